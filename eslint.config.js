@@ -1,0 +1,46 @@
+import js from '@eslint/js';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+// A folder of src imports only the folders before it in this list.
+const LAYERS = [
+  'chain',
+  'redact',
+  'ring',
+  'snapshot',
+  'recorder',
+  'postmortem',
+  'import',
+  'replay',
+  'adapters',
+  'claude-code',
+  'cli',
+];
+const WITHOUT_IO = ['chain', 'redact', 'postmortem'];
+
+function importRules(layer, position) {
+  const later = [...LAYERS.slice(position + 1), 'index\\.js'];
+  const patterns = [
+    { regex: `^(\\.\\./)+(${later.join('|')})(/|$)`, message: `${layer} imports only earlier layers.` },
+  ];
+  if (WITHOUT_IO.includes(layer)) {
+    patterns.push({ regex: '^(node:(fs|net|child_process)|write-file-atomic)', message: `${layer} does no I/O.` });
+  }
+  return { files: [`src/${layer}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+}
+
+export default typescript.config(
+  { ignores: ['dist', 'plugin/dist', '**/node_modules'] },
+  js.configs.recommended,
+  typescript.configs.recommended,
+  {
+    languageOptions: { globals: globals.node },
+    rules: { '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }] },
+  },
+  {
+    files: ['src/**/*.ts'],
+    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
+  { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  LAYERS.map(importRules),
+);

@@ -1,0 +1,53 @@
+export type BlackboxErrorCode =
+  /** An option or argument has the wrong type or range. */
+  | 'BLACKBOX_BAD_OPTION'
+  /** The folder has a live writer. */
+  | 'BLACKBOX_LOCKED'
+  /** The disk refused a write or a sync; `cause` is the system's error. */
+  | 'BLACKBOX_DISK'
+  /** There is no file, ring or snapshot at the path. */
+  | 'BLACKBOX_NOT_FOUND'
+  /** The file cannot be read, or is not what it should be. */
+  | 'BLACKBOX_UNREADABLE'
+  /** The file was written in a newer format. */
+  | 'BLACKBOX_NEWER_FORMAT';
+
+const BRAND = Symbol.for('black-box-recorder.error');
+
+export class BlackboxError extends Error {
+  readonly code: BlackboxErrorCode;
+
+  constructor(code: BlackboxErrorCode, message: string, options?: { cause?: unknown }) {
+    super(message, options);
+    this.name = 'BlackboxError';
+    this.code = code;
+    Object.defineProperty(this, BRAND, { value: true });
+  }
+
+  // A program may load both the ESM and the CommonJS copy of this class.
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return typeof value === 'object' && value !== null && BRAND in value;
+  }
+}
+
+/** `capacity must be a whole number from 2 to 1000000, got "500".` */
+export function badOption(name: string, expected: string, got: unknown): BlackboxError {
+  return new BlackboxError('BLACKBOX_BAD_OPTION', `${name} must be ${expected}, got ${describeValue(got)}.`);
+}
+
+function describeValue(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value.length > 80 ? `${value.slice(0, 80)}…` : value);
+  if (typeof value === 'function') return 'a function';
+  if (Array.isArray(value)) return 'an array';
+  return typeof value === 'object' && value !== null ? 'an object' : String(value);
+}
+
+/** The `code` of an error from Node, such as ENOSPC. */
+export function systemCode(error: unknown): string | undefined {
+  const code = (error as NodeJS.ErrnoException | undefined)?.code;
+  return typeof code === 'string' ? code : undefined;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
