@@ -1,0 +1,69 @@
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+
+export type Kind = 'read' | 'write' | 'guard';
+
+/** One line of a trail. */
+export interface Entry {
+  /** From 1, without gaps, across restarts. Order comes from `n` alone. */
+  n: number;
+  at: string;
+  tool: string;
+  kind: Kind;
+  args: Json;
+  ms: number | null;
+  /** `null` when no outcome was given. */
+  ok: boolean | null;
+  code: string | number | null;
+  retry_after_ms: number | null;
+  duplicate: boolean | null;
+  note: string | null;
+  /** SHA-256 of the line before. */
+  prev: string;
+  /** XXH64 of this line. */
+  xxh: string;
+  phase?: 'start';
+  /** On a result line, the `n` of its start line. */
+  of?: number;
+  error?: string;
+  stack?: string;
+  result?: Json;
+  id?: string | number;
+  agent?: string;
+  meta?: Json;
+  /** The disk was full, so only the tool and its outcome were kept. */
+  stub?: true;
+  /** How many lines before this one were not yet synced when it was written. */
+  unsynced?: number;
+}
+
+/** Compact JSON with sorted keys, as `canonicalJson` writes it. */
+export type JsonText = string & { readonly canonical: unique symbol };
+
+type Placement = 'n' | 'at' | 'prev' | 'xxh' | 'of' | 'unsynced';
+
+/** What a line says, redacted and bounded, before it has a place in a chain. */
+export interface Fields extends Omit<Entry, Placement | 'args' | 'meta' | 'result'> {
+  args: JsonText;
+  meta?: JsonText;
+  result?: JsonText;
+}
+
+/** A call that has started and not ended. */
+export type OpenCall = Pick<Entry, 'n' | 'at' | 'tool' | 'kind' | 'args' | 'id' | 'agent'>;
+
+/** The `tool` of the guard lines in which the recorder speaks of itself, as when it states a loss. */
+export const RECORDER_TOOL = 'blackbox';
+
+/** A failed call, a denial, a failed digest or a freeze. */
+export function isIncident(line: Pick<Entry, 'ok'>): boolean {
+  return line.ok === false;
+}
+
+export function isFreeze(line: Pick<Entry, 'kind' | 'ok' | 'code'>): boolean {
+  return line.kind === 'guard' && line.ok === false && line.code === null;
+}
+
+/** A plain `record` with no outcome, which that tool's next outcome answers. */
+export function isIntent(line: Pick<Entry, 'kind' | 'ok' | 'phase' | 'of'>): boolean {
+  return line.kind !== 'guard' && line.ok === null && line.phase === undefined && line.of === undefined;
+}

@@ -1,0 +1,20 @@
+import crypto from 'node:crypto';
+import xxhash, { type XXHashAPI } from 'xxhash-wasm';
+
+/** The `prev` of line 1, and the head of an empty trail. */
+export const GENESIS = '0'.repeat(64);
+
+let wasm: XXHashAPI | undefined;
+
+/** Must be awaited once before any line is encoded or decoded: WebAssembly starts only asynchronously. */
+export async function startHashing(): Promise<void> {
+  wasm ??= await xxhash();
+}
+
+export function xxh64(bytes: Uint8Array): string {
+  return wasm!.h64Raw(bytes).toString(16).padStart(16, '0');
+}
+
+export function sha256(data: Uint8Array | string): string {
+  return crypto.hash('sha256', data);
+}

@@ -1,0 +1,57 @@
+import type { Entry, OpenCall } from './entry.js';
+
+export interface Break {
+  /** The first line that is damaged or missing here. */
+  n: number;
+  /** `torn`: a crash cut the write. `altered`: the bytes changed. `missing`: the line is gone. */
+  cause: 'torn' | 'altered' | 'missing';
+  /** How many lines in a row the break covers. */
+  lines: number;
+}
+
+export interface Chain {
+  ok: boolean;
+  brokenAt: number | null;
+  breaks: Break[];
+}
+
+/**
+ * Who writes a folder. `live`: a process holds its lock. `attended`: none does, but the client
+ * that runs its hooks is alive. `closed`: the writer ended cleanly. `dead`: it did not.
+ */
+export type WriterState = 'live' | 'attended' | 'closed' | 'dead';
+
+/** Where an imported snapshot came from. Its chain was made by the import, and proves nothing about the source. */
+export interface ImportNote {
+  /** The kind of log. */
+  format: string;
+  /** The base names of the files. */
+  files: string[];
+}
+
+/** A ring or a snapshot, read and verified. */
+export interface Trail {
+  session: string;
+  /** A snapshot's reason. For a ring: `live`, `closed`, or for a dead writer `crash` or `stopped`. */
+  reason: string;
+  /** When the snapshot was taken, or the time of a ring's last line. */
+  at: string;
+  /** Every intact line, by `n`, also those after a break. */
+  entries: Entry[];
+  /** SHA-256 of the last intact line. */
+  head: string;
+  chain: Chain;
+  /** On a ring only. */
+  writer?: WriterState;
+  pid?: number;
+  host?: string;
+  /** The session's first line. Earlier lines are from earlier sessions in the same folder. */
+  sinceN?: number;
+  /** The guard that caught the freeze. */
+  guard?: string;
+  /** Where the event loop was blocked. */
+  stack?: string;
+  /** The calls that were open, even those whose start line has left the ring. */
+  openCalls?: OpenCall[];
+  imported?: ImportNote;
+}
