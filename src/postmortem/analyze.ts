@@ -1,0 +1,106 @@
+import type { OpenCall } from '../chain/entry.js';
+import type { Chain, ImportNote, Trail } from '../chain/trail.js';
+import { badOption } from '../errors.js';
+import { type Diagnosis, diagnose, isRepeat, laterFaults } from './diagnose.js';
+import { lastFault } from './episodes.js';
+import { findFix, type Fixes } from './fix.js';
+import { keptSteps, stepsAfter, thenLine } from './then.js';
+
+/** Of a longer list, evidence holds the first and the last half of this many lines. */
+const MAX_EVIDENCE_LINES = 40;
+
+export interface AnalyzeOptions {
+  /** Your own codes, each with its fix line. They come before the built-in ones; `{tool}` is the tool's name. */
+  fixes?: Record<string, string>;
+}
+
+export interface Analysis {
+  session: string;
+  reason: string;
+  at: string;
+  /** How many intact lines the trail holds. */
+  lines: number;
+  chain: Chain;
+  /**
+   * Where the trouble began. `code` is `slow` for a latency spike, which alone has `ms`; `IN_FLIGHT` for a call
+   * that never ended; and `ERROR` for a failure with no code of its own.
+   */
+  root: null | { n: number; tool: string; code: string | number; recovered: boolean; ms?: number };
+  /** What followed, in one short line, such as `retry x3 -> RATE_LIMITED x2 -> pacing RED`. */
+  then: string;
+  /** How often the root's fault came again after the root. */
+  repeats: number;
+  inFlight: OpenCall[];
+  /** The guard that stopped this trouble. */
+  caughtBy: string | null;
+  fix: string;
+  /** The `n` of the lines that each conclusion rests on. */
+  evidence: { root: number[]; then: number[]; caughtBy: number[]; fix: number[] };
+  imported?: ImportNote;
+}
+
+/** Finds where the trouble at the end of a trail began, what the bot did next, and which guard stopped it. */
+export function analyze(trail: Trail, options: AnalyzeOptions = {}): Analysis {
+  if (!Array.isArray(trail?.entries)) throw badOption('trail', 'what load() resolves to or trail() returns', trail);
+  const fixes = checkedFixes(options?.fixes);
+  const diagnosis = diagnose(trail);
+  const { history, root, freeze } = diagnosis;
+  const steps = stepsAfter(diagnosis);
+  const fix = findFix(diagnosis, fixes);
+  return {
+    session: trail.session,
+    reason: trail.reason,
+    at: trail.at,
+    lines: trail.entries.length,
+    chain: trail.chain,
+    root: rootOf(diagnosis),
+    then: thenLine(steps),
+    repeats: 'fault' in root ? laterFaults(root).filter((fault) => isRepeat(root, fault)).length : 0,
+    inFlight: history.open.map(openCallOf),
+    caughtBy: trail.guard ?? freeze?.tool ?? null,
+    fix: fix.text,
+    evidence: {
+      root: evidence(rootLines(diagnosis)),
+      then: evidence(keptSteps(steps).flatMap(({ lines }) => lines)),
+      caughtBy: freeze ? [freeze.n] : [],
+      fix: evidence(fix.lines),
+    },
+    ...(trail.imported && { imported: trail.imported }),
+  };
+}
+
+function checkedFixes(fixes: unknown = {}): Fixes {
+  if (typeof fixes !== 'object' || fixes === null || Array.isArray(fixes) || fixes instanceof Map) {
+    throw badOption('fixes', 'a plain object from codes to fix lines', fixes);
+  }
+  for (const [code, fix] of Object.entries(fixes)) {
+    if (typeof fix !== 'string' || fix.trim() === '')
+      throw badOption(`fixes[${JSON.stringify(code)}]`, 'a line of text', fix);
+  }
+  return fixes as Fixes;
+}
+
+function rootOf({ root }: Diagnosis): Analysis['root'] {
+  if (root.rule === 'none') return null;
+  if (root.rule === 'in-flight') return { n: root.call.n, tool: root.call.tool, code: 'IN_FLIGHT', recovered: false };
+  const { line, code, spike } = root.fault;
+  return { n: line.n, tool: line.tool, code, recovered: root.trouble.latest.recovered, ...(spike && { ms: line.ms! }) };
+}
+
+/** The root, and the lines that tie it to the freeze or show that it is over. */
+function rootLines({ root, rootN, openCall }: Diagnosis): number[] {
+  if (!('fault' in root)) return root.rule === 'none' ? [] : [rootN];
+  const ends = root.trouble.episodes.flatMap((episode) => [episode.faults[0]!.line.n, lastFault(episode).line.n]);
+  const closing = root.rule === 'retry-in-flight' ? openCall : root.trouble.origin.recoveredBy;
+  return [rootN, ...ends.filter((n) => n > rootN), ...(closing ? [closing.n] : [])];
+}
+
+function openCallOf({ n, at, tool, kind, args, id, agent }: OpenCall): OpenCall {
+  return { n, at, tool, kind, args, ...(id !== undefined && { id }), ...(agent !== undefined && { agent }) };
+}
+
+function evidence(lines: number[]): number[] {
+  const sorted = [...new Set(lines)].sort((a, b) => a - b);
+  const half = MAX_EVIDENCE_LINES / 2;
+  return sorted.length > MAX_EVIDENCE_LINES ? [...sorted.slice(0, half), ...sorted.slice(-half)] : sorted;
+}

@@ -1,0 +1,87 @@
+import type { Call } from '../chain/calls.js';
+import type { Entry } from '../chain/entry.js';
+import type { Trail } from '../chain/trail.js';
+import { episodesIn, type Fault, firstFault, lastFault } from './episodes.js';
+import { standingFreeze } from './freeze.js';
+import { elapsedMs, History, stallOf } from './history.js';
+import { findHang, type Hang, JUST_STARTED_MS } from './in-flight.js';
+import { findTrouble, type Trouble, troubleOf } from './trouble.js';
+
+/** Which rule chose the root, and what it chose. */
+export type Root =
+  | { rule: 'none' }
+  | { rule: 'in-flight'; call: Call }
+  | { rule: 'nearest' | 'led-up' | 'retry-in-flight' | 'recovered' | 'left-behind'; fault: Fault; trouble: Trouble };
+
+export type FaultRoot = Extract<Root, { fault: Fault }>;
+
+/** What the rules found, before it is put into words. */
+export interface Diagnosis {
+  history: History;
+  root: Root;
+  /** The root's line; 0 if there is none. */
+  rootN: number;
+  /** The open call that matters most, whether or not it is the root. */
+  openCall?: Call;
+  /** The line of the guard that stopped this trouble. */
+  freeze?: Entry;
+}
+
+export function diagnose(trail: Trail): Diagnosis {
+  const history = new History(trail);
+  const episodes = episodesIn(history);
+  const trouble = findTrouble(history, episodes);
+  const hang = findHang(history, episodes);
+  const root = hang && isToBlame(history, hang, trouble) ? rootOfHang(hang) : rootOfTrouble(trouble);
+  const rootN = 'fault' in root ? root.fault.line.n : 'call' in root ? root.call.n : 0;
+  const recoveryN = 'fault' in root ? root.trouble.origin.recoveredBy?.n : undefined;
+  // A guard that the snapshot names caught the freeze, wherever its line stands.
+  const freeze = standingFreeze(history, trail.guard === undefined ? (recoveryN ?? rootN) : 0);
+  return { history, root, rootN, openCall: hang?.call, freeze };
+}
+
+/** Whether an open call never ended, as opposed to just being under way when something else went wrong. */
+function isToBlame(history: History, { call }: Hang, trouble: Trouble | undefined): boolean {
+  const { trail } = history;
+  if (trail.writer === 'attended') return false;
+  if (!trouble || trouble.latest.recovered || stallOf(trail)) return true;
+  if (trail.writer === 'live' || endsInCrash(history, trouble)) return false;
+  const troubleN = firstFault(trouble.origin).line.n;
+  const freeze = standingFreeze(history, troubleN);
+  if (!freeze || (elapsedMs(call.at, trail.at) ?? 0) >= JUST_STARTED_MS) return true;
+  const isSameTool = trouble.episodes.some(({ kind, tool }) => kind === 'call' && tool === call.tool);
+  return call.n < troubleN && !isSameTool;
+}
+
+/** A process can outlive an uncaught error. One that began a call afterwards did. */
+function endsInCrash({ calls }: History, { episodes }: Trouble): boolean {
+  const lastCallN = calls.at(-1)?.n ?? 0;
+  return episodes.some((episode) => episode.kind === 'crash' && lastFault(episode).line.n >= lastCallN);
+}
+
+function rootOfHang({ call, continues }: Hang): Root {
+  if (!continues) return { rule: 'in-flight', call };
+  const fault = continues.faults.find(({ spike }) => !spike)!;
+  return { rule: 'retry-in-flight', fault, trouble: troubleOf(continues) };
+}
+
+function rootOfTrouble(trouble: Trouble | undefined): Root {
+  if (!trouble) return { rule: 'none' };
+  const { origin, latest } = trouble;
+  const fault = firstFault(origin);
+  if (latest.recovered) return { rule: latest.recoveredBy ? 'recovered' : 'left-behind', fault, trouble };
+  return { rule: origin === latest ? 'nearest' : 'led-up', fault, trouble };
+}
+
+/** The faults of the root's trouble that came after it, by `n`. */
+export function laterFaults({ fault, trouble }: FaultRoot): Fault[] {
+  return trouble.episodes
+    .flatMap(({ faults }) => faults)
+    .filter(({ line }) => line.n > fault.line.n)
+    .sort((a, b) => a.line.n - b.line.n);
+}
+
+/** Whether `fault` is the root's fault over again. */
+export function isRepeat({ fault: root }: FaultRoot, fault: Fault): boolean {
+  return fault.line.tool === root.line.tool && fault.code === root.code && !fault.call === !root.call;
+}

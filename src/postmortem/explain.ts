@@ -1,0 +1,79 @@
+import type { Entry, OpenCall } from '../chain/entry.js';
+import type { Trail } from '../chain/trail.js';
+import { printable } from '../printable.js';
+import type { Analysis } from './analyze.js';
+import { type Diagnosis, diagnose, type Root } from './diagnose.js';
+import { findFix } from './fix.js';
+import { isDecision, isRecorderNote } from './history.js';
+import { FEW_CALLS } from './trouble.js';
+import { nameOf, quote } from './words.js';
+
+const ROOT_RULES: Record<Root['rule'], string> = {
+  none: 'no failed call, latency spike or failed digest, and no open call to blame',
+  'in-flight': 'a call that never ended, and continues no run of failures',
+  'retry-in-flight': 'the first of the failures that a call in flight continues',
+  nearest: 'the first line of the unrecovered episode nearest the freeze',
+  'led-up': `the start of an unrecovered episode that ran to within ${FEW_CALLS} calls of the trouble nearest the freeze`,
+  recovered: 'all trouble was recovered, and this is the first line of the latest episode',
+  'left-behind': 'all trouble was recovered, and this is the latest episode, which the bot left behind',
+};
+
+/** Each conclusion of a report, its rule in a phrase, and the lines it rests on. No final newline. */
+export function explainReport(analysis: Analysis, trail: Trail): string {
+  const diagnosis = diagnose(trail);
+  const { root, then, repeats, caughtBy, fix, evidence } = analysis;
+  const builtIn = findFix(diagnosis, {});
+  const describe = describer(diagnosis);
+  const section = (conclusion: string, rule: string, lines: number[]): string =>
+    [printable(conclusion), `  rule: ${rule}`, ...lines.map((n) => `  n ${n}  ${describe(n)}`)].join('\n');
+  const rootText = root ? `n ${root.n} tool ${nameOf(root.tool)} code ${nameOf(root.code)}` : 'none';
+  const thenRule = root
+    ? `what followed the root, in order; its fault came again ${repeats} ${repeats === 1 ? 'time' : 'times'}`
+    : 'the loops, duplicates and guard decisions that the trail ends with';
+  return [
+    section(`root: ${rootText}`, ROOT_RULES[diagnosis.root.rule] + passedOver(diagnosis), evidence.root),
+    section(`then: ${then}`, thenRule, evidence.then),
+    section(`caught_by: ${nameOf(caughtBy ?? 'none')}`, guardRule(diagnosis), evidence.caughtBy),
+    section(`fix: ${fix}`, builtIn.text === fix ? builtIn.basis : 'your own fix for the code', evidence.fix),
+  ].join('\n\n');
+}
+
+function passedOver({ history, root, openCall }: Diagnosis): string {
+  if (!openCall || root.rule === 'in-flight' || root.rule === 'retry-in-flight') return '';
+  const isRunning = history.trail.writer === 'live' || history.trail.writer === 'attended';
+  const why = isRunning ? 'may still end, since the bot is running' : 'was only under way when the bot was stopped';
+  return `; the open call at n ${openCall.n} ${why}`;
+}
+
+function guardRule({ history, freeze }: Diagnosis): string {
+  if (history.trail.guard !== undefined) return 'the snapshot names the guard that took it';
+  return freeze ? 'the latest freeze that the bot has not come out of' : 'no freeze since the root still stands';
+}
+
+function describer({ history }: Diagnosis): (n: number) => string {
+  const lines = new Map(history.entries.map((line) => [line.n, line]));
+  const open = new Map(history.open.map((call) => [call.n, call]));
+  return (n) => {
+    const line = lines.get(n);
+    if (line) return `${heading(line)}  ${outcome(line)}`;
+    return open.has(n) ? `${heading(open.get(n)!)}  started; its line has left the ring` : 'not in this trail';
+  };
+}
+
+function heading({ at, tool, agent }: OpenCall): string {
+  return `${nameOf(at)}  ${nameOf(tool)}${agent === undefined ? '' : ` (${nameOf(agent)})`}`;
+}
+
+function outcome(line: Entry): string {
+  if (isDecision(line) || isRecorderNote(line)) return nameOf(line.note ?? 'guard');
+  if (line.ok === null) return line.of === undefined ? 'started' : 'ended';
+  return [
+    line.ok ? 'ok' : nameOf(line.code ?? 'ERROR'),
+    line.ms !== null && `${Math.round(line.ms)} ms`,
+    line.retry_after_ms !== null && `retry_after_ms ${line.retry_after_ms}`,
+    line.duplicate === true && 'duplicate',
+    line.error && quote(line.error),
+  ]
+    .filter(Boolean)
+    .join(', ');
+}

@@ -1,0 +1,111 @@
+import { type Call, pairCalls } from '../chain/calls.js';
+import { type Entry, RECORDER_TOOL } from '../chain/entry.js';
+import type { Trail } from '../chain/trail.js';
+import { tidy } from './tidy.js';
+
+/** The bot has left a line far behind after this many successful calls, */
+export const FAR_CALLS = 20;
+/** or after this many that differ from each other, since new work says more than a heartbeat. */
+const FAR_DIFFERENT_CALLS = 10;
+
+const CRASH_TOOLS = new Set(['uncaughtException', 'unhandledRejection']);
+
+/** A trail, indexed for the rules. */
+export class History {
+  readonly entries: Entry[];
+  /** In the order they began. */
+  readonly calls: Call[];
+  readonly open: Call[];
+  /** Lines before this `n` are an earlier process's. 0 until the session has written. */
+  readonly sessionN: number;
+  /** The bot has left the lines before this `n` far behind. */
+  readonly horizonN: number;
+  readonly #byResult = new Map<Entry, Call>();
+  readonly #endedBefore = new Map<number, number>();
+  readonly #signatures = new Map<Call, string>();
+
+  constructor(readonly trail: Trail) {
+    this.entries = trail.entries.map(tidy);
+    this.calls = pairCalls({ ...trail, entries: this.entries });
+    this.open = this.calls.filter(({ state }) => state === 'open');
+    const sinceN = trail.sinceN ?? 0;
+    this.sessionN = (this.entries.at(-1)?.n ?? 0) >= sinceN ? sinceN : 0;
+    for (const call of this.calls) if (call.result) this.#byResult.set(call.result, call);
+    let ended = 0;
+    for (const line of this.entries) {
+      this.#endedBefore.set(line.n, ended);
+      if (this.#byResult.has(line)) ended++;
+    }
+    this.horizonN = this.#findHorizon();
+  }
+
+  /** The call whose outcome is on `line`. */
+  callEndedBy(line: Entry): Call | undefined {
+    return this.#byResult.get(line);
+  }
+
+  /** How many calls ended after `line` and before line `n`. Not above 0 if `n` comes first. */
+  callsBetween(line: Entry, n: number): number {
+    const endedThrough = this.#endedBefore.get(line.n)! + (this.#byResult.has(line) ? 1 : 0);
+    return (this.#endedBefore.get(n) ?? 0) - endedThrough;
+  }
+
+  /** Equal for two calls of one tool with the same arguments. */
+  signature(call: Call): string {
+    let signature = this.#signatures.get(call);
+    if (signature === undefined) this.#signatures.set(call, (signature = signatureOf(call)));
+    return signature;
+  }
+
+  #findHorizon(): number {
+    const different = new Set<string>();
+    let successes = 0;
+    const horizon = this.entries.findLast((line) => {
+      const call = this.callEndedBy(line);
+      if (call?.state !== 'ok') return false;
+      different.add(this.signature(call));
+      return ++successes >= FAR_CALLS || different.size >= FAR_DIFFERENT_CALLS;
+    });
+    return horizon?.n ?? 0;
+  }
+}
+
+function signatureOf({ n, tool, args }: Call): string {
+  try {
+    return JSON.stringify([tool, args]);
+  } catch {
+    // Another writer's arguments can nest deeper than the stack. Such a call is like no other.
+    return String(n);
+  }
+}
+
+/** The line that an uncaught error leaves. */
+export function isCrash(line: Entry): boolean {
+  return line.ok === false && CRASH_TOOLS.has(line.tool);
+}
+
+/** A line in which the recorder speaks of itself. */
+export function isRecorderNote(line: Entry): boolean {
+  return line.kind === 'guard' && line.tool === RECORDER_TOOL;
+}
+
+/** A guard's level, count or freeze. A digest check is none. */
+export function isDecision(line: Entry): boolean {
+  return line.kind === 'guard' && line.ok !== true && line.code === null && !isRecorderNote(line) && !isCrash(line);
+}
+
+/** Milliseconds from one recorded time to another; `undefined` if either is no time or the clock went back. */
+export function elapsedMs(from: string, to: string): number | undefined {
+  const ms = Date.parse(to) - Date.parse(from);
+  return ms >= 0 ? ms : undefined;
+}
+
+/** One field of a line's arguments, whatever shape they have. */
+export function argument({ args }: Pick<Entry, 'args'>, name: string): unknown {
+  return (args as Record<string, unknown> | null | undefined)?.[name];
+}
+
+/** What the watchdog saw, if it took this snapshot: `blocked`, `stuck <tool>` or `idle`. */
+export function stallOf({ guard, reason }: Trail): string | undefined {
+  return guard === 'watchdog' && /^(blocked$|idle$|stuck )/.test(reason) ? reason : undefined;
+}

@@ -1,0 +1,57 @@
+import type { Call } from '../chain/calls.js';
+import type { History } from './history.js';
+import { FEW_CALLS } from './trouble.js';
+
+const MIN_SAME_CALLS = 5;
+const MIN_ROUNDS = 3;
+const MAX_PERIOD = 4;
+/** The callers and the interleaved calls that are tried come from this many last calls. */
+const RECENT_CALLS = 12;
+
+/** The same call, or the same few in turn, over and over. */
+export interface Loop {
+  calls: Call[];
+  /** The tools of one round. */
+  tools: string[];
+  rounds: number;
+}
+
+/** The longest loop that one caller among `calls` was in at the end. */
+export function findLoop(history: History, calls: Call[]): Loop | undefined {
+  let longest: Loop | undefined;
+  for (const agent of new Set(calls.slice(-RECENT_CALLS).map((call) => call.agent))) {
+    const own = calls.filter((call) => call.agent === agent);
+    const recent = own.slice(-RECENT_CALLS).map((call) => history.signature(call));
+    // A heartbeat that cuts in at its own pace must not hide a loop, so each recent call is left out in turn.
+    for (const skipped of [undefined, ...new Set(recent)]) {
+      for (let period = 1; period <= MAX_PERIOD; period++) {
+        const loop = loopAtEnd(history, own, period, skipped);
+        if (loop && loop.calls.length > (longest?.calls.length ?? 0)) longest = loop;
+      }
+    }
+  }
+  return longest;
+}
+
+function loopAtEnd(history: History, calls: Call[], period: number, skipped: string | undefined): Loop | undefined {
+  const needed = Math.max(MIN_SAME_CALLS, MIN_ROUNDS * period);
+  let run: Call[] = [];
+  let callsAfter = 0;
+  for (let index = calls.length - 1; index >= 0 && callsAfter <= FEW_CALLS; index--) {
+    const call = calls[index]!;
+    const signature = history.signature(call);
+    if (signature === skipped) {
+      if (run.length === 0) callsAfter++;
+      continue;
+    }
+    if (run.length >= period && signature !== history.signature(run.at(-period)!)) {
+      if (run.length >= needed) break;
+      callsAfter += run.length - period + 1;
+      run = run.slice(run.length - period + 1);
+    }
+    run.push(call);
+  }
+  if (run.length < needed) return undefined;
+  run.reverse();
+  return { calls: run, tools: run.slice(0, period).map(({ tool }) => tool), rounds: Math.floor(run.length / period) };
+}

@@ -1,0 +1,43 @@
+import { type Episode, firstFault, lastFault } from './episodes.js';
+import type { History } from './history.js';
+
+/** Two episodes with at most this many calls between them are one trouble. */
+export const FEW_CALLS = 3;
+
+/** The episodes that the report is about. `origin` holds the root. */
+export interface Trouble {
+  origin: Episode;
+  /** The one whose last fault is nearest the freeze. */
+  latest: Episode;
+  episodes: Episode[];
+}
+
+export function troubleOf(episode: Episode): Trouble {
+  return { origin: episode, latest: episode, episodes: [episode] };
+}
+
+/** The unrecovered episode nearest the freeze, and those that led up to it; else the latest recovered one. */
+export function findTrouble(history: History, episodes: Episode[]): Trouble | undefined {
+  const newestFirst = episodes.toSorted((a, b) => lastFault(b).line.n - lastFault(a).line.n);
+  const latest = newestFirst.find(({ recovered }) => !recovered);
+  if (!latest) return newestFirst[0] && troubleOf(newestFirst[0]);
+
+  const trouble = troubleOf(latest);
+  for (const episode of newestFirst) {
+    if (episode === latest || !canLeadTo(history, episode, trouble)) continue;
+    const root = firstFault(trouble.origin);
+    if (history.callsBetween(lastFault(episode).line, root.call?.n ?? root.line.n) > FEW_CALLS) break;
+    trouble.episodes.push(episode);
+    if (firstFault(episode).line.n < root.line.n) trouble.origin = episode;
+  }
+  return trouble;
+}
+
+function canLeadTo(history: History, episode: Episode, { origin, latest }: Trouble): boolean {
+  const last = lastFault(episode);
+  // An error that is far behind now still counts, since it was fresh when the next one came.
+  if (episode.recoveredBy || last.spike?.doubtful || last.line.n > lastFault(latest).line.n) return false;
+  if (last.line.n < history.sessionN && firstFault(origin).line.n >= history.sessionN) return false;
+  const areSiblings = episode.agent !== undefined && origin.agent !== undefined && episode.agent !== origin.agent;
+  return !areSiblings || episode.tool === origin.tool;
+}

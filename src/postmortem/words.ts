@@ -1,0 +1,30 @@
+import { printable, shorten } from '../printable.js';
+
+const MAX_NAME_CHARS = 40;
+const MAX_QUOTE_CHARS = 100;
+
+/** A recorded name, short enough to stand in a sentence. */
+export function nameOf(value: string | number): string {
+  return shorten(printable(String(value)), MAX_NAME_CHARS);
+}
+
+/** A recorded message in quotes, on one line. */
+export function quote(message: string): string {
+  return `"${shorten(printable(message.replace(/\s+/g, ' ').trim()), MAX_QUOTE_CHARS)}"`;
+}
+
+export function duration(ms: number): string {
+  if (ms < 10_000) return `${Math.round(ms)} ms`;
+  return ms < 600_000 ? `${Math.round(ms / 1000)} s` : `${Math.round(ms / 60_000)} min`;
+}
+
+/** The first frame of a stack that is the bot's or a package's; failing that, Node's own. */
+export function topFrame(stack: string | undefined): string | undefined {
+  const rows = (stack ?? '').split('\n').map((row) => row.trim());
+  const marked = rows.filter((row) => row.startsWith('at ')).map((row) => row.slice(3));
+  const frames = marked.length > 0 ? marked : rows.filter((row) => /:\d+\)?$/.test(row));
+  const frame = frames.find((row) => !/(^|\()(node:|<anonymous>\)?$)/.test(row)) ?? frames[0];
+  if (frame === undefined || frame.length <= MAX_QUOTE_CHARS) return frame && printable(frame);
+  // The function's name opens a frame and the line number ends it.
+  return printable(`${shorten(frame, 30)}${frame.slice(30 - MAX_QUOTE_CHARS)}`.toWellFormed());
+}
