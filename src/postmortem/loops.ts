@@ -1,4 +1,5 @@
 import type { Call } from '../chain/calls.js';
+import type { Entry } from '../chain/entry.js';
 import type { History } from './history.js';
 import { FEW_CALLS } from './trouble.js';
 
@@ -54,4 +55,23 @@ function loopAtEnd(history: History, calls: Call[], period: number, skipped: str
   if (run.length < needed) return undefined;
   run.reverse();
   return { calls: run, tools: run.slice(0, period).map(({ tool }) => tool), rounds: Math.floor(run.length / period) };
+}
+
+/**
+ * The failures of the very same call that came shortly before `call`, by `n`. A shell recovers with any command,
+ * so in a loop of test, edit, test each failure is an episode of its own, and only this ties them together.
+ */
+export function earlierFailures(history: History, call: Call): Entry[] {
+  const failures: Entry[] = [];
+  let callsBetween = 0;
+  for (const earlier of history.calls.toReversed()) {
+    if (earlier.n >= call.n || earlier.agent !== call.agent) continue;
+    if (history.signature(earlier) !== history.signature(call)) {
+      if (++callsBetween > FEW_CALLS) break;
+    } else if (earlier.state === 'failed' && earlier.result!.n < call.n) {
+      failures.push(earlier.result!);
+      callsBetween = 0;
+    } else break;
+  }
+  return failures.reverse();
 }

@@ -3,7 +3,7 @@ import type { Entry } from '../chain/entry.js';
 import { type Diagnosis, type FaultRoot, laterFaults } from './diagnose.js';
 import type { Fault } from './episodes.js';
 import { argument, FAR_CALLS, type History, isCrash, isDecision, isRecorderNote, stallOf } from './history.js';
-import { findLoop, type Loop } from './loops.js';
+import { earlierFailures, findLoop, type Loop } from './loops.js';
 import { retriesOf } from './retries.js';
 import { nameOf } from './words.js';
 
@@ -26,7 +26,9 @@ const [MINOR, FAULT, VITAL] = [0, 1, 2];
 export function stepsAfter(diagnosis: Diagnosis): Step[] {
   const { history, root } = diagnosis;
   const steps = [
-    ...('fault' in root ? [...retrySteps(history, root), ...faultSteps(root), ...recoverySteps(root)] : []),
+    ...('fault' in root
+      ? [earlierSteps, retrySteps, faultSteps, recoverySteps].flatMap((of) => of(root, history))
+      : []),
     ...loopSteps(diagnosis),
     ...lineSteps(diagnosis),
     ...endSteps(diagnosis),
@@ -60,7 +62,12 @@ function counted(items: [text: string, n: number][], rank: number): Step[] {
   return Array.from(groups, ([text, lines]) => step(lines.length > 1 ? `${text} x${lines.length}` : text, lines, rank));
 }
 
-function retrySteps(history: History, { fault, trouble: { origin, latest } }: FaultRoot): Step[] {
+function earlierSteps({ fault: { call, spike } }: FaultRoot, history: History): Step[] {
+  const lines = call && !spike ? earlierFailures(history, call).map(({ n }) => n) : [];
+  return lines.length > 0 ? [step(`same call had failed x${lines.length} since n ${lines[0]}`, lines, VITAL)] : [];
+}
+
+function retrySteps({ fault, trouble: { origin, latest } }: FaultRoot, history: History): Step[] {
   return [...new Set([origin, latest])].flatMap((episode) => {
     const retries = retriesOf(history, episode);
     if (retries.length === 0) return [];
