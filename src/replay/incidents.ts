@@ -1,0 +1,89 @@
+import type { Entry } from '../chain/entry.js';
+import { printable, shorten } from '../printable.js';
+import { fill, type Labels } from './labels.js';
+import type { IncidentKind, Row } from './rows.js';
+
+export const MAX_MESSAGE_CHARS = 160;
+
+/** An incident's card. The tool, description, time and latency are those of `rows[row]`. */
+export interface Incident {
+  /** The line that is the incident. */
+  n: number;
+  row: number;
+  kind: IncidentKind;
+  /** `Incident 2 of 3`. */
+  heading: string;
+  /** `✕ ERROR · RATE_LIMITED`, `⊘ DENIAL`. */
+  title: string;
+  message: string;
+  /** `line 12`, `16:57:01`, `41 ms`, `retry after 2000 ms`. */
+  facts: string[];
+  root: boolean;
+  /** The rows that led to it, oldest first, as indexes into `rows`. */
+  before: number[];
+}
+
+/**
+ * Picks the last `count` calls that began before line `endN`, leaving out the row `own`.
+ * Guards and breaks among or after those calls come along, up to `count` of each.
+ */
+export function leadUpPicker(rows: Row[], count: number): (endN: number, own?: number) => number[] {
+  const indexes: Record<Row['type'], number[]> = { call: [], guard: [], break: [] };
+  rows.forEach(({ type }, index) => indexes[type].push(index));
+
+  function last(type: Row['type'], endN: number, own?: number): number[] {
+    const all = indexes[type];
+    let [low, high] = [0, all.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (rows[all[middle]!]!.n <= endN) low = middle + 1;
+      else high = middle;
+    }
+    const candidates = all.slice(Math.max(0, low - count - 1), low);
+    return candidates.filter((index) => index !== own).slice(-count);
+  }
+
+  return (endN, own) => {
+    const calls = last('call', endN, own);
+    const from = calls.length === count ? calls[0]! : 0;
+    const others = [...last('guard', endN, own), ...last('break', endN)].filter((index) => index >= from);
+    return [...calls, ...others].sort((a, b) => a - b);
+  };
+}
+
+function cardOf(row: Row, line: Entry | undefined, labels: Labels): Pick<Incident, 'title' | 'message' | 'facts'> {
+  const kind = labels[row.state];
+  // A guard's note is already its description.
+  const said = line?.error ?? (row.type === 'call' ? line?.note : null) ?? '';
+  const facts = [
+    fill(labels.line, { n: row.lastN }),
+    row.time,
+    row.latency,
+    typeof line?.retry_after_ms === 'number' && fill(labels.retryAfter, { ms: line.retry_after_ms }),
+    line?.duplicate === true && labels.duplicate,
+    row.agent !== null && fill(labels.subagent, { agent: row.agent }),
+  ];
+  return {
+    title: `${row.outcome.mark} ${kind.toUpperCase()}${row.outcome.text === kind ? '' : ` · ${row.outcome.text}`}`,
+    message: row.state === 'inFlight' ? labels.neverEnded : shorten(printable(String(said).trim()), MAX_MESSAGE_CHARS),
+    facts: facts.filter((fact): fact is string => Boolean(fact)),
+  };
+}
+
+/** In the order of their lines. */
+export function incidentsOf(rows: Row[], entries: Entry[], before: number, labels: Labels): Incident[] {
+  const lines = new Map(entries.map((entry) => [entry.n, entry]));
+  const leadUp = leadUpPicker(rows, before);
+  return rows
+    .flatMap((row, index) => (row.incident ? [{ row, index }] : []))
+    .sort((a, b) => a.row.lastN - b.row.lastN)
+    .map(({ row, index }, position, all) => ({
+      n: row.lastN,
+      row: index,
+      kind: row.state as IncidentKind,
+      heading: fill(labels.incidentOf, { index: position + 1, count: all.length }),
+      ...cardOf(row, lines.get(row.lastN), labels),
+      root: row.root,
+      before: leadUp(row.lastN, index),
+    }));
+}

@@ -1,0 +1,100 @@
+// What the terminal, the page and the Claude Code pane all draw: plain JSON, in which every text is printable.
+import type { Trail } from '../chain/trail.js';
+import { badOption } from '../errors.js';
+import type { Analysis } from '../postmortem/analyze.js';
+import { printable } from '../printable.js';
+import { type Incident, incidentsOf, leadUpPicker } from './incidents.js';
+import { counted, fill, type Labels, labelsOf, type Lang } from './labels.js';
+import { isAttended, type Row, rowsOf } from './rows.js';
+import { type Timeline, timelineOf } from './timeline.js';
+import { dateAndClockOf, latencyOf, zoneOf } from './times.js';
+import type { Tone } from './tones.js';
+
+export const DEFAULT_BEFORE = 5;
+export const MAX_BEFORE = 20;
+
+export interface ViewOptions {
+  lang?: Lang;
+  /** How many calls to show before an incident, from 1 to 20. */
+  before?: number;
+  /** The width of `timeline`. */
+  columns?: number;
+}
+
+export interface ReplayView {
+  lang: Lang;
+  labels: Labels;
+  session: string;
+  reason: string;
+  /** `2026-12-25 16:57:01`, in `zone`, as are the rows' times. */
+  at: string;
+  zone: string;
+  /** `128 calls`, `3 incidents`: of this trail, not of the whole session. */
+  counts: { lines: string; calls: string; incidents: string };
+  chain: { state: 'ok' | 'broken' | 'imported'; text: string; tone: Tone };
+  /** `root` is `line 12 · move · RATE_LIMITED`. There is none while a live writer is well. */
+  postmortem: { root: string; then: string; fix: string } | null;
+  rows: Row[];
+  /** Oldest first. A viewer opens on the last. */
+  incidents: Incident[];
+  /** What to show when there is no incident, as indexes into `rows`. */
+  latest: number[];
+  timeline: Timeline;
+}
+
+export function verdictOf({ chain, imported }: Trail, labels: Labels): ReplayView['chain'] {
+  if (!chain.ok) return { state: 'broken', text: `! ${fill(labels.chainBroken, { n: chain.brokenAt! })}`, tone: 'red' };
+  if (imported) return { state: 'imported', text: `? ${labels.chainImported}`, tone: 'yellow' };
+  return { state: 'ok', text: `✓ ${labels.chainOk}`, tone: 'green' };
+}
+
+function postmortemOf({ root, then, fix, caughtBy }: Analysis, labels: Labels): ReplayView['postmortem'] {
+  if (!root) return { root: labels.none, then: printable(then), fix: printable(fix) };
+  const facts = [
+    fill(labels.line, { n: root.n }),
+    root.tool,
+    root.code === 'slow' ? `${labels.slow} ${latencyOf(root.ms ?? null)}`.trim() : String(root.code),
+    root.recovered && labels.recovered,
+    caughtBy && fill(labels.caughtBy, { guard: caughtBy }),
+  ];
+  return { root: printable(facts.filter(Boolean).join(' · ')), then: printable(then), fix: printable(fix) };
+}
+
+/** `analysis` is `analyze(trail)`. */
+export function buildView(trail: Trail, analysis: Analysis, options: ViewOptions = {}): ReplayView {
+  const { lang = 'en', before = DEFAULT_BEFORE, columns = 60 } = options;
+  if (!Number.isInteger(before) || before < 1 || before > MAX_BEFORE) {
+    throw badOption('before', `a whole number from 1 to ${MAX_BEFORE}`, before);
+  }
+  const labels = labelsOf(lang);
+  const inFlight = new Set(isAttended(trail) ? [] : analysis.inFlight.map(({ n }) => n));
+  const rows = rowsOf(trail, { rootN: analysis.root?.n, inFlight }, labels);
+  const incidents = incidentsOf(rows, trail.entries, before, labels);
+  return {
+    lang,
+    labels,
+    session: printable(trail.session),
+    reason: printable(trail.reason),
+    at: dateAndClockOf(trail.at),
+    zone: zoneOf(trail.at),
+    counts: {
+      lines: counted(labels, 'lines', trail.entries.length),
+      calls: counted(labels, 'calls', rows.filter(({ type }) => type === 'call').length),
+      incidents: counted(labels, 'incidents', incidents.length),
+    },
+    chain: verdictOf(trail, labels),
+    postmortem: isAttended(trail) && !analysis.root ? null : postmortemOf(analysis, labels),
+    rows,
+    incidents,
+    latest: leadUpPicker(rows, before)(Infinity),
+    timeline: timelineOf(rows, incidents, Math.max(1, columns)),
+  };
+}
+
+/** The rows listed for incident number `current`, or for a trail that has none, and what to call them. */
+export function listing(view: ReplayView, current: number): { title: string; rows: number[] } {
+  const { labels, incidents, latest } = view;
+  const before = incidents[current]?.before;
+  if (before) return { title: before.length > 0 ? labels.callsBefore : labels.nothingBefore, rows: before };
+  return { title: latest.length > 0 ? labels.latestCalls : labels.nothingRecorded, rows: latest };
+}

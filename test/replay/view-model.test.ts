@@ -1,0 +1,162 @@
+import { expect, test } from 'vitest';
+import { analyze } from '../../src/postmortem/analyze.js';
+import { badgeOf } from '../../src/replay/badge.js';
+import { describe } from '../../src/replay/describe.js';
+import { buildView } from '../../src/replay/view-model.js';
+import { trailOf } from '../support/trails.js';
+
+const viewOf = (trail, options) => buildView(trail, analyze(trail), options);
+const ok = (tool, more) => ({ tool, ok: true, ms: 5, ...more });
+const oks = (count) => Array.from({ length: count }, (_, index) => ok('step', { args: { index } }));
+const linesBefore = (view, incident = view.incidents.at(-1)) => incident.before.map((index) => view.rows[index].n);
+
+test('failed calls, denials, failed digests, freezes and calls in flight are incidents, and a reason is not', () => {
+  const view = viewOf(
+    trailOf([
+      { tool: 'move', code: 'RATE_LIMITED', retry_after_ms: 2000, ms: 41, error: 'slow down' },
+      { tool: 'Bash', code: 'DENIED' },
+      { tool: 'state', kind: 'guard', code: 'DIGEST_MISMATCH' },
+      { tool: 'pacing', kind: 'guard', note: 'AMBER' },
+      { tool: 'pacing', kind: 'guard', note: 'RED', ok: false },
+      { tool: 'hang', phase: 'start' },
+    ]),
+  );
+  expect(view.incidents.map(({ n, kind, title }) => [n, kind, title])).toEqual([
+    [1, 'error', '✕ ERROR · RATE_LIMITED'],
+    [2, 'denial', '⊘ DENIAL'],
+    [3, 'digest', '≠ FAILED DIGEST'],
+    [5, 'freeze', '■ FREEZE'],
+    [6, 'inFlight', '◌ IN FLIGHT'],
+  ]);
+  expect(view.incidents[0]).toMatchObject({ heading: 'Incident 1 of 5', message: 'slow down' });
+  expect(view.incidents[0].facts).toEqual(['line 1', expect.any(String), '41 ms', 'retry after 2000 ms']);
+  expect(viewOf(trailOf(oks(3), { reason: 'crash' })).incidents).toEqual([]);
+});
+
+test.each([
+  ['live', 'running', 0],
+  ['attended', 'running', 0],
+  ['dead', 'inFlight', 1],
+  [undefined, 'inFlight', 1],
+])('an open call of a writer that is %s is %s', (writer, state, incidents) => {
+  const view = viewOf(trailOf([ok('a'), { tool: 'hang', phase: 'start' }], { writer }));
+  expect(view.rows.at(-1).state).toBe(state);
+  expect(view.incidents).toHaveLength(incidents);
+});
+
+test('a call whose start has left the ring is still an incident', () => {
+  const trail = trailOf(oks(4));
+  const openCalls = [{ ...trail.entries[0], tool: 'hang' }];
+  const view = viewOf({ ...trail, entries: trail.entries.slice(2), openCalls });
+  expect(view.incidents).toMatchObject([{ n: 1, kind: 'inFlight', before: [] }]);
+});
+
+test('a start and its result are one row, and calls that began meanwhile came before the incident', () => {
+  const view = viewOf(
+    trailOf([
+      { tool: 'slow', phase: 'start' },
+      { tool: 'quick', phase: 'start', agent: 'a1' },
+      ok('quick', { of: 2, agent: 'a1' }),
+      { tool: 'slow', of: 1, code: 'ETIMEDOUT', ms: 2300 },
+      ok('later'),
+    ]),
+  );
+  expect(view.rows).toMatchObject([
+    { n: 1, lastN: 4, latency: '2.3 s', agent: null, root: true },
+    { n: 2, lastN: 3, agent: 'a1', state: 'ok', root: false },
+    { n: 5 },
+  ]);
+  expect(view.incidents[0].n).toBe(4);
+  expect(linesBefore(view)).toEqual([2]);
+});
+
+test('five calls come before by default, and guards among them take none of their places', () => {
+  const trail = trailOf([...oks(30), { tool: 'pacing', kind: 'guard', note: 'AMBER' }, { code: 'X' }]);
+  expect(linesBefore(viewOf(trail))).toEqual([26, 27, 28, 29, 30, 31]);
+  expect(linesBefore(viewOf(trail, { before: 1 }))).toEqual([30, 31]);
+  expect(linesBefore(viewOf(trail, { before: 20 }))).toHaveLength(21);
+  for (const before of [0, 21, 1.5]) expect(() => viewOf(trail, { before })).toThrow(/from 1 to 20/);
+});
+
+test('a trail without incidents has its latest calls, and a new one has nothing', () => {
+  expect(viewOf(trailOf(oks(8))).latest).toEqual([3, 4, 5, 6, 7]);
+  expect(viewOf(trailOf([], { writer: 'live' }))).toMatchObject({
+    rows: [],
+    latest: [],
+    incidents: [],
+    postmortem: null,
+  });
+});
+
+test('a break is a row and a cell where it is', () => {
+  const trail = trailOf([...oks(4), { code: 'X' }]);
+  const chain = { ok: false, brokenAt: 3, breaks: [{ n: 3, cause: 'altered', lines: 1 }] };
+  const view = viewOf({ ...trail, chain, entries: trail.entries.filter(({ n }) => n !== 3) }, { columns: 9 });
+  expect(view.rows[2]).toMatchObject({ type: 'break', description: { text: 'line 3 altered' } });
+  expect(linesBefore(view)).toEqual([1, 2, 3, 4]);
+  expect(view.timeline.cells.map(({ text }) => text).join('')).toBe('•─•─!─•─✕');
+  expect(view.chain.text).toBe('! chain broken at 3');
+});
+
+test('a lone incident among thousands of calls keeps its cell', () => {
+  const { timeline } = viewOf(trailOf([...oks(1500), { code: 'X' }, ...oks(1500)]), { columns: 41 });
+  expect(timeline.pointers).toEqual([20]);
+  expect(timeline.cells[20]).toMatchObject({ text: '✕', tone: 'red' });
+});
+
+test('an imported chain is never shown as verified', () => {
+  const view = viewOf(trailOf(oks(2), { imported: { format: 'jsonl', files: ['a.jsonl'] } }));
+  expect(view.chain).toMatchObject({ state: 'imported', text: '? imported, not verified' });
+});
+
+test('Korean has its words for incident, recorded, error and denial', () => {
+  const view = viewOf(trailOf([{ error: 'x' }, { code: 'DENIED' }]), { lang: 'ko' });
+  expect(view.counts).toMatchObject({ calls: '기록 2건', incidents: '사고 2건' });
+  expect(view.incidents.map(({ title }) => title)).toEqual(['✕ 오류', '⊘ 거부']);
+});
+
+test('the view is plain JSON, its texts bounded and free of anything a terminal obeys', () => {
+  const text = '\x1b]0;x\x07\u202e\n\x9b'.repeat(40);
+  const event = { tool: text, agent: text, args: { [text]: text }, code: text, error: text };
+  const view = viewOf(trailOf([event, { ...event, kind: 'guard', note: text }], { reason: text, session: text }));
+  const texts = [];
+  const copy = JSON.parse(JSON.stringify(view), (_, value) => (typeof value === 'string' && texts.push(value), value));
+  expect(copy).toEqual(view);
+  expect(texts.join('')).not.toMatch(/[\p{Cc}\u202e]/u);
+  expect(view.incidents[0].message).toHaveLength(160);
+  expect(view.rows[0].description.text).toHaveLength(90);
+});
+
+test.each([
+  [{ description: 'Run tests', command: 'npm test' }, 'npm test'],
+  [{ command: ['git', 'status'] }, 'git status'],
+  [{ content: 'x', file_path: '/a/b.ts' }, '/a/b.ts'],
+  [{ path: 'src', pattern: 'TODO' }, 'TODO'],
+  [{ prompt: 'sum up', url: 'https://example.com/' }, 'https://example.com/'],
+  [{ method: 'POST', url: 'https://example.com/' }, 'POST https://example.com/'],
+  [{ searchText: '서울 날씨' }, '서울 날씨'],
+  [{ to: 'e4', match: 12 }, 'to=e4 match=12'],
+  [{ body: 'x'.repeat(40), id: 7 }, `id=7 body=${'x'.repeat(40)}`],
+  [[{ query: 'cats' }], 'cats'],
+  [['e2', 4], 'e2, 4'],
+  [{ path: `/${'d/'.repeat(60)}f.ts` }, `…/${'d/'.repeat(42)}f.ts`],
+  [{}, ''],
+  [null, ''],
+])('the arguments %j are described as %j', (args, text) => {
+  expect(describe({ kind: 'read', args }).text).toBe(text);
+});
+
+test.each([
+  ['Bash', 'write', 'orange'],
+  ['Edit', 'read', 'blue'],
+  ['move', 'write', 'blue'],
+  ['Grep', 'read', 'grey'],
+  ['get_state', 'read', 'grey'],
+  ['WebSearch', 'read', 'teal'],
+  ['fetch', 'write', 'teal'],
+  ['mcp__files__read', 'read', 'purple'],
+  ['Agent', 'write', 'purple'],
+  ['pacing', 'guard', 'purple'],
+])('the badge of %s, a %s, is %s', (tool, kind, tone) => {
+  expect(badgeOf({ tool, kind }).tone).toBe(tone);
+});
