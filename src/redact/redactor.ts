@@ -1,92 +1,159 @@
-import { createHmac } from 'node:crypto';
-import type { Fields, Json, JsonText } from '../chain/entry.js';
-import { canonicalJson } from '../chain/json.js';
+import type { Fields, JsonText } from '../chain/entry.js';
+import { readEvent, type RawEvent } from './event.js';
 import { readFailure } from './failure.js';
+import { fitLine, type Part } from './fit.js';
+import { createMask, cut } from './marks.js';
+import { Masker } from './masker.js';
 import { withDefaults, type Limits, type RedactOptions } from './options.js';
-import { isInspectable, peek } from './peek.js';
+import type { Environment } from './rules/known.js';
+import type { Verdict } from './rules/names.js';
+import { Scanner } from './scanner.js';
+import { describePrimitive } from './values/stand-ins.js';
+import { JsonWriter } from './values/writer.js';
 
 export interface Redactor {
   /** Any value at all to a line's fields. Never throws. */
   event(event: unknown): Fields;
-  /** The result line of `start`. `ms` is used when the outcome has none. Never throws. */
+  /** The result line of `start`, the very object that `event` gave. `ms` is used when the outcome has none. Never throws. */
   outcome(start: Fields, outcome: unknown, ms: number | null): Fields;
-  /** Masked, well-formed and bounded. */
+  /** Masked, well-formed and at most `maxChars` long. Never throws. */
   text(value: unknown, maxChars: number): string;
 }
 
 export interface RedactorOptions {
+  /** Keys the digests in masks. */
   key: Uint8Array;
   redact?: RedactOptions;
   limits?: Limits;
-  env?: Record<string, string | undefined>;
+  /** Default `process.env`. */
+  env?: Environment;
 }
 
-const SECRET_NAME = /^(key|key_ref|goal|authorization)$|password|secret|api_?key|token$/i;
-const SECRET_TEXT = /(?<=token=|password=|api_key=|Bearer )[^\s&"'•]+|\b(sk-|ghp_|xoxb-|AKIA)[\w-]{12,}/g;
+const MAX_LABEL_CHARS = 200;
+const ENV_FRESH_MS = 1000;
+const NO_ARGS = '{}' as JsonText;
+const NOTHING: readonly never[] = [];
+const FROM_START: readonly Part[] = ['tool', 'args', 'id', 'agent'];
 
 export function createRedactor(options: RedactorOptions): Redactor {
-  const limits = withDefaults(options.limits);
-  const mask = (secret: string): string =>
-    `•••${createHmac('sha256', options.key).update(secret).digest('hex').slice(0, 8)}`;
-  const finite = (value: unknown): number | null => (Number.isFinite(value) ? (value as number) : null);
+  return new LineRedactor(options);
+}
 
-  function text(value: unknown, maxChars: number): string {
-    const whole = typeof value === 'string' ? value : canonicalJson(plain(value, 0));
-    return whole
-      .slice(0, maxChars + 1024)
-      .replace(SECRET_TEXT, mask)
-      .slice(0, maxChars)
-      .toWellFormed();
+const isGiven = (value: unknown): boolean => value !== undefined && value !== null;
+const finite = (value: unknown): number | null => (Number.isFinite(value) ? (value as number) : null);
+
+class LineRedactor implements Redactor {
+  private readonly limits: Required<Limits>;
+  private readonly masker: Masker;
+  private readonly writer: JsonWriter;
+  private readonly env: Environment;
+  private readonly keepsArgs: boolean;
+  private readonly echoesOf = new WeakMap<Fields, readonly string[]>();
+  private readonly tools = new Map<unknown, string>();
+  private envReadAtMs = -Infinity;
+
+  constructor({ key, redact = {}, limits, env = process.env }: RedactorOptions) {
+    this.limits = withDefaults(limits);
+    this.masker = new Masker(new Scanner(redact), createMask(key));
+    this.writer = new JsonWriter(this.masker, this.limits);
+    this.env = env;
+    this.keepsArgs = redact.args !== 'digest';
   }
 
-  function plain(value: unknown, depth: number): Json {
-    if (typeof value === 'string') return text(value, limits.maxStringChars);
-    if (typeof value === 'number' || typeof value === 'boolean') return value;
-    if (!isInspectable(value) || depth > 4) return null;
-    const keys = Object.keys(value).slice(0, limits.maxItems);
-    const item = (key: string): Json => {
-      const found = peek(value, key);
-      return typeof found === 'string' && SECRET_NAME.test(key) ? mask(found) : plain(found, depth + 1);
-    };
-    return Array.isArray(value) ? keys.map(item) : Object.fromEntries(keys.map((key) => [text(key, 200), item(key)]));
+  event(given: unknown): Fields {
+    const event = readEvent(given);
+    this.begin(NOTHING);
+    const args = this.args(event.args);
+    const kind = event.kind === 'write' || event.kind === 'guard' ? event.kind : 'read';
+    const fields = this.withOutcome(this.tool(event.tool), kind, args, event, null);
+    if (event.phase === 'start') fields.phase = 'start';
+    if (isGiven(event.id)) fields.id = this.label(event.id);
+    if (isGiven(event.agent)) fields.agent = this.describe(event.agent, 'public', MAX_LABEL_CHARS);
+    if (fields.phase && this.masker.echoes.length > 0) this.echoesOf.set(fields, this.masker.echoes);
+    return fitLine(fields, this.limits.maxLineBytes, NOTHING);
   }
 
-  function json(value: unknown): JsonText {
-    const whole = canonicalJson(plain(value, 0));
-    return Buffer.byteLength(whole) > limits.maxLineBytes / 4 ? canonicalJson('[too large]') : whole;
+  outcome(start: Fields, given: unknown, ms: number | null): Fields {
+    const outcome = readEvent(given);
+    this.begin(this.echoesOf.get(start) ?? NOTHING);
+    const fields = this.withOutcome(start.tool, start.kind, start.args, outcome, finite(ms));
+    if (start.id !== undefined) fields.id = start.id;
+    if (start.agent !== undefined) fields.agent = start.agent;
+    if (start.meta !== undefined) fields.meta ??= start.meta;
+    return fitLine(fields, this.limits.maxLineBytes, FROM_START);
   }
 
-  function event(given: unknown): Fields {
-    const get = (key: string): unknown => peek(given, key) ?? undefined;
-    const label = (value: unknown): string | number => finite(value) ?? text(value, 200);
-    const failure = readFailure(get('error'));
-    const [kind, ok, duplicate, code] = [get('kind'), get('ok'), get('duplicate'), get('code') ?? failure.code];
+  text(value: unknown, maxChars: number): string {
+    this.begin(NOTHING);
+    return this.describe(value, 'plain', maxChars);
+  }
+
+  private begin(echoes: readonly string[]): void {
+    this.masker.echoes = echoes;
+    // Programs load .env files and rotate keys while they run, and reading the environment is too slow for every line.
+    const nowMs = Date.now();
+    if (Math.abs(nowMs - this.envReadAtMs) < ENV_FRESH_MS) return;
+    this.envReadAtMs = nowMs;
+    if (!this.masker.scanner.learnFrom(this.env)) return;
+    this.writer.forgetKeys();
+    this.tools.clear();
+  }
+
+  private withOutcome(tool: string, kind: Fields['kind'], args: JsonText, event: RawEvent, ms: number | null): Fields {
+    const { maxStringChars } = this.limits;
+    const meta = isGiven(event.meta) ? this.writer.write(event.meta) : undefined;
+    const failure = isGiven(event.error) ? readFailure(event.error) : undefined;
+    const code = event.code ?? failure?.code;
+    const hasFailed = isGiven(code) || failure !== undefined;
     const fields: Fields = {
-      tool: text(get('tool') ?? 'unknown', 200),
-      kind: kind === 'write' || kind === 'guard' ? kind : 'read',
-      args: json(get('args') ?? {}),
-      ms: finite(get('ms')),
-      ok: typeof ok === 'boolean' ? ok : code !== null || get('error') !== undefined ? false : null,
-      code: code === null ? null : label(code),
-      retry_after_ms: finite(get('retry_after_ms')) ?? failure.retry_after_ms,
-      duplicate: typeof duplicate === 'boolean' ? duplicate : failure.duplicate,
-      note: get('note') === undefined ? null : text(get('note'), 500),
+      tool,
+      kind,
+      args,
+      ms: finite(event.ms) ?? ms,
+      ok: typeof event.ok === 'boolean' ? event.ok : hasFailed ? false : null,
+      code: isGiven(code) ? (this.label(code) ?? null) : null,
+      retry_after_ms: finite(event.retry_after_ms) ?? failure?.retry_after_ms ?? null,
+      duplicate: typeof event.duplicate === 'boolean' ? event.duplicate : (failure?.duplicate ?? null),
+      note: isGiven(event.note) ? this.describe(event.note, 'plain', maxStringChars) : null,
     };
-    if (get('phase') === 'start') fields.phase = 'start';
-    if (get('error') !== undefined) fields.error = text(failure.messages.join(': ') || get('error'), 500);
-    if (get('stack') !== undefined) fields.stack = text(get('stack'), 2000);
-    if (get('id') !== undefined) fields.id = label(get('id'));
-    if (get('agent') !== undefined) fields.agent = text(get('agent'), 200);
-    if (get('meta') !== undefined) fields.meta = json(get('meta'));
-    if (get('result') !== undefined) fields.result = json(get('result'));
+    if (meta !== undefined) fields.meta = meta;
+    if (failure) fields.error = this.message(event.error, failure.messages);
+    if (isGiven(event.stack)) fields.stack = this.describe(event.stack, 'plain', maxStringChars);
+    if (event.result !== undefined) fields.result = this.writer.write(event.result);
     return fields;
   }
 
-  function outcome(start: Fields, given: unknown, ms: number | null): Fields {
-    const { phase, ...end } = event(given);
-    const { tool, kind, args, id, agent } = start;
-    return { ...end, tool, kind, args, id, agent, meta: end.meta ?? start.meta, ms: end.ms ?? ms };
+  private args(args: unknown): JsonText {
+    const json = isGiven(args) ? this.writer.write(args) : NO_ARGS;
+    return this.keepsArgs || json === NO_ARGS ? json : (`{"digest":"${this.masker.mask(json)}"}` as JsonText);
   }
 
-  return { event, outcome, text };
+  private tool(name: unknown): string {
+    let shown = this.tools.get(name);
+    if (shown !== undefined) return shown;
+    shown = this.describe(name ?? 'unknown', 'public', MAX_LABEL_CHARS);
+    if (this.tools.size >= 1000) this.tools.clear();
+    if (shown === name) this.tools.set(name, shown);
+    return shown;
+  }
+
+  private label(value: unknown): string | number | undefined {
+    if (typeof value === 'number') return finite(value) ?? undefined;
+    return this.describe(value, 'public', MAX_LABEL_CHARS);
+  }
+
+  /** Each message is masked apart, or the `: ` between two would read as an assignment. */
+  private message(error: unknown, messages: string[]): string {
+    const { maxStringChars } = this.limits;
+    if (messages.length === 0) return this.describe(error, 'plain', maxStringChars);
+    return cut(messages.map((each) => this.masker.text(each, 'plain', maxStringChars)).join(': '), maxStringChars);
+  }
+
+  private describe(value: unknown, verdict: Verdict, maxChars: number): string {
+    if (typeof value === 'string') return this.masker.text(value, verdict, maxChars);
+    if (typeof value !== 'object' || value === null)
+      return this.masker.text(describePrimitive(value), verdict, maxChars);
+    const json = this.writer.write(value);
+    return cut(json[0] === '"' ? (JSON.parse(json) as string) : json, maxChars);
+  }
 }

@@ -2,7 +2,7 @@ import { types } from 'node:util';
 
 const MAX_PROTOTYPES = 16;
 // The platform's classes whose getters only report.
-const TRUSTED_CLASSES = ['DOMException', 'Response', 'Request'];
+const TRUSTED_CLASSES = ['DOMException', 'URL', 'Request', 'Response'];
 // A getter whose whole body returns a literal or a private field (group 1), or a path from `this` (group 2).
 const PLAIN_GETTER =
   /^get \w+\(\) ?\{\s*return\s*(?:(this\.#\w+|-?\d+|true|false|'[^'\\]*'|"[^"\\]*")|this((?:\.\w+){1,3}));?\s*\}$/;

@@ -1,0 +1,69 @@
+import { peek } from './values/peek.js';
+
+const EVENT_FIELDS = [
+  'tool',
+  'kind',
+  'args',
+  'phase',
+  'id',
+  'agent',
+  'meta',
+  'ms',
+  'ok',
+  'code',
+  'error',
+  'stack',
+  'retry_after_ms',
+  'duplicate',
+  'note',
+  'result',
+] as const;
+
+/** What a bot gave, not yet redacted or even of the right types. */
+export type RawEvent = Partial<Record<(typeof EVENT_FIELDS)[number], unknown>>;
+
+/** Reads the fields of whatever was given as an event. A lone string is taken for the tool's name. Never throws. */
+export function readEvent(given: unknown): RawEvent {
+  if (typeof given === 'string') return { tool: given };
+  if (typeof given !== 'object' || given === null) return {};
+  try {
+    const {
+      tool,
+      kind,
+      args,
+      phase,
+      id,
+      agent,
+      meta,
+      ms,
+      ok,
+      code,
+      error,
+      stack,
+      retry_after_ms,
+      duplicate,
+      note,
+      result,
+    } = given as RawEvent;
+    return {
+      tool,
+      kind,
+      args,
+      phase,
+      id,
+      agent,
+      meta,
+      ms,
+      ok,
+      code,
+      error,
+      stack,
+      retry_after_ms,
+      duplicate,
+      note,
+      result,
+    };
+  } catch {
+    return Object.fromEntries(EVENT_FIELDS.map((field) => [field, peek(given, field)]));
+  }
+}

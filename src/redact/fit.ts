@@ -1,0 +1,122 @@
+// Makes fields that are already masked fit a line. Small things stay whole, and large ones share what is left.
+import { MAX_FRAME_BYTES } from '../chain/encode.js';
+import type { Fields, Json, JsonText } from '../chain/entry.js';
+import { canonicalJson } from '../chain/json.js';
+import { countInNote, cut, cutNote } from './marks.js';
+import { MORE_KEYS } from './values/writer.js';
+
+const TEXTS = ['tool', 'code', 'id', 'agent', 'note', 'error', 'stack'] as const;
+const VALUES = ['args', 'meta', 'result'] as const;
+export type Part = (typeof TEXTS)[number] | (typeof VALUES)[number];
+
+// A member with less room than this would say nothing, so it is left out and counted.
+const LEAST_SHARE_BYTES = 64;
+const NOTE_BYTES = 36;
+
+const bytesOf = (value: Json): number => Buffer.byteLength(canonicalJson(value));
+const sum = (numbers: number[]): number => numbers.reduce((total, each) => total + each, 0);
+const lengthOf = (text: unknown): number => (typeof text === 'string' ? text.length : 0);
+
+/** Cuts `fields` in place. The parts in `spared` are cut only if they leave the others almost nothing. */
+export function fitLine(fields: Fields, maxLineBytes: number, spared: readonly Part[]): Fields {
+  // A start line leaves room for its outcome, so that both lines hold the same arguments.
+  const roomBytes = Math.floor((maxLineBytes - MAX_FRAME_BYTES) * (fields.phase === 'start' ? 0.75 : 1));
+  if (mostBytes(fields) <= roomBytes) return fields;
+
+  const parts = fields as Record<Part, string>;
+  const isValue = (part: Part): boolean => (VALUES as readonly Part[]).includes(part);
+  const sizeOf = (part: Part): number => (isValue(part) ? Buffer.byteLength(parts[part]) : bytesOf(parts[part]));
+  const present = [...TEXTS, ...VALUES].filter((part) => typeof parts[part] === 'string');
+  const sparedBytes = sum(present.filter((part) => spared.includes(part)).map(sizeOf));
+  const canSpare = sparedBytes <= 0.75 * roomBytes;
+  const open = canSpare ? present.filter((part) => !spared.includes(part)) : present;
+  const shareBytes = fairShare(open.map(sizeOf), roomBytes - (canSpare ? sparedBytes : 0));
+  for (const part of open.filter((each) => sizeOf(each) > shareBytes)) {
+    parts[part] = isValue(part) ? shrinkJson(parts[part], shareBytes) : shrinkText(parts[part], shareBytes);
+  }
+  return fields;
+}
+
+/** Without measuring: a character takes at most 3 bytes, or 6 if it is not yet escaped. */
+function mostBytes({ args, meta, result, tool, code, id, agent, note, error, stack }: Fields): number {
+  const labels = tool.length + lengthOf(code) + lengthOf(id) + lengthOf(agent);
+  const texts = labels + lengthOf(note) + lengthOf(error) + lengthOf(stack);
+  return 3 * (args.length + lengthOf(meta) + lengthOf(result)) + 6 * texts + 2 * TEXTS.length;
+}
+
+/** The largest size at which the sizes, each capped at it, add up to no more than `total`. */
+function fairShare(sizes: number[], total: number): number {
+  let left = total;
+  for (const [i, size] of sizes.toSorted((a, b) => a - b).entries()) {
+    const share = Math.floor(left / (sizes.length - i));
+    if (size > share) return share;
+    left -= size;
+  }
+  return Infinity;
+}
+
+function shrinkJson(json: string, maxBytes: number): JsonText {
+  return canonicalJson(shrink(JSON.parse(json) as Json, maxBytes));
+}
+
+function shrinkText(text: string, maxBytes: number): string {
+  let [fits, tooLong] = [0, Math.min(text.length, maxBytes)];
+  while (tooLong - fits > 1) {
+    const middle = (fits + tooLong) >>> 1;
+    if (bytesOf(cut(text, middle)) <= maxBytes) fits = middle;
+    else tooLong = middle;
+  }
+  return cut(text, fits);
+}
+
+function shrink(value: Json, maxBytes: number): Json {
+  if (bytesOf(value) <= maxBytes) return value;
+  if (typeof value === 'string') return shrinkText(value, maxBytes);
+  if (typeof value !== 'object' || value === null || maxBytes < NOTE_BYTES) return '…';
+  return Array.isArray(value) ? shrinkArray(value, maxBytes - NOTE_BYTES) : shrinkObject(value, maxBytes - NOTE_BYTES);
+}
+
+interface Member {
+  key: string;
+  value: Json;
+  valueBytes: number;
+  /** Its key and punctuation. */
+  frameBytes: number;
+}
+
+/** The first members that fit, each shrunk to its share. */
+function share(members: Member[], roomBytes: number): Member[] {
+  // A few items that can be read explain more than many stumps.
+  const leastBytes = Math.max(LEAST_SHARE_BYTES, roomBytes >> 4);
+  let left = roomBytes;
+  const tooMany = members.findIndex((each) => (left -= each.frameBytes + Math.min(each.valueBytes, leastBytes)) < 0);
+  const kept = tooMany < 0 ? members : members.slice(0, tooMany);
+  const shareBytes = fairShare(
+    kept.map((each) => each.valueBytes),
+    roomBytes - sum(kept.map((each) => each.frameBytes)),
+  );
+  return kept.map((each) => (each.valueBytes > shareBytes ? { ...each, value: shrink(each.value, shareBytes) } : each));
+}
+
+function shrinkArray(items: Json[], roomBytes: number): Json[] {
+  const last = items.at(-1);
+  const cutBefore = typeof last === 'string' && last.endsWith('items]') ? countInNote(last) : 0;
+  const real = cutBefore > 0 ? items.slice(0, -1) : items;
+  const kept = share(
+    real.map((value) => ({ key: '', value, valueBytes: bytesOf(value), frameBytes: 1 })),
+    roomBytes,
+  );
+  const leftOut = cutBefore + real.length - kept.length;
+  return [...kept.map((each) => each.value), ...(leftOut > 0 ? [cutNote(leftOut, 'items')] : [])];
+}
+
+function shrinkObject(object: Record<string, Json>, roomBytes: number): Json {
+  const cutBefore = countInNote(object[MORE_KEYS]);
+  const members = Object.entries(object)
+    .filter(([key]) => key !== MORE_KEYS || cutBefore === 0)
+    .map(([key, value]) => ({ key, value, valueBytes: bytesOf(value), frameBytes: bytesOf(key) + 2 }))
+    .sort((a, b) => a.valueBytes - b.valueBytes);
+  const kept = share(members, roomBytes).map(({ key, value }): [string, Json] => [key, value]);
+  const leftOut = cutBefore + members.length - kept.length;
+  return Object.fromEntries(leftOut > 0 ? [...kept, [MORE_KEYS, cutNote(leftOut, 'keys')]] : kept);
+}

@@ -1,0 +1,82 @@
+import type { Span } from '../marks.js';
+import { isWordy } from './looks.js';
+
+/** How each kind of token starts, and the least that must follow. A mask takes the rest of the run too. */
+export const SHAPES: Record<string, RegExp> = {
+  'sk- key (OpenAI, Anthropic and others)': /sk-[\w-]{8}/,
+  GitHub: /(?:gh[pousr]_|github_pat_)\w{8}/,
+  GitLab: /gl(?:pat|ptt|dt|rt|cbt|ft|imt|oas|agent|soat)-[\w-]{16}/,
+  Slack: /(?:xox[a-z]|xapp|xwfp)[-.][\w.-]{8}/,
+  'AWS access key': /(?:AKIA|ASIA(?=[A-Z\d]{16})|ABIA|ACCA(?=[A-Z\d]{16}))[A-Z\d]{12}/,
+  'Google API key': /AIza[\w-]{20}/,
+  'Google OAuth': /(?:ya29\.|GOCSPX-|1\/\/0)[\w.-]{20}/,
+  Stripe: /(?:[sr]k_(?:live|test|prod)_|whsec_)[\w+/]{10}/,
+  Telegram: /(?:bot)?\d{6,12}:AA[\w-]{20}/,
+  Discord: /[MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{27}/,
+  npm: /npm_[A-Za-z\d]{30}/,
+  PyPI: /pypi-Ag[\w-]{20}/,
+  'Hugging Face': /hf_[A-Za-z\d]{30}/,
+  'Groq, xAI, Perplexity, Replicate, NVIDIA, Tavily': /(?:gsk_|xai-|pplx-|r8_|nvapi-|tvly-)[\w-]{24}/,
+  Firecrawl: /fc-[\da-f]{32}/,
+  SendGrid: /SG\.[\w-]{16,32}\.[\w-]{16}/,
+  Vault: /hv[sbr]\.[\w-]{20}/,
+  JWT: /eyJ[\w-]{7,600}\.[\w-]{0,2}[\w.][\w.-]{8}/,
+  Twilio: /SK[\da-f]{32}/,
+  Mailchimp: /[\da-f]{32}-us\d/,
+  Brevo: /x(?:key|smtp)sib-[\da-f]{32}/,
+  Databricks: /dapi[\da-f]{32}/,
+  Airtable: /pat[A-Za-z\d]{14}\.[\da-f]{32}/,
+  Postman: /PMAK-[\da-f]{24}/,
+  'New Relic': /NR(?:AK|AA|II|IQ|JS)-[\w-]{19}/,
+  Alibaba: /LTAI[A-Za-z\d]{12}/,
+  Atlassian: /AT(?:ATT|CTT|BB)[\w=-]{24}/,
+  Square: /(?:sq0(?:atp|csp)-|EAAA[A-Za-z\d]{4})[\w-]{20}/,
+  'Azure client secret': /[\w~.-]{3}\dQ~[\w~.-]{30}/,
+  age: /AGE-SECRET-KEY-1[A-Z\d]{20}/,
+  'extended or Nostr private key': /(?:[xyzt]prv|nsec1)[A-Za-z\d]{50}/,
+  'password hash': /\$(?:2[abxy]|argon2(?:id|i|d)|scrypt|apr1|[156y])\$[\w$=,./+]{20,200}/,
+};
+
+// Take the whole run, with dots inside it and base64 padding at its end.
+const REST = /(?:[\w-]|[.~+=](?=[\w-]))*={0,2}/y;
+const KEY_BLOCK = /-----BEGIN [A-Z\d ]{0,30}(?:PRIVATE|SECRET) KEY(?: BLOCK)?-----|PuTTY-User-Key-File-\d:/g;
+const KEY_BLOCK_END = /-----END [A-Z\d ]{0,40}-----|Private-MAC: \w*/g;
+// A key's body starts with base64, after a header such as Proc-Type if it has one.
+const KEY_BODY = /(?:\s|\\{1,4}[nr]|%0[AD]|["'+,#>]){0,80}(?:[A-Za-z\d+/%]{16}|[A-Z][\w-]{3,12}: |ssh-|ecdsa-)/y;
+const KEY_TAIL = /(?<=^|\n)(?:[A-Za-z\d+/=]{1,80}\r?\n){1,64}$/;
+
+let anyShape: RegExp | undefined;
+
+export function findShapes(text: string, found: Span[]): void {
+  const sources = (): string[] => Object.values(SHAPES).map((shape) => shape.source);
+  anyShape ??= new RegExp(`(?<![A-Za-z\\d+])(?:${sources().join('|')})`, 'g');
+  anyShape.lastIndex = 0;
+  for (let match; (match = anyShape.exec(text));) {
+    REST.lastIndex = anyShape.lastIndex;
+    REST.test(text);
+    const token = text.slice(match.index, REST.lastIndex);
+    // `sk-learn-tutorial` and `xai-research-notes-for-the-team` are names.
+    if (/^(?:sk|xai|pplx|tvly)-[a-z-]+$/.test(token) && isSlug(token)) continue;
+    found.push([match.index, REST.lastIndex]);
+    anyShape.lastIndex = REST.lastIndex;
+  }
+}
+
+function isSlug(token: string): boolean {
+  return token.length < 80 && isWordy(token) && !/[a-z]{15}|secret|key|test|live|proj|ant-/.test(token);
+}
+
+/** Private key blocks, also ones that have lost their first or their last line. */
+export function findKeyBlocks(text: string, found: Span[]): void {
+  KEY_BLOCK.lastIndex = 0;
+  for (let match; (match = KEY_BLOCK.exec(text));) {
+    KEY_BODY.lastIndex = KEY_BLOCK_END.lastIndex = KEY_BLOCK.lastIndex;
+    const isClosedSoon = text.slice(KEY_BLOCK.lastIndex, KEY_BLOCK.lastIndex + 200).includes('-----END');
+    if (!isClosedSoon && !KEY_BODY.test(text)) continue;
+    KEY_BLOCK.lastIndex = KEY_BLOCK_END.test(text) ? KEY_BLOCK_END.lastIndex : text.length;
+    found.push([match.index, KEY_BLOCK.lastIndex]);
+  }
+  const end = text.search(/-----END [A-Z ]{0,30}PRIVATE KEY/);
+  const tail = end > 0 && KEY_TAIL.exec(text.slice(Math.max(0, end - 4096), end));
+  if (tail) found.push([end - tail[0].length, end - 1]);
+}

@@ -1,0 +1,84 @@
+// Values that are secret because of what stands beside them, not because of their own key.
+import type { Span } from '../marks.js';
+import { isSensitive, MAX_NAME_CHARS, type Verdict } from '../rules/names.js';
+import type { Scanner } from '../scanner.js';
+import { peek } from './peek.js';
+
+const VALUE_KEY = /^(?:(?:parameter|string|default|current|new)?_?value|val|text|default)$/i;
+const NAME_KEYS = ['name', 'Name', 'key', 'Key', 'ParameterKey', 'header', 'field', 'variable', 'param', 'id'];
+// How a browser tool says which field it fills.
+const TARGET_KEYS = ['selector', 'element', 'label', 'placeholder', 'locator', 'type', 'Type'];
+const NAME = /^[\w./:#-]+(?: [\w-]+){0,3}$/;
+const MAX_WORD_CHARS = 2048;
+
+export type Role = 'value' | 'data' | 'argv' | 'key';
+
+/** The keys whose meaning depends on other keys of the same object. */
+export function roleOf(key: string): Role | undefined {
+  if (VALUE_KEY.test(key)) return 'value';
+  if (key === 'key' || key === 'Key') return 'key';
+  if (key === 'data' || key === 'stringData') return 'data';
+  return key === 'args' || key === 'argv' || key === 'arguments' ? 'argv' : undefined;
+}
+
+/** The verdict that `holder`'s other fields give to its field with this role, as in `{ name, value }`. */
+export function verdictBeside(holder: object, role: Role, scanner: Scanner): Verdict | undefined {
+  if (role === 'data') return peek(holder, 'kind') === 'Secret' ? 'secret' : undefined;
+  if (role === 'key')
+    return isSensitive(verdictOfName(peek(holder, 'key') ?? peek(holder, 'Key'), scanner)) &&
+      (peek(holder, 'value') ?? peek(holder, 'Value')) !== undefined
+      ? 'plain'
+      : undefined;
+  if (role !== 'value') return undefined;
+  const named = NAME_KEYS.map((key) => verdictOfName(peek(holder, key), scanner)).find(isSensitive);
+  return named ?? (TARGET_KEYS.some((key) => isPasswordField(peek(holder, key))) ? 'secret' : undefined);
+}
+
+function verdictOfName(name: unknown, scanner: Scanner): Verdict {
+  return typeof name === 'string' && name.length <= MAX_NAME_CHARS && NAME.test(name)
+    ? scanner.verdictOn(name)
+    : 'plain';
+}
+
+function isPasswordField(target: unknown): boolean {
+  return (
+    typeof target === 'string' &&
+    /passw(?:or)?d|api.?key|^secret$|^SecureString$/i.test(target.slice(0, MAX_NAME_CHARS))
+  );
+}
+
+/** The verdict that an item gets from the one before it: `[name, value]`, raw headers, `--flag value`. */
+export function verdictAfter(previous: string, item: unknown, isPair: boolean, scanner: Scanner): Verdict | undefined {
+  const verdict = previous.length > MAX_NAME_CHARS ? 'plain' : scanner.verdictOn(previous);
+  if (!isSensitive(verdict) || !NAME.test(previous)) return undefined;
+  if (typeof item !== 'string') return isPair ? verdict : undefined;
+  if (previous[0] === '-') return /^--?[a-z-]+$/.test(item) ? undefined : verdict;
+  // `['password', 'email']` is a list of names.
+  const isName = /^[A-Za-z_]{1,20}$/.test(item) && /^(?:descriptive|public)$/.test(scanner.verdictOn(item));
+  return (isPair && !isName) || verdict === 'cookie' || verdict === 'authorization' ? verdict : 'doubtful';
+}
+
+/** The program that an `args` field belongs to. */
+export function programBeside(holder: object): unknown {
+  return peek(holder, 'command') ?? peek(holder, 'cmd') ?? peek(holder, 'program') ?? peek(holder, 'file');
+}
+
+/** For a list that may be a command's words, the secret spans of each item. */
+export function findInArgv(items: unknown[], program: unknown, scanner: Scanner): (Span[] | undefined)[] | undefined {
+  if (typeof items[0] !== 'string' || (program === undefined && items.length < 2)) return undefined;
+  if (program === undefined && !items.some((item) => typeof item === 'string' && item[0] === '-')) return undefined;
+  // Each item must stay one word, at its own length.
+  const word = (item: unknown): string =>
+    typeof item === 'string' ? item.slice(0, MAX_WORD_CHARS).replace(/[\s"'`;|&\\<]/g, '_') : '_';
+  const words = items.map(word);
+  const lead = typeof program === 'string' ? `${program.slice(0, MAX_NAME_CHARS)} ` : '';
+  const spans = scanner.findInCommand(lead + words.join(' '));
+  if (spans.length === 0) return undefined;
+  let next = lead.length;
+  return words.map(({ length }, i) => {
+    const at = next;
+    next += length + 1;
+    const first = spans.find(([start]) => start >= at && start < at + length);
+    return first && [[first[0] - at, first[1] < at + length ? first[1] - at : String(items[i]).length]];
+  });
+}
