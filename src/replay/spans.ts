@@ -88,6 +88,9 @@ function plain({ text, filled }: Span): string {
 
 function painted({ text, tone, bold, filled }: Span): string {
   const codes = bold ? ['1'] : [];
-  if (tone) codes.push(filled ? `38;5;${WHITE};48;5;${PALETTE[tone].xterm}` : `38;5;${PALETTE[tone].xterm}`);
+  if (tone) {
+    const { xterm } = PALETTE[tone];
+    codes.push(filled ? `38;5;${WHITE};48;5;${xterm}` : xterm < 8 ? `3${xterm}` : `38;5;${xterm}`);
+  }
   return codes.length > 0 ? `\x1b[${codes.join(';')}m${text}\x1b[0m` : text;
 }

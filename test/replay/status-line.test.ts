@@ -30,7 +30,7 @@ test('the incident count is yellow only when there is an incident', () => {
     statusParts({ ...live, totals: { calls: 1, incidents } }, { lang: 'en', now: new Date() }).at(-1);
   expect(count(1)).toMatchObject({ name: 'incidents', text: '▲ 1 incident', tone: 'yellow' });
   expect(count(0)).toMatchObject({ text: '0 incidents', tone: 'dim' });
-  expect(line({}, { color: true })).toContain('\x1b[1;38;5;178m▲ 2 incidents\x1b[0m');
+  expect(line({}, { color: true })).toContain('\x1b[1;33m▲ 2 incidents\x1b[0m');
 });
 
 test('the age has its two largest units, and a clock set back gives no negative one', () => {

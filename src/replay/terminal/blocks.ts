@@ -1,0 +1,89 @@
+// The blocks of the screen, each as lines of at most `columns`.
+import type { Incident } from '../incidents.js';
+import { cutLine, fit, gap, widthOf, wrap } from '../spans.js';
+import { timelineOf } from '../timeline.js';
+import type { Span } from '../tones.js';
+import type { ReplayView } from '../view-model.js';
+import { badgeSpan, descriptionSpans, rootSpan } from './table.js';
+
+export const dim = (text: string): Span => ({ text, tone: 'dim' });
+const red = (text: string): Span => ({ text, tone: 'red' });
+
+/** `left` and `right` at the two ends of a line. `left` gives way. */
+export function apart(left: Span[], right: Span[], columns: number): Span[] {
+  return [...fit(left, columns - widthOf(right) - 2), gap(2), ...right];
+}
+
+export function headerLines(view: ReplayView, columns: number): Span[][] {
+  const { labels, counts, chain, incidents } = view;
+  const title: Span[] = [{ text: 'BLACKBOX', bold: true }, dim(' · '), { text: view.reason }];
+  const tally: Span[] = [dim(`${counts.calls} · `), { text: counts.incidents, tone: incidents[0] ? 'yellow' : 'dim' }];
+  return [
+    apart(title, [{ text: chain.text, tone: chain.tone }], columns),
+    apart([dim(`${view.at} · ${labels.session} ${view.session}`)], tally, columns),
+  ];
+}
+
+/** The track between its first and last time, and under it the pointer to incident number `current`. */
+export function timelineLines(view: ReplayView, current: number, columns: number): Span[][] {
+  const times = [view.rows.find(({ time }) => time), view.rows.findLast(({ time }) => time)];
+  const [start, end] = times.map((row) => dim(row?.time ?? ' '.repeat(8))) as [Span, Span];
+  const inset = widthOf([start]) + 1;
+  const { cells, pointers } = timelineOf(view.rows, view.incidents, Math.max(1, columns - 2 * inset));
+  const track = [start, gap(1), ...cells, gap(1), end];
+  const incident = view.incidents[current];
+  if (!incident) return [track, [gap(inset), { text: `✓ ${view.labels.noIncidents}`, tone: 'green' }]];
+
+  const at = inset + pointers[current]!;
+  const heading: Span = { text: incident.heading, bold: true };
+  const needed = widthOf([heading]) + 1;
+  const fitsRight = at + 1 + needed <= columns;
+  return [track, fitsRight ? [gap(at), red('▲ '), heading] : [gap(at - needed), heading, red(' ▲')]];
+}
+
+export function cardTitle({ labels }: ReplayView, { title, root }: Incident, columns: number): Span[] {
+  const mark = root ? [gap(2), rootSpan(labels)] : [];
+  return [...cutLine([{ text: title, tone: 'red', bold: true }], columns - widthOf(mark)), ...mark];
+}
+
+export function cardBody({ rows }: ReplayView, incident: Incident, columns: number): Span[][] {
+  const row = rows[incident.row]!;
+  const badge = badgeSpan(row.badge, Math.floor(columns / 2));
+  return [
+    [badge, gap(1), ...descriptionSpans(row, columns - widthOf([badge]) - 1)],
+    ...(incident.message ? wrap(incident.message, columns) : []).map((text) => [red(text)]),
+    [dim(incident.facts.join(' · '))],
+  ];
+}
+
+export function cardLines(view: ReplayView, incident: Incident, columns: number): Span[][] {
+  const title = cardTitle(view, incident, columns - 6);
+  const rule = (length: number): string => '─'.repeat(Math.max(0, length));
+  return [
+    [red('╭─ '), ...title, red(` ${rule(columns - widthOf(title) - 5)}╮`)],
+    ...cardBody(view, incident, columns - 4).map((line) => [red('│ '), ...fit(line, columns - 4), red(' │')]),
+    [red(`╰${rule(columns - 2)}╯`)],
+  ];
+}
+
+/** Each term, with its text wrapped beside it. */
+export function definitionLines(items: [term: Span, lines: string[]][], columns: number): Span[][] {
+  const inset = Math.min(Math.max(...items.map(([term]) => widthOf([term]))), Math.floor(columns / 3));
+  return items.flatMap(([term, lines]) =>
+    lines
+      .flatMap((line) => wrap(line, columns - inset - 2))
+      .map((text, index) => [...fit(index === 0 ? [term] : [], inset), gap(2), { text }]),
+  );
+}
+
+export function postmortemLines({ postmortem, labels }: ReplayView, columns: number): Span[][] {
+  if (!postmortem) return [];
+  return definitionLines(
+    [
+      [{ text: labels.root, tone: 'yellow', bold: true }, [postmortem.root]],
+      [{ text: labels.then, tone: 'dim', bold: true }, [postmortem.then]],
+      [{ text: labels.fix, tone: 'green', bold: true }, [postmortem.fix]],
+    ],
+    columns,
+  );
+}

@@ -1,0 +1,27 @@
+import { paint } from '../spans.js';
+import type { Span } from '../tones.js';
+import { listing, type ReplayView } from '../view-model.js';
+import { cardBody, cardTitle, headerLines, postmortemLines, timelineLines } from './blocks.js';
+import { tableLines } from './table.js';
+
+const TIMELINE_COLUMNS = 100;
+
+/** The latest incident, for a pipe: no colour, and no line of it is wrapped, so that it can be searched. */
+export function plainText(view: ReplayView): string {
+  const current = view.incidents.length - 1;
+  const incident = view.incidents[current];
+  const { title, rows } = listing(view, current);
+  const listed = rows.map((index) => view.rows[index]!);
+  const card = incident ? [cardTitle(view, incident, Infinity), ...cardBody(view, incident, Infinity)] : [];
+  const blocks: Span[][][] = [
+    headerLines(view, TIMELINE_COLUMNS),
+    timelineLines(view, current, TIMELINE_COLUMNS),
+    [[{ text: title }], ...tableLines(listed, Infinity, view.labels)],
+    card.map((line) => [{ text: '┃ ' }, ...line]),
+    postmortemLines(view, Infinity),
+  ];
+  return blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.map((line) => `${paint(line, false).trimEnd()}\n`).join(''))
+    .join('\n');
+}
