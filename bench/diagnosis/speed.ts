@@ -39,7 +39,7 @@ function cpuMs(work) {
 function measure(shape, count) {
   const lines = linesOf(Array.from({ length: count }, (_, index) => shape(index)));
   const [parseMs, entries] = cpuMs(() => lines.map((line) => JSON.parse(line)));
-  const trail = { session: 's', reason: 'bench', at: entries.at(-1).at, entries, chain: { ok: true } };
+  const trail = { session: 's', reason: 'bench', at: entries.at(-1).at, entries, chain: { ok: true, breaks: [] } };
   const analyzeMs = Math.min(...[1, 2, 3].map(() => cpuMs(() => analyze(trail))[0]));
   return { parseMs, analyzeMs };
 }

@@ -1,10 +1,11 @@
 import type { OpenCall } from '../chain/entry.js';
 import type { Chain, ImportNote, Trail } from '../chain/trail.js';
 import { badOption } from '../errors.js';
-import { type Diagnosis, diagnose, isRepeat, laterFaults } from './diagnose.js';
+import { type Diagnosis, diagnose, isRepeat } from './diagnose.js';
 import { lastFault } from './episodes.js';
 import { findFix, type Fixes } from './fix.js';
-import { keptSteps, stepsAfter, thenLine } from './then.js';
+import { keptSteps, thenLine } from './steps.js';
+import { stepsAfter } from './then.js';
 
 /** Of a longer list, evidence holds the first and the last half of this many lines. */
 const MAX_EVIDENCE_LINES = 40;
@@ -55,7 +56,7 @@ export function analyze(trail: Trail, options: AnalyzeOptions = {}): Analysis {
     chain: trail.chain,
     root: rootOf(diagnosis),
     then: thenLine(steps),
-    repeats: 'fault' in root ? laterFaults(root).filter((fault) => isRepeat(root, fault)).length : 0,
+    repeats: 'fault' in root ? diagnosis.laterFaults.filter((fault) => isRepeat(root, fault)).length : 0,
     inFlight: history.open.map(openCallOf),
     caughtBy: trail.guard ?? freeze?.tool ?? null,
     fix: fix.text,

@@ -21,6 +21,10 @@ export interface Diagnosis {
   root: Root;
   /** The root's line; 0 if there is none. */
   rootN: number;
+  /** Whose call or check the root is, unless there is none or it recovered. */
+  caller?: Pick<Entry, 'agent'>;
+  /** The faults of the trouble that came after the root, by `n`. */
+  laterFaults: Fault[];
   /** The open call that matters most, whether or not it is the root. */
   openCall?: Call;
   /** The line of the guard that stopped this trouble. */
@@ -37,7 +41,23 @@ export function diagnose(trail: Trail): Diagnosis {
   const recoveryN = 'fault' in root ? root.trouble.origin.recoveredBy?.n : undefined;
   // A guard that the snapshot names caught the freeze, wherever its line stands.
   const freeze = standingFreeze(history, trail.guard === undefined ? (recoveryN ?? rootN) : 0);
-  return { history, root, rootN, openCall: hang?.call, freeze };
+  const laterFaults = faultsAfter(rootN, 'fault' in root ? root.trouble : trouble);
+  return { history, root, rootN, caller: callerOf(root), laterFaults, openCall: hang?.call, freeze };
+}
+
+/** Whether all trouble was recovered. */
+export function isOver(root: Root): root is FaultRoot & { rule: 'recovered' | 'left-behind' } {
+  return root.rule === 'recovered' || root.rule === 'left-behind';
+}
+
+function callerOf(root: Root): Diagnosis['caller'] {
+  if (root.rule === 'none' || isOver(root)) return undefined;
+  return root.rule === 'in-flight' ? root.call : root.trouble.origin;
+}
+
+function faultsAfter(n: number, trouble: Trouble | undefined): Fault[] {
+  const faults = trouble?.episodes.flatMap((episode) => episode.faults) ?? [];
+  return faults.filter(({ line }) => line.n > n).sort((a, b) => a.line.n - b.line.n);
 }
 
 /** Whether an open call never ended, as opposed to just being under way when something else went wrong. */
@@ -45,7 +65,7 @@ function isToBlame(history: History, { call }: Hang, trouble: Trouble | undefine
   const { trail } = history;
   if (trail.writer === 'attended') return false;
   if (!trouble || trouble.latest.recovered || stallOf(trail)) return true;
-  if (trail.writer === 'live' || endsInCrash(history, trouble)) return false;
+  if (trail.writer === 'live' || history.mayHaveEnded(call) || endsInCrash(history, trouble)) return false;
   const troubleN = firstFault(trouble.origin).line.n;
   const freeze = standingFreeze(history, troubleN);
   if (!freeze || (elapsedMs(call.at, trail.at) ?? 0) >= JUST_STARTED_MS) return true;
@@ -71,14 +91,6 @@ function rootOfTrouble(trouble: Trouble | undefined): Root {
   const fault = firstFault(origin);
   if (latest.recovered) return { rule: latest.recoveredBy ? 'recovered' : 'left-behind', fault, trouble };
   return { rule: origin === latest ? 'nearest' : 'led-up', fault, trouble };
-}
-
-/** The faults of the root's trouble that came after it, by `n`. */
-export function laterFaults({ fault, trouble }: FaultRoot): Fault[] {
-  return trouble.episodes
-    .flatMap(({ faults }) => faults)
-    .filter(({ line }) => line.n > fault.line.n)
-    .sort((a, b) => a.line.n - b.line.n);
 }
 
 /** Whether `fault` is the root's fault over again. */

@@ -111,8 +111,7 @@ class Finder {
       episode.faults.push(fault);
       delete episode.recoveredBy;
     } else {
-      if (episode) episode.recovered = true;
-      if (episode) trouble.unrecovered.delete(episode);
+      if (episode && trouble.unrecovered.delete(episode)) episode.recovered = true;
       episode = this.#begin('call', fault);
       trouble.byAgent.set(call.agent, episode);
     }

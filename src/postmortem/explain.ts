@@ -41,8 +41,10 @@ export function explainReport(analysis: Analysis, trail: Trail): string {
 function passedOver({ history, root, openCall }: Diagnosis): string {
   if (!openCall || root.rule === 'in-flight' || root.rule === 'retry-in-flight') return '';
   const isRunning = history.trail.writer === 'live' || history.trail.writer === 'attended';
-  const why = isRunning ? 'may still end, since the bot is running' : 'was only under way when the bot was stopped';
-  return `; the open call at n ${openCall.n} ${why}`;
+  const call = `; the open call at n ${openCall.n}`;
+  if (isRunning) return `${call} may still end, since the bot is running`;
+  if (history.mayHaveEnded(openCall)) return `${call} may have ended in the lines that are gone`;
+  return `${call} was only under way when the bot was stopped`;
 }
 
 function guardRule({ history, freeze }: Diagnosis): string {

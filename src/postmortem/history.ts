@@ -20,6 +20,8 @@ export class History {
   readonly sessionN: number;
   /** The bot has left the lines before this `n` far behind. */
   readonly horizonN: number;
+  /** The last place where lines were damaged, removed or lost; 0 if there is none. */
+  readonly gapN: number;
   readonly #byResult = new Map<Entry, Call>();
   readonly #endedBefore = new Map<number, number>();
   readonly #signatures = new Map<Call, string>();
@@ -37,6 +39,14 @@ export class History {
       if (this.#byResult.has(line)) ended++;
     }
     this.horizonN = this.#findHorizon();
+    // A torn line is where a crash cut the writing, so the call it would have ended was still under way.
+    const damageN = trail.chain.breaks.findLast(({ cause }) => cause !== 'torn')?.n ?? 0;
+    this.gapN = Math.max(damageN, this.entries.findLast((line) => lostLines(line) > 0)?.n ?? 0);
+  }
+
+  /** Whether an open call's result could be among lines that are gone. */
+  mayHaveEnded(call: Call): boolean {
+    return call.n < this.gapN;
   }
 
   /** The call whose outcome is on `line`. */
@@ -87,6 +97,12 @@ export function isCrash(line: Entry): boolean {
 /** A line in which the recorder speaks of itself. */
 export function isRecorderNote(line: Entry): boolean {
   return line.kind === 'guard' && line.tool === RECORDER_TOOL;
+}
+
+/** How many lines the recorder says here that it lost. */
+export function lostLines(line: Entry): number {
+  const lost = isRecorderNote(line) ? argument(line, 'lost') : 0;
+  return typeof lost === 'number' ? lost : 0;
 }
 
 /** A guard's level, count or freeze. A digest check is none. */

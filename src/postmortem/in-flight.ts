@@ -18,10 +18,13 @@ export function findHang(history: History, episodes: Episode[]): Hang | undefine
   const stall = stallOf(history.trail);
   const stuck = history.open.filter(({ tool }) => stall === `stuck ${tool}`);
   const failingRun = failingRuns(history, episodes);
-  const hangs = (stuck.length > 0 ? stuck : withoutParents(history.open)).map((call) => ({
-    call,
-    continues: failingRun(call),
-  }));
+  const certain = history.open.filter((call) => !history.mayHaveEnded(call));
+  const hangs = (stuck.length > 0 ? stuck : withoutParents(certain.length > 0 ? certain : history.open)).map(
+    (call) => ({
+      call,
+      continues: failingRun(call),
+    }),
+  );
   // No call can start once the event loop is blocked, so the newest is the nearest to the cause.
   if (stall === 'blocked') return hangs.at(-1);
   const oldest = hangs[0];

@@ -36,24 +36,21 @@ export function findLoop(history: History, calls: Call[]): Loop | undefined {
 
 function loopAtEnd(history: History, calls: Call[], period: number, skipped: string | undefined): Loop | undefined {
   const needed = Math.max(MIN_SAME_CALLS, MIN_ROUNDS * period);
-  let run: Call[] = [];
-  let callsAfter = 0;
-  for (let index = calls.length - 1; index >= 0 && callsAfter <= FEW_CALLS; index--) {
-    const call = calls[index]!;
-    const signature = history.signature(call);
-    if (signature === skipped) {
-      if (run.length === 0) callsAfter++;
-      continue;
+  const signatureAt = (index: number): string => history.signature(calls[index]!);
+  // The places in `calls` of the cycle so far, newest first.
+  let cycle: number[] = [];
+  for (let index = calls.length - 1; index >= 0; index--) {
+    const isSkipped = signatureAt(index) === skipped;
+    if (!isSkipped && cycle.length >= period && signatureAt(index) !== signatureAt(cycle.at(-period)!)) {
+      if (cycle.length >= needed) break;
+      cycle = cycle.slice(cycle.length - period + 1);
     }
-    if (run.length >= period && signature !== history.signature(run.at(-period)!)) {
-      if (run.length >= needed) break;
-      callsAfter += run.length - period + 1;
-      run = run.slice(run.length - period + 1);
-    }
-    run.push(call);
+    if (!isSkipped) cycle.push(index);
+    const callsAfter = calls.length - 1 - (cycle[0] ?? index);
+    if (callsAfter > FEW_CALLS) return undefined;
   }
-  if (run.length < needed) return undefined;
-  run.reverse();
+  if (cycle.length < needed) return undefined;
+  const run = cycle.reverse().map((index) => calls[index]!);
   return { calls: run, tools: run.slice(0, period).map(({ tool }) => tool), rounds: Math.floor(run.length / period) };
 }
 

@@ -37,6 +37,7 @@ function canLeadTo(history: History, episode: Episode, { origin, latest }: Troub
   const last = lastFault(episode);
   // An error that is far behind now still counts, since it was fresh when the next one came.
   if (episode.recoveredBy || last.spike?.doubtful || last.line.n > lastFault(latest).line.n) return false;
+  if (last.spike && origin.kind === 'crash') return false;
   if (last.line.n < history.sessionN && firstFault(origin).line.n >= history.sessionN) return false;
   const areSiblings = episode.agent !== undefined && origin.agent !== undefined && episode.agent !== origin.agent;
   return !areSiblings || episode.tool === origin.tool;

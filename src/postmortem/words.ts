@@ -20,7 +20,7 @@ export function duration(ms: number): string {
 
 /** The first frame of a stack that is the bot's or a package's; failing that, Node's own. */
 export function topFrame(stack: string | undefined): string | undefined {
-  const rows = (stack ?? '').split('\n').map((row) => row.trim());
+  const rows = (typeof stack === 'string' ? stack : '').split('\n').map((row) => row.trim());
   const marked = rows.filter((row) => row.startsWith('at ')).map((row) => row.slice(3));
   const frames = marked.length > 0 ? marked : rows.filter((row) => /:\d+\)?$/.test(row));
   const frame = frames.find((row) => !/(^|\()(node:|<anonymous>\)?$)/.test(row)) ?? frames[0];
