@@ -5,6 +5,7 @@ import { buildSync } from 'esbuild';
 const PROGRAMS = {
   WATCHDOG_WORKER_SOURCE: { entryPoints: ['src/recorder/watchdog/worker.ts'], platform: 'node', format: 'cjs' },
   REPLAY_PAGE_SCRIPT: { entryPoints: ['src/replay/page/main.ts'], platform: 'browser', format: 'iife' },
+  REPLAY_PAGE_STYLE: { entryPoints: ['src/replay/page/style/index.css'] },
 };
 
 /** An esbuild `define` map from each constant's name to its program's source text. */

@@ -4,10 +4,10 @@ import type { Analysis } from '../postmortem/analyze.js';
 import { formatReport } from '../postmortem/report.js';
 import { printable } from '../printable.js';
 import { labelsOf, type Lang } from './labels.js';
-import { PAGE_STYLE } from './page-style.js';
 import { verdictOf } from './view-model.js';
 
 declare const REPLAY_PAGE_SCRIPT: string;
+declare const REPLAY_PAGE_STYLE: string;
 
 /** What the page's script builds its view from. It does so itself, to show times in the reader's zone. */
 export interface PageData {
@@ -23,7 +23,7 @@ function escaped(text: string): string {
 /** The browser runs our script and style and nothing else, and fetches nothing. */
 function contentPolicy(): string {
   const only = (source: string): string => `'sha256-${hash('sha256', source, 'base64')}'`;
-  const own = `script-src ${only(REPLAY_PAGE_SCRIPT)}; style-src ${only(PAGE_STYLE)}`;
+  const own = `script-src ${only(REPLAY_PAGE_SCRIPT)}; style-src ${only(REPLAY_PAGE_STYLE)}`;
   return `default-src 'none'; ${own}; img-src data:; base-uri 'none'; form-action 'none'`;
 }
 
@@ -50,7 +50,7 @@ export function replayPage({ trail, analysis, options }: PageData): string {
 <meta name="color-scheme" content="light dark">
 <link rel="icon" href="data:,">
 <title>${escaped(trail.reason)} · BLACKBOX</title>
-<style>${PAGE_STYLE}</style>
+<style>${REPLAY_PAGE_STYLE}</style>
 </head>
 <body>
 <header>

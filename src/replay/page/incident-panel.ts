@@ -7,6 +7,8 @@ import { badgeElement, descriptionOf, rootElement, rowTable } from './row-table.
 /** What a part of the page can ask of the whole. */
 export interface Actions {
   select(incident: number): void;
+  /** Selects it and scrolls its card into sight. */
+  reveal(incident: number): void;
   open(row: Row): void;
 }
 

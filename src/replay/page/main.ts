@@ -22,7 +22,10 @@ const actions: Actions = {
     if (!incidents[incident]) return;
     current = incident;
     for (const panel of panels) panel.show(current);
-    document.querySelector('.card')!.scrollIntoView({ block: 'nearest' });
+  },
+  reveal(incident) {
+    actions.select(incident);
+    document.querySelector('.card')?.scrollIntoView({ block: 'nearest' });
   },
   open: (row) => showWhole(row, lines, labels),
 };
@@ -34,7 +37,7 @@ document.addEventListener('keydown', (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || target.closest('[type=search], dialog')) return;
   const step = STEPS[event.key] ?? STEPS[event.code];
   const incident = incidents[current];
-  if (step) actions.select(current + step);
+  if (step) actions.reveal(current + step);
   else if (event.key === 'Enter' && target === document.body && incident) actions.open(view.rows[incident.row]!);
   else return;
   event.preventDefault();

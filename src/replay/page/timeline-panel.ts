@@ -79,7 +79,7 @@ export function timelinePanel(view: ReplayView, endAt: string, actions: Actions)
   chart.onclick = (event) => {
     const row = pointedAt(event);
     if (row === undefined) return;
-    if (rows[row]!.incident) actions.select(incidents.findIndex((incident) => incident.row === row));
+    if (rows[row]!.incident) actions.reveal(incidents.findIndex((incident) => incident.row === row));
     else actions.open(rows[row]!);
   };
   new ResizeObserver(() => draw(plot?.byTime ?? false)).observe(chart);
