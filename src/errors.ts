@@ -10,7 +10,9 @@ export type BlackboxErrorCode =
   /** The file cannot be read, or is not what it should be. */
   | 'BLACKBOX_UNREADABLE'
   /** The file was written in a newer format. */
-  | 'BLACKBOX_NEWER_FORMAT';
+  | 'BLACKBOX_NEWER_FORMAT'
+  /** The watchdog's worker could not start, or failed. */
+  | 'BLACKBOX_WATCHDOG';
 
 const BRAND = Symbol.for('black-box-recorder.error');
 

@@ -64,8 +64,9 @@ function take<Key>(calls: Map<Key, Call>, key: Key): Call | undefined {
 
 /** Why a writer's trail ends, when the writer did not say: `stopped` only if it was idle and well. */
 export function deathReason(trail: Pick<Trail, 'entries' | 'openCalls' | 'sinceN' | 'chain'>): 'crash' | 'stopped' {
-  const last = trail.entries.at(-1);
-  const endsWell = !last || last.ok === true || (last.kind === 'guard' && last.ok === null);
+  // A guard's mere note is neither a success nor a failure.
+  const last = trail.entries.findLast(({ kind, ok }) => kind !== 'guard' || ok !== null);
+  const endsWell = !last || last.ok === true;
   const cutShort = trail.chain.breaks.some(({ cause }) => cause === 'torn');
   return endsWell && !cutShort && pairCalls(trail).every(({ state }) => state !== 'open') ? 'stopped' : 'crash';
 }

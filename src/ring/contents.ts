@@ -1,0 +1,57 @@
+import { decodePieces, lineSpans } from '../chain/decode.js';
+import { LF } from '../chain/encode.js';
+import type { OpenCall } from '../chain/entry.js';
+import { type Verified, verifyPieces } from '../chain/verify.js';
+import type { Run } from './state.js';
+import type { WindowImage } from './window.js';
+
+/** What a ring holds, ready to be copied into a snapshot. */
+export interface Contents extends Pick<Run, 'session' | 'sinceN' | 'pid' | 'host'> {
+  firstN: number;
+  lastN: number;
+  head: string;
+  openCalls: OpenCall[];
+  /** The `n` of each break that a crash made. */
+  torn: number[];
+  /** The lines, damaged ones too, each ended by an LF. */
+  body: Buffer;
+}
+
+const NEWLINE = Buffer.of(LF);
+
+export function joinLines(lines: Uint8Array[]): Buffer {
+  return Buffer.concat(lines.flatMap((line) => [line, NEWLINE]));
+}
+
+export function contentsOf(image: WindowImage, { session, sinceN, pid, host }: Run): Contents {
+  const bytes = Buffer.concat([image.older, NEWLINE, image.current, NEWLINE]);
+  let length = 0;
+  for (const { start, end } of lineSpans(bytes)) {
+    length += bytes.copy(bytes, length, start, end);
+    bytes[length++] = LF;
+  }
+  const { floor, lastN, head, openCalls } = image;
+  return {
+    session,
+    sinceN,
+    pid,
+    host,
+    firstN: floor,
+    lastN,
+    head,
+    openCalls,
+    torn: [],
+    body: bytes.subarray(0, length),
+  };
+}
+
+export function verifyContents({
+  body,
+  firstN,
+  lastN,
+  head,
+  torn,
+}: Pick<Contents, 'body' | 'firstN' | 'lastN' | 'head' | 'torn'>): Verified {
+  const tornLines = new Set(torn);
+  return verifyPieces(decodePieces(body), { firstN, lastN, head, complete: true, isTorn: (n) => tornLines.has(n) });
+}

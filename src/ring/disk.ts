@@ -1,0 +1,77 @@
+import { systemCode } from '../errors.js';
+
+export interface DiskFile {
+  /** Writes all of `bytes` from `start` up to `end` at `position`, or throws. */
+  write(bytes: Uint8Array, start: number, end: number, position: number): void;
+  sync(): void;
+  /** Syncs off the event loop. Only for a file from `Disk.open`. */
+  syncInBackground(): Promise<void>;
+  truncate(size: number): void;
+  size(): number;
+  isDeleted(): boolean;
+  close(): void;
+}
+
+export interface Listener {
+  /** Set if listening failed. Node tells at once that it did, and only later why. */
+  failure?: Promise<Error>;
+  close(): void;
+}
+
+/** `silent`: it accepts, and does not answer. `gone`: there is no such name. */
+export type SocketState = 'alive' | 'silent' | 'dead' | 'gone';
+
+/** All that the ring and the snapshots ask of the system, so that tests can put a faulty disk behind it. */
+export interface Disk {
+  /** Opens a file to write in place, and makes it if it is absent. */
+  open(path: string): DiskFile;
+  /** Makes a file that must not exist yet. */
+  create(path: string): DiskFile;
+  read(path: string, maxBytes?: number): Buffer;
+  list(folder: string): string[];
+  stat(path: string): { type: 'file' | 'folder' | 'other'; id: string } | undefined;
+  /** Makes a folder and its parents, and returns the topmost one that it made. */
+  makeFolder(path: string): string | undefined;
+  syncFolder(path: string): void;
+  /** Fails with EEXIST rather than replace `to`. */
+  link(from: string, to: string): void;
+  rename(from: string, to: string): void;
+  remove(path: string): void;
+  /** Whether sockets are named pipes, which live outside the folder and vanish with their process. */
+  readonly hasPipes: boolean;
+  listen(folder: string, name: string): Listener;
+  /** Connects to a socket. With `answerMs`, also waits that long for its process to answer. */
+  probe(folder: string, name: string, answerMs?: number): Promise<SocketState>;
+}
+
+export function writeWhole(file: DiskFile, bytes: Uint8Array, position = 0): void {
+  file.write(bytes, 0, bytes.length, position);
+}
+
+/** The result of `action`, or `undefined` if its path does not exist. */
+export function unlessAbsent<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    if (systemCode(error) === 'ENOENT') return undefined;
+    throw error;
+  }
+}
+
+/** For tidying up, where a failure changes nothing and must not hide an earlier one. */
+export function quietly(action: () => void): void {
+  try {
+    action();
+  } catch {
+    // Nothing depends on it.
+  }
+}
+
+export function isDiskFull(error: unknown): boolean {
+  return ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(systemCode(error) ?? '');
+}
+
+/** For names that only need to differ from those of other processes and threads. */
+export function uniqueName(): string {
+  return `${process.pid}-${Math.random().toString(36).slice(2, 8)}${process.hrtime()[1].toString(36)}`;
+}

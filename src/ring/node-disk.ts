@@ -1,0 +1,130 @@
+import nodeFs from 'node:fs';
+import { systemCode } from '../errors.js';
+import { type Disk, type DiskFile, quietly } from './disk.js';
+import { listen, probe } from './sockets.js';
+
+type Fs = typeof nodeFs;
+
+const FILE_MODE = 0o600;
+const FOLDER_MODE = 0o700;
+const ANTIVIRUS_WAITS_MS = [5, 20, 75, 200];
+
+class NodeFile implements DiskFile {
+  readonly #fs: Fs;
+  readonly #fd: number;
+  // Linux reports a failed write-back once a descriptor. On a shared one, a background
+  // sync could take the error from a foreground sync, which would then promise lost lines.
+  readonly #backgroundFd: number | undefined;
+  #backgroundSync: Promise<unknown> | undefined;
+
+  constructor(fs: Fs, fd: number, backgroundFd?: number) {
+    this.#fs = fs;
+    this.#fd = fd;
+    this.#backgroundFd = backgroundFd;
+  }
+
+  write(bytes: Uint8Array, start: number, end: number, position: number): void {
+    for (let next = start; next < end;) {
+      next += this.#fs.writeSync(this.#fd, bytes, next, end - next, position + next - start);
+    }
+  }
+
+  sync(): void {
+    this.#fs.fdatasyncSync(this.#fd);
+  }
+
+  syncInBackground(): Promise<void> {
+    const sync = new Promise<void>((resolve, reject) => {
+      this.#fs.fdatasync(this.#backgroundFd!, (error) => {
+        this.#backgroundSync = undefined;
+        if (error) reject(error);
+        else resolve();
+      });
+    });
+    this.#backgroundSync = sync;
+    return sync;
+  }
+
+  truncate(size: number): void {
+    this.#fs.ftruncateSync(this.#fd, size);
+  }
+
+  size(): number {
+    return this.#fs.fstatSync(this.#fd).size;
+  }
+
+  isDeleted(): boolean {
+    return this.#fs.fstatSync(this.#fd).nlink === 0;
+  }
+
+  close(): void {
+    const closeBackground = (): void => quietly(() => this.#fs.closeSync(this.#backgroundFd!));
+    if (this.#backgroundSync) this.#backgroundSync.then(closeBackground, closeBackground);
+    else if (this.#backgroundFd !== undefined) closeBackground();
+    quietly(() => this.#fs.closeSync(this.#fd));
+  }
+}
+
+/** On Windows, a virus scanner holds a fresh file for a moment. */
+function outwaitAntivirus(action: () => void): void {
+  for (const waitMs of ANTIVIRUS_WAITS_MS) {
+    try {
+      return action();
+    } catch (error) {
+      if (!['EPERM', 'EBUSY'].includes(systemCode(error) ?? '')) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, waitMs);
+    }
+  }
+  action();
+}
+
+export function createNodeDisk(platform: NodeJS.Platform, fs: Fs): Disk {
+  const isWindows = platform === 'win32';
+  const changeName = isWindows ? outwaitAntivirus : (action: () => void): void => action();
+
+  function withDescriptor<T>(path: string, use: (fd: number) => T): T {
+    const fd = fs.openSync(path, 'r');
+    try {
+      return use(fd);
+    } finally {
+      fs.closeSync(fd);
+    }
+  }
+
+  return {
+    open(path) {
+      // Windows truncates no file opened for append, and syncs no read-only handle.
+      const fd = fs.openSync(path, fs.constants.O_RDWR | fs.constants.O_CREAT, FILE_MODE);
+      try {
+        return new NodeFile(fs, fd, fs.openSync(path, 'r+'));
+      } catch (error) {
+        fs.closeSync(fd);
+        throw error;
+      }
+    },
+    create: (path) => new NodeFile(fs, fs.openSync(path, 'wx', FILE_MODE)),
+    read(path, maxBytes) {
+      if (maxBytes === undefined) return fs.readFileSync(path);
+      const bytes = Buffer.allocUnsafe(maxBytes);
+      return withDescriptor(path, (fd) => bytes.subarray(0, fs.readSync(fd, bytes, 0, maxBytes, 0)));
+    },
+    list: (folder) => fs.readdirSync(folder),
+    stat(path) {
+      const stats = fs.statSync(path, { throwIfNoEntry: false });
+      return stats && { type: stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'other', id: `${stats.ino}` };
+    },
+    makeFolder: (path) => fs.mkdirSync(path, { recursive: true, mode: FOLDER_MODE }),
+    syncFolder(path) {
+      // Windows refuses to sync a folder, with EPERM.
+      if (!isWindows) withDescriptor(path, (fd) => fs.fsyncSync(fd));
+    },
+    link: (from, to) => changeName(() => fs.linkSync(from, to)),
+    rename: (from, to) => changeName(() => fs.renameSync(from, to)),
+    remove: (path) => changeName(() => fs.unlinkSync(path)),
+    hasPipes: isWindows,
+    listen: (folder, name) => listen(platform, folder, name),
+    probe: (folder, name, answerMs) => probe(platform, folder, name, answerMs),
+  };
+}
+
+export const nodeDisk = createNodeDisk(process.platform, nodeFs);

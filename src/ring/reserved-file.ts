@@ -1,0 +1,80 @@
+import { SPACE } from '../chain/decode.js';
+import type { DiskFile } from './disk.js';
+
+const BYTES_PER_LINE = 1024;
+const BLOCK_BYTES = 4096;
+
+let spaces: Buffer | undefined;
+
+/** The size of a file for this many lines. */
+export function reservedBytes(lines: number): number {
+  return wholeBlocks(lines * BYTES_PER_LINE);
+}
+
+function wholeBlocks(bytes: number): number {
+  return Math.ceil(bytes / BLOCK_BYTES) * BLOCK_BYTES;
+}
+
+/** A ring file. Its blocks are written before they are needed, so a line's sync carries no metadata. */
+export class ReservedFile {
+  readonly file: DiskFile;
+  size: number;
+  /** Past this there are only spaces. */
+  #usedBytes: number;
+  #isPaddingInDoubt = false;
+
+  constructor(file: DiskFile, usedBytes: number) {
+    this.file = file;
+    this.size = file.size();
+    this.#usedBytes = usedBytes;
+  }
+
+  write(bytes: Buffer, start: number, end: number): void {
+    if (end > this.#usedBytes) this.#usedBytes = end;
+    if (end > this.size) this.size = end;
+    this.file.write(bytes, start, end, start);
+    if (this.#isPaddingInDoubt) this.#fill(end, this.size);
+    this.#isPaddingInDoubt = false;
+  }
+
+  reserve(bytes: number): void {
+    if (bytes <= this.size) return;
+    try {
+      this.#fill(this.size, wholeBlocks(bytes));
+    } finally {
+      // A full disk may have granted a part.
+      this.size = this.file.size();
+    }
+  }
+
+  /** Overwrites all from `start` on with spaces. Truncating would give the reserved blocks away. */
+  blankFrom(start: number): void {
+    this.#fill(start, this.#usedBytes);
+  }
+
+  /** Call once the blanks are synced. */
+  blankedFrom(start: number): void {
+    this.#usedBytes = start;
+  }
+
+  /** A failed sync may have dropped any write since the last good one, the reserving ones too. */
+  distrust(): void {
+    this.#usedBytes = this.size;
+    this.#isPaddingInDoubt = true;
+  }
+
+  /** Gives back space that neither the last round's lines nor the next round's would fill by half. */
+  shrinkTowards(bytes: number): void {
+    const size = wholeBlocks(Math.max(bytes, this.#usedBytes));
+    if (this.size <= 2 * size) return;
+    this.file.truncate(size);
+    this.size = size;
+  }
+
+  #fill(start: number, end: number): void {
+    for (let position = start; position < end; position += spaces.length) {
+      spaces ??= Buffer.alloc(256 * 1024, SPACE);
+      this.file.write(spaces, 0, Math.min(spaces.length, end - position), position);
+    }
+  }
+}

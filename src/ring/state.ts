@@ -1,0 +1,108 @@
+// The state file has two sealed slots. A write never touches the slot that was synced last,
+// so a power cut leaves at least one of them whole.
+import { join } from 'node:path';
+import { contentEnd, SPACE } from '../chain/decode.js';
+import { LF } from '../chain/encode.js';
+import type { OpenCall } from '../chain/entry.js';
+import { seal, unseal } from '../chain/seal.js';
+import type { Totals } from '../chain/tally.js';
+import { FORMAT_VERSION, refuseNewerFormat } from '../chain/version.js';
+import type { Client } from './client.js';
+import { type Disk, type DiskFile, unlessAbsent, writeWhole } from './disk.js';
+import { type FileIndex, STATE_FILE } from './folder.js';
+
+/** Who writes, and since when. */
+export interface Run {
+  session: string;
+  startedAt: string;
+  /** The `n` of the session's first line. */
+  sinceN: number;
+  pid: number;
+  host: string;
+  client?: Client;
+}
+
+/** Where the chain stood after line `lastN`. */
+export interface Checkpoint {
+  lastN: number;
+  head: string;
+  totals: Totals;
+  openCalls: OpenCall[];
+}
+
+/** Which lines are in which file. */
+export interface Layout {
+  capacity: number;
+  /** The lowest live `n`. */
+  floor: number;
+  /** The file that takes new lines, its first `n`, and how many it holds when full. */
+  file: FileIndex;
+  fileFirstN: number;
+  fileLines: number;
+}
+
+export interface State extends Run, Checkpoint, Layout {
+  open: boolean;
+  /** `file` is being emptied, so what it holds below the floor is no damage. */
+  emptying: boolean;
+}
+
+export interface StoredState extends State {
+  /** Counts the writes; the higher slot is the newer. */
+  seq: number;
+  slot: number;
+}
+
+const SLOT_BYTES = 8192;
+
+export function readState(disk: Disk, dir: string): StoredState | undefined {
+  const path = join(dir, STATE_FILE);
+  const bytes = unlessAbsent(() => disk.read(path, 2 * SLOT_BYTES)) ?? Buffer.alloc(0);
+  let newest: StoredState | undefined;
+  for (const slot of [0, 1]) {
+    const text = bytes.subarray(slot * SLOT_BYTES, (slot + 1) * SLOT_BYTES);
+    const state = unseal(text.subarray(0, contentEnd(text)));
+    if (!state) continue;
+    refuseNewerFormat(state.blackbox, path);
+    if (!newest || (state.seq as number) > newest.seq) newest = { ...(state as unknown as StoredState), slot };
+  }
+  return newest;
+}
+
+/** The open calls give way when room is short: first their arguments, then the newest calls. */
+function encodeSlot(state: State, seq: number): Buffer {
+  const sealWith = (openCalls: OpenCall[]): string => seal({ ...state, blackbox: FORMAT_VERSION, seq, openCalls });
+  let calls = state.openCalls;
+  let text = sealWith(calls);
+  if (Buffer.byteLength(text) >= SLOT_BYTES) text = sealWith((calls = calls.map((call) => ({ ...call, args: {} }))));
+  while (Buffer.byteLength(text) >= SLOT_BYTES && calls.length > 0) text = sealWith((calls = calls.slice(0, -1)));
+  const bytes = Buffer.alloc(SLOT_BYTES, SPACE);
+  bytes.write(text);
+  bytes[SLOT_BYTES - 1] = LF;
+  return bytes;
+}
+
+export class StateWriter {
+  readonly file: DiskFile;
+  #seq: number;
+  #slot: number;
+
+  /** `found` must be durable already. */
+  constructor(file: DiskFile, found: StoredState | undefined) {
+    this.file = file;
+    this.#seq = found?.seq ?? 0;
+    this.#slot = found ? 1 - found.slot : 0;
+    // Both slots must own their blocks before the disk fills up.
+    const size = file.size();
+    if (size < 2 * SLOT_BYTES) writeWhole(file, Buffer.alloc(2 * SLOT_BYTES - size, SPACE), size);
+  }
+
+  write(state: State): void {
+    writeWhole(this.file, encodeSlot(state, ++this.#seq), this.#slot * SLOT_BYTES);
+  }
+
+  /** Call after a sync: the slot just written is now the one to keep. */
+  turn(): void {
+    this.#slot = 1 - this.#slot;
+  }
+}

@@ -1,0 +1,137 @@
+// The ring as it is in memory: the bytes of both files, and where the chain stands.
+import { lineBody, mostLineBytes, type Place, writeLine } from '../chain/encode.js';
+import type { Fields } from '../chain/entry.js';
+import { GENESIS, sha256 } from '../chain/hash.js';
+import { Tally } from '../chain/tally.js';
+import { type FileIndex, otherFile } from './folder.js';
+import { OpenCalls } from './open-calls.js';
+import type { Checkpoint, Layout } from './state.js';
+
+/** The lines of one file. */
+export interface Segment {
+  file: FileIndex;
+  firstN: number;
+  /** How many lines it holds when full. */
+  maxLines: number;
+  bytes: Buffer;
+  length: number;
+}
+
+/** A window as plain data, to start one from or to send to a worker. */
+export interface WindowImage extends Checkpoint, Layout {
+  older: Uint8Array;
+  current: Uint8Array;
+}
+
+export const DEFAULT_CAPACITY = 500;
+
+const FIRST_BUFFER_BYTES = 16 * 1024;
+
+export function emptyImage(capacity: number): WindowImage {
+  const layout: Layout = { capacity, floor: 1, file: 0, fileFirstN: 1, fileLines: capacity / 2 };
+  const totals = { calls: 0, incidents: 0 };
+  return {
+    ...layout,
+    lastN: 0,
+    head: GENESIS,
+    totals,
+    openCalls: [],
+    older: Buffer.alloc(0),
+    current: Buffer.alloc(0),
+  };
+}
+
+function segmentOf(file: FileIndex, firstN: number, maxLines: number, content: Uint8Array): Segment {
+  // The view ends with the content, so the first append moves it to a buffer of its own.
+  const bytes = Buffer.from(content.buffer, content.byteOffset, content.length);
+  return { file, firstN, maxLines, bytes, length: bytes.length };
+}
+
+export class Window {
+  older: Segment;
+  current: Segment;
+  lastN: number;
+  head: string;
+  /** Hears of each line, with all that a copy of this window needs to write the same bytes. */
+  onAppend: ((fields: Fields, place: Place) => void) | undefined;
+  readonly capacity: number;
+  readonly #tally: Tally;
+  readonly #openCalls: OpenCalls;
+
+  constructor(image: WindowImage) {
+    this.capacity = image.capacity;
+    this.older = segmentOf(otherFile(image.file), image.floor, image.fileFirstN - image.floor, image.older);
+    this.current = segmentOf(image.file, image.fileFirstN, image.fileLines, image.current);
+    this.lastN = image.lastN;
+    this.head = image.head;
+    this.#tally = new Tally(image.totals);
+    this.#openCalls = new OpenCalls(image.openCalls);
+  }
+
+  /** How many more lines the current file takes. */
+  get linesLeft(): number {
+    return this.current.firstN + this.current.maxLines - 1 - this.lastN;
+  }
+
+  switchFiles(): void {
+    const bytes = Buffer.allocUnsafe(Math.max(FIRST_BUFFER_BYTES, Math.ceil(1.25 * this.current.length)));
+    this.older = this.current;
+    this.current = {
+      file: otherFile(this.older.file),
+      firstN: this.lastN + 1,
+      maxLines: this.capacity / 2,
+      bytes,
+      length: 0,
+    };
+  }
+
+  nextPlace(at: string, of: number | undefined, unsynced: number): Place {
+    return { n: this.lastN + 1, at, prev: this.head, of, unsynced };
+  }
+
+  /** Adds a line, for a window with no files behind it. */
+  append(fields: Fields, at: string, of: number | undefined, unsynced = 0): number {
+    if (this.linesLeft <= 0) this.switchFiles();
+    const place = this.nextPlace(at, of, unsynced);
+    this.accept(fields, place, this.draft(fields, place));
+    return place.n;
+  }
+
+  /** Encodes the next line past the end of the current segment, and returns where it ends. */
+  draft(fields: Fields, place: Place): number {
+    const segment = this.current;
+    const body = lineBody(fields, place);
+    const needed = segment.length + mostLineBytes(body);
+    if (needed > segment.bytes.length) {
+      const larger = Buffer.allocUnsafe(Math.max(FIRST_BUFFER_BYTES, Math.ceil(1.5 * needed)));
+      segment.bytes.copy(larger, 0, 0, segment.length);
+      segment.bytes = larger;
+    }
+    return writeLine(segment.bytes, segment.length, body);
+  }
+
+  /** Makes the last draft a line of the chain. */
+  accept(fields: Fields, place: Place, end: number): void {
+    const segment = this.current;
+    this.head = sha256(segment.bytes.subarray(segment.length, end - 1));
+    this.lastN = place.n;
+    segment.length = end;
+    this.#tally.add(fields, place.of);
+    this.#openCalls.add(fields, place);
+    this.onAppend?.(fields, place);
+  }
+
+  layout(): Layout {
+    const { file, firstN, maxLines } = this.current;
+    return { capacity: this.capacity, floor: this.older.firstN, file, fileFirstN: firstN, fileLines: maxLines };
+  }
+
+  checkpoint(): Checkpoint {
+    return { lastN: this.lastN, head: this.head, totals: this.#tally.totals(), openCalls: this.#openCalls.list() };
+  }
+
+  image(): WindowImage {
+    const content = ({ bytes, length }: Segment): Buffer => bytes.subarray(0, length);
+    return { ...this.layout(), ...this.checkpoint(), older: content(this.older), current: content(this.current) };
+  }
+}
