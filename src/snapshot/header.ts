@@ -1,0 +1,73 @@
+import crypto, { type KeyObject } from 'node:crypto';
+import type { OpenCall } from '../chain/entry.js';
+import { canonicalJson } from '../chain/json.js';
+import { seal } from '../chain/seal.js';
+import type { ImportNote } from '../chain/trail.js';
+import { FORMAT_VERSION } from '../chain/version.js';
+import type { Contents } from '../ring/contents.js';
+
+/** What took a snapshot. All but `manual` are automatic, and count towards `maxSnapshots`. */
+export type Trigger = 'manual' | 'freeze' | 'watchdog' | 'crash' | 'stopped';
+
+/** Why a snapshot is taken. Its texts must be redacted already. */
+export interface Occasion {
+  reason: string;
+  trigger: Trigger;
+  guard?: string;
+  stack?: string;
+  imported?: ImportNote;
+}
+
+/** A snapshot's first line. */
+export interface Header extends Omit<Occasion, 'trigger'> {
+  blackbox: number;
+  session: string;
+  at: string;
+  pid: number;
+  host: string;
+  firstN: number;
+  /** How many lines it holds from `firstN` on, counting those that were damaged or missing already. */
+  lines: number;
+  head: string;
+  trigger?: Trigger;
+  sinceN?: number;
+  openCalls?: OpenCall[];
+  torn?: number[];
+  /** Ed25519, in base64, over the header without `signature` and `xxh`. */
+  signature?: string;
+}
+
+export function headerFor(contents: Contents, occasion: Occasion, at: string): Header {
+  const { session, pid, host, sinceN, firstN, lastN, head, openCalls, torn } = contents;
+  return {
+    ...occasion,
+    ...{ blackbox: FORMAT_VERSION, session, at, pid, host, sinceN, firstN, lines: lastN - firstN + 1, head },
+    ...(openCalls.length > 0 && { openCalls }),
+    ...(torn.length > 0 && { torn }),
+  };
+}
+
+function signedBytes(header: Header): Buffer {
+  return Buffer.from(canonicalJson({ ...header, signature: undefined, xxh: undefined }));
+}
+
+export function encodeHeader(header: Header, signingKey: KeyObject | undefined): string {
+  return seal({
+    ...header,
+    signature: signingKey && crypto.sign(null, signedBytes(header), signingKey).toString('base64'),
+  });
+}
+
+export function isSignedBy(header: Header, publicKey: KeyObject): boolean {
+  const { signature } = header;
+  return (
+    typeof signature === 'string' &&
+    crypto.verify(null, signedBytes(header), publicKey, Buffer.from(signature, 'base64'))
+  );
+}
+
+export function isHeader(value: Record<string, unknown>): value is Record<string, unknown> & Header {
+  const { blackbox, session, reason, at, head, firstN, lines } = value;
+  const hasTexts = [session, reason, at, head].every((text) => typeof text === 'string');
+  return hasTexts && [blackbox, firstN, lines].every(Number.isSafeInteger);
+}

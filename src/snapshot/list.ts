@@ -1,0 +1,42 @@
+import { join } from 'node:path';
+import { type Disk, quietly, unlessAbsent } from '../ring/disk.js';
+import { SNAPSHOTS_FOLDER } from '../ring/folder.js';
+import type { Header } from './header.js';
+import { readHeader } from './read.js';
+
+export interface ListedSnapshot {
+  path: string;
+  /** Absent if it cannot be read. */
+  header?: Header;
+}
+
+export function snapshotFolderNames(disk: Disk, dir: string): string[] {
+  return unlessAbsent(() => disk.list(join(dir, SNAPSHOTS_FOLDER))) ?? [];
+}
+
+export function isSnapshotName(name: string): boolean {
+  return name.endsWith('.jsonl') && !name.startsWith('.');
+}
+
+export function lastNOf({ firstN, lines }: Header): number {
+  return firstN + lines - 1;
+}
+
+/** By time; within a millisecond, by how far the trail had come. */
+export function oldestFirst(a: ListedSnapshot, b: ListedSnapshot): number {
+  const compare = (x: string, y: string): number => (x < y ? -1 : x > y ? 1 : 0);
+  const reach = ({ header }: ListedSnapshot): number => (header ? lastNOf(header) : 0);
+  return compare(a.header?.at ?? '', b.header?.at ?? '') || reach(a) - reach(b) || compare(a.path, b.path);
+}
+
+/** The snapshots of one folder, oldest first. */
+export function listSnapshots(disk: Disk, dir: string): ListedSnapshot[] {
+  return snapshotFolderNames(disk, dir)
+    .filter(isSnapshotName)
+    .map((name) => {
+      const listed: ListedSnapshot = { path: join(dir, SNAPSHOTS_FOLDER, name) };
+      quietly(() => (listed.header = readHeader(disk, listed.path)));
+      return listed;
+    })
+    .sort(oldestFirst);
+}

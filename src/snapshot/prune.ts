@@ -1,0 +1,31 @@
+import { join } from 'node:path';
+import { type Disk, unlessAbsent } from '../ring/disk.js';
+import { SNAPSHOTS_FOLDER } from '../ring/folder.js';
+import type { Trigger } from './header.js';
+import { type ListedSnapshot, listSnapshots, snapshotFolderNames } from './list.js';
+import { UNFINISHED } from './write.js';
+
+/** The automatic snapshots, in the order in which they give way. */
+const EXPENDABLE: Trigger[] = ['stopped', 'crash', 'watchdog', 'freeze'];
+const ABANDONED_AFTER_MS = 60_000;
+
+/** Removes the automatic snapshots beyond `maxSnapshots` and any that a crash left unfinished. Returns their paths. */
+export function boundSnapshots(disk: Disk, dir: string, maxSnapshots: number): string[] {
+  const names = snapshotFolderNames(disk, dir);
+  const paths = names
+    .filter((name) => Number(UNFINISHED.exec(name)?.[1]) < Date.now() - ABANDONED_AFTER_MS)
+    .map((name) => join(dir, SNAPSHOTS_FOLDER, name));
+  if (names.length > maxSnapshots) {
+    const listed = listSnapshots(disk, dir);
+    const automatic = EXPENDABLE.flatMap((trigger) => listed.filter(({ header }) => header?.trigger === trigger));
+    for (const { path } of automatic.slice(0, -maxSnapshots)) paths.push(path);
+  }
+  for (const path of paths) unlessAbsent(() => disk.remove(path));
+  return paths;
+}
+
+/** The snapshots that are neither among the newest `keep` nor from `since` on. One that cannot be read is never chosen. */
+export function chooseToPrune(listed: ListedSnapshot[], keep: number, since: number): ListedSnapshot[] {
+  const readable = listed.filter(({ header }) => header);
+  return readable.slice(0, Math.max(0, readable.length - keep)).filter(({ header }) => Date.parse(header!.at) < since);
+}

@@ -1,0 +1,99 @@
+import { decodePieces, isIntact, lineSpans } from '../chain/decode.js';
+import { SEAL_KEY, unseal } from '../chain/seal.js';
+import type { Break, Trail } from '../chain/trail.js';
+import { chainOf, verifyPieces } from '../chain/verify.js';
+import { refuseNewerFormat } from '../chain/version.js';
+import { BlackboxError } from '../errors.js';
+import { verifyContents } from '../ring/contents.js';
+import type { Disk } from '../ring/disk.js';
+import { type Header, isHeader } from './header.js';
+
+export interface Snapshot {
+  /** Absent if it is damaged or missing. */
+  header?: Header;
+  trail: Trail;
+}
+
+/** More than any header takes. */
+const OPENING_BYTES = 128 * 1024;
+const BOM = Buffer.from('\ufeff');
+const VERSION = /^\{.*?"blackbox": ?(\d+)[,}]/;
+
+/** The `n` under which a damaged or missing header is reported. */
+export const HEADER_N = 0;
+
+function splitHeader(bytes: Buffer, path: string): { header?: Header; firstLine: Buffer; body: Buffer } {
+  const from = bytes.subarray(0, BOM.length).equals(BOM) ? BOM.length : 0;
+  const [{ start, end } = { start: 0, end: 0 }] = lineSpans(bytes, from);
+  const firstLine = bytes.subarray(start, end);
+  const sealed = unseal(firstLine);
+  // A newer format may seal its header in another way.
+  refuseNewerFormat(
+    sealed ? sealed.blackbox : Number(VERSION.exec(firstLine.toString('latin1', 0, OPENING_BYTES))?.[1]),
+    path,
+  );
+  if (sealed && isHeader(sealed)) return { header: sealed, firstLine, body: bytes.subarray(end) };
+  return { firstLine, body: bytes.subarray(start) };
+}
+
+function notASnapshot(path: string, isEmpty: boolean): BlackboxError {
+  const why = isEmpty
+    ? 'it is empty'
+    : 'it has no header and no recorded line. For a log of your own, use blackbox import';
+  return new BlackboxError('BLACKBOX_UNREADABLE', `${path} is not a snapshot: ${why}.`);
+}
+
+/** A snapshot's header, without reading its lines. */
+export function readHeader(disk: Disk, path: string): Header | undefined {
+  return splitHeader(disk.read(path, OPENING_BYTES), path).header;
+}
+
+/** The lines outlive their header: they verify among themselves, and nothing vouches for their ends. */
+function trailWithoutHeader(body: Buffer, path: string): Trail {
+  const pieces = decodePieces(body);
+  const first = pieces.findIndex(isIntact);
+  if (first === -1) throw notASnapshot(path, pieces.length === 0);
+  const firstN = pieces[first]!.entry!.n;
+  const verified = verifyPieces(pieces.slice(first), {
+    firstN,
+    lastN: 0,
+    head: '',
+    complete: false,
+    isTorn: () => false,
+  });
+  const lostHeader: Break = { n: HEADER_N, cause: first === 0 ? 'missing' : 'altered', lines: 1 };
+  const chain = chainOf([lostHeader, ...verified.chain.breaks]);
+  return { session: 'unknown', reason: 'unknown', at: verified.entries.at(-1)!.at, ...verified, chain };
+}
+
+export function readSnapshot(disk: Disk, path: string): Snapshot {
+  // A large file of another kind is refused before it is read.
+  const opening = disk.read(path, OPENING_BYTES);
+  if (!opening.includes(SEAL_KEY)) throw notASnapshot(path, splitHeader(opening, path).firstLine.length === 0);
+  const { header, body } = splitHeader(opening.length < OPENING_BYTES ? opening : disk.read(path), path);
+  if (!header) return { trail: trailWithoutHeader(body, path) };
+
+  const {
+    session,
+    reason,
+    at,
+    pid,
+    host,
+    firstN,
+    lines,
+    head,
+    torn = [],
+    sinceN,
+    openCalls = [],
+    guard,
+    stack,
+    imported,
+  } = header;
+  const verified = verifyContents({ body, firstN, lastN: firstN + lines - 1, head, torn });
+  const known = {
+    ...(guard !== undefined && { guard }),
+    ...(stack !== undefined && { stack }),
+    ...(imported && { imported }),
+  };
+  return { header, trail: { session, reason, at, ...verified, pid, host, sinceN, openCalls, ...known } };
+}
