@@ -1,0 +1,21 @@
+export type { Entry, Json, Kind, OpenCall } from './chain/entry.js';
+export type { Break, Chain, ImportNote, Trail, WriterState } from './chain/trail.js';
+export { BlackboxError, type BlackboxErrorCode } from './errors.js';
+export { type Analysis, analyze, type AnalyzeOptions } from './postmortem/analyze.js';
+export { formatReport } from './postmortem/report.js';
+export { openRecorder } from './recorder/open.js';
+export type { Durability, RecorderOptions, WatchdogOptions } from './recorder/options.js';
+export type {
+  Begun,
+  CallOptions,
+  Guarded,
+  GuardOptions,
+  Outcome,
+  Recorded,
+  RecordEvent,
+  Recorder,
+  Saved,
+  StartEvent,
+} from './recorder/types.js';
+export type { Limits, RedactOptions } from './redact/options.js';
+export { load } from './snapshot/load.js';

@@ -1,0 +1,112 @@
+// The members that record a bot's calls.
+import type { Fields } from '../chain/entry.js';
+import { peek } from '../redact/values/peek.js';
+import type { Redactor } from '../redact/redactor.js';
+import { monotonicMs, msSince } from './clock.js';
+import type { Pen, Written } from './pen.js';
+import type { CallOptions, Outcome, Recorder } from './types.js';
+import type { Stalls } from './watchdog/stalls.js';
+
+type CallMembers = Pick<Recorder, 'record' | 'begin' | 'call' | 'wrap'>;
+
+function outcomeOf<Value>(value: Value, { classify, result }: CallOptions<Value>): Outcome {
+  const outcome: Outcome = { ok: true, result: result === true ? value : undefined };
+  try {
+    const classified = classify?.(value);
+    if (!classified) return outcome;
+    const { ok, code, error } = classified;
+    // An async classify says nothing in time, and its rejection must not end the bot.
+    if (classified instanceof Promise) classified.catch(() => {});
+    return { ...outcome, ...classified, ok: ok === undefined ? (code ?? error ?? null) === null : ok };
+  } catch {
+    return { ...outcome, ok: null, note: 'classify threw' };
+  }
+}
+
+export function callMembers(pen: Pen, redactor: Redactor, stalls: Stalls, strict: boolean): CallMembers {
+  function startFields(event: unknown): Fields {
+    const fields = redactor.event(event);
+    fields.phase = 'start';
+    return fields;
+  }
+
+  /** Under `strict` the call will not be made, and the trail must not show it as hanging once the disk heals. */
+  function requireStart(fields: Fields, { line, refusal }: Written): void {
+    if (!strict || !refusal) return;
+    pen.write(
+      redactor.outcome(fields, { code: refusal.code, error: 'not called: its start line was refused' }, null),
+      line,
+    );
+    throw refusal;
+  }
+
+  const record: Recorder['record'] = (event) => {
+    const of = peek(event, 'of');
+    const { n, refusal } = pen.write(
+      redactor.event(event),
+      Number.isSafeInteger(of) ? { n: of as number } : undefined,
+      strict,
+    );
+    if (strict && refusal) throw refusal;
+    return { n };
+  };
+
+  const begin: Recorder['begin'] = (event) => {
+    const fields = startFields(event);
+    const start = pen.write(fields, undefined, strict);
+    requireStart(fields, start);
+    const unwatch = stalls.watchCall(fields.tool);
+    const startMs = monotonicMs();
+    let ended: Written | undefined;
+    return {
+      n: start.n,
+      end(outcome) {
+        unwatch?.();
+        ended ??= pen.write(redactor.outcome(fields, outcome, msSince(startMs)), start.line);
+        return { n: ended.n };
+      },
+    };
+  };
+
+  async function call<Value>(
+    tool: string,
+    args: unknown,
+    fn: () => Value,
+    given?: CallOptions<Awaited<Value>>,
+  ): Promise<Awaited<Value>> {
+    if (pen.isClosed) return await fn();
+    const options = given ?? {};
+    const { kind, id, agent, meta } = options;
+    const fields = startFields({ tool, kind, args, id, agent, meta });
+    const start = await pen.writeSoon(fields, undefined, strict);
+    requireStart(fields, start);
+    const unwatch = stalls.watchCall(fields.tool, options.stuckCallMs);
+    const startMs = monotonicMs();
+    const end = (ms: number, outcome: Outcome): Promise<Written> => {
+      unwatch?.();
+      return pen.writeSoon(redactor.outcome(fields, outcome, ms), start.line);
+    };
+    let value: Awaited<Value>;
+    try {
+      value = await fn();
+    } catch (error) {
+      await end(msSince(startMs), { ok: false, error });
+      throw error;
+    }
+    await end(msSince(startMs), outcomeOf(value, options));
+    return value;
+  }
+
+  const wrap: Recorder['wrap'] = (tool, fn, options) => {
+    const wrapped = function (
+      this: ThisParameterType<typeof fn>,
+      ...args: Parameters<typeof fn>
+    ): Promise<Awaited<ReturnType<typeof fn>>> {
+      return call(tool, args.length > 1 ? args : args[0], () => Reflect.apply(fn, this, args), options);
+    };
+    // Some frameworks read a handler's name, or count its parameters.
+    return Object.defineProperties(wrapped, { name: { value: fn.name }, length: { value: fn.length } });
+  };
+
+  return { record, begin, call, wrap };
+}

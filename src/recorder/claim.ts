@@ -1,0 +1,57 @@
+import { join } from 'node:path';
+import { BlackboxError } from '../errors.js';
+import { type Disk, quietly } from '../ring/disk.js';
+import { prepareFolder } from '../ring/folder.js';
+import { type Lock, takeLock } from '../ring/lock.js';
+import { readState } from '../ring/state.js';
+import { monotonicMs } from './clock.js';
+
+/** A folder with its lock, or with the reason why the disk gave none. */
+export interface Claim {
+  dir: string;
+  lock?: Lock;
+  /** The topmost folder that had to be made. */
+  made?: string;
+  failure?: unknown;
+}
+
+const MAX_SLOTS = 9999;
+const MAX_POLL_MS = 25;
+
+export function lockedError(disk: Disk, dir: string): BlackboxError {
+  let holder = 'another recorder';
+  quietly(() => {
+    const state = readState(disk, dir);
+    if (state?.open) holder = `process ${state.pid} (since ${new Date(state.startedAt).toTimeString().slice(0, 8)})`;
+  });
+  return new BlackboxError(
+    'BLACKBOX_LOCKED',
+    `${dir} is being written by ${holder}. Give each bot its own dir, or pass waitMs or slots.`,
+  );
+}
+
+/** `undefined` if the folder has a live writer. */
+export async function tryClaim(disk: Disk, dir: string): Promise<Claim | undefined> {
+  try {
+    const made = prepareFolder(disk, dir);
+    const lock = await takeLock(disk, dir);
+    return lock && { dir, lock, made };
+  } catch (failure) {
+    return { dir, failure };
+  }
+}
+
+/** Takes `dir` or one of its slots, or throws BLACKBOX_LOCKED. */
+export async function claimFolder(disk: Disk, dir: string, waitMs: number, slots: boolean): Promise<Claim> {
+  const deadline = monotonicMs() + waitMs;
+  for (;;) {
+    for (let slot = 0; slot <= (slots ? MAX_SLOTS : 0); slot++) {
+      const claim = await tryClaim(disk, slot === 0 ? dir : join(dir, String(slot)));
+      if (claim) return claim;
+    }
+    const leftMs = deadline - monotonicMs();
+    if (leftMs <= 0) throw lockedError(disk, dir);
+    // At random, so that waiters do not all wake together.
+    await new Promise((resolve) => setTimeout(resolve, Math.min(leftMs, Math.random() * MAX_POLL_MS)));
+  }
+}
