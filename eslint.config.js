@@ -41,6 +41,6 @@ export default typescript.config(
     files: ['src/**/*.ts'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
-  { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  { files: ['**/*.cjs', 'src/cli/bin.ts'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   LAYERS.map(importRules),
 );

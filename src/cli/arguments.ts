@@ -1,0 +1,56 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Argument, InvalidArgumentError, Option } from 'commander';
+import { BlackboxError, messageOf } from '../errors.js';
+import { LANGS, localeLang } from '../replay/labels.js';
+import { defaultDir, slotFolders, SNAPSHOTS_FOLDER } from '../ring/folder.js';
+import { nodeDisk } from '../ring/node-disk.js';
+import { requireRing, typeOfPath } from '../snapshot/load.js';
+
+/** `[path]`, by default the library's folder. */
+export function pathArgument(description = 'a snapshot or a folder'): Argument {
+  return new Argument('[path]', description).default(defaultDir(), 'BLACKBOX_DIR, else .blackbox');
+}
+
+export function folderArgument(): Argument {
+  return pathArgument("a recorder's folder");
+}
+
+export function jsonOption(description = 'print JSON'): Option {
+  return new Option('--json', description);
+}
+
+export function langOption(): Option {
+  return new Option('--lang <lang>', 'the language of the labels')
+    .choices(LANGS)
+    .default(localeLang(process.env), 'from the locale');
+}
+
+export function wholeNumber(least: number, most = Infinity): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from ${least}${most === Infinity ? '' : ` to ${most}`}.`);
+  };
+}
+
+export function requireFolder(path: string): void {
+  if (typeOfPath(nodeDisk, path) === 'file')
+    throw new BlackboxError('BLACKBOX_UNREADABLE', `${path} is a file. Give a recorder's folder.`);
+}
+
+/** A folder with a ring, slots or snapshots. */
+export function requireRecorderFolder(path: string): void {
+  requireFolder(path);
+  if (!nodeDisk.stat(join(path, SNAPSHOTS_FOLDER)) && slotFolders(nodeDisk, path).length === 0)
+    requireRing(nodeDisk, path);
+}
+
+/** Reads a text file that a flag names, and says what it should have been if `parse` throws. */
+export function parseFile<Value>(path: string, expected: string, parse: (text: string) => Value): Value {
+  typeOfPath(nodeDisk, path);
+  try {
+    return parse(new TextDecoder().decode(readFileSync(path)));
+  } catch (cause) {
+    throw new BlackboxError('BLACKBOX_UNREADABLE', `${path} is not ${expected}: ${messageOf(cause)}`, { cause });
+  }
+}

@@ -1,0 +1,39 @@
+import type { Command } from 'commander';
+import { shorten } from '../printable.js';
+import { nodeDisk } from '../ring/node-disk.js';
+import { type ListedSnapshot, listSnapshots, oldestFirst } from '../snapshot/list.js';
+import { folderArgument, jsonOption, requireRecorderFolder } from './arguments.js';
+import { withSlots } from './choose.js';
+import { print, printJson, table, tell } from './output.js';
+
+const MAX_CELL_CHARS = 40;
+
+function jsonOf({ path, header }: ListedSnapshot): object {
+  if (!header) return { path, unreadable: true };
+  const { at, reason, trigger, session, lines, head } = header;
+  return { path, at, reason, trigger, session, lines, head };
+}
+
+function rowOf({ path, header }: ListedSnapshot): string[] {
+  const cells = header ? [header.at, header.reason, header.session, header.lines] : ['-', '(unreadable)', '-', '-'];
+  return [...cells.map((cell) => shorten(String(cell), MAX_CELL_CHARS)), path];
+}
+
+function list(dir: string, flags: { json?: boolean }): void {
+  requireRecorderFolder(dir);
+  const listed = withSlots(dir)
+    .flatMap((folder) => listSnapshots(nodeDisk, folder))
+    .sort(oldestFirst);
+  if (flags.json) printJson(listed.map(jsonOf));
+  else if (listed.length === 0) tell(`${dir} has no snapshots.`);
+  else print(table([['at', 'reason', 'session', 'lines', 'path'], ...listed.map(rowOf)]));
+}
+
+export function addList(program: Command): void {
+  program
+    .command('list')
+    .description("list a folder's snapshots, oldest first")
+    .addArgument(folderArgument())
+    .addOption(jsonOption())
+    .action(list);
+}

@@ -1,0 +1,48 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { nodeDisk } from '../ring/node-disk.js';
+import { listSnapshots } from '../snapshot/list.js';
+import { chooseToPrune } from '../snapshot/prune.js';
+import { DEFAULT_MAX_SNAPSHOTS } from '../snapshot/save.js';
+import { folderArgument, jsonOption, requireRecorderFolder, wholeNumber } from './arguments.js';
+import { plural, print, printJson, tell } from './output.js';
+
+interface Flags {
+  keep?: number;
+  olderThan?: number;
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+function parseAgeMs(text: string): number {
+  const [, count, unit] = /^(\d+)([smhd])$/.exec(text) ?? [];
+  if (unit) return Number(count) * UNIT_MS[unit]!;
+  throw new InvalidArgumentError('It must be a whole number and s, m, h or d, such as 30d.');
+}
+
+function prune(dir: string, { keep, olderThan, dryRun, json }: Flags): void {
+  requireRecorderFolder(dir);
+  const listed = listSnapshots(nodeDisk, dir);
+  const since = olderThan === undefined ? Infinity : Date.now() - olderThan;
+  const removed = chooseToPrune(listed, keep ?? (olderThan === undefined ? DEFAULT_MAX_SNAPSHOTS : 0), since).map(
+    ({ path }) => path,
+  );
+  if (!dryRun) for (const path of removed) nodeDisk.remove(path);
+  const kept = listed.length - removed.length;
+  if (json) return printJson({ removed, kept });
+  print(removed);
+  tell(`${dryRun ? 'Would remove' : 'Removed'} ${plural(removed.length, 'snapshot')}, leaving ${kept}.`);
+}
+
+export function addPrune(program: Command): void {
+  program
+    .command('prune')
+    .description(`remove old snapshots, by default all but the newest ${DEFAULT_MAX_SNAPSHOTS}`)
+    .addArgument(folderArgument())
+    .option('--keep <count>', 'spare the newest', wholeNumber(0))
+    .option('--older-than <age>', 'remove only those older than, say, 12h or 30d', parseAgeMs)
+    .option('--dry-run', 'name them, and remove nothing')
+    .addOption(jsonOption())
+    .action(prune);
+}
