@@ -1,6 +1,71 @@
 import type { Command } from 'commander';
-import { pathArgument } from './arguments.js';
+import { BlackboxError, messageOf } from '../errors.js';
+import { analyze } from '../postmortem/analyze.js';
+import { replayPage } from '../replay/html.js';
+import type { Lang } from '../replay/labels.js';
+import { runFullScreen } from '../replay/terminal/full-screen.js';
+import { plainText } from '../replay/terminal/plain.js';
+import { Viewer } from '../replay/terminal/viewer.js';
+import { buildView, DEFAULT_BEFORE, MAX_BEFORE } from '../replay/view-model.js';
+import { nodeDisk } from '../ring/node-disk.js';
+import { load } from '../snapshot/load.js';
+import { jsonOption, langOption, pathArgument, wholeNumber } from './arguments.js';
+import { print, printJson, wantsColor } from './output.js';
+import { replaceFile } from './replace-file.js';
+
+interface Flags {
+  before: number;
+  lang: Lang;
+  html?: string;
+  json?: boolean;
+}
+
+/** `replay --html crash.jsonl` is an easy slip, and must not cost the snapshot. */
+function refuseToReplace(file: string): void {
+  const type = nodeDisk.stat(file)?.type;
+  if (type === undefined || (type === 'file' && /\.html?$/i.test(file))) return;
+  throw new BlackboxError(
+    'BLACKBOX_BAD_OPTION',
+    `${file} exists and is not an .html file. --html names the page to write: replay [path] --html page.html`,
+  );
+}
+
+function writePage(file: string, page: string): void {
+  try {
+    replaceFile(file, page);
+  } catch (cause) {
+    throw new BlackboxError('BLACKBOX_DISK', `${file} cannot be written: ${messageOf(cause)}.`, { cause });
+  }
+}
+
+async function replay(path: string, { html, json, before, lang }: Flags): Promise<void> {
+  if (html !== undefined) refuseToReplace(html);
+  const trail = await load(path);
+  const analysis = analyze(trail);
+  if (html !== undefined) {
+    writePage(html, replayPage({ trail, analysis, options: { before, lang } }));
+    return json ? printJson({ path: html }) : print(html);
+  }
+  const view = buildView(trail, analysis, { before, lang });
+  const isInteractive = process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
+  if (json) printJson(view);
+  else if (isInteractive) await runFullScreen(new Viewer(view, trail), wantsColor());
+  else process.stdout.write(plainText(view));
+}
 
 export function addReplay(program: Command): void {
-  program.command('replay').description('step through the incidents').addArgument(pathArgument());
+  program
+    .command('replay')
+    .description('step through the incidents, and the calls that led to each')
+    .addArgument(pathArgument())
+    .option(
+      '--before <n>',
+      `calls to list before an incident, 1 to ${MAX_BEFORE}`,
+      wholeNumber(1, MAX_BEFORE),
+      DEFAULT_BEFORE,
+    )
+    .option('--html <file>', 'write one self-contained page instead')
+    .addOption(langOption())
+    .addOption(jsonOption('print the view as JSON'))
+    .action(replay);
 }
