@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { blackbox, startScript } from '../support/processes.js';
 import { scratchFolder } from '../support/folders.js';
 import { recorded } from './recorded.js';
-import { AGENT_CALLS } from './sample-trails.js';
+import { AGENT_CALLS, HOSTILE } from './sample-trails.js';
 
 const UNTIL_DENIAL = AGENT_CALLS.slice(0, 8);
 
@@ -74,3 +74,15 @@ test.each([
   expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
   expect(stderr).toContain(cause);
 });
+
+test.each(['replay', 'report', 'show', 'list'])(
+  '%s shows escapes in recorded text, and sends none',
+  async (command) => {
+    const { dir } = await recorded([[HOSTILE, { command: HOSTILE }, { code: HOSTILE, error: HOSTILE }]], HOSTILE);
+    for (const flags of [[], ['--json']]) {
+      const { stdout, stderr } = blackbox([command, dir, ...flags]);
+      expect(stdout).toContain('\\u001b');
+      expect((stdout + stderr).replaceAll('\n', '')).not.toMatch(/[\p{Cc}\u202e]/u);
+    }
+  },
+);
