@@ -68,23 +68,26 @@ export function syncNames(disk: Disk, folder: string, top: string): void {
 }
 
 function storedKey(disk: Disk, dir: string): Buffer | undefined {
-  let key: Buffer | undefined;
-  quietly(() => (key = disk.read(join(dir, KEY_FILE))));
+  const key = unlessAbsent(() => disk.read(join(dir, KEY_FILE)));
   return key?.length === KEY_BYTES && key.some((byte) => byte !== 0) ? key : undefined;
 }
 
 /** The key of the folder's masks, or a fresh one. No snapshot holds it. */
 export function digestKey(disk: Disk, dir: string): Buffer {
-  return storedKey(disk, dir) ?? crypto.randomBytes(KEY_BYTES);
+  let key: Buffer | undefined;
+  quietly(() => (key = storedKey(disk, dir)));
+  return key ?? crypto.randomBytes(KEY_BYTES);
 }
 
 /** Gives the folder this key, unless it has one. */
 export function storeDigestKey(disk: Disk, dir: string, key: Uint8Array, durable: boolean): void {
-  if (storedKey(disk, dir)) return;
   const file = disk.open(join(dir, KEY_FILE));
   try {
-    file.truncate(0);
-    writeWhole(file, key);
+    if (!storedKey(disk, dir)) {
+      file.truncate(0);
+      writeWhole(file, key);
+    }
+    // Also one that is there: its writer may have died before this line.
     if (durable) file.sync();
   } finally {
     file.close();

@@ -76,14 +76,13 @@ export function openRing(options: RingOptions): Ring {
   const ringFile = (index: FileIndex): ReservedFile =>
     layOut(open(RING_FILES[index]), bytes.files[index], window, index);
   try {
-    const files: [ReservedFile, ReservedFile] = [ringFile(0), ringFile(1)];
     const state = new StateWriter(open(STATE_FILE), bytes.state);
+    // A dead writer may never have synced the state that we blank by, nor the lines that we chain onto.
+    if (durable) state.file.sync();
+    const files: [ReservedFile, ReservedFile] = [ringFile(0), ringFile(1)];
     storeDigestKey(disk, dir, options.key, durable);
     if (durable) {
-      // A dead writer may never have synced what we are about to chain onto.
       for (const { file } of files) file.sync();
-      // Nor its last state, and ours is about to overwrite the one before.
-      state.file.sync();
       syncNames(disk, dir, options.made ?? dir);
     }
     const ring = new Ring({ window, files, state, run, durable, onFull });
