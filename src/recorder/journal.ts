@@ -43,6 +43,8 @@ export class Journal {
   #outage: Refusal;
   #shrunkBy: unknown;
   #retryTimer: NodeJS.Timeout | undefined;
+  /** The last line known to have reached files that were not deleted. */
+  #keptN = 0;
   #nextAttemptMs = 0;
   #nextDeletionCheckMs = 0;
   #isAttempting = false;
@@ -57,18 +59,26 @@ export class Journal {
   /** Opens the ring, or throws why it cannot. The caller may then `fail`, or give up and `close`. */
   enter(): OpenRing | undefined {
     const { tenancy, capacity, durable, key, saveWreck } = this.#options;
-    const before = this.#ring;
     // Told later, as the line is only half made now and the user's `onError` may record.
     const onFull = (failure: unknown): void => void (this.#shrunkBy = failure);
-    const open = tenancy?.enter({ run: this.run, window: before?.window, capacity, durable, key, saveWreck, onFull });
+    const open = tenancy?.enter({
+      run: this.run,
+      window: this.#ring?.window,
+      capacity,
+      durable,
+      key,
+      saveWreck,
+      onFull,
+    });
     if (!open) return undefined;
     this.#ring = open.ring;
     this.run = open.ring.run;
     if (open.ring.window !== this.window) {
       // Another writer has had the folder meanwhile, and its chain is the one to continue.
-      const unsynced = before ? before.window.lastN - before.syncedN : 0;
-      if (unsynced > 0) this.#backlog.countLost(unsynced, 'ENOENT', isoNow());
+      const unkept = this.window.lastN - this.#keptN;
+      if (unkept > 0) this.#backlog.countLost(unkept, 'ENOENT', isoNow());
       this.window = open.ring.window;
+      this.#keptN = this.window.lastN;
       this.onWindow?.();
     }
     return open;
@@ -166,6 +176,7 @@ export class Journal {
     if (now < this.#nextDeletionCheckMs) return;
     this.#nextDeletionCheckMs = now + DELETION_CHECK_MS;
     this.#options.tenancy!.checkNotDeleted();
+    this.#keptN = this.#ring!.syncedN;
   }
 
   #heal(insist: boolean): Refusal {
@@ -179,6 +190,7 @@ export class Journal {
       sync.flushNow();
       this.#backlog.drain((line) => (line.n = ring.append(line.fields, line.at, line.start?.n ?? undefined)));
       sync.flushNow();
+      this.#keptN = ring.syncedN;
       this.#outage = undefined;
     } catch (failure) {
       const tookMs = monotonicMs() - startMs;
