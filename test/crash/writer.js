@@ -1,0 +1,25 @@
+// Records until it is killed, and says at once what it has been promised.
+import { writeSync } from 'node:fs';
+import { basename } from 'node:path';
+import { openRecorder } from '../../dist/index.js';
+
+const [dir, durability, capacity] = process.argv.slice(2);
+const say = (word, value) => writeSync(1, `${word} ${value}\n`);
+
+say('opening', dir);
+const recorder = await openRecorder({ dir, durability, capacity: Number(capacity), strict: true, maxSnapshots: 5 });
+say('opened', recorder.session);
+
+let order = 0;
+const nextArgs = () => ({ session: recorder.session, order: ++order, pad: 'ab '.repeat(Math.random() ** 4 * 1200) });
+const call = (args) => recorder.call('call', args, () => say('promised', args.order));
+
+for (;;) {
+  const calls = Array.from({ length: Math.random() * 5 }, () => call(nextArgs()));
+  if (Math.random() < 0.5) await new Promise(setImmediate);
+  const args = nextArgs();
+  recorder.record({ tool: 'record', args, ok: true });
+  say('promised', args.order);
+  if (Math.random() < 0.02) say('saved', basename(recorder.snapshot('asked').path));
+  await Promise.all(calls);
+}
