@@ -1,0 +1,194 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { load } from '../../src/index.js';
+import { eventually, runScript, scriptArgs, start } from '../support/processes.js';
+import {
+  faultyDisk,
+  killAfter,
+  newDir,
+  openFresh,
+  recordSteps,
+  snapshotPaths,
+  systemError,
+} from '../support/recorders.js';
+
+const SYNCS = ['fdatasyncSync', 'fdatasync'];
+const tools = ({ entries }) => entries.map(({ tool }) => tool).join();
+const causes = (errors) => errors.map(({ code, cause }) => `${code} ${cause?.code}`);
+const healed = (dir, lines) => eventually(async () => (await load(dir)).entries.length === lines && load(dir));
+
+test.for([
+  ['EIO', ['writeSync']],
+  ['EIO', SYNCS],
+  ['EROFS', ['writeSync', 'mkdirSync', 'openSync']],
+])('after %s from %j the bot is unharmed, is told once, and loses nothing', async ([code, names]) => {
+  const { disk, fail, heal } = faultyDisk();
+  const { recorder, dir, errors } = await openFresh({ disk });
+  recorder.record({ tool: 'before' });
+  fail(code, ...names);
+  expect(await recorder.call('call', {}, () => 42)).toBe(42);
+  expect(recorder.record({ tool: 'during' })).toEqual({ n: null });
+  expect(tools(recorder.trail())).toBe('before,call,call,during');
+  heal();
+  const trail = await healed(dir, 4);
+  expect(trail).toMatchObject({
+    chain: { ok: true },
+    head: recorder.trail().head,
+    entries: [{}, {}, { of: 2, ok: true }, {}],
+  });
+  expect(causes(errors)).toEqual([`BLACKBOX_DISK ${code}`]);
+});
+
+test('a failed sync is never just retried: its lines are written again', async () => {
+  const { disk, faults, heal } = faultyDisk();
+  const { recorder, dir } = await openFresh({ disk });
+  faults.fdatasyncSync = (_, fd) => {
+    // As when the kernel drops the pages that it could not write.
+    fs.writeSync(fd, Buffer.alloc(4096), 0, 4096, 0);
+    heal();
+    throw systemError('EIO');
+  };
+  expect([recorder.record({ tool: 'a' }), recorder.record({ tool: 'b' })]).toEqual([{ n: null }, { n: 2 }]);
+  await recorder.close();
+  expect(await load(dir)).toMatchObject({ chain: { ok: true }, entries: [{ tool: 'a' }, { tool: 'b' }] });
+});
+
+test('a short write and then ENOSPC leave no torn line behind', async () => {
+  const { disk, faults, fail, heal } = faultyDisk();
+  const { recorder, dir } = await openFresh({ disk });
+  faults.writeSync = (real, fd, bytes, offset, _length, position) => (
+    fail('ENOSPC', 'writeSync'),
+    real(fd, bytes, offset, 30, position)
+  );
+  expect(recorder.record({ tool: 'a' })).toEqual({ n: null });
+  heal();
+  await recorder.close();
+  expect(await load(dir)).toMatchObject({ writer: 'closed', chain: { ok: true }, entries: [{ tool: 'a' }] });
+});
+
+test('a long outage holds the newest lines, and states how many it lost', async () => {
+  const { disk, fail, heal } = faultyDisk();
+  const { recorder, dir } = await openFresh({ disk, capacity: 10 });
+  fail('EIO', 'writeSync');
+  recordSteps(recorder, 101);
+  heal();
+  await recorder.close();
+  const { entries, chain } = await load(dir);
+  expect(chain.ok).toBe(true);
+  expect(entries.slice(-2)).toMatchObject([
+    { args: { step: 100 } },
+    { n: 12, tool: 'blackbox', kind: 'guard', note: 'lost 90 lines', args: { lost: 90, cause: 'EIO' } },
+  ]);
+});
+
+test('on a full disk, lines shrink to stubs rather than overrun the reserved space', async () => {
+  const { disk, faults } = faultyDisk();
+  const { recorder, dir, errors } = await openFresh({ disk, capacity: 20, strict: true });
+  faults.writeSync = (real, fd, bytes, offset, length, position) => {
+    if (position + length > fs.fstatSync(fd).size) throw systemError('ENOSPC');
+    return real(fd, bytes, offset, length, position);
+  };
+  expect(
+    recordSteps(recorder, 60, { args: { text: 'word '.repeat(600) }, ok: false, code: 'BUSY', ms: 7 }).at(-1),
+  ).toBe(60);
+  const { entries, chain } = await load(dir);
+  expect(chain.ok).toBe(true);
+  expect(entries.some(({ args }) => args.text)).toBe(true);
+  expect(entries.find(({ stub }) => stub)).toMatchObject({ tool: 'step', args: {}, ok: false, code: 'BUSY', ms: 7 });
+  expect(causes(errors)).toEqual(['BLACKBOX_DISK ENOSPC']);
+});
+
+test.for(['the lock', 'the recovery snapshot'])(
+  'if %s cannot be written, the old ring waits untouched',
+  async (what) => {
+    const dir = newDir();
+    killAfter(dir, `recorder.begin({ tool: 'old' })`);
+    const files = () =>
+      ['ring-0.jsonl', 'ring-1.jsonl', 'state'].map((name) => fs.readFileSync(join(dir, name), 'latin1'));
+    const before = files();
+    const { disk, fail, heal } = faultyDisk();
+    fail('ENOSPC', what === 'the lock' ? 'linkSync' : 'writeSync');
+    const { recorder, errors } = await openFresh({ disk, dir });
+    expect(await recorder.call('new', {}, () => 42)).toBe(42);
+    expect(files()).toEqual(before);
+    expect(causes(errors)).toEqual(['BLACKBOX_DISK ENOSPC']);
+    heal();
+    expect(await healed(dir, 3)).toMatchObject({
+      chain: { ok: true },
+      entries: [{ tool: 'old' }, { n: 2 }, { of: 2 }],
+    });
+    expect((await Promise.all(snapshotPaths(dir).map(load))).map(tools)).toEqual(['old']);
+  },
+);
+
+test.for(['disk', 'process'])(
+  'with durability %s, a deleted folder is made again from memory, lock and all',
+  async (durability) => {
+    const { recorder, dir, errors } = await openFresh({ durability, capacity: 4 });
+    recordSteps(recorder, 5);
+    fs.rmSync(dir, { recursive: true });
+    await new Promise((resolve) => setTimeout(resolve, 2));
+    expect(recordSteps(recorder, 2)).toEqual([null, 7]);
+    expect(await load(dir)).toEqual(recorder.trail());
+    expect(causes(errors)).toEqual(['BLACKBOX_DISK ENOENT']);
+    await expect(openFresh({ dir })).rejects.toMatchObject({ code: 'BLACKBOX_LOCKED' });
+  },
+);
+
+test('if a rival takes the deleted folder, its chain is left alone and later continued', async () => {
+  const { recorder, dir } = await openFresh();
+  fs.rmSync(dir, { recursive: true });
+  const rival = (await openFresh({ dir })).recorder;
+  rival.record({ tool: 'rival' });
+  expect([recorder.record({ tool: 'lost' }), recorder.record({ tool: 'held' })]).toEqual([{ n: null }, { n: null }]);
+  await rival.close();
+  const trail = await healed(dir, 3);
+  expect([tools(trail), trail.chain.ok, trail.entries[2].note]).toEqual(['rival,held,blackbox', true, 'lost 1 line']);
+});
+
+test('strict throws before an act and never after one', async () => {
+  const { disk, fail, heal } = faultyDisk();
+  const { recorder } = await openFresh({ disk, strict: true });
+  const refused = expect.objectContaining({ code: 'BLACKBOX_DISK' });
+  const begun = recorder.begin({ tool: 'begun' });
+  expect(await recorder.call('done', {}, () => (fail('EIO', ...SYNCS), 42))).toBe(42);
+  expect(begun.end({ ok: true })).toEqual({ n: null });
+  expect(() => recorder.record({ tool: 'a' })).toThrow(refused);
+  expect(() => recorder.begin({ tool: 'b' })).toThrow(refused);
+  await expect(recorder.call('c', {}, () => expect.unreachable())).rejects.toEqual(refused);
+  await expect(openFresh({ disk, strict: true })).rejects.toEqual(refused);
+  heal();
+  expect(recorder.record({ tool: 'd', ok: true }).n).toBeGreaterThan(0);
+  expect(recorder.trail().openCalls).toEqual([]);
+});
+
+test('onError may itself record, and by default is one process warning a cause', async () => {
+  const { disk, fail, heal } = faultyDisk();
+  const { recorder, dir } = await openFresh({ disk, onError: () => recorder.record({ tool: 'told' }) });
+  fail('EIO', 'writeSync');
+  recorder.record({ tool: 'a' });
+  heal();
+  expect(tools(await healed(dir, 2))).toBe('a,told');
+
+  const { status, stderr } = runScript(`
+    const recorder = await openRecorder({ dir: '${process.execPath}/box' });
+    for (let step = 0; step < 5; step++) recorder.record({ tool: 'a' });`);
+  expect([status, stderr.match(/BlackboxWarning: .*ENOTDIR/g).length]).toEqual([0, 1]);
+});
+
+test('with no descriptor free, it records, switches and saves the crash', async () => {
+  const dir = newDir();
+  const script = `
+    import fs from 'node:fs';
+    const recorder = await openRecorder({ dir: ${JSON.stringify(dir)}, capacity: 4, strict: true });
+    await recorder.call('warm', {}, () => {});
+    process.stderr;
+    try { for (;;) fs.openSync('/dev/null'); } catch {}
+    for (let step = 0; step < 10; step++) await recorder.call('step', {}, () => {});
+    fs.openSync('/dev/null');`;
+  const { status } = await start('sh', ['-c', 'ulimit -n 64; exec "$@"', 'sh', process.execPath, ...scriptArgs(script)])
+    .ended;
+  expect(status).toBe(1);
+  expect((await load(snapshotPaths(dir)[0])).entries.at(-1)).toMatchObject({ n: 23, code: 'EMFILE' });
+});
