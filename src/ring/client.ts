@@ -6,6 +6,8 @@ export interface Client {
   pid: number;
   /** When it started, where the system tells: this unmasks a later process with the same pid. */
   started?: string;
+  /** It has ended the session. A straggling writer may still continue the run, which stays closed. */
+  hasLeft?: true;
 }
 
 /** The state and start time of a process, on Linux. */

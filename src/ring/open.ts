@@ -41,8 +41,9 @@ function startFrom(bytes: RingBytes, { run, window, capacity, saveWreck }: RingO
   if (window && (!state || isSameRun(state, run))) return { window, run };
 
   const continues = state?.session === run.session && isSameClient(state.client, run.client);
-  const { image, wreck } = recover(bytes, state?.client !== undefined && !continues);
-  if (wreck) saveWreck(wreck);
+  const { image, wreck } = recover(bytes, state?.client !== undefined && !state.client.hasLeft && !continues);
+  // One of a client's writers was killed, and the session itself goes on.
+  if (wreck && !continues) saveWreck(wreck);
   const sized: WindowImage = { ...image, capacity: capacity ?? image.capacity };
   if (image.lastN === 0) sized.fileLines = sized.capacity / 2;
   if (continues)

@@ -24,6 +24,7 @@ const MAX_ATTEMPTS = 200;
 
 function writerOf({ open, client }: State, isLocked: boolean): WriterState {
   if (open && isLocked) return 'live';
+  if (client?.hasLeft) return 'closed';
   if (client) return isClientAlive(client) ? 'attended' : 'dead';
   return open ? 'dead' : 'closed';
 }
