@@ -1,7 +1,13 @@
 import { basename } from 'node:path';
 import type { Command } from 'commander';
+import { readPayload } from '../claude-code/payload.js';
+import { sessionFolder, sessionsRoot } from '../claude-code/sessions/folders.js';
+import { listSessions, ofProject } from '../claude-code/sessions/list.js';
+import { problemIn, problemOf } from '../claude-code/sessions/problems.js';
+import { sessionStatus } from '../claude-code/sessions/status.js';
 import type { Lang } from '../replay/labels.js';
 import { statusLine, type StatusView } from '../replay/status-line.js';
+import { hasRing, slotFolders } from '../ring/folder.js';
 import { probeLock } from '../ring/lock.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { readRing } from '../ring/read.js';
@@ -12,38 +18,60 @@ import { EXIT_CHECK_FAILED, printJson, wantsColor } from './output.js';
 
 interface Flags {
   check?: boolean;
+  claudeCode?: boolean;
   lang: Lang;
   json?: boolean;
 }
 
 interface Status extends StatusView {
   dir: string;
-  session: string;
-  pid: number;
+  session?: string;
+  pid?: number;
 }
 
 /** A writer whose lock accepts a connection and gives no answer within this time is frozen. */
 const FROZEN_AFTER_MS = 2000;
 
 async function readStatus(dir: string, slot: string | undefined): Promise<Status> {
+  if (!hasRing(nodeDisk, dir) && problemIn(dir)) return { dir, ...sessionStatus(dir) };
   requireRing(nodeDisk, dir);
   const { trail, state, totals } = await readRing(nodeDisk, dir);
   const isFrozen = trail.writer === 'live' && (await probeLock(nodeDisk, dir, FROZEN_AFTER_MS)) === 'silent';
   const { session, pid, startedAt, sinceN } = state;
   const last = trail.entries.at(-1);
   const lastAt = last && last.n >= sinceN ? last.at : null;
-  return { dir, slot, session, pid, writer: isFrozen ? 'frozen' : trail.writer!, startedAt, lastAt, totals: totals() };
+  const writer = isFrozen ? 'frozen' : trail.writer!;
+  const problem = state.client && problemOf(dir, startedAt);
+  return { dir, slot, session, pid, writer, startedAt, lastAt, totals: totals(), problem };
 }
 
-async function status(dir: string, { check, lang, json }: Flags): Promise<void> {
-  requireFolder(dir);
-  const statuses = await Promise.all(
-    withSlots(dir).map((folder) => readStatus(folder, folder === dir ? undefined : basename(folder))),
-  );
+/** The folder that Claude Code's sessions are kept in stands for the newest, of this project if it has one. */
+function newestSessionIn(root: string): string | undefined {
+  if (hasRing(nodeDisk, root) || slotFolders(nodeDisk, root).length > 0) return undefined;
+  const sessions = listSessions(root);
+  return (ofProject(sessions, process.cwd()).at(-1) ?? sessions.at(-1))?.path;
+}
+
+function statusesOf(path: string): Promise<Status[]> {
+  requireFolder(path);
+  const dir = newestSessionIn(path) ?? path;
+  return Promise.all(withSlots(dir).map((folder) => readStatus(folder, folder === dir ? undefined : basename(folder))));
+}
+
+function statusOfPayload(): Status {
+  const session = readPayload().session_id;
+  const dir = sessionFolder(sessionsRoot(), session);
+  return { dir, session, ...sessionStatus(dir) };
+}
+
+async function status(path: string, { check, claudeCode, lang, json }: Flags): Promise<void> {
+  const statuses = claudeCode ? [statusOfPayload()] : await statusesOf(path);
+  // Claude Code reads through a pipe, and draws the colours.
+  const color = claudeCode ? !process.env.NO_COLOR : wantsColor();
   const columns = process.stdout.columns ?? (Number(process.env.COLUMNS) || undefined);
   for (const view of statuses) {
     if (json) printJson(view);
-    else process.stdout.write(`${statusLine(view, { lang, color: wantsColor(), now: new Date(), columns })}\n`);
+    else process.stdout.write(`${statusLine(view, { lang, color, now: new Date(), columns })}\n`);
   }
   if (check && statuses.some(({ writer }) => writer === 'dead' || writer === 'frozen'))
     process.exitCode = EXIT_CHECK_FAILED;
@@ -55,6 +83,7 @@ export function addStatus(program: Command): void {
     .description('print the REC line, for a prompt or a status bar')
     .addArgument(folderArgument())
     .option('--check', 'exit 1 if a writer is dead or frozen')
+    .option('--claude-code', "as Claude Code's statusLine: of the session that the JSON on stdin names")
     .addOption(langOption())
     .addOption(jsonOption())
     .action(status);

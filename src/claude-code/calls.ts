@@ -1,0 +1,101 @@
+// What Claude Code's words say of a call. The hook and the transcript reader share this, so they agree.
+import type { Kind } from '../chain/entry.js';
+import { isObject } from '../chain/json.js';
+
+/** A call, in the client's words. */
+export interface Mention {
+  tool_name?: unknown;
+  tool_input?: unknown;
+  tool_use_id?: unknown;
+  agent_id?: unknown;
+}
+
+/** Not yet redacted. `ok: null` is a call that ended, nobody said how. */
+export interface Outcome {
+  ok: boolean | null;
+  code?: string | number;
+  error?: string;
+}
+
+export const UNKNOWN: Outcome = { ok: null };
+
+/** The `tool` of a line that records a failed request to the model. */
+export const API_TOOL = 'API';
+
+const READING_TOOLS = new Set([
+  ...['Read', 'NotebookRead', 'Grep', 'Glob', 'LS', 'LSP', 'WebFetch', 'WebSearch', 'ToolSearch', 'AskUserQuestion'],
+  ...['TaskGet', 'TaskList', 'TaskOutput', 'BashOutput', 'CronList', 'ListMcpResourcesTool', 'ReadMcpResourceTool'],
+  API_TOOL,
+]);
+
+const DENIALS = [
+  /^Permission (to use |for this |denied by )/,
+  /^Claude requested permissions to /,
+  /^The user doesn't want to /,
+  /^This (\w+ )?command (requires approval|contains multiple operations)/,
+  /^(PreToolUse|PermissionRequest):\S+ hook /,
+  /^(Blocked by hook|Hook PreToolUse:|Execution stopped by PreToolUse hook)/,
+  /^File is .{0,60}(denied by your permission settings|deny rule)/,
+];
+const INTERRUPTION = /^(\[Request interrupted|\[Tool call (did not complete|skipped)|Interrupted by user|Cancelled: )/;
+const CLIENT_ERROR = /^<tool_use_error>([^]*?)(?:<\/tool_use_error>|$)/;
+const EXIT_STATUS = /^Exit code (\d+)/;
+
+const CODES: [RegExp, (found: string) => string | number][] = [
+  [EXIT_STATUS, (status) => `EXIT_${status}`],
+  [/^(?:Error: )?(E(?!RROR)[A-Z]{2,14}): /, (code) => code],
+  [/^(?:Error: )?(?:connect|getaddrinfo|read|write|spawn \S+) (E[A-Z_]{2,14})\b/, (code) => code],
+  [/^(?:File|Path|Directory) does not exist/, () => 'ENOENT'],
+  [/^(?:Error: )?MCP error (-?\d+)/, Number],
+  [/^Request failed with status code (\d{3})/, (status) => `HTTP_${status}`],
+  [/^(InputValidationError)/, (code) => code],
+];
+
+/** A tool that may change something counts as one that does. */
+export function kindOf(tool: unknown): Kind {
+  return READING_TOOLS.has(tool as string) ? 'read' : 'write';
+}
+
+/** The client adds the user's replies to a question's input. */
+export function argsOf(tool: unknown, input: unknown): unknown {
+  if (tool !== 'AskUserQuestion' || !isObject(input)) return input;
+  return { questions: input.questions };
+}
+
+/** The text of a result, which is a string or a list of blocks. */
+export function textOf(content: unknown): string {
+  if (!Array.isArray(content)) return typeof content === 'string' ? content : '';
+  return content.flatMap((block) => (isObject(block) && typeof block.text === 'string' ? [block.text] : [])).join('\n');
+}
+
+function unwrapped(text: string): string {
+  return (CLIENT_ERROR.exec(text)?.[1] ?? text).trim();
+}
+
+export function denial(text: string): Outcome {
+  // A rejection goes on to quote what the user typed.
+  const [message] = unwrapped(text).split(/ The tool use was rejected| STOP what you|[^.]{0,40}the user said:/i, 1);
+  return { ok: false, code: 'DENIED', error: message || 'Denied.' };
+}
+
+export function interruption(text: string): Outcome {
+  return { ok: false, code: 'INTERRUPTED', error: unwrapped(text) || 'Interrupted.' };
+}
+
+/** A tool's own failure, with its code if the message has one. */
+export function toolError(text: string): Outcome {
+  const error = unwrapped(text);
+  for (const [pattern, codeOf] of CODES) {
+    const match = pattern.exec(error);
+    if (match) return { ok: false, code: codeOf(match[1]!), error };
+  }
+  return { ok: false, error: error || undefined };
+}
+
+/** The failure that a result's text shows by itself. Any other text may be a tool's output. */
+export function evidentFailure(text: string): Outcome | undefined {
+  const message = unwrapped(text);
+  if (DENIALS.some((opening) => opening.test(message))) return denial(message);
+  if (INTERRUPTION.test(message)) return interruption(message);
+  return CLIENT_ERROR.test(text) || EXIT_STATUS.test(text) ? toolError(message) : undefined;
+}

@@ -1,0 +1,108 @@
+// What each hook event writes. docs/claude-code.md has this as a table.
+import type { OpenCall } from '../../chain/entry.js';
+import { isObject } from '../../chain/json.js';
+import { analyze } from '../../postmortem/analyze.js';
+import { nodeDisk } from '../../ring/node-disk.js';
+import { listSnapshots } from '../../snapshot/list.js';
+import { API_TOOL, denial, evidentFailure, interruption, type Outcome, textOf, toolError, UNKNOWN } from '../calls.js';
+import type { Payload } from '../payload.js';
+import { problemOf } from '../sessions/problems.js';
+import type { Logbook } from './logbook.js';
+import { forgetPrompts, lastPrompted, notePrompt, promptedLines } from './prompts.js';
+
+type Handler = (log: Logbook, payload: Payload) => void;
+
+function endFailed(log: Logbook, payload: Payload): void {
+  const failure = payload.is_interrupt === true ? interruption : toolError;
+  log.end(payload, () => ({ ...failure(textOf(payload.error)), ms: payload.duration_ms }));
+}
+
+/** A batch has no error flag, so text that may be a tool's output is never taken for a message. */
+function outcomeInBatch(log: Logbook, response: unknown, start: OpenCall | undefined): Outcome {
+  const text = textOf(response);
+  const failure = evidentFailure(text);
+  if (failure || !start) return failure ?? UNKNOWN;
+  // It was asked about, and no hook saw it run. That shows a refusal, unless a hook was lost.
+  const wasRefused = promptedLines(log).includes(start.n) && !problemOf(log.box.shelf.dir, start.at);
+  return wasRefused ? denial(text) : UNKNOWN;
+}
+
+function endBatch(log: Logbook, { tool_calls, agent_id }: Payload): void {
+  const calls = Array.isArray(tool_calls) ? tool_calls.filter(isObject) : [];
+  // Beside a subagent that filled the ring, a call's lines may be gone by now.
+  const mayBeGone = calls.length > 1 && log.hasWrapped;
+  for (const call of calls.filter(({ tool_use_id }) => tool_use_id !== undefined)) {
+    log.end({ ...call, agent_id }, (start) => {
+      const neverBegan = textOf(call.tool_response).startsWith('<tool_use_error>');
+      return start || neverBegan || !mayBeGone ? outcomeInBatch(log, call.tool_response, start) : undefined;
+    });
+  }
+}
+
+/** Other agents may work on in the background, so only the calls of the event's own agent end with it. */
+function ownCalls(log: Logbook, open: OpenCall[], { agent_id }: Payload): OpenCall[] {
+  const { agent } = log.describe({ agent_id });
+  return open.filter((call) => call.agent === agent);
+}
+
+function interrupt(log: Logbook, payload: Payload): void {
+  const open = log.openCalls();
+  const own = ownCalls(log, open, payload);
+  const rejected = payload.reason === 'permission_denied' ? (lastPrompted(log, open) ?? own.at(-1)) : undefined;
+  if (rejected) log.endOpen(rejected, denial('Rejected at the permission prompt.'));
+  for (const call of own.filter((call) => call !== rejected)) {
+    const ms = Math.max(0, Date.now() - Date.parse(call.at));
+    log.endOpen(call, { ...interruption('The turn was interrupted.'), ms });
+  }
+}
+
+/** A call that outlasts its turn has lost its outcome. Left open, it would be blamed for a later crash. */
+function endTurn(log: Logbook, payload: Payload): void {
+  const open = log.openCalls();
+  const own = ownCalls(log, open, payload);
+  for (const call of own) log.endOpen(call, UNKNOWN);
+  if (own.length === open.length) forgetPrompts(log);
+}
+
+function saveIfTroubled(log: Logbook, reason: string): void {
+  const trail = log.trail();
+  const { root } = analyze(trail);
+  if (!root || root.recovered) return;
+  const isSaved = listSnapshots(nodeDisk, log.box.shelf.dir).some(({ header }) => header?.head === trail.head);
+  if (!isSaved) log.box.snapshot({ reason, trigger: 'crash' });
+}
+
+function failTurn(log: Logbook, { error, error_details, last_assistant_message, agent_id }: Payload): void {
+  const said = textOf(last_assistant_message);
+  const message = textOf(error_details) || (said.startsWith('API Error') ? said : undefined);
+  const failure = { ok: false, code: textOf(error) || undefined, error: message };
+  log.end({ tool_name: API_TOOL, agent_id }, () => failure);
+  log.box.journal.commit();
+  saveIfTroubled(log, 'api-failure');
+}
+
+/** Calls that are open stay so: they never ended, and one of them may be why the user left. */
+function endSession(log: Logbook): void {
+  const { run } = log.box.journal;
+  run.client = { ...run.client!, hasLeft: true };
+  forgetPrompts(log);
+  saveIfTroubled(log, 'session-end');
+}
+
+export const HANDLERS = new Map<unknown, Handler>(
+  Object.entries<Handler>({
+    // Opening the ring is what makes a session live.
+    SessionStart: () => {},
+    PreToolUse: (log, payload) => log.begin(payload),
+    PermissionRequest: notePrompt,
+    PermissionDenied: (log, payload) => log.end(payload, () => denial(textOf(payload.reason))),
+    PostToolUse: (log, payload) => log.end(payload, () => ({ ok: true, ms: payload.duration_ms })),
+    PostToolUseFailure: endFailed,
+    PostToolBatch: endBatch,
+    Interrupt: interrupt,
+    Stop: endTurn,
+    SubagentStop: (log, payload) => void (payload.agent_id && endTurn(log, payload)),
+    StopFailure: failTurn,
+    SessionEnd: endSession,
+  }),
+);

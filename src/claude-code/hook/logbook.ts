@@ -1,0 +1,89 @@
+// A session's calls, as one hook sees them. It remembers nothing, so the ring says which have begun and ended.
+import { type Call, pairCalls } from '../../chain/calls.js';
+import { decodeLine } from '../../chain/decode.js';
+import { LF } from '../../chain/encode.js';
+import type { Entry, Fields, OpenCall } from '../../chain/entry.js';
+import { canonicalJson } from '../../chain/json.js';
+import type { Trail } from '../../chain/trail.js';
+import type { Box } from '../../recorder/box.js';
+import { isoNow } from '../../recorder/clock.js';
+import { verifyContents } from '../../ring/contents.js';
+import type { Segment } from '../../ring/window.js';
+import { argsOf, kindOf, type Mention, type Outcome } from '../calls.js';
+
+type Ending = Outcome & { ms?: unknown };
+
+/** Decodes only the lines that hold the id's bytes. */
+function lastLineOf(id: string | number, { bytes, length }: Segment): Entry | undefined {
+  const text = bytes.subarray(0, length);
+  const needle = Buffer.from(`"id":${canonicalJson(id)},"kind":`);
+  for (let found = text.lastIndexOf(needle); found > 0; found = text.lastIndexOf(needle, found - 1)) {
+    const entry = decodeLine(text, { start: text.lastIndexOf(LF, found) + 1, end: text.indexOf(LF, found) })?.entry;
+    if (entry?.id === id) return entry;
+  }
+  return undefined;
+}
+
+export class Logbook {
+  constructor(readonly box: Box) {}
+
+  /** Whether lines of this run have left the ring. */
+  get hasWrapped(): boolean {
+    const { window, run } = this.box.journal;
+    return window.older.firstN > run.sinceN;
+  }
+
+  /** The start line that a call has, or would have. */
+  describe({ tool_name: tool, tool_input, tool_use_id: id, agent_id: agent }: Mention): Fields {
+    const args = argsOf(tool, tool_input);
+    return this.box.redactor.event({ tool, kind: kindOf(tool), args, id, agent, phase: 'start' });
+  }
+
+  begin(mention: Mention): void {
+    const fields = this.describe(mention);
+    if (!this.#find(fields)) this.box.journal.append(fields);
+  }
+
+  /** Writes a call's outcome, unless it has one or `judge` gives none. */
+  end(mention: Mention, judge: (start: OpenCall | undefined) => Ending | undefined): void {
+    const fields = this.describe(mention);
+    const start = this.#find(fields);
+    if (start === 'ended') return;
+    const ending = judge(start);
+    if (ending) this.#answer(fields, start, ending);
+  }
+
+  endOpen(call: OpenCall, ending: Ending): void {
+    const { tool, kind, id, agent, args } = call;
+    const fields = { ...this.box.redactor.event({ kind }), tool, id, agent, args: canonicalJson(args) };
+    this.#answer(fields, call, ending);
+  }
+
+  /** Oldest first. */
+  openCalls(): Call[] {
+    if (this.box.journal.window.checkpoint().openCalls.length === 0) return [];
+    const trail = this.trail();
+    return pairCalls(trail).filter(({ state, n }) => state === 'open' && n >= trail.sinceN!);
+  }
+
+  /** Decodes the whole ring, so it is not for the events that every call has. */
+  trail(): Trail {
+    const contents = this.box.journal.contents();
+    const { session, sinceN, openCalls } = contents;
+    return { ...verifyContents(contents), session, sinceN, openCalls, reason: 'closed', at: isoNow() };
+  }
+
+  #answer(fields: Fields, start: OpenCall | undefined, ending: Ending): void {
+    // Another hook may have rewritten the input since, and a result line repeats its start line's.
+    if (start && 'xxh' in start) fields.args = canonicalJson(start.args);
+    this.box.journal.append(this.box.redactor.outcome(fields, ending, null), start);
+  }
+
+  #find({ id }: Fields): OpenCall | 'ended' | undefined {
+    const { window, run } = this.box.journal;
+    if (id === undefined) return undefined;
+    const line = lastLineOf(id, window.current) ?? lastLineOf(id, window.older);
+    if (line && line.n >= run.sinceN) return line.phase === 'start' ? line : 'ended';
+    return window.checkpoint().openCalls.find((call) => call.id === id);
+  }
+}

@@ -1,0 +1,3 @@
+import { runHook } from './run.js';
+
+void runHook();

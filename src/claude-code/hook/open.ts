@@ -1,0 +1,52 @@
+import { startHashing } from '../../chain/hash.js';
+import { BlackboxError, systemCode } from '../../errors.js';
+import { shorten } from '../../printable.js';
+import { type Box, openBox } from '../../recorder/box.js';
+import type { RecorderOptions } from '../../recorder/options.js';
+import { type Client, isClientAlive } from '../../ring/client.js';
+import { nodeDisk } from '../../ring/node-disk.js';
+import { readState } from '../../ring/state.js';
+import type { Payload } from '../payload.js';
+import { findClient } from './client.js';
+
+const SETTINGS = {
+  // The ring keeps at least half of this, and a call takes two lines.
+  capacity: 2048,
+  limits: { maxLineBytes: 4096 },
+  maxSnapshots: 5,
+  waitMs: 2000,
+  strict: true,
+} satisfies RecorderOptions;
+
+const MAX_WAITS = 4;
+const MAX_ID_CHARS = 100;
+
+/** Whose run this hook continues, and on whose behalf the session lives afterwards. */
+function clientsOf(payload: Payload, stored: Client | undefined): { before: Client; after: Client } {
+  const event = payload.hook_event_name;
+  if (stored && !stored.hasLeft && isClientAlive(stored)) return { before: stored, after: stored };
+  const begins = event === 'SessionStart' || (stored?.hasLeft && event === 'PreToolUse');
+  if (stored?.hasLeft && !begins) return { before: stored, after: stored };
+  const own = findClient(payload.session_id);
+  // Without a SessionStart, a vanished client was only some wrapper of the hook.
+  return { before: begins ? own : (stored ?? own), after: own };
+}
+
+/** Waits on while other hooks take their turns, and gives up on one that is stuck. */
+export async function openSession(dir: string, payload: Payload, onError: (error: unknown) => void): Promise<Box> {
+  await startHashing();
+  const options = { ...SETTINGS, dir, session: shorten(payload.session_id, MAX_ID_CHARS), onError };
+  for (let waits = 1; ; waits++) {
+    const state = readState(nodeDisk, dir);
+    const { before, after } = clientsOf(payload, state?.client);
+    try {
+      const box = await openBox(nodeDisk, options, before);
+      box.journal.run.client = after;
+      return box;
+    } catch (error) {
+      if (systemCode(error) !== 'BLACKBOX_LOCKED') throw error;
+      if (waits < MAX_WAITS && readState(nodeDisk, dir)?.seq !== state?.seq) continue;
+      throw new BlackboxError('BLACKBOX_LOCKED', `A ${payload.hook_event_name} was lost: the folder stayed locked.`);
+    }
+  }
+}

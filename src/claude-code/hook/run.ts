@@ -1,0 +1,38 @@
+// One hook: a payload in, lines on the disk, and never a word or a status that the client would act on.
+import { messageOf } from '../../errors.js';
+import { quietly } from '../../ring/disk.js';
+import { readPayload } from '../payload.js';
+import { sessionFolder, sessionsRoot, storeProject } from '../sessions/folders.js';
+import { keepProblem } from '../sessions/problems.js';
+import { pruneSessions } from '../sessions/prune.js';
+import { HANDLERS } from './events.js';
+import { Logbook } from './logbook.js';
+import { openSession } from './open.js';
+
+/** `folders` gains each folder that a problem can be left in, the best first. */
+async function record(folders: string[], fail: (failure: unknown) => void): Promise<void> {
+  const root = sessionsRoot();
+  folders.unshift(root);
+  const payload = readPayload();
+  const handle = HANDLERS.get(payload.hook_event_name);
+  if (!handle) return;
+  const dir = sessionFolder(root, payload.session_id);
+  folders.unshift(dir);
+
+  const box = await openSession(dir, payload, fail);
+  try {
+    handle(new Logbook(box), payload);
+    box.journal.commit();
+    storeProject(dir, typeof payload.cwd === 'string' ? payload.cwd : process.cwd());
+  } finally {
+    box.journal.close();
+  }
+  if (payload.hook_event_name === 'SessionStart') pruneSessions(root, dir);
+}
+
+export async function runHook(): Promise<void> {
+  const folders: string[] = [];
+  const fail = (failure: unknown): void => quietly(() => keepProblem(folders, messageOf(failure)));
+  process.removeAllListeners('warning').on('uncaughtException', fail);
+  await record(folders, fail).catch(fail);
+}
