@@ -8,6 +8,9 @@ export interface DiskFile {
   syncInBackground(): Promise<void>;
   truncate(size: number): void;
   size(): number;
+  /** Whether some file has the name that this one was opened by. */
+  isNameInUse(): boolean;
+  /** Makes the file's next sync half as slow again on Linux, which then keeps a finer time of its last write. */
   isDeleted(): boolean;
   close(): void;
 }

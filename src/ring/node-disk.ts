@@ -11,14 +11,16 @@ const ANTIVIRUS_WAITS_MS = [5, 20, 75, 200];
 
 class NodeFile implements DiskFile {
   readonly #fs: Fs;
+  readonly #path: string;
   readonly #fd: number;
   // Linux reports a failed write-back once a descriptor. On a shared one, a background
   // sync could take the error from a foreground sync, which would then promise lost lines.
   readonly #backgroundFd: number | undefined;
   #backgroundSync: Promise<unknown> | undefined;
 
-  constructor(fs: Fs, fd: number, backgroundFd?: number) {
+  constructor(fs: Fs, path: string, fd: number, backgroundFd?: number) {
     this.#fs = fs;
+    this.#path = path;
     this.#fd = fd;
     this.#backgroundFd = backgroundFd;
   }
@@ -51,6 +53,10 @@ class NodeFile implements DiskFile {
 
   size(): number {
     return this.#fs.fstatSync(this.#fd).size;
+  }
+
+  isNameInUse(): boolean {
+    return this.#fs.existsSync(this.#path);
   }
 
   isDeleted(): boolean {
@@ -96,13 +102,13 @@ export function createNodeDisk(platform: NodeJS.Platform, fs: Fs): Disk {
       // Windows truncates no file opened for append, and syncs no read-only handle.
       const fd = fs.openSync(path, fs.constants.O_RDWR | fs.constants.O_CREAT, FILE_MODE);
       try {
-        return new NodeFile(fs, fd, fs.openSync(path, 'r+'));
+        return new NodeFile(fs, path, fd, fs.openSync(path, 'r+'));
       } catch (error) {
         fs.closeSync(fd);
         throw error;
       }
     },
-    create: (path) => new NodeFile(fs, fs.openSync(path, 'wx', FILE_MODE)),
+    create: (path) => new NodeFile(fs, path, fs.openSync(path, 'wx', FILE_MODE)),
     read(path, maxBytes) {
       if (maxBytes === undefined) return fs.readFileSync(path);
       const bytes = Buffer.allocUnsafe(maxBytes);

@@ -98,7 +98,9 @@ export class Ring {
   }
 
   isDeleted(): boolean {
-    return this.#parts.files[this.window.current.file].file.isDeleted();
+    const { file } = this.#parts.files[this.window.current.file];
+    // The state is seldom synced, so it is the one to ask whether the whole folder went.
+    return this.#parts.state.file.isDeleted() || (!file.isNameInUse() && file.isDeleted());
   }
 
   /** Stores whether the ring is open, with its last `n` and its head. Every line must be flushed. */

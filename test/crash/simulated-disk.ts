@@ -106,6 +106,7 @@ export class SimulatedMachine {
       },
       truncate: (size) => (tick(), file.change({ size })),
       size: () => file.cached.length,
+      isNameInUse: () => true,
       isDeleted: () => false,
       close() {},
     });

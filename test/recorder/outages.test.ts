@@ -136,6 +136,13 @@ test.for(['disk', 'process'])(
   },
 );
 
+test('so is a ring file that alone was deleted', async () => {
+  const { recorder, dir } = await openFresh();
+  fs.rmSync(join(dir, 'ring-0.jsonl'));
+  expect(recordSteps(recorder, 2)).toEqual([null, 2]);
+  expect(await load(dir)).toEqual(recorder.trail());
+});
+
 test('if a rival takes the deleted folder, its chain is left alone and later continued', async () => {
   const { recorder, dir } = await openFresh();
   fs.rmSync(dir, { recursive: true });
