@@ -1,0 +1,84 @@
+import { isObject } from '../../chain/json.js';
+import type { ImportedEvent } from '../../import/events.js';
+import {
+  API_TOOL,
+  argsOf,
+  denial,
+  evidentFailure,
+  interruption,
+  kindOf,
+  type Outcome,
+  textOf,
+  toolError,
+  UNKNOWN,
+} from '../calls.js';
+import type { Message } from './messages.js';
+
+type Block = Message['blocks'][number];
+
+/** What a resumed client writes for the call that its forerunner died in. */
+const NEVER_ENDED = /^\[Tool call interrupted: the session ended/;
+
+function outcomeOf({ is_error, content }: Block, { toolDenialKind, permissionDecision }: Message['record']): Outcome {
+  if (is_error !== true) return { ok: true };
+  const text = textOf(content);
+  const evident = evidentFailure(text) ?? toolError(text);
+  if (evident.code === 'INTERRUPTED') return evident;
+  // Esc during a call is worded as a rejection, though the call was allowed and ran.
+  const wasAllowed = isObject(permissionDecision) && permissionDecision.decision === 'accept';
+  const isDenial = typeof toolDenialKind === 'string' || evident.code === 'DENIED';
+  const wasStopped = toolDenialKind === 'interrupted' || toolDenialKind === 'cancelled';
+  if (wasStopped || (wasAllowed && toolDenialKind === 'user-rejected'))
+    return interruption('The turn was interrupted.');
+  return isDenial ? denial(text) : evident;
+}
+
+/** Pairs calls with results. A resumed conversation repeats both, and each counts once. */
+class Calls {
+  readonly #seen = new Set<unknown>();
+  readonly #open = new Map<unknown, { start: ImportedEvent; hasTime: boolean }>();
+  readonly #abandoned: ImportedEvent[] = [];
+
+  *read(message: Message): Generator<ImportedEvent> {
+    const { record, blocks, atMs, agent } = message;
+    if (record.isApiErrorMessage === true && this.#isNew(record.uuid)) {
+      const code = textOf(record.error) || undefined;
+      yield { atMs, agent, tool: API_TOOL, kind: kindOf(API_TOOL), ok: false, code, error: textOf(blocks) };
+    }
+    for (const block of blocks) {
+      if (block.type === 'tool_use' && this.#isNew(block.id)) yield* this.#begin(block, message);
+      else if (block.type === 'tool_result') yield* this.#end(block, message);
+    }
+  }
+
+  #isNew(id: unknown): boolean {
+    return id === undefined || (!this.#seen.has(id) && Boolean(this.#seen.add(id)));
+  }
+
+  *#begin({ id, name: tool, input }: Block, { atMs, agent, hasTime }: Message): Generator<ImportedEvent> {
+    // The session went on, so the call that it once died in is no longer in flight.
+    for (const start of this.#abandoned.splice(0)) yield { atMs, start, ...UNKNOWN };
+    const start = { atMs, tool, kind: kindOf(tool), args: argsOf(tool, input), id, agent, phase: 'start' };
+    this.#open.set(id, { start, hasTime });
+    yield start;
+  }
+
+  *#end(block: Block, { record, atMs, agent, hasTime }: Message): Generator<ImportedEvent> {
+    const id = block.tool_use_id;
+    const call = this.#open.get(id);
+    this.#open.delete(id);
+    if (block.is_error === true && NEVER_ENDED.test(textOf(block.content))) {
+      if (call) this.#abandoned.push(call.start);
+    } else if (call) {
+      const ms = call.hasTime && hasTime && atMs >= call.start.atMs ? atMs - call.start.atMs : null;
+      yield { atMs, start: call.start, ms, ...outcomeOf(block, record) };
+    } else if (this.#isNew(id)) {
+      yield { atMs, id, agent, ...outcomeOf(block, record) };
+    }
+  }
+}
+
+export async function* eventsOf(messages: AsyncIterable<Message>): AsyncGenerator<ImportedEvent> {
+  const calls = new Calls();
+  for await (const message of messages) yield* calls.read(message);
+}
