@@ -1,5 +1,50 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { BlackboxError } from '../errors.js';
+import { importLog } from '../import/log.js';
+import { offsetMs } from '../import/time.js';
+import { defaultDir } from '../ring/folder.js';
+import { nodeDisk } from '../ring/node-disk.js';
+import { jsonOption } from './arguments.js';
+import { print, printJson, tell } from './output.js';
+
+interface Flags {
+  dir: string;
+  utcOffset?: number;
+  json?: boolean;
+}
+
+function parseOffsetMs(text: string): number {
+  const ms = offsetMs(text);
+  if (Number.isNaN(ms)) throw new InvalidArgumentError('It must be an offset such as +09:00, -05:00 or Z.');
+  return ms;
+}
+
+// Another bot's pair of files may have the names of a ring's, which `typeOfPath` refuses.
+function requireLog(path: string): void {
+  const type = nodeDisk.stat(path)?.type;
+  if (type === undefined) throw new BlackboxError('BLACKBOX_NOT_FOUND', `${path} does not exist.`);
+  if (type !== 'file') throw new BlackboxError('BLACKBOX_UNREADABLE', `${path} is not a file. Give the log itself.`);
+}
+
+async function importFiles(file: string, twin: string | undefined, { dir, utcOffset, json }: Flags): Promise<void> {
+  const files = twin === undefined ? [file] : [file, twin];
+  files.forEach(requireLog);
+  const { path, warnings } = await importLog(files, dir, utcOffset);
+  for (const warning of warnings) tell(warning);
+  if (json) printJson({ path, warnings });
+  else print(path);
+}
 
 export function addImport(program: Command): void {
-  program.command('import', { hidden: true });
+  program
+    .command('import')
+    .description("make a snapshot of a bot's own JSON Lines, or of a Claude Code transcript")
+    .argument('<file>', 'the log')
+    .argument('[file2]', 'its other half, if the bot writes two files in turn')
+    .addOption(
+      new Option('--dir <folder>', 'where the snapshot goes').default(defaultDir(), 'BLACKBOX_DIR, else .blackbox'),
+    )
+    .option('--utc-offset <offset>', 'the zone of times that name none, such as +09:00', parseOffsetMs)
+    .addOption(jsonOption())
+    .action(importFiles);
 }
