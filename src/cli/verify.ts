@@ -2,12 +2,14 @@ import { createPublicKey, type KeyObject } from 'node:crypto';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Break, Trail } from '../chain/trail.js';
 import { BlackboxError } from '../errors.js';
+import { verifyReceipt } from '../postmortem/receipt/read.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { type Header, isSignedBy } from '../snapshot/header.js';
 import { load, typeOfPath } from '../snapshot/load.js';
 import { HEADER_N, readSnapshot, type Snapshot } from '../snapshot/read.js';
 import { jsonOption, parseFile, pathArgument } from './arguments.js';
 import { EXIT_CHECK_FAILED, plural, print, printJson } from './output.js';
+import { countEntries, isReceiptFile, readReceiptFile } from './receipt-file.js';
 
 interface Flags {
   head?: string;
@@ -18,6 +20,19 @@ interface Flags {
 interface Check {
   ok: boolean;
   says: string;
+}
+
+/** What was read: a ring, a snapshot or a receipt. */
+interface Subject {
+  ok: boolean;
+  says: string[];
+  json: object;
+  head: string;
+  /** The `n` of the line before the last that has this hash. */
+  earlierN(head: string): number | undefined;
+  /** A ring may have grown since its head was published. A file must end at it. */
+  mayGrow: boolean;
+  header?: Header;
 }
 
 const CAUSES = { torn: 'a crash cut the write', altered: 'the bytes were changed', missing: 'nothing is left of it' };
@@ -43,18 +58,48 @@ function describeChain({ chain, entries, head, imported }: Trail): string[] {
   const verdict = chain.ok
     ? `chain ok: ${plural(entries.length, 'line')}`
     : `chain broken at ${chain.brokenAt}: ${plural(entries.length, 'intact line')}`;
-  const caveat = imported ? ['imported: this chain was made by the import, and says nothing of the log before it'] : [];
+  const caveat = imported
+    ? ['imported, source not verified: the import made this chain, and it says nothing of the log']
+    : [];
   return [`${verdict}${span}, head ${head}`, ...chain.breaks.map(describeBreak), ...caveat];
 }
 
-/** A ring may have grown since its head was published. A snapshot never grows. */
-function checkHead({ entries, head, writer }: Trail, wanted: string): Check {
+function trailSubject({ header, trail }: Snapshot): Subject {
+  const { chain, entries, head, imported, writer } = trail;
+  return {
+    ...{ ok: chain.ok, says: describeChain(trail), head, header, mayGrow: writer !== undefined },
+    json: { ...chain, chain, lines: entries.length, head, imported },
+    earlierN: (wanted) => nBefore(entries.find(({ n, prev }) => n > 1 && prev.startsWith(wanted))),
+  };
+}
+
+function receiptSubject(path: string): Subject {
+  const { ok, brokenAt, problem, entries, head } = verifyReceipt(readReceiptFile(path).toString());
+  const says = ok ? `ok: ${countEntries(entries.length)}, head ${head}` : `broken at ${brokenAt}: ${problem}`;
+  return {
+    ...{ ok, says: [`receipt ${says}`], head, mayGrow: false },
+    json: { receipt: true, brokenAt, problem, lines: entries.length, head },
+    earlierN: (wanted) => nBefore(entries.find(({ n, prev }) => n > 0 && prev.startsWith(wanted))),
+  };
+}
+
+function fileSubject(path: string): Subject {
+  return isReceiptFile(path) ? receiptSubject(path) : trailSubject(readSnapshot(nodeDisk, path));
+}
+
+function nBefore(line: { n: number } | undefined): number | undefined {
+  return line && line.n - 1;
+}
+
+function checkHead({ head, earlierN, mayGrow }: Subject, wanted: string): Check {
   if (head.startsWith(wanted)) return { ok: true, says: 'head ok' };
-  const next = entries.find(({ n, prev }) => n > 1 && prev.startsWith(wanted));
-  if (!next)
-    return { ok: false, says: 'head differs: the trail was shortened or rewritten, or that line has left the ring' };
-  const place = `it is that of n ${next.n - 1}, and says nothing of the lines after it`;
-  return writer ? { ok: true, says: `head ok: ${place}` } : { ok: false, says: `head differs: ${place}` };
+  const n = earlierN(wanted);
+  if (n === undefined) {
+    const orGone = mayGrow ? ', or that line has left the ring' : '';
+    return { ok: false, says: `head differs: the trail was shortened or rewritten${orGone}` };
+  }
+  const place = `it is that of n ${n}, and says nothing of the lines after it`;
+  return { ok: mayGrow, says: `head ${mayGrow ? 'ok' : 'differs'}: ${place}` };
 }
 
 function checkSignature(header: Header | undefined, key: KeyObject): Check {
@@ -74,33 +119,21 @@ async function verify(path: string, flags: Flags): Promise<void> {
       'BLACKBOX_BAD_OPTION',
       `${path} is a folder, and only snapshots are signed. Give one of them.`,
     );
-  const { header, trail }: Snapshot = isFile ? readSnapshot(nodeDisk, path) : { trail: await load(path) };
-  const headCheck = flags.head === undefined ? undefined : checkHead(trail, flags.head);
-  const signature = key && checkSignature(header, key);
+  const subject = isFile ? fileSubject(path) : trailSubject({ trail: await load(path) });
+  const headCheck = flags.head === undefined ? undefined : checkHead(subject, flags.head);
+  const signature = key && checkSignature(subject.header, key);
   const checks = [headCheck, signature].filter((check) => check !== undefined);
-  const ok = trail.chain.ok && checks.every((check) => check.ok);
+  const ok = subject.ok && checks.every((check) => check.ok);
   if (!ok) process.exitCode = EXIT_CHECK_FAILED;
-
-  const { chain, entries, head, imported } = trail;
-  if (flags.json)
-    printJson({
-      ...chain,
-      ok,
-      chain,
-      lines: entries.length,
-      head,
-      headOk: headCheck?.ok,
-      signatureOk: signature?.ok,
-      imported,
-    });
-  else print([...describeChain(trail), ...checks.map(({ says }) => says)]);
+  if (flags.json) printJson({ ...subject.json, ok, headOk: headCheck?.ok, signatureOk: signature?.ok });
+  else print([...subject.says, ...checks.map(({ says }) => says)]);
 }
 
 export function addVerify(program: Command): void {
   program
     .command('verify')
     .description('check the chain, and exit 1 if it is broken')
-    .addArgument(pathArgument())
+    .addArgument(pathArgument('a snapshot, a folder or a receipt'))
     .option('--head <sha256>', 'fail unless the trail has this head', parseHead)
     .option('--public-key <file>', 'fail unless this Ed25519 key signed the snapshot')
     .addOption(jsonOption())

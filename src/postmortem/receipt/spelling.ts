@@ -1,0 +1,57 @@
+// An entry's hash is over its compact, key-sorted JSON, and languages differ on what that is.
+import stableStringify from 'fast-json-stable-stringify';
+
+/** From the plain form of an entry to the text that some writers hash. */
+export type Dialect = (plain: string) => string;
+
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[[\]{}]|[^\s,:[\]{}"]+/g;
+
+function escaping(chars: RegExp): Dialect {
+  return (plain) => plain.replace(chars, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** The first that fits all of a receipt's links is taken for its writer's. */
+export const DIALECTS: readonly Dialect[] = [
+  (plain) => plain,
+  // JavaScript: 1.0 is 1, and keys sort by UTF-16 unit.
+  (plain) => stableStringify(JSON.parse(plain)),
+  // Python, unless it is given ensure_ascii=False.
+  escaping(/[\u007f-\uffff]/g),
+  // Go's json.Marshal.
+  escaping(/[<>&\u2028\u2029]/g),
+];
+
+/**
+ * Valid JSON without spaces or needless escapes, its keys sorted by code point.
+ * Numbers keep their spelling, since parsing would turn Python's 1.0 into 1 and round a 64-bit id.
+ * Throws on what readers take in different ways: a key given twice, or a number beyond a double's range.
+ */
+export function plainForm(json: string): string {
+  const tokens = json.match(TOKEN)!;
+  let next = 0;
+
+  function until<Item>(closer: string, read: () => Item): Item[] {
+    const items: Item[] = [];
+    while (tokens[next] !== closer) items.push(read());
+    next++;
+    return items;
+  }
+
+  function member(): { key: Buffer; text: string } {
+    const key = value();
+    return { key: Buffer.from(JSON.parse(key) as string), text: `${key}:${value()}` };
+  }
+
+  function value(): string {
+    const token = tokens[next++]!;
+    if (token === '[') return `[${until(']', value).join()}]`;
+    if (Math.abs(Number(token)) === Infinity) throw new RangeError('A number is out of range.');
+    if (token !== '{') return token.includes('\\') ? JSON.stringify(JSON.parse(token)) : token;
+    const members = until('}', member).sort((a, b) => a.key.compare(b.key));
+    if (members.some(({ key }, index) => members[index + 1]?.key.equals(key)))
+      throw new RangeError('A key is repeated.');
+    return `{${members.map(({ text }) => text).join()}}`;
+  }
+
+  return value();
+}
