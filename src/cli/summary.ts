@@ -1,5 +1,88 @@
+import { basename, dirname, resolve } from 'node:path';
 import type { Command } from 'commander';
+import type { Trail } from '../chain/trail.js';
+import { BlackboxError, messageOf } from '../errors.js';
+import { type Group, Summary } from '../postmortem/summary.js';
+import { shorten } from '../printable.js';
+import { RING_FILES, SNAPSHOTS_FOLDER } from '../ring/folder.js';
+import { nodeDisk } from '../ring/node-disk.js';
+import { isSnapshotName } from '../snapshot/list.js';
+import { readSnapshot } from '../snapshot/read.js';
+import { jsonOption, requireFolder } from './arguments.js';
+import { plural, print, printJson, table, tell } from './output.js';
+import { filesBelow } from './walk.js';
+
+const HEADINGS = ['tool', 'code', 'count', 'recovered', 'bots', 'first', 'last', 'example'];
+const MAX_CELL_CHARS = 40;
+const PROGRESS_EVERY_MS = 100;
+
+/** One line on a terminal, drawn over itself. */
+class Progress {
+  readonly #isShown = process.stderr.isTTY && process.env.TERM !== 'dumb';
+  #drawnAtMs = -Infinity;
+
+  draw(count: number): void {
+    if (!this.#isShown || performance.now() - this.#drawnAtMs < PROGRESS_EVERY_MS) return;
+    this.#drawnAtMs = performance.now();
+    process.stderr.write(`\rRead ${plural(count, 'snapshot')}`);
+  }
+
+  erase(): void {
+    if (this.#isShown) process.stderr.write('\r\x1b[K');
+  }
+}
+
+/** A bot is its folder, which outlasts its sessions. A snapshot that was moved or imported has only a session. */
+function botOf(path: string, { host, session, imported }: Trail): string {
+  const folder = dirname(resolve(path));
+  return JSON.stringify([folder, host, basename(folder) === SNAPSHOTS_FOLDER && !imported ? null : session]);
+}
+
+function rowOf({ tool, code, count, recovered, bots, first, last, example }: Group): string[] {
+  const cells = [tool ?? '(none)', code ?? '-', count, recovered, bots, first, last];
+  return [...cells.map((cell) => shorten(String(cell), MAX_CELL_CHARS)), example];
+}
+
+function summarize(folder: string, flags: { json?: boolean }): void {
+  requireFolder(folder);
+  const summary = new Summary();
+  const progress = new Progress();
+  const totals = { snapshots: 0, broken: 0, skipped: 0 };
+
+  function skip(path: string, error: unknown): void {
+    totals.skipped++;
+    progress.erase();
+    tell(`Skipped: ${error instanceof BlackboxError ? error.message : `${path} cannot be read: ${messageOf(error)}.`}`);
+  }
+
+  for (const path of filesBelow(folder, skip)) {
+    const name = basename(path);
+    if (!isSnapshotName(name) || RING_FILES.some((ring) => ring === name)) continue;
+    try {
+      const { trail } = readSnapshot(nodeDisk, path);
+      summary.add(trail, path, botOf(path, trail));
+      progress.draw(++totals.snapshots);
+      if (trail.chain.ok) continue;
+      totals.broken++;
+      progress.erase();
+      tell(`Counted, with its chain broken at ${trail.chain.brokenAt}: ${path}`);
+    } catch (error) {
+      skip(path, error);
+    }
+  }
+  progress.erase();
+
+  const groups = summary.groups();
+  if (flags.json) return printJson({ ...totals, groups });
+  if (groups.length > 0) print(table([HEADINGS, ...groups.map(rowOf)]));
+  tell(`${plural(totals.snapshots, 'snapshot')} below ${folder}; ${totals.broken} broken, ${totals.skipped} skipped.`);
+}
 
 export function addSummary(program: Command): void {
-  program.command('summary', { hidden: true });
+  program
+    .command('summary')
+    .description('group every snapshot below a folder by its root')
+    .argument('<folder>', "a folder above the bots' folders")
+    .addOption(jsonOption())
+    .action(summarize);
 }
