@@ -23,12 +23,13 @@ function judge(bot) {
   return { ...analyze(trail), firstErrorN: trail.entries.find(({ ok }) => ok === false)?.n };
 }
 
-/** Each run with the fault appended directly after its last call. */
-function trials(fault, shell, random) {
+/** Each run with the fault appended after its last call and `heartbeats` successful ones. */
+function trials(fault, shell, random, heartbeats = 0) {
   return runs.map(({ calls }) => {
     const bot = new Bot(random, shell);
     const resultLines = bot.replay(calls);
     const { tool, args } = bot.pick(calls.length > 0 ? calls : realCalls);
+    for (let beat = 0; beat < heartbeats; beat++) bot.call({ tool: 'heartbeat', args: {} });
     const n = fault(bot, { tool, args });
     const found = judge(bot);
     const ownErrors = resultLines.filter((_, index) => !calls[index].ok);
@@ -36,20 +37,17 @@ function trials(fault, shell, random) {
       hit: found.root?.n === n,
       cited: found.root?.n === n || found.evidence.then.includes(n),
       namesOwnError: ownErrors.includes(found.root?.n),
-      endsWell: calls.slice(-4).every(({ ok }) => ok),
       firstErrorHit: found.firstErrorN === n,
     };
   });
 }
 
 function row(results) {
-  const clean = results.filter(({ endsWell }) => endsWell);
   return {
     'first error': rate(results, ({ firstErrorHit }) => firstErrorHit),
     analyze: rate(results, ({ hit }) => hit),
     "named the run's own error": results.filter(({ namesOwnError }) => namesOwnError).length,
     'root or cited in then': rate(results, ({ cited }) => cited),
-    'last 4 real calls ok': rate(clean, ({ hit }) => hit),
   };
 }
 
@@ -65,6 +63,9 @@ for (const [agent, shell] of Object.entries(AGENTS)) {
     ...Object.fromEntries(all.map(([kind, results]) => [kind, row(results)])),
     'all but the last two kinds': total(FAULTS),
     all: total({ ...FAULTS, ...INTERRUPTED_FAULTS }),
+    'all, after five successful calls': row(
+      Object.values({ ...FAULTS, ...INTERRUPTED_FAULTS }).flatMap((fault) => trials(fault, shell, random, 5)),
+    ),
   });
 }
 

@@ -1,7 +1,7 @@
 import type { Call } from '../chain/calls.js';
 import { argument } from './history.js';
 
-const FLOOR_MS = 1000;
+const FLOOR_MS = 500;
 const MIN_SAMPLES = 5;
 const MAX_SAMPLES = 32;
 const MIN_FACTOR = 5;

@@ -14,7 +14,7 @@ test("a spike is judged against its tool's earlier latencies", () => {
 
 test.each([
   ['too few samples', took(40, 40, 40, 40, 9000)],
-  ['a latency under the floor', took(times(9, 1), 999)],
+  ['a latency under the floor', took(times(9, 1), 499)],
   ['a tool that is always slow', took(times(9, 8000), 20_000)],
   ['a tool of many speeds', took(10, 900, 30, 2500, 80, 400, 15, 1200, 30_000)],
   ["another tool's samples", [...took(times(9, 40)), ok('think', { ms: 9000 })]],
