@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { importTranscript, isTranscript } from '../claude-code/transcript/index.js';
 import { BlackboxError } from '../errors.js';
-import { importLog } from '../import/log.js';
+import { type Imported, importLog } from '../import/log.js';
 import { offsetMs } from '../import/time.js';
 import { defaultDir } from '../ring/folder.js';
 import { nodeDisk } from '../ring/node-disk.js';
@@ -26,12 +27,24 @@ function requireLog(path: string): void {
   if (type !== 'file') throw new BlackboxError('BLACKBOX_UNREADABLE', `${path} is not a file. Give the log itself.`);
 }
 
-async function importFiles(file: string, twin: string | undefined, { dir, utcOffset, json }: Flags): Promise<void> {
+async function importByKind(files: string[], { dir, utcOffset }: Flags): Promise<Imported> {
+  for (const file of files) {
+    if (!(await isTranscript(file))) continue;
+    if (files.length === 1) return importTranscript(file, dir);
+    throw new BlackboxError(
+      'BLACKBOX_BAD_OPTION',
+      `${file} is a Claude Code transcript. Give it alone: its subagents' files are found beside it.`,
+    );
+  }
+  return importLog(files, dir, utcOffset);
+}
+
+async function importFiles(file: string, twin: string | undefined, flags: Flags): Promise<void> {
   const files = twin === undefined ? [file] : [file, twin];
   files.forEach(requireLog);
-  const { path, warnings } = await importLog(files, dir, utcOffset);
+  const { path, warnings } = await importByKind(files, flags);
   for (const warning of warnings) tell(warning);
-  if (json) printJson({ path, warnings });
+  if (flags.json) printJson({ path, warnings });
   else print(path);
 }
 

@@ -41,6 +41,18 @@ test('--utc-offset gives a zone only to the times that name none', () => {
   expect(run('import', 'bot.log', '--utc-offset', 'CST').status).toBe(2);
 });
 
+test('A Claude Code transcript is known by its lines, and is imported alone', () => {
+  const message = (type, block) =>
+    `${JSON.stringify({ type, sessionId: 's1', timestamp: '2026-03-01T10:00:00Z', message: { content: [block] } })}\n`;
+  const use = message('assistant', { type: 'tool_use', id: 't1', name: 'Bash', input: { command: 'make' } });
+  const failure = message('user', { type: 'tool_result', tool_use_id: 't1', is_error: true, content: 'no rule' });
+  const { run } = folderWith({ 'chat.jsonl': `${use}{"cut\n${failure}`, 'bot.log': line(1) });
+  const { stdout, stderr } = run('import', 'chat.jsonl');
+  expect(stderr).toContain('chat.jsonl line 2');
+  expect(run('report', stdout.trim()).stdout).toMatch(/session s1 freeze imported[^]*root: n 2 tool Bash/);
+  expect(run('import', 'bot.log', 'chat.jsonl')).toMatchObject({ status: 2, stderr: expect.stringContaining('alone') });
+});
+
 test.each([
   ['empty', /It is empty/],
   ['prose', /prose line 1: left out/],
