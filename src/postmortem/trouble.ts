@@ -26,11 +26,18 @@ export function findTrouble(history: History, episodes: Episode[]): Trouble | un
   for (const episode of newestFirst) {
     if (episode === latest || !canLeadTo(history, episode, trouble)) continue;
     const root = firstFault(trouble.origin);
-    if (history.callsBetween(lastFault(episode).line, root.call?.n ?? root.line.n) > FEW_CALLS) break;
+    const callsBetween = history.callsBetween(lastFault(episode).line, root.call?.n ?? root.line.n);
+    if (callsBetween > FEW_CALLS) break;
+    if (callsBetween > 0 && isSlip(episode) && root.line.code !== null) continue;
     trouble.episodes.push(episode);
     if (firstFault(episode).line.n < root.line.n) trouble.origin = episode;
   }
   return trouble;
+}
+
+/** One failure, with no code and no retry. Once the bot has gone on, it explains no fault that names its own cause. */
+function isSlip({ kind, faults }: Episode): boolean {
+  return kind === 'call' && faults.length === 1 && faults[0]!.code === 'ERROR';
 }
 
 function canLeadTo(history: History, episode: Episode, { origin, latest }: Trouble): boolean {

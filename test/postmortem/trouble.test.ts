@@ -17,6 +17,15 @@ test('the root of a recorded call is its result line', () => {
   expect(rootOf([start('move'), { tool: 'move', ok: false, of: 1 }])).toMatchObject({ n: 2, code: 'ERROR' });
 });
 
+test('a lone error with no code, which the bot moved on from, does not lead to a fault with a code', () => {
+  const slip = { tool: 'exchange', error: 'no such item' };
+  const rootAfter = (...before) => rootOf([...before, times(3, fail('move', 'RATE_LIMITED'))]).tool;
+  expect(rootAfter(slip, work(1))).toBe('move');
+  expect([rootAfter(slip), rootAfter(slip, slip, work(1)), rootAfter({ ...slip, code: 'GONE' }, work(1))]).toEqual(
+    Array(3).fill('exchange'),
+  );
+});
+
 test('an unrecovered episode that ran up to within three calls is the same trouble', () => {
   const events = (gap) => [digest('board', 'a', 'b'), work(gap), times(2, fail('move', 'ILLEGAL_MOVE'))];
   expect(analysisOf(events(3))).toMatchObject({

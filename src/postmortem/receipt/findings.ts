@@ -86,7 +86,7 @@ function retriesIn(history: History, episodes: Episode[]): Map<Episode, Retry[]>
     const earlier = byCaller.get(intentKey(episode)) ?? [];
     const failedN = failuresOf(episode)[0]!.line.n;
     const calls = earlier.splice(earlier.findLastIndex(({ n }) => n <= failedN) + 1);
-    retries.set(episode, retriesOf({ calls } as History, episode));
+    retries.set(episode, retriesOf({ calls }, episode));
   }
   return retries;
 }
