@@ -1,0 +1,102 @@
+import { generateText, simulateReadableStream, streamText, tool } from 'ai';
+import { MockLanguageModelV3 } from 'ai/test';
+import { expect, test } from 'vitest';
+import { recordStep, recordTools } from '../../src/adapters/ai.js';
+import { callPart, modelOf, USAGE } from './bots/ai.js';
+import { MOVE } from './bots/game.js';
+import { callsIn, scratchRecorder } from './recorded.js';
+
+const CALL = callPart({ id: 'c1', name: 'move', args: { to: 'e4' } });
+
+async function streamed(tools, onStepFinish) {
+  const chunks = [
+    CALL,
+    { ...CALL, toolCallId: 'c2', input: '{' },
+    { type: 'finish', finishReason: { unified: 'tool-calls' }, usage: USAGE },
+  ];
+  const model = new MockLanguageModelV3({ doStream: async () => ({ stream: simulateReadableStream({ chunks }) }) });
+  const results = [];
+  for await (const part of streamText({ model, tools, prompt: 'play', onStepFinish }).fullStream)
+    if (part.type === 'tool-result') results.push([part.output, part.preliminary]);
+  return results;
+}
+
+test('a streaming tool keeps its preliminary results, and ends with its last', async () => {
+  const recorder = await scratchRecorder();
+  async function* execute() {
+    yield 'thinking';
+    yield { ok: false, code: 'MATCH_OVER' };
+  }
+  const tools = { move: tool({ inputSchema: MOVE, execute }) };
+  const plain = await streamed(tools);
+  expect(plain).toHaveLength(3);
+  expect(await streamed(recordTools(recorder, tools), (step) => recordStep(recorder, step))).toEqual(plain);
+  expect(callsIn(recorder.trail())).toMatchObject([
+    { id: 'c1', code: 'MATCH_OVER' },
+    { id: 'c2', code: 'BAD_REQUEST' },
+  ]);
+});
+
+test('a stream that throws or is left early ends its call, and is closed', async () => {
+  const recorder = await scratchRecorder();
+  const error = Object.assign(new Error('gone'), { code: 'EPIPE' });
+  let closed = 0;
+  async function* execute() {
+    try {
+      yield 1;
+      throw error;
+    } finally {
+      closed++;
+    }
+  }
+  const { move } = recordTools(recorder, { move: { execute } });
+  for await (const item of move.execute()) if (item) break;
+  const items = move.execute();
+  await items.next();
+  await expect(items.next()).rejects.toBe(error);
+  expect(closed).toBe(2);
+  expect(callsIn(recorder.trail())).toMatchObject([{ code: 'CANCELLED' }, { code: 'EPIPE' }]);
+});
+
+test('a synchronous tool stays synchronous, with its this, its schema and its parameter count', async () => {
+  class Counter {
+    #count = 0;
+    inputSchema = MOVE;
+    execute(_input, _options) {
+      return ++this.#count;
+    }
+    toModelOutput() {
+      return this.#count;
+    }
+  }
+  const asked = { inputSchema: MOVE };
+  const tools = recordTools(await scratchRecorder(), Object.freeze({ count: Object.freeze(new Counter()), asked }));
+  expect([tools.count.execute(), tools.count.toModelOutput(), tools.count.execute.length]).toEqual([1, 1, 2]);
+  expect(tools.count.inputSchema).toBe(MOVE);
+  expect(tools.asked).toBe(asked);
+});
+
+test('a denied approval and a call that the provider ran are recorded', async () => {
+  const recorder = await scratchRecorder();
+  const tools = recordTools(recorder, { move: tool({ inputSchema: MOVE, needsApproval: true, execute: () => 1 }) });
+  const onStepFinish = (step) => recordStep(recorder, step);
+  const first = await generateText({ model: modelOf([[CALL]]), tools, prompt: 'play', onStepFinish });
+  const { approvalId } = first.content.find(({ type }) => type === 'tool-approval-request');
+  const denial = { type: 'tool-approval-response', approvalId, approved: false, reason: 'too risky' };
+  const search = { toolCallId: 's1', toolName: 'search', providerExecuted: true, dynamic: true };
+  await generateText({
+    model: modelOf([
+      [
+        { type: 'tool-call', input: '{}', ...search },
+        { type: 'tool-result', result: 'found', ...search },
+      ],
+    ]),
+    tools,
+    messages: [{ role: 'user', content: 'play' }, ...first.response.messages, { role: 'tool', content: [denial] }],
+    onStepFinish,
+  });
+  expect(callsIn(recorder.trail())).toMatchObject([
+    { tool: 'move', id: 'c1', code: 'DENIED', error: 'too risky' },
+    { tool: 'search', id: 's1', ok: true },
+  ]);
+});
