@@ -7,7 +7,7 @@ export type Mask = (secret: string) => string;
 
 const MASK_CHARS = 11;
 const MASK_AT_START = /^•••[0-9a-f]{8}/;
-const MARKS = /•••[0-9a-f]{8}|…\[\+\d{1,15} chars\]/g;
+const MASKS = /•••[0-9a-f]{8}/g;
 const CUT_NOTE = /^…\[\+(\d{1,15}) (?:chars|items|keys)\]$/;
 
 /** Equal secrets get equal masks, and without the key nobody can test a guess against one. */
@@ -17,12 +17,14 @@ export function createMask(key: Uint8Array): Mask {
   return (secret) => `•••${sha256(prefix + secret).slice(0, 8)}`;
 }
 
-/** Masks `secret` around the masks and cut notes that it already holds. */
-export function maskAroundMarks(secret: string, mask: Mask): string {
-  if (!secret.includes('•••') && !secret.includes('…[')) return mask(secret);
-  const marks = secret.match(MARKS) ?? [];
-  const pieces = secret.split(MARKS);
-  return pieces.map((piece, i) => (piece.trim() === '' ? piece : mask(piece)) + (marks[i] ?? '')).join('');
+/** Masks `secret` around the masks that it already holds. */
+export function maskAroundMasks(secret: string, mask: Mask): string {
+  if (!secret.includes('•••')) return mask(secret);
+  const masks = secret.match(MASKS) ?? [];
+  return secret
+    .split(MASKS)
+    .map((piece, i) => (piece.trim() === '' ? piece : mask(piece)) + (masks[i] ?? ''))
+    .join('');
 }
 
 export function cutNote(count: number, unit: 'chars' | 'items' | 'keys'): string {
@@ -34,15 +36,21 @@ export function countInNote(note: unknown): number {
   return typeof note === 'string' ? Number(CUT_NOTE.exec(note)?.[1] ?? 0) : 0;
 }
 
+/** A text without the note of an earlier cut, and the number in that note. */
+export function splitNote(text: string): [body: string, leftOutChars: number] {
+  const tail = text.slice(-32);
+  const note = tail.slice(tail.lastIndexOf('…'));
+  const leftOutChars = note.endsWith(' chars]') ? countInNote(note) : 0;
+  return [leftOutChars > 0 ? text.slice(0, -note.length) : text, leftOutChars];
+}
+
 /**
  * Masked text in at most `maxChars`, ended by a note of what is left out, `unseenChars` and an earlier cut included.
  * It never splits a mask or a surrogate pair.
  */
 export function cut(masked: string, maxChars: number, unseenChars = 0): string {
   if (unseenChars === 0 && masked.length <= maxChars) return masked;
-  const noteAt = masked.lastIndexOf('…');
-  const cutBefore = noteAt < 0 ? 0 : countInNote(masked.slice(noteAt));
-  const body = cutBefore > 0 ? masked.slice(0, noteAt) : masked;
+  const [body, cutBefore] = splitNote(masked);
   const totalChars = body.length + cutBefore + unseenChars;
   const room = maxChars - cutNote(totalChars, 'chars').length;
   if (room < 0) return maxChars < 1 ? '' : `${body.slice(0, wholeUpTo(body, maxChars - 1))}…`;

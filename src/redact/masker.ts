@@ -1,11 +1,11 @@
-import { cut, maskAroundMarks, type Mask, type Span } from './marks.js';
-import { MIN_FOUND_CHARS } from './rules/known.js';
+import { cut, maskAroundMasks, splitNote, type Mask, type Span } from './marks.js';
 import { isSensitive, type Verdict } from './rules/names.js';
 import type { Scanner } from './scanner.js';
 
 // How far past a cut the rules read, to recognise a secret that starts before it.
 const LOOKAHEAD_CHARS = 1024;
 const MAX_ECHOES = 16;
+const MIN_ECHO_CHARS = 6;
 
 /** Turns one string into its masked, bounded and well-formed self. */
 export class Masker {
@@ -19,12 +19,22 @@ export class Masker {
 
   /** `given` are spans that the caller knows to be secret. */
   text(text: string, verdict: Verdict, maxChars: number, given?: Span[]): string {
-    const isShort = text.length <= maxChars;
-    if (isShort && !given && this.echoes.length === 0 && !isSensitive(verdict) && !this.scanner.isSuspect(text)) {
-      return text.toWellFormed();
+    try {
+      const isUnremarkable = text.length <= maxChars && !given && this.echoes.length === 0 && !isSensitive(verdict);
+      return isUnremarkable && !this.scanner.isSuspect(text)
+        ? text.toWellFormed()
+        : this.scan(text, verdict, maxChars, given);
+    } catch {
+      // A pattern can run out of stack. What was not checked is not written.
+      return cut('', maxChars, text.length);
     }
-    const window = isShort ? text : text.slice(0, maxChars + LOOKAHEAD_CHARS + this.scanner.known.longestChars);
-    const spans = this.scanner.find(window, verdict).concat(given ?? [], this.findEchoes(window));
+  }
+
+  private scan(whole: string, verdict: Verdict, maxChars: number, given: Span[] = []): string {
+    const [text, cutBefore] = splitNote(whole);
+    const window = text.slice(0, maxChars + LOOKAHEAD_CHARS + this.scanner.known.longestChars);
+    const spans = this.scanner.find(window, verdict).concat(given, this.findEchoes(window));
+    if (spans.length === 0 && whole.length <= maxChars) return whole.toWellFormed();
 
     // Only text before `maxChars` is kept, however much the masks shorten it: the rules saw all that follows it.
     let [masked, read] = ['', 0];
@@ -36,16 +46,16 @@ export class Masker {
     const keptUpTo = masked.length > maxChars ? read : Math.max(read, Math.min(text.length, maxChars));
     const splitsPair = keptUpTo > read && text.codePointAt(keptUpTo - 1)! > 0xffff;
     const end = splitsPair ? keptUpTo - 1 : keptUpTo;
-    return cut((masked + window.slice(read, end)).toWellFormed(), maxChars, text.length - end);
+    return cut((masked + window.slice(read, end)).toWellFormed(), maxChars, Math.max(0, text.length - end) + cutBefore);
   }
 
   private hide(secret: string): string {
     const isWorthSeeking =
-      secret.length >= MIN_FOUND_CHARS - 2 && secret.length <= LOOKAHEAD_CHARS && !/^[a-z]{1,9}$/.test(secret);
+      secret.length >= MIN_ECHO_CHARS && secret.length <= LOOKAHEAD_CHARS && !/^[a-z]{1,9}$/.test(secret);
     if (isWorthSeeking && this.echoes.length < MAX_ECHOES && !this.echoes.includes(secret)) {
       this.echoes = [...this.echoes, secret];
     }
-    return maskAroundMarks(secret, this.mask);
+    return maskAroundMasks(secret, this.mask);
   }
 
   private findEchoes(text: string): Span[] {

@@ -1,24 +1,37 @@
 import type { Span } from './marks.js';
 import type { RedactOptions } from './options.js';
 import { findAssignments } from './rules/assignments.js';
-import { findCarried, findInManifests } from './rules/carriers.js';
+import { findInManifests } from './rules/blocks.js';
+import { findCarried } from './rules/carriers.js';
 import { findInCommands } from './rules/commands.js';
 import { unescape } from './rules/escapes.js';
 import { KnownSecrets, secretsIn, type Environment } from './rules/known.js';
+import { anyOf } from './rules/looks.js';
 import { findNamed } from './rules/named.js';
 import { MAX_NAME_CHARS, verdictOn, wordsOf, type Verdict } from './rules/names.js';
+import { findNearNames, findNearUsers } from './rules/nearby.js';
 import { findRandom } from './rules/random.js';
 import type { Scan } from './rules/scan.js';
-import { findKeyBlocks, findShapes } from './rules/shapes.js';
+import { findKeyBlocks, findShapes, MAY_HOLD_SHAPE } from './rules/shapes.js';
+import { findInInserts, findInTables } from './rules/tables.js';
 import { findInUrls } from './rules/urls.js';
 
 const MAX_CACHED_NAMES = 2000;
 const MAX_ESCAPE_LAYERS = 3;
 
 // Every built-in rule needs one of these in the text, and most text has none.
-const SUSPECT =
-  /[=<|\\%]|:(?!\d\d\b)|["'],|\(["']|(?:^|\s)-|[\w+/.~-]{20}|sk-|gh[pousr]_|xox|AKIA|k_(?:live|test)|whsec|pass(?:w|ph| )|secret|token|key|bearer |basic |auth|cred|login |identified |ENV |set\w* \S*_|\/\w+@|_user |net use/i;
+const SUSPECT = anyOf(
+  [
+    /[=<|\\%@\n]|:(?!\d\d\b)|["'],|\(["']|\s-|^-/,
+    MAY_HOLD_SHAPE,
+    /pass(?!e)|pw|secret|token|key|bearer |basic |auth|cred|login |identified |_user |net use|ENV |ARG /,
+  ],
+  '%',
+  'i',
+);
 const SHORTEST_SUSPECT_CHARS = 5;
+// UUIDs and hashes: long runs, and the most common harmless ones.
+const HEX_ID = /^[\da-f-]+$/;
 
 /** Finds the secrets in a text, by the built-in rules and the user's. */
 export class Scanner implements Scan {
@@ -68,7 +81,7 @@ export class Scanner implements Scan {
     return this.keys.some((key) => typeof key === 'string' && isEndOfName(key)) ? 'listed' : undefined;
   }
 
-  private isAllowed(value: string): boolean {
+  isAllowed(value: string): boolean {
     return this.allow.some((item) => (typeof item === 'string' ? item === value : item.test(value)));
   }
 
@@ -89,6 +102,7 @@ export class Scanner implements Scan {
   findInCommand(command: string): Span[] {
     const found: Span[] = [];
     findInCommands(command, this, found);
+    findNearUsers(command, found);
     return this.withoutAllowed(command, found);
   }
 
@@ -115,15 +129,21 @@ export class Scanner implements Scan {
 
   private findBuiltIn(text: string, isPublic: boolean): Span[] {
     const found: Span[] = [];
-    findShapes(text, found);
-    findRandom(text, this, found, isPublic);
+    if (MAY_HOLD_SHAPE.test(text) && !HEX_ID.test(text)) {
+      findShapes(text, found);
+      findRandom(text, this, found, isPublic);
+    }
     if (/[:=]/.test(text)) findAssignments(text, this, found);
     if (/[:/]/.test(text)) findInUrls(text, found);
     if (/[\s"'<]/.test(text)) {
       findKeyBlocks(text, found);
       findCarried(text, this, found);
       findInManifests(text, found);
+      findInInserts(text, this, found);
+      if (text.includes('\n')) findInTables(text, this, found);
       findInCommands(text, this, found);
+      findNearNames(text, this, found);
+      findNearUsers(text, found);
     }
     return found;
   }

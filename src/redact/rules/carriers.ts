@@ -13,15 +13,16 @@ interface Carrier {
   verdict?: Verdict;
 }
 
-const PASSWORD = /pass(?:w|phrase)|identified|securestring|requirepass/i;
-const SECRET_WORD = /pass(?:w|phrase)|secret|token|key|credential|auth/i;
-const QUOTE_COMMA = /["'],/;
+const PASSWORD = /password|identified|securestring|requirepass|masterauth/i;
+const CLOSING_TAG = /<\//;
+const QUOTE_AND_COMMA = /["'],/;
 
-/** Ways to give a value a name, other than `=` and `:`. */
+/** Ways to give a value a name, other than `=` and `:`. Every repeat is bounded, so each takes linear time. */
 export const CARRIERS: Record<string, Carrier> = {
   'flag and value': {
-    hint: /-[A-Za-z][\w-]{1,60}[ \t]/,
-    lead: /(?<![^\s"'])--?([A-Za-z][\w.-]{1,60})[ \t]+(?:\\\r?\n[ \t]*)?(?!-[a-z-]+\b(?![\w!#$%*])|[<>|])/g,
+    hint: /(?:^|[\s"'])--?[A-Za-z][\w.-]/,
+    // Not before another flag, a redirection, or a help text's `TOKEN   what it is`.
+    lead: /(?<![^\s"'])--?([A-Za-z][\w.-]{1,60})[ \t]{1,40}(?:\\\r?\n[ \t]{0,40})?(?!-[a-z-]{1,60}(?:[\s=]|$)|[<>|]{0,2}\s|[A-Z_]{1,40} {2})/g,
     syntax: 'word',
   },
   'name and value fields': {
@@ -30,17 +31,17 @@ export const CARRIERS: Record<string, Carrier> = {
     syntax: 'word',
   },
   'XML element': {
-    hint: /<\//,
-    lead: /<(?:\w{1,20}:)?([\w.-]{1,100})(?: [^<>]{0,200})?>\s{0,80}(?:<!\[CDATA\[)?(?=[^<]{1,4000}<\/)/g,
+    hint: CLOSING_TAG,
+    lead: /<(?:\w{1,20}:)?([\w.-]{1,100})(?: [^<>]{0,200})?>\s{0,80}(?:<!\[CDATA\[)?(?![\s<])/g,
     syntax: 'element',
   },
   'XML element with a name attribute': {
-    hint: /<\//,
-    lead: / (?:name|key)="([\w.:-]{1,100})"[^<>]{0,80}>/g,
+    hint: CLOSING_TAG,
+    lead: / (?:name|key)="([\w.:-]{1,100})"[^<>]{0,80}>(?=[^<\n]{1,2000}<\/)/g,
     syntax: 'element',
   },
   'XML name and value elements': {
-    hint: /<\//,
+    hint: CLOSING_TAG,
     lead: />([\w.-]{1,100})<\/(?:key|name)>\s{0,80}<(?:string|value)>/gi,
     syntax: 'element',
   },
@@ -50,36 +51,54 @@ export const CARRIERS: Record<string, Carrier> = {
     syntax: 'element',
   },
   'pair in a call or a list': {
-    hint: QUOTE_COMMA,
-    lead: /[([]\s{0,40}["'][#]?([\w.-]{1,100})["'],\s{0,40}(?!["'](?:user(?:name)?|email|name|id|[a-z_]{0,20}(?:token|key|secret|password))["'])/g,
+    hint: QUOTE_AND_COMMA,
+    // Not before another name, as in `['password', 'email']`.
+    lead: /[([]\s{0,40}["']#?([\w.-]{1,100})["'],\s{0,40}(?!["'](?:user(?:name)?|email|name|id|[a-z]{1,20}_(?:token|key|secret))["'])(?=(?:"[^"\n]{1,2000}"|'[^'\n]{1,2000}')\s{0,40}[)\]])/g,
     syntax: 'literal',
   },
   'user and password in a call': {
-    hint: QUOTE_COMMA,
-    lead: /(?:[Aa]uth|[Ll]ogin|[Aa]uthenticate|Credentials?)\(["'][^"'\n]{1,100}["'], ?/g,
+    hint: QUOTE_AND_COMMA,
+    lead: /(?:auth=?|login|authenticate|credentials?|getConnection|mysqli(?:_connect)?|PDO)\((?:[^,()\n]{1,200}, ?)?["'][^"'\n]{1,100}["'], ?(?=["'][^"'\n]{1,200}["']\))/gi,
     syntax: 'literal',
     verdict: 'secret',
   },
-  'setter or constructor': {
+  setter: { hint: /\(["']/, lead: /\((?<=\b(?:set|with)_?(\w{1,60})\()/g, syntax: 'literal' },
+  'builder or constructor': {
     hint: /\(["']/,
-    lead: /\((?<=(?:\bset|\bwith|\.)(\w{1,60})\()/g,
+    lead: /\((?<=(?:\.|new )(\w{1,60})\()/g,
     syntax: 'literal',
     verdict: 'doubtful',
   },
+  'filling a password field': {
+    hint: /\.(?:fill|type|send_?[kK]eys)\(/,
+    lead: /password[^\n()]{0,30}\)\.(?:fill|type|send_?keys)\(|\.(?:fill|type)\([^\n(),]{0,40}password[^\n(),]{0,20}, ?/gi,
+    syntax: 'literal',
+    verdict: 'secret',
+  },
+  'Terraform variable': {
+    hint: /variable "/,
+    lead: /variable "([\w-]{1,100})" \{[^{}]{0,300}?default {1,20}= /g,
+    syntax: 'literal',
+  },
+  'fallback for a variable': {
+    hint: /(?:\|\||\?\?| or) ["']/,
+    lead: /(?<!\w)(\w{3,100})["']?[\])]? (?:\|\||\?\?|or) /g,
+    syntax: 'literal',
+  },
   'directive and value': {
-    hint: /ENV |ARG |set|Set|define |_header /,
-    lead: /\b(?:ENV|ARG|setx?|setenv|SetEnv|define|\w{1,12}_header|config)(?: -{1,2}\w{1,12}){0,3} +["']?([\w./:-]{0,100}[A-Z_.-][\w./:-]{0,100}|password|token)["']? +(?:--body |-b )?(?![=-])/g,
+    hint: /(?:ENV|ARG|setx?|[Ss]et[Ee]nv|define|_header|config) /,
+    lead: /\b(?:ENV|ARG|setx?|[Ss]et[Ee]nv|define|\w{1,12}_header|config)(?: -{1,2}\w{1,12}){0,3} {1,9}["']?((?=[\w/:]{0,100}[A-Z_.-])[\w./:-]{1,100}|password|token)["']? {1,40}(?![=\s-])/g,
     syntax: 'inline',
   },
   'netrc and other lines of words': {
     hint: PASSWORD,
-    lead: /(?:(?:^|\n)[ \t]{0,40}(?:password|requirepass|masterauth)[ \t]+(?=\S+[ \t]*(?:\r?\n|$))|\b(?:machine|login) \S{1,253}\s{1,40}password[ \t]+)(?![=:])/g,
+    lead: /(?:^[ \t]{0,40}(?:password|requirepass|masterauth)[ \t]{1,40}(?=\S{1,256}[ \t]{0,9}$)|\b(?:machine|login) \S{1,253}\s{1,40}password[ \t]{1,40})(?![=:\s]|String\b)/gm,
     syntax: 'word',
     verdict: 'secret',
   },
-  SQL: {
+  'SQL and PowerShell passwords': {
     hint: PASSWORD,
-    lead: /\b(?:identified (?:with \w{1,40} )?by|(?:with|encrypted|login|set|user \S{1,64}) password|ConvertTo-SecureString(?: -String)?) +/gi,
+    lead: /\b(?:identified (?:with \w{1,40} )?by|(?:with|encrypted|login|set|user \S{1,64}) password|ConvertTo-SecureString(?: -String)?) {1,9}(?!`)/gi,
     syntax: 'literal',
     verdict: 'secret',
   },
@@ -89,46 +108,36 @@ export const CARRIERS: Record<string, Carrier> = {
     syntax: 'word',
     verdict: 'doubtful',
   },
-  'Bearer or Basic credentials': {
+  Bearer: {
+    hint: /Bearer /,
+    lead: /\bBearer {1,9}(?!\w{1,20}="|(?:[Tt]okens?|[Aa]uth[a-z]{0,12}|[a-z]{1,3}|scheme|header|prefix|credentials?|bonds?|with|from)\.?(?![\w.-]))/g,
+    syntax: 'word',
+    verdict: 'token',
+  },
+  'Basic, and bearer in lower case': {
     hint: /bearer |basic /i,
-    lead: /\b(?:[Bb]earer|BEARER|Basic(?= [A-Za-z\d+/]{12})) +/g,
+    lead: /\b(?:bearer|BEARER|Basic(?= [A-Za-z\d+/]{12})) {1,9}/g,
     syntax: 'word',
     verdict: 'doubtful',
   },
   sentence: {
-    hint: SECRET_WORD,
-    lead: /\b((?:[a-z]{1,16}[ _-]){0,2}[a-z]{0,16}(?:password|passphrase|secret|token|key|credentials?|auth))["']?(?: (?:is|was|to|of|provided|used|for \S{1,40}(?: is)?))?:?[ \t]{1,40}(?:\| )?(?![=:])/gi,
+    hint: /(?:password|passphrase|secret|token|key|credentials?|auth)["']?[: \t]/i,
+    lead: /(?:password|passphrase|secret|token|key|credentials?|auth)\b(?<=\b((?:[a-z]{1,16}[ _-]){0,2}[a-z]{1,30}))["']?(?: (?:is|was|to|of|provided|used|for \S{1,40}(?: is)?))?:?[ \t]{1,40}(?:(?:\||->|<-|→) )?(?=["'`]?[^\s([{<>=:][^\s([{<>]{5,40}(?![([{<>]))/gi,
     syntax: 'inline',
     verdict: 'doubtful',
   },
 };
 
+const ROWS = Object.values(CARRIERS);
+
 export function findCarried(text: string, scan: Scan, found: Span[]): void {
-  for (const { hint, lead, syntax, verdict } of Object.values(CARRIERS)) {
+  for (const { hint, lead, syntax, verdict } of ROWS) {
     if (!hint.test(text)) continue;
     lead.lastIndex = 0;
     for (let match; (match = lead.exec(text));) {
       const named = match[1] === undefined ? verdict! : scan.verdictOn(match[1]);
-      if (isSensitive(named)) lead.lastIndex = findOperand(text, lead.lastIndex, verdict ?? named, syntax, scan, found);
+      if (!isSensitive(named)) continue;
+      lead.lastIndex = findOperand(text, { at: lead.lastIndex, verdict: verdict ?? named, syntax }, scan, found);
     }
-  }
-}
-
-const SECRET_DATA = /^([ \t]*)(?:stringData|data):[ \t]*\r?\n((?:\1[ \t]+.*\r?\n?){1,200})/dgm;
-
-/** The values of a Kubernetes Secret in YAML, whatever their names. */
-export function findInManifests(text: string, found: Span[]): void {
-  if (!text.includes('kind: Secret')) return;
-  let offset = 0;
-  for (const manifest of text.split(/^(?=---)/m)) {
-    for (const block of manifest.includes('kind: Secret') ? manifest.matchAll(SECRET_DATA) : []) {
-      const blockAt = offset + block.indices![2]![0];
-      for (const line of block[2]!.matchAll(
-        /^[ \t]+(?:[\w.-]{1,253}: +)?(?![\w.-]{1,253}:)["']?([^\s"'|>$][^\r\n"']*)/dgm,
-      )) {
-        found.push([blockAt + line.indices![1]![0], blockAt + line.indices![1]![1]]);
-      }
-    }
-    offset += manifest.length;
   }
 }

@@ -6,7 +6,7 @@ import type { Verdict } from './names.js';
 export type Environment = Record<string, string | undefined>;
 
 // Shorter values, such as `test` or `1`, are in too many harmless texts.
-export const MIN_FOUND_CHARS = 8;
+const MIN_FOUND_CHARS = 8;
 const OPENING_CHARS = 12;
 const BASE64_CHAR = /[\w+/=-]/;
 const WORTH_A_VERDICT = /pass|pw|secret|token|key|auth|cred|pat|jwt|mnemonic|phrase|cookie/i;

@@ -2,34 +2,45 @@
 
 export const JUDGED_CHARS = 256;
 
+/** One pattern that matches what any of several does. */
+export function anyOf(patterns: RegExp[], frame = '(?:%)', flags = ''): RegExp {
+  const sources = patterns.map((pattern) => pattern.source).join('|');
+  return new RegExp(frame.split('%').join(sources), flags);
+}
+
 const WORDS = /[A-Z]?[a-z]{3,}|(?<![A-Za-z0-9])[A-Z]{3,}(?![a-z])/g;
 const UNSPEAKABLE = /^[^aeiouy]+$|[^aeiouy]{5}|q[^ul]|[jqxz][^aeiouyptcs]/i;
+const HUMPS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
 
-/** The share of the letters and digits that stand in speakable words: near 1 for a name, near 0.15 for a token. */
-function wordShare(text: string): number {
-  const words = text.match(WORDS) ?? [];
-  const spoken = words.reduce((sum, word) => (UNSPEAKABLE.test(word) ? sum : sum + word.length), 0);
-  return spoken / (text.replace(/[^A-Za-z0-9]/g, '').length || 1);
+/** Most of its letters and digits stand in speakable words. In a random token about 15% do. */
+export function isWordy(whole: string): boolean {
+  const text = whole.slice(0, JUDGED_CHARS);
+  const spoken = (text.match(WORDS) ?? []).filter((word) => !UNSPEAKABLE.test(word));
+  return spoken.join('').length > 0.6 * text.replace(/[^A-Za-z0-9]/g, '').length;
 }
 
-export function isWordy(text: string): boolean {
-  return wordShare(text.slice(0, JUDGED_CHARS)) > 0.6;
+/** Like a name in a program, acronyms and all: `toJSON`, `HTMLDivElement`, `Uint8Array`. */
+export function isIdentifier(whole: string): boolean {
+  const text = whole.slice(0, JUDGED_CHARS).replace(/(?<=[a-z])(?:8|16|32|64|256|512)(?!\d)|(?<=^X)509/g, '');
+  if (/\d/.test(text)) return false;
+  const humps = text.match(HUMPS) ?? [];
+  const odd = humps.filter((hump) => hump.length === 1 || (hump.length > 4 && UNSPEAKABLE.test(hump)));
+  const letterCount = humps.join('').length;
+  return letterCount <= 4 || (letterCount >= 3 * humps.length && odd.length <= (isWordy(text) ? 1 : 0));
 }
 
-const REFERENCE = new RegExp(
-  '^(?:' +
-    [
-      /\$(?:env:)?(?:[A-Z_][A-Z0-9_]*|[a-z_]+(?:[A-Z][a-z]+)*|\d)/, // $TOKEN
-      /[$#]\{[^]*\}|\$\([^]*\)|\{\{[^]*\}\}|<%[^]*%>/, // ${TOKEN}, $(cat file), {{ secrets.TOKEN }}
-      /\{[A-Za-z_.]*\}|%[A-Z_]+%|%(?:\(\w+\))?[sv]|\?/, // {token}, %TOKEN%, %s
-      /<[A-Za-z _-]+>|\[(?:REDACTED|redacted|Redacted|FILTERED|hidden|masked)\]|REDACTED|[*•xX.…]{3,}/,
-      /(?:your|YOUR)[_-][A-Za-z_-]+/,
-      /(?:process\.env\.|os\.environ\/|env:)[A-Z0-9_]+|op:\/\/[\w /-]+|arn:aws:[\w:/.-]+/,
-      /true|false|null|undefined|None|True|False|nil|NULL/,
-    ]
-      .map((pattern) => pattern.source)
-      .join('|') +
-    ')$',
+const REFERENCE = anyOf(
+  [
+    /\$(?:env:)?(?:[A-Z_][A-Z0-9_]*|[a-z_]+(?:[A-Z][a-z]+)*|\d)/, // $TOKEN
+    /[$#]\{[^]*\}|\$\([^]*\)|\{\{[^]*\}\}|<%[^]*%>/, // ${TOKEN}, $(cat file), {{ secrets.TOKEN }}
+    /\{\}|\{[A-Za-z_.]{0,40}(?:[Kk]ey|oken|ass|pwd|ecret|cred|auth|value|name|KEY|TOKEN|PASS|SECRET)[A-Za-z_.!]{0,40}\}/, // {token}
+    /%[A-Z_]+%|%(?:\(\w+\))?[srv]|\?/, // %TOKEN%, %s
+    /<[A-Za-z _-]+>|\[(?:REDACTED|redacted|Redacted|FILTERED|hidden|masked)\]|REDACTED|(?:your|YOUR)[_-][A-Za-z_-]+/,
+    /(?:[a-z]{2,6}[_-]){0,2}[*•xX.…]{3,}/, // ***, sk-...
+    /(?:process\.env\.|os\.environ\/|env:)[A-Z0-9_]+|op:\/\/[\w /-]+|arn:aws:[\w:/.-]+/,
+    /true|false|null|undefined|None|True|False|nil|NULL/,
+  ],
+  '^(?:%)$',
 );
 
 /** It stands for a secret, or for the lack of one, and is none itself. */
@@ -38,8 +49,13 @@ export function isReference(value: string): boolean {
 }
 
 const PATH = /^(?:~|\.{1,2}|\$\{?[A-Z_]+\}?)?\/[\w.@ -]+(?:\/[\w.@ -]*)*$|^[A-Z]:\\[\w.\\ -]+$/;
-export const FILE_EXTENSION =
-  /\.(?:jsonl?|ya?ml|toml|txt|csv|pem|key|pub|crt|p12|env|log|md|pdf|png|jpe?g|gif|webp|svg|mp[34]|zip|gz|tgz|[cm]?[jt]sx?|css|html?|py|map|bin|tmp|wasm|woff2?|parquet)$/;
+export const FILE_EXTENSION = anyOf(
+  [
+    /jsonl?|ya?ml|toml|txt|csv|pem|key|pub|crt|p12|env|log|md|pdf|parquet|bin|tmp/,
+    /png|jpe?g|gif|webp|svg|mp[34]|zip|gz|tgz|[cm]?[jt]sx?|css|html?|py|map|wasm|woff2?/,
+  ],
+  '\\.(?:%)$',
+);
 
 export function isPath(value: string): boolean {
   if (value.length > JUDGED_CHARS) return false;
@@ -48,17 +64,21 @@ export function isPath(value: string): boolean {
   return /^[\w./=-]+$/.test(value) && FILE_EXTENSION.test(value);
 }
 
+export const SEED_PHRASE = /^(?:[a-z]{3,8} ){11,23}[a-z]{3,8}/;
+
+// A URL, a key of a store such as `user:42:profile`, or an email address.
 const LOCATOR =
-  /^(?:https?:\/\/|[a-z][a-z_-]{1,20}[:/](?:[a-z_-]+[:/]|[\da-f-]+(?:$|[:/]))|[\w.+-]+@[a-z\d-]+\.[a-z.]+$)/;
-const PLAIN_PIECE = /^(?:.{0,4}|\d{1,13}|[a-z]{1,12}|[A-Z][a-z]{1,11}|[A-Z]{1,12}|\d+T\d+Z?)$/;
+  /^(?:https?:\/\/|\d{4}-\d\d-\d\d[T:\d.Z+-]*$|[a-z][a-z_-]{1,20}[:/](?:[a-z_-]+[:/]|[\da-f-]+(?:$|[:/]))|[\w.+-]+@[a-z\d-]+\.[a-z.]+$)/;
+const PLAIN_PIECE =
+  /^(?:.{0,4}|\d{1,13}|[a-z]{1,12}|[A-Z][a-z]{1,11}|[A-Z]{1,12}|\d+T\d+Z?|o[Aa]uth2|sha\d+|(?:key|value)\d)$/;
 
 /** Whether a value under a doubtful name is more like a credential than like a word, a path or a label. */
 export function isOpaque(whole: string): boolean {
   const value = whole.slice(0, JUDGED_CHARS);
   if (value.length < 6 || /[\s\u0100-\uffff]/.test(value) || isPath(value) || LOCATOR.test(value)) return false;
-  if (/[a-z]-secret|secret-[a-z\d]/i.test(value)) return true;
+  // `my-secret-key` says what it is.
+  if (/[a-z]-?secret|secret-?[a-z\d]{2}|[A-Z]-SECRET|SECRET-|[_-]key[_-][a-z\d]{6}/.test(value)) return true;
   const pieces = value.split(/[^A-Za-z0-9]+/);
-  // A licence key: many short groups, none of them a word.
-  if (pieces.length >= 4 && value.length >= 16 && /[A-Z]\d|\d[A-SU-Y]/.test(value) && !isWordy(value)) return true;
-  return pieces.some((piece) => !PLAIN_PIECE.test(piece) && (/\d/.test(piece) || !isWordy(piece)));
+  const isLicenceKey = pieces.length >= 4 && value.length >= 16 && /[A-Z]\d|\d[A-SU-Y]/.test(value) && !isWordy(value);
+  return isLicenceKey || pieces.some((piece) => !PLAIN_PIECE.test(piece) && !isIdentifier(piece));
 }

@@ -8,6 +8,10 @@ export type Verdict =
   | 'public'
   /** A secret if it looks like one, as with `key`. */
   | 'doubtful'
+  /** Doubtful, and secret as `user:password`. */
+  | 'login'
+  /** A secret if it is long enough to make a wallet. A game's seed is not. */
+  | 'seed'
   /** Doubtful in a URL or a form, as `sig` and `code` are, and plain elsewhere. */
   | 'grant'
   /** A secret, unless it is a ticker symbol, an address or a count. */
@@ -16,7 +20,7 @@ export type Verdict =
   | 'authorization'
   | 'cookie'
   | 'secret'
-  /** A private goal: masked whole, though `Goal: …` in a prompt is only prose. */
+  /** A private goal or a Kubernetes Secret's data: masked whole, though `Goal: …` in a prompt is only prose. */
   | 'private'
   /** Named in `redact.keys`: masked whole, whatever it holds. */
   | 'listed';
@@ -41,9 +45,9 @@ const DESCRIPTIVE = setOf(`name names type kind path paths file filename dir dir
 const HARMLESS_KEYS = setOf(`public pub publishable site sort partition primary foreign unique range hash row cache
   idempotency idempotence dedup dedupe deduplication object s bucket file storage routing shard group lookup search
   index map issue project parameter config setting translation message i18n meta ctrl shift alt hot short query lock
-  start end next last evaluated item record entity parent task job event metric flag feature tag partial host websocket`);
+  start end next last evaluated item record entity parent task job event metric flag feature tag partial host websocket recv`);
 const HARMLESS_TOKENS = setOf(`page paging pagination next prev previous continuation continue cursor sync delta resume
-  scroll forward backward starting idempotency request cancel cancellation progress change lock fencing eos bos pad unk
+  skip scroll forward backward starting idempotency request cancel cancellation progress change lock fencing eos bos pad unk
   sep cls mask stop start end first last per max min num total input output prompt completion cached reasoning special
   from to base quote sell buy unexpected design`);
 const SECRET_KEYS = new RegExp(
@@ -53,14 +57,15 @@ const SECRET_KEYS = new RegExp(
 );
 const SECRET_ENDINGS = new RegExp(
   '(?:passw(?:or)?ds?|passphrase|passcode|passwort|secrets?|credentials?|mnemonic|(?:seed|recovery|secret)(?:phrase|words)|' +
-    '(?:store|key|db|ssh|user|admin|root|smtp|require)pass|(?:db|mysql|user|admin)pwd|masterauth|keyrefs?|' +
+    '(?:store|key|db|ssh|user|admin|root|smtp|require)pass|(?:db|mysql|user|admin)pwd|masterauth|secretkeybase|keyrefs?|' +
     '(?:auth|authorization|recovery|backup|mfa|otp|totp|security|access)codes?|codeverifier|clientassertion|' +
     'jsessionid|phpsessid|dockerconfig|accesssignature|samlresponse|pincode|비밀번호|密码|パスワード)$',
 );
 const SECRET_WORDS = setOf('pwd pw pswd psk otp totp cvv cvc creds jwt bearer');
-const DOUBTFUL_WORDS = setOf('pat auth authentication keys tokens pepper license xsrf csrf');
+const DOUBTFUL_WORDS = setOf('pat authentication keys tokens pepper license xsrf csrf');
 const GRANT_WORDS = setOf('sig code sid session sessionid ticket hmac appid');
-const MENTIONS_SECRET = /passw|secret|token|apikey|accesskey|privatekey|credential/;
+const MENTIONS_SECRET = /passw|secret|token(?!i[sz])|apikey|accesskey|privatekey|credential/;
+const SWITCH = /^(?:has|is|use|needs?|requires?|allow|no|include|show|ask|skip|enable|disable)$/;
 const PRIVATE = /^(?:(?:private|secret|hidden)\w*)?goals?$/;
 
 /** `X-API-Key`, `apiKey` and `API_KEY_2` all end in `api`, `key`. */
@@ -71,11 +76,16 @@ export function wordsOf(name: string): string[] {
 export function verdictOn(name: string): Verdict {
   const words = wordsOf(name.slice(-MAX_NAME_CHARS));
   while (words.length > 1 && NEUTRAL.has(words.at(-1)!)) words.pop();
+  const verdict = verdictOnWords(words);
+  // `has_password` and `--no-auth` name a switch.
+  return isSensitive(verdict) && SWITCH.test(words[0]!) ? 'doubtful' : verdict;
+}
+
+function verdictOnWords(words: string[]): Verdict {
   const [joined, head, qualifier] = [words.join(''), words.at(-1) ?? '', words.at(-2) ?? ''];
 
   if (PRIVATE.test(joined)) return 'private';
-  if (/^(?:has|is|use|needs?|requires?|allow|no|with|include|show)$/.test(words[0] ?? '') && qualifier)
-    return 'doubtful';
+
   if (/(?:secret|configmap)keyref$/.test(joined)) return 'descriptive';
   if (SECRET_ENDINGS.test(joined) || SECRET_KEYS.test(joined) || SECRET_WORDS.has(head)) return 'secret';
   if (/(?:passw(?:or)?d|pwd)hash$/.test(joined)) return 'secret';
@@ -85,9 +95,11 @@ export function verdictOn(name: string): Verdict {
   if (head.endsWith('token')) return HARMLESS_TOKENS.has(qualifier || head.slice(0, -5)) ? 'public' : 'token';
   if (head === 'key' || head === 'keys') return HARMLESS_KEYS.has(qualifier) ? 'public' : 'doubtful';
   if (head === 'tokens' && HARMLESS_TOKENS.has(qualifier)) return 'public';
+  if (head === 'auth' || head === 'userpwd') return 'login';
+  if (head === 'seed' || joined === 'phrase') return 'seed';
   if (DOUBTFUL_WORDS.has(head) || joined.endsWith('secretid')) return 'doubtful';
   if (GRANT_WORDS.has(joined) || head === 'sig') return 'grant';
-  if (PUBLIC.has(head) || /public(?:key)?$/.test(joined)) return 'public';
+  if (PUBLIC.has(head) || /public(?:key)?$|clid$/.test(joined)) return 'public';
   if (DESCRIPTIVE.has(head)) return 'descriptive';
   return MENTIONS_SECRET.test(joined) || words[0] === 'key' ? 'doubtful' : 'plain';
 }
@@ -103,5 +115,5 @@ export function isSensitive(verdict: Verdict): boolean {
 export function inherit(outer: Verdict, own: Verdict): Verdict {
   if (outer === 'private' || outer === 'listed') return outer;
   if (!isSensitive(outer) || (own !== 'plain' && own !== 'grant' && own !== 'doubtful')) return own;
-  return outer === 'secret' ? 'secret' : 'doubtful';
+  return outer === 'secret' || outer === 'seed' ? outer : 'doubtful';
 }

@@ -1,15 +1,15 @@
 import type { Span } from '../marks.js';
-import { isWordy } from './looks.js';
+import { anyOf, isWordy } from './looks.js';
 
 /** How each kind of token starts, and the least that must follow. A mask takes the rest of the run too. */
 export const SHAPES: Record<string, RegExp> = {
   'sk- key (OpenAI, Anthropic and others)': /sk-[\w-]{8}/,
-  GitHub: /(?:gh[pousr]_|github_pat_)\w{8}/,
+  GitHub: /(?:gh[pousr]_|github_pat_)\w{4}/,
   GitLab: /gl(?:pat|ptt|dt|rt|cbt|ft|imt|oas|agent|soat)-[\w-]{16}/,
-  Slack: /(?:xox[a-z]|xapp|xwfp)[-.][\w.-]{8}/,
+  Slack: /(?:xox[a-z]|xapp|xwfp)[-.][\w.-]{4}/,
   'AWS access key': /(?:AKIA|ASIA(?=[A-Z\d]{16})|ABIA|ACCA(?=[A-Z\d]{16}))[A-Z\d]{12}/,
   'Google API key': /AIza[\w-]{20}/,
-  'Google OAuth': /(?:ya29\.|GOCSPX-|1\/\/0)[\w.-]{20}/,
+  'Google OAuth': /(?:ya29\.|GOCSPX-|1\/\/0|4\/0A)[\w.-]{20}/,
   Stripe: /(?:[sr]k_(?:live|test|prod)_|whsec_)[\w+/]{10}/,
   Telegram: /(?:bot)?\d{6,12}:AA[\w-]{20}/,
   Discord: /[MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{27}/,
@@ -28,28 +28,42 @@ export const SHAPES: Record<string, RegExp> = {
   Airtable: /pat[A-Za-z\d]{14}\.[\da-f]{32}/,
   Postman: /PMAK-[\da-f]{24}/,
   'New Relic': /NR(?:AK|AA|II|IQ|JS)-[\w-]{19}/,
-  Alibaba: /LTAI[A-Za-z\d]{12}/,
+  Alibaba: /LTAI[A-Za-z\d]{16}/,
   Atlassian: /AT(?:ATT|CTT|BB)[\w=-]{24}/,
   Square: /(?:sq0(?:atp|csp)-|EAAA[A-Za-z\d]{4})[\w-]{20}/,
   'Azure client secret': /[\w~.-]{3}\dQ~[\w~.-]{30}/,
+  'Azure storage and services': /[A-Za-z\d+/]{52}JQQJ9|[A-Za-z\d+/]{76}(?:\+ASt|ACDb|\+ABa)/,
+  'Heroku, Axiom and LaunchDarkly': /(?:HRKU-|xa[ap]t-|sdk-(?=[\da-f]{8}-[\da-f]{4}-))[\w-]{20}/,
+  'AWS session token or Bedrock key': /(?:IQoJb3JpZ2lu|F[wQ]oGZXIvYXdz|ABSKQmVk)[\w+/]{20}[\w+/]*/,
+  Salesforce: /00D[A-Za-z\d]{12,15}![\w.-]{20}/,
+  Braintree: /access_token\$[a-z]{1,12}\$\w{16}\$\w{16}/,
+  'a long id, a colon and a secret (fal, Asana, Twilio)':
+    /[\da-zA-Z][\w/-]{15,60}(?<=\d[\da-f]{0,8}):[\da-f]{32}(?![\da-f])/,
+  'Klaviyo and ClickUp': /pk_(?:[\da-f]{34}|\d{4,12}_[A-Z\d]{32})/,
+  'Mercado Pago': /APP_USR-\d{12}/,
+  Twitch: /oauth:[a-z\d]{30}/,
+  X: /(?<!\/)A{21}(?!A{4})[\w%]{60}[\w%]*/,
   age: /AGE-SECRET-KEY-1[A-Z\d]{20}/,
   'extended or Nostr private key': /(?:[xyzt]prv|nsec1)[A-Za-z\d]{50}/,
   'password hash': /\$(?:2[abxy]|argon2(?:id|i|d)|scrypt|apr1|[156y])\$[\w$=,./+]{20,200}/,
 };
 
 // Take the whole run, with dots inside it and base64 padding at its end.
-const REST = /(?:[\w-]|[.~+=](?=[\w-]))*={0,2}/y;
+const REST = /[\w-]*(?:[.~+=][\w-]+)*(?:[\w+/]{0,32}={1,2})?/y;
 const KEY_BLOCK = /-----BEGIN [A-Z\d ]{0,30}(?:PRIVATE|SECRET) KEY(?: BLOCK)?-----|PuTTY-User-Key-File-\d:/g;
 const KEY_BLOCK_END = /-----END [A-Z\d ]{0,40}-----|Private-MAC: \w*/g;
 // A key's body starts with base64, after a header such as Proc-Type if it has one.
 const KEY_BODY = /(?:\s|\\{1,4}[nr]|%0[AD]|["'+,#>]){0,80}(?:[A-Za-z\d+/%]{16}|[A-Z][\w-]{3,12}: |ssh-|ecdsa-)/y;
 const KEY_TAIL = /(?<=^|\n)(?:[A-Za-z\d+/=]{1,80}\r?\n){1,64}$/;
 
+/** A shape is a run of 20 characters, or else starts in one of these ways. */
+export const MAY_HOLD_SHAPE =
+  /[\w+/.~-]{20}|sk-|gh[pousr]_|_pat_|xox|xapp|xwfp|AKIA|k_(?:live|test|prod)|whsec|\$\w{1,10}\$/;
+
 let anyShape: RegExp | undefined;
 
 export function findShapes(text: string, found: Span[]): void {
-  const sources = (): string[] => Object.values(SHAPES).map((shape) => shape.source);
-  anyShape ??= new RegExp(`(?<![A-Za-z\\d+])(?:${sources().join('|')})`, 'g');
+  anyShape ??= anyOf(Object.values(SHAPES), '(?<![A-Za-z\\d+])(?:%)', 'g');
   anyShape.lastIndex = 0;
   for (let match; (match = anyShape.exec(text));) {
     REST.lastIndex = anyShape.lastIndex;
@@ -68,6 +82,7 @@ function isSlug(token: string): boolean {
 
 /** Private key blocks, also ones that have lost their first or their last line. */
 export function findKeyBlocks(text: string, found: Span[]): void {
+  if (!text.includes('-----') && !text.includes('PuTTY')) return;
   KEY_BLOCK.lastIndex = 0;
   for (let match; (match = KEY_BLOCK.exec(text));) {
     KEY_BODY.lastIndex = KEY_BLOCK_END.lastIndex = KEY_BLOCK.lastIndex;

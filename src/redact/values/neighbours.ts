@@ -5,33 +5,42 @@ import type { Scanner } from '../scanner.js';
 import { peek } from './peek.js';
 
 const VALUE_KEY = /^(?:(?:parameter|string|default|current|new)?_?value|val|text|default)$/i;
-const NAME_KEYS = ['name', 'Name', 'key', 'Key', 'ParameterKey', 'header', 'field', 'variable', 'param', 'id'];
+const NAME_KEYS = ['name', 'Name', 'key', 'Key', 'ParameterKey', 'header', 'field', 'variable', 'param', 'id', 'path'];
 // How a browser tool says which field it fills.
 const TARGET_KEYS = ['selector', 'element', 'label', 'placeholder', 'locator', 'type', 'Type'];
 const NAME = /^[\w./:#-]+(?: [\w-]+){0,3}$/;
 const MAX_WORD_CHARS = 2048;
 
-export type Role = 'value' | 'data' | 'argv' | 'key';
+export type Role = 'value' | 'data' | 'argv' | 'key' | 'jwk';
 
 /** The keys whose meaning depends on other keys of the same object. */
 export function roleOf(key: string): Role | undefined {
   if (VALUE_KEY.test(key)) return 'value';
   if (key === 'key' || key === 'Key') return 'key';
+  if (/^(?:[dkpqnxy]|d[pq]|qi)$/.test(key)) return 'jwk';
   if (key === 'data' || key === 'stringData') return 'data';
   return key === 'args' || key === 'argv' || key === 'arguments' ? 'argv' : undefined;
 }
 
-/** The verdict that `holder`'s other fields give to its field with this role, as in `{ name, value }`. */
-export function verdictBeside(holder: object, role: Role, scanner: Scanner): Verdict | undefined {
-  if (role === 'data') return peek(holder, 'kind') === 'Secret' ? 'secret' : undefined;
-  if (role === 'key')
-    return isSensitive(verdictOfName(peek(holder, 'key') ?? peek(holder, 'Key'), scanner)) &&
-      (peek(holder, 'value') ?? peek(holder, 'Value')) !== undefined
-      ? 'plain'
-      : undefined;
-  if (role !== 'value') return undefined;
-  const named = NAME_KEYS.map((key) => verdictOfName(peek(holder, key), scanner)).find(isSensitive);
-  return named ?? (TARGET_KEYS.some((key) => isPasswordField(peek(holder, key))) ? 'secret' : undefined);
+/** The verdict that `holder`'s other fields give to its field `key`, as in `{ name, value }`. */
+export function verdictBeside(holder: object, key: string, role: Role, scanner: Scanner): Verdict | undefined {
+  switch (role) {
+    case 'value': {
+      const named = NAME_KEYS.map((each) => verdictOfName(peek(holder, each), scanner)).find(isSensitive);
+      return named ?? (TARGET_KEYS.some((each) => isPasswordField(peek(holder, each))) ? 'secret' : undefined);
+    }
+    case 'key': {
+      const namesValue = Object.hasOwn(holder, 'value') || Object.hasOwn(holder, 'Value');
+      return namesValue && isSensitive(verdictOfName(peek(holder, key), scanner)) ? 'plain' : undefined;
+    }
+    case 'data':
+      return peek(holder, 'kind') === 'Secret' ? 'private' : undefined;
+    case 'jwk':
+      if (!Object.hasOwn(holder, 'kty')) return undefined;
+      return /[nxy]/.test(key) ? 'public' : 'secret';
+    case 'argv':
+      return undefined;
+  }
 }
 
 function verdictOfName(name: unknown, scanner: Scanner): Verdict {
@@ -55,7 +64,8 @@ export function verdictAfter(previous: string, item: unknown, isPair: boolean, s
   if (previous[0] === '-') return /^--?[a-z-]+$/.test(item) ? undefined : verdict;
   // `['password', 'email']` is a list of names.
   const isName = /^[A-Za-z_]{1,20}$/.test(item) && /^(?:descriptive|public)$/.test(scanner.verdictOn(item));
-  return (isPair && !isName) || verdict === 'cookie' || verdict === 'authorization' ? verdict : 'doubtful';
+  const isHeader = verdict === 'cookie' || verdict === 'authorization' || /^x-/i.test(previous);
+  return (isPair || isHeader) && !isName ? verdict : 'doubtful';
 }
 
 /** The program that an `args` field belongs to. */

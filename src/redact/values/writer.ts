@@ -6,19 +6,13 @@ import type { Masker } from '../masker.js';
 import type { Limits } from '../options.js';
 import { isSecretNumber } from '../rules/named.js';
 import { inherit, isSensitive, type Verdict } from '../rules/names.js';
+import { joinSorted, type Member, type MemberKey } from './members.js';
 import { findInArgv, programBeside, roleOf, verdictAfter, verdictBeside, type Role } from './neighbours.js';
 import { describePrimitive, Listing, ownField, standIn } from './stand-ins.js';
 
-interface Key {
-  shown: string;
-  quoted: string;
+interface Key extends MemberKey {
   verdict: Verdict;
   role: Role | undefined;
-}
-
-interface Member {
-  key: Key;
-  json: string;
 }
 
 /** The key under which an object says how many keys it left out. */
@@ -28,6 +22,7 @@ const MAX_KEY_CHARS = 200;
 const MAX_CACHED_KEYS = 2000;
 // Once a value has had its share of work, its remaining strings get this much.
 const SPARE_STRING_CHARS = 96;
+const SHORT_LIST_ITEMS = 16;
 const VALUE_COST_CHARS = 8;
 // eslint-disable-next-line no-control-regex
 const NEEDS_ESCAPE = /["\\\u0000-\u001f\u2028\u2029]/;
@@ -76,7 +71,7 @@ export class JsonWriter {
   private string(text: string, verdict: Verdict, given?: Span[]): string {
     const { maxStringChars } = this.limits;
     const maxChars = this.charsLeft > 0 ? maxStringChars : Math.min(maxStringChars, SPARE_STRING_CHARS);
-    this.charsLeft -= Math.min(text.length, 2 * maxStringChars);
+    this.charsLeft -= Math.min(text.length, 2 * maxChars);
     const masked = this.masker.text(text, verdict, maxChars, given);
     return NEEDS_ESCAPE.test(masked) ? quote(masked) : `"${masked}"`;
   }
@@ -86,7 +81,8 @@ export class JsonWriter {
     if (this.ancestors.includes(value)) return '"[Circular]"';
     this.ancestors.push(value);
     try {
-      const isWhole = verdict === 'private' || verdict === 'listed';
+      const isKeyBytes = verdict === 'secret' && Array.isArray(value) && typeof ownField(value, 0) === 'number';
+      const isWhole = verdict === 'private' || verdict === 'listed' || isKeyBytes;
       const json = this.content(value, verdict, program);
       return isWhole && json[0] !== '"' ? `"${this.masker.mask(json)}"` : json;
     } catch {
@@ -98,7 +94,7 @@ export class JsonWriter {
   }
 
   private content(value: object, verdict: Verdict, program: unknown): string {
-    const isOpen = this.charsLeft > 0 && this.ancestors.length <= this.limits.maxDepth;
+    const isOpen = !this.isOverdrawn(2) && this.ancestors.length <= this.limits.maxDepth;
     const maxItems = isOpen ? this.limits.maxItems : 0;
     if (Array.isArray(value)) {
       const items: unknown[] = [];
@@ -108,20 +104,22 @@ export class JsonWriter {
     const prototype: unknown = Object.getPrototypeOf(value);
     if (prototype === Object.prototype || prototype === null) {
       const names = Object.keys(value);
-      this.charsLeft -= names.length;
+      this.charsLeft -= Math.min(names.length, this.limits.maxLineBytes);
       return this.fields(value, names, Math.min(names.length, maxItems), names.length, verdict);
     }
     const simple = standIn(value, maxItems || 1);
     if (!(simple instanceof Listing))
       return this.value(simple, typeof simple === 'string' && simple[0] === '[' ? 'plain' : verdict);
+    if (simple.kind === 'object') this.charsLeft -= Math.min(simple.size, this.limits.maxLineBytes);
     const members = simple.members.slice(0, maxItems);
     if (simple.kind === 'array') return this.array(members, simple.size, verdict, program);
     const holder = Object.fromEntries(members as [string, unknown][]);
     return this.fields(holder, Object.keys(holder), members.length, simple.size, verdict);
   }
 
-  private isSpent(): boolean {
-    return this.charsLeft < -2 * this.limits.maxLineBytes;
+  /** Past its share a value still gets short strings and short lists, then only the scalars of open objects, then nothing. */
+  private isOverdrawn(lines: number): boolean {
+    return this.charsLeft < -lines * this.limits.maxLineBytes;
   }
 
   private array(items: unknown[], size: number, verdict: Verdict, program: unknown): string {
@@ -129,7 +127,11 @@ export class JsonWriter {
     const inArgv = findInArgv(items, program, scanner);
     let [json, count] = ['', 0];
     // A list's later items are more of the same, so it stops early and leaves the rest of the work to other fields.
-    for (; count < items.length && (count === 0 || this.charsLeft > 0 || (size <= 16 && !this.isSpent())); count++) {
+    for (
+      ;
+      count < items.length && (count === 0 || this.charsLeft > 0 || (size <= SHORT_LIST_ITEMS && !this.isOverdrawn(2)));
+      count++
+    ) {
       const [previous, item, given] = [items[count - 1], items[count], inArgv?.[count]];
       const own = (typeof previous === 'string' && verdictAfter(previous, item, size === 2, scanner)) || verdict;
       json += (count > 0 ? ',' : '') + (given ? this.string(item as string, own, given) : this.value(item, own));
@@ -140,12 +142,13 @@ export class JsonWriter {
   private fields(holder: object, names: string[], most: number, size: number, outer: Verdict): string {
     const members: Member[] = [];
     let count = 0;
-    for (; count < most && !this.isSpent(); count++) {
+    for (; count < most && !this.isOverdrawn(8); count++) {
       const value = ownField(holder, names[count]!);
       if (value === undefined) continue;
       const key = this.key(names[count]!);
       this.charsLeft -= key.shown.length;
-      const beside = key.role && key.verdict !== 'listed' && verdictBeside(holder, key.role, this.masker.scanner);
+      const beside =
+        key.role && key.verdict !== 'listed' && verdictBeside(holder, key.shown, key.role, this.masker.scanner);
       const verdict = beside || (isSensitive(outer) ? inherit(outer, key.verdict) : key.verdict);
       members.push({ key, json: this.value(value, verdict, key.role === 'argv' ? programBeside(holder) : undefined) });
     }
@@ -165,34 +168,4 @@ export class JsonWriter {
     if (shown === name) this.keys.set(name, key);
     return key;
   }
-}
-
-function joinSorted(members: Member[]): string {
-  sort(members);
-  let json = '';
-  for (let i = 0; i < members.length; i++) {
-    const { key, json: value } = members[i]!;
-    if (i > 0 && key.shown === members[i - 1]!.key.shown) return joinSorted(toldApart(members));
-    json += (i > 0 ? ',' : '') + key.quoted + value;
-  }
-  return `{${json}}`;
-}
-
-/** Insertion sort for the usual few keys, where the built-in sort spends longer setting up than sorting. */
-function sort(members: Member[]): void {
-  if (members.length > 16) return void members.sort((a, b) => (a.key.shown < b.key.shown ? -1 : 1));
-  for (let i = 1; i < members.length; i++) {
-    const member = members[i]!;
-    let at = i;
-    for (; at > 0 && members[at - 1]!.key.shown > member.key.shown; at--) members[at] = members[at - 1]!;
-    members[at] = member;
-  }
-}
-
-/** Two keys can become one when they are cut. */
-function toldApart(sorted: Member[]): Member[] {
-  return sorted.map(({ key, json }, i) => {
-    const shown = key.shown === sorted[i - 1]?.key.shown ? `${key.shown} (${i})` : key.shown;
-    return { key: { ...key, shown, quoted: `${quote(shown)}:` }, json };
-  });
 }

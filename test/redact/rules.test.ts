@@ -1,0 +1,339 @@
+import { describe, expect, test } from 'vitest';
+import { BATCHES, benignCases, draw, keeps, leaks, secretCases } from '../../bench/redaction/cases.js';
+import { CARRIERS } from '../../src/redact/rules/carriers.js';
+import { COMMANDS } from '../../src/redact/rules/commands.js';
+import { SHAPES } from '../../src/redact/rules/shapes.js';
+import { URL_PLACES } from '../../src/redact/rules/urls.js';
+import { masked, outline, recorded, redactorWith } from './support.js';
+
+const SECRET = draw('‹an5›7‹an8›').value;
+const fence = (edge, label) => `${'-'.repeat(5)}${edge} ${label}${'-'.repeat(5)}`;
+
+/** `§` stands for the secret. Exactly it must be masked, and all around it kept. */
+function expectOnlySecretMasked(template, secret = SECRET) {
+  expect(masked(template.replaceAll('§', secret))).toBe(template.replaceAll('§', '#'));
+}
+
+function testEachRow(table, examples, check) {
+  test('every row has an example', () => expect(Object.keys(examples).sort()).toEqual(Object.keys(table).sort()));
+  test.each(Object.entries(examples))('%s', (row, example) => check(example, table[row]));
+}
+
+describe('by shape', () => {
+  const examples = {
+    'sk- key (OpenAI, Anthropic and others)': 'sk-‹an12›',
+    GitHub: 'ghp_‹an36›',
+    GitLab: 'glpat-‹url20›',
+    Slack: 'xoxb-‹dec12›-‹an24›',
+    'AWS access key': 'AKIA‹UP16›',
+    'Google API key': 'AIza‹url35›',
+    'Google OAuth': 'ya29.‹url90›',
+    Stripe: 'sk_live_‹an24›',
+    Telegram: '‹dec10›:AA‹url33›',
+    Discord: 'M‹an23›.‹an6›.‹url38›',
+    npm: 'npm_‹an36›',
+    PyPI: 'pypi-Ag‹url90›',
+    'Hugging Face': 'hf_‹Abc34›',
+    'Groq, xAI, Perplexity, Replicate, NVIDIA, Tavily': 'gsk_‹an52›',
+    Firecrawl: 'fc-‹hex32›',
+    SendGrid: 'SG.‹url22›.‹url43›',
+    Vault: 'hvs.‹url90›',
+    JWT: 'eyJ‹url30›.eyJ‹url60›.‹url43›',
+    Twilio: 'SK‹hex32›',
+    Mailchimp: '‹hex32›-us14',
+    Brevo: 'xkeysib-‹hex64›-‹an16›',
+    Databricks: 'dapi‹hex32›-2',
+    Airtable: 'pat‹an14›.‹hex64›',
+    Postman: 'PMAK-‹hex24›-‹hex34›',
+    'New Relic': 'NRAK-‹UP27›',
+    Alibaba: 'LTAI‹an20›',
+    Atlassian: 'ATATT‹url180›=‹HEX8›',
+    Square: 'sq0atp-‹url22›',
+    'Azure client secret': '‹an3›8Q~‹url34›',
+    'Azure storage and services': '‹an76›+ASt‹std6›==',
+    'Heroku, Axiom and LaunchDarkly': 'HRKU-‹uuid›',
+    'AWS session token or Bedrock key': 'IQoJb3JpZ2lu‹std600›==',
+    Salesforce: '00D‹an12›!AQ‹url90›',
+    Braintree: 'access_token$sandbox$‹low16›$‹hex32›',
+    'a long id, a colon and a secret (fal, Asana, Twilio)': '‹uuid›1:‹hex32›',
+    'Klaviyo and ClickUp': 'pk_‹hex34›',
+    'Mercado Pago': 'APP_USR-‹dec16›-‹hex32›',
+    Twitch: 'oauth:‹low30›',
+    X: `${'A'.repeat(21)}b‹an30›%3D‹an50›`,
+    age: 'AGE-SECRET-KEY-1‹UP58›',
+    'extended or Nostr private key': 'xprv‹btc107›',
+    'password hash': '$2b$12$‹an53›',
+  };
+  testEachRow(SHAPES, examples, (template, shape) => {
+    const { value } = draw(template);
+    expect(value).toMatch(shape);
+    expectOnlySecretMasked('It said § was wrong.', value);
+  });
+
+  test('a token longer than its kind usually is leaves no suffix', () => {
+    expectOnlySecretMasked('use § now', draw('ghp_‹an90›').value);
+  });
+
+  test('a long random string after an unknown prefix is masked, and an id is not', () => {
+    expectOnlySecretMasked('got § back', draw('zq_‹an40›').value);
+    const ids = draw('toolu_01‹an22› call_‹an24› ‹uuid› ‹hex40› task-‹hex24›').value;
+    expect(masked(ids)).toBe(ids);
+  });
+
+  test('a private key is masked when whole, escaped, or without its first or last line', () => {
+    const body = draw('‹std64›\n‹std64›\n‹std20›').value;
+    const [begin, end] = [fence('BEGIN', 'EC PRIVATE KEY'), fence('END', 'EC PRIVATE KEY')];
+    expectOnlySecretMasked('a\n§\nb', `${begin}\n${body}\n${end}`);
+    expectOnlySecretMasked('a § b', `${begin}\n${body}\n${end}`.replaceAll('\n', '\\n'));
+    expectOnlySecretMasked('a\n§', `${begin}\n${body}`);
+    expectOnlySecretMasked(`§\n${end}`, body);
+  });
+
+  test('a token is found behind escapes, colours and base64', () => {
+    const token = draw('ghp_‹an36›').value;
+    for (const template of ['a\\n§', 'q=a%20§', '\u001b[31m§\u001b[0m']) {
+      expect(leaks({ parts: [token] }, masked(template.replace('§', token)))).toBe(false);
+    }
+    expectOnlySecretMasked('echo § | base64 -d', btoa(`export GH=${token}`));
+  });
+});
+
+describe('in URLs', () => {
+  const examples = {
+    'user and password': 'postgres://bot:§@db:5432/app',
+    'a token as the user': 'https://§@example.com/a.git',
+    'Go DSN': 'bot:§@tcp(db:3306)/app',
+    'Oracle DSN': 'sqlplus scott/§@orcl',
+    'user, password and host with no scheme': 'proxy bot:§@proxy.example.com:8080',
+    '.pgpass line': 'db:5432:app:bot:§',
+    webhook: 'https://discord.com/api/webhooks/123/§',
+    'a key in the path': 'https://mainnet.infura.io/v3/§',
+  };
+  testEachRow(URL_PLACES, examples, (template, { pattern }) => {
+    const secret = draw('‹hex20›').value;
+    expect(template.replace('§', secret).search(pattern)).not.toBe(-1);
+    expectOnlySecretMasked(template, secret);
+  });
+
+  test('a password with unescaped punctuation is masked whole', () => {
+    expectOnlySecretMasked('mysql://root:§@db/app and mail a@example.com', 'p@ss/w#rd');
+  });
+});
+
+describe('in commands', () => {
+  const examples = {
+    curl: 'curl -sS -u bot:§ -b "sid=§; theme=dark" https://example.com',
+    'user and password': 'http -a bot:§ example.com',
+    '-p with the password attached': 'mysql -u root -p§ shop',
+    '-p after login': 'docker login -u bot -p § r.example.com',
+    '-p': 'mongosh -u bot -p § app',
+    '-p before another command': 'sshpass -p § ssh -p 22 a sshpass -p § ssh b',
+    '-P': 'sqlcmd -U sa -P § -Q x',
+    '-a': 'redis-cli -a § ping',
+    '-w': 'ldapsearch -x -w § -b dc=a',
+    '-t': 'doctl account get -t §',
+    SNMP: 'snmpwalk -v2c -c § host',
+    Samba: 'smbclient //nas/a -U bot%§',
+    OpenSSL: 'openssl enc -aes256 -k § -in a',
+    'ssh-keygen': 'ssh-keygen -t ed25519 -N § -f id',
+    htpasswd: 'htpasswd -bc users bot §; htpasswd -nb bot §',
+    'after a user': 'rabbitmqctl add_user bot §',
+    'net use': 'net use Z: share /user:bot §',
+    'after login': 'wandb login §',
+    'a stored secret': 'gh secret set DEPLOY --body §',
+    'Kubernetes secret': 'kubectl create secret generic db --from-literal=dsn=§',
+  };
+  testEachRow(COMMANDS, examples, (template) => expectOnlySecretMasked(template));
+
+  test('a flag of the next command is not taken for a password', () => {
+    expectOnlySecretMasked('docker login -p § && docker run -p 80:80 nginx');
+  });
+
+  test('a command given as a list of words is read the same way', () => {
+    expect(outline(recorded(['mysql', '-u', 'root', `-p${SECRET}`, 'shop']))).toEqual([
+      'mysql',
+      '-u',
+      'root',
+      '-p#',
+      'shop',
+    ]);
+    expect(outline(recorded({ command: 'redis-cli', args: ['-a', 'two words', 'ping'] })).args).toEqual([
+      '-a',
+      '#',
+      'ping',
+    ]);
+    expect(outline(recorded(['deploy', '--token', SECRET, '--password', '--yes']))).toEqual([
+      'deploy',
+      '--token',
+      '#',
+      '--password',
+      '--yes',
+    ]);
+  });
+});
+
+describe('after a name in text', () => {
+  const examples = {
+    'flag and value': 'deploy --api-key § --yes',
+    'name and value fields': '- name: DB_PASSWORD\n  value: §\n',
+    'XML element': '<user>bot</user><password>§</password>',
+    'XML element with a name attribute': '<property name="db.password">§</property>',
+    'XML name and value elements': '<key>ApiKey</key>\n<string>§</string>',
+    'multipart field': 'Content-Disposition: form-data; name="password"\r\n\r\n§\r\n--b',
+    'pair in a call or a list': "setHeader('X-Api-Key', '§')",
+    'user and password in a call': "smtp.login('bot', '§')",
+    setter: 'source.setPassword("§")',
+    'builder or constructor': 'builder().apiKey("§")',
+    'filling a password field': "getByLabel('Password').fill('§')",
+    'Terraform variable': 'variable "db_password" {\n  default = "§"\n}',
+    'fallback for a variable': 'env.API_KEY ?? "§"',
+    'directive and value': 'ENV API_TOKEN §',
+    'netrc and other lines of words': 'machine a login bot password §',
+    'SQL and PowerShell passwords': "CREATE USER bot IDENTIFIED BY '§';",
+    'Redis, FTP and IMAP logins': 'AUTH §',
+    Bearer: 'sent Bearer § twice',
+    'Basic, and bearer in lower case': 'sent Basic § twice',
+    sentence: 'The API key is § now.',
+  };
+  testEachRow(CARRIERS, examples, (template, { hint, lead }) => {
+    const text = template.replace('§', SECRET);
+    expect([hint.test(text), text.search(lead) >= 0]).toEqual([true, true]);
+    expectOnlySecretMasked(template);
+  });
+
+  test.each([
+    'login token=§',
+    'mount -o user=bot,password=§,uid=1 /mnt',
+    'https://example.com/?a=1&api_key=§&b=2',
+    'Server=db;Password=§;Encrypt=true',
+    'export API_KEY="§" && run',
+    'A=1\r\nDB_PASSWORD=§\r\nB=2\r\n',
+    '{"user":"bot","clientSecret":"§"}',
+    '{\\"password\\":\\"§\\"}',
+    'db:\n  password: § # old\n  port: 1',
+    'secret: |\n  §\nport: 1',
+    'api_keys: ["§", "§"]',
+    "const apiKey: string = '§';",
+    "curl -H 'Authorization: Basic §' -i",
+    'Cookie: theme=dark; sid=§; lang=en',
+    'user,password\nbot,§\n',
+    "INSERT INTO u (name, password) VALUES ('a', '§'), ('b', '§');",
+    'kind: Secret\ndata:\n  mongo: §\ntype: Opaque',
+    'echo § | sudo -S id',
+    'var apiKey string = "§"',
+    'twine upload -u bot -p § dist',
+  ])('only the secret is masked in %j', (template) => expectOnlySecretMasked(template));
+
+  test.each(['hunter', 'a;b,c&d', 'it"s', 'x(y)z9$', '//a+b=', '$2nd'])(
+    'the odd password %s is masked whole',
+    (password) => {
+      expectOnlySecretMasked('run password=§ now', password);
+    },
+  );
+
+  test('a phrase is masked with its spaces', () => {
+    expectOnlySecretMasked('password: §\nuser: bot', 'correct horse battery staple');
+    expectOnlySecretMasked('wallet seed phrase: §.', 'zoo '.repeat(11) + 'wrong');
+  });
+});
+
+describe('by the name of a field', () => {
+  test.each([
+    'apiKey',
+    'X-API-Key',
+    'client_secret',
+    'PGPASSWORD',
+    'API_KEY_2',
+    'password_confirm',
+    'key_ref',
+    'token',
+    'Authorization',
+    'goal',
+    'privateGoal',
+  ])('even a plain word under %s is masked, at any depth and in pairs', (name) => {
+    const args = [
+      { deep: [{ [name]: 'swordfish' }] },
+      [name, 'swordfish'],
+      { name, value: 'swordfish' },
+      new Map([[name, 'swordfish']]),
+    ];
+    expect(outline(recorded(args))).toEqual([
+      { deep: [{ [name]: '#' }] },
+      [name, '#'],
+      { name, value: '#' },
+      { [name]: '#' },
+    ]);
+  });
+
+  test('`key` is masked when its value looks like a credential', () => {
+    const values = [SECRET, 'my-secret-key', 'Enter', 'reports/2026/a1b2c3d4.csv', 'PROJ-12', 3];
+    expect(outline(recorded(values.map((key) => ({ key })))).map(({ key }) => key)).toEqual([
+      '#',
+      '#',
+      ...values.slice(2),
+    ]);
+  });
+
+  test('inside credentials, what describes them is kept', () => {
+    const credentials = { type: 'basic', user: 'bot', other: 'swordfish', pin: 4821 };
+    expect(outline(recorded({ credentials })).credentials).toEqual({
+      type: 'basic',
+      user: 'bot',
+      other: '#',
+      pin: '#',
+    });
+  });
+
+  test('a login, a wallet’s seed and a key as a list of bytes are masked, and a game’s seed is kept', () => {
+    const args = [
+      { auth: 'bot:pw' },
+      { seed: `${'zoo '.repeat(11)}wrong` },
+      { secretKey: [1, 2, 3] },
+      { seed: 'a1b2c3' },
+    ];
+    expect(outline(recorded(args))).toEqual([{ auth: '#' }, { seed: '#' }, { secretKey: '#' }, { seed: 'a1b2c3' }]);
+  });
+
+  test('a goal is masked whole even when it is an object', () => {
+    expect(outline(recorded({ goal: { name: 'take the north' } }))).toEqual({ goal: '#' });
+  });
+
+  test('the data of a Kubernetes Secret is masked whatever its names', () => {
+    expect(outline(recorded({ kind: 'Secret', data: { url: 'YWJj' } }))).toEqual({ kind: 'Secret', data: '#' });
+  });
+
+  test('a private JSON Web Key keeps only its public half', () => {
+    const [x, d] = [draw('‹url43›').value, 'short'];
+    expect(outline(recorded({ kty: 'OKP', x, d }))).toEqual({ kty: 'OKP', x, d: '#' });
+  });
+
+  test('a key that is itself a token is masked', () => {
+    expect(outline(recorded({ [draw('ghp_‹an36›').value]: { calls: 3 } }))).toEqual({ '#': { calls: 3 } });
+  });
+});
+
+describe('on the generated cases', () => {
+  const redactor = redactorWith();
+  const write = ({ args }) => redactor.event({ args }).args;
+  const seeds = [1, 2, 3, 4, 5];
+  // The last batch is held out: it measures the rules, and must not shape them.
+  const batches = Object.values(BATCHES).slice(0, -1);
+
+  test('at least 98% of secrets are hidden', () => {
+    const cases = seeds.flatMap((seed) => secretCases(seed, batches));
+    expect(cases.every((each) => leaks(each, JSON.stringify(each.args)))).toBe(true);
+    expect(cases.filter((each) => leaks(each, write(each))).length / cases.length).toBeLessThan(0.02);
+  });
+
+  test('at most 2% of look-alikes are masked', () => {
+    const cases = seeds.flatMap((seed) => benignCases(seed, batches));
+    expect(cases.filter((each) => !keeps(each, write(each))).length / cases.length).toBeLessThan(0.02);
+  });
+
+  test('a second pass leaves every mask as it is', () => {
+    const changed = secretCases(1)
+      .map(write)
+      .filter((once) => write({ args: JSON.parse(once) }) !== once);
+    expect(changed).toEqual([]);
+  });
+});
