@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import * as ai from './bots/ai.js';
 import { OUTPUT } from './bots/game.js';
@@ -38,6 +39,14 @@ describe.each([
       { tool: 'fly', id: 'call-fly', code: 'UNKNOWN_TOOL' },
     ]);
     expect(JSON.stringify(recorder.trail())).not.toContain(OUTPUT);
+  });
+
+  test("a secret in refused input is not recorded, though the framework's message quotes it", async () => {
+    const recorder = await scratchRecorder();
+    const password = `pw${randomBytes(4).toString('hex')}`;
+    await play(recorder, [[{ id: 'c1', name: 'move', args: { to: 5, password } }]]);
+    expect(callsIn(recorder.trail())).toMatchObject([{ code: 'BAD_REQUEST' }]);
+    expect(JSON.stringify(recorder.trail())).not.toContain(password);
   });
 
   test('classify reads a failure that a tool reports in its own way', async () => {
