@@ -27,6 +27,7 @@ export function readEvent(given: unknown): RawEvent {
   if (typeof given === 'string') return { tool: given };
   if (typeof given !== 'object' || given === null) return {};
   try {
+    // Spelled out, because a loop over the names would cost more than redacting a small call.
     const {
       tool,
       kind,

@@ -73,8 +73,7 @@ function codeOf(link: unknown): string | number | null {
   return typeof code === 'number' && Number.isFinite(code) ? code : null;
 }
 
-/** The HTTP status that an error or a reply carries. */
-export function statusOf(value: unknown): number | null {
+function statusOf(value: unknown): number | null {
   const statuses = [value, peek(value, 'response')].flatMap((part) => [peek(part, 'status'), peek(part, 'statusCode')]);
   return statuses.find(isFailingStatus) ?? null;
 }

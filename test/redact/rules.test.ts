@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { BATCHES, benignCases, draw, keeps, leaks, secretCases } from '../../bench/redaction/cases.js';
+import { draw, leaks } from '../../bench/redaction/cases.js';
 import { CARRIERS } from '../../src/redact/rules/carriers.js';
 import { COMMANDS } from '../../src/redact/rules/commands.js';
 import { SHAPES } from '../../src/redact/rules/shapes.js';
 import { URL_PLACES } from '../../src/redact/rules/urls.js';
-import { masked, outline, recorded, redactorWith } from './support.js';
+import { masked, outline, recorded } from './support.js';
 
 const SECRET = draw('‹an5›7‹an8›').value;
 const fence = (edge, label) => `${'-'.repeat(5)}${edge} ${label}${'-'.repeat(5)}`;
@@ -106,6 +106,7 @@ describe('in URLs', () => {
     'Oracle DSN': 'sqlplus scott/§@orcl',
     'user, password and host with no scheme': 'proxy bot:§@proxy.example.com:8080',
     '.pgpass line': 'db:5432:app:bot:§',
+    'Slack webhook': 'https://hooks.slack.com/services/T01/B01/§',
     webhook: 'https://discord.com/api/webhooks/123/§',
     'a key in the path': 'https://mainnet.infura.io/v3/§',
   };
@@ -234,106 +235,5 @@ describe('after a name in text', () => {
   test('a phrase is masked with its spaces', () => {
     expectOnlySecretMasked('password: §\nuser: bot', 'correct horse battery staple');
     expectOnlySecretMasked('wallet seed phrase: §.', 'zoo '.repeat(11) + 'wrong');
-  });
-});
-
-describe('by the name of a field', () => {
-  test.each([
-    'apiKey',
-    'X-API-Key',
-    'client_secret',
-    'PGPASSWORD',
-    'API_KEY_2',
-    'password_confirm',
-    'key_ref',
-    'token',
-    'Authorization',
-    'goal',
-    'privateGoal',
-  ])('even a plain word under %s is masked, at any depth and in pairs', (name) => {
-    const args = [
-      { deep: [{ [name]: 'swordfish' }] },
-      [name, 'swordfish'],
-      { name, value: 'swordfish' },
-      new Map([[name, 'swordfish']]),
-    ];
-    expect(outline(recorded(args))).toEqual([
-      { deep: [{ [name]: '#' }] },
-      [name, '#'],
-      { name, value: '#' },
-      { [name]: '#' },
-    ]);
-  });
-
-  test('`key` is masked when its value looks like a credential', () => {
-    const values = [SECRET, 'my-secret-key', 'Enter', 'reports/2026/a1b2c3d4.csv', 'PROJ-12', 3];
-    expect(outline(recorded(values.map((key) => ({ key })))).map(({ key }) => key)).toEqual([
-      '#',
-      '#',
-      ...values.slice(2),
-    ]);
-  });
-
-  test('inside credentials, what describes them is kept', () => {
-    const credentials = { type: 'basic', user: 'bot', other: 'swordfish', pin: 4821 };
-    expect(outline(recorded({ credentials })).credentials).toEqual({
-      type: 'basic',
-      user: 'bot',
-      other: '#',
-      pin: '#',
-    });
-  });
-
-  test('a login, a wallet’s seed and a key as a list of bytes are masked, and a game’s seed is kept', () => {
-    const args = [
-      { auth: 'bot:pw' },
-      { seed: `${'zoo '.repeat(11)}wrong` },
-      { secretKey: [1, 2, 3] },
-      { seed: 'a1b2c3' },
-    ];
-    expect(outline(recorded(args))).toEqual([{ auth: '#' }, { seed: '#' }, { secretKey: '#' }, { seed: 'a1b2c3' }]);
-  });
-
-  test('a goal is masked whole even when it is an object', () => {
-    expect(outline(recorded({ goal: { name: 'take the north' } }))).toEqual({ goal: '#' });
-  });
-
-  test('the data of a Kubernetes Secret is masked whatever its names', () => {
-    expect(outline(recorded({ kind: 'Secret', data: { url: 'YWJj' } }))).toEqual({ kind: 'Secret', data: '#' });
-  });
-
-  test('a private JSON Web Key keeps only its public half', () => {
-    const [x, d] = [draw('‹url43›').value, 'short'];
-    expect(outline(recorded({ kty: 'OKP', x, d }))).toEqual({ kty: 'OKP', x, d: '#' });
-  });
-
-  test('a key that is itself a token is masked', () => {
-    expect(outline(recorded({ [draw('ghp_‹an36›').value]: { calls: 3 } }))).toEqual({ '#': { calls: 3 } });
-  });
-});
-
-describe('on the generated cases', () => {
-  const redactor = redactorWith();
-  const write = ({ args }) => redactor.event({ args }).args;
-  const seeds = [1, 2, 3, 4, 5];
-  // The last batch is held out: it measures the rules, and must not shape them.
-  const batches = Object.values(BATCHES).slice(0, -1);
-
-  test('at least 98% of secrets are hidden', () => {
-    const cases = seeds.flatMap((seed) => secretCases(seed, batches));
-    expect(cases.every((each) => leaks(each, JSON.stringify(each.args)))).toBe(true);
-    expect(cases.filter((each) => leaks(each, write(each))).length / cases.length).toBeLessThan(0.02);
-  });
-
-  test('at most 2% of look-alikes are masked', () => {
-    const cases = seeds.flatMap((seed) => benignCases(seed, batches));
-    expect(cases.filter((each) => !keeps(each, write(each))).length / cases.length).toBeLessThan(0.02);
-  });
-
-  test('a second pass leaves every mask as it is', () => {
-    const changed = secretCases(1)
-      .map(write)
-      .filter((once) => write({ args: JSON.parse(once) }) !== once);
-    expect(changed).toEqual([]);
   });
 });

@@ -34,8 +34,8 @@ const PUBLIC_SHAPE = anyOf(
 );
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
 // After `%`, `\` or a terminal's `ESC [` the run starts inside an escape, and is judged again once that is undone.
-// eslint-disable-next-line no-control-regex
 const PUBLIC_LEAD =
+  // eslint-disable-next-line no-control-regex
   /(?:base64,|sha\d{1,3}[:=]|h1:|ssh-\w+ |nistp\d+ |[A-Za-z\d+/]{40}\r?\n|-----\s{1,4}|[%\\]|\x1b\[)$/i;
 const NAME_BEFORE = /(?<![\w-])([A-Za-z][\w-]*(?: key| token)?)["'\]]{0,2}( ?[:=] ?| is | |>)["'[<]{0,2}$/;
 const HASH_BYTES = [28, 32, 48, 64];

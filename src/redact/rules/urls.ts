@@ -39,6 +39,10 @@ export const URL_PLACES: Record<string, Place> = {
     hint: /:(?:\d{4,5}|\*):/,
     pattern: /^[\w.*-]{1,253}:(?:\d{4,5}|\*):[A-Za-z_*][\w*-]{0,63}:[A-Za-z_*][\w*-]{0,63}:(\S{1,256})$/dgm,
   },
+  'Slack webhook': {
+    hint: /hooks\.slack/,
+    pattern: /hooks\.slack\.com\/[a-z]{1,12}\/(?:[A-Z\d]{1,20}\/){1,3}(\w{8,400})/dg,
+  },
   webhook: {
     hint: /hook|with\/key/,
     pattern:
