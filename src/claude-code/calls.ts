@@ -82,6 +82,10 @@ export function interruption(text: string): Outcome {
   return { ok: false, code: 'INTERRUPTED', error: unwrapped(text) || 'Interrupted.' };
 }
 
+export function apiFailure(code: unknown, message: unknown): Outcome {
+  return { ok: false, code: textOf(code) || undefined, error: textOf(message) || undefined };
+}
+
 /** A tool's own failure, with its code if the message has one. */
 export function toolError(text: string): Outcome {
   const error = unwrapped(text);

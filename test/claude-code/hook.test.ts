@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { blackbox } from '../support/processes.js';
@@ -110,6 +110,19 @@ test('an API failure is a line and a snapshot, which the end of the session does
   session.send(event('StopFailure', { error: 'rate_limit', error_details: '429 slow down' }), event('SessionEnd'));
   expect((await session.trail()).entries).toMatchObject([{ tool: 'API', code: 'rate_limit', error: '429 slow down' }]);
   expect(JSON.parse(blackbox(['list', session.dir, '--json']).stdout)).toMatchObject([{ reason: 'api-failure' }]);
+});
+
+test.each([
+  ['was killed', []],
+  ['ran', [event('StopFailure', { error: 'overloaded' })]],
+])("an API failure in the transcript is recorded once at the session's end, if its own hook %s", async (_, hooks) => {
+  const session = fakeSession();
+  const transcript_path = join(session.root, 'transcript.jsonl');
+  session.send(event('SessionStart'));
+  const line = { isApiErrorMessage: true, error: 'overloaded', timestamp: new Date(), message: { content: 'API Error' } };
+  writeFileSync(transcript_path, `${JSON.stringify(line)}\n{"type":"last-prompt"}\n`);
+  session.send(...hooks, event('SessionEnd', { transcript_path }));
+  expect((await session.trail()).entries).toMatchObject([{ tool: 'API', code: 'overloaded' }]);
 });
 
 test.each([

@@ -1,12 +1,10 @@
 // What each hook event writes. docs/claude-code.md has this as a table.
 import type { OpenCall } from '../../chain/entry.js';
 import { isObject } from '../../chain/json.js';
-import { analyze } from '../../postmortem/analyze.js';
-import { nodeDisk } from '../../ring/node-disk.js';
-import { listSnapshots } from '../../snapshot/list.js';
-import { API_TOOL, denial, evidentFailure, interruption, type Outcome, textOf, toolError, UNKNOWN } from '../calls.js';
+import { denial, evidentFailure, interruption, type Outcome, textOf, toolError, UNKNOWN } from '../calls.js';
 import type { Payload } from '../payload.js';
 import { problemOf } from '../sessions/problems.js';
+import { endSession, failTurn } from './endings.js';
 import type { Logbook } from './logbook.js';
 import { forgetPrompts, lastPrompted, notePrompt, promptedLines } from './prompts.js';
 
@@ -62,31 +60,6 @@ function endTurn(log: Logbook, payload: Payload): void {
   const own = ownCalls(log, open, payload);
   for (const call of own) log.endOpen(call, UNKNOWN);
   if (own.length === open.length) forgetPrompts(log);
-}
-
-function saveIfTroubled(log: Logbook, reason: string): void {
-  const trail = log.trail();
-  const { root } = analyze(trail);
-  if (!root || root.recovered) return;
-  const isSaved = listSnapshots(nodeDisk, log.box.shelf.dir).some(({ header }) => header?.head === trail.head);
-  if (!isSaved) log.box.snapshot({ reason, trigger: 'crash' });
-}
-
-function failTurn(log: Logbook, { error, error_details, last_assistant_message, agent_id }: Payload): void {
-  const said = textOf(last_assistant_message);
-  const message = textOf(error_details) || (said.startsWith('API Error') ? said : undefined);
-  const failure = { ok: false, code: textOf(error) || undefined, error: message };
-  log.end({ tool_name: API_TOOL, agent_id }, () => failure);
-  log.box.journal.commit();
-  saveIfTroubled(log, 'api-failure');
-}
-
-/** Calls that are open stay so: they never ended, and one of them may be why the user left. */
-function endSession(log: Logbook): void {
-  const { run } = log.box.journal;
-  run.client = { ...run.client!, hasLeft: true };
-  forgetPrompts(log);
-  saveIfTroubled(log, 'session-end');
 }
 
 export const HANDLERS = new Map<unknown, Handler>(

@@ -2,6 +2,7 @@ import { isObject } from '../../chain/json.js';
 import type { ImportedEvent } from '../../import/events.js';
 import {
   API_TOOL,
+  apiFailure,
   argsOf,
   denial,
   evidentFailure,
@@ -42,8 +43,7 @@ class Calls {
   *read(message: Message): Generator<ImportedEvent> {
     const { record, blocks, atMs, agent } = message;
     if (record.isApiErrorMessage === true && this.#isNew(record.uuid)) {
-      const code = textOf(record.error) || undefined;
-      yield { atMs, agent, tool: API_TOOL, kind: kindOf(API_TOOL), ok: false, code, error: textOf(blocks) };
+      yield { atMs, agent, tool: API_TOOL, kind: kindOf(API_TOOL), ...apiFailure(record.error, blocks) };
     }
     for (const block of blocks) {
       if (block.type === 'tool_use' && this.#isNew(block.id)) yield* this.#begin(block, message);
