@@ -19,6 +19,8 @@ export interface Outcome {
 
 export const UNKNOWN: Outcome = { ok: null };
 
+export const TURN_INTERRUPTED = 'The turn was interrupted.';
+
 /** The `tool` of a line that records a failed request to the model. */
 export const API_TOOL = 'API';
 

@@ -76,6 +76,18 @@ test("a background subagent's call outlives its parent's stop and interruption",
   expect((await session.trail()).entries).toMatchObject([{ agent: 'agent-7' }, { agent: 'agent-7', ok: true, of: 1 }]);
 });
 
+test('an interruption ends the subagent that the turn was waiting for, and no older one', async () => {
+  const session = fakeSession();
+  session.send(post(call('early'), { agent_id: 'older' }), pre(call('parent', 'Agent', {})));
+  session.send(pre(a, { agent_id: 'awaited' }), pre(b, { agent_id: 'older' }), stop);
+  expect(Object.fromEntries(await session.outcomes())).toEqual({
+    early: 'ok',
+    parent: 'INTERRUPTED',
+    a: 'INTERRUPTED',
+    b: 'open',
+  });
+});
+
 test("an id inside another call's arguments is not taken for that call", async () => {
   const session = fakeSession();
   session.send(pre(a), post(call('b', 'mcp__db__get', { id: 'a', kind: 'row' })), post(a));
@@ -119,7 +131,12 @@ test.each([
   const session = fakeSession();
   const transcript_path = join(session.root, 'transcript.jsonl');
   session.send(event('SessionStart'));
-  const line = { isApiErrorMessage: true, error: 'overloaded', timestamp: new Date(), message: { content: 'API Error' } };
+  const line = {
+    isApiErrorMessage: true,
+    error: 'overloaded',
+    timestamp: new Date(),
+    message: { content: 'API Error' },
+  };
   writeFileSync(transcript_path, `${JSON.stringify(line)}\n{"type":"last-prompt"}\n`);
   session.send(...hooks, event('SessionEnd', { transcript_path }));
   expect((await session.trail()).entries).toMatchObject([{ tool: 'API', code: 'overloaded' }]);

@@ -73,7 +73,7 @@ test('as a statusLine, status reads the session from stdin, keeps to COLUMNS and
   const session = fakeSession();
   const status = (env) =>
     blackbox(['status', '--claude-code'], { input: session.inputOf({}), env: { ...session.env, ...env } }).stdout;
-  expect(status({})).toContain('No hook has recorded this session.');
+  expect(status({})).toContain('No hook has run yet.');
   session.send(begin, failure(call('a'), 'no'));
   expect(status({})).toContain('\x1b[31m●');
   expect(status({ NO_COLOR: '1', COLUMNS: '28' })).toBe('● REC  1 call  ▲ 1 incident\n');

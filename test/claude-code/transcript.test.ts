@@ -53,7 +53,7 @@ test.each([
   ["The user doesn't want to proceed.", {}, 'DENIED'],
   [
     "The user doesn't want to proceed.",
-    { toolDenialKind: 'user-rejected', permissionDecision: { decision: 'accept' } },
+    { toolDenialKind: 'user-rejected', toolCallEnded: 'stopped_during_run' },
     'INTERRUPTED',
   ],
   ['[Request interrupted by user for tool use]', {}, 'INTERRUPTED'],

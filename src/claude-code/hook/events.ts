@@ -1,7 +1,16 @@
 // What each hook event writes. docs/claude-code.md has this as a table.
 import type { OpenCall } from '../../chain/entry.js';
 import { isObject } from '../../chain/json.js';
-import { denial, evidentFailure, interruption, type Outcome, textOf, toolError, UNKNOWN } from '../calls.js';
+import {
+  denial,
+  evidentFailure,
+  interruption,
+  type Outcome,
+  textOf,
+  toolError,
+  TURN_INTERRUPTED,
+  UNKNOWN,
+} from '../calls.js';
 import type { Payload } from '../payload.js';
 import { problemOf } from '../sessions/problems.js';
 import { endSession, failTurn } from './endings.js';
@@ -9,6 +18,8 @@ import type { Logbook } from './logbook.js';
 import { forgetPrompts, lastPrompted, notePrompt, promptedLines } from './prompts.js';
 
 type Handler = (log: Logbook, payload: Payload) => void;
+
+const SUBAGENT_TOOLS = new Set(['Agent', 'Task', 'Skill']);
 
 function endFailed(log: Logbook, payload: Payload): void {
   const failure = payload.is_interrupt === true ? interruption : toolError;
@@ -43,14 +54,22 @@ function ownCalls(log: Logbook, open: OpenCall[], { agent_id }: Payload): OpenCa
   return open.filter((call) => call.agent === agent);
 }
 
+/** The calls of subagents that `own` are waiting for. No event names a subagent's parent, but it begins after it. */
+function awaitedCalls(log: Logbook, open: OpenCall[], own: OpenCall[]): OpenCall[] {
+  const parent = own.find(({ tool }) => SUBAGENT_TOOLS.has(tool));
+  if (!parent) return [];
+  const earlier = new Set(log.trail().entries.flatMap(({ n, agent }) => (n < parent.n ? [agent] : [])));
+  return open.filter(({ n, agent }) => n > parent.n && agent !== parent.agent && !earlier.has(agent));
+}
+
 function interrupt(log: Logbook, payload: Payload): void {
   const open = log.openCalls();
   const own = ownCalls(log, open, payload);
   const rejected = payload.reason === 'permission_denied' ? (lastPrompted(log, open) ?? own.at(-1)) : undefined;
   if (rejected) log.endOpen(rejected, denial('Rejected at the permission prompt.'));
-  for (const call of own.filter((call) => call !== rejected)) {
+  for (const call of [...awaitedCalls(log, open, own), ...own].filter((call) => call !== rejected)) {
     const ms = Math.max(0, Date.now() - Date.parse(call.at));
-    log.endOpen(call, { ...interruption('The turn was interrupted.'), ms });
+    log.endOpen(call, { ...interruption(TURN_INTERRUPTED), ms });
   }
 }
 

@@ -1,28 +1,15 @@
 // A session's calls, as one hook sees them. It remembers nothing, so the ring says which have begun and ended.
 import { type Call, pairCalls } from '../../chain/calls.js';
-import { decodeLine } from '../../chain/decode.js';
-import { LF } from '../../chain/encode.js';
-import type { Entry, Fields, OpenCall } from '../../chain/entry.js';
+import type { Fields, OpenCall } from '../../chain/entry.js';
 import { canonicalJson } from '../../chain/json.js';
 import type { Trail } from '../../chain/trail.js';
 import type { Box } from '../../recorder/box.js';
 import { isoNow } from '../../recorder/clock.js';
 import { verifyContents } from '../../ring/contents.js';
-import type { Segment } from '../../ring/window.js';
 import { argsOf, kindOf, type Mention, type Outcome } from '../calls.js';
+import { lastLineOf } from './search.js';
 
 type Ending = Outcome & { ms?: unknown };
-
-/** Decodes only the lines that hold the id's bytes. */
-function lastLineOf(id: string | number, { bytes, length }: Segment): Entry | undefined {
-  const text = bytes.subarray(0, length);
-  const needle = Buffer.from(`"id":${canonicalJson(id)},"kind":`);
-  for (let found = text.lastIndexOf(needle); found > 0; found = text.lastIndexOf(needle, found - 1)) {
-    const entry = decodeLine(text, { start: text.lastIndexOf(LF, found) + 1, end: text.indexOf(LF, found) })?.entry;
-    if (entry?.id === id) return entry;
-  }
-  return undefined;
-}
 
 export class Logbook {
   constructor(readonly box: Box) {}
@@ -82,7 +69,8 @@ export class Logbook {
   #find({ id }: Fields): OpenCall | 'ended' | undefined {
     const { window, run } = this.box.journal;
     if (id === undefined) return undefined;
-    const line = lastLineOf(id, window.current) ?? lastLineOf(id, window.older);
+    const { current, older } = window.image();
+    const line = lastLineOf(id, current as Buffer) ?? lastLineOf(id, older as Buffer);
     if (line && line.n >= run.sinceN) return line.phase === 'start' ? line : 'ended';
     return window.checkpoint().openCalls.find((call) => call.id === id);
   }

@@ -1,4 +1,3 @@
-import { startHashing } from '../../chain/hash.js';
 import { BlackboxError, systemCode } from '../../errors.js';
 import { shorten } from '../../printable.js';
 import { type Box, openBox } from '../../recorder/box.js';
@@ -34,7 +33,6 @@ function clientsOf(payload: Payload, stored: Client | undefined): { before: Clie
 
 /** Waits on while other hooks take their turns, and gives up on one that is stuck. */
 export async function openSession(dir: string, payload: Payload, onError: (error: unknown) => void): Promise<Box> {
-  await startHashing();
   const options = { ...SETTINGS, dir, session: shorten(payload.session_id, MAX_ID_CHARS), onError };
   for (let waits = 1; ; waits++) {
     const state = readState(nodeDisk, dir);

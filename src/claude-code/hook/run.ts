@@ -1,4 +1,5 @@
 // One hook: a payload in, lines on the disk, and never a word or a status that the client would act on.
+import { startHashing } from '../../chain/hash.js';
 import { messageOf } from '../../errors.js';
 import { quietly } from '../../ring/disk.js';
 import { readPayload } from '../payload.js';
@@ -8,6 +9,7 @@ import { pruneSessions } from '../sessions/prune.js';
 import { HANDLERS } from './events.js';
 import { Logbook } from './logbook.js';
 import { openSession } from './open.js';
+import { isSettledBatch } from './search.js';
 
 /** `folders` gains each folder that a problem can be left in, the best first. */
 async function record(folders: string[], fail: (failure: unknown) => void): Promise<void> {
@@ -19,6 +21,8 @@ async function record(folders: string[], fail: (failure: unknown) => void): Prom
   const dir = sessionFolder(root, payload.session_id);
   folders.unshift(dir);
 
+  await startHashing();
+  if (isSettledBatch(dir, payload)) return;
   const box = await openSession(dir, payload, fail);
   try {
     handle(new Logbook(box), payload);

@@ -9,7 +9,7 @@ export function sessionStatus(dir: string): StatusView {
     const { writer, startedAt, lastAt, totals } = session;
     return { writer, startedAt, lastAt, totals, problem: problemOf(dir, startedAt) };
   }
-  const problem = problemOf(dir) ?? 'No hook has recorded this session.';
+  const problem = problemOf(dir) ?? 'No hook has run yet.';
   const totals = { calls: 0, incidents: 0 };
   return { writer: 'closed', startedAt: new Date().toISOString(), lastAt: null, totals, problem };
 }

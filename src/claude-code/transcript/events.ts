@@ -1,4 +1,3 @@
-import { isObject } from '../../chain/json.js';
 import type { ImportedEvent } from '../../import/events.js';
 import {
   API_TOOL,
@@ -11,6 +10,7 @@ import {
   type Outcome,
   textOf,
   toolError,
+  TURN_INTERRUPTED,
   UNKNOWN,
 } from '../calls.js';
 import type { Message } from './messages.js';
@@ -20,18 +20,14 @@ type Block = Message['blocks'][number];
 /** What a resumed client writes for the call that its forerunner died in. */
 const NEVER_ENDED = /^\[Tool call interrupted: the session ended/;
 
-function outcomeOf({ is_error, content }: Block, { toolDenialKind, permissionDecision }: Message['record']): Outcome {
+function outcomeOf({ is_error, content }: Block, { toolDenialKind, toolCallEnded }: Message['record']): Outcome {
   if (is_error !== true) return { ok: true };
   const text = textOf(content);
-  const evident = evidentFailure(text) ?? toolError(text);
-  if (evident.code === 'INTERRUPTED') return evident;
+  const evident = evidentFailure(text);
+  if (evident?.code === 'INTERRUPTED') return evident;
   // Esc during a call is worded as a rejection, though the call was allowed and ran.
-  const wasAllowed = isObject(permissionDecision) && permissionDecision.decision === 'accept';
-  const isDenial = typeof toolDenialKind === 'string' || evident.code === 'DENIED';
-  const wasStopped = toolDenialKind === 'interrupted' || toolDenialKind === 'cancelled';
-  if (wasStopped || (wasAllowed && toolDenialKind === 'user-rejected'))
-    return interruption('The turn was interrupted.');
-  return isDenial ? denial(text) : evident;
+  if (toolCallEnded === 'stopped_during_run') return interruption(TURN_INTERRUPTED);
+  return typeof toolDenialKind === 'string' ? denial(text) : (evident ?? toolError(text));
 }
 
 /** Pairs calls with results. A resumed conversation repeats both, and each counts once. */

@@ -2,6 +2,7 @@
 import { parse } from 'node:path';
 import { isObject } from '../../chain/json.js';
 import { importEvents } from '../../import/events.js';
+import { Remarks } from '../../import/remarks.js';
 import { eventsOf } from './events.js';
 import { sessionIdIn, subagentFiles } from './files.js';
 import { peek } from './lines.js';
@@ -30,8 +31,8 @@ export async function isTranscript(path: string): Promise<boolean> {
 export async function importTranscript(path: string, dir: string): Promise<{ path: string; warnings: string[] }> {
   const session = await sessionIdIn(path);
   const files = [path, ...(await subagentFiles(path, session))];
-  const warnings: string[] = [];
-  const events = eventsOf(merged(files.map((file) => messagesOf(file, warnings))));
+  const remarks = new Remarks();
+  const events = eventsOf(merged(files.map((file) => messagesOf(file, remarks))));
   const source = { session: session ?? parse(path).name, format: 'claude-code', files };
-  return { path: await importEvents(events, source, dir), warnings };
+  return { path: await importEvents(events, source, dir), warnings: remarks.list() };
 }

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { isObject } from '../../chain/json.js';
+import type { Remarks } from '../../import/remarks.js';
 import { agentOfFile } from './files.js';
 import { MAX_LINE_MIB, peek, readLines } from './lines.js';
 
@@ -23,11 +24,11 @@ function agentOf({ agentId, isSidechain }: Record<string, unknown>, file: string
   return typeof agentId === 'string' ? agentId : (named ?? 'sidechain');
 }
 
-export async function* messagesOf(file: string, warnings: string[]): AsyncGenerator<Message> {
+export async function* messagesOf(file: string, remarks: Remarks): AsyncGenerator<Message> {
   let atMs = (await peek(file, timeOf)) ?? Math.floor(statSync(file).mtimeMs);
   for await (const { number, record } of readLines(file)) {
     if (!record) {
-      warnings.push(`${file} line ${number}: left out: not a JSON object of at most ${MAX_LINE_MIB} MiB.`);
+      remarks.name({ file, line: number }, `left out: not a JSON object of at most ${MAX_LINE_MIB} MiB`);
       continue;
     }
     const ownMs = timeOf(record);
