@@ -1,4 +1,4 @@
-// Held out, but for 'manifest object', which showed a bug. To tune rules on it, write another batch to measure them.
+// Held out, but for two bugs that it showed. To tune rules on it, write another batch to measure them.
 export default {
   providers: {
     'github user': 'ghu_‹an36›',

@@ -232,6 +232,11 @@ describe('after a name in text', () => {
     },
   );
 
+  test('a password made of words is not taken for the start of a sentence', () => {
+    expectOnlySecretMasked("curl -H 'X-Password: §' example.com", 'swordfish');
+    expectOnlySecretMasked('sent password: § twice', 'sword*fish');
+  });
+
   test('a phrase is masked with its spaces', () => {
     expectOnlySecretMasked('password: §\nuser: bot', 'correct horse battery staple');
     expectOnlySecretMasked('wallet seed phrase: §.', 'zoo '.repeat(11) + 'wrong');

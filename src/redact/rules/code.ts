@@ -19,6 +19,7 @@ const NAME_THEN =
 const ARGUMENTS =
   /^[([<](?:["'`\s]|$|[)\]](?![\w!#$%@^])|\*?[\w.]+(?:[)\]>]+(?![\w!#$%@^)\]>])|[([][\w"')]|[=:][\w"' .]+[,)\]]|,? ))/;
 const KNOWN_OBJECT = /^(?:self|this|os|process|config|settings|args|options|env|var|secrets)\./;
+const WORD_THEN_WORD = /^[\w\u00c0-\uffff-]+(?:'[a-z]+)?[.,;:]? [A-Za-z\u00c0-\uffff]/;
 const FIRST_WORD_OF_PROSE = anyOf(
   [
     /an?|the|is|are|was|not?|must|should|can(?:not)?|does|has|this|that|it|you|your|please|see|use|set|enter|too/,
@@ -47,5 +48,5 @@ export function isCode(text: string, isTight: boolean, scan: Scan): boolean {
 
 /** Whether `text`, whose first word is `word`, goes on as a sentence. A line of its own may hold a passphrase. */
 export function isProse(text: string, word: string, mayBePhrase: boolean): boolean {
-  return FIRST_WORD_OF_PROSE.test(text) || (!mayBePhrase && /^\S+ [A-Za-z]/.test(text) && !isOpaque(word));
+  return FIRST_WORD_OF_PROSE.test(text) || (!mayBePhrase && WORD_THEN_WORD.test(text) && !isOpaque(word));
 }
