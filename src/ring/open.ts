@@ -46,8 +46,10 @@ function startFrom(bytes: RingBytes, { run, window, capacity, saveWreck }: RingO
   if (wreck && !continues) saveWreck(wreck);
   const sized: WindowImage = { ...image, capacity: capacity ?? image.capacity };
   if (image.lastN === 0) sized.fileLines = sized.capacity / 2;
-  if (continues)
-    return { window: new Window(sized), run: { ...run, startedAt: state.startedAt, sinceN: state.sinceN } };
+  if (continues) {
+    const { startedAt, sinceN, client } = state;
+    return { window: new Window(sized), run: { ...run, startedAt, sinceN, client } };
+  }
   const fresh = { ...sized, totals: { calls: 0, incidents: 0 }, openCalls: [] };
   return { window: new Window(fresh), run: { ...run, sinceN: image.lastN + 1 } };
 }
