@@ -1,3 +1,4 @@
+import { subscribe } from 'node:diagnostics_channel';
 import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -66,6 +67,20 @@ test('a hook that dies with the ring open is no crash of its session', async () 
   session.send(post(a));
   expect(await session.outcomes()).toEqual([['a', 'ok']]);
   expect(snapshotsOf(session)).toEqual([]);
+});
+
+test('a hook that waits while the session ends does not bring it back', async () => {
+  const session = fakeSession();
+  session.send(begin, pre(a));
+  const { journal } = await asHook(session);
+  // It has read the state by the time it knocks at the lock.
+  const knocked = new Promise((resolve) => subscribe('net.server.socket', resolve));
+  const waiting = session.sendSoon(post(a));
+  await knocked;
+  journal.run.client.hasLeft = true;
+  journal.close();
+  await waiting;
+  expect(await session.trail()).toMatchObject({ writer: 'closed', entries: [{ id: 'a' }, { ok: true }] });
 });
 
 test('a hook gives up on a stuck lock, and status says so', async () => {

@@ -20,15 +20,18 @@ const SETTINGS = {
 const MAX_WAITS = 4;
 const MAX_ID_CHARS = 100;
 
+/** Any other hook after a session's end is a straggler. */
+function reopens({ hook_event_name }: Payload): boolean {
+  return hook_event_name === 'SessionStart' || hook_event_name === 'PreToolUse';
+}
+
 /** Whose run this hook continues, and on whose behalf the session lives afterwards. */
 function clientsOf(payload: Payload, stored: Client | undefined): { before: Client; after: Client } {
-  const event = payload.hook_event_name;
-  if (stored && !stored.hasLeft && isClientAlive(stored)) return { before: stored, after: stored };
-  const begins = event === 'SessionStart' || (stored?.hasLeft && event === 'PreToolUse');
-  if (stored?.hasLeft && !begins) return { before: stored, after: stored };
+  if (stored && (stored.hasLeft ? !reopens(payload) : isClientAlive(stored))) return { before: stored, after: stored };
   const own = findClient(payload.session_id);
   // Without a SessionStart, a vanished client was only some wrapper of the hook.
-  return { before: begins ? own : (stored ?? own), after: own };
+  const continues = stored && !stored.hasLeft && payload.hook_event_name !== 'SessionStart';
+  return { before: continues ? stored : own, after: own };
 }
 
 /** Waits on while other hooks take their turns, and gives up on one that is stuck. */
@@ -39,7 +42,9 @@ export async function openSession(dir: string, payload: Payload, onError: (error
     const { before, after } = clientsOf(payload, state?.client);
     try {
       const box = await openBox(nodeDisk, options, before);
-      box.journal.run.client = after;
+      const { run } = box.journal;
+      // The session may have ended while this hook waited.
+      if (!run.client?.hasLeft || reopens(payload)) run.client = after;
       return box;
     } catch (error) {
       if (systemCode(error) !== 'BLACKBOX_LOCKED') throw error;
