@@ -66,6 +66,7 @@ const ADVICE: [codes: string, advice: string][] = [
   ['DENIED', '{tool} was denied; allow it in the permission rules, or have the bot take another way'],
   ['INTERRUPTED', '{tool} was interrupted; check what it left half done before running it again'],
   ['CANCELLED ABORT_ERR AbortError', "{tool} was cancelled by its caller; check the caller's timeout or abort signal"],
+  ['UNKNOWN_TOOL', 'the model called {tool}, which does not exist; check the list of tools and the prompt'],
 ];
 
 const BY_CODE = new Map(ADVICE.flatMap(([codes, advice]) => codes.split(' ').map((code) => [code, advice] as const)));
