@@ -1,9 +1,11 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { defineConfig } from 'tsup';
 import { embeddedPrograms } from './scripts/embedded.js';
+import { notices } from './scripts/notices.js';
+import { asciiOnly, leanBuiltins } from './scripts/quick-start.js';
 
-const LIBRARY = {
-  index: 'src/index.ts',
+const ROOT = { index: 'src/index.ts' };
+const SUBPATHS = {
   receipt: 'src/postmortem/receipt/index.ts',
   mcp: 'src/adapters/mcp/index.ts',
   fetch: 'src/adapters/fetch.ts',
@@ -12,8 +14,8 @@ const LIBRARY = {
   langchain: 'src/adapters/langchain.ts',
   otel: 'src/adapters/otel.ts',
 };
-const present = (entries) => Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path)));
-const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const INLINED = ['fast-json-stable-stringify', 'xxhash-wasm'];
+
 const shared = {
   target: 'node20',
   removeNodeProtocol: false,
@@ -21,22 +23,23 @@ const shared = {
   silent: true,
   define: embeddedPrograms(),
 };
+const library = { ...shared, format: ['esm', 'cjs'] };
+
+// For what runs at a bot's or a hook's start: one file, since finding a package takes longer than running it.
+const quickToStart = {
+  noExternal: INLINED,
+  footer: { js: notices(INLINED.map((name) => `node_modules/${name}`)) },
+  esbuildPlugins: [leanBuiltins],
+  plugins: [{ name: 'ascii-only', renderChunk: (code) => ({ code: asciiOnly(code) }) }],
+};
 
 rmSync('dist', { recursive: true, force: true });
 
 export default defineConfig([
-  // Each entry is one file: a start then reads as few as it can.
-  { ...shared, entry: present(LIBRARY), format: ['esm', 'cjs'], dts: !process.env.NO_DTS },
+  { ...library, ...quickToStart, entry: ROOT },
+  { ...library, entry: SUBPATHS },
+  { ...library, entry: { ...ROOT, ...SUBPATHS }, dts: { only: true } },
+  { ...shared, ...quickToStart, entry: { hook: 'src/claude-code/hook/main.ts' }, format: 'cjs' },
   { ...shared, entry: { main: 'src/cli/main.ts' }, format: 'esm' },
   { ...shared, entry: { bin: 'src/cli/bin.ts' }, format: 'cjs', bundle: false },
-  ...(existsSync('src/claude-code/hook/main.ts')
-    ? [
-        {
-          ...shared,
-          entry: { hook: 'src/claude-code/hook/main.ts' },
-          format: 'cjs',
-          noExternal: Object.keys(dependencies),
-        },
-      ]
-    : []),
 ]);

@@ -1,5 +1,4 @@
 // Programs that ship as a string inside a bundle, so that no user's bundler has a second file to find.
-import { existsSync } from 'node:fs';
 import { buildSync } from 'esbuild';
 
 const PROGRAMS = {
@@ -11,11 +10,9 @@ const PROGRAMS = {
 /** An esbuild `define` map from each constant's name to its program's source text. */
 export function embeddedPrograms() {
   return Object.fromEntries(
-    Object.entries(PROGRAMS)
-      .filter(([, options]) => existsSync(options.entryPoints[0]))
-      .map(([name, options]) => {
-        const { outputFiles } = buildSync({ ...options, bundle: true, minify: true, write: false, target: 'es2022' });
-        return [name, JSON.stringify(outputFiles[0].text)];
-      }),
+    Object.entries(PROGRAMS).map(([name, options]) => {
+      const { outputFiles } = buildSync({ ...options, bundle: true, minify: true, write: false, target: 'es2022' });
+      return [name, JSON.stringify(outputFiles[0].text)];
+    }),
   );
 }

@@ -86,8 +86,9 @@ var require_fast_json_stable_stringify = __commonJS({
   }
 });
 
-// src/chain/hash.ts
-var import_node_crypto = __toESM(require("node:crypto"), 1);
+// builtin:node:crypto
+var builtin = process.getBuiltinModule("node:crypto");
+var node_crypto_default = builtin;
 
 // node_modules/xxhash-wasm/esm/xxhash-wasm.js
 var t = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0, 1, 48, 8, 96, 3, 127, 127, 127, 1, 127, 96, 3, 127, 127, 127, 0, 96, 2, 127, 127, 0, 96, 1, 127, 1, 127, 96, 3, 127, 127, 126, 1, 126, 96, 3, 126, 127, 127, 1, 126, 96, 2, 127, 126, 0, 96, 1, 127, 1, 126, 3, 11, 10, 0, 0, 2, 1, 3, 4, 5, 6, 1, 7, 5, 3, 1, 0, 1, 7, 85, 9, 3, 109, 101, 109, 2, 0, 5, 120, 120, 104, 51, 50, 0, 0, 6, 105, 110, 105, 116, 51, 50, 0, 2, 8, 117, 112, 100, 97, 116, 101, 51, 50, 0, 3, 8, 100, 105, 103, 101, 115, 116, 51, 50, 0, 4, 5, 120, 120, 104, 54, 52, 0, 5, 6, 105, 110, 105, 116, 54, 52, 0, 7, 8, 117, 112, 100, 97, 116, 101, 54, 52, 0, 8, 8, 100, 105, 103, 101, 115, 116, 54, 52, 0, 9, 10, 251, 22, 10, 242, 1, 1, 4, 127, 32, 0, 32, 1, 106, 33, 3, 32, 1, 65, 16, 79, 4, 127, 32, 3, 65, 16, 107, 33, 6, 32, 2, 65, 168, 136, 141, 161, 2, 106, 33, 3, 32, 2, 65, 137, 235, 208, 208, 7, 107, 33, 4, 32, 2, 65, 207, 140, 162, 142, 6, 106, 33, 5, 3, 64, 32, 3, 32, 0, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 3, 32, 4, 32, 0, 65, 4, 106, 34, 0, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 4, 32, 2, 32, 0, 65, 4, 106, 34, 0, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 2, 32, 5, 32, 0, 65, 4, 106, 34, 0, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 5, 32, 6, 32, 0, 65, 4, 106, 34, 0, 79, 13, 0, 11, 32, 2, 65, 12, 119, 32, 5, 65, 18, 119, 106, 32, 4, 65, 7, 119, 106, 32, 3, 65, 1, 119, 106, 5, 32, 2, 65, 177, 207, 217, 178, 1, 106, 11, 32, 1, 106, 32, 0, 32, 1, 65, 15, 113, 16, 1, 11, 146, 1, 0, 32, 1, 32, 2, 106, 33, 2, 3, 64, 32, 1, 65, 4, 106, 32, 2, 75, 69, 4, 64, 32, 0, 32, 1, 40, 2, 0, 65, 189, 220, 202, 149, 124, 108, 106, 65, 17, 119, 65, 175, 214, 211, 190, 2, 108, 33, 0, 32, 1, 65, 4, 106, 33, 1, 12, 1, 11, 11, 3, 64, 32, 1, 32, 2, 79, 69, 4, 64, 32, 0, 32, 1, 45, 0, 0, 65, 177, 207, 217, 178, 1, 108, 106, 65, 11, 119, 65, 177, 243, 221, 241, 121, 108, 33, 0, 32, 1, 65, 1, 106, 33, 1, 12, 1, 11, 11, 32, 0, 32, 0, 65, 15, 118, 115, 65, 247, 148, 175, 175, 120, 108, 34, 0, 65, 13, 118, 32, 0, 115, 65, 189, 220, 202, 149, 124, 108, 34, 0, 65, 16, 118, 32, 0, 115, 11, 63, 0, 32, 0, 65, 8, 106, 32, 1, 65, 168, 136, 141, 161, 2, 106, 54, 2, 0, 32, 0, 65, 12, 106, 32, 1, 65, 137, 235, 208, 208, 7, 107, 54, 2, 0, 32, 0, 65, 16, 106, 32, 1, 54, 2, 0, 32, 0, 65, 20, 106, 32, 1, 65, 207, 140, 162, 142, 6, 106, 54, 2, 0, 11, 195, 4, 1, 6, 127, 32, 1, 32, 2, 106, 33, 6, 32, 0, 65, 24, 106, 33, 4, 32, 0, 65, 40, 106, 40, 2, 0, 33, 3, 32, 0, 32, 0, 40, 2, 0, 32, 2, 106, 54, 2, 0, 32, 0, 65, 4, 106, 34, 5, 32, 5, 40, 2, 0, 32, 2, 65, 16, 79, 32, 0, 40, 2, 0, 65, 16, 79, 114, 114, 54, 2, 0, 32, 2, 32, 3, 106, 65, 16, 73, 4, 64, 32, 3, 32, 4, 106, 32, 1, 32, 2, 252, 10, 0, 0, 32, 0, 65, 40, 106, 32, 2, 32, 3, 106, 54, 2, 0, 15, 11, 32, 3, 4, 64, 32, 3, 32, 4, 106, 32, 1, 65, 16, 32, 3, 107, 34, 2, 252, 10, 0, 0, 32, 0, 65, 8, 106, 34, 3, 32, 3, 40, 2, 0, 32, 4, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 54, 2, 0, 32, 0, 65, 12, 106, 34, 3, 32, 3, 40, 2, 0, 32, 4, 65, 4, 106, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 54, 2, 0, 32, 0, 65, 16, 106, 34, 3, 32, 3, 40, 2, 0, 32, 4, 65, 8, 106, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 54, 2, 0, 32, 0, 65, 20, 106, 34, 3, 32, 3, 40, 2, 0, 32, 4, 65, 12, 106, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 54, 2, 0, 32, 0, 65, 40, 106, 65, 0, 54, 2, 0, 32, 1, 32, 2, 106, 33, 1, 11, 32, 1, 32, 6, 65, 16, 107, 77, 4, 64, 32, 6, 65, 16, 107, 33, 8, 32, 0, 65, 8, 106, 40, 2, 0, 33, 2, 32, 0, 65, 12, 106, 40, 2, 0, 33, 3, 32, 0, 65, 16, 106, 40, 2, 0, 33, 5, 32, 0, 65, 20, 106, 40, 2, 0, 33, 7, 3, 64, 32, 2, 32, 1, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 2, 32, 3, 32, 1, 65, 4, 106, 34, 1, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 3, 32, 5, 32, 1, 65, 4, 106, 34, 1, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 5, 32, 7, 32, 1, 65, 4, 106, 34, 1, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 7, 32, 8, 32, 1, 65, 4, 106, 34, 1, 79, 13, 0, 11, 32, 0, 65, 8, 106, 32, 2, 54, 2, 0, 32, 0, 65, 12, 106, 32, 3, 54, 2, 0, 32, 0, 65, 16, 106, 32, 5, 54, 2, 0, 32, 0, 65, 20, 106, 32, 7, 54, 2, 0, 11, 32, 1, 32, 6, 73, 4, 64, 32, 4, 32, 1, 32, 6, 32, 1, 107, 34, 1, 252, 10, 0, 0, 32, 0, 65, 40, 106, 32, 1, 54, 2, 0, 11, 11, 97, 1, 1, 127, 32, 0, 65, 16, 106, 40, 2, 0, 33, 1, 32, 0, 65, 4, 106, 40, 2, 0, 4, 127, 32, 1, 65, 12, 119, 32, 0, 65, 20, 106, 40, 2, 0, 65, 18, 119, 106, 32, 0, 65, 12, 106, 40, 2, 0, 65, 7, 119, 106, 32, 0, 65, 8, 106, 40, 2, 0, 65, 1, 119, 106, 5, 32, 1, 65, 177, 207, 217, 178, 1, 106, 11, 32, 0, 40, 2, 0, 106, 32, 0, 65, 24, 106, 32, 0, 65, 40, 106, 40, 2, 0, 16, 1, 11, 255, 3, 2, 3, 126, 1, 127, 32, 0, 32, 1, 106, 33, 6, 32, 1, 65, 32, 79, 4, 126, 32, 6, 65, 32, 107, 33, 6, 32, 2, 66, 214, 235, 130, 238, 234, 253, 137, 245, 224, 0, 124, 33, 3, 32, 2, 66, 177, 169, 172, 193, 173, 184, 212, 166, 61, 125, 33, 4, 32, 2, 66, 249, 234, 208, 208, 231, 201, 161, 228, 225, 0, 124, 33, 5, 3, 64, 32, 3, 32, 0, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 3, 32, 4, 32, 0, 65, 8, 106, 34, 0, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 4, 32, 2, 32, 0, 65, 8, 106, 34, 0, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 2, 32, 5, 32, 0, 65, 8, 106, 34, 0, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 5, 32, 6, 32, 0, 65, 8, 106, 34, 0, 79, 13, 0, 11, 32, 2, 66, 12, 137, 32, 5, 66, 18, 137, 124, 32, 4, 66, 7, 137, 124, 32, 3, 66, 1, 137, 124, 32, 3, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 32, 4, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 32, 2, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 32, 5, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 5, 32, 2, 66, 197, 207, 217, 178, 241, 229, 186, 234, 39, 124, 11, 32, 1, 173, 124, 32, 0, 32, 1, 65, 31, 113, 16, 6, 11, 134, 2, 0, 32, 1, 32, 2, 106, 33, 2, 3, 64, 32, 2, 32, 1, 65, 8, 106, 79, 4, 64, 32, 1, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 32, 0, 133, 66, 27, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 33, 0, 32, 1, 65, 8, 106, 33, 1, 12, 1, 11, 11, 32, 1, 65, 4, 106, 32, 2, 77, 4, 64, 32, 0, 32, 1, 53, 2, 0, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 23, 137, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 249, 243, 221, 241, 153, 246, 153, 171, 22, 124, 33, 0, 32, 1, 65, 4, 106, 33, 1, 11, 3, 64, 32, 1, 32, 2, 73, 4, 64, 32, 0, 32, 1, 49, 0, 0, 66, 197, 207, 217, 178, 241, 229, 186, 234, 39, 126, 133, 66, 11, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 0, 32, 1, 65, 1, 106, 33, 1, 12, 1, 11, 11, 32, 0, 32, 0, 66, 33, 136, 133, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 34, 0, 32, 0, 66, 29, 136, 133, 66, 249, 243, 221, 241, 153, 246, 153, 171, 22, 126, 34, 0, 32, 0, 66, 32, 136, 133, 11, 77, 0, 32, 0, 65, 8, 106, 32, 1, 66, 214, 235, 130, 238, 234, 253, 137, 245, 224, 0, 124, 55, 3, 0, 32, 0, 65, 16, 106, 32, 1, 66, 177, 169, 172, 193, 173, 184, 212, 166, 61, 125, 55, 3, 0, 32, 0, 65, 24, 106, 32, 1, 55, 3, 0, 32, 0, 65, 32, 106, 32, 1, 66, 249, 234, 208, 208, 231, 201, 161, 228, 225, 0, 124, 55, 3, 0, 11, 244, 4, 2, 3, 127, 4, 126, 32, 1, 32, 2, 106, 33, 5, 32, 0, 65, 40, 106, 33, 4, 32, 0, 65, 200, 0, 106, 40, 2, 0, 33, 3, 32, 0, 32, 0, 41, 3, 0, 32, 2, 173, 124, 55, 3, 0, 32, 2, 32, 3, 106, 65, 32, 73, 4, 64, 32, 3, 32, 4, 106, 32, 1, 32, 2, 252, 10, 0, 0, 32, 0, 65, 200, 0, 106, 32, 2, 32, 3, 106, 54, 2, 0, 15, 11, 32, 3, 4, 64, 32, 3, 32, 4, 106, 32, 1, 65, 32, 32, 3, 107, 34, 2, 252, 10, 0, 0, 32, 0, 65, 8, 106, 34, 3, 32, 3, 41, 3, 0, 32, 4, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 55, 3, 0, 32, 0, 65, 16, 106, 34, 3, 32, 3, 41, 3, 0, 32, 4, 65, 8, 106, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 55, 3, 0, 32, 0, 65, 24, 106, 34, 3, 32, 3, 41, 3, 0, 32, 4, 65, 16, 106, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 55, 3, 0, 32, 0, 65, 32, 106, 34, 3, 32, 3, 41, 3, 0, 32, 4, 65, 24, 106, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 55, 3, 0, 32, 0, 65, 200, 0, 106, 65, 0, 54, 2, 0, 32, 1, 32, 2, 106, 33, 1, 11, 32, 1, 65, 32, 106, 32, 5, 77, 4, 64, 32, 5, 65, 32, 107, 33, 2, 32, 0, 65, 8, 106, 41, 3, 0, 33, 6, 32, 0, 65, 16, 106, 41, 3, 0, 33, 7, 32, 0, 65, 24, 106, 41, 3, 0, 33, 8, 32, 0, 65, 32, 106, 41, 3, 0, 33, 9, 3, 64, 32, 6, 32, 1, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 6, 32, 7, 32, 1, 65, 8, 106, 34, 1, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 7, 32, 8, 32, 1, 65, 8, 106, 34, 1, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 8, 32, 9, 32, 1, 65, 8, 106, 34, 1, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 9, 32, 2, 32, 1, 65, 8, 106, 34, 1, 79, 13, 0, 11, 32, 0, 65, 8, 106, 32, 6, 55, 3, 0, 32, 0, 65, 16, 106, 32, 7, 55, 3, 0, 32, 0, 65, 24, 106, 32, 8, 55, 3, 0, 32, 0, 65, 32, 106, 32, 9, 55, 3, 0, 11, 32, 1, 32, 5, 73, 4, 64, 32, 4, 32, 1, 32, 5, 32, 1, 107, 34, 1, 252, 10, 0, 0, 32, 0, 65, 200, 0, 106, 32, 1, 54, 2, 0, 11, 11, 188, 2, 1, 5, 126, 32, 0, 65, 24, 106, 41, 3, 0, 33, 1, 32, 0, 41, 3, 0, 34, 2, 66, 32, 90, 4, 126, 32, 0, 65, 8, 106, 41, 3, 0, 34, 3, 66, 1, 137, 32, 0, 65, 16, 106, 41, 3, 0, 34, 4, 66, 7, 137, 124, 32, 1, 66, 12, 137, 32, 0, 65, 32, 106, 41, 3, 0, 34, 5, 66, 18, 137, 124, 124, 32, 3, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 32, 4, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 32, 1, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 32, 5, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 5, 32, 1, 66, 197, 207, 217, 178, 241, 229, 186, 234, 39, 124, 11, 32, 2, 124, 32, 0, 65, 40, 106, 32, 2, 66, 31, 131, 167, 16, 6, 11]);
@@ -136,8 +137,11 @@ async function startHashing() {
 function xxh64(bytes) {
   return wasm.h64Raw(bytes).toString(16).padStart(16, "0");
 }
+function viewOf(bytes, start, end) {
+  return new Uint8Array(bytes.buffer, bytes.byteOffset + start, end - start);
+}
 function sha256(data) {
-  return import_node_crypto.default.hash("sha256", data);
+  return node_crypto_default.hash("sha256", data);
 }
 
 // src/errors.ts
@@ -197,12 +201,22 @@ function uniqueName() {
   return `${process.pid}-${Math.random().toString(36).slice(2, 8)}${process.hrtime()[1].toString(36)}`;
 }
 
-// src/claude-code/payload.ts
-var import_node_fs = require("node:fs");
+// builtin:node:fs
+var builtin2 = process.getBuiltinModule("node:fs");
+var node_fs_default = builtin2;
+var appendFileSync = /* @__PURE__ */ (() => builtin2.appendFileSync)();
+var closeSync = /* @__PURE__ */ (() => builtin2.closeSync)();
+var openSync = /* @__PURE__ */ (() => builtin2.openSync)();
+var readSync = /* @__PURE__ */ (() => builtin2.readSync)();
+var readFileSync = /* @__PURE__ */ (() => builtin2.readFileSync)();
+var rmSync = /* @__PURE__ */ (() => builtin2.rmSync)();
+var statSync = /* @__PURE__ */ (() => builtin2.statSync)();
+var writeFileSync = /* @__PURE__ */ (() => builtin2.writeFileSync)();
 
 // src/chain/json.ts
 var import_fast_json_stable_stringify = __toESM(require_fast_json_stable_stringify(), 1);
 var LINE_SEPARATORS = /[\u2028\u2029]/g;
+var MAY_NEED_ESCAPE = /["\\\u0000-\u001f\u2028\u2029\ud800-\udfff]/;
 function escapeSeparators(json) {
   return json.replace(LINE_SEPARATORS, (char) => char === "\u2028" ? "\\u2028" : "\\u2029");
 }
@@ -210,7 +224,7 @@ function canonicalJson(value) {
   return escapeSeparators((0, import_fast_json_stable_stringify.default)(value));
 }
 function quote(text2) {
-  return escapeSeparators(JSON.stringify(text2));
+  return MAY_NEED_ESCAPE.test(text2) ? escapeSeparators(JSON.stringify(text2)) : `"${text2}"`;
 }
 function isObject(value) {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -225,7 +239,7 @@ function readChunk() {
   const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
   for (; ; ) {
     try {
-      return chunk.subarray(0, (0, import_node_fs.readSync)(0, chunk));
+      return chunk.subarray(0, readSync(0, chunk));
     } catch (error) {
       if (systemCode(error) === "EOF") return Buffer.alloc(0);
       if (systemCode(error) !== "EAGAIN") throw error;
@@ -255,37 +269,40 @@ function readPayload() {
   return payload;
 }
 
+// builtin:node:os
+var builtin3 = process.getBuiltinModule("node:os");
+var node_os_default = builtin3;
+var homedir = /* @__PURE__ */ (() => builtin3.homedir)();
+
+// builtin:node:path
+var builtin4 = process.getBuiltinModule("node:path");
+var resolve = /* @__PURE__ */ (() => builtin4.resolve)();
+var isAbsolute = /* @__PURE__ */ (() => builtin4.isAbsolute)();
+var join = /* @__PURE__ */ (() => builtin4.join)();
+var dirname = /* @__PURE__ */ (() => builtin4.dirname)();
+
 // src/claude-code/sessions/folders.ts
-var import_node_fs2 = require("node:fs");
-var import_node_os = require("node:os");
-var import_node_path = require("node:path");
 var PROJECT_FILE = "project";
 var PLAIN_ID = /^[a-z0-9][\w-]{0,99}$/i;
 function sessionsRoot() {
   const { BLACKBOX_DIR, CLAUDE_PROJECT_DIR = "", XDG_STATE_HOME = "", LOCALAPPDATA } = process.env;
-  if (BLACKBOX_DIR) return (0, import_node_path.resolve)(CLAUDE_PROJECT_DIR, BLACKBOX_DIR);
-  const usual = process.platform === "win32" && LOCALAPPDATA || (0, import_node_path.join)((0, import_node_os.homedir)(), ".local", "state");
-  return (0, import_node_path.join)((0, import_node_path.isAbsolute)(XDG_STATE_HOME) ? XDG_STATE_HOME : usual, "blackbox", "claude-code");
+  if (BLACKBOX_DIR) return resolve(CLAUDE_PROJECT_DIR, BLACKBOX_DIR);
+  const usual = process.platform === "win32" && LOCALAPPDATA || join(homedir(), ".local", "state");
+  return join(isAbsolute(XDG_STATE_HOME) ? XDG_STATE_HOME : usual, "blackbox", "claude-code");
 }
 function sessionFolder(root, id) {
-  return (0, import_node_path.join)(root, PLAIN_ID.test(id) ? id : `_${sha256(id).slice(0, 32)}`);
+  return join(root, PLAIN_ID.test(id) ? id : `_${sha256(id).slice(0, 32)}`);
 }
 function projectOf(dir) {
   let project;
-  quietly(() => project = (0, import_node_fs2.readFileSync)((0, import_node_path.join)(dir, PROJECT_FILE), "utf8"));
+  quietly(() => project = readFileSync(join(dir, PROJECT_FILE), "utf8"));
   return project;
 }
 function storeProject(dir, project) {
-  if (!projectOf(dir)) (0, import_node_fs2.writeFileSync)((0, import_node_path.join)(dir, PROJECT_FILE), project, { mode: 384 });
+  if (!projectOf(dir)) writeFileSync(join(dir, PROJECT_FILE), project, { mode: 384 });
 }
 
-// src/claude-code/sessions/problems.ts
-var import_node_fs5 = require("node:fs");
-var import_node_path4 = require("node:path");
-
 // src/ring/folder.ts
-var import_node_crypto2 = __toESM(require("node:crypto"), 1);
-var import_node_path2 = require("node:path");
 var STATE_FILE = "state";
 var SNAPSHOTS_FOLDER = "snapshots";
 var RING_FILES = ["ring-0.jsonl", "ring-1.jsonl"];
@@ -304,7 +321,7 @@ function prepareFolder(disk, dir) {
   return made;
 }
 function writeIgnoreFile(disk, dir) {
-  const file = disk.create((0, import_node_path2.join)(dir, IGNORE_FILE));
+  const file = disk.create(join(dir, IGNORE_FILE));
   try {
     writeWhole(file, Buffer.from("*\n"));
   } finally {
@@ -313,26 +330,26 @@ function writeIgnoreFile(disk, dir) {
 }
 function syncNames(disk, folder, top) {
   disk.syncFolder(folder);
-  const topLength = (0, import_node_path2.resolve)(top).length;
-  for (let child = (0, import_node_path2.resolve)(folder); child.length >= topLength && child !== (0, import_node_path2.dirname)(child); child = (0, import_node_path2.dirname)(child)) {
+  const topLength = resolve(top).length;
+  for (let child = resolve(folder); child.length >= topLength && child !== dirname(child); child = dirname(child)) {
     try {
-      disk.syncFolder((0, import_node_path2.dirname)(child));
+      disk.syncFolder(dirname(child));
     } catch (error) {
       if (systemCode(error) !== "EACCES") throw error;
     }
   }
 }
 function storedKey(disk, dir) {
-  const key = unlessAbsent(() => disk.read((0, import_node_path2.join)(dir, KEY_FILE)));
+  const key = unlessAbsent(() => disk.read(join(dir, KEY_FILE)));
   return key?.length === KEY_BYTES && key.some((byte) => byte !== 0) ? key : void 0;
 }
 function digestKey(disk, dir) {
   let key;
   quietly(() => key = storedKey(disk, dir));
-  return key ?? import_node_crypto2.default.randomBytes(KEY_BYTES);
+  return key ?? node_crypto_default.randomBytes(KEY_BYTES);
 }
 function storeDigestKey(disk, dir, key, durable) {
-  const file = disk.open((0, import_node_path2.join)(dir, KEY_FILE));
+  const file = disk.open(join(dir, KEY_FILE));
   try {
     if (!storedKey(disk, dir)) {
       file.truncate(0);
@@ -344,34 +361,32 @@ function storeDigestKey(disk, dir, key, durable) {
   }
 }
 
-// src/ring/node-disk.ts
-var import_node_fs4 = __toESM(require("node:fs"), 1);
+// builtin:node:net
+var builtin5 = process.getBuiltinModule("node:net");
+var node_net_default = builtin5;
 
 // src/ring/sockets.ts
-var import_node_fs3 = __toESM(require("node:fs"), 1);
-var import_node_net = __toESM(require("node:net"), 1);
-var import_node_path3 = require("node:path");
 var MAX_ADDRESS_BYTES = 103;
 function withAddress(platform, folder, name, use) {
   if (platform === "win32") {
-    return use(`\\\\.\\pipe\\blackbox-${sha256(import_node_fs3.default.realpathSync.native(folder).toLowerCase())}-${name}`);
+    return use(`\\\\.\\pipe\\blackbox-${sha256(node_fs_default.realpathSync.native(folder).toLowerCase())}-${name}`);
   }
-  const path = (0, import_node_path3.join)(folder, name);
+  const path = join(folder, name);
   if (Buffer.byteLength(path) <= MAX_ADDRESS_BYTES) return use(path);
   if (platform === "linux") {
-    const fd = import_node_fs3.default.openSync(folder, "r");
+    const fd = node_fs_default.openSync(folder, "r");
     try {
       return use(`/proc/self/fd/${fd}/${name}`);
     } finally {
-      import_node_fs3.default.closeSync(fd);
+      node_fs_default.closeSync(fd);
     }
   }
   const shortcut = `/tmp/blackbox-${uniqueName()}`;
-  import_node_fs3.default.symlinkSync(folder, shortcut);
+  node_fs_default.symlinkSync(folder, shortcut);
   try {
     return use(`${shortcut}/${name}`);
   } finally {
-    quietly(() => import_node_fs3.default.unlinkSync(shortcut));
+    quietly(() => node_fs_default.unlinkSync(shortcut));
   }
 }
 function ignore() {
@@ -381,11 +396,11 @@ function answer(socket) {
   socket.end(".", () => socket.destroy());
 }
 function listen(platform, folder, name) {
-  const server = import_node_net.default.createServer(answer).on("error", ignore);
+  const server = node_net_default.createServer(answer).on("error", ignore);
   withAddress(platform, folder, name, (path) => server.listen({ path, exclusive: true }));
   server.unref();
   return {
-    failure: server.listening ? void 0 : new Promise((resolve4) => server.once("error", resolve4)),
+    failure: server.listening ? void 0 : new Promise((resolve2) => server.once("error", resolve2)),
     close: () => void server.close()
   };
 }
@@ -400,12 +415,12 @@ function stateAfter(error) {
 async function probe(platform, folder, name, answerMs) {
   let socket;
   try {
-    return await new Promise((resolve4, reject) => {
-      socket = withAddress(platform, folder, name, (path) => import_node_net.default.connect(path)).on("error", reject);
-      const alive = () => resolve4("alive");
+    return await new Promise((resolve2, reject) => {
+      socket = withAddress(platform, folder, name, (path) => node_net_default.connect(path)).on("error", reject);
+      const alive = () => resolve2("alive");
       if (answerMs === void 0) socket.on("connect", alive);
       else
-        socket.on("data", alive).on("end", alive).setTimeout(answerMs, () => resolve4("silent"));
+        socket.on("data", alive).on("end", alive).setTimeout(answerMs, () => resolve2("silent"));
     });
   } catch (error) {
     return stateAfter(error);
@@ -426,8 +441,8 @@ var NodeFile = class {
   // sync could take the error from a foreground sync, which would then promise lost lines.
   #backgroundFd;
   #backgroundSync;
-  constructor(fs4, path, fd, backgroundFd) {
-    this.#fs = fs4;
+  constructor(fs, path, fd, backgroundFd) {
+    this.#fs = fs;
     this.#path = path;
     this.#fd = fd;
     this.#backgroundFd = backgroundFd;
@@ -441,11 +456,11 @@ var NodeFile = class {
     this.#fs.fdatasyncSync(this.#fd);
   }
   syncInBackground() {
-    const sync = new Promise((resolve4, reject) => {
+    const sync = new Promise((resolve2, reject) => {
       this.#fs.fdatasync(this.#backgroundFd, (error) => {
         this.#backgroundSync = void 0;
         if (error) reject(error);
-        else resolve4();
+        else resolve2();
       });
     });
     this.#backgroundSync = sync;
@@ -481,51 +496,51 @@ function outwaitAntivirus(action) {
   }
   action();
 }
-function createNodeDisk(platform, fs4) {
+function createNodeDisk(platform, fs) {
   const isWindows = platform === "win32";
   const changeName = isWindows ? outwaitAntivirus : (action) => action();
   function withDescriptor(path, use) {
-    const fd = fs4.openSync(path, "r");
+    const fd = fs.openSync(path, "r");
     try {
       return use(fd);
     } finally {
-      fs4.closeSync(fd);
+      fs.closeSync(fd);
     }
   }
   return {
     open(path) {
-      const fd = fs4.openSync(path, fs4.constants.O_RDWR | fs4.constants.O_CREAT, FILE_MODE);
+      const fd = fs.openSync(path, fs.constants.O_RDWR | fs.constants.O_CREAT, FILE_MODE);
       try {
-        return new NodeFile(fs4, path, fd, fs4.openSync(path, "r+"));
+        return new NodeFile(fs, path, fd, fs.openSync(path, "r+"));
       } catch (error) {
-        fs4.closeSync(fd);
+        fs.closeSync(fd);
         throw error;
       }
     },
-    create: (path) => new NodeFile(fs4, path, fs4.openSync(path, "wx", FILE_MODE)),
+    create: (path) => new NodeFile(fs, path, fs.openSync(path, "wx", FILE_MODE)),
     read(path, maxBytes) {
-      if (maxBytes === void 0) return fs4.readFileSync(path);
+      if (maxBytes === void 0) return fs.readFileSync(path);
       const bytes = Buffer.allocUnsafe(maxBytes);
-      return withDescriptor(path, (fd) => bytes.subarray(0, fs4.readSync(fd, bytes, 0, maxBytes, 0)));
+      return withDescriptor(path, (fd) => bytes.subarray(0, fs.readSync(fd, bytes, 0, maxBytes, 0)));
     },
-    list: (folder) => fs4.readdirSync(folder),
+    list: (folder) => fs.readdirSync(folder),
     stat(path) {
-      const stats = fs4.statSync(path, { throwIfNoEntry: false });
+      const stats = fs.statSync(path, { throwIfNoEntry: false });
       return stats && { type: stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other", id: `${stats.ino}` };
     },
-    makeFolder: (path) => fs4.mkdirSync(path, { recursive: true, mode: FOLDER_MODE }),
+    makeFolder: (path) => fs.mkdirSync(path, { recursive: true, mode: FOLDER_MODE }),
     syncFolder(path) {
-      if (!isWindows) withDescriptor(path, (fd) => fs4.fsyncSync(fd));
+      if (!isWindows) withDescriptor(path, (fd) => fs.fsyncSync(fd));
     },
-    link: (from, to) => changeName(() => fs4.linkSync(from, to)),
-    rename: (from, to) => changeName(() => fs4.renameSync(from, to)),
-    remove: (path) => changeName(() => fs4.unlinkSync(path)),
+    link: (from, to) => changeName(() => fs.linkSync(from, to)),
+    rename: (from, to) => changeName(() => fs.renameSync(from, to)),
+    remove: (path) => changeName(() => fs.unlinkSync(path)),
     hasPipes: isWindows,
     listen: (folder, name) => listen(platform, folder, name),
     probe: (folder, name, answerMs) => probe(platform, folder, name, answerMs)
   };
 }
-var nodeDisk = createNodeDisk(process.platform, import_node_fs4.default);
+var nodeDisk = createNodeDisk(process.platform, node_fs_default);
 
 // src/claude-code/sessions/problems.ts
 var PROBLEM_FILE = "hook.problem";
@@ -534,7 +549,7 @@ function keepProblem(folders, message) {
   for (const folder of folders) {
     quietly(() => {
       prepareFolder(nodeDisk, folder);
-      (0, import_node_fs5.writeFileSync)((0, import_node_path4.join)(folder, PROBLEM_FILE), message, { mode: 384 });
+      writeFileSync(join(folder, PROBLEM_FILE), message, { mode: 384 });
       isKept = true;
     });
     if (isKept) return;
@@ -543,29 +558,21 @@ function keepProblem(folders, message) {
 function problemIn(folder, sinceMs = 0) {
   let problem;
   quietly(() => {
-    const path = (0, import_node_path4.join)(folder, PROBLEM_FILE);
-    if ((0, import_node_fs5.statSync)(path).mtimeMs >= sinceMs)
-      problem = (0, import_node_fs5.readFileSync)(path, "utf8") || "A hook could not write to the disk.";
+    const path = join(folder, PROBLEM_FILE);
+    if (statSync(path).mtimeMs >= sinceMs)
+      problem = readFileSync(path, "utf8") || "A hook could not write to the disk.";
   });
   return problem;
 }
 function problemOf(dir, since) {
   const sinceMs = Date.parse(since ?? "") || 0;
-  return problemIn(dir, sinceMs) ?? problemIn((0, import_node_path4.dirname)(dir), sinceMs);
+  return problemIn(dir, sinceMs) ?? problemIn(dirname(dir), sinceMs);
 }
 
-// src/claude-code/sessions/prune.ts
-var import_node_fs8 = require("node:fs");
-
-// src/claude-code/sessions/list.ts
-var import_node_fs7 = require("node:fs");
-var import_node_path7 = require("node:path");
-
 // src/ring/client.ts
-var import_node_fs6 = __toESM(require("node:fs"), 1);
 function readProcess(pid) {
   try {
-    const stat = import_node_fs6.default.readFileSync(`/proc/${pid}/stat`, "latin1");
+    const stat = node_fs_default.readFileSync(`/proc/${pid}/stat`, "latin1");
     const fields2 = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
     return { state: fields2[0], started: fields2[19] };
   } catch {
@@ -589,9 +596,6 @@ function isClientAlive({ pid, started }) {
     return systemCode(error) === "EPERM";
   }
 }
-
-// src/ring/state.ts
-var import_node_path5 = require("node:path");
 
 // src/chain/seal.ts
 var SEAL_KEY = ',"xxh":"';
@@ -646,7 +650,7 @@ function mostLineBytes(body) {
 }
 function writeLine(target, offset, body) {
   const bodyEnd = offset + target.write(body, offset);
-  target.write(sealOf(target.subarray(offset, bodyEnd)), bodyEnd, "latin1");
+  target.write(sealOf(viewOf(target, offset, bodyEnd)), bodyEnd, "latin1");
   target[bodyEnd + SEAL_BYTES] = LF;
   return bodyEnd + SEAL_BYTES + 1;
 }
@@ -654,13 +658,14 @@ function writeLine(target, offset, body) {
 // src/chain/decode.ts
 var SPACE = 32;
 var BLANKS = /* @__PURE__ */ new Set([SPACE, 9, 13, LF]);
-var PADDING = Buffer.alloc(4096, SPACE);
+var PADDING = Buffer.alloc(16 ** 4, SPACE);
 var LINE_OPENING = '{"a';
 var BEFORE_NESTED_VALUE = new Set(Buffer.from(":[,"));
 var MAX_SALVAGE_TRIES = 64;
 function trim(bytes, { start, end }) {
-  while (end - start >= PADDING.length && PADDING.compare(bytes, end - PADDING.length, end) === 0)
-    end -= PADDING.length;
+  for (let step2 = PADDING.length; step2 >= 16 && bytes[end - 1] === SPACE; step2 /= 16) {
+    while (end - start >= step2 && PADDING.compare(bytes, end - step2, end, 0, step2) === 0) end -= step2;
+  }
   while (end > start && BLANKS.has(bytes[end - 1])) end--;
   while (start < end && BLANKS.has(bytes[start])) start++;
   return { start, end };
@@ -744,7 +749,7 @@ function refuseNewerFormat(version, path) {
 // src/ring/state.ts
 var SLOT_BYTES = 8192;
 function readState(disk, dir) {
-  const path = (0, import_node_path5.join)(dir, STATE_FILE);
+  const path = join(dir, STATE_FILE);
   const bytes = unlessAbsent(() => disk.read(path, 2 * SLOT_BYTES)) ?? Buffer.alloc(0);
   let newest;
   for (const slot of [0, 1]) {
@@ -787,9 +792,6 @@ var StateWriter = class {
     this.#slot = 1 - this.#slot;
   }
 };
-
-// src/snapshot/list.ts
-var import_node_path6 = require("node:path");
 
 // src/chain/verify.ts
 function chainOf(breaks) {
@@ -892,7 +894,6 @@ function verifyContents({
 }
 
 // src/snapshot/header.ts
-var import_node_crypto3 = __toESM(require("node:crypto"), 1);
 function headerFor(contents, occasion, at) {
   const { session, pid, host, sinceN, firstN, lastN, head, openCalls, torn } = contents;
   return {
@@ -908,7 +909,7 @@ function signedBytes(header2) {
 function encodeHeader(header2, signingKey) {
   return seal({
     ...header2,
-    signature: signingKey && import_node_crypto3.default.sign(null, signedBytes(header2), signingKey).toString("base64")
+    signature: signingKey && node_crypto_default.sign(null, signedBytes(header2), signingKey).toString("base64")
   });
 }
 function isHeader(value) {
@@ -939,7 +940,7 @@ function readHeader(disk, path) {
 
 // src/snapshot/list.ts
 function snapshotFolderNames(disk, dir) {
-  return unlessAbsent(() => disk.list((0, import_node_path6.join)(dir, SNAPSHOTS_FOLDER))) ?? [];
+  return unlessAbsent(() => disk.list(join(dir, SNAPSHOTS_FOLDER))) ?? [];
 }
 function isSnapshotName(name) {
   return name.endsWith(".jsonl") && !name.startsWith(".");
@@ -954,7 +955,7 @@ function oldestFirst(a, b) {
 }
 function listSnapshots(disk, dir) {
   return snapshotFolderNames(disk, dir).filter(isSnapshotName).map((name) => {
-    const listed = { path: (0, import_node_path6.join)(dir, SNAPSHOTS_FOLDER, name) };
+    const listed = { path: join(dir, SNAPSHOTS_FOLDER, name) };
     quietly(() => listed.header = readHeader(disk, listed.path));
     return listed;
   }).sort(oldestFirst);
@@ -972,7 +973,7 @@ function readSession(path) {
     const state = project === void 0 ? void 0 : readState(nodeDisk, path);
     if (project === void 0 || !state) return;
     const { startedAt, totals, lastN: lines } = state;
-    const lastAt = (0, import_node_fs7.statSync)((0, import_node_path7.join)(path, STATE_FILE)).mtime.toISOString();
+    const lastAt = statSync(join(path, STATE_FILE)).mtime.toISOString();
     const snapshots = snapshotFolderNames(nodeDisk, path).length;
     const writer = writerOf(state);
     session = { session: state.session, path, project, writer, startedAt, lastAt, totals, lines, snapshots };
@@ -980,7 +981,7 @@ function readSession(path) {
   return session;
 }
 function listSessions(root) {
-  return (unlessAbsent(() => nodeDisk.list(root)) ?? []).flatMap((name) => readSession((0, import_node_path7.join)(root, name)) ?? []).sort((a, b) => Date.parse(a.lastAt) - Date.parse(b.lastAt));
+  return (unlessAbsent(() => nodeDisk.list(root)) ?? []).flatMap((name) => readSession(join(root, name)) ?? []).sort((a, b) => Date.parse(a.lastAt) - Date.parse(b.lastAt));
 }
 
 // src/claude-code/sessions/prune.ts
@@ -996,7 +997,7 @@ function pruneSessions(root, own) {
     ...recent.filter(isTroubled).slice(-MAX_OF_A_KIND),
     ...recent.filter((session) => !isTroubled(session)).slice(-MAX_OF_A_KIND)
   ]);
-  for (const session of ended) if (!kept.has(session)) (0, import_node_fs8.rmSync)(session.path, { recursive: true, force: true });
+  for (const session of ended) if (!kept.has(session)) rmSync(session.path, { recursive: true, force: true });
 }
 
 // src/claude-code/calls.ts
@@ -1571,26 +1572,29 @@ function shorten(text2, maxChars) {
 // src/postmortem/advice.ts
 var ADVICE = [
   // Game arenas
-  ["RATE_LIMITED HTTP_429", "call {tool} less often, and back off when it is rate limited"],
+  ["RATE_LIMITED HTTP_429 rate_limit", "call {tool} less often, and back off when it is rate limited"],
   ["KEY_EXPIRED", "renew the key before calling {tool} again; retrying with the expired one cannot work"],
   ["KEY_REVOKED", "get a new key and find out why this one was revoked; do not retry {tool} with it"],
   ["MISSING_KEY", "send the key with {tool}; check that the bot loads it at start"],
   ["NOT_YOUR_MATCH", "check the match id sent to {tool}, and that this key joined that match"],
   ["MATCH_OVER", "stop calling {tool} once the match is over; read the final state and leave"],
   ["ILLEGAL_MOVE", "read the state again and choose a legal move before retrying {tool}"],
-  ["BAD_REQUEST HTTP_400 HTTP_422 -32600 -32602", "check the arguments of {tool} against its schema"],
+  [
+    "BAD_REQUEST HTTP_400 HTTP_422 -32600 -32602 InputValidationError",
+    "check the arguments of {tool} against its schema"
+  ],
   // HTTP
-  ["HTTP_401", "renew or correct the credentials sent with {tool}"],
-  ["HTTP_402", "check the billing or quota of the account behind {tool}"],
+  ["HTTP_401 authentication_failed", "renew or correct the credentials sent with {tool}"],
+  ["HTTP_402 billing_error", "check the billing or quota of the account behind {tool}"],
   ["HTTP_403", "give the credentials of {tool} the permission they lack; retrying cannot work"],
   ["HTTP_404 HTTP_410", "check the address or id sent to {tool}: the server has no such thing"],
   ["HTTP_405 HTTP_406 HTTP_415", "check the method and content type of {tool}"],
   ["HTTP_409 HTTP_412", "read the state again before retrying {tool}: it changed under the bot"],
   ["HTTP_413 HTTP_414 HTTP_431", "send less in one {tool} call"],
-  ["HTTP_502 HTTP_503", "the server behind {tool} is down or overloaded; retry with backoff"],
+  ["HTTP_502 HTTP_503 overloaded", "the server behind {tool} is down or overloaded; retry with backoff"],
   ["HTTP_3xx", "follow the redirect, or give {tool} the new address"],
   ["HTTP_4xx", "the server refused the request; correct it before retrying {tool}"],
-  ["HTTP_5xx -32603", "the server behind {tool} failed; retry with backoff, and read the server's log"],
+  ["HTTP_5xx -32603 server_error", "the server behind {tool} failed; retry with backoff, and read the server's log"],
   // The network
   [
     "ETIMEDOUT ESOCKETTIMEDOUT UND_ERR_CONNECT_TIMEOUT UND_ERR_HEADERS_TIMEOUT UND_ERR_BODY_TIMEOUT HTTP_408 HTTP_504 REQUEST_TIMEOUT TIMEOUT TimeoutError -32001",
@@ -1629,7 +1633,8 @@ var ADVICE = [
   // People and the bot itself
   ["DENIED", "{tool} was denied; allow it in the permission rules, or have the bot take another way"],
   ["INTERRUPTED", "{tool} was interrupted; check what it left half done before running it again"],
-  ["CANCELLED ABORT_ERR AbortError", "{tool} was cancelled by its caller; check the caller's timeout or abort signal"]
+  ["CANCELLED ABORT_ERR AbortError", "{tool} was cancelled by its caller; check the caller's timeout or abort signal"],
+  ["UNKNOWN_TOOL", "the model called {tool}, which does not exist; check the list of tools and the prompt"]
 ];
 var BY_CODE = new Map(ADVICE.flatMap(([codes, advice]) => codes.split(" ").map((code) => [code, advice])));
 function adviceFor(code) {
@@ -2070,17 +2075,16 @@ function evidence(lines) {
 }
 
 // src/claude-code/hook/final-failure.ts
-var import_node_fs9 = require("node:fs");
 var TAIL_BYTES = 256 * 1024;
 function tailOf(path) {
-  const stats = (0, import_node_fs9.statSync)(path);
+  const stats = statSync(path);
   if (!stats.isFile()) return "";
   const tail = Buffer.allocUnsafe(Math.min(stats.size, TAIL_BYTES));
-  const fd = (0, import_node_fs9.openSync)(path, "r");
+  const fd = openSync(path, "r");
   try {
-    return tail.toString("utf8", 0, (0, import_node_fs9.readSync)(fd, tail, 0, tail.length, stats.size - tail.length));
+    return tail.toString("utf8", 0, readSync(fd, tail, 0, tail.length, stats.size - tail.length));
   } finally {
-    (0, import_node_fs9.closeSync)(fd);
+    closeSync(fd);
   }
 }
 function finalFailure(transcript) {
@@ -2095,11 +2099,9 @@ function finalFailure(transcript) {
 }
 
 // src/claude-code/hook/prompts.ts
-var import_node_fs10 = require("node:fs");
-var import_node_path8 = require("node:path");
-var pathOf = ({ box }) => (0, import_node_path8.join)(box.shelf.dir, "prompts");
+var pathOf = ({ box }) => join(box.shelf.dir, "prompts");
 function promptedLines(log) {
-  return (unlessAbsent(() => (0, import_node_fs10.readFileSync)(pathOf(log), "latin1")) ?? "").split("\n").map(Number);
+  return (unlessAbsent(() => readFileSync(pathOf(log), "latin1")) ?? "").split("\n").map(Number);
 }
 function notePrompt(log, request) {
   const { tool, agent, args } = log.describe(request);
@@ -2108,7 +2110,7 @@ function notePrompt(log, request) {
   const fresh = alike.filter(({ n }) => !prompted.includes(n));
   const isSame = (call2) => canonicalJson(call2.args) === args;
   const call = fresh.find(isSame) ?? alike.find(isSame) ?? fresh.at(-1);
-  if (call) (0, import_node_fs10.appendFileSync)(pathOf(log), `${call.n}
+  if (call) appendFileSync(pathOf(log), `${call.n}
 `, { mode: 384 });
 }
 function lastPrompted(log, open) {
@@ -2116,7 +2118,7 @@ function lastPrompted(log, open) {
   return byLine.get(promptedLines(log).findLast((n) => byLine.has(n)) ?? 0);
 }
 function forgetPrompts(log) {
-  (0, import_node_fs10.rmSync)(pathOf(log), { force: true });
+  rmSync(pathOf(log), { force: true });
 }
 
 // src/claude-code/hook/endings.ts
@@ -2228,7 +2230,6 @@ function isoNow() {
 }
 
 // src/claude-code/hook/search.ts
-var import_node_path9 = require("node:path");
 function lastLineOf(id, text2) {
   const needle = Buffer.from(`"id":${canonicalJson(id)},"kind":`);
   for (let found = text2.lastIndexOf(needle); found > 0; found = text2.lastIndexOf(needle, found - 1)) {
@@ -2240,7 +2241,7 @@ function lastLineOf(id, text2) {
 function isSettledBatch(dir, { hook_event_name, tool_calls }) {
   if (hook_event_name !== "PostToolBatch" || !Array.isArray(tool_calls)) return false;
   const state = readState(nodeDisk, dir);
-  const file = state && unlessAbsent(() => nodeDisk.read((0, import_node_path9.join)(dir, RING_FILES[state.file])));
+  const file = state && unlessAbsent(() => nodeDisk.read(join(dir, RING_FILES[state.file])));
   if (!state || !file) return false;
   const text2 = file.subarray(0, contentEnd(file) + 1);
   return tool_calls.every((call) => {
@@ -2308,18 +2309,16 @@ var Logbook = class {
   }
 };
 
-// src/recorder/box.ts
-var import_node_crypto5 = __toESM(require("node:crypto"), 1);
-var import_node_os3 = __toESM(require("node:os"), 1);
-var import_node_path16 = require("node:path");
+// builtin:node:util
+var builtin6 = process.getBuiltinModule("node:util");
+var types = /* @__PURE__ */ (() => builtin6.types)();
 
 // src/redact/values/peek.ts
-var import_node_util = require("node:util");
 var MAX_PROTOTYPES = 16;
 var TRUSTED_CLASSES = ["DOMException", "URL", "Request", "Response"];
 var PLAIN_GETTER = /^get \w+\(\) ?\{\s*return\s*(?:(this\.#\w+|-?\d+|true|false|'[^'\\]*'|"[^"\\]*")|this((?:\.\w+){1,3}));?\s*\}$/;
 function isInspectable(value) {
-  return typeof value === "object" && value !== null && !import_node_util.types.isProxy(value);
+  return typeof value === "object" && value !== null && !types.isProxy(value);
 }
 function peek(value, key, hopsLeft = 2) {
   try {
@@ -2347,7 +2346,7 @@ function platformPrototype(name) {
   return globalThis[name]?.prototype;
 }
 function ownValue(holder, key) {
-  if (holder === void 0 || holder === null || import_node_util.types.isProxy(holder)) return void 0;
+  if (holder === void 0 || holder === null || types.isProxy(holder)) return void 0;
   return Object.getOwnPropertyDescriptor(holder, key)?.value;
 }
 function functionName(fn) {
@@ -2526,9 +2525,9 @@ function duplicateOf(link) {
 
 // src/redact/marks.ts
 var MASK_CHARS = 11;
-var MASK_AT_START = /^•••[0-9a-f]{8}/;
-var MASKS = /•••[0-9a-f]{8}/g;
-var CUT_NOTE = /^…\[\+(\d{1,15}) (?:chars|items|keys)\]$/;
+var MASK_AT_START = /^\u2022\u2022\u2022[0-9a-f]{8}/;
+var MASKS = /\u2022\u2022\u2022[0-9a-f]{8}/g;
+var CUT_NOTE = /^\u2026\[\+(\d{1,15}) (?:chars|items|keys)\]$/;
 function createMask(key) {
   const prefix = Buffer.from(key).toString("hex");
   return (secret) => `\u2022\u2022\u2022${sha256(prefix + secret).slice(0, 8)}`;
@@ -2567,9 +2566,6 @@ function wholeUpTo(text2, limit) {
   return limit > 0 && text2.codePointAt(limit - 1) > 65535 ? limit - 1 : limit;
 }
 
-// src/redact/values/writer.ts
-var import_node_util3 = require("node:util");
-
 // src/redact/rules/looks.ts
 var JUDGED_CHARS = 256;
 function anyOf(patterns, frame = "(?:%)", flags = "") {
@@ -2603,7 +2599,7 @@ var REFERENCE = anyOf(
     /%[A-Z_]+%|%(?:\(\w+\))?[srv]|\?/,
     // %TOKEN%, %s
     /<[A-Za-z _-]+>|\[(?:REDACTED|redacted|Redacted|FILTERED|hidden|masked)\]|REDACTED|(?:your|YOUR)[_-][A-Za-z_-]+/,
-    /(?:[a-z]{2,6}[_-]){0,2}[*•xX.…]{3,}/,
+    /(?:[a-z]{2,6}[_-]){0,2}[*\u2022xX.\u2026]{3,}/,
     // ***, sk-...
     /(?:process\.env\.|os\.environ\/|env:)[A-Z0-9_]+|op:\/\/[\w /-]+|arn:aws:[\w:/.-]+/,
     /true|false|null|undefined|None|True|False|nil|NULL/
@@ -2845,7 +2841,6 @@ function findInArgv(items, program, scanner) {
 }
 
 // src/redact/values/stand-ins.ts
-var import_node_util2 = require("node:util");
 var Listing = class {
   constructor(kind, members, size) {
     this.kind = kind;
@@ -2870,24 +2865,24 @@ function ownField(holder, key) {
   return property?.get ? peek(holder, String(key)) ?? "[Getter]" : property?.value;
 }
 function standIn(value, maxItems) {
-  if (import_node_util2.types.isDate(value)) {
+  if (types.isDate(value)) {
     return Number.isNaN(Date.prototype.getTime.call(value)) ? "[Invalid Date]" : Date.prototype.toISOString.call(value);
   }
-  if (import_node_util2.types.isMap(value))
+  if (types.isMap(value))
     return pairs(Map.prototype.entries.call(value), maxItems, Reflect.get(Map.prototype, "size", value));
-  if (import_node_util2.types.isSet(value)) {
+  if (types.isSet(value)) {
     return new Listing(
       "array",
       take2(Set.prototype.values.call(value), maxItems),
       Reflect.get(Set.prototype, "size", value)
     );
   }
-  if (import_node_util2.types.isRegExp(value)) return `/${Reflect.get(RegExp.prototype, "source", value)}/`;
-  if (import_node_util2.types.isBoxedPrimitive(value)) return unbox(value);
+  if (types.isRegExp(value)) return `/${Reflect.get(RegExp.prototype, "source", value)}/`;
+  if (types.isBoxedPrimitive(value)) return unbox(value);
   const classes = classNames(value);
   const name = classes[0]?.slice(0, 100) ?? "Object";
-  if (ArrayBuffer.isView(value) || import_node_util2.types.isAnyArrayBuffer(value)) return `[${name}: ${byteLength(value)} bytes]`;
-  if (import_node_util2.types.isNativeError(value) || classes.includes("Error")) return fields(value, ERROR_FIELDS, maxItems);
+  if (ArrayBuffer.isView(value) || types.isAnyArrayBuffer(value)) return `[${name}: ${byteLength(value)} bytes]`;
+  if (types.isNativeError(value) || classes.includes("Error")) return fields(value, ERROR_FIELDS, maxItems);
   if (classes.some((each) => MACHINERY.test(each)) || SECRET_WRAPPER.test(name)) return `[${name}]`;
   const known = fromPlatform(value, classes, maxItems);
   if (known !== void 0) return known;
@@ -2926,16 +2921,16 @@ function fields(value, inherited, maxItems) {
   return new Listing("object", [...first, ...own].slice(0, maxItems), first.length + keys.length);
 }
 function unbox(value) {
-  if (import_node_util2.types.isStringObject(value)) return String.prototype.valueOf.call(value);
-  if (import_node_util2.types.isNumberObject(value)) return Number.prototype.valueOf.call(value);
-  if (import_node_util2.types.isBooleanObject(value)) return Boolean.prototype.valueOf.call(value);
-  return import_node_util2.types.isSymbolObject(value) ? Symbol.prototype.valueOf.call(value) : BigInt.prototype.valueOf.call(value);
+  if (types.isStringObject(value)) return String.prototype.valueOf.call(value);
+  if (types.isNumberObject(value)) return Number.prototype.valueOf.call(value);
+  if (types.isBooleanObject(value)) return Boolean.prototype.valueOf.call(value);
+  return types.isSymbolObject(value) ? Symbol.prototype.valueOf.call(value) : BigInt.prototype.valueOf.call(value);
 }
 function byteLength(value) {
   let kind = Object.getPrototypeOf(Uint8Array.prototype);
-  if (import_node_util2.types.isDataView(value)) kind = DataView.prototype;
-  else if (import_node_util2.types.isArrayBuffer(value)) kind = ArrayBuffer.prototype;
-  else if (import_node_util2.types.isSharedArrayBuffer(value)) kind = SharedArrayBuffer.prototype;
+  if (types.isDataView(value)) kind = DataView.prototype;
+  else if (types.isArrayBuffer(value)) kind = ArrayBuffer.prototype;
+  else if (types.isSharedArrayBuffer(value)) kind = SharedArrayBuffer.prototype;
   return Reflect.get(kind, "byteLength", value);
 }
 
@@ -2946,7 +2941,6 @@ var MAX_CACHED_KEYS = 2e3;
 var SPARE_STRING_CHARS = 96;
 var SHORT_LIST_ITEMS = 16;
 var VALUE_COST_CHARS = 8;
-var NEEDS_ESCAPE = /["\\\u0000-\u001f\u2028\u2029]/;
 var JsonWriter = class {
   constructor(masker, limits) {
     this.masker = masker;
@@ -2985,10 +2979,10 @@ var JsonWriter = class {
     const maxChars = this.charsLeft > 0 ? maxStringChars : Math.min(maxStringChars, SPARE_STRING_CHARS);
     this.charsLeft -= Math.min(text2.length, 2 * maxChars);
     const masked = this.masker.text(text2, verdict, maxChars, given);
-    return NEEDS_ESCAPE.test(masked) ? quote(masked) : `"${masked}"`;
+    return quote(masked);
   }
   object(value, verdict, program) {
-    if (import_node_util3.types.isProxy(value)) return '"[Proxy]"';
+    if (types.isProxy(value)) return '"[Proxy]"';
     if (this.ancestors.includes(value)) return '"[Circular]"';
     this.ancestors.push(value);
     try {
@@ -3060,7 +3054,7 @@ var JsonWriter = class {
     if (cached && this.masker.echoes.length === 0) return cached;
     if (cached && !this.masker.echoes.some((echo) => name.includes(echo))) return cached;
     const shown = this.masker.text(name, "plain", MAX_KEY_CHARS);
-    const verdict = /^•••\w+$/.test(shown) ? "plain" : this.masker.scanner.verdictOn(name);
+    const verdict = /^\u2022\u2022\u2022\w+$/.test(shown) ? "plain" : this.masker.scanner.verdictOn(name);
     const key = { shown, quoted: `${quote(shown)}:`, verdict, role: roleOf(shown) };
     if (this.keys.size >= MAX_CACHED_KEYS) this.keys.clear();
     if (shown === name) this.keys.set(name, key);
@@ -3220,7 +3214,6 @@ function merge(spans) {
 }
 
 // src/redact/options.ts
-var import_node_util4 = require("node:util");
 var MIB = 1024 * 1024;
 var LIMIT_RANGES = {
   maxStringChars: [32, MIB],
@@ -3241,7 +3234,7 @@ function checkRules(redact) {
   if (!isObject(redact)) throw discreetly("redact", "an object", redact);
   checkKnown("redact", redact, ["keys", "patterns", "secrets", "allow", "args"]);
   checkList("keys", redact.keys, "a name or a RegExp", isTextOrPattern);
-  checkList("patterns", redact.patterns, "a RegExp", import_node_util4.types.isRegExp);
+  checkList("patterns", redact.patterns, "a RegExp", types.isRegExp);
   checkList("secrets", redact.secrets, `a string of at least ${MIN_SECRET_CHARS} characters`, isSecretOrUnset);
   checkList("allow", redact.allow, "a name, a value or a RegExp", isTextOrPattern);
   if (redact.args !== void 0 && redact.args !== "redacted" && redact.args !== "digest") {
@@ -3270,7 +3263,7 @@ function checkList(name, list, expected, accepts) {
   if (wrong >= 0) throw discreetly(`redact.${name}[${wrong}]`, expected, list[wrong]);
 }
 function isTextOrPattern(item) {
-  return typeof item === "string" && item !== "" || import_node_util4.types.isRegExp(item);
+  return typeof item === "string" && item !== "" || types.isRegExp(item);
 }
 function isSecretOrUnset(item) {
   return item === void 0 || item === "" || typeof item === "string" && item.length >= MIN_SECRET_CHARS;
@@ -3616,7 +3609,7 @@ var CARRIERS = {
   },
   sentence: {
     hint: /(?:password|passphrase|secret|token|key|credentials?|auth)["']?[: \t]/i,
-    lead: /(?:password|passphrase|secret|token|key|credentials?|auth)\b(?<=\b((?:[a-z]{1,16}[ _-]){0,2}[a-z]{1,30}))["']?(?: (?:is|was|to|of|provided|used|for \S{1,40}(?: is)?))?:?[ \t]{1,40}(?:(?:\||->|<-|→) )?(?=["'`]?[^\s([{<>=:][^\s([{<>]{5,40}(?![([{<>]))/gi,
+    lead: /(?:password|passphrase|secret|token|key|credentials?|auth)\b(?<=\b((?:[a-z]{1,16}[ _-]){0,2}[a-z]{1,30}))["']?(?: (?:is|was|to|of|provided|used|for \S{1,40}(?: is)?))?:?[ \t]{1,40}(?:(?:\||->|<-|\u2192) )?(?=["'`]?[^\s([{<>=:][^\s([{<>]{5,40}(?![([{<>]))/gi,
     syntax: "inline",
     verdict: "doubtful"
   }
@@ -4022,7 +4015,7 @@ var KEY_BLOCK = /-----BEGIN [A-Z\d ]{0,30}(?:PRIVATE|SECRET) KEY(?: BLOCK)?-----
 var KEY_BLOCK_END = /-----END [A-Z\d ]{0,40}-----|Private-MAC: \w*/g;
 var KEY_BODY = /(?:\s|\\{1,4}[nr]|%0[AD]|["'+,#>]){0,80}(?:[A-Za-z\d+/%]{16}|[A-Z][\w-]{3,12}: |ssh-|ecdsa-)/y;
 var KEY_TAIL = /(?<=^|\n)(?:[A-Za-z\d+/=]{1,80}\r?\n){1,64}$/;
-var MAY_HOLD_SHAPE = /[\w+/.~-]{20}|sk-|gh[pousr]_|_pat_|xox|xapp|xwfp|AKIA|k_(?:live|test|prod)|whsec|\$\w{1,10}\$/;
+var MAY_HOLD_SHAPE = /(?<![\w+/.~-])[\w+/.~-]{20}|sk-|gh[pousr]_|_pat_|xox|xapp|xwfp|AKIA|k_(?:live|test|prod)|whsec|\$\w{1,10}\$/;
 var anyShape;
 function findShapes(text2, found) {
   anyShape ??= anyOf(Object.values(SHAPES), "(?<![A-Za-z\\d+])(?:%)", "g");
@@ -4380,11 +4373,7 @@ var LineRedactor = class {
   }
 };
 
-// src/snapshot/prune.ts
-var import_node_path11 = require("node:path");
-
 // src/snapshot/write.ts
-var import_node_path10 = require("node:path");
 var MAX_REASON_CHARS = 200;
 var UNFINISHED = /^\.unfinished-(\d+)-/;
 var MAX_SLUG_CHARS = 48;
@@ -4418,14 +4407,14 @@ function writeSnapshot(disk, dir, contents, occasion, signingKey) {
   const at = now.toISOString();
   const header2 = Buffer.from(`${encodeHeader(headerFor(contents, occasion, at), signingKey)}
 `);
-  const folder = (0, import_node_path10.join)(dir, SNAPSHOTS_FOLDER);
+  const folder = join(dir, SNAPSHOTS_FOLDER);
   const made = prepareFolder(disk, dir);
   disk.makeFolder(folder);
-  const unfinished = (0, import_node_path10.join)(folder, `.unfinished-${now.getTime()}-${uniqueName()}`);
+  const unfinished = join(folder, `.unfinished-${now.getTime()}-${uniqueName()}`);
   let path;
   try {
     writeDurably(disk, unfinished, header2, contents.body);
-    path = linkUnderFreeName(disk, unfinished, (0, import_node_path10.join)(folder, `${at.replaceAll(":", "-")}-${slugOf(occasion.reason)}`));
+    path = linkUnderFreeName(disk, unfinished, join(folder, `${at.replaceAll(":", "-")}-${slugOf(occasion.reason)}`));
   } finally {
     quietly(() => disk.remove(unfinished));
   }
@@ -4438,7 +4427,7 @@ var EXPENDABLE = ["stopped", "crash", "watchdog", "freeze"];
 var ABANDONED_AFTER_MS = 6e4;
 function boundSnapshots(disk, dir, maxSnapshots) {
   const names = snapshotFolderNames(disk, dir);
-  const paths = names.filter((name) => Number(UNFINISHED.exec(name)?.[1]) < Date.now() - ABANDONED_AFTER_MS).map((name) => (0, import_node_path11.join)(dir, SNAPSHOTS_FOLDER, name));
+  const paths = names.filter((name) => Number(UNFINISHED.exec(name)?.[1]) < Date.now() - ABANDONED_AFTER_MS).map((name) => join(dir, SNAPSHOTS_FOLDER, name));
   if (names.length > maxSnapshots) {
     const listed = listSnapshots(disk, dir);
     const automatic = EXPENDABLE.flatMap((trigger) => listed.filter(({ header: header2 }) => header2?.trigger === trigger));
@@ -4490,11 +4479,7 @@ function causeOf(error) {
   return systemCode(error.cause) ?? error.code;
 }
 
-// src/recorder/claim.ts
-var import_node_path13 = require("node:path");
-
 // src/ring/lock.ts
-var import_node_path12 = require("node:path");
 var GENERATION = /^lock\.(\d+)$/;
 var CLAIM = /^lock\.claim-\d+-[a-z0-9]+$/;
 var PIPE = "lock";
@@ -4504,13 +4489,13 @@ function highestGeneration(names) {
   return names.reduce((highest2, name) => Math.max(highest2, Number(GENERATION.exec(name)?.[1] ?? 0)), 0);
 }
 function isReleased(disk, dir, generation) {
-  return generation === 0 || disk.stat((0, import_node_path12.join)(dir, lockName(generation)))?.type === "file";
+  return generation === 0 || disk.stat(join(dir, lockName(generation)))?.type === "file";
 }
 function heldLock(disk, dir, path, listener) {
   const id = disk.stat(path)?.id;
   const isHeld = () => disk.stat(path)?.id === id;
   function markReleased() {
-    const marker = (0, import_node_path12.join)(dir, claimName());
+    const marker = join(dir, claimName());
     disk.create(marker).close();
     disk.rename(marker, path);
   }
@@ -4526,15 +4511,15 @@ function claim(disk, dir, generation) {
   const ownName = claimName();
   const listener = disk.listen(dir, ownName);
   if (listener.failure) return listener.failure;
-  const path = (0, import_node_path12.join)(dir, lockName(generation));
+  const path = join(dir, lockName(generation));
   try {
-    disk.link((0, import_node_path12.join)(dir, ownName), path);
+    disk.link(join(dir, ownName), path);
     const names = disk.list(dir);
     if (highestGeneration(names) === generation) {
       const stale = names.filter(
         (name) => CLAIM.test(name) || GENERATION.test(name) && name !== lockName(generation)
       );
-      for (const name of stale) quietly(() => disk.remove((0, import_node_path12.join)(dir, name)));
+      for (const name of stale) quietly(() => disk.remove(join(dir, name)));
       return heldLock(disk, dir, path, listener);
     }
   } catch (error) {
@@ -4612,25 +4597,23 @@ async function claimFolder(disk, dir, waitMs, slots) {
   const deadline = monotonicMs() + waitMs;
   for (; ; ) {
     for (let slot = 0; slot <= (slots ? MAX_SLOTS : 0); slot++) {
-      const claim2 = await tryClaim(disk, slot === 0 ? dir : (0, import_node_path13.join)(dir, String(slot)));
+      const claim2 = await tryClaim(disk, slot === 0 ? dir : join(dir, String(slot)));
       if (claim2) return claim2;
     }
     const leftMs = deadline - monotonicMs();
     if (leftMs <= 0) throw lockedError(disk, dir);
-    await new Promise((resolve4) => setTimeout(resolve4, Math.min(leftMs, Math.random() * MAX_POLL_MS)));
+    await new Promise((resolve2) => setTimeout(resolve2, Math.min(leftMs, Math.random() * MAX_POLL_MS)));
   }
 }
 
 // src/recorder/host.ts
-var import_node_fs11 = __toESM(require("node:fs"), 1);
-var import_node_os2 = __toESM(require("node:os"), 1);
 var exitListeners = /* @__PURE__ */ new Set();
 var spareFd;
 function holdSpare() {
-  if (exitListeners.size > 0) quietly(() => spareFd ??= import_node_fs11.default.openSync(import_node_os2.default.devNull, "r"));
+  if (exitListeners.size > 0) quietly(() => spareFd ??= node_fs_default.openSync(node_os_default.devNull, "r"));
 }
 function releaseSpare() {
-  if (spareFd !== void 0) quietly(() => import_node_fs11.default.closeSync(spareFd));
+  if (spareFd !== void 0) quietly(() => node_fs_default.closeSync(spareFd));
   spareFd = void 0;
 }
 function withSpareDescriptor(action) {
@@ -4804,7 +4787,7 @@ var Window = class {
   /** Makes the last draft a line of the chain. */
   accept(fields2, place, end) {
     const segment = this.current;
-    this.head = sha256(segment.bytes.subarray(segment.length, end - 1));
+    this.head = sha256(viewOf(segment.bytes, segment.length, end - 1));
     this.lastN = place.n;
     segment.length = end;
     this.#tally.add(fields2, place.of);
@@ -5020,7 +5003,6 @@ var Journal = class {
 };
 
 // src/recorder/options.ts
-var import_node_crypto4 = __toESM(require("node:crypto"), 1);
 var MAX_CAPACITY = 1e6;
 var MAX_SESSION_CHARS = 200;
 var isWholeFrom = (value, least, most = Number.MAX_SAFE_INTEGER) => Number.isInteger(value) && value >= least && value <= most;
@@ -5089,7 +5071,7 @@ function parseSigningKey(given) {
   );
   let key;
   try {
-    key = given instanceof import_node_crypto4.default.KeyObject ? given : import_node_crypto4.default.createPrivateKey(given);
+    key = given instanceof node_crypto_default.KeyObject ? given : node_crypto_default.createPrivateKey(given);
   } catch {
     throw refuse(`${given === null ? "null" : `a value of type ${typeof given}`} that holds no private key`);
   }
@@ -5102,7 +5084,7 @@ function parseSigningKey(given) {
 var { nextTick } = process;
 function newBatch() {
   const batch = {};
-  batch.done = new Promise((resolve4, reject) => Object.assign(batch, { resolve: resolve4, reject }));
+  batch.done = new Promise((resolve2, reject) => Object.assign(batch, { resolve: resolve2, reject }));
   return batch;
 }
 var GroupSync = class {
@@ -5158,13 +5140,9 @@ var GroupSync = class {
   }
 };
 
-// src/ring/open.ts
-var import_node_path15 = require("node:path");
-
 // src/ring/inspect.ts
-var import_node_path14 = require("node:path");
 function readRingBytes(disk, dir) {
-  const read2 = (name) => unlessAbsent(() => disk.read((0, import_node_path14.join)(dir, name))) ?? Buffer.alloc(0);
+  const read2 = (name) => unlessAbsent(() => disk.read(join(dir, name))) ?? Buffer.alloc(0);
   return { state: readState(disk, dir), files: [read2(RING_FILES[0]), read2(RING_FILES[1])] };
 }
 function lineNumbers(pieces) {
@@ -5534,7 +5512,7 @@ function openRing(options) {
   const bytes = readRingBytes(disk, dir);
   const { window, run } = startFrom(bytes, options);
   const opened = [];
-  const open = (name) => opened[opened.push(disk.open((0, import_node_path15.join)(dir, name))) - 1];
+  const open = (name) => opened[opened.push(disk.open(join(dir, name))) - 1];
   const ringFile = (index) => layOut(open(RING_FILES[index]), bytes.files[index], window, index);
   try {
     const state = new StateWriter(open(STATE_FILE), bytes.state);
@@ -5625,7 +5603,7 @@ function resolveDir(disk, given) {
   let type;
   quietly(() => type = disk.stat(given)?.type);
   if (type !== void 0 && type !== "folder") throw badOption("dir", "a folder, not a file", given);
-  return (0, import_node_path16.resolve)(given);
+  return resolve(given);
 }
 async function openBox(disk, options, client) {
   checkOptions(options);
@@ -5639,7 +5617,7 @@ async function openBox(disk, options, client) {
   const alert = createAlert(dir, options.onError);
   const redaction = { key: digestKey(disk, dir), redact: options.redact, limits: options.limits };
   const redactor = createRedactor(redaction);
-  const session = options.session === void 0 ? import_node_crypto5.default.randomBytes(6).toString("hex") : redactor.text(options.session, MAX_SESSION_CHARS);
+  const session = options.session === void 0 ? node_crypto_default.randomBytes(6).toString("hex") : redactor.text(options.session, MAX_SESSION_CHARS);
   function save(contents, occasion) {
     const path = withSpareDescriptor(() => saveSnapshot(disk, shelf, contents, occasion));
     if (path) notify(options.onSnapshot, { path, reason: occasion.reason });
@@ -5652,7 +5630,7 @@ async function openBox(disk, options, client) {
   }
   const journal = new Journal({
     ...{ dir, capacity, alert, saveWreck, key: redaction.key, durable: durability === "disk" },
-    run: { session, startedAt: isoNow(), sinceN: 1, pid: process.pid, host: import_node_os3.default.hostname(), client },
+    run: { session, startedAt: isoNow(), sinceN: 1, pid: process.pid, host: node_os_default.hostname(), client },
     tenancy: claim2 && new Tenancy(disk, claim2)
   });
   try {
@@ -5678,13 +5656,12 @@ async function openBox(disk, options, client) {
 }
 
 // src/claude-code/hook/client.ts
-var import_node_fs12 = require("node:fs");
 var GO_BETWEEN = /^(\S*\/)?((ba|da|z|k|a|fi)?sh\0[^\0]|npm exec|timeout\0)/;
 function principalOf(pid) {
   let parent;
   quietly(() => {
-    if (!GO_BETWEEN.test((0, import_node_fs12.readFileSync)(`/proc/${pid}/cmdline`, "latin1"))) return;
-    parent = Number(/^PPid:\s*(\d+)/m.exec((0, import_node_fs12.readFileSync)(`/proc/${pid}/status`, "latin1"))[1]);
+    if (!GO_BETWEEN.test(readFileSync(`/proc/${pid}/cmdline`, "latin1"))) return;
+    parent = Number(/^PPid:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, "latin1"))[1]);
   });
   return parent;
 }
@@ -5823,11 +5800,11 @@ xxhash-wasm 1.1.0
 The MIT License (MIT)
 =====================
 
-Copyright © 2017 Michael Jungo
+Copyright (c) 2017 Michael Jungo
 
 Permission is hereby granted, free of charge, to any person
 obtaining a copy of this software and associated documentation
-files (the “Software”), to deal in the Software without
+files (the \u201cSoftware\u201d), to deal in the Software without
 restriction, including without limitation the rights to use,
 copy, modify, merge, publish, distribute, sublicense, and/or sell
 copies of the Software, and to permit persons to whom the
@@ -5837,7 +5814,7 @@ conditions:
 The above copyright notice and this permission notice shall be
 included in all copies or substantial portions of the Software.
 
-THE SOFTWARE IS PROVIDED “AS IS”, WITHOUT WARRANTY OF ANY KIND,
+THE SOFTWARE IS PROVIDED \u201cAS IS\u201d, WITHOUT WARRANTY OF ANY KIND,
 EXPRESS OR IMPLIED, INCLUDING BUT NOT LIMITED TO THE WARRANTIES
 OF MERCHANTABILITY, FITNESS FOR A PARTICULAR PURPOSE AND
 NONINFRINGEMENT. IN NO EVENT SHALL THE AUTHORS OR COPYRIGHT

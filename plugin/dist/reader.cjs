@@ -86,11 +86,18 @@ var require_fast_json_stable_stringify = __commonJS({
   }
 });
 
-// src/claude-code/plugin/reader.ts
-var import_node_path11 = require("node:path");
+// builtin:node:path
+var builtin = process.getBuiltinModule("node:path");
+var resolve = /* @__PURE__ */ (() => builtin.resolve)();
+var isAbsolute = /* @__PURE__ */ (() => builtin.isAbsolute)();
+var join = /* @__PURE__ */ (() => builtin.join)();
+var dirname = /* @__PURE__ */ (() => builtin.dirname)();
+var basename = /* @__PURE__ */ (() => builtin.basename)();
+var sep = /* @__PURE__ */ (() => builtin.sep)();
 
-// src/chain/hash.ts
-var import_node_crypto = __toESM(require("node:crypto"), 1);
+// builtin:node:crypto
+var builtin2 = process.getBuiltinModule("node:crypto");
+var node_crypto_default = builtin2;
 
 // node_modules/xxhash-wasm/esm/xxhash-wasm.js
 var t = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0, 1, 48, 8, 96, 3, 127, 127, 127, 1, 127, 96, 3, 127, 127, 127, 0, 96, 2, 127, 127, 0, 96, 1, 127, 1, 127, 96, 3, 127, 127, 126, 1, 126, 96, 3, 126, 127, 127, 1, 126, 96, 2, 127, 126, 0, 96, 1, 127, 1, 126, 3, 11, 10, 0, 0, 2, 1, 3, 4, 5, 6, 1, 7, 5, 3, 1, 0, 1, 7, 85, 9, 3, 109, 101, 109, 2, 0, 5, 120, 120, 104, 51, 50, 0, 0, 6, 105, 110, 105, 116, 51, 50, 0, 2, 8, 117, 112, 100, 97, 116, 101, 51, 50, 0, 3, 8, 100, 105, 103, 101, 115, 116, 51, 50, 0, 4, 5, 120, 120, 104, 54, 52, 0, 5, 6, 105, 110, 105, 116, 54, 52, 0, 7, 8, 117, 112, 100, 97, 116, 101, 54, 52, 0, 8, 8, 100, 105, 103, 101, 115, 116, 54, 52, 0, 9, 10, 251, 22, 10, 242, 1, 1, 4, 127, 32, 0, 32, 1, 106, 33, 3, 32, 1, 65, 16, 79, 4, 127, 32, 3, 65, 16, 107, 33, 6, 32, 2, 65, 168, 136, 141, 161, 2, 106, 33, 3, 32, 2, 65, 137, 235, 208, 208, 7, 107, 33, 4, 32, 2, 65, 207, 140, 162, 142, 6, 106, 33, 5, 3, 64, 32, 3, 32, 0, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 3, 32, 4, 32, 0, 65, 4, 106, 34, 0, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 4, 32, 2, 32, 0, 65, 4, 106, 34, 0, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 2, 32, 5, 32, 0, 65, 4, 106, 34, 0, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 5, 32, 6, 32, 0, 65, 4, 106, 34, 0, 79, 13, 0, 11, 32, 2, 65, 12, 119, 32, 5, 65, 18, 119, 106, 32, 4, 65, 7, 119, 106, 32, 3, 65, 1, 119, 106, 5, 32, 2, 65, 177, 207, 217, 178, 1, 106, 11, 32, 1, 106, 32, 0, 32, 1, 65, 15, 113, 16, 1, 11, 146, 1, 0, 32, 1, 32, 2, 106, 33, 2, 3, 64, 32, 1, 65, 4, 106, 32, 2, 75, 69, 4, 64, 32, 0, 32, 1, 40, 2, 0, 65, 189, 220, 202, 149, 124, 108, 106, 65, 17, 119, 65, 175, 214, 211, 190, 2, 108, 33, 0, 32, 1, 65, 4, 106, 33, 1, 12, 1, 11, 11, 3, 64, 32, 1, 32, 2, 79, 69, 4, 64, 32, 0, 32, 1, 45, 0, 0, 65, 177, 207, 217, 178, 1, 108, 106, 65, 11, 119, 65, 177, 243, 221, 241, 121, 108, 33, 0, 32, 1, 65, 1, 106, 33, 1, 12, 1, 11, 11, 32, 0, 32, 0, 65, 15, 118, 115, 65, 247, 148, 175, 175, 120, 108, 34, 0, 65, 13, 118, 32, 0, 115, 65, 189, 220, 202, 149, 124, 108, 34, 0, 65, 16, 118, 32, 0, 115, 11, 63, 0, 32, 0, 65, 8, 106, 32, 1, 65, 168, 136, 141, 161, 2, 106, 54, 2, 0, 32, 0, 65, 12, 106, 32, 1, 65, 137, 235, 208, 208, 7, 107, 54, 2, 0, 32, 0, 65, 16, 106, 32, 1, 54, 2, 0, 32, 0, 65, 20, 106, 32, 1, 65, 207, 140, 162, 142, 6, 106, 54, 2, 0, 11, 195, 4, 1, 6, 127, 32, 1, 32, 2, 106, 33, 6, 32, 0, 65, 24, 106, 33, 4, 32, 0, 65, 40, 106, 40, 2, 0, 33, 3, 32, 0, 32, 0, 40, 2, 0, 32, 2, 106, 54, 2, 0, 32, 0, 65, 4, 106, 34, 5, 32, 5, 40, 2, 0, 32, 2, 65, 16, 79, 32, 0, 40, 2, 0, 65, 16, 79, 114, 114, 54, 2, 0, 32, 2, 32, 3, 106, 65, 16, 73, 4, 64, 32, 3, 32, 4, 106, 32, 1, 32, 2, 252, 10, 0, 0, 32, 0, 65, 40, 106, 32, 2, 32, 3, 106, 54, 2, 0, 15, 11, 32, 3, 4, 64, 32, 3, 32, 4, 106, 32, 1, 65, 16, 32, 3, 107, 34, 2, 252, 10, 0, 0, 32, 0, 65, 8, 106, 34, 3, 32, 3, 40, 2, 0, 32, 4, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 54, 2, 0, 32, 0, 65, 12, 106, 34, 3, 32, 3, 40, 2, 0, 32, 4, 65, 4, 106, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 54, 2, 0, 32, 0, 65, 16, 106, 34, 3, 32, 3, 40, 2, 0, 32, 4, 65, 8, 106, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 54, 2, 0, 32, 0, 65, 20, 106, 34, 3, 32, 3, 40, 2, 0, 32, 4, 65, 12, 106, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 54, 2, 0, 32, 0, 65, 40, 106, 65, 0, 54, 2, 0, 32, 1, 32, 2, 106, 33, 1, 11, 32, 1, 32, 6, 65, 16, 107, 77, 4, 64, 32, 6, 65, 16, 107, 33, 8, 32, 0, 65, 8, 106, 40, 2, 0, 33, 2, 32, 0, 65, 12, 106, 40, 2, 0, 33, 3, 32, 0, 65, 16, 106, 40, 2, 0, 33, 5, 32, 0, 65, 20, 106, 40, 2, 0, 33, 7, 3, 64, 32, 2, 32, 1, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 2, 32, 3, 32, 1, 65, 4, 106, 34, 1, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 3, 32, 5, 32, 1, 65, 4, 106, 34, 1, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 5, 32, 7, 32, 1, 65, 4, 106, 34, 1, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 7, 32, 8, 32, 1, 65, 4, 106, 34, 1, 79, 13, 0, 11, 32, 0, 65, 8, 106, 32, 2, 54, 2, 0, 32, 0, 65, 12, 106, 32, 3, 54, 2, 0, 32, 0, 65, 16, 106, 32, 5, 54, 2, 0, 32, 0, 65, 20, 106, 32, 7, 54, 2, 0, 11, 32, 1, 32, 6, 73, 4, 64, 32, 4, 32, 1, 32, 6, 32, 1, 107, 34, 1, 252, 10, 0, 0, 32, 0, 65, 40, 106, 32, 1, 54, 2, 0, 11, 11, 97, 1, 1, 127, 32, 0, 65, 16, 106, 40, 2, 0, 33, 1, 32, 0, 65, 4, 106, 40, 2, 0, 4, 127, 32, 1, 65, 12, 119, 32, 0, 65, 20, 106, 40, 2, 0, 65, 18, 119, 106, 32, 0, 65, 12, 106, 40, 2, 0, 65, 7, 119, 106, 32, 0, 65, 8, 106, 40, 2, 0, 65, 1, 119, 106, 5, 32, 1, 65, 177, 207, 217, 178, 1, 106, 11, 32, 0, 40, 2, 0, 106, 32, 0, 65, 24, 106, 32, 0, 65, 40, 106, 40, 2, 0, 16, 1, 11, 255, 3, 2, 3, 126, 1, 127, 32, 0, 32, 1, 106, 33, 6, 32, 1, 65, 32, 79, 4, 126, 32, 6, 65, 32, 107, 33, 6, 32, 2, 66, 214, 235, 130, 238, 234, 253, 137, 245, 224, 0, 124, 33, 3, 32, 2, 66, 177, 169, 172, 193, 173, 184, 212, 166, 61, 125, 33, 4, 32, 2, 66, 249, 234, 208, 208, 231, 201, 161, 228, 225, 0, 124, 33, 5, 3, 64, 32, 3, 32, 0, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 3, 32, 4, 32, 0, 65, 8, 106, 34, 0, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 4, 32, 2, 32, 0, 65, 8, 106, 34, 0, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 2, 32, 5, 32, 0, 65, 8, 106, 34, 0, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 5, 32, 6, 32, 0, 65, 8, 106, 34, 0, 79, 13, 0, 11, 32, 2, 66, 12, 137, 32, 5, 66, 18, 137, 124, 32, 4, 66, 7, 137, 124, 32, 3, 66, 1, 137, 124, 32, 3, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 32, 4, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 32, 2, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 32, 5, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 5, 32, 2, 66, 197, 207, 217, 178, 241, 229, 186, 234, 39, 124, 11, 32, 1, 173, 124, 32, 0, 32, 1, 65, 31, 113, 16, 6, 11, 134, 2, 0, 32, 1, 32, 2, 106, 33, 2, 3, 64, 32, 2, 32, 1, 65, 8, 106, 79, 4, 64, 32, 1, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 32, 0, 133, 66, 27, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 33, 0, 32, 1, 65, 8, 106, 33, 1, 12, 1, 11, 11, 32, 1, 65, 4, 106, 32, 2, 77, 4, 64, 32, 0, 32, 1, 53, 2, 0, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 23, 137, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 249, 243, 221, 241, 153, 246, 153, 171, 22, 124, 33, 0, 32, 1, 65, 4, 106, 33, 1, 11, 3, 64, 32, 1, 32, 2, 73, 4, 64, 32, 0, 32, 1, 49, 0, 0, 66, 197, 207, 217, 178, 241, 229, 186, 234, 39, 126, 133, 66, 11, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 0, 32, 1, 65, 1, 106, 33, 1, 12, 1, 11, 11, 32, 0, 32, 0, 66, 33, 136, 133, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 34, 0, 32, 0, 66, 29, 136, 133, 66, 249, 243, 221, 241, 153, 246, 153, 171, 22, 126, 34, 0, 32, 0, 66, 32, 136, 133, 11, 77, 0, 32, 0, 65, 8, 106, 32, 1, 66, 214, 235, 130, 238, 234, 253, 137, 245, 224, 0, 124, 55, 3, 0, 32, 0, 65, 16, 106, 32, 1, 66, 177, 169, 172, 193, 173, 184, 212, 166, 61, 125, 55, 3, 0, 32, 0, 65, 24, 106, 32, 1, 55, 3, 0, 32, 0, 65, 32, 106, 32, 1, 66, 249, 234, 208, 208, 231, 201, 161, 228, 225, 0, 124, 55, 3, 0, 11, 244, 4, 2, 3, 127, 4, 126, 32, 1, 32, 2, 106, 33, 5, 32, 0, 65, 40, 106, 33, 4, 32, 0, 65, 200, 0, 106, 40, 2, 0, 33, 3, 32, 0, 32, 0, 41, 3, 0, 32, 2, 173, 124, 55, 3, 0, 32, 2, 32, 3, 106, 65, 32, 73, 4, 64, 32, 3, 32, 4, 106, 32, 1, 32, 2, 252, 10, 0, 0, 32, 0, 65, 200, 0, 106, 32, 2, 32, 3, 106, 54, 2, 0, 15, 11, 32, 3, 4, 64, 32, 3, 32, 4, 106, 32, 1, 65, 32, 32, 3, 107, 34, 2, 252, 10, 0, 0, 32, 0, 65, 8, 106, 34, 3, 32, 3, 41, 3, 0, 32, 4, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 55, 3, 0, 32, 0, 65, 16, 106, 34, 3, 32, 3, 41, 3, 0, 32, 4, 65, 8, 106, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 55, 3, 0, 32, 0, 65, 24, 106, 34, 3, 32, 3, 41, 3, 0, 32, 4, 65, 16, 106, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 55, 3, 0, 32, 0, 65, 32, 106, 34, 3, 32, 3, 41, 3, 0, 32, 4, 65, 24, 106, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 55, 3, 0, 32, 0, 65, 200, 0, 106, 65, 0, 54, 2, 0, 32, 1, 32, 2, 106, 33, 1, 11, 32, 1, 65, 32, 106, 32, 5, 77, 4, 64, 32, 5, 65, 32, 107, 33, 2, 32, 0, 65, 8, 106, 41, 3, 0, 33, 6, 32, 0, 65, 16, 106, 41, 3, 0, 33, 7, 32, 0, 65, 24, 106, 41, 3, 0, 33, 8, 32, 0, 65, 32, 106, 41, 3, 0, 33, 9, 3, 64, 32, 6, 32, 1, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 6, 32, 7, 32, 1, 65, 8, 106, 34, 1, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 7, 32, 8, 32, 1, 65, 8, 106, 34, 1, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 8, 32, 9, 32, 1, 65, 8, 106, 34, 1, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 9, 32, 2, 32, 1, 65, 8, 106, 34, 1, 79, 13, 0, 11, 32, 0, 65, 8, 106, 32, 6, 55, 3, 0, 32, 0, 65, 16, 106, 32, 7, 55, 3, 0, 32, 0, 65, 24, 106, 32, 8, 55, 3, 0, 32, 0, 65, 32, 106, 32, 9, 55, 3, 0, 11, 32, 1, 32, 5, 73, 4, 64, 32, 4, 32, 1, 32, 5, 32, 1, 107, 34, 1, 252, 10, 0, 0, 32, 0, 65, 200, 0, 106, 32, 1, 54, 2, 0, 11, 11, 188, 2, 1, 5, 126, 32, 0, 65, 24, 106, 41, 3, 0, 33, 1, 32, 0, 41, 3, 0, 34, 2, 66, 32, 90, 4, 126, 32, 0, 65, 8, 106, 41, 3, 0, 34, 3, 66, 1, 137, 32, 0, 65, 16, 106, 41, 3, 0, 34, 4, 66, 7, 137, 124, 32, 1, 66, 12, 137, 32, 0, 65, 32, 106, 41, 3, 0, 34, 5, 66, 18, 137, 124, 124, 32, 3, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 32, 4, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 32, 1, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 32, 5, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 5, 32, 1, 66, 197, 207, 217, 178, 241, 229, 186, 234, 39, 124, 11, 32, 2, 124, 32, 0, 65, 40, 106, 32, 2, 66, 31, 131, 167, 16, 6, 11]);
@@ -140,7 +147,7 @@ function xxh64(bytes) {
   return wasm.h64Raw(bytes).toString(16).padStart(16, "0");
 }
 function sha256(data) {
-  return import_node_crypto.default.hash("sha256", data);
+  return node_crypto_default.hash("sha256", data);
 }
 
 // src/errors.ts
@@ -678,26 +685,29 @@ function shorten(text2, maxChars) {
 // src/postmortem/advice.ts
 var ADVICE = [
   // Game arenas
-  ["RATE_LIMITED HTTP_429", "call {tool} less often, and back off when it is rate limited"],
+  ["RATE_LIMITED HTTP_429 rate_limit", "call {tool} less often, and back off when it is rate limited"],
   ["KEY_EXPIRED", "renew the key before calling {tool} again; retrying with the expired one cannot work"],
   ["KEY_REVOKED", "get a new key and find out why this one was revoked; do not retry {tool} with it"],
   ["MISSING_KEY", "send the key with {tool}; check that the bot loads it at start"],
   ["NOT_YOUR_MATCH", "check the match id sent to {tool}, and that this key joined that match"],
   ["MATCH_OVER", "stop calling {tool} once the match is over; read the final state and leave"],
   ["ILLEGAL_MOVE", "read the state again and choose a legal move before retrying {tool}"],
-  ["BAD_REQUEST HTTP_400 HTTP_422 -32600 -32602", "check the arguments of {tool} against its schema"],
+  [
+    "BAD_REQUEST HTTP_400 HTTP_422 -32600 -32602 InputValidationError",
+    "check the arguments of {tool} against its schema"
+  ],
   // HTTP
-  ["HTTP_401", "renew or correct the credentials sent with {tool}"],
-  ["HTTP_402", "check the billing or quota of the account behind {tool}"],
+  ["HTTP_401 authentication_failed", "renew or correct the credentials sent with {tool}"],
+  ["HTTP_402 billing_error", "check the billing or quota of the account behind {tool}"],
   ["HTTP_403", "give the credentials of {tool} the permission they lack; retrying cannot work"],
   ["HTTP_404 HTTP_410", "check the address or id sent to {tool}: the server has no such thing"],
   ["HTTP_405 HTTP_406 HTTP_415", "check the method and content type of {tool}"],
   ["HTTP_409 HTTP_412", "read the state again before retrying {tool}: it changed under the bot"],
   ["HTTP_413 HTTP_414 HTTP_431", "send less in one {tool} call"],
-  ["HTTP_502 HTTP_503", "the server behind {tool} is down or overloaded; retry with backoff"],
+  ["HTTP_502 HTTP_503 overloaded", "the server behind {tool} is down or overloaded; retry with backoff"],
   ["HTTP_3xx", "follow the redirect, or give {tool} the new address"],
   ["HTTP_4xx", "the server refused the request; correct it before retrying {tool}"],
-  ["HTTP_5xx -32603", "the server behind {tool} failed; retry with backoff, and read the server's log"],
+  ["HTTP_5xx -32603 server_error", "the server behind {tool} failed; retry with backoff, and read the server's log"],
   // The network
   [
     "ETIMEDOUT ESOCKETTIMEDOUT UND_ERR_CONNECT_TIMEOUT UND_ERR_HEADERS_TIMEOUT UND_ERR_BODY_TIMEOUT HTTP_408 HTTP_504 REQUEST_TIMEOUT TIMEOUT TimeoutError -32001",
@@ -736,7 +746,8 @@ var ADVICE = [
   // People and the bot itself
   ["DENIED", "{tool} was denied; allow it in the permission rules, or have the bot take another way"],
   ["INTERRUPTED", "{tool} was interrupted; check what it left half done before running it again"],
-  ["CANCELLED ABORT_ERR AbortError", "{tool} was cancelled by its caller; check the caller's timeout or abort signal"]
+  ["CANCELLED ABORT_ERR AbortError", "{tool} was cancelled by its caller; check the caller's timeout or abort signal"],
+  ["UNKNOWN_TOOL", "the model called {tool}, which does not exist; check the list of tools and the prompt"]
 ];
 var BY_CODE = new Map(ADVICE.flatMap(([codes, advice]) => codes.split(" ").map((code) => [code, advice])));
 function adviceFor(code) {
@@ -1556,12 +1567,6 @@ function buildView(trail, analysis, options = {}) {
   };
 }
 
-// src/snapshot/load.ts
-var import_node_path6 = require("node:path");
-
-// src/ring/folder.ts
-var import_node_path = require("node:path");
-
 // src/ring/disk.ts
 function unlessAbsent(action) {
   try {
@@ -1589,37 +1594,42 @@ function otherFile(file) {
   return file === 0 ? 1 : 0;
 }
 function hasRing(disk, dir) {
-  return [STATE_FILE, ...RING_FILES].some((name) => disk.stat((0, import_node_path.join)(dir, name))?.type === "file");
+  return [STATE_FILE, ...RING_FILES].some((name) => disk.stat(join(dir, name))?.type === "file");
 }
 
-// src/ring/node-disk.ts
-var import_node_fs2 = __toESM(require("node:fs"), 1);
+// builtin:node:fs
+var builtin3 = process.getBuiltinModule("node:fs");
+var node_fs_default = builtin3;
+var readSync = /* @__PURE__ */ (() => builtin3.readSync)();
+var readFileSync = /* @__PURE__ */ (() => builtin3.readFileSync)();
+var statSync = /* @__PURE__ */ (() => builtin3.statSync)();
+
+// builtin:node:net
+var builtin4 = process.getBuiltinModule("node:net");
+var node_net_default = builtin4;
 
 // src/ring/sockets.ts
-var import_node_fs = __toESM(require("node:fs"), 1);
-var import_node_net = __toESM(require("node:net"), 1);
-var import_node_path2 = require("node:path");
 var MAX_ADDRESS_BYTES = 103;
 function withAddress(platform, folder, name, use) {
   if (platform === "win32") {
-    return use(`\\\\.\\pipe\\blackbox-${sha256(import_node_fs.default.realpathSync.native(folder).toLowerCase())}-${name}`);
+    return use(`\\\\.\\pipe\\blackbox-${sha256(node_fs_default.realpathSync.native(folder).toLowerCase())}-${name}`);
   }
-  const path = (0, import_node_path2.join)(folder, name);
+  const path = join(folder, name);
   if (Buffer.byteLength(path) <= MAX_ADDRESS_BYTES) return use(path);
   if (platform === "linux") {
-    const fd = import_node_fs.default.openSync(folder, "r");
+    const fd = node_fs_default.openSync(folder, "r");
     try {
       return use(`/proc/self/fd/${fd}/${name}`);
     } finally {
-      import_node_fs.default.closeSync(fd);
+      node_fs_default.closeSync(fd);
     }
   }
   const shortcut = `/tmp/blackbox-${uniqueName()}`;
-  import_node_fs.default.symlinkSync(folder, shortcut);
+  node_fs_default.symlinkSync(folder, shortcut);
   try {
     return use(`${shortcut}/${name}`);
   } finally {
-    quietly(() => import_node_fs.default.unlinkSync(shortcut));
+    quietly(() => node_fs_default.unlinkSync(shortcut));
   }
 }
 function ignore() {
@@ -1629,11 +1639,11 @@ function answer(socket) {
   socket.end(".", () => socket.destroy());
 }
 function listen(platform, folder, name) {
-  const server = import_node_net.default.createServer(answer).on("error", ignore);
+  const server = node_net_default.createServer(answer).on("error", ignore);
   withAddress(platform, folder, name, (path) => server.listen({ path, exclusive: true }));
   server.unref();
   return {
-    failure: server.listening ? void 0 : new Promise((resolve3) => server.once("error", resolve3)),
+    failure: server.listening ? void 0 : new Promise((resolve2) => server.once("error", resolve2)),
     close: () => void server.close()
   };
 }
@@ -1648,12 +1658,12 @@ function stateAfter(error) {
 async function probe(platform, folder, name, answerMs) {
   let socket;
   try {
-    return await new Promise((resolve3, reject) => {
-      socket = withAddress(platform, folder, name, (path) => import_node_net.default.connect(path)).on("error", reject);
-      const alive = () => resolve3("alive");
+    return await new Promise((resolve2, reject) => {
+      socket = withAddress(platform, folder, name, (path) => node_net_default.connect(path)).on("error", reject);
+      const alive = () => resolve2("alive");
       if (answerMs === void 0) socket.on("connect", alive);
       else
-        socket.on("data", alive).on("end", alive).setTimeout(answerMs, () => resolve3("silent"));
+        socket.on("data", alive).on("end", alive).setTimeout(answerMs, () => resolve2("silent"));
     });
   } catch (error) {
     return stateAfter(error);
@@ -1674,8 +1684,8 @@ var NodeFile = class {
   // sync could take the error from a foreground sync, which would then promise lost lines.
   #backgroundFd;
   #backgroundSync;
-  constructor(fs3, path, fd, backgroundFd) {
-    this.#fs = fs3;
+  constructor(fs, path, fd, backgroundFd) {
+    this.#fs = fs;
     this.#path = path;
     this.#fd = fd;
     this.#backgroundFd = backgroundFd;
@@ -1689,11 +1699,11 @@ var NodeFile = class {
     this.#fs.fdatasyncSync(this.#fd);
   }
   syncInBackground() {
-    const sync = new Promise((resolve3, reject) => {
+    const sync = new Promise((resolve2, reject) => {
       this.#fs.fdatasync(this.#backgroundFd, (error) => {
         this.#backgroundSync = void 0;
         if (error) reject(error);
-        else resolve3();
+        else resolve2();
       });
     });
     this.#backgroundSync = sync;
@@ -1729,51 +1739,51 @@ function outwaitAntivirus(action) {
   }
   action();
 }
-function createNodeDisk(platform, fs3) {
+function createNodeDisk(platform, fs) {
   const isWindows = platform === "win32";
   const changeName = isWindows ? outwaitAntivirus : (action) => action();
   function withDescriptor(path, use) {
-    const fd = fs3.openSync(path, "r");
+    const fd = fs.openSync(path, "r");
     try {
       return use(fd);
     } finally {
-      fs3.closeSync(fd);
+      fs.closeSync(fd);
     }
   }
   return {
     open(path) {
-      const fd = fs3.openSync(path, fs3.constants.O_RDWR | fs3.constants.O_CREAT, FILE_MODE);
+      const fd = fs.openSync(path, fs.constants.O_RDWR | fs.constants.O_CREAT, FILE_MODE);
       try {
-        return new NodeFile(fs3, path, fd, fs3.openSync(path, "r+"));
+        return new NodeFile(fs, path, fd, fs.openSync(path, "r+"));
       } catch (error) {
-        fs3.closeSync(fd);
+        fs.closeSync(fd);
         throw error;
       }
     },
-    create: (path) => new NodeFile(fs3, path, fs3.openSync(path, "wx", FILE_MODE)),
+    create: (path) => new NodeFile(fs, path, fs.openSync(path, "wx", FILE_MODE)),
     read(path, maxBytes) {
-      if (maxBytes === void 0) return fs3.readFileSync(path);
+      if (maxBytes === void 0) return fs.readFileSync(path);
       const bytes = Buffer.allocUnsafe(maxBytes);
-      return withDescriptor(path, (fd) => bytes.subarray(0, fs3.readSync(fd, bytes, 0, maxBytes, 0)));
+      return withDescriptor(path, (fd) => bytes.subarray(0, fs.readSync(fd, bytes, 0, maxBytes, 0)));
     },
-    list: (folder) => fs3.readdirSync(folder),
+    list: (folder) => fs.readdirSync(folder),
     stat(path) {
-      const stats = fs3.statSync(path, { throwIfNoEntry: false });
+      const stats = fs.statSync(path, { throwIfNoEntry: false });
       return stats && { type: stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other", id: `${stats.ino}` };
     },
-    makeFolder: (path) => fs3.mkdirSync(path, { recursive: true, mode: FOLDER_MODE }),
+    makeFolder: (path) => fs.mkdirSync(path, { recursive: true, mode: FOLDER_MODE }),
     syncFolder(path) {
-      if (!isWindows) withDescriptor(path, (fd) => fs3.fsyncSync(fd));
+      if (!isWindows) withDescriptor(path, (fd) => fs.fsyncSync(fd));
     },
-    link: (from, to) => changeName(() => fs3.linkSync(from, to)),
-    rename: (from, to) => changeName(() => fs3.renameSync(from, to)),
-    remove: (path) => changeName(() => fs3.unlinkSync(path)),
+    link: (from, to) => changeName(() => fs.linkSync(from, to)),
+    rename: (from, to) => changeName(() => fs.renameSync(from, to)),
+    remove: (path) => changeName(() => fs.unlinkSync(path)),
     hasPipes: isWindows,
     listen: (folder, name) => listen(platform, folder, name),
     probe: (folder, name, answerMs) => probe(platform, folder, name, answerMs)
   };
 }
-var nodeDisk = createNodeDisk(process.platform, import_node_fs2.default);
+var nodeDisk = createNodeDisk(process.platform, node_fs_default);
 
 // src/chain/json.ts
 var import_fast_json_stable_stringify = __toESM(require_fast_json_stable_stringify(), 1);
@@ -1812,13 +1822,14 @@ var LF = 10;
 // src/chain/decode.ts
 var SPACE = 32;
 var BLANKS = /* @__PURE__ */ new Set([SPACE, 9, 13, LF]);
-var PADDING = Buffer.alloc(4096, SPACE);
+var PADDING = Buffer.alloc(16 ** 4, SPACE);
 var LINE_OPENING = '{"a';
 var BEFORE_NESTED_VALUE = new Set(Buffer.from(":[,"));
 var MAX_SALVAGE_TRIES = 64;
 function trim(bytes, { start, end }) {
-  while (end - start >= PADDING.length && PADDING.compare(bytes, end - PADDING.length, end) === 0)
-    end -= PADDING.length;
+  for (let step2 = PADDING.length; step2 >= 16 && bytes[end - 1] === SPACE; step2 /= 16) {
+    while (end - start >= step2 && PADDING.compare(bytes, end - step2, end, 0, step2) === 0) end -= step2;
+  }
   while (end > start && BLANKS.has(bytes[end - 1])) end--;
   while (start < end && BLANKS.has(bytes[start])) start++;
   return { start, end };
@@ -1986,10 +1997,9 @@ function brokenLinks(lines, expected) {
 }
 
 // src/ring/client.ts
-var import_node_fs3 = __toESM(require("node:fs"), 1);
 function readProcess(pid) {
   try {
-    const stat = import_node_fs3.default.readFileSync(`/proc/${pid}/stat`, "latin1");
+    const stat = node_fs_default.readFileSync(`/proc/${pid}/stat`, "latin1");
     const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
     return { state: fields[0], started: fields[19] };
   } catch {
@@ -2007,9 +2017,6 @@ function isClientAlive({ pid, started }) {
     return systemCode(error) === "EPERM";
   }
 }
-
-// src/ring/inspect.ts
-var import_node_path4 = require("node:path");
 
 // src/ring/contents.ts
 var NEWLINE = Buffer.of(LF);
@@ -2073,9 +2080,6 @@ function openCallsAfter(saved, savedN, entries) {
   return calls.list();
 }
 
-// src/ring/state.ts
-var import_node_path3 = require("node:path");
-
 // src/chain/version.ts
 var FORMAT_VERSION = 1;
 function refuseNewerFormat(version, path) {
@@ -2090,7 +2094,7 @@ function refuseNewerFormat(version, path) {
 // src/ring/state.ts
 var SLOT_BYTES = 8192;
 function readState(disk, dir) {
-  const path = (0, import_node_path3.join)(dir, STATE_FILE);
+  const path = join(dir, STATE_FILE);
   const bytes = unlessAbsent(() => disk.read(path, 2 * SLOT_BYTES)) ?? Buffer.alloc(0);
   let newest;
   for (const slot of [0, 1]) {
@@ -2122,7 +2126,7 @@ function emptyImage(capacity) {
 
 // src/ring/inspect.ts
 function readRingBytes(disk, dir) {
-  const read2 = (name) => unlessAbsent(() => disk.read((0, import_node_path4.join)(dir, name))) ?? Buffer.alloc(0);
+  const read2 = (name) => unlessAbsent(() => disk.read(join(dir, name))) ?? Buffer.alloc(0);
   return { state: readState(disk, dir), files: [read2(RING_FILES[0]), read2(RING_FILES[1])] };
 }
 function lineNumbers(pieces) {
@@ -2195,7 +2199,6 @@ function contentsFound({ files }, found) {
 }
 
 // src/ring/lock.ts
-var import_node_path5 = require("node:path");
 var GENERATION = /^lock\.(\d+)$/;
 var PIPE = "lock";
 var lockName = (generation) => `lock.${generation}`;
@@ -2203,7 +2206,7 @@ function highestGeneration(names) {
   return names.reduce((highest2, name) => Math.max(highest2, Number(GENERATION.exec(name)?.[1] ?? 0)), 0);
 }
 function isReleased(disk, dir, generation) {
-  return generation === 0 || disk.stat((0, import_node_path5.join)(dir, lockName(generation)))?.type === "file";
+  return generation === 0 || disk.stat(join(dir, lockName(generation)))?.type === "file";
 }
 async function probeHighest(disk, dir, answerMs) {
   let vanished;
@@ -2355,14 +2358,14 @@ function typeOfPath(disk, path) {
   const type = disk.stat(path)?.type;
   if (type === void 0) throw new BlackboxError("BLACKBOX_NOT_FOUND", `${path} does not exist.`);
   if (type === "other") throw new BlackboxError("BLACKBOX_UNREADABLE", `${path} is neither a file nor a folder.`);
-  if (type === "file" && RING_FILES.some((name) => name === (0, import_node_path6.basename)(path))) {
-    throw new BlackboxError("BLACKBOX_UNREADABLE", `${path} is half of a ring. Give its folder, ${(0, import_node_path6.dirname)(path)}.`);
+  if (type === "file" && RING_FILES.some((name) => name === basename(path))) {
+    throw new BlackboxError("BLACKBOX_UNREADABLE", `${path} is half of a ring. Give its folder, ${dirname(path)}.`);
   }
   return type;
 }
 function requireRing(disk, dir) {
   if (hasRing(disk, dir)) return;
-  const snapshots = (0, import_node_path6.join)(dir, SNAPSHOTS_FOLDER);
+  const snapshots = join(dir, SNAPSHOTS_FOLDER);
   const advice = disk.stat(snapshots) ? `Give one of the files in ${snapshots}.` : "Give a folder that a recorder wrote to, or a snapshot.";
   throw new BlackboxError("BLACKBOX_NOT_FOUND", `${dir} holds no ring. ${advice}`);
 }
@@ -2383,7 +2386,6 @@ async function load(path) {
 }
 
 // src/claude-code/payload.ts
-var import_node_fs4 = require("node:fs");
 var MAX_PAYLOAD_MIB = 256;
 var CHUNK_BYTES = 64 * 1024;
 var EMPTY_PIPE_WAIT_MS = 2;
@@ -2392,7 +2394,7 @@ function readChunk() {
   const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
   for (; ; ) {
     try {
-      return chunk.subarray(0, (0, import_node_fs4.readSync)(0, chunk));
+      return chunk.subarray(0, readSync(0, chunk));
     } catch (error) {
       if (systemCode(error) === "EOF") return Buffer.alloc(0);
       if (systemCode(error) !== "EAGAIN") throw error;
@@ -2422,35 +2424,31 @@ function readPayload() {
   return payload;
 }
 
+// builtin:node:os
+var builtin5 = process.getBuiltinModule("node:os");
+var homedir = /* @__PURE__ */ (() => builtin5.homedir)();
+
 // src/claude-code/sessions/folders.ts
-var import_node_fs5 = require("node:fs");
-var import_node_os = require("node:os");
-var import_node_path7 = require("node:path");
 var PROJECT_FILE = "project";
 var PLAIN_ID = /^[a-z0-9][\w-]{0,99}$/i;
 function sessionsRoot() {
   const { BLACKBOX_DIR, CLAUDE_PROJECT_DIR = "", XDG_STATE_HOME = "", LOCALAPPDATA } = process.env;
-  if (BLACKBOX_DIR) return (0, import_node_path7.resolve)(CLAUDE_PROJECT_DIR, BLACKBOX_DIR);
-  const usual = process.platform === "win32" && LOCALAPPDATA || (0, import_node_path7.join)((0, import_node_os.homedir)(), ".local", "state");
-  return (0, import_node_path7.join)((0, import_node_path7.isAbsolute)(XDG_STATE_HOME) ? XDG_STATE_HOME : usual, "blackbox", "claude-code");
+  if (BLACKBOX_DIR) return resolve(CLAUDE_PROJECT_DIR, BLACKBOX_DIR);
+  const usual = process.platform === "win32" && LOCALAPPDATA || join(homedir(), ".local", "state");
+  return join(isAbsolute(XDG_STATE_HOME) ? XDG_STATE_HOME : usual, "blackbox", "claude-code");
 }
 function sessionFolder(root, id) {
-  return (0, import_node_path7.join)(root, PLAIN_ID.test(id) ? id : `_${sha256(id).slice(0, 32)}`);
+  return join(root, PLAIN_ID.test(id) ? id : `_${sha256(id).slice(0, 32)}`);
 }
 function projectOf(dir) {
   let project;
-  quietly(() => project = (0, import_node_fs5.readFileSync)((0, import_node_path7.join)(dir, PROJECT_FILE), "utf8"));
+  quietly(() => project = readFileSync(join(dir, PROJECT_FILE), "utf8"));
   return project;
 }
 
-// src/claude-code/sessions/list.ts
-var import_node_fs6 = require("node:fs");
-var import_node_path9 = require("node:path");
-
 // src/snapshot/list.ts
-var import_node_path8 = require("node:path");
 function snapshotFolderNames(disk, dir) {
-  return unlessAbsent(() => disk.list((0, import_node_path8.join)(dir, SNAPSHOTS_FOLDER))) ?? [];
+  return unlessAbsent(() => disk.list(join(dir, SNAPSHOTS_FOLDER))) ?? [];
 }
 
 // src/claude-code/sessions/list.ts
@@ -2465,7 +2463,7 @@ function readSession(path) {
     const state = project === void 0 ? void 0 : readState(nodeDisk, path);
     if (project === void 0 || !state) return;
     const { startedAt, totals, lastN: lines } = state;
-    const lastAt = (0, import_node_fs6.statSync)((0, import_node_path9.join)(path, STATE_FILE)).mtime.toISOString();
+    const lastAt = statSync(join(path, STATE_FILE)).mtime.toISOString();
     const snapshots = snapshotFolderNames(nodeDisk, path).length;
     const writer = writerOf2(state);
     session = { session: state.session, path, project, writer, startedAt, lastAt, totals, lines, snapshots };
@@ -2473,10 +2471,10 @@ function readSession(path) {
   return session;
 }
 function listSessions(root) {
-  return (unlessAbsent(() => nodeDisk.list(root)) ?? []).flatMap((name) => readSession((0, import_node_path9.join)(root, name)) ?? []).sort((a, b) => Date.parse(a.lastAt) - Date.parse(b.lastAt));
+  return (unlessAbsent(() => nodeDisk.list(root)) ?? []).flatMap((name) => readSession(join(root, name)) ?? []).sort((a, b) => Date.parse(a.lastAt) - Date.parse(b.lastAt));
 }
 function ofProject(sessions, folder) {
-  const holding = sessions.filter(({ project }) => (0, import_node_path9.join)(folder, import_node_path9.sep).startsWith((0, import_node_path9.join)(project, import_node_path9.sep)));
+  const holding = sessions.filter(({ project }) => join(folder, sep).startsWith(join(project, sep)));
   const longest = Math.max(...holding.map(({ project }) => project.length));
   return holding.filter(({ project }) => project.length === longest);
 }
@@ -2485,21 +2483,19 @@ function lastOf(sessions) {
 }
 
 // src/claude-code/sessions/problems.ts
-var import_node_fs7 = require("node:fs");
-var import_node_path10 = require("node:path");
 var PROBLEM_FILE = "hook.problem";
 function problemIn(folder, sinceMs = 0) {
   let problem;
   quietly(() => {
-    const path = (0, import_node_path10.join)(folder, PROBLEM_FILE);
-    if ((0, import_node_fs7.statSync)(path).mtimeMs >= sinceMs)
-      problem = (0, import_node_fs7.readFileSync)(path, "utf8") || "A hook could not write to the disk.";
+    const path = join(folder, PROBLEM_FILE);
+    if (statSync(path).mtimeMs >= sinceMs)
+      problem = readFileSync(path, "utf8") || "A hook could not write to the disk.";
   });
   return problem;
 }
 function problemOf(dir, since) {
   const sinceMs = Date.parse(since ?? "") || 0;
-  return problemIn(dir, sinceMs) ?? problemIn((0, import_node_path10.dirname)(dir), sinceMs);
+  return problemIn(dir, sinceMs) ?? problemIn(dirname(dir), sinceMs);
 }
 
 // src/claude-code/sessions/status.ts
@@ -2516,7 +2512,7 @@ function sessionStatus(dir) {
 
 // src/claude-code/plugin/reader.ts
 function lastBeside(dir) {
-  const others = listSessions((0, import_node_path11.dirname)(dir)).filter(({ path }) => path !== dir);
+  const others = listSessions(dirname(dir)).filter(({ path }) => path !== dir);
   return lastOf(ofProject(others, process.cwd()))?.path;
 }
 async function read() {
@@ -2526,7 +2522,7 @@ async function read() {
   const shown = pane === "last" ? lastBeside(dir) : pane && readSession(dir)?.path;
   const trail = shown === void 0 ? void 0 : await load(shown);
   const view = trail && buildView(trail, analyze(trail), { before, lang });
-  return { lang, watched: [dir, (0, import_node_path11.dirname)(dir)], status: sessionStatus(dir), view };
+  return { lang, watched: [dir, dirname(dir)], status: sessionStatus(dir), view };
 }
 read().then(
   (reading) => process.stdout.write(JSON.stringify(reading)),
@@ -2594,11 +2590,11 @@ xxhash-wasm 1.1.0
 The MIT License (MIT)
 =====================
 
-Copyright © 2017 Michael Jungo
+Copyright (c) 2017 Michael Jungo
 
 Permission is hereby granted, free of charge, to any person
 obtaining a copy of this software and associated documentation
-files (the “Software”), to deal in the Software without
+files (the \u201cSoftware\u201d), to deal in the Software without
 restriction, including without limitation the rights to use,
 copy, modify, merge, publish, distribute, sublicense, and/or sell
 copies of the Software, and to permit persons to whom the
@@ -2608,7 +2604,7 @@ conditions:
 The above copyright notice and this permission notice shall be
 included in all copies or substantial portions of the Software.
 
-THE SOFTWARE IS PROVIDED “AS IS”, WITHOUT WARRANTY OF ANY KIND,
+THE SOFTWARE IS PROVIDED \u201cAS IS\u201d, WITHOUT WARRANTY OF ANY KIND,
 EXPRESS OR IMPLIED, INCLUDING BUT NOT LIMITED TO THE WARRANTIES
 OF MERCHANTABILITY, FITNESS FOR A PARTICULAR PURPOSE AND
 NONINFRINGEMENT. IN NO EVENT SHALL THE AUTHORS OR COPYRIGHT

@@ -3,10 +3,11 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { buildSync } from 'esbuild';
-import { bundledPackages, notices } from './notices.js';
+import { build } from 'esbuild';
+import { bundledPackages, notices } from '../notices.js';
+import { asciiOnly, leanBuiltins } from '../quick-start.js';
 
-const FOR_NODE = { platform: 'node', format: 'cjs', target: 'node20' };
+const FOR_NODE = { platform: 'node', format: 'cjs', target: 'node20', plugins: [leanBuiltins] };
 const BUNDLES = {
   'plugin/dist/hook.cjs': { ...FOR_NODE, entryPoints: ['src/claude-code/hook/main.ts'] },
   'plugin/dist/reader.cjs': { ...FOR_NODE, entryPoints: ['src/claude-code/plugin/reader.ts'] },
@@ -14,15 +15,15 @@ const BUNDLES = {
 };
 const MANIFEST = 'plugin/.claude-plugin/plugin.json';
 
-function bundle(options) {
-  const { outputFiles, metafile } = buildSync({
+async function bundle(options) {
+  const { outputFiles, metafile } = await build({
     ...options,
     ...{ bundle: true, write: false, metafile: true, absWorkingDir: process.cwd() },
     // Each module's path is in a comment, and must be the same in every checkout.
     preserveSymlinks: true,
     banner: { js: '// Built by scripts/claude-code/build-plugin.js. Do not edit.' },
   });
-  return outputFiles[0].text + notices(['.', ...bundledPackages(Object.values(metafile.outputs)[0])]);
+  return asciiOnly(outputFiles[0].text + notices(['.', ...bundledPackages(Object.values(metafile.outputs)[0])]));
 }
 
 /** Claude Code updates an installed plugin only when its version changes. */
@@ -33,11 +34,12 @@ function manifest() {
 
 const { check } = parseArgs({ options: { check: { type: 'boolean' } } }).values;
 process.chdir(fileURLToPath(new URL('../..', import.meta.url)));
-const files = [...Object.entries(BUNDLES).map(([path, options]) => [path, bundle(options)]), [MANIFEST, manifest()]];
+const files = [[MANIFEST, manifest()]];
+for (const [path, options] of Object.entries(BUNDLES)) files.push([path, await bundle(options)]);
 for (const [path, text] of files) {
   if (existsSync(path) && readFileSync(path, 'utf8') === text) continue;
   if (check) {
-    console.error(`${path} is stale. Run: node scripts/claude-code/build-plugin.js`);
+    console.error(`${path} is stale. Run: npm run build:plugin`);
     process.exitCode = 1;
   } else {
     mkdirSync('plugin/dist', { recursive: true });

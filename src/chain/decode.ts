@@ -19,7 +19,7 @@ export type Piece = IntactPiece | (Span & { entry?: undefined });
 
 export const SPACE = 0x20;
 const BLANKS = new Set([SPACE, 0x09, 0x0d, LF]);
-const PADDING = Buffer.alloc(4096, SPACE);
+const PADDING = Buffer.alloc(16 ** 4, SPACE);
 // Every line opens with its first key, `agent` or `args`.
 const LINE_OPENING = '{"a';
 const BEFORE_NESTED_VALUE = new Set(Buffer.from(':[,'));
@@ -27,8 +27,9 @@ const MAX_SALVAGE_TRIES = 64;
 
 /** `span` without the blanks at its ends. */
 function trim(bytes: Buffer, { start, end }: Span): Span {
-  while (end - start >= PADDING.length && PADDING.compare(bytes, end - PADDING.length, end) === 0)
-    end -= PADDING.length;
+  for (let step = PADDING.length; step >= 16 && bytes[end - 1] === SPACE; step /= 16) {
+    while (end - start >= step && PADDING.compare(bytes, end - step, end, 0, step) === 0) end -= step;
+  }
   while (end > start && BLANKS.has(bytes[end - 1]!)) end--;
   while (start < end && BLANKS.has(bytes[start]!)) start++;
   return { start, end };

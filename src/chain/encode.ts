@@ -1,4 +1,5 @@
 import type { Fields } from './entry.js';
+import { viewOf } from './hash.js';
 import { quote } from './json.js';
 import { SEAL_BYTES, sealOf } from './seal.js';
 
@@ -50,7 +51,7 @@ export function mostLineBytes(body: string): number {
 /** Writes `body`, its checksum and an LF at `offset`, and returns the offset after the LF. */
 export function writeLine(target: Buffer, offset: number, body: string): number {
   const bodyEnd = offset + target.write(body, offset);
-  target.write(sealOf(target.subarray(offset, bodyEnd)), bodyEnd, 'latin1');
+  target.write(sealOf(viewOf(target, offset, bodyEnd)), bodyEnd, 'latin1');
   target[bodyEnd + SEAL_BYTES] = LF;
   return bodyEnd + SEAL_BYTES + 1;
 }

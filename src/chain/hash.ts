@@ -15,6 +15,11 @@ export function xxh64(bytes: Uint8Array): string {
   return wasm!.h64Raw(bytes).toString(16).padStart(16, '0');
 }
 
+/** As `subarray`, which for a Buffer costs several times as much. */
+export function viewOf(bytes: Uint8Array, start: number, end: number): Uint8Array {
+  return new Uint8Array(bytes.buffer, bytes.byteOffset + start, end - start);
+}
+
 export function sha256(data: Uint8Array | string): string {
   return crypto.hash('sha256', data);
 }

@@ -1,27 +1,30 @@
 /** Advice by code. `{tool}` stands for the tool's name. */
 const ADVICE: [codes: string, advice: string][] = [
   // Game arenas
-  ['RATE_LIMITED HTTP_429', 'call {tool} less often, and back off when it is rate limited'],
+  ['RATE_LIMITED HTTP_429 rate_limit', 'call {tool} less often, and back off when it is rate limited'],
   ['KEY_EXPIRED', 'renew the key before calling {tool} again; retrying with the expired one cannot work'],
   ['KEY_REVOKED', 'get a new key and find out why this one was revoked; do not retry {tool} with it'],
   ['MISSING_KEY', 'send the key with {tool}; check that the bot loads it at start'],
   ['NOT_YOUR_MATCH', 'check the match id sent to {tool}, and that this key joined that match'],
   ['MATCH_OVER', 'stop calling {tool} once the match is over; read the final state and leave'],
   ['ILLEGAL_MOVE', 'read the state again and choose a legal move before retrying {tool}'],
-  ['BAD_REQUEST HTTP_400 HTTP_422 -32600 -32602', 'check the arguments of {tool} against its schema'],
+  [
+    'BAD_REQUEST HTTP_400 HTTP_422 -32600 -32602 InputValidationError',
+    'check the arguments of {tool} against its schema',
+  ],
 
   // HTTP
-  ['HTTP_401', 'renew or correct the credentials sent with {tool}'],
-  ['HTTP_402', 'check the billing or quota of the account behind {tool}'],
+  ['HTTP_401 authentication_failed', 'renew or correct the credentials sent with {tool}'],
+  ['HTTP_402 billing_error', 'check the billing or quota of the account behind {tool}'],
   ['HTTP_403', 'give the credentials of {tool} the permission they lack; retrying cannot work'],
   ['HTTP_404 HTTP_410', 'check the address or id sent to {tool}: the server has no such thing'],
   ['HTTP_405 HTTP_406 HTTP_415', 'check the method and content type of {tool}'],
   ['HTTP_409 HTTP_412', 'read the state again before retrying {tool}: it changed under the bot'],
   ['HTTP_413 HTTP_414 HTTP_431', 'send less in one {tool} call'],
-  ['HTTP_502 HTTP_503', 'the server behind {tool} is down or overloaded; retry with backoff'],
+  ['HTTP_502 HTTP_503 overloaded', 'the server behind {tool} is down or overloaded; retry with backoff'],
   ['HTTP_3xx', 'follow the redirect, or give {tool} the new address'],
   ['HTTP_4xx', 'the server refused the request; correct it before retrying {tool}'],
-  ['HTTP_5xx -32603', "the server behind {tool} failed; retry with backoff, and read the server's log"],
+  ['HTTP_5xx -32603 server_error', "the server behind {tool} failed; retry with backoff, and read the server's log"],
 
   // The network
   [

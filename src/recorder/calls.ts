@@ -1,10 +1,9 @@
 // The members that record a bot's calls.
 import type { Fields } from '../chain/entry.js';
-import { peek } from '../redact/values/peek.js';
 import type { Redactor } from '../redact/redactor.js';
 import { monotonicMs, msSince } from './clock.js';
 import type { Pen, Written } from './pen.js';
-import type { CallOptions, Outcome, Recorder } from './types.js';
+import type { CallOptions, Outcome, Recorder, RecordEvent } from './types.js';
 import type { Stalls } from './watchdog/stalls.js';
 
 type CallMembers = Pick<Recorder, 'record' | 'begin' | 'call' | 'wrap'>;
@@ -20,6 +19,15 @@ function outcomeOf<Value>(value: Value, { classify, result }: CallOptions<Value>
     return { ...outcome, ...classified, ok: ok === undefined ? (code ?? error ?? null) === null : ok };
   } catch {
     return { ...outcome, ok: null, note: 'classify threw' };
+  }
+}
+
+function startNamedBy(event: RecordEvent): { n: number } | undefined {
+  try {
+    const n = event.of;
+    return Number.isSafeInteger(n) ? { n: n! } : undefined;
+  } catch {
+    return undefined;
   }
 }
 
@@ -41,12 +49,7 @@ export function callMembers(pen: Pen, redactor: Redactor, stalls: Stalls, strict
   }
 
   const record: Recorder['record'] = (event) => {
-    const of = peek(event, 'of');
-    const { n, refusal } = pen.write(
-      redactor.event(event),
-      Number.isSafeInteger(of) ? { n: of as number } : undefined,
-      strict,
-    );
+    const { n, refusal } = pen.write(redactor.event(event), startNamedBy(event), strict);
     if (strict && refusal) throw refusal;
     return { n };
   };

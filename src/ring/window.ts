@@ -1,7 +1,7 @@
 // The ring as it is in memory: the bytes of both files, and where the chain stands.
 import { lineBody, mostLineBytes, type Place, writeLine } from '../chain/encode.js';
 import type { Fields } from '../chain/entry.js';
-import { GENESIS, sha256 } from '../chain/hash.js';
+import { GENESIS, sha256, viewOf } from '../chain/hash.js';
 import { Tally } from '../chain/tally.js';
 import { type FileIndex, otherFile } from './folder.js';
 import { OpenCalls } from './open-calls.js';
@@ -113,7 +113,7 @@ export class Window {
   /** Makes the last draft a line of the chain. */
   accept(fields: Fields, place: Place, end: number): void {
     const segment = this.current;
-    this.head = sha256(segment.bytes.subarray(segment.length, end - 1));
+    this.head = sha256(viewOf(segment.bytes, segment.length, end - 1));
     this.lastN = place.n;
     segment.length = end;
     this.#tally.add(fields, place.of);

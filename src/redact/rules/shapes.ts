@@ -56,9 +56,9 @@ const KEY_BLOCK_END = /-----END [A-Z\d ]{0,40}-----|Private-MAC: \w*/g;
 const KEY_BODY = /(?:\s|\\{1,4}[nr]|%0[AD]|["'+,#>]){0,80}(?:[A-Za-z\d+/%]{16}|[A-Z][\w-]{3,12}: |ssh-|ecdsa-)/y;
 const KEY_TAIL = /(?<=^|\n)(?:[A-Za-z\d+/=]{1,80}\r?\n){1,64}$/;
 
-/** A shape is a run of 20 characters, or else starts in one of these ways. */
+/** A shape is a run of 20 characters, or else starts in one of these ways. Trying a run only at its start halves the time. */
 export const MAY_HOLD_SHAPE =
-  /[\w+/.~-]{20}|sk-|gh[pousr]_|_pat_|xox|xapp|xwfp|AKIA|k_(?:live|test|prod)|whsec|\$\w{1,10}\$/;
+  /(?<![\w+/.~-])[\w+/.~-]{20}|sk-|gh[pousr]_|_pat_|xox|xapp|xwfp|AKIA|k_(?:live|test|prod)|whsec|\$\w{1,10}\$/;
 
 let anyShape: RegExp | undefined;
 

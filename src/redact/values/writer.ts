@@ -24,8 +24,6 @@ const MAX_CACHED_KEYS = 2000;
 const SPARE_STRING_CHARS = 96;
 const SHORT_LIST_ITEMS = 16;
 const VALUE_COST_CHARS = 8;
-// eslint-disable-next-line no-control-regex
-const NEEDS_ESCAPE = /["\\\u0000-\u001f\u2028\u2029]/;
 
 /**
  * Writes any value as masked JSON, in bounded time and without running its code.
@@ -73,7 +71,7 @@ export class JsonWriter {
     const maxChars = this.charsLeft > 0 ? maxStringChars : Math.min(maxStringChars, SPARE_STRING_CHARS);
     this.charsLeft -= Math.min(text.length, 2 * maxChars);
     const masked = this.masker.text(text, verdict, maxChars, given);
-    return NEEDS_ESCAPE.test(masked) ? quote(masked) : `"${masked}"`;
+    return quote(masked);
   }
 
   private object(value: object, verdict: Verdict, program: unknown): string {

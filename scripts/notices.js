@@ -6,7 +6,7 @@ function noticeOf(folder) {
   const { name, version } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   const licence = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
   if (!licence) throw new Error(`${name} has no licence file to bundle.`);
-  return `${name} ${version}\n\n${readFileSync(join(folder, licence), 'utf8').replaceAll('\r', '').trim()}`;
+  return `${name} ${version}\n\n${readFileSync(join(folder, licence), 'utf8').replaceAll('\r', '').replaceAll('©', '(c)').trim()}`;
 }
 
 /** A comment with the licence of the package in each of `folders`. */
