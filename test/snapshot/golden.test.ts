@@ -1,0 +1,49 @@
+// Files as released versions wrote them. They are never regenerated: every later release must open them whole.
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { load } from '../../src/index.js';
+import { blackbox, ROOT } from '../support/processes.js';
+import { newDir, openFresh, snapshotPaths } from '../support/recorders.js';
+
+describe('format 1', () => {
+  const golden = (name) => join(ROOT, 'test/golden/v1', name);
+  const wholeLines = (name) =>
+    fs
+      .readFileSync(golden(name), 'utf8')
+      .split('\n')
+      .slice(1)
+      .filter((line) => line.endsWith('"}'))
+      .map((line) => JSON.parse(line));
+  const WHOLE = { ok: true, brokenAt: null, breaks: [] };
+  const TORN = { ok: false, brokenAt: 12, breaks: [{ n: 12, cause: 'torn', lines: 1 }] };
+
+  test.for([
+    ['clean.jsonl', 'clean.jsonl', { reason: 'pacing RED', guard: 'pacing', chain: WHOLE }],
+    ['signed.jsonl', 'signed.jsonl', { reason: 'pacing RED', guard: 'pacing', chain: WHOLE }],
+    ['torn.jsonl', 'torn.jsonl', { reason: 'crash', chain: TORN }],
+    ['clean-ring', 'clean.jsonl', { writer: 'closed', chain: WHOLE }],
+    ['torn-ring', 'torn.jsonl', { writer: 'dead', reason: 'crash', chain: TORN }],
+  ])('%s opens with every line', async ([name, twin, expected]) => {
+    const trail = await load(golden(name));
+    expect(trail).toMatchObject({ ...expected, session: 'golden', openCalls: [{ n: 1, tool: 'watch', id: 7 }] });
+    expect(trail.entries.map(({ n }) => n)).toEqual([5, 6, 7, 8, 9, 10, 11]);
+    expect(trail.entries).toEqual(wholeLines(twin));
+  });
+
+  test.for([
+    ['clean-ring', []],
+    ['torn-ring', [TORN]],
+  ])('a writer carries %s on', async ([name, saved]) => {
+    const dir = newDir();
+    fs.cpSync(golden(name), dir, { recursive: true });
+    expect((await openFresh({ dir })).recorder.record({ tool: 'next' })).toEqual({ n: 12 });
+    expect(await load(dir)).toMatchObject({ chain: WHOLE, entries: { length: 8 } });
+    expect((await Promise.all(snapshotPaths(dir).map(load))).map(({ chain }) => chain)).toEqual(saved);
+  });
+
+  test('the signature holds', () => {
+    const statusOf = (name) => blackbox(['verify', golden(name), '--public-key', golden('public.pem')]).status;
+    expect([statusOf('signed.jsonl'), statusOf('clean.jsonl')]).toEqual([0, 1]);
+  });
+});
