@@ -24,6 +24,8 @@ const PADDING = Buffer.alloc(16 ** 4, SPACE);
 const LINE_OPENING = '{"a';
 const BEFORE_NESTED_VALUE = new Set(Buffer.from(':[,'));
 const MAX_SALVAGE_TRIES = 64;
+// Looking back no further than this many seals keeps a row that is all seals linear.
+const MAX_NESTED_SEALS = 4;
 
 /** `span` without the blanks at its ends. */
 function trim(bytes: Buffer, { start, end }: Span): Span {
@@ -85,13 +87,15 @@ function* salvage(bytes: Buffer, row: Span): Generator<Piece> {
   const text = bytes.subarray(0, row.end);
   const hasLf = bytes[row.end] === LF || bytes[row.end + 1] === LF;
   let damageStart = row.start;
+  const seals: number[] = [];
   function* damageUpTo(end: number): Generator<Piece> {
     const damage = trim(bytes, { start: damageStart, end });
     if (damage.end > damage.start) yield damage;
   }
   for (let key = text.indexOf(SEAL_KEY, row.start); key !== -1; key = text.indexOf(SEAL_KEY, key + 1)) {
     const end = key + SEAL_BYTES;
-    const piece = end <= row.end && lineEndingAt(bytes, { start: damageStart, end }, hasLf && end === row.end);
+    const start = Math.max(damageStart, seals.push(key) > MAX_NESTED_SEALS + 1 ? seals.shift()! : 0);
+    const piece = end <= row.end && lineEndingAt(bytes, { start, end }, hasLf && end === row.end);
     if (!piece) continue;
     yield* damageUpTo(piece.start);
     yield piece;

@@ -55,9 +55,3 @@ export function writeLine(target: Buffer, offset: number, body: string): number 
   target[bodyEnd + SEAL_BYTES] = LF;
   return bodyEnd + SEAL_BYTES + 1;
 }
-
-/** One whole line, without its LF. */
-export function encodeLine(fields: Fields, place: Place): Buffer {
-  const body = Buffer.from(lineBody(fields, place));
-  return Buffer.concat([body, Buffer.from(sealOf(body))]);
-}

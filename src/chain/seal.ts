@@ -7,7 +7,7 @@ export const SEAL_KEY = ',"xxh":"';
 export const SEAL_BYTES = SEAL_KEY.length + 16 + '"}'.length;
 
 /** Longer input is never hashed, since the hasher keeps the memory that it once needed. */
-export const MAX_SEALED_BYTES = 4 * 1024 * 1024;
+const MAX_SEALED_BYTES = 4 * 1024 * 1024;
 
 /** What ends `body`: an object's JSON without its closing brace. */
 export function sealOf(body: Uint8Array): string {

@@ -1,7 +1,6 @@
 import type { Call } from '../chain/calls.js';
 import type { Entry } from '../chain/entry.js';
-import type { Trail } from '../chain/trail.js';
-import { FAR_CALLS, History, isCrash, isRecorderNote } from './history.js';
+import { FAR_CALLS, type History, isCrash, isRecorderNote } from './history.js';
 import { commandOf, Latencies, type Spike } from './spikes.js';
 
 /** A failed call, a latency spike, a failed digest or an uncaught error. */
@@ -36,10 +35,6 @@ export function lastFault({ faults }: Episode): Fault {
 }
 
 /** A trail's episodes, in the order they began. */
-export function findEpisodes(trail: Trail): Episode[] {
-  return episodesIn(new History(trail));
-}
-
 export function episodesIn(history: History): Episode[] {
   const finder = new Finder(history);
   for (const line of history.entries) finder.read(line);

@@ -28,41 +28,25 @@ export function readEvent(given: unknown): RawEvent {
   if (typeof given !== 'object' || given === null) return {};
   try {
     // Spelled out, because a loop over the names would cost more than redacting a small call.
-    const {
-      tool,
-      kind,
-      args,
-      phase,
-      id,
-      agent,
-      meta,
-      ms,
-      ok,
-      code,
-      error,
-      stack,
-      retry_after_ms,
-      duplicate,
-      note,
-      result,
-    } = given as RawEvent;
+    // Spelled out, since a loop over the names would be a lookup by name for each.
+    const event = given as RawEvent;
     return {
-      tool,
-      kind,
-      args,
-      phase,
-      id,
-      agent,
-      meta,
-      ms,
-      ok,
-      code,
-      error,
-      stack,
-      retry_after_ms,
-      duplicate,
-      note,
-      result,
+      tool: event.tool,
+      kind: event.kind,
+      args: event.args,
+      phase: event.phase,
+      id: event.id,
+      agent: event.agent,
+      meta: event.meta,
+      ms: event.ms,
+      ok: event.ok,
+      code: event.code,
+      error: event.error,
+      stack: event.stack,
+      retry_after_ms: event.retry_after_ms,
+      duplicate: event.duplicate,
+      note: event.note,
+      result: event.result,
     };
   } catch {
     return Object.fromEntries(EVENT_FIELDS.map((field) => [field, peek(given, field)]));

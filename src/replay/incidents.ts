@@ -3,7 +3,7 @@ import { printable, shorten } from '../printable.js';
 import { fill, type Labels } from './labels.js';
 import type { IncidentKind, Row } from './rows.js';
 
-export const MAX_MESSAGE_CHARS = 160;
+const MAX_MESSAGE_CHARS = 160;
 
 /** An incident's card. The tool, description, time and latency are those of `rows[row]`. */
 export interface Incident {

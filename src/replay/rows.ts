@@ -90,7 +90,7 @@ export function rowOf(first: OpenCall, result: Entry | undefined, state: RowStat
   };
 }
 
-export function breakRow({ n, lines, cause }: Break, labels: Labels): Row {
+function breakRow({ n, lines, cause }: Break, labels: Labels): Row {
   const lastN = n + lines - 1;
   const place = fill(lines > 1 ? labels.lineRange : labels.line, { n, last: lastN });
   return {

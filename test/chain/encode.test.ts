@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import stableStringify from 'fast-json-stable-stringify';
 import { expect, test } from 'vitest';
-import { encodeLine, MAX_FRAME_BYTES } from '../../src/chain/encode.js';
+import { MAX_FRAME_BYTES } from '../../src/chain/encode.js';
 import { GENESIS, xxh64 } from '../../src/chain/hash.js';
 import { MAX_STUB_BYTES, stubOf } from '../../src/ring/stub.js';
-import { fieldsOf, linesOf } from '../support/trails.js';
+import { encodeLine, fieldsOf, linesOf } from '../support/trails.js';
 
 const MOST = Number.MAX_SAFE_INTEGER;
 const LONGEST_NUMBER = -1.2345678901234567e-6;

@@ -1,7 +1,10 @@
 import { expect, test } from 'vitest';
-import { findEpisodes } from '../../src/postmortem/episodes.js';
+import { episodesIn } from '../../src/postmortem/episodes.js';
+import { History } from '../../src/postmortem/history.js';
 import { trailOf } from '../support/trails.js';
 import { digest, fail, freeze, ok, start, times, work } from './events.js';
+
+const findEpisodes = (trail) => episodesIn(new History(trail));
 
 const episodesOf = (events, overrides) =>
   findEpisodes(trailOf(events.flat(), overrides)).map(({ tool, faults, recovered, recoveredBy }) => ({

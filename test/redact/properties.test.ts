@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { draw, leaks } from '../../bench/redaction/cases.js';
-import { encodeLine } from '../../src/chain/encode.js';
 import { startHashing } from '../../src/chain/hash.js';
 import { canonicalJson } from '../../src/chain/json.js';
 import { redactorWith } from './support.js';
+import { encodeLine } from '../support/trails.js';
 
 beforeAll(startHashing);
 

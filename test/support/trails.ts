@@ -1,5 +1,5 @@
 import { decodePieces } from '../../src/chain/decode.js';
-import { encodeLine } from '../../src/chain/encode.js';
+import { lineBody, mostLineBytes, writeLine } from '../../src/chain/encode.js';
 import { GENESIS, sha256, startHashing } from '../../src/chain/hash.js';
 import { canonicalJson } from '../../src/chain/json.js';
 import { verifyPieces } from '../../src/chain/verify.js';
@@ -24,6 +24,13 @@ export function fieldsOf({ args = {}, meta, result, at, of, ...event }) {
     meta: meta === undefined ? undefined : canonicalJson(meta),
     result: result === undefined ? undefined : canonicalJson(result),
   };
+}
+
+/** One whole line as the ring writes it, without its LF. */
+export function encodeLine(fields, place) {
+  const body = lineBody(fields, place);
+  const bytes = Buffer.allocUnsafe(mostLineBytes(body));
+  return bytes.subarray(0, writeLine(bytes, 0, body) - 1);
 }
 
 /** Chained lines from `n` 1. An event's `at` is in ms from START_MS; by default it is 100 after the one before. */

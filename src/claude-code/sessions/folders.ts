@@ -6,7 +6,7 @@ import { sha256 } from '../../chain/hash.js';
 import { quietly } from '../../ring/disk.js';
 
 /** Holds the project's path. It also marks the folder as a session's, and nothing without it is ever pruned. */
-export const PROJECT_FILE = 'project';
+const PROJECT_FILE = 'project';
 
 const PLAIN_ID = /^[a-z0-9][\w-]{0,99}$/i;
 
