@@ -55,7 +55,8 @@ function startFrom(bytes: RingBytes, { run, window, capacity, saveWreck }: RingO
 }
 
 /** Makes a file hold its segment and nothing else. Lines that are in place stay untouched, as they were promised. */
-function layOut(file: DiskFile, found: Buffer, window: Window, index: FileIndex): ReservedFile {
+function layOut(file: DiskFile, { state, files }: RingBytes, window: Window, index: FileIndex): ReservedFile {
+  const found = files[index];
   const { bytes, length } = window.current.file === index ? window.current : window.older;
   const end = contentEnd(found);
   const reserved = new ReservedFile(file, end === 0 ? 0 : Math.min(end + 1, found.length));
@@ -63,9 +64,8 @@ function layOut(file: DiskFile, found: Buffer, window: Window, index: FileIndex)
   if (!isInPlace(length)) reserved.write(bytes, isInPlace(length - 1) ? length - 1 : 0, length);
   reserved.blankFrom(length);
   reserved.blankedFrom(length);
-  if (found.length < reservedBytes(Math.min(window.current.maxLines, window.capacity / 2))) {
-    reserved.reserve(reservedBytes(window.current.maxLines));
-  }
+  // Growing a file under a state that says "closed" would leave, after a power cut, what reads as tampering.
+  if (!state || found.length === 0) reserved.reserve(reservedBytes(window.current.maxLines));
   return reserved;
 }
 
@@ -76,8 +76,7 @@ export function openRing(options: RingOptions): Ring {
   const { window, run } = startFrom(bytes, options);
   const opened: DiskFile[] = [];
   const open = (name: string): DiskFile => opened[opened.push(disk.open(join(dir, name))) - 1]!;
-  const ringFile = (index: FileIndex): ReservedFile =>
-    layOut(open(RING_FILES[index]), bytes.files[index], window, index);
+  const ringFile = (index: FileIndex): ReservedFile => layOut(open(RING_FILES[index]), bytes, window, index);
   try {
     const state = new StateWriter(open(STATE_FILE), bytes.state);
     // A dead writer may never have synced the state that we blank by, nor the lines that we chain onto.

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { load } from '../../src/index.js';
 import { runScript } from '../support/processes.js';
-import { newDir, openFresh, recordSteps } from '../support/recorders.js';
+import { faultyDisk, newDir, openFresh, recordSteps } from '../support/recorders.js';
 
 const ringFiles = (dir) => ['ring-0.jsonl', 'ring-1.jsonl'].map((name) => join(dir, name));
 
@@ -92,3 +92,22 @@ test.runIf(process.platform === 'linux')(
     expect(stdout).toBe('1\n');
   },
 );
+
+test('no ring file is touched while the state still says closed, even if one is too small for the capacity', async () => {
+  const dir = newDir();
+  for (const capacity of [4, 100]) {
+    const { recorder } = await openFresh({ dir, capacity });
+    recordSteps(recorder, 3);
+    await recorder.close();
+  }
+  fs.truncateSync(ringFiles(dir)[1], 4096);
+  const before = ringFiles(dir).map((file) => fs.readFileSync(file));
+  const { disk, faults } = faultyDisk();
+  let atFirstStateWrite;
+  faults.writeSync = (real, fd, bytes, ...rest) => {
+    if (bytes.includes('"open":true')) atFirstStateWrite ??= ringFiles(dir).map((file) => fs.readFileSync(file));
+    return real(fd, bytes, ...rest);
+  };
+  await openFresh({ disk, dir });
+  expect(atFirstStateWrite).toEqual(before);
+});
