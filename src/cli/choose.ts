@@ -1,6 +1,7 @@
 // `report` and `receipt` choose between a folder's ring and its snapshots for the person.
 import type { Trail } from '../chain/trail.js';
 import { analyze } from '../postmortem/analyze.js';
+import { JUST_STARTED_MS } from '../postmortem/in-flight.js';
 import { labelsOf } from '../replay/labels.js';
 import { ageOf } from '../replay/times.js';
 import { hasRing, slotFolders } from '../ring/folder.js';
@@ -23,11 +24,14 @@ export function withSlots(dir: string): string[] {
 }
 
 function hasNewerTrouble(ring: Trail, snapshot: Header): boolean {
-  const { root } = analyze(ring);
+  const { root, evidence } = analyze(ring);
+  if (!root || root.recovered) return false;
+  const latestN = Math.max(root.n, ...evidence.root);
+  const at = ring.entries.find(({ n }) => n === latestN)?.at ?? '';
   // A live writer nearly always has a call under way.
-  if (!root || root.recovered || (root.code === 'IN_FLIGHT' && ring.writer === 'live')) return false;
-  if (ring.session === snapshot.session) return root.n > lastNOf(snapshot);
-  return (ring.entries.find(({ n }) => n === root.n)?.at ?? '') >= snapshot.at;
+  if (root.code === 'IN_FLIGHT' && ring.writer === 'live' && Date.now() - Date.parse(at) < JUST_STARTED_MS)
+    return false;
+  return ring.session === snapshot.session ? latestN > lastNOf(snapshot) : at >= snapshot.at;
 }
 
 function announce(what: string, chosen: Chosen, why?: string): Chosen {

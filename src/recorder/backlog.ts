@@ -17,14 +17,19 @@ const MAX_HELD_LINES = 10_000;
 /** Holds the newest lines while the disk refuses them. They get their numbers later, so the chain has no gap. */
 export class Backlog {
   readonly #lines: Line[] = [];
+  /** Older results whose start is in the chain. Without them those calls would read as hanging for ever. */
+  readonly #answers: Line[] = [];
   #loss: { lost: number; cause: string; since: string } | undefined;
 
   get isEmpty(): boolean {
-    return this.#lines.length === 0 && !this.#loss;
+    return this.#lines.length + this.#answers.length === 0 && !this.#loss;
   }
 
   hold(line: Line, capacity: number, cause: string): void {
-    if (this.#lines.push(line) > Math.min(capacity, MAX_HELD_LINES)) this.countLost(1, cause, this.#lines.shift()!.at);
+    if (this.#lines.push(line) <= Math.min(capacity, MAX_HELD_LINES)) return;
+    const oldest = this.#lines.shift()!;
+    if (oldest.start?.n && this.#answers.length < MAX_HELD_LINES) this.#answers.push(oldest);
+    else this.countLost(1, cause, oldest.at);
   }
 
   countLost(lines: number, cause: string, since: string): void {
@@ -34,12 +39,12 @@ export class Backlog {
 
   /** The held lines, and last the statement of any loss, where the held lines cannot push it out of the ring. */
   lines(): Line[] {
-    return this.#loss ? [...this.#lines, this.#lossLine()] : this.#lines;
+    return [...this.#answers, ...this.#lines, ...(this.#loss ? [this.#lossLine()] : [])];
   }
 
   /** Hands over each line in turn. If `place` throws, that line and the rest are still held. */
   drain(place: (line: Line) => void): void {
-    for (; this.#lines.length > 0; this.#lines.shift()) place(this.#lines[0]!);
+    for (const lines of [this.#answers, this.#lines]) for (; lines.length > 0; lines.shift()) place(lines[0]!);
     if (this.#loss) place(this.#lossLine());
     this.#loss = undefined;
   }

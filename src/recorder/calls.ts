@@ -1,5 +1,5 @@
 // The members that record a bot's calls.
-import type { Fields } from '../chain/entry.js';
+import { type Fields, isIntent } from '../chain/entry.js';
 import type { Redactor } from '../redact/redactor.js';
 import { monotonicMs, msSince } from './clock.js';
 import type { Pen, Written } from './pen.js';
@@ -7,6 +7,17 @@ import type { CallOptions, Outcome, Recorder, RecordEvent } from './types.js';
 import type { Stalls } from './watchdog/stalls.js';
 
 type CallMembers = Pick<Recorder, 'record' | 'begin' | 'call' | 'wrap'>;
+
+const NOT_CALLED = 'not called: its start line was refused';
+
+function readOptions<Value>(given: CallOptions<Value> = {}): CallOptions<Value> {
+  try {
+    const { kind, id, agent, meta, stuckCallMs, result, classify } = given;
+    return { kind, id, agent, meta, stuckCallMs, result, classify };
+  } catch {
+    return {};
+  }
+}
 
 function outcomeOf<Value>(value: Value, { classify, result }: CallOptions<Value>): Outcome {
   const outcome: Outcome = { ok: true, result: result === true ? value : undefined };
@@ -41,17 +52,18 @@ export function callMembers(pen: Pen, redactor: Redactor, stalls: Stalls, strict
   /** Under `strict` the call will not be made, and the trail must not show it as hanging once the disk heals. */
   function requireStart(fields: Fields, { line, refusal }: Written): void {
     if (!strict || !refusal) return;
-    pen.write(
-      redactor.outcome(fields, { code: refusal.code, error: 'not called: its start line was refused' }, null),
-      line,
-    );
+    const isStart = fields.phase === 'start';
+    if (isStart || isIntent({ ...fields, of: line?.start?.n ?? undefined })) {
+      pen.write(redactor.outcome(fields, { code: refusal.code, error: NOT_CALLED }, null), isStart ? line : undefined);
+    }
     throw refusal;
   }
 
   const record: Recorder['record'] = (event) => {
-    const { n, refusal } = pen.write(redactor.event(event), startNamedBy(event), strict);
-    if (strict && refusal) throw refusal;
-    return { n };
+    const fields = redactor.event(event);
+    const written = pen.write(fields, startNamedBy(event), strict);
+    requireStart(fields, written);
+    return { n: written.n };
   };
 
   const begin: Recorder['begin'] = (event) => {
@@ -78,7 +90,7 @@ export function callMembers(pen: Pen, redactor: Redactor, stalls: Stalls, strict
     given?: CallOptions<Awaited<Value>>,
   ): Promise<Awaited<Value>> {
     if (pen.isClosed) return await fn();
-    const options = given ?? {};
+    const options = readOptions(given);
     const { kind, id, agent, meta } = options;
     const fields = startFields({ tool, kind, args, id, agent, meta });
     const start = await pen.writeSoon(fields, undefined, strict);

@@ -4,15 +4,17 @@ import type { Box } from './box.js';
 import { Freezes, isKnownFreeze } from './freezes.js';
 import type { CrashListener } from './host.js';
 import type { Pen } from './pen.js';
-import type { Recorder } from './types.js';
+import type { GuardOptions, Recorder } from './types.js';
 
 export function guardMembers(pen: Pen, box: Box): Pick<Recorder, 'guard' | 'checkDigest'> {
   const freezes = new Freezes();
   return {
     guard(name, decision, options) {
-      const fields = box.redactor.event({ tool: name, kind: 'guard', note: decision, args: options?.args });
+      let given: GuardOptions = {};
+      quietly(() => (given = { args: options?.args, freeze: options?.freeze }));
+      const fields = box.redactor.event({ tool: name, kind: 'guard', note: decision, args: given.args });
       const { tool, note } = fields;
-      const frozen = Boolean(options?.freeze ?? isKnownFreeze(tool, note ?? ''));
+      const frozen = Boolean(given.freeze ?? isKnownFreeze(tool, note ?? ''));
       const { n } = pen.write({ ...fields, ok: frozen ? false : null });
       if (!frozen || pen.isClosed) {
         freezes.forget(tool);
@@ -52,10 +54,11 @@ export function crashListener(pen: Pen, box: Box): CrashListener {
     quietly(() => (stack = (error as Error).stack));
     const fields = box.redactor.event({ tool: origin, ok: false, error, stack });
     pen.write(fields, undefined, true);
-    // A bot with a handler of its own lives on, and may throw the same again and again.
+    // A bot with a handler of its own lives on, and may throw again and again.
     const isFatal = process.listenerCount('uncaughtException') === 0 && !process.hasUncaughtExceptionCaptureCallback();
-    const isSaved = !isFatal && survived.continues(origin, fields.error ?? '');
-    survived.remember(origin, fields.error ?? '');
+    if (isFatal) box.journal.run.crashed = true;
+    const isSaved = !isFatal && survived.continues(origin, 'thrown');
+    survived.remember(origin, 'thrown');
     if (!isSaved) pen.endsCleanly = box.snapshot({ reason: 'crash', trigger: 'crash' }) !== undefined;
   };
 }

@@ -43,8 +43,6 @@ export class Journal {
   #outage: Refusal;
   #shrunkBy: unknown;
   #retryTimer: NodeJS.Timeout | undefined;
-  /** The last line known to have reached files that were not deleted. */
-  #keptN = 0;
   #nextAttemptMs = 0;
   #nextDeletionCheckMs = 0;
   #isAttempting = false;
@@ -59,6 +57,7 @@ export class Journal {
   /** Opens the ring, or throws why it cannot. The caller may then `fail`, or give up and `close`. */
   enter(): OpenRing | undefined {
     const { tenancy, capacity, durable, key, saveWreck } = this.#options;
+    const unsynced = this.window.lastN - (this.#ring?.syncedN ?? 0);
     // Told later, as the line is only half made now and the user's `onError` may record.
     const onFull = (failure: unknown): void => void (this.#shrunkBy = failure);
     const open = tenancy?.enter({
@@ -75,10 +74,8 @@ export class Journal {
     this.run = open.ring.run;
     if (open.ring.window !== this.window) {
       // Another writer has had the folder meanwhile, and its chain is the one to continue.
-      const unkept = this.window.lastN - this.#keptN;
-      if (unkept > 0) this.#backlog.countLost(unkept, 'ENOENT', isoNow());
+      if (unsynced > 0) this.#backlog.countLost(unsynced, 'ENOENT', isoNow());
       this.window = open.ring.window;
-      this.#keptN = this.window.lastN;
       this.onWindow?.();
     }
     return open;
@@ -110,8 +107,8 @@ export class Journal {
     if (!tenancy) return undefined;
     if (!this.#isWell()) return this.#heal(insist);
     try {
+      this.#checkNotEvicted();
       tenancy.current!.sync.flushNow();
-      this.#checkNotDeleted();
       return undefined;
     } catch (failure) {
       return this.fail(failure);
@@ -122,10 +119,15 @@ export class Journal {
   commitSoon(insist = false): Refusal | Promise<Refusal> {
     const open = this.#options.tenancy?.current;
     if (!open?.ring.durable || !this.#isWell()) return this.commit(insist);
-    return open.sync
-      .flushSoon()
-      .then(() => void this.#checkNotDeleted())
-      .catch((failure) => (this.#hasLeft ? this.#outage : this.fail(failure)));
+    try {
+      this.#checkNotEvicted();
+    } catch (failure) {
+      return this.fail(failure);
+    }
+    return open.sync.flushSoon().then(
+      () => undefined,
+      (failure) => (this.#hasLeft ? this.#outage : this.fail(failure)),
+    );
   }
 
   /** The buffer now, with the lines that wait for the disk numbered as they would be. */
@@ -146,8 +148,10 @@ export class Journal {
     clearTimeout(this.#retryTimer);
     try {
       if (this.#outage) this.#heal(true);
-      if (this.#isWell()) tenancy?.current?.sync.flushNow();
-      if (this.#isWell() && isClean) tenancy?.current?.ring.mark(false);
+      // A folder that was deleted after the last line stays deleted.
+      const open = this.#isWell() && !tenancy!.isEvicted ? tenancy!.current : undefined;
+      open?.sync.flushNow();
+      if (isClean) open?.ring.mark(false);
     } catch (failure) {
       this.fail(failure);
     }
@@ -171,12 +175,11 @@ export class Journal {
     this.#backlog.hold(line, this.window.capacity, this.#outage ? causeOf(this.#outage) : 'BLACKBOX_DISK');
   }
 
-  #checkNotDeleted(): void {
+  #checkNotEvicted(): void {
     const now = monotonicMs();
     if (now < this.#nextDeletionCheckMs) return;
     this.#nextDeletionCheckMs = now + DELETION_CHECK_MS;
-    this.#options.tenancy!.checkNotDeleted();
-    this.#keptN = this.#ring!.syncedN;
+    this.#options.tenancy!.checkNotEvicted();
   }
 
   #heal(insist: boolean): Refusal {
@@ -184,13 +187,12 @@ export class Journal {
     if (this.#isAttempting || (!insist && startMs < this.#nextAttemptMs)) return this.#outage;
     this.#isAttempting = true;
     try {
-      this.#options.tenancy!.checkNotDeleted();
+      this.#options.tenancy!.checkNotEvicted();
       const { ring, sync } = this.#options.tenancy!.current ?? this.enter()!;
       // Until the lines in the ring are safe, the held ones stay where their number is bounded.
       sync.flushNow();
       this.#backlog.drain((line) => (line.n = ring.append(line.fields, line.at, line.start?.n ?? undefined)));
       sync.flushNow();
-      this.#keptN = ring.syncedN;
       this.#outage = undefined;
     } catch (failure) {
       const tookMs = monotonicMs() - startMs;
@@ -204,6 +206,9 @@ export class Journal {
   async #retry(): Promise<void> {
     await this.#options.tenancy!.reclaim();
     this.#retryTimer = undefined;
-    if (!this.#hasLeft && this.#outage && this.#heal(false)) this.fail(this.#outage);
+    if (this.#hasLeft || !this.#outage) return;
+    if (this.#heal(false)) this.fail(this.#outage);
+    // The user's callbacks may have closed the recorder meanwhile.
+    if (this.#hasLeft) this.close();
   }
 }

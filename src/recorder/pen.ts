@@ -33,8 +33,7 @@ export class Pen {
     const { journal } = this.#box;
     const line = this.#append(fields, start);
     const refusal = journal.commit(insist || this.#phase === 'exiting');
-    // One of the bot's own exit listeners runs after ours, and nothing will run after it.
-    if (this.#phase === 'exiting') journal.close(this.endsCleanly);
+    this.#leaveIfEnded();
     return { line, n: refusal ? null : line.n, refusal };
   }
 
@@ -42,7 +41,9 @@ export class Pen {
   async writeSoon(fields: Fields, start?: Line['start'], insist = false): Promise<Written> {
     if (this.#phase !== 'open') return this.write(fields, start, insist);
     const line = this.#append(fields, start);
-    const refusal = await this.#box.journal.commitSoon(insist);
+    const committed = this.#box.journal.commitSoon(insist);
+    this.#leaveIfEnded();
+    const refusal = await committed;
     return { line, n: refusal ? null : line.n, refusal };
   }
 
@@ -50,6 +51,11 @@ export class Pen {
     if (this.#phase === 'closed') return;
     this.#phase = phase;
     this.#box.journal.close(this.endsCleanly);
+  }
+
+  /** A line after the end takes the folder again: one from the bot's own exit listener, or one whose `onError` closed. */
+  #leaveIfEnded(): void {
+    if (this.#phase !== 'open') this.#box.journal.close(this.endsCleanly);
   }
 
   #append(fields: Fields, start: Line['start']): Line {

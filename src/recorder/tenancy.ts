@@ -50,12 +50,18 @@ export class Tenancy {
     else this.#accept(claim ?? { dir: this.#dir, failure: lockedError(this.#disk, this.#dir) });
   }
 
-  /** Throws if the lines are going into files that no longer have a name. */
-  checkNotDeleted(): void {
-    if (!this.current?.ring.isDeleted()) return;
+  /** Whether the ring or its lock was deleted. Lines would then go nowhere, or over a rival's. */
+  get isEvicted(): boolean {
+    return this.current !== undefined && (!this.#lock!.isHeld() || this.current.ring.isDeleted());
+  }
+
+  checkNotEvicted(): void {
+    if (!this.isEvicted) return;
     this.#closeRing();
     const cause = Object.assign(new Error('ENOENT: the ring was deleted'), { code: 'ENOENT' });
-    throw new BlackboxError('BLACKBOX_DISK', `${this.#dir} was deleted while it was being written.`, { cause });
+    throw new BlackboxError('BLACKBOX_DISK', `${this.#dir} or its files were deleted while it was being written.`, {
+      cause,
+    });
   }
 
   leave(): void {

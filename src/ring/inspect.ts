@@ -47,12 +47,14 @@ function layoutOfLines(pieces: [Piece[], Piece[]], capacity: number): Layout {
   return { capacity, file, fileFirstN, floor: Math.min(lowest(older), fileFirstN), fileLines: capacity / 2 };
 }
 
-function stateFor(stored: State | undefined, pieces: [Piece[], Piece[]]): State {
+function stateFor({ state: stored, files }: RingBytes, pieces: [Piece[], Piece[]]): State {
   if (!stored) {
     const { older, current, ...empty } = emptyImage(DEFAULT_CAPACITY);
     const run = { session: 'unknown', startedAt: '', sinceN: 1, pid: 0, host: '' };
     return { ...empty, ...run, ...layoutOfLines(pieces, empty.capacity), open: true, emptying: false };
   }
+  // A file is reserved before any state names it, so it was deleted, and with it lines that nothing counted.
+  if (stored.open && files[stored.file].length === 0) return { ...stored, lastN: stored.lastN + 1 };
   // Without syncs, a power cut can leave the state several switches behind the files.
   const fileEndN = stored.fileFirstN + stored.fileLines;
   const isBehind =
@@ -77,9 +79,10 @@ function vouchedN(pieces: Piece[], state: State): number {
 }
 
 /** With `isLive`, a last line without its LF is still being written, and is left out. */
-export function inspectRing({ state: stored, files }: RingBytes, isLive: boolean): Inspection {
+export function inspectRing(bytes: RingBytes, isLive: boolean): Inspection {
+  const { files } = bytes;
   const pieces: [Piece[], Piece[]] = [decodePieces(files[0]), decodePieces(files[1])];
-  const state = stateFor(stored, pieces);
+  const state = stateFor(bytes, pieces);
   dropLeftovers(pieces, state);
   const current = pieces[state.file];
   const tail = current.at(-1);

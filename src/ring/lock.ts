@@ -6,7 +6,7 @@ import { systemCode } from '../errors.js';
 import { type Disk, type Listener, quietly, type SocketState, uniqueName, unlessAbsent } from './disk.js';
 
 export interface Lock {
-  /** False once the folder has been deleted under its holder. */
+  /** False once the lock or its folder has been deleted under its holder. */
   isHeld(): boolean;
   release(): void;
 }
@@ -29,7 +29,14 @@ function isReleased(disk: Disk, dir: string, generation: number): boolean {
 
 function heldLock(disk: Disk, dir: string, path: string, listener: Listener): Lock {
   const id = disk.stat(path)?.id;
-  const isHeld = (): boolean => disk.stat(path)?.id === id;
+  function isHeld(): boolean {
+    try {
+      return disk.stat(path)?.id === id;
+    } catch (error) {
+      // A process that has given up its rights can no longer look, and still writes to its open files.
+      return systemCode(error) !== 'ENOTDIR';
+    }
+  }
   // Tools that copy a folder stumble over a socket. If this fails, the dead socket does as well.
   function markReleased(): void {
     const marker = join(dir, claimName());

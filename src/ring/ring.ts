@@ -99,8 +99,7 @@ export class Ring {
 
   isDeleted(): boolean {
     const { file } = this.#parts.files[this.window.current.file];
-    // The state is seldom synced, so it is the one to ask whether the whole folder went.
-    return this.#parts.state.file.isDeleted() || (!file.isNameInUse() && file.isDeleted());
+    return !file.isNameInUse() && file.isDeleted();
   }
 
   /** Stores whether the ring is open, with its last `n` and its head. Every line must be flushed. */

@@ -20,6 +20,8 @@ export interface Run {
   pid: number;
   host: string;
   client?: Client;
+  /** An uncaught error ended the process. It saved its own snapshot, and then closed the ring. */
+  crashed?: true;
 }
 
 /** Where the chain stood after line `lastN`. */

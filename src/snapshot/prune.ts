@@ -9,8 +9,8 @@ import { UNFINISHED } from './write.js';
 const EXPENDABLE: Trigger[] = ['stopped', 'crash', 'watchdog', 'freeze'];
 const ABANDONED_AFTER_MS = 60_000;
 
-/** Removes the automatic snapshots beyond `maxSnapshots` and any that a crash left unfinished. Returns their paths. */
-export function boundSnapshots(disk: Disk, dir: string, maxSnapshots: number): string[] {
+/** Removes the automatic snapshots beyond `maxSnapshots`, but not `spared`, and any left unfinished. Returns their paths. */
+export function boundSnapshots(disk: Disk, dir: string, maxSnapshots: number, spared?: string): string[] {
   const names = snapshotFolderNames(disk, dir);
   const paths = names
     .filter((name) => Number(UNFINISHED.exec(name)?.[1]) < Date.now() - ABANDONED_AFTER_MS)
@@ -18,7 +18,8 @@ export function boundSnapshots(disk: Disk, dir: string, maxSnapshots: number): s
   if (names.length > maxSnapshots) {
     const listed = listSnapshots(disk, dir);
     const automatic = EXPENDABLE.flatMap((trigger) => listed.filter(({ header }) => header?.trigger === trigger));
-    for (const { path } of automatic.slice(0, -maxSnapshots)) paths.push(path);
+    const excess = Math.max(0, automatic.length - maxSnapshots);
+    for (const { path } of automatic.filter(({ path }) => path !== spared).slice(0, excess)) paths.push(path);
   }
   for (const path of paths) unlessAbsent(() => disk.remove(path));
   return paths;

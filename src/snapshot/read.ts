@@ -36,11 +36,12 @@ function splitHeader(bytes: Buffer, path: string): { header?: Header; firstLine:
   return { firstLine, body: bytes.subarray(start) };
 }
 
-function notASnapshot(path: string, isEmpty: boolean): BlackboxError {
-  const why = isEmpty
-    ? 'it is empty'
-    : 'it has no header and no recorded line. For a log of your own, use blackbox import';
-  return new BlackboxError('BLACKBOX_UNREADABLE', `${path} is not a snapshot: ${why}.`);
+function notASnapshot(path: string, firstLine: Buffer): BlackboxError {
+  let problem = 'is not a snapshot: it has no header and no recorded line. For a log of your own, use blackbox import';
+  if (firstLine.length === 0) problem = 'is not a snapshot: it is empty';
+  if (firstLine.includes('"blackbox"'))
+    problem = 'is a snapshot that was reformatted or cut short: none of its checksums hold';
+  return new BlackboxError('BLACKBOX_UNREADABLE', `${path} ${problem}.`);
 }
 
 /** A snapshot's header, without reading its lines. */
@@ -52,7 +53,7 @@ export function readHeader(disk: Disk, path: string): Header | undefined {
 function trailWithoutHeader(body: Buffer, path: string): Trail {
   const pieces = decodePieces(body);
   const first = pieces.findIndex(isIntact);
-  if (first === -1) throw notASnapshot(path, pieces.length === 0);
+  if (first === -1) throw notASnapshot(path, body.subarray(0, pieces[0]?.end));
   const firstN = pieces[first]!.entry!.n;
   const verified = verifyPieces(pieces.slice(first), {
     firstN,
@@ -69,7 +70,7 @@ function trailWithoutHeader(body: Buffer, path: string): Trail {
 export function readSnapshot(disk: Disk, path: string): Snapshot {
   // A large file of another kind is refused before it is read.
   const opening = disk.read(path, OPENING_BYTES);
-  if (!opening.includes(SEAL_KEY)) throw notASnapshot(path, splitHeader(opening, path).firstLine.length === 0);
+  if (!opening.includes(SEAL_KEY)) throw notASnapshot(path, splitHeader(opening, path).firstLine);
   const { header, body } = splitHeader(opening.length < OPENING_BYTES ? opening : disk.read(path), path);
   if (!header) return { trail: trailWithoutHeader(body, path) };
 

@@ -18,6 +18,9 @@ export const DEFAULT_MAX_SNAPSHOTS = 100;
 export function saveSnapshot(disk: Disk, shelf: Shelf, contents: Contents, occasion: Occasion): string | null {
   const path = writeSnapshot(disk, shelf.dir, contents, occasion, shelf.signingKey);
   let removed: string[] = [];
-  if (occasion.trigger !== 'manual') quietly(() => (removed = boundSnapshots(disk, shelf.dir, shelf.maxSnapshots)));
+  // Old freezes must not keep out every later crash, whose lines are about to leave the ring.
+  const spared = occasion.trigger === 'stopped' ? undefined : path;
+  if (occasion.trigger !== 'manual')
+    quietly(() => (removed = boundSnapshots(disk, shelf.dir, shelf.maxSnapshots, spared)));
   return removed.includes(path) ? null : path;
 }

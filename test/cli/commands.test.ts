@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { version } from '../../package.json';
 import { load } from '../../src/index.js';
 import { scratchFolder } from '../support/folders.js';
@@ -45,6 +45,15 @@ describe('report', () => {
     expect(chosen()).toBe(path);
     killAfter(dir, `recorder.begin({ tool: 'upload' })`);
     expect(blackbox(['report', dir]).stdout).toMatch(/freeze crash .*\n.*tool upload code IN_FLIGHT/);
+  });
+
+  test("prefers a live writer's ring once its call has long been open", async () => {
+    const { recorder, dir } = await frozenBot();
+    recorder.record({ tool: 'move', ok: true });
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() - 60_000 });
+    recorder.begin({ tool: 'hang' });
+    vi.useRealTimers();
+    expect(blackbox(['report', dir]).stdout).toContain('tool hang code IN_FLIGHT');
   });
 
   test('a reason with newlines stays one line', async () => {
@@ -200,6 +209,7 @@ test.for(['report', 'verify', 'show'])('%s meets bad input with one clear line a
     [file('other.jsonl', '{"hello":1}\n'), 'is not a snapshot'],
     [process.execPath, 'is not a snapshot'],
     [file('newer.jsonl', newer), 'format version 2'],
+    [file('cut.jsonl', newer.replace(':2', ':1').slice(0, 60)), 'reformatted or cut short'],
     [file('ring-0.jsonl', ' '), 'half of a ring'],
   ];
   for (const [path, cause] of cases) {

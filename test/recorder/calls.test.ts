@@ -143,6 +143,8 @@ test('no value makes a member throw', async () => {
     expect(recorder.record(value).n).toBeGreaterThan(0);
     expect(recorder.begin(value).end(value).n).toBeGreaterThan(0);
     expect(recorder.guard(value, value, { args: value }).n).toBeGreaterThan(0);
+    expect(recorder.guard('a', 'b', value).n).toBeGreaterThan(0);
+    expect(await recorder.call('a', {}, () => 1, value)).toBe(1);
     expect(recorder.checkDigest(value, value, 'other')).toBe(false);
     expect(recorder.snapshot(value).path).toBeTypeOf('string');
     expect(await recorder.call(value, value, () => 1, { meta: value, id: value, result: true })).toBe(1);

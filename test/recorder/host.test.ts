@@ -54,12 +54,13 @@ test('an uncaught error leaves a line with its redacted message and stack', asyn
   ]);
   expect(entries[0].stack).toMatch(/at .*play/);
   expect(JSON.stringify(entries)).not.toContain(secret);
+  expect(await load(dir)).toMatchObject({ writer: 'dead', reason: 'crash' });
 });
 
-test('a bot that survives the same error again and again gets one snapshot', async () => {
+test('a bot that survives error after error gets one snapshot', async () => {
   const dir = newDir();
   runScript(
-    `${opening(dir)} process.on('uncaughtException', () => {}); for (let i = 0; i < 5; i++) setTimeout(() => null.x);`,
+    `${opening(dir)} process.on('uncaughtException', () => {}); for (let i = 0; i < 5; i++) setTimeout(() => null[i]);`,
   );
   expect([(await load(dir)).entries.length, snapshotPaths(dir).length]).toEqual([5, 1]);
 });

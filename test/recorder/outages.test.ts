@@ -168,6 +168,10 @@ test('strict throws before an act and never after one', async () => {
   heal();
   expect(recorder.record({ tool: 'd', ok: true }).n).toBeGreaterThan(0);
   expect(recorder.trail().openCalls).toEqual([]);
+  expect(recorder.trail().entries.filter(({ tool }) => tool === 'a')).toMatchObject([
+    { ok: null },
+    { code: 'BLACKBOX_DISK' },
+  ]);
 });
 
 test('onError may itself record, and by default is one process warning a cause', async () => {
@@ -198,4 +202,37 @@ test('with no descriptor free, it records, switches and saves the crash', async 
     .ended;
   expect(status).toBe(1);
   expect((await load(snapshotPaths(dir)[0])).entries.at(-1)).toMatchObject({ n: 23, code: 'EMFILE' });
+});
+
+test('a call that ended early in a long outage is not left open', async () => {
+  const { disk, fail, heal } = faultyDisk();
+  const { recorder, dir } = await openFresh({ disk, capacity: 10 });
+  const { end } = recorder.begin({ tool: 'pay' });
+  fail('EIO', 'writeSync');
+  recordSteps(recorder, 1);
+  end({ ok: true });
+  recordSteps(recorder, 50);
+  heal();
+  await recorder.close();
+  expect((await load(dir)).openCalls).toEqual([]);
+});
+
+test("a writer whose lock was removed overwrites nothing of the rival's that took it", async () => {
+  const { recorder, dir } = await openFresh();
+  fs.rmSync(join(dir, 'lock.1'));
+  const rival = (await openFresh({ dir })).recorder;
+  expect([rival.record({ tool: 'rival' }), recorder.record({ tool: 'late' })]).toEqual([{ n: 1 }, { n: null }]);
+  await recorder.close();
+  expect(await load(dir)).toMatchObject({ writer: 'live', session: rival.session, entries: [{ tool: 'rival' }] });
+});
+
+test('onError may close the recorder, which then gives up its folder', async () => {
+  const { disk, faults, heal } = faultyDisk();
+  const { recorder, dir } = await openFresh({ disk, capacity: 2, onError: () => recorder.close() });
+  faults.writeSync = () => {
+    heal();
+    throw systemError('ENOSPC');
+  };
+  recorder.record({ tool: 'large', args: { a: 'word '.repeat(800), b: 'word '.repeat(800) } });
+  expect(await load(dir)).toMatchObject({ writer: 'closed', entries: [{ tool: 'large' }] });
 });

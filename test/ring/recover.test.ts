@@ -141,6 +141,12 @@ test('a deleted ring file is missing lines', async () => {
   expect((await reopen(dir)).after).toEqual({ ns: '6,7,8', breaks: ['1 missing'] });
 });
 
+test("so is a dead writer's current file, though nothing says how many it held", async () => {
+  const dir = killedRing(steps(7));
+  fs.rmSync(join(dir, 'ring-1.jsonl'));
+  expect((await reopen(dir)).found).toEqual({ ns: '1,2,3,4,5', breaks: ['6 missing'] });
+});
+
 test('a crash in mid-blank is no damage', async () => {
   const dir = killedRing(`${steps(10)};
     const fs = process.getBuiltinModule('fs');

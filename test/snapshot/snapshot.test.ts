@@ -107,6 +107,9 @@ test('maxSnapshots drops stopped first, then crash, a freeze last, and never one
   recorder.guard('anchor', 'abort');
   recorder.guard('anomaly', 'I3');
   expect(await reasons()).toEqual(['stopped', 'anchor abort', 'anomaly I3']);
+  await recorder.close();
+  for (const work of [hung, well, well]) killAfter(dir, work, options);
+  expect(await reasons()).toEqual(['stopped', 'anomaly I3', 'crash']);
 });
 
 test('what a crash left unfinished is swept away, and a snapshot being written is not', async () => {
