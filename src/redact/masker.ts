@@ -4,7 +4,7 @@ import type { Scanner } from './scanner.js';
 
 // How far past a cut the rules read, to recognise a secret that starts before it.
 const LOOKAHEAD_CHARS = 1024;
-const MAX_ECHOES = 16;
+const MAX_ECHOES = 96;
 const MIN_ECHO_CHARS = 6;
 
 /** Turns one string into its masked, bounded and well-formed self. */
@@ -20,8 +20,8 @@ export class Masker {
   /** `given` are spans that the caller knows to be secret. */
   text(text: string, verdict: Verdict, maxChars: number, given?: Span[]): string {
     try {
-      const isUnremarkable = text.length <= maxChars && !given && this.echoes.length === 0 && !isSensitive(verdict);
-      return isUnremarkable && !this.scanner.isSuspect(text)
+      const isUnremarkable = text.length <= maxChars && !given && !isSensitive(verdict);
+      return isUnremarkable && !this.scanner.isSuspect(text) && !this.echoes.some((echo) => text.includes(echo))
         ? text.toWellFormed()
         : this.scan(text, verdict, maxChars, given);
     } catch {
@@ -53,7 +53,8 @@ export class Masker {
     const isWorthSeeking =
       secret.length >= MIN_ECHO_CHARS && secret.length <= LOOKAHEAD_CHARS && !/^[a-z]{1,9}$/.test(secret);
     if (isWorthSeeking && this.echoes.length < MAX_ECHOES && !this.echoes.includes(secret)) {
-      this.echoes = [...this.echoes, secret];
+      const escaped = [encodeURIComponent(secret.toWellFormed()), JSON.stringify(secret).slice(1, -1)];
+      this.echoes = [...new Set([...this.echoes, secret, ...escaped])];
     }
     return maskAroundMasks(secret, this.mask);
   }

@@ -30,6 +30,7 @@ export interface RedactorOptions {
 }
 
 const MAX_LABEL_CHARS = 200;
+const MAX_RECENT_ECHOES = 64;
 const ENV_FRESH_MS = 1000;
 const NO_ARGS = '{}' as JsonText;
 const NOTHING: readonly never[] = [];
@@ -50,6 +51,7 @@ class LineRedactor implements Redactor {
   private readonly keepsArgs: boolean;
   private readonly echoesOf = new WeakMap<Fields, readonly string[]>();
   private readonly tools = new Map<unknown, string>();
+  private recentEchoes: readonly string[] = NOTHING;
   private envReadAtMs = -Infinity;
 
   constructor({ key, redact = {}, limits, env = process.env }: RedactorOptions) {
@@ -64,12 +66,13 @@ class LineRedactor implements Redactor {
     const event = readEvent(given);
     this.begin(NOTHING);
     const args = this.args(event.args);
+    const echoes = this.masker.echoes;
     const kind = event.kind === 'write' || event.kind === 'guard' ? event.kind : 'read';
     const fields = this.withOutcome(this.tool(event.tool), kind, args, event, null);
     if (event.phase === 'start') fields.phase = 'start';
     if (isGiven(event.id)) fields.id = this.label(event.id);
     if (isGiven(event.agent)) fields.agent = this.describe(event.agent, 'public', MAX_LABEL_CHARS);
-    if (fields.phase && this.masker.echoes.length > 0) this.echoesOf.set(fields, this.masker.echoes);
+    if (echoes.length > 0) this.echoesOf.set(fields, echoes);
     return fitLine(fields, this.limits.maxLineBytes, NOTHING);
   }
 
@@ -84,7 +87,7 @@ class LineRedactor implements Redactor {
   }
 
   text(value: unknown, maxChars: number): string {
-    this.begin(NOTHING);
+    this.begin(this.recentEchoes);
     return this.describe(value, 'plain', maxChars);
   }
 
@@ -102,6 +105,7 @@ class LineRedactor implements Redactor {
   private withOutcome(tool: string, kind: Fields['kind'], args: JsonText, event: RawEvent, ms: number | null): Fields {
     const { maxStringChars } = this.limits;
     const meta = isGiven(event.meta) ? this.writer.write(event.meta) : undefined;
+    this.shareEchoes(isGiven(event.error ?? event.stack ?? event.result ?? event.note));
     const failure = isGiven(event.error) ? readFailure(event.error) : undefined;
     const code = event.code ?? failure?.code;
     const hasFailed = isGiven(code) || failure !== undefined;
@@ -123,8 +127,18 @@ class LineRedactor implements Redactor {
     return fields;
   }
 
+  /** An intent's outcome, or the crash after a call, may quote the secrets of an earlier line. */
+  private shareEchoes(mayQuote: boolean): void {
+    const { echoes } = this.masker;
+    if (echoes.length > 0)
+      this.recentEchoes = [...new Set([...echoes, ...this.recentEchoes])].slice(0, MAX_RECENT_ECHOES);
+    if (mayQuote) this.masker.echoes = echoes.length > MAX_RECENT_ECHOES ? echoes : this.recentEchoes;
+  }
+
   private args(args: unknown): JsonText {
-    const json = isGiven(args) ? this.writer.write(args) : NO_ARGS;
+    let json = isGiven(args) ? this.writer.write(args) : NO_ARGS;
+    // A secret may also stand, with no name, in a field that was written before it.
+    if (this.masker.echoes.some((echo) => json.includes(echo))) json = this.writer.write(args);
     return this.keepsArgs || json === NO_ARGS ? json : (`{"digest":"${this.masker.mask(json)}"}` as JsonText);
   }
 
@@ -138,7 +152,8 @@ class LineRedactor implements Redactor {
   }
 
   private label(value: unknown): string | number | undefined {
-    if (typeof value === 'number') return finite(value) ?? undefined;
+    if (typeof value === 'number' && !this.masker.scanner.known.mayBeIn(String(value)))
+      return finite(value) ?? undefined;
     return this.describe(value, 'public', MAX_LABEL_CHARS);
   }
 

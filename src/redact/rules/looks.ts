@@ -31,7 +31,7 @@ export function isIdentifier(whole: string): boolean {
 
 const REFERENCE = anyOf(
   [
-    /\$(?:env:)?(?:[A-Z_][A-Z0-9_]*|[a-z_]+(?:[A-Z][a-z]+)*|\d)/, // $TOKEN
+    /\$(?:env:)?(?:[A-Z]+|[A-Z0-9]*_[A-Z0-9_]*|[A-Z]*(?:KEY|TOKEN|PASS|SECRET)\w*|[a-z_]+(?:[A-Z][a-z]+)*|\d)/, // $TOKEN
     /[$#]\{[^]*\}|\$\([^]*\)|\{\{[^]*\}\}|<%[^]*%>/, // ${TOKEN}, $(cat file), {{ secrets.TOKEN }}
     /\{\}|\{[A-Za-z_.]{0,40}(?:[Kk]ey|oken|ass|pwd|ecret|cred|auth|value|name|KEY|TOKEN|PASS|SECRET)[A-Za-z_.!]{0,40}\}/, // {token}
     /%[A-Z_]+%|%(?:\(\w+\))?[srv]|\?/, // %TOKEN%, %s

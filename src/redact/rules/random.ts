@@ -27,6 +27,7 @@ const PUBLIC_SHAPE = anyOf(
   [
     /0x[\da-fA-F]+$|(?:bc1|tb1|cosmos1|osmo1|addr1|npub1|note1|nevent1|age1|baf[ky])[a-z\d]+$|[xyz]pub|G[A-Z2-7]{55}$/,
     /(?:[13Tr][1-9A-HJ-NP-Za-km-z]{32,33}|(?:Qm)?[1-9A-HJ-NP-Za-km-z]{43,44})$/, // base58
+    /(?:[pnbrqkPNBRQK1-8]{1,8}\/){7}[pnbrqkPNBRQK1-8]{1,8}$/, // a chess position
     /AAAA[BCE]|MI[IG]|MF[kw]|MCow|12D3Koo|16Uiu2|iVBOR|R0lGOD|UklGR|JVBER|UEsDB|H4sI/,
     /(?:PL[\w-]{32}|1[\w-]{32}|1[\w-]{43})$/, // YouTube's playlists and Google Drive's files
   ],
