@@ -1,7 +1,10 @@
 /** Advice by code. `{tool}` stands for the tool's name. */
 const ADVICE: [codes: string, advice: string][] = [
   // Game arenas
-  ['RATE_LIMITED HTTP_429 rate_limit', 'call {tool} less often, and back off when it is rate limited'],
+  [
+    'RATE_LIMITED HTTP_429 rate_limit rate_limit_exceeded',
+    'call {tool} less often, and back off when it is rate limited',
+  ],
   ['KEY_EXPIRED', 'renew the key before calling {tool} again; retrying with the expired one cannot work'],
   ['KEY_REVOKED', 'get a new key and find out why this one was revoked; do not retry {tool} with it'],
   ['MISSING_KEY', 'send the key with {tool}; check that the bot loads it at start'],
@@ -14,8 +17,8 @@ const ADVICE: [codes: string, advice: string][] = [
   ],
 
   // HTTP
-  ['HTTP_401 authentication_failed', 'renew or correct the credentials sent with {tool}'],
-  ['HTTP_402 billing_error', 'check the billing or quota of the account behind {tool}'],
+  ['HTTP_401 authentication_failed invalid_api_key', 'renew or correct the credentials sent with {tool}'],
+  ['HTTP_402 billing_error insufficient_quota', 'check the billing or quota of the account behind {tool}'],
   ['HTTP_403', 'give the credentials of {tool} the permission they lack; retrying cannot work'],
   ['HTTP_404 HTTP_410', 'check the address or id sent to {tool}: the server has no such thing'],
   ['HTTP_405 HTTP_406 HTTP_415', 'check the method and content type of {tool}'],

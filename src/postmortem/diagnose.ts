@@ -3,7 +3,7 @@ import type { Entry } from '../chain/entry.js';
 import type { Trail } from '../chain/trail.js';
 import { episodesIn, type Fault, firstFault, lastFault } from './episodes.js';
 import { standingFreeze } from './freeze.js';
-import { elapsedMs, History, stallOf } from './history.js';
+import { elapsedMs, endOf, History, stallOf } from './history.js';
 import { findHang, type Hang, JUST_STARTED_MS } from './in-flight.js';
 import { findTrouble, type Trouble, troubleOf } from './trouble.js';
 
@@ -68,7 +68,7 @@ function isToBlame(history: History, { call }: Hang, trouble: Trouble | undefine
   if (trail.writer === 'live' || history.mayHaveEnded(call) || endsInCrash(history, trouble)) return false;
   const troubleN = firstFault(trouble.origin).line.n;
   const freeze = standingFreeze(history, troubleN);
-  if (!freeze || (elapsedMs(call.at, trail.at) ?? 0) >= JUST_STARTED_MS) return true;
+  if (!freeze || (elapsedMs(call.at, endOf(trail)) ?? 0) >= JUST_STARTED_MS) return true;
   const isSameTool = trouble.episodes.some(({ kind, tool }) => kind === 'call' && tool === call.tool);
   return call.n < troubleN && !isSameTool;
 }

@@ -41,9 +41,11 @@ export function episodesIn(history: History): Episode[] {
   const lastCallN = new Map(history.calls.map(({ tool, n }) => [tool, n]));
   const lastSuccessN = history.calls.findLast(({ state }) => state === 'ok')?.n ?? 0;
   // An earlier process's errors are behind the bot as soon as the new one gets something done.
-  const behindN = Math.max(history.horizonN, lastSuccessN >= history.sessionN ? history.sessionN : 0);
+  const restartN = lastSuccessN >= history.sessionN ? history.sessionN : 0;
   for (const episode of finder.episodes) {
     const { n } = lastFault(episode).line;
+    // A bot that tried again, and since then has only sent heartbeats, is stuck and has not moved on.
+    const behindN = Math.max(restartN, episode.faults.length > 1 ? history.workHorizonN : history.horizonN);
     if (episode.recoveredBy) episode.recovered = true;
     else if (episode.kind === 'crash') episode.recovered = n < Math.max(behindN, history.sessionN);
     else if (episode.kind === 'call') episode.recovered ||= n < behindN && lastCallN.get(episode.tool)! <= n;
@@ -114,7 +116,10 @@ class Finder {
   }
 
   #goesOn(episode: Episode, call: Call, fault: Fault): boolean {
-    if (episode.recoveredBy) return this.history.callsBetween(lastFault(episode).line, call.n) < FAR_CALLS;
+    const isNear = this.history.callsBetween(lastFault(episode).line, call.n) < FAR_CALLS;
+    if (episode.recoveredBy) return isNear;
+    // One slow save long ago is not where a full disk began.
+    if (!isNear && lastFault(episode).code !== fault.code) return false;
     // A slow `npm install` is not where a failing `npm test` began.
     const [first, last] = [firstFault(episode), lastFault(episode)];
     const onlyDoubtful = first.spike?.doubtful && last.spike?.doubtful;

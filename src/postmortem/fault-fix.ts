@@ -51,8 +51,10 @@ function retryFix(history: History, { fault: { line }, trouble }: FaultRoot): Fi
     const text = `${wait(early.ignored.line)}; it retried after ${early.ignored.waitedMs} ms`;
     return { text, lines: [early.ignored.line.n, early.call.n], basis: 'a retry sooner than retry_after_ms' };
   }
-  if (line.retry_after_ms === null) return undefined;
-  const refused = retries.find(({ call, waitedMs }) => call.state === 'failed' && waitedMs !== undefined);
+  if (!line.retry_after_ms) return undefined;
+  const refused = retries.find(
+    ({ call, waitedMs }) => call.state === 'failed' && call.result!.code === line.code && waitedMs !== undefined,
+  );
   if (!refused) return { text: wait(line), lines: [line.n], basis: "the failure's retry_after_ms" };
   const text = `${codeFix({ line, code: line.code ?? 'ERROR' }).text}; waiting retry_after_ms (${line.retry_after_ms}) was not enough`;
   return { text, lines: [line.n, refused.call.result!.n], basis: 'a retry that waited and still failed' };

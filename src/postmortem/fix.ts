@@ -3,7 +3,7 @@ import type { Entry } from '../chain/entry.js';
 import { type Diagnosis, type FaultRoot, isOver } from './diagnose.js';
 import { lastFault } from './episodes.js';
 import { faultFix, fill, type Fix } from './fault-fix.js';
-import { elapsedMs, type History, isCrash, stallOf } from './history.js';
+import { elapsedMs, endOf, type History, isCrash, stallOf } from './history.js';
 import { loopOf } from './then.js';
 import { duration, nameOf, topFrame } from './words.js';
 
@@ -52,7 +52,7 @@ function openCallFix(history: History, call: Call): Fix {
     const text = `lines are gone at n ${gapN}, and the result of ${name} may be among them; see first whether it ended`;
     return { text, lines: [n], basis: 'the call with no result, and the gap after it' };
   }
-  const openMs = elapsedMs(at, trail.at);
+  const openMs = elapsedMs(at, endOf(trail));
   const age = openMs ? ` after ${duration(openMs)}` : '';
   const died = trail.writer === 'dead' || trail.reason === 'crash';
   const advice = died
@@ -84,7 +84,7 @@ function endingFix(diagnosis: Diagnosis): Fix | undefined {
   }
   const loop = loopOf(diagnosis);
   if (loop) {
-    const text = `the bot repeated ${loop.tools.map(nameOf).join('/')} ${loop.rounds} times with the same arguments; if that is no poll, check what should end the loop`;
+    const text = `the bot repeated ${loop.tools.map(nameOf).join('/')} ${loop.rounds} times with the same recorded arguments; if that is no poll, check what should end the loop`;
     return { text, lines: loop.calls.map(({ n }) => n), basis: 'the loop at the end of the trail' };
   }
   return undefined;

@@ -8,6 +8,7 @@ export const FAR_CALLS = 20;
 /** or after this many that differ from each other, since new work says more than a heartbeat. */
 const FAR_DIFFERENT_CALLS = 10;
 
+const HEARTBEAT = /heartbeat|keep.?alive|^ping$/i;
 const CRASH_TOOLS = new Set(['uncaughtException', 'unhandledRejection']);
 
 /** A trail, indexed for the rules. */
@@ -20,9 +21,12 @@ export class History {
   readonly sessionN: number;
   /** The bot has left the lines before this `n` far behind. */
   readonly horizonN: number;
+  /** The same, if heartbeats count for nothing. */
+  readonly workHorizonN: number;
   /** The last place where lines were damaged, removed or lost; 0 if there is none. */
   readonly gapN: number;
   readonly #byResult = new Map<Entry, Call>();
+  readonly #ended: Entry[] = [];
   readonly #endedBefore = new Map<number, number>();
   readonly #signatures = new Map<Call, string>();
 
@@ -33,12 +37,12 @@ export class History {
     const sinceN = trail.sinceN ?? 0;
     this.sessionN = (this.entries.at(-1)?.n ?? 0) >= sinceN ? sinceN : 0;
     for (const call of this.calls) if (call.result) this.#byResult.set(call.result, call);
-    let ended = 0;
     for (const line of this.entries) {
-      this.#endedBefore.set(line.n, ended);
-      if (this.#byResult.has(line)) ended++;
+      this.#endedBefore.set(line.n, this.#ended.length);
+      if (this.#byResult.has(line)) this.#ended.push(line);
     }
-    this.horizonN = this.#findHorizon();
+    this.horizonN = this.#findHorizon(() => true);
+    this.workHorizonN = this.#findHorizon((call) => !isHeartbeat(call));
     // A torn line is where a crash cut the writing, so the call it would have ended was still under way.
     const damageN = trail.chain.breaks.findLast(({ cause }) => cause !== 'torn')?.n ?? 0;
     this.gapN = Math.max(damageN, this.entries.findLast((line) => lostLines(line) > 0)?.n ?? 0);
@@ -60,6 +64,12 @@ export class History {
     return (this.#endedBefore.get(n) ?? 0) - endedThrough;
   }
 
+  /** As `callsBetween`, of one subagent's calls or the main agent's. It walks them, so ask only of near lines. */
+  ownCallsBetween(line: Entry, n: number, agent: string | undefined): number {
+    const end = this.#endedBefore.get(n) ?? 0;
+    return this.#ended.slice(end - this.callsBetween(line, n), end).filter((ended) => ended.agent === agent).length;
+  }
+
   /** Equal for two calls of one tool with the same arguments. */
   signature(call: Call): string {
     let signature = this.#signatures.get(call);
@@ -67,12 +77,12 @@ export class History {
     return signature;
   }
 
-  #findHorizon(): number {
+  #findHorizon(counts: (call: Call) => boolean): number {
     const different = new Set<string>();
     let successes = 0;
     const horizon = this.entries.findLast((line) => {
       const call = this.callEndedBy(line);
-      if (call?.state !== 'ok') return false;
+      if (call?.state !== 'ok' || !counts(call)) return false;
       different.add(this.signature(call));
       return ++successes >= FAR_CALLS || different.size >= FAR_DIFFERENT_CALLS;
     });
@@ -87,6 +97,10 @@ function signatureOf({ n, tool, args }: Call): string {
     // Another writer's arguments can nest deeper than the stack. Such a call is like no other.
     return String(n);
   }
+}
+
+export function isHeartbeat({ tool }: Pick<Entry, 'tool'>): boolean {
+  return HEARTBEAT.test(tool);
 }
 
 /** The line that an uncaught error leaves. */
@@ -114,6 +128,11 @@ export function isDecision(line: Entry): boolean {
 export function elapsedMs(from: string, to: string): number | undefined {
   const ms = Date.parse(to) - Date.parse(from);
   return ms >= 0 ? ms : undefined;
+}
+
+/** When the trail ends. An import's own time is only when someone ran it. */
+export function endOf({ at, entries, imported }: Trail): string {
+  return imported ? (entries.at(-1)?.at ?? at) : at;
 }
 
 /** One field of a line's arguments, whatever shape they have. */

@@ -2,14 +2,13 @@ import type { Call } from '../chain/calls.js';
 import type { Entry } from '../chain/entry.js';
 import { type Diagnosis, type FaultRoot, isOver } from './diagnose.js';
 import { type Fault, lastFault } from './episodes.js';
-import { FAR_CALLS, type History, isCrash, isDecision, lostLines, stallOf } from './history.js';
+import { FAR_CALLS, type History, isCrash, isDecision, lostLines, stallOf, isHeartbeat } from './history.js';
 import { earlierFailures, findLoop, type Loop } from './loops.js';
 import { retriesOf } from './retries.js';
 import { counted, FAULT, type Item, MINOR, type Step, step, VITAL } from './steps.js';
 import { nameOf } from './words.js';
 
 /** Tools that run on a timer, so their calls are no reaction to a fault. */
-const HEARTBEAT = /heartbeat|keep.?alive|^ping$/i;
 
 /** What came after the root, in order. With no root, what the trail ends with. */
 export function stepsAfter(diagnosis: Diagnosis): Step[] {
@@ -70,7 +69,7 @@ function recoverySteps({ rule, trouble: { origin } }: FaultRoot): Step[] {
 export function loopOf(diagnosis: Diagnosis): Loop | undefined {
   const { history, rootN, caller } = diagnosis;
   const isReaction = (call: Call): boolean =>
-    call.agent === caller!.agent && (call.result ?? call).n >= rootN && !HEARTBEAT.test(call.tool);
+    call.agent === caller!.agent && (call.result ?? call).n >= rootN && !isHeartbeat(call);
   const loop = findLoop(history, caller ? history.calls.filter(isReaction) : history.calls);
   const isRetrying = loop?.tools.length === 1 && loop.calls.some(({ state }) => state === 'failed');
   return isRetrying ? undefined : loop;

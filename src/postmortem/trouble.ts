@@ -1,5 +1,5 @@
 import { type Episode, firstFault, lastFault } from './episodes.js';
-import type { History } from './history.js';
+import { FAR_CALLS, type History } from './history.js';
 
 /** Two episodes with at most this many calls between them are one trouble. */
 export const FEW_CALLS = 3;
@@ -26,8 +26,12 @@ export function findTrouble(history: History, episodes: Episode[]): Trouble | un
   for (const episode of newestFirst) {
     if (episode === latest || !canLeadTo(history, episode, trouble)) continue;
     const root = firstFault(trouble.origin);
-    const callsBetween = history.callsBetween(lastFault(episode).line, root.call?.n ?? root.line.n);
-    if (callsBetween > FEW_CALLS) break;
+    const between = [lastFault(episode).line, root.call?.n ?? root.line.n] as const;
+    const callsBetween = history.callsBetween(...between);
+    if (callsBetween > FAR_CALLS) break;
+    // Another subagent's work puts no distance between one caller's own faults.
+    const isOwn = callsBetween > FEW_CALLS && episode.agent === trouble.origin.agent;
+    if ((isOwn ? history.ownCallsBetween(...between, episode.agent) : callsBetween) > FEW_CALLS) continue;
     if (callsBetween > 0 && isSlip(episode) && root.line.code !== null) continue;
     trouble.episodes.push(episode);
     if (firstFault(episode).line.n < root.line.n) trouble.origin = episode;

@@ -91,3 +91,28 @@ test('any other crash is the root, before a slow call or one that happened to be
 test('an uncaught error that the process outlived does not hide a later hang', () => {
   expect(rootOf([crash(), start('poll')])).toMatchObject({ n: 2, code: 'IN_FLIGHT' });
 });
+
+test('heartbeats alone do not carry a bot past failures that it retried', () => {
+  const rootAfter = (later) => rootOf([times(3, fail('move', 'KEY_EXPIRED')), later]);
+  expect(rootAfter(times(50, ok('heartbeat')))).toMatchObject({ n: 1, recovered: false });
+  expect(rootAfter(work(10))).toMatchObject({ n: 1, recovered: true });
+});
+
+test('a fault of another kind, long after the last, begins an episode of its own', () => {
+  const rootWith = (code) => rootOf([fail('fetch', 'HTTP_404'), work(30), fail('fetch', code)]).n;
+  expect([rootWith('ECONNREFUSED'), rootWith('HTTP_404')]).toEqual([32, 1]);
+});
+
+test("another subagent's calls do not part one caller's faults", () => {
+  const [a, b] = [{ agent: 'a' }, { agent: 'b' }];
+  const rootWith = (between) =>
+    rootOf([fail('state', 'HTTP_500', a), work(6, between), fail('move', 'ILLEGAL_MOVE', a)]).n;
+  expect([rootWith(b), rootWith(a)]).toEqual([1, 8]);
+});
+
+test('a wait is not called too short when another fault followed it, nor an import given an age', () => {
+  const waited = [fail('move', 'RATE_LIMITED', { retry_after_ms: 20 }), fail('move', 'KEY_EXPIRED')];
+  expect(analysisOf(waited).fix).not.toContain('not enough');
+  const imported = { at: '2030-01-01T00:00:00.000Z', imported: { format: 'jsonl', files: [] } };
+  expect(analysisOf([start('move')], imported).fix).toContain('had not returned;');
+});
