@@ -1,4 +1,5 @@
 // The Vercel AI SDK.
+import { badOption } from '../errors.js';
 import type { Begun, Outcome } from '../recorder/types.js';
 import { peek } from '../redact/values/peek.js';
 import {
@@ -79,6 +80,7 @@ export function recordTools<Tools extends object>(
   options: ToolOptions = {},
 ): Tools {
   checkSetup(recorder, options);
+  if (typeof tools !== 'object' || tools === null) throw badOption('tools', 'an object of tools', tools);
   const recorded = Object.entries(tools).map(([name, tool]) => [name, recordTool(recorder, name, tool, options)]);
   return Object.fromEntries(recorded) as Tools;
 }
@@ -101,6 +103,7 @@ function denialsBefore({ stepNumber, response }: Step): ToolPart[] {
 
 /** For `onStepFinish`. Records the calls that reach no `execute`: invalid, denied, or run by the provider. */
 export function recordStep(recorder: CallRecorder, step: Step, options: ToolOptions = {}): void {
+  checkSetup(recorder, options);
   function record({ toolName, input, toolCallId }: ToolPart, outcome: Outcome | undefined): void {
     if (outcome) recordPast(recorder, toolEvent(toolName, input, toolCallId, options), outcome);
   }

@@ -99,6 +99,7 @@ export function recordRunner<Given extends { config: object; on(...args: never[]
   runner: Given,
 ): Given {
   checkSetup(recorder);
+  if (typeof runner?.on !== 'function') throw badOption('runner', 'a Runner', runner);
   const { config } = runner as unknown as Runner;
   const format = config.toolErrorFormatter;
   config.toolErrorFormatter = (refusal) => {

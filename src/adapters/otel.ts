@@ -1,7 +1,7 @@
 // A trail as OpenTelemetry spans, by the GenAI conventions for `execute_tool`.
 import { type Call, pairCalls } from '../chain/calls.js';
 import type { Entry } from '../chain/entry.js';
-import type { Trail } from '../chain/trail.js';
+import { isRunning, type Trail } from '../chain/trail.js';
 import { badOption } from '../errors.js';
 
 export interface TraceOptions {
@@ -63,7 +63,7 @@ function periodOf({ at, start, result, state }: Call, trail: Trail): Pick<Plan, 
 
 function planCall(call: Call, trail: Trail, options: TraceOptions): Plan {
   const { tool, state, result } = call;
-  const neverEnded = state === 'open' && trail.writer !== 'live' && trail.writer !== 'attended';
+  const neverEnded = state === 'open' && !isRunning(trail);
   const code = neverEnded ? 'IN_FLIGHT' : state === 'failed' ? String(result?.code ?? 'ERROR') : undefined;
   return {
     name: `execute_tool ${tool}`,

@@ -44,9 +44,15 @@ export function outcomeOf(value: unknown, isKnownFailure = false): Outcome {
   const text = textOf(value);
   const body = peek(value, 'structuredContent') ?? statusIn(text) ?? value;
   const { messages, code, retry_after_ms, duplicate } = readFailure(body);
+  const isError = isKnownFailure || peek(value, 'isError') === true;
+  // The text of an MCP result is the tool's output, and may be any file that happens to say `"ok": false`.
+  const status = Array.isArray(peek(value, 'content')) ? peek(value, 'structuredContent') : body;
   const saysFailed = (part: unknown): boolean => peek(part, 'isError') === true || peek(part, 'ok') === false;
-  if (!isKnownFailure && !saysFailed(value) && !saysFailed(body)) return { ok: true, retry_after_ms, duplicate };
-  // Without a message, the JSON would be recorded whole.
-  const message = messages.join(': ') || (statusIn(text) === undefined ? text : '');
+  if (!isError && (peek(value, 'isError') === false || !(saysFailed(value) || saysFailed(status)))) {
+    return { ok: true, retry_after_ms, duplicate };
+  }
+  // Where a code says enough, JSON with no message is not recorded whole.
+  const isMessage = isError && (code === null || statusIn(text) === undefined);
+  const message = messages.join(': ') || (isMessage ? text : '');
   return { ok: false, code: code ?? codeInText(message), error: message || undefined, retry_after_ms, duplicate };
 }

@@ -21,6 +21,11 @@ export interface Chain {
  */
 export type WriterState = 'live' | 'attended' | 'closed' | 'dead';
 
+/** Whether a trail's open calls may yet end. */
+export function isRunning({ writer }: Pick<Trail, 'writer'>): boolean {
+  return writer === 'live' || writer === 'attended';
+}
+
 /** Where an imported snapshot came from. Its chain was made by the import, and proves nothing about the source. */
 export interface ImportNote {
   /** The kind of log. */

@@ -22,7 +22,7 @@ async function mcp(command: string, args: string[], { dir, stuckCallMs }: Flags)
   }
   const watchdog = { blockedMs: Infinity, stuckCallMs: stuckCallMs || Infinity };
   const recorder = await openRecorder({ dir, slots: true, watchdog, onError: warn }).catch(warn);
-  await proxy(recorder, [command, ...args], warn);
+  await proxy(recorder, [command, ...args], stuckCallMs, warn);
 }
 
 export function addMcp(program: Command): void {

@@ -67,7 +67,7 @@ describe.each([
     let runs = 0;
     const { told } = await play(await refusingRecorder(), [[moveTo('e4')]], {}, () => ++runs);
     expect(runs).toBe(0);
-    expect(JSON.stringify(told)).toMatch(/cannot write|was deleted|An error occurred/);
+    expect(JSON.stringify(told)).toMatch(/cannot write|were deleted|An error occurred/);
   });
 
   test('a forgotten await is refused where the adapter is set up', async () => {

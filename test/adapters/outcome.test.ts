@@ -30,3 +30,14 @@ test("a value's getters are not run", () => {
   };
   expect([outcomeOf(value).ok, reads]).toEqual([true, 0]);
 });
+
+test('output that only looks like a status is neither a failure nor recorded', () => {
+  const content = [{ type: 'text', text: '{"ok":false,"message":"a private file"}' }];
+  expect([outcomeOf({ content }).ok, outcomeOf({ content, isError: false }).ok]).toEqual([true, true]);
+  expect(outcomeOf({ ok: false, content: 'a private file' })).toMatchObject({ ok: false, error: undefined });
+});
+
+test('a failure with neither a code nor a known message keeps its text', () => {
+  const text = '{"detail":"no such match"}';
+  expect(outcomeOf({ isError: true, content: [{ type: 'text', text }] }).error).toBe(text);
+});

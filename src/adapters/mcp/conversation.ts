@@ -33,6 +33,8 @@ function outcomeOfCancellation(reason: unknown): Outcome {
 
 /** The tool calls that one side of an MCP connection makes. Each side numbers its own requests. */
 export class Conversation {
+  /** Hears that the caller has given up on a call, while that is still open. */
+  onTimeout: ((call: Begun) => void) | undefined;
   readonly #recorder: CallRecorder;
   readonly #agent: string | undefined;
   readonly #calls = new Pending<Begun>(giveUp);
@@ -54,7 +56,7 @@ export class Conversation {
   fromCaller(message: unknown): Begun | undefined {
     const { id, method, params } = fieldsOf(message);
     const { name, arguments: args, requestId, reason } = fieldsOf(params);
-    if (method === 'notifications/cancelled') this.#calls.take(requestId)?.end(outcomeOfCancellation(reason));
+    if (method === 'notifications/cancelled') this.#cancel(requestId, outcomeOfCancellation(reason));
     if (!isId(id)) return undefined;
     if (method === 'tools/list') this.#listings.add(id, true);
     if (method !== 'tools/call') return undefined;
@@ -80,6 +82,12 @@ export class Conversation {
 
   close(): void {
     for (const call of this.#calls.takeAll()) call.end({ code: 'CONNECTION_CLOSED' });
+  }
+
+  #cancel(id: unknown, outcome: Outcome): void {
+    const call = this.#calls.take(id);
+    if (call && outcome.code === 'REQUEST_TIMEOUT') this.onTimeout?.(call);
+    call?.end(outcome);
   }
 
   #learn(tools: unknown): void {

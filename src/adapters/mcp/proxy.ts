@@ -1,6 +1,10 @@
-import type { Recorder } from '../../recorder/types.js';
+import { Freezes } from '../../recorder/freezes.js';
+import type { Begun, Recorder } from '../../recorder/types.js';
+import { WATCHDOG } from '../../recorder/watchdog/limits.js';
+import { quietly } from '../../ring/disk.js';
+import { contentsFound, inspectRing, readRingBytes } from '../../ring/inspect.js';
 import { nodeDisk } from '../../ring/node-disk.js';
-import { readRing } from '../../ring/read.js';
+import type { Occasion } from '../../snapshot/header.js';
 import { DEFAULT_MAX_SNAPSHOTS, saveSnapshot } from '../../snapshot/save.js';
 import { Conversation } from './conversation.js';
 import { MAX_MESSAGE_MIB, MessageReader } from './messages.js';
@@ -9,32 +13,57 @@ import { endAs, type Ending, relay } from './relay.js';
 const GUARD = 'mcp';
 
 /**
- * Saves the ring as a crash, with its calls still open. `recorder.snapshot` would let a crash loop fill the disk,
+ * Saves the ring with its calls still open. `recorder.snapshot` would let a crash loop fill the disk,
  * and a guard's freeze would put the blame on an earlier failure rather than on the open call.
  */
-async function saveEnding(recorder: Recorder, { status, signal, wasAsked }: Ending): Promise<void> {
-  const { dir } = recorder;
+function saveRing({ dir }: Recorder, occasion: Occasion): void {
+  const bytes = readRingBytes(nodeDisk, dir);
+  saveSnapshot(
+    nodeDisk,
+    { dir, maxSnapshots: DEFAULT_MAX_SNAPSHOTS },
+    contentsFound(bytes, inspectRing(bytes, true)),
+    occasion,
+  );
+}
+
+function saveEnding(recorder: Recorder, { status, signal, wasAsked }: Ending): void {
   recorder.guard(GUARD, signal ? `server killed by ${signal}` : `server exited with ${status}`);
-  const contents = (await readRing(nodeDisk, dir)).contents();
-  const reason = wasAsked ? 'host left' : 'crash';
-  saveSnapshot(nodeDisk, { dir, maxSnapshots: DEFAULT_MAX_SNAPSHOTS }, contents, { reason, trigger: 'crash' });
+  saveRing(recorder, { reason: wasAsked ? 'host left' : 'crash', trigger: 'crash' });
+}
+
+/** A host may give up on a call before the watchdog would. A run of such timeouts of one tool is one stall. */
+function timeoutSaver(recorder: Recorder, stuckCallMs: number): (call: Begun) => void {
+  const stalls = new Freezes();
+  return ({ n }) => {
+    const call = recorder.trail().openCalls?.find((open) => open.n === n);
+    if (!call || Date.now() - Date.parse(call.at) >= stuckCallMs) return;
+    const occasion = { reason: `stuck ${call.tool}`, trigger: 'watchdog', guard: WATCHDOG } as const;
+    if (!stalls.continues(call.tool, 'stuck')) quietly(() => saveRing(recorder, occasion));
+    stalls.remember(call.tool, 'stuck');
+  };
 }
 
 /** Relays stdio to a server and records its tool calls. The command is never recorded: it often holds a key. */
 export async function proxy(
   recorder: Recorder | undefined,
   [command, ...args]: [string, ...string[]],
+  stuckCallMs: number,
   warn: (failure: unknown) => void,
 ): Promise<void> {
   if (!recorder) return endAs(await relay(command, args, undefined));
   const conversation = new Conversation(recorder);
+  conversation.onTimeout = timeoutSaver(recorder, stuckCallMs);
   const onTooLong = (): void => void recorder.guard(GUARD, `passed a message of over ${MAX_MESSAGE_MIB} MiB unread`);
   const ending = await relay(command, args, {
     fromHost: new MessageReader((message) => conversation.fromCaller(message), onTooLong),
     fromServer: new MessageReader((message) => conversation.toCaller(message), onTooLong),
   });
   const hasCrashed = ending.status !== 0 && !ending.wasAsked;
-  if (hasCrashed || conversation.hasOpenCalls) await saveEnding(recorder, ending).catch(warn);
+  try {
+    if (hasCrashed || conversation.hasOpenCalls) saveEnding(recorder, ending);
+  } catch (failure) {
+    warn(failure);
+  }
   await recorder.close();
   await endAs(ending);
 }

@@ -1,5 +1,5 @@
 // Stands between this process's stdio and a server's, so that neither side can tell.
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import type { Readable } from 'node:stream';
@@ -44,6 +44,16 @@ function drained(output: Readable): Promise<void> {
   });
 }
 
+/** SIGKILL, a host's last resort, cannot be passed on. So a shell waits for this process to vanish, and sends it then. */
+function killIfOrphaned(server: ChildProcess): void {
+  if (process.platform === 'win32') return;
+  const script = `read -r _ || kill -9 ${server.pid}`;
+  const reaper = spawn('/bin/sh', ['-c', script], { stdio: ['pipe', 'ignore', 'ignore'], detached: true });
+  reaper.on('error', () => {}).unref();
+  reaper.stdin?.on('error', () => {});
+  server.once('exit', () => reaper.stdin?.end('\n'));
+}
+
 /** Runs the server until it has ended and its output is read. */
 export async function relay(command: string, args: string[], readers: Readers | undefined): Promise<Ending> {
   let wasSignalled = false;
@@ -56,6 +66,7 @@ export async function relay(command: string, args: string[], readers: Readers | 
   await once(server, 'spawn').catch((cause: unknown) => {
     throw new BlackboxError('BLACKBOX_NOT_FOUND', `Cannot start ${command}: ${systemCode(cause)}.`, { cause });
   });
+  killIfOrphaned(server);
   if (readers) watch(process.stdin, readers.fromHost);
   if (readers) watch(server.stdout, readers.fromServer);
   process.stdin.on('error', () => server.stdin.end());

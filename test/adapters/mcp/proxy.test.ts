@@ -127,6 +127,28 @@ test('a server that hangs leaves a snapshot that names the call, and another whe
   ]);
 });
 
+test('calls that the host times out early leave one snapshot, taken while the first was open', async () => {
+  const proxy = startProxy(
+    SERVER.replace(
+      'const { id, params: { name } } = JSON.parse(line);',
+      "const { id, params: { name = 'hang' } } = JSON.parse(line);",
+    ),
+  );
+  const timeout = (requestId) =>
+    `${JSON.stringify({ method: 'notifications/cancelled', params: { requestId, reason: 'Request timed out' } })}\n`;
+  proxy.child.stdin.end([0, 1].map((id) => call(id, 'hang') + timeout(id)).join(''));
+  await proxy.ended;
+  const analyses = await Promise.all(snapshotsIn(proxy.dir).map(async (path) => analyze(await load(path))));
+  expect(analyses).toMatchObject([{ reason: 'stuck hang', root: { n: 1, code: 'IN_FLIGHT' } }]);
+});
+
+test('a kill -9 of the proxy reaches a server that is blocked', async () => {
+  const proxy = startProxy(`console.log('spinning'); for (const end = Date.now() + 90_000; Date.now() < end; );`);
+  await proxy.printed('spinning');
+  // The server shares the proxy's stderr, which closes only once both are gone.
+  expect(await proxy.kill()).toMatchObject({ signal: 'SIGKILL' });
+});
+
 test('a kill -9 of the proxy leaves the call in flight', async () => {
   const proxy = startProxy(SERVER);
   proxy.send(call(0, 'hang'));
