@@ -124,6 +124,22 @@ test('an API failure is a line and a snapshot, which the end of the session does
   expect(JSON.parse(blackbox(['list', session.dir, '--json']).stdout)).toMatchObject([{ reason: 'api-failure' }]);
 });
 
+test('an API failure is over once a turn ends well', async () => {
+  const session = fakeSession();
+  session.send(event('StopFailure', { error: 'rate_limit' }), event('Stop'), event('Stop'), event('SessionEnd'));
+  expect((await session.trail()).entries).toMatchObject([
+    { tool: 'API', ok: false },
+    { tool: 'API', ok: true },
+  ]);
+  expect(JSON.parse(blackbox(['list', session.dir, '--json']).stdout)).toHaveLength(1);
+});
+
+test('a call that was asked about never has its response recorded, which may be its output', async () => {
+  const session = fakeSession();
+  session.send(pre(call('a')), request(call('a')), batch(call('a'), 'PRIVATE'));
+  expect(JSON.stringify((await session.trail()).entries)).not.toContain('PRIVATE');
+});
+
 test.each([
   ['was killed', []],
   ['ran', [event('StopFailure', { error: 'overloaded' })]],

@@ -26,6 +26,13 @@ export function failTurn(log: Logbook, { error, error_details, last_assistant_me
   saveIfTroubled(log, 'api-failure');
 }
 
+/** A turn that ends well shows that the model answers again. Only after a failure is that worth a line. */
+export function noteAnswer(log: Logbook): void {
+  if (!log.box.journal.contents().body.includes(`"tool":"${API_TOOL}"`)) return;
+  const last = log.trail().entries.findLast(({ tool }) => tool === API_TOOL);
+  if (last?.ok === false) log.end({ tool_name: API_TOOL }, () => ({ ok: true }));
+}
+
 /** Calls that are open stay so: they never ended, and one of them may be why the user left. */
 export function endSession(log: Logbook, { transcript_path }: Payload): void {
   const { run } = log.box.journal;

@@ -13,7 +13,7 @@ import {
 } from '../calls.js';
 import type { Payload } from '../payload.js';
 import { problemOf } from '../sessions/problems.js';
-import { endSession, failTurn } from './endings.js';
+import { endSession, failTurn, noteAnswer } from './endings.js';
 import type { Logbook } from './logbook.js';
 import { forgetPrompts, lastPrompted, notePrompt, promptedLines } from './prompts.js';
 
@@ -33,7 +33,7 @@ function outcomeInBatch(log: Logbook, response: unknown, start: OpenCall | undef
   if (failure || !start) return failure ?? UNKNOWN;
   // It was asked about, and no hook saw it run. That shows a refusal, unless a hook was lost.
   const wasRefused = promptedLines(log).includes(start.n) && !problemOf(log.box.shelf.dir, start.at);
-  return wasRefused ? denial(text) : UNKNOWN;
+  return wasRefused ? denial('Permission was asked for, and the call did not run.') : UNKNOWN;
 }
 
 function endBatch(log: Logbook, { tool_calls, agent_id }: Payload): void {
@@ -92,7 +92,10 @@ export const HANDLERS = new Map<unknown, Handler>(
     PostToolUseFailure: endFailed,
     PostToolBatch: endBatch,
     Interrupt: interrupt,
-    Stop: endTurn,
+    Stop(log, payload) {
+      endTurn(log, payload);
+      noteAnswer(log);
+    },
     SubagentStop: (log, payload) => void (payload.agent_id && endTurn(log, payload)),
     StopFailure: failTurn,
     SessionEnd: endSession,

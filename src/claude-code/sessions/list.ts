@@ -36,10 +36,12 @@ export function readSession(path: string): Session | undefined {
     const project = projectOf(path);
     const state = project === undefined ? undefined : readState(nodeDisk, path);
     if (project === undefined || !state) return;
-    const { startedAt, totals, lastN: lines } = state;
+    const { startedAt, lastN: lines } = state;
     const lastAt = statSync(join(path, STATE_FILE)).mtime.toISOString();
     const snapshots = snapshotFolderNames(nodeDisk, path).length;
     const writer = writerOf(state);
+    const neverEnded = writer === 'attended' ? 0 : state.openCalls.length;
+    const totals = { ...state.totals, incidents: state.totals.incidents + neverEnded };
     session = { session: state.session, path, project, writer, startedAt, lastAt, totals, lines, snapshots };
   });
   return session;
