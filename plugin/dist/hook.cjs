@@ -662,6 +662,7 @@ var PADDING = Buffer.alloc(16 ** 4, SPACE);
 var LINE_OPENING = '{"a';
 var BEFORE_NESTED_VALUE = new Set(Buffer.from(":[,"));
 var MAX_SALVAGE_TRIES = 64;
+var MAX_NESTED_SEALS = 4;
 function trim(bytes, { start, end }) {
   for (let step2 = PADDING.length; step2 >= 16 && bytes[end - 1] === SPACE; step2 /= 16) {
     while (end - start >= step2 && PADDING.compare(bytes, end - step2, end, 0, step2) === 0) end -= step2;
@@ -708,13 +709,15 @@ function* salvage(bytes, row) {
   const text2 = bytes.subarray(0, row.end);
   const hasLf = bytes[row.end] === LF || bytes[row.end + 1] === LF;
   let damageStart = row.start;
+  const seals = [];
   function* damageUpTo(end) {
     const damage = trim(bytes, { start: damageStart, end });
     if (damage.end > damage.start) yield damage;
   }
   for (let key = text2.indexOf(SEAL_KEY, row.start); key !== -1; key = text2.indexOf(SEAL_KEY, key + 1)) {
     const end = key + SEAL_BYTES;
-    const piece = end <= row.end && lineEndingAt(bytes, { start: damageStart, end }, hasLf && end === row.end);
+    const start = Math.max(damageStart, seals.push(key) > MAX_NESTED_SEALS + 1 ? seals.shift() : 0);
+    const piece = end <= row.end && lineEndingAt(bytes, { start, end }, hasLf && end === row.end);
     if (!piece) continue;
     yield* damageUpTo(piece.start);
     yield piece;
@@ -972,10 +975,12 @@ function readSession(path) {
     const project = projectOf(path);
     const state = project === void 0 ? void 0 : readState(nodeDisk, path);
     if (project === void 0 || !state) return;
-    const { startedAt, totals, lastN: lines } = state;
+    const { startedAt, lastN: lines } = state;
     const lastAt = statSync(join(path, STATE_FILE)).mtime.toISOString();
     const snapshots = snapshotFolderNames(nodeDisk, path).length;
     const writer = writerOf(state);
+    const neverEnded = writer === "attended" ? 0 : state.openCalls.length;
+    const totals = { ...state.totals, incidents: state.totals.incidents + neverEnded };
     session = { session: state.session, path, project, writer, startedAt, lastAt, totals, lines, snapshots };
   });
   return session;
@@ -1167,6 +1172,7 @@ function tidy(entry) {
 // src/postmortem/history.ts
 var FAR_CALLS = 20;
 var FAR_DIFFERENT_CALLS = 10;
+var HEARTBEAT = /heartbeat|keep.?alive|^ping$/i;
 var CRASH_TOOLS = /* @__PURE__ */ new Set(["uncaughtException", "unhandledRejection"]);
 var History = class {
   constructor(trail) {
@@ -1177,12 +1183,12 @@ var History = class {
     const sinceN = trail.sinceN ?? 0;
     this.sessionN = (this.entries.at(-1)?.n ?? 0) >= sinceN ? sinceN : 0;
     for (const call of this.calls) if (call.result) this.#byResult.set(call.result, call);
-    let ended = 0;
     for (const line of this.entries) {
-      this.#endedBefore.set(line.n, ended);
-      if (this.#byResult.has(line)) ended++;
+      this.#endedBefore.set(line.n, this.#ended.length);
+      if (this.#byResult.has(line)) this.#ended.push(line);
     }
-    this.horizonN = this.#findHorizon();
+    this.horizonN = this.#findHorizon(() => true);
+    this.workHorizonN = this.#findHorizon((call) => !isHeartbeat(call));
     const damageN = trail.chain.breaks.findLast(({ cause }) => cause !== "torn")?.n ?? 0;
     this.gapN = Math.max(damageN, this.entries.findLast((line) => lostLines(line) > 0)?.n ?? 0);
   }
@@ -1195,9 +1201,12 @@ var History = class {
   sessionN;
   /** The bot has left the lines before this `n` far behind. */
   horizonN;
+  /** The same, if heartbeats count for nothing. */
+  workHorizonN;
   /** The last place where lines were damaged, removed or lost; 0 if there is none. */
   gapN;
   #byResult = /* @__PURE__ */ new Map();
+  #ended = [];
   #endedBefore = /* @__PURE__ */ new Map();
   #signatures = /* @__PURE__ */ new Map();
   /** Whether an open call's result could be among lines that are gone. */
@@ -1213,18 +1222,23 @@ var History = class {
     const endedThrough = this.#endedBefore.get(line.n) + (this.#byResult.has(line) ? 1 : 0);
     return (this.#endedBefore.get(n) ?? 0) - endedThrough;
   }
+  /** As `callsBetween`, of one subagent's calls or the main agent's. It walks them, so ask only of near lines. */
+  ownCallsBetween(line, n, agent) {
+    const end = this.#endedBefore.get(n) ?? 0;
+    return this.#ended.slice(end - this.callsBetween(line, n), end).filter((ended) => ended.agent === agent).length;
+  }
   /** Equal for two calls of one tool with the same arguments. */
   signature(call) {
     let signature = this.#signatures.get(call);
     if (signature === void 0) this.#signatures.set(call, signature = signatureOf(call));
     return signature;
   }
-  #findHorizon() {
+  #findHorizon(counts) {
     const different = /* @__PURE__ */ new Set();
     let successes = 0;
     const horizon = this.entries.findLast((line) => {
       const call = this.callEndedBy(line);
-      if (call?.state !== "ok") return false;
+      if (call?.state !== "ok" || !counts(call)) return false;
       different.add(this.signature(call));
       return ++successes >= FAR_CALLS || different.size >= FAR_DIFFERENT_CALLS;
     });
@@ -1237,6 +1251,9 @@ function signatureOf({ n, tool, args }) {
   } catch {
     return String(n);
   }
+}
+function isHeartbeat({ tool }) {
+  return HEARTBEAT.test(tool);
 }
 function isCrash(line) {
   return line.ok === false && CRASH_TOOLS.has(line.tool);
@@ -1254,6 +1271,9 @@ function isDecision(line) {
 function elapsedMs(from, to) {
   const ms = Date.parse(to) - Date.parse(from);
   return ms >= 0 ? ms : void 0;
+}
+function endOf({ at, entries, imported }) {
+  return imported ? entries.at(-1)?.at ?? at : at;
 }
 function argument({ args }, name) {
   return args?.[name];
@@ -1339,9 +1359,10 @@ function episodesIn(history) {
   for (const line of history.entries) finder.read(line);
   const lastCallN = new Map(history.calls.map(({ tool, n }) => [tool, n]));
   const lastSuccessN = history.calls.findLast(({ state }) => state === "ok")?.n ?? 0;
-  const behindN = Math.max(history.horizonN, lastSuccessN >= history.sessionN ? history.sessionN : 0);
+  const restartN = lastSuccessN >= history.sessionN ? history.sessionN : 0;
   for (const episode of finder.episodes) {
     const { n } = lastFault(episode).line;
+    const behindN = Math.max(restartN, episode.faults.length > 1 ? history.workHorizonN : history.horizonN);
     if (episode.recoveredBy) episode.recovered = true;
     else if (episode.kind === "crash") episode.recovered = n < Math.max(behindN, history.sessionN);
     else if (episode.kind === "call") episode.recovered ||= n < behindN && lastCallN.get(episode.tool) <= n;
@@ -1402,7 +1423,9 @@ var Finder = class {
     trouble.unrecovered.add(episode);
   }
   #goesOn(episode, call, fault) {
-    if (episode.recoveredBy) return this.history.callsBetween(lastFault(episode).line, call.n) < FAR_CALLS;
+    const isNear = this.history.callsBetween(lastFault(episode).line, call.n) < FAR_CALLS;
+    if (episode.recoveredBy) return isNear;
+    if (!isNear && lastFault(episode).code !== fault.code) return false;
     const [first, last] = [firstFault(episode), lastFault(episode)];
     const onlyDoubtful = first.spike?.doubtful && last.spike?.doubtful;
     return !onlyDoubtful || fault.spike !== void 0 || commandOf(last.call) === commandOf(call);
@@ -1482,8 +1505,11 @@ function findTrouble(history, episodes) {
   for (const episode of newestFirst) {
     if (episode === latest || !canLeadTo(history, episode, trouble)) continue;
     const root = firstFault(trouble.origin);
-    const callsBetween = history.callsBetween(lastFault(episode).line, root.call?.n ?? root.line.n);
-    if (callsBetween > FEW_CALLS) break;
+    const between = [lastFault(episode).line, root.call?.n ?? root.line.n];
+    const callsBetween = history.callsBetween(...between);
+    if (callsBetween > FAR_CALLS) break;
+    const isOwn = callsBetween > FEW_CALLS && episode.agent === trouble.origin.agent;
+    if ((isOwn ? history.ownCallsBetween(...between, episode.agent) : callsBetween) > FEW_CALLS) continue;
     if (callsBetween > 0 && isSlip(episode) && root.line.code !== null) continue;
     trouble.episodes.push(episode);
     if (firstFault(episode).line.n < root.line.n) trouble.origin = episode;
@@ -1533,7 +1559,7 @@ function isToBlame(history, { call }, trouble) {
   if (trail.writer === "live" || history.mayHaveEnded(call) || endsInCrash(history, trouble)) return false;
   const troubleN = firstFault(trouble.origin).line.n;
   const freeze = standingFreeze(history, troubleN);
-  if (!freeze || (elapsedMs(call.at, trail.at) ?? 0) >= JUST_STARTED_MS) return true;
+  if (!freeze || (elapsedMs(call.at, endOf(trail)) ?? 0) >= JUST_STARTED_MS) return true;
   const isSameTool = trouble.episodes.some(({ kind, tool }) => kind === "call" && tool === call.tool);
   return call.n < troubleN && !isSameTool;
 }
@@ -1572,7 +1598,10 @@ function shorten(text2, maxChars) {
 // src/postmortem/advice.ts
 var ADVICE = [
   // Game arenas
-  ["RATE_LIMITED HTTP_429 rate_limit", "call {tool} less often, and back off when it is rate limited"],
+  [
+    "RATE_LIMITED HTTP_429 rate_limit rate_limit_exceeded",
+    "call {tool} less often, and back off when it is rate limited"
+  ],
   ["KEY_EXPIRED", "renew the key before calling {tool} again; retrying with the expired one cannot work"],
   ["KEY_REVOKED", "get a new key and find out why this one was revoked; do not retry {tool} with it"],
   ["MISSING_KEY", "send the key with {tool}; check that the bot loads it at start"],
@@ -1584,8 +1613,8 @@ var ADVICE = [
     "check the arguments of {tool} against its schema"
   ],
   // HTTP
-  ["HTTP_401 authentication_failed", "renew or correct the credentials sent with {tool}"],
-  ["HTTP_402 billing_error", "check the billing or quota of the account behind {tool}"],
+  ["HTTP_401 authentication_failed invalid_api_key", "renew or correct the credentials sent with {tool}"],
+  ["HTTP_402 billing_error insufficient_quota", "check the billing or quota of the account behind {tool}"],
   ["HTTP_403", "give the credentials of {tool} the permission they lack; retrying cannot work"],
   ["HTTP_404 HTTP_410", "check the address or id sent to {tool}: the server has no such thing"],
   ["HTTP_405 HTTP_406 HTTP_415", "check the method and content type of {tool}"],
@@ -1724,8 +1753,10 @@ function retryFix(history, { fault: { line }, trouble }) {
     const text3 = `${wait(early.ignored.line)}; it retried after ${early.ignored.waitedMs} ms`;
     return { text: text3, lines: [early.ignored.line.n, early.call.n], basis: "a retry sooner than retry_after_ms" };
   }
-  if (line.retry_after_ms === null) return void 0;
-  const refused = retries.find(({ call, waitedMs }) => call.state === "failed" && waitedMs !== void 0);
+  if (!line.retry_after_ms) return void 0;
+  const refused = retries.find(
+    ({ call, waitedMs }) => call.state === "failed" && call.result.code === line.code && waitedMs !== void 0
+  );
   if (!refused) return { text: wait(line), lines: [line.n], basis: "the failure's retry_after_ms" };
   const text2 = `${codeFix({ line, code: line.code ?? "ERROR" }).text}; waiting retry_after_ms (${line.retry_after_ms}) was not enough`;
   return { text: text2, lines: [line.n, refused.call.result.n], basis: "a retry that waited and still failed" };
@@ -1822,7 +1853,6 @@ function counted(items, rank) {
 }
 
 // src/postmortem/then.ts
-var HEARTBEAT = /heartbeat|keep.?alive|^ping$/i;
 function stepsAfter(diagnosis) {
   const { history, root } = diagnosis;
   const lines = linesInView(diagnosis);
@@ -1871,7 +1901,7 @@ function recoverySteps({ rule, trouble: { origin } }) {
 }
 function loopOf(diagnosis) {
   const { history, rootN, caller } = diagnosis;
-  const isReaction = (call) => call.agent === caller.agent && (call.result ?? call).n >= rootN && !HEARTBEAT.test(call.tool);
+  const isReaction = (call) => call.agent === caller.agent && (call.result ?? call).n >= rootN && !isHeartbeat(call);
   const loop = findLoop(history, caller ? history.calls.filter(isReaction) : history.calls);
   const isRetrying = loop?.tools.length === 1 && loop.calls.some(({ state }) => state === "failed");
   return isRetrying ? void 0 : loop;
@@ -1962,7 +1992,7 @@ function openCallFix(history, call) {
     const text2 = `lines are gone at n ${gapN}, and the result of ${name} may be among them; see first whether it ended`;
     return { text: text2, lines: [n], basis: "the call with no result, and the gap after it" };
   }
-  const openMs = elapsedMs(at, trail.at);
+  const openMs = elapsedMs(at, endOf(trail));
   const age = openMs ? ` after ${duration2(openMs)}` : "";
   const died = trail.writer === "dead" || trail.reason === "crash";
   const advice = died ? `the process died during ${name}; look for a kill, an out-of-memory end or a power cut` : trail.writer === "live" ? `${name} is still running; if it stays so, give it a timeout` : `${name} had not returned${age}; give it a timeout, and check what it waits on`;
@@ -1987,7 +2017,7 @@ function endingFix(diagnosis) {
   }
   const loop = loopOf(diagnosis);
   if (loop) {
-    const text2 = `the bot repeated ${loop.tools.map(nameOf).join("/")} ${loop.rounds} times with the same arguments; if that is no poll, check what should end the loop`;
+    const text2 = `the bot repeated ${loop.tools.map(nameOf).join("/")} ${loop.rounds} times with the same recorded arguments; if that is no poll, check what should end the loop`;
     return { text: text2, lines: loop.calls.map(({ n }) => n), basis: "the loop at the end of the trail" };
   }
   return void 0;
@@ -2137,6 +2167,11 @@ function failTurn(log, { error, error_details, last_assistant_message, agent_id 
   log.end({ tool_name: API_TOOL, agent_id }, () => apiFailure(error, message));
   saveIfTroubled(log, "api-failure");
 }
+function noteAnswer(log) {
+  if (!log.box.journal.contents().body.includes(`"tool":"${API_TOOL}"`)) return;
+  const last = log.trail().entries.findLast(({ tool }) => tool === API_TOOL);
+  if (last?.ok === false) log.end({ tool_name: API_TOOL }, () => ({ ok: true }));
+}
 function endSession(log, { transcript_path }) {
   const { run } = log.box.journal;
   run.client = { ...run.client, hasLeft: true };
@@ -2158,7 +2193,7 @@ function outcomeInBatch(log, response, start) {
   const failure = evidentFailure(text2);
   if (failure || !start) return failure ?? UNKNOWN;
   const wasRefused = promptedLines(log).includes(start.n) && !problemOf(log.box.shelf.dir, start.at);
-  return wasRefused ? denial(text2) : UNKNOWN;
+  return wasRefused ? denial("Permission was asked for, and the call did not run.") : UNKNOWN;
 }
 function endBatch(log, { tool_calls, agent_id }) {
   const calls = Array.isArray(tool_calls) ? tool_calls.filter(isObject) : [];
@@ -2208,7 +2243,10 @@ var HANDLERS = new Map(
     PostToolUseFailure: endFailed,
     PostToolBatch: endBatch,
     Interrupt: interrupt,
-    Stop: endTurn,
+    Stop(log, payload) {
+      endTurn(log, payload);
+      noteAnswer(log);
+    },
     SubagentStop: (log, payload) => void (payload.agent_id && endTurn(log, payload)),
     StopFailure: failTurn,
     SessionEnd: endSession
@@ -2390,41 +2428,24 @@ function readEvent(given) {
   if (typeof given === "string") return { tool: given };
   if (typeof given !== "object" || given === null) return {};
   try {
-    const {
-      tool,
-      kind,
-      args,
-      phase,
-      id,
-      agent,
-      meta,
-      ms,
-      ok,
-      code,
-      error,
-      stack,
-      retry_after_ms,
-      duplicate,
-      note,
-      result
-    } = given;
+    const event = given;
     return {
-      tool,
-      kind,
-      args,
-      phase,
-      id,
-      agent,
-      meta,
-      ms,
-      ok,
-      code,
-      error,
-      stack,
-      retry_after_ms,
-      duplicate,
-      note,
-      result
+      tool: event.tool,
+      kind: event.kind,
+      args: event.args,
+      phase: event.phase,
+      id: event.id,
+      agent: event.agent,
+      meta: event.meta,
+      ms: event.ms,
+      ok: event.ok,
+      code: event.code,
+      error: event.error,
+      stack: event.stack,
+      retry_after_ms: event.retry_after_ms,
+      duplicate: event.duplicate,
+      note: event.note,
+      result: event.result
     };
   } catch {
     return Object.fromEntries(EVENT_FIELDS.map((field) => [field, peek(given, field)]));
@@ -2590,7 +2611,7 @@ function isIdentifier(whole) {
 }
 var REFERENCE = anyOf(
   [
-    /\$(?:env:)?(?:[A-Z_][A-Z0-9_]*|[a-z_]+(?:[A-Z][a-z]+)*|\d)/,
+    /\$(?:env:)?(?:[A-Z]+|[A-Z0-9]*_[A-Z0-9_]*|[A-Z]*(?:KEY|TOKEN|PASS|SECRET)\w*|[a-z_]+(?:[A-Z][a-z]+)*|\d)/,
     // $TOKEN
     /[$#]\{[^]*\}|\$\([^]*\)|\{\{[^]*\}\}|<%[^]*%>/,
     // ${TOKEN}, $(cat file), {{ secrets.TOKEN }}
@@ -3150,7 +3171,7 @@ function shrinkObject(object, roomBytes) {
 
 // src/redact/masker.ts
 var LOOKAHEAD_CHARS = 1024;
-var MAX_ECHOES = 16;
+var MAX_ECHOES = 96;
 var MIN_ECHO_CHARS = 6;
 var Masker = class {
   constructor(scanner, mask) {
@@ -3164,8 +3185,8 @@ var Masker = class {
   /** `given` are spans that the caller knows to be secret. */
   text(text2, verdict, maxChars, given) {
     try {
-      const isUnremarkable = text2.length <= maxChars && !given && this.echoes.length === 0 && !isSensitive(verdict);
-      return isUnremarkable && !this.scanner.isSuspect(text2) ? text2.toWellFormed() : this.scan(text2, verdict, maxChars, given);
+      const isUnremarkable = text2.length <= maxChars && !given && !isSensitive(verdict);
+      return isUnremarkable && !this.scanner.isSuspect(text2) && !this.echoes.some((echo) => text2.includes(echo)) ? text2.toWellFormed() : this.scan(text2, verdict, maxChars, given);
     } catch {
       return cut("", maxChars, text2.length);
     }
@@ -3189,7 +3210,8 @@ var Masker = class {
   hide(secret) {
     const isWorthSeeking = secret.length >= MIN_ECHO_CHARS && secret.length <= LOOKAHEAD_CHARS && !/^[a-z]{1,9}$/.test(secret);
     if (isWorthSeeking && this.echoes.length < MAX_ECHOES && !this.echoes.includes(secret)) {
-      this.echoes = [...this.echoes, secret];
+      const escaped = [encodeURIComponent(secret.toWellFormed()), JSON.stringify(secret).slice(1, -1)];
+      this.echoes = [.../* @__PURE__ */ new Set([...this.echoes, secret, ...escaped])];
     }
     return maskAroundMasks(secret, this.mask);
   }
@@ -3871,6 +3893,8 @@ var PUBLIC_SHAPE = anyOf(
     /0x[\da-fA-F]+$|(?:bc1|tb1|cosmos1|osmo1|addr1|npub1|note1|nevent1|age1|baf[ky])[a-z\d]+$|[xyz]pub|G[A-Z2-7]{55}$/,
     /(?:[13Tr][1-9A-HJ-NP-Za-km-z]{32,33}|(?:Qm)?[1-9A-HJ-NP-Za-km-z]{43,44})$/,
     // base58
+    /(?:[pnbrqkPNBRQK1-8]{1,8}\/){7}[pnbrqkPNBRQK1-8]{1,8}$/,
+    // a chess position
     /AAAA[BCE]|MI[IG]|MF[kw]|MCow|12D3Koo|16Uiu2|iVBOR|R0lGOD|UklGR|JVBER|UEsDB|H4sI/,
     /(?:PL[\w-]{32}|1[\w-]{32}|1[\w-]{43})$/
     // YouTube's playlists and Google Drive's files
@@ -4260,6 +4284,7 @@ var Scanner = class {
 
 // src/redact/redactor.ts
 var MAX_LABEL_CHARS = 200;
+var MAX_RECENT_ECHOES = 64;
 var ENV_FRESH_MS = 1e3;
 var NO_ARGS = "{}";
 var NOTHING = [];
@@ -4277,6 +4302,7 @@ var LineRedactor = class {
   keepsArgs;
   echoesOf = /* @__PURE__ */ new WeakMap();
   tools = /* @__PURE__ */ new Map();
+  recentEchoes = NOTHING;
   envReadAtMs = -Infinity;
   constructor({ key, redact = {}, limits, env = process.env }) {
     this.limits = withDefaults(limits);
@@ -4289,12 +4315,13 @@ var LineRedactor = class {
     const event = readEvent(given);
     this.begin(NOTHING);
     const args = this.args(event.args);
+    const echoes = this.masker.echoes;
     const kind = event.kind === "write" || event.kind === "guard" ? event.kind : "read";
     const fields2 = this.withOutcome(this.tool(event.tool), kind, args, event, null);
     if (event.phase === "start") fields2.phase = "start";
     if (isGiven(event.id)) fields2.id = this.label(event.id);
     if (isGiven(event.agent)) fields2.agent = this.describe(event.agent, "public", MAX_LABEL_CHARS);
-    if (fields2.phase && this.masker.echoes.length > 0) this.echoesOf.set(fields2, this.masker.echoes);
+    if (echoes.length > 0) this.echoesOf.set(fields2, echoes);
     return fitLine(fields2, this.limits.maxLineBytes, NOTHING);
   }
   outcome(start, given, ms) {
@@ -4307,7 +4334,7 @@ var LineRedactor = class {
     return fitLine(fields2, this.limits.maxLineBytes, FROM_START);
   }
   text(value, maxChars) {
-    this.begin(NOTHING);
+    this.begin(this.recentEchoes);
     return this.describe(value, "plain", maxChars);
   }
   begin(echoes) {
@@ -4322,6 +4349,7 @@ var LineRedactor = class {
   withOutcome(tool, kind, args, event, ms) {
     const { maxStringChars } = this.limits;
     const meta = isGiven(event.meta) ? this.writer.write(event.meta) : void 0;
+    this.shareEchoes(isGiven(event.error ?? event.stack ?? event.result ?? event.note));
     const failure = isGiven(event.error) ? readFailure(event.error) : void 0;
     const code = event.code ?? failure?.code;
     const hasFailed = isGiven(code) || failure !== void 0;
@@ -4342,8 +4370,16 @@ var LineRedactor = class {
     if (event.result !== void 0) fields2.result = this.writer.write(event.result);
     return fields2;
   }
+  /** An intent's outcome, or the crash after a call, may quote the secrets of an earlier line. */
+  shareEchoes(mayQuote) {
+    const { echoes } = this.masker;
+    if (echoes.length > 0)
+      this.recentEchoes = [.../* @__PURE__ */ new Set([...echoes, ...this.recentEchoes])].slice(0, MAX_RECENT_ECHOES);
+    if (mayQuote) this.masker.echoes = echoes.length > MAX_RECENT_ECHOES ? echoes : this.recentEchoes;
+  }
   args(args) {
-    const json = isGiven(args) ? this.writer.write(args) : NO_ARGS;
+    let json = isGiven(args) ? this.writer.write(args) : NO_ARGS;
+    if (this.masker.echoes.some((echo) => json.includes(echo))) json = this.writer.write(args);
     return this.keepsArgs || json === NO_ARGS ? json : `{"digest":"${this.masker.mask(json)}"}`;
   }
   tool(name) {
@@ -4355,7 +4391,8 @@ var LineRedactor = class {
     return shown;
   }
   label(value) {
-    if (typeof value === "number") return finite(value) ?? void 0;
+    if (typeof value === "number" && !this.masker.scanner.known.mayBeIn(String(value)))
+      return finite(value) ?? void 0;
     return this.describe(value, "public", MAX_LABEL_CHARS);
   }
   /** Each message is masked apart, or the `: ` between two would read as an assignment. */
@@ -4425,13 +4462,14 @@ function writeSnapshot(disk, dir, contents, occasion, signingKey) {
 // src/snapshot/prune.ts
 var EXPENDABLE = ["stopped", "crash", "watchdog", "freeze"];
 var ABANDONED_AFTER_MS = 6e4;
-function boundSnapshots(disk, dir, maxSnapshots) {
+function boundSnapshots(disk, dir, maxSnapshots, spared) {
   const names = snapshotFolderNames(disk, dir);
   const paths = names.filter((name) => Number(UNFINISHED.exec(name)?.[1]) < Date.now() - ABANDONED_AFTER_MS).map((name) => join(dir, SNAPSHOTS_FOLDER, name));
   if (names.length > maxSnapshots) {
     const listed = listSnapshots(disk, dir);
     const automatic = EXPENDABLE.flatMap((trigger) => listed.filter(({ header: header2 }) => header2?.trigger === trigger));
-    for (const { path } of automatic.slice(0, -maxSnapshots)) paths.push(path);
+    const excess = Math.max(0, automatic.length - maxSnapshots);
+    for (const { path } of automatic.filter(({ path: path2 }) => path2 !== spared).slice(0, excess)) paths.push(path);
   }
   for (const path of paths) unlessAbsent(() => disk.remove(path));
   return paths;
@@ -4442,7 +4480,9 @@ var DEFAULT_MAX_SNAPSHOTS = 100;
 function saveSnapshot(disk, shelf, contents, occasion) {
   const path = writeSnapshot(disk, shelf.dir, contents, occasion, shelf.signingKey);
   let removed = [];
-  if (occasion.trigger !== "manual") quietly(() => removed = boundSnapshots(disk, shelf.dir, shelf.maxSnapshots));
+  const spared = occasion.trigger === "stopped" ? void 0 : path;
+  if (occasion.trigger !== "manual")
+    quietly(() => removed = boundSnapshots(disk, shelf.dir, shelf.maxSnapshots, spared));
   return removed.includes(path) ? null : path;
 }
 
@@ -4493,7 +4533,13 @@ function isReleased(disk, dir, generation) {
 }
 function heldLock(disk, dir, path, listener) {
   const id = disk.stat(path)?.id;
-  const isHeld = () => disk.stat(path)?.id === id;
+  function isHeld() {
+    try {
+      return disk.stat(path)?.id === id;
+    } catch (error) {
+      return systemCode(error) !== "ENOTDIR";
+    }
+  }
   function markReleased() {
     const marker = join(dir, claimName());
     disk.create(marker).close();
@@ -4811,12 +4857,17 @@ var Window = class {
 var MAX_HELD_LINES = 1e4;
 var Backlog = class {
   #lines = [];
+  /** Older results whose start is in the chain. Without them those calls would read as hanging for ever. */
+  #answers = [];
   #loss;
   get isEmpty() {
-    return this.#lines.length === 0 && !this.#loss;
+    return this.#lines.length + this.#answers.length === 0 && !this.#loss;
   }
   hold(line, capacity, cause) {
-    if (this.#lines.push(line) > Math.min(capacity, MAX_HELD_LINES)) this.countLost(1, cause, this.#lines.shift().at);
+    if (this.#lines.push(line) <= Math.min(capacity, MAX_HELD_LINES)) return;
+    const oldest = this.#lines.shift();
+    if (oldest.start?.n && this.#answers.length < MAX_HELD_LINES) this.#answers.push(oldest);
+    else this.countLost(1, cause, oldest.at);
   }
   countLost(lines, cause, since) {
     this.#loss ??= { lost: 0, cause, since };
@@ -4824,11 +4875,11 @@ var Backlog = class {
   }
   /** The held lines, and last the statement of any loss, where the held lines cannot push it out of the ring. */
   lines() {
-    return this.#loss ? [...this.#lines, this.#lossLine()] : this.#lines;
+    return [...this.#answers, ...this.#lines, ...this.#loss ? [this.#lossLine()] : []];
   }
   /** Hands over each line in turn. If `place` throws, that line and the rest are still held. */
   drain(place) {
-    for (; this.#lines.length > 0; this.#lines.shift()) place(this.#lines[0]);
+    for (const lines of [this.#answers, this.#lines]) for (; lines.length > 0; lines.shift()) place(lines[0]);
     if (this.#loss) place(this.#lossLine());
     this.#loss = void 0;
   }
@@ -4858,8 +4909,6 @@ var Journal = class {
   #outage;
   #shrunkBy;
   #retryTimer;
-  /** The last line known to have reached files that were not deleted. */
-  #keptN = 0;
   #nextAttemptMs = 0;
   #nextDeletionCheckMs = 0;
   #isAttempting = false;
@@ -4872,6 +4921,7 @@ var Journal = class {
   /** Opens the ring, or throws why it cannot. The caller may then `fail`, or give up and `close`. */
   enter() {
     const { tenancy, capacity, durable, key, saveWreck } = this.#options;
+    const unsynced = this.window.lastN - (this.#ring?.syncedN ?? 0);
     const onFull = (failure) => void (this.#shrunkBy = failure);
     const open = tenancy?.enter({
       run: this.run,
@@ -4886,10 +4936,8 @@ var Journal = class {
     this.#ring = open.ring;
     this.run = open.ring.run;
     if (open.ring.window !== this.window) {
-      const unkept = this.window.lastN - this.#keptN;
-      if (unkept > 0) this.#backlog.countLost(unkept, "ENOENT", isoNow());
+      if (unsynced > 0) this.#backlog.countLost(unsynced, "ENOENT", isoNow());
       this.window = open.ring.window;
-      this.#keptN = this.window.lastN;
       this.onWindow?.();
     }
     return open;
@@ -4917,8 +4965,8 @@ var Journal = class {
     if (!tenancy) return void 0;
     if (!this.#isWell()) return this.#heal(insist);
     try {
+      this.#checkNotEvicted();
       tenancy.current.sync.flushNow();
-      this.#checkNotDeleted();
       return void 0;
     } catch (failure) {
       return this.fail(failure);
@@ -4928,7 +4976,15 @@ var Journal = class {
   commitSoon(insist = false) {
     const open = this.#options.tenancy?.current;
     if (!open?.ring.durable || !this.#isWell()) return this.commit(insist);
-    return open.sync.flushSoon().then(() => void this.#checkNotDeleted()).catch((failure) => this.#hasLeft ? this.#outage : this.fail(failure));
+    try {
+      this.#checkNotEvicted();
+    } catch (failure) {
+      return this.fail(failure);
+    }
+    return open.sync.flushSoon().then(
+      () => void 0,
+      (failure) => this.#hasLeft ? this.#outage : this.fail(failure)
+    );
   }
   /** The buffer now, with the lines that wait for the disk numbered as they would be. */
   contents() {
@@ -4947,8 +5003,9 @@ var Journal = class {
     clearTimeout(this.#retryTimer);
     try {
       if (this.#outage) this.#heal(true);
-      if (this.#isWell()) tenancy?.current?.sync.flushNow();
-      if (this.#isWell() && isClean) tenancy?.current?.ring.mark(false);
+      const open = this.#isWell() && !tenancy.isEvicted ? tenancy.current : void 0;
+      open?.sync.flushNow();
+      if (isClean) open?.ring.mark(false);
     } catch (failure) {
       this.fail(failure);
     }
@@ -4968,24 +5025,22 @@ var Journal = class {
   #hold(line) {
     this.#backlog.hold(line, this.window.capacity, this.#outage ? causeOf(this.#outage) : "BLACKBOX_DISK");
   }
-  #checkNotDeleted() {
+  #checkNotEvicted() {
     const now = monotonicMs();
     if (now < this.#nextDeletionCheckMs) return;
     this.#nextDeletionCheckMs = now + DELETION_CHECK_MS;
-    this.#options.tenancy.checkNotDeleted();
-    this.#keptN = this.#ring.syncedN;
+    this.#options.tenancy.checkNotEvicted();
   }
   #heal(insist) {
     const startMs = monotonicMs();
     if (this.#isAttempting || !insist && startMs < this.#nextAttemptMs) return this.#outage;
     this.#isAttempting = true;
     try {
-      this.#options.tenancy.checkNotDeleted();
+      this.#options.tenancy.checkNotEvicted();
       const { ring, sync } = this.#options.tenancy.current ?? this.enter();
       sync.flushNow();
       this.#backlog.drain((line) => line.n = ring.append(line.fields, line.at, line.start?.n ?? void 0));
       sync.flushNow();
-      this.#keptN = ring.syncedN;
       this.#outage = void 0;
     } catch (failure) {
       const tookMs = monotonicMs() - startMs;
@@ -4998,7 +5053,9 @@ var Journal = class {
   async #retry() {
     await this.#options.tenancy.reclaim();
     this.#retryTimer = void 0;
-    if (!this.#hasLeft && this.#outage && this.#heal(false)) this.fail(this.#outage);
+    if (this.#hasLeft || !this.#outage) return;
+    if (this.#heal(false)) this.fail(this.#outage);
+    if (this.#hasLeft) this.close();
   }
 };
 
@@ -5159,12 +5216,13 @@ function layoutOfLines(pieces, capacity) {
   const fileFirstN = newer.length > 0 ? lowest(newer) : olderLastN + 1;
   return { capacity, file, fileFirstN, floor: Math.min(lowest(older), fileFirstN), fileLines: capacity / 2 };
 }
-function stateFor(stored, pieces) {
+function stateFor({ state: stored, files }, pieces) {
   if (!stored) {
     const { older, current, ...empty } = emptyImage(DEFAULT_CAPACITY);
     const run = { session: "unknown", startedAt: "", sinceN: 1, pid: 0, host: "" };
     return { ...empty, ...run, ...layoutOfLines(pieces, empty.capacity), open: true, emptying: false };
   }
+  if (stored.open && files[stored.file].length === 0) return { ...stored, lastN: stored.lastN + 1 };
   const fileEndN = stored.fileFirstN + stored.fileLines;
   const isBehind = highest(lineNumbers(pieces[otherFile(stored.file)])) >= fileEndN || highest(lineNumbers(pieces[stored.file])) >= fileEndN;
   return isBehind ? { ...stored, ...layoutOfLines(pieces, stored.capacity), emptying: false } : stored;
@@ -5179,9 +5237,10 @@ function dropLeftovers(pieces, state) {
 function vouchedN(pieces, state) {
   return pieces.reduce((n, { entry }) => entry ? Math.max(n, entry.n - 1 - (entry.unsynced ?? 0)) : n, state.lastN);
 }
-function inspectRing({ state: stored, files }, isLive) {
+function inspectRing(bytes, isLive) {
+  const { files } = bytes;
   const pieces = [decodePieces(files[0]), decodePieces(files[1])];
-  const state = stateFor(stored, pieces);
+  const state = stateFor(bytes, pieces);
   dropLeftovers(pieces, state);
   const current = pieces[state.file];
   const tail = current.at(-1);
@@ -5419,7 +5478,7 @@ var Ring = class {
   }
   isDeleted() {
     const { file } = this.#parts.files[this.window.current.file];
-    return this.#parts.state.file.isDeleted() || !file.isNameInUse() && file.isDeleted();
+    return !file.isNameInUse() && file.isDeleted();
   }
   /** Stores whether the ring is open, with its last `n` and its head. Every line must be flushed. */
   mark(open) {
@@ -5494,7 +5553,8 @@ function startFrom(bytes, { run, window, capacity, saveWreck }) {
   const fresh = { ...sized, totals: { calls: 0, incidents: 0 }, openCalls: [] };
   return { window: new Window(fresh), run: { ...run, sinceN: image.lastN + 1 } };
 }
-function layOut(file, found, window, index) {
+function layOut(file, { state, files }, window, index) {
+  const found = files[index];
   const { bytes, length } = window.current.file === index ? window.current : window.older;
   const end = contentEnd(found);
   const reserved = new ReservedFile(file, end === 0 ? 0 : Math.min(end + 1, found.length));
@@ -5502,9 +5562,7 @@ function layOut(file, found, window, index) {
   if (!isInPlace(length)) reserved.write(bytes, isInPlace(length - 1) ? length - 1 : 0, length);
   reserved.blankFrom(length);
   reserved.blankedFrom(length);
-  if (found.length < reservedBytes(Math.min(window.current.maxLines, window.capacity / 2))) {
-    reserved.reserve(reservedBytes(window.current.maxLines));
-  }
+  if (!state || found.length === 0) reserved.reserve(reservedBytes(window.current.maxLines));
   return reserved;
 }
 function openRing(options) {
@@ -5513,7 +5571,7 @@ function openRing(options) {
   const { window, run } = startFrom(bytes, options);
   const opened = [];
   const open = (name) => opened[opened.push(disk.open(join(dir, name))) - 1];
-  const ringFile = (index) => layOut(open(RING_FILES[index]), bytes.files[index], window, index);
+  const ringFile = (index) => layOut(open(RING_FILES[index]), bytes, window, index);
   try {
     const state = new StateWriter(open(STATE_FILE), bytes.state);
     if (durable) state.file.sync();
@@ -5566,12 +5624,17 @@ var Tenancy = class {
     if (this.#isOver || this.#lock) claim2?.lock?.release();
     else this.#accept(claim2 ?? { dir: this.#dir, failure: lockedError(this.#disk, this.#dir) });
   }
-  /** Throws if the lines are going into files that no longer have a name. */
-  checkNotDeleted() {
-    if (!this.current?.ring.isDeleted()) return;
+  /** Whether the ring or its lock was deleted. Lines would then go nowhere, or over a rival's. */
+  get isEvicted() {
+    return this.current !== void 0 && (!this.#lock.isHeld() || this.current.ring.isDeleted());
+  }
+  checkNotEvicted() {
+    if (!this.isEvicted) return;
     this.#closeRing();
     const cause = Object.assign(new Error("ENOENT: the ring was deleted"), { code: "ENOENT" });
-    throw new BlackboxError("BLACKBOX_DISK", `${this.#dir} was deleted while it was being written.`, { cause });
+    throw new BlackboxError("BLACKBOX_DISK", `${this.#dir} or its files were deleted while it was being written.`, {
+      cause
+    });
   }
   leave() {
     this.#isOver = true;

@@ -280,6 +280,7 @@ function tidy(entry) {
 // src/postmortem/history.ts
 var FAR_CALLS = 20;
 var FAR_DIFFERENT_CALLS = 10;
+var HEARTBEAT = /heartbeat|keep.?alive|^ping$/i;
 var CRASH_TOOLS = /* @__PURE__ */ new Set(["uncaughtException", "unhandledRejection"]);
 var History = class {
   constructor(trail) {
@@ -290,12 +291,12 @@ var History = class {
     const sinceN = trail.sinceN ?? 0;
     this.sessionN = (this.entries.at(-1)?.n ?? 0) >= sinceN ? sinceN : 0;
     for (const call of this.calls) if (call.result) this.#byResult.set(call.result, call);
-    let ended = 0;
     for (const line of this.entries) {
-      this.#endedBefore.set(line.n, ended);
-      if (this.#byResult.has(line)) ended++;
+      this.#endedBefore.set(line.n, this.#ended.length);
+      if (this.#byResult.has(line)) this.#ended.push(line);
     }
-    this.horizonN = this.#findHorizon();
+    this.horizonN = this.#findHorizon(() => true);
+    this.workHorizonN = this.#findHorizon((call) => !isHeartbeat(call));
     const damageN = trail.chain.breaks.findLast(({ cause }) => cause !== "torn")?.n ?? 0;
     this.gapN = Math.max(damageN, this.entries.findLast((line) => lostLines(line) > 0)?.n ?? 0);
   }
@@ -308,9 +309,12 @@ var History = class {
   sessionN;
   /** The bot has left the lines before this `n` far behind. */
   horizonN;
+  /** The same, if heartbeats count for nothing. */
+  workHorizonN;
   /** The last place where lines were damaged, removed or lost; 0 if there is none. */
   gapN;
   #byResult = /* @__PURE__ */ new Map();
+  #ended = [];
   #endedBefore = /* @__PURE__ */ new Map();
   #signatures = /* @__PURE__ */ new Map();
   /** Whether an open call's result could be among lines that are gone. */
@@ -326,18 +330,23 @@ var History = class {
     const endedThrough = this.#endedBefore.get(line.n) + (this.#byResult.has(line) ? 1 : 0);
     return (this.#endedBefore.get(n) ?? 0) - endedThrough;
   }
+  /** As `callsBetween`, of one subagent's calls or the main agent's. It walks them, so ask only of near lines. */
+  ownCallsBetween(line, n, agent) {
+    const end = this.#endedBefore.get(n) ?? 0;
+    return this.#ended.slice(end - this.callsBetween(line, n), end).filter((ended) => ended.agent === agent).length;
+  }
   /** Equal for two calls of one tool with the same arguments. */
   signature(call) {
     let signature = this.#signatures.get(call);
     if (signature === void 0) this.#signatures.set(call, signature = signatureOf(call));
     return signature;
   }
-  #findHorizon() {
+  #findHorizon(counts) {
     const different = /* @__PURE__ */ new Set();
     let successes = 0;
     const horizon = this.entries.findLast((line) => {
       const call = this.callEndedBy(line);
-      if (call?.state !== "ok") return false;
+      if (call?.state !== "ok" || !counts(call)) return false;
       different.add(this.signature(call));
       return ++successes >= FAR_CALLS || different.size >= FAR_DIFFERENT_CALLS;
     });
@@ -350,6 +359,9 @@ function signatureOf({ n, tool, args }) {
   } catch {
     return String(n);
   }
+}
+function isHeartbeat({ tool }) {
+  return HEARTBEAT.test(tool);
 }
 function isCrash(line) {
   return line.ok === false && CRASH_TOOLS.has(line.tool);
@@ -367,6 +379,9 @@ function isDecision(line) {
 function elapsedMs(from, to) {
   const ms = Date.parse(to) - Date.parse(from);
   return ms >= 0 ? ms : void 0;
+}
+function endOf({ at, entries, imported }) {
+  return imported ? entries.at(-1)?.at ?? at : at;
 }
 function argument({ args }, name) {
   return args?.[name];
@@ -452,9 +467,10 @@ function episodesIn(history) {
   for (const line of history.entries) finder.read(line);
   const lastCallN = new Map(history.calls.map(({ tool, n }) => [tool, n]));
   const lastSuccessN = history.calls.findLast(({ state }) => state === "ok")?.n ?? 0;
-  const behindN = Math.max(history.horizonN, lastSuccessN >= history.sessionN ? history.sessionN : 0);
+  const restartN = lastSuccessN >= history.sessionN ? history.sessionN : 0;
   for (const episode of finder.episodes) {
     const { n } = lastFault(episode).line;
+    const behindN = Math.max(restartN, episode.faults.length > 1 ? history.workHorizonN : history.horizonN);
     if (episode.recoveredBy) episode.recovered = true;
     else if (episode.kind === "crash") episode.recovered = n < Math.max(behindN, history.sessionN);
     else if (episode.kind === "call") episode.recovered ||= n < behindN && lastCallN.get(episode.tool) <= n;
@@ -515,7 +531,9 @@ var Finder = class {
     trouble.unrecovered.add(episode);
   }
   #goesOn(episode, call, fault) {
-    if (episode.recoveredBy) return this.history.callsBetween(lastFault(episode).line, call.n) < FAR_CALLS;
+    const isNear = this.history.callsBetween(lastFault(episode).line, call.n) < FAR_CALLS;
+    if (episode.recoveredBy) return isNear;
+    if (!isNear && lastFault(episode).code !== fault.code) return false;
     const [first, last] = [firstFault(episode), lastFault(episode)];
     const onlyDoubtful = first.spike?.doubtful && last.spike?.doubtful;
     return !onlyDoubtful || fault.spike !== void 0 || commandOf(last.call) === commandOf(call);
@@ -595,8 +613,11 @@ function findTrouble(history, episodes) {
   for (const episode of newestFirst) {
     if (episode === latest || !canLeadTo(history, episode, trouble)) continue;
     const root = firstFault(trouble.origin);
-    const callsBetween = history.callsBetween(lastFault(episode).line, root.call?.n ?? root.line.n);
-    if (callsBetween > FEW_CALLS) break;
+    const between = [lastFault(episode).line, root.call?.n ?? root.line.n];
+    const callsBetween = history.callsBetween(...between);
+    if (callsBetween > FAR_CALLS) break;
+    const isOwn = callsBetween > FEW_CALLS && episode.agent === trouble.origin.agent;
+    if ((isOwn ? history.ownCallsBetween(...between, episode.agent) : callsBetween) > FEW_CALLS) continue;
     if (callsBetween > 0 && isSlip(episode) && root.line.code !== null) continue;
     trouble.episodes.push(episode);
     if (firstFault(episode).line.n < root.line.n) trouble.origin = episode;
@@ -646,7 +667,7 @@ function isToBlame(history, { call }, trouble) {
   if (trail.writer === "live" || history.mayHaveEnded(call) || endsInCrash(history, trouble)) return false;
   const troubleN = firstFault(trouble.origin).line.n;
   const freeze = standingFreeze(history, troubleN);
-  if (!freeze || (elapsedMs(call.at, trail.at) ?? 0) >= JUST_STARTED_MS) return true;
+  if (!freeze || (elapsedMs(call.at, endOf(trail)) ?? 0) >= JUST_STARTED_MS) return true;
   const isSameTool = trouble.episodes.some(({ kind, tool }) => kind === "call" && tool === call.tool);
   return call.n < troubleN && !isSameTool;
 }
@@ -685,7 +706,10 @@ function shorten(text2, maxChars) {
 // src/postmortem/advice.ts
 var ADVICE = [
   // Game arenas
-  ["RATE_LIMITED HTTP_429 rate_limit", "call {tool} less often, and back off when it is rate limited"],
+  [
+    "RATE_LIMITED HTTP_429 rate_limit rate_limit_exceeded",
+    "call {tool} less often, and back off when it is rate limited"
+  ],
   ["KEY_EXPIRED", "renew the key before calling {tool} again; retrying with the expired one cannot work"],
   ["KEY_REVOKED", "get a new key and find out why this one was revoked; do not retry {tool} with it"],
   ["MISSING_KEY", "send the key with {tool}; check that the bot loads it at start"],
@@ -697,8 +721,8 @@ var ADVICE = [
     "check the arguments of {tool} against its schema"
   ],
   // HTTP
-  ["HTTP_401 authentication_failed", "renew or correct the credentials sent with {tool}"],
-  ["HTTP_402 billing_error", "check the billing or quota of the account behind {tool}"],
+  ["HTTP_401 authentication_failed invalid_api_key", "renew or correct the credentials sent with {tool}"],
+  ["HTTP_402 billing_error insufficient_quota", "check the billing or quota of the account behind {tool}"],
   ["HTTP_403", "give the credentials of {tool} the permission they lack; retrying cannot work"],
   ["HTTP_404 HTTP_410", "check the address or id sent to {tool}: the server has no such thing"],
   ["HTTP_405 HTTP_406 HTTP_415", "check the method and content type of {tool}"],
@@ -837,8 +861,10 @@ function retryFix(history, { fault: { line }, trouble }) {
     const text3 = `${wait(early.ignored.line)}; it retried after ${early.ignored.waitedMs} ms`;
     return { text: text3, lines: [early.ignored.line.n, early.call.n], basis: "a retry sooner than retry_after_ms" };
   }
-  if (line.retry_after_ms === null) return void 0;
-  const refused = retries.find(({ call, waitedMs }) => call.state === "failed" && waitedMs !== void 0);
+  if (!line.retry_after_ms) return void 0;
+  const refused = retries.find(
+    ({ call, waitedMs }) => call.state === "failed" && call.result.code === line.code && waitedMs !== void 0
+  );
   if (!refused) return { text: wait(line), lines: [line.n], basis: "the failure's retry_after_ms" };
   const text2 = `${codeFix({ line, code: line.code ?? "ERROR" }).text}; waiting retry_after_ms (${line.retry_after_ms}) was not enough`;
   return { text: text2, lines: [line.n, refused.call.result.n], basis: "a retry that waited and still failed" };
@@ -935,7 +961,6 @@ function counted(items, rank) {
 }
 
 // src/postmortem/then.ts
-var HEARTBEAT = /heartbeat|keep.?alive|^ping$/i;
 function stepsAfter(diagnosis) {
   const { history, root } = diagnosis;
   const lines = linesInView(diagnosis);
@@ -984,7 +1009,7 @@ function recoverySteps({ rule, trouble: { origin } }) {
 }
 function loopOf(diagnosis) {
   const { history, rootN, caller } = diagnosis;
-  const isReaction = (call) => call.agent === caller.agent && (call.result ?? call).n >= rootN && !HEARTBEAT.test(call.tool);
+  const isReaction = (call) => call.agent === caller.agent && (call.result ?? call).n >= rootN && !isHeartbeat(call);
   const loop = findLoop(history, caller ? history.calls.filter(isReaction) : history.calls);
   const isRetrying = loop?.tools.length === 1 && loop.calls.some(({ state }) => state === "failed");
   return isRetrying ? void 0 : loop;
@@ -1075,7 +1100,7 @@ function openCallFix(history, call) {
     const text2 = `lines are gone at n ${gapN}, and the result of ${name} may be among them; see first whether it ended`;
     return { text: text2, lines: [n], basis: "the call with no result, and the gap after it" };
   }
-  const openMs = elapsedMs(at, trail.at);
+  const openMs = elapsedMs(at, endOf(trail));
   const age = openMs ? ` after ${duration2(openMs)}` : "";
   const died = trail.writer === "dead" || trail.reason === "crash";
   const advice = died ? `the process died during ${name}; look for a kill, an out-of-memory end or a power cut` : trail.writer === "live" ? `${name} is still running; if it stays so, give it a timeout` : `${name} had not returned${age}; give it a timeout, and check what it waits on`;
@@ -1100,7 +1125,7 @@ function endingFix(diagnosis) {
   }
   const loop = loopOf(diagnosis);
   if (loop) {
-    const text2 = `the bot repeated ${loop.tools.map(nameOf).join("/")} ${loop.rounds} times with the same arguments; if that is no poll, check what should end the loop`;
+    const text2 = `the bot repeated ${loop.tools.map(nameOf).join("/")} ${loop.rounds} times with the same recorded arguments; if that is no poll, check what should end the loop`;
     return { text: text2, lines: loop.calls.map(({ n }) => n), basis: "the loop at the end of the trail" };
   }
   return void 0;
@@ -1288,6 +1313,11 @@ function counted2(labels, what, count) {
   return count === 1 ? labels[`${what}One`] : fill2(labels[what], { count: grouped });
 }
 
+// src/chain/trail.ts
+function isRunning({ writer }) {
+  return writer === "live" || writer === "attended";
+}
+
 // src/replay/incidents.ts
 var MAX_MESSAGE_CHARS = 160;
 function leadUpPicker(rows, count) {
@@ -1446,9 +1476,6 @@ var LOOKS = {
   guard: { mark: "\u25C7", tone: "yellow" },
   break: { mark: "!", tone: "yellow" }
 };
-function isAttended({ writer }) {
-  return writer === "live" || writer === "attended";
-}
 function stateOf(line) {
   if (line.ok !== false) return line.kind === "guard" ? "guard" : line.ok ? "ok" : "unknown";
   if (isFreeze(line)) return "freeze";
@@ -1487,7 +1514,7 @@ function breakRow({ n, lines, cause }, labels) {
 }
 function callState(call, trail, { inFlight }) {
   if (call.result) return stateOf(call.result);
-  if (call.state === "open" && isAttended(trail)) return "running";
+  if (call.state === "open" && isRunning(trail)) return "running";
   return inFlight.has(call.n) ? "inFlight" : "unknown";
 }
 function rowsOf(trail, findings, labels) {
@@ -1543,7 +1570,7 @@ function buildView(trail, analysis, options = {}) {
     throw badOption("before", `a whole number from 1 to ${MAX_BEFORE}`, before);
   }
   const labels = labelsOf(lang);
-  const inFlight = new Set(isAttended(trail) ? [] : analysis.inFlight.map(({ n }) => n));
+  const inFlight = new Set(isRunning(trail) ? [] : analysis.inFlight.map(({ n }) => n));
   const rows = rowsOf(trail, { rootN: analysis.root?.n, inFlight }, labels);
   const incidents = incidentsOf(rows, trail.entries, before, labels);
   return {
@@ -1559,7 +1586,7 @@ function buildView(trail, analysis, options = {}) {
       incidents: counted2(labels, "incidents", incidents.length)
     },
     chain: verdictOf(trail, labels),
-    postmortem: isAttended(trail) && !analysis.root ? null : postmortemOf(analysis, labels),
+    postmortem: isRunning(trail) && !analysis.root ? null : postmortemOf(analysis, labels),
     rows,
     incidents,
     latest: leadUpPicker(rows, before)(Infinity),
@@ -1826,6 +1853,7 @@ var PADDING = Buffer.alloc(16 ** 4, SPACE);
 var LINE_OPENING = '{"a';
 var BEFORE_NESTED_VALUE = new Set(Buffer.from(":[,"));
 var MAX_SALVAGE_TRIES = 64;
+var MAX_NESTED_SEALS = 4;
 function trim(bytes, { start, end }) {
   for (let step2 = PADDING.length; step2 >= 16 && bytes[end - 1] === SPACE; step2 /= 16) {
     while (end - start >= step2 && PADDING.compare(bytes, end - step2, end, 0, step2) === 0) end -= step2;
@@ -1872,13 +1900,15 @@ function* salvage(bytes, row) {
   const text2 = bytes.subarray(0, row.end);
   const hasLf = bytes[row.end] === LF || bytes[row.end + 1] === LF;
   let damageStart = row.start;
+  const seals = [];
   function* damageUpTo(end) {
     const damage = trim(bytes, { start: damageStart, end });
     if (damage.end > damage.start) yield damage;
   }
   for (let key = text2.indexOf(SEAL_KEY, row.start); key !== -1; key = text2.indexOf(SEAL_KEY, key + 1)) {
     const end = key + SEAL_BYTES;
-    const piece = end <= row.end && lineEndingAt(bytes, { start: damageStart, end }, hasLf && end === row.end);
+    const start = Math.max(damageStart, seals.push(key) > MAX_NESTED_SEALS + 1 ? seals.shift() : 0);
+    const piece = end <= row.end && lineEndingAt(bytes, { start, end }, hasLf && end === row.end);
     if (!piece) continue;
     yield* damageUpTo(piece.start);
     yield piece;
@@ -2143,12 +2173,13 @@ function layoutOfLines(pieces, capacity) {
   const fileFirstN = newer.length > 0 ? lowest(newer) : olderLastN + 1;
   return { capacity, file, fileFirstN, floor: Math.min(lowest(older), fileFirstN), fileLines: capacity / 2 };
 }
-function stateFor(stored, pieces) {
+function stateFor({ state: stored, files }, pieces) {
   if (!stored) {
     const { older, current, ...empty } = emptyImage(DEFAULT_CAPACITY);
     const run = { session: "unknown", startedAt: "", sinceN: 1, pid: 0, host: "" };
     return { ...empty, ...run, ...layoutOfLines(pieces, empty.capacity), open: true, emptying: false };
   }
+  if (stored.open && files[stored.file].length === 0) return { ...stored, lastN: stored.lastN + 1 };
   const fileEndN = stored.fileFirstN + stored.fileLines;
   const isBehind = highest(lineNumbers(pieces[otherFile(stored.file)])) >= fileEndN || highest(lineNumbers(pieces[stored.file])) >= fileEndN;
   return isBehind ? { ...stored, ...layoutOfLines(pieces, stored.capacity), emptying: false } : stored;
@@ -2163,9 +2194,10 @@ function dropLeftovers(pieces, state) {
 function vouchedN(pieces, state) {
   return pieces.reduce((n, { entry }) => entry ? Math.max(n, entry.n - 1 - (entry.unsynced ?? 0)) : n, state.lastN);
 }
-function inspectRing({ state: stored, files }, isLive) {
+function inspectRing(bytes, isLive) {
+  const { files } = bytes;
   const pieces = [decodePieces(files[0]), decodePieces(files[1])];
-  const state = stateFor(stored, pieces);
+  const state = stateFor(bytes, pieces);
   dropLeftovers(pieces, state);
   const current = pieces[state.file];
   const tail = current.at(-1);
@@ -2226,11 +2258,11 @@ async function probeLock(disk, dir, answerMs) {
 
 // src/ring/read.ts
 var MAX_ATTEMPTS = 200;
-function writerOf({ open, client }, isLocked) {
+function writerOf({ open, client, crashed }, isLocked) {
   if (open && isLocked) return "live";
   if (client?.hasLeft) return "closed";
   if (client) return isClientAlive(client) ? "attended" : "dead";
-  return open ? "dead" : "closed";
+  return open || crashed ? "dead" : "closed";
 }
 function readingOf(bytes, found, isLocked) {
   const { state, entries, head, chain, openCalls } = found;
@@ -2238,10 +2270,15 @@ function readingOf(bytes, found, isLocked) {
   const writer = state.client && isLocked ? "attended" : writerOf(state, isLocked);
   const reason = writer === "dead" ? deathReason({ ...found, sinceN }) : writer === "closed" ? "closed" : "live";
   const at = entries.at(-1)?.at ?? state.startedAt;
+  const trail = { session, reason, at, entries, head, chain, writer, pid, host, sinceN, openCalls };
   return {
-    trail: { session, reason, at, entries, head, chain, writer, pid, host, sinceN, openCalls },
+    trail,
     state,
-    totals: () => tallyAfter(state.totals, state.lastN, entries).totals(),
+    totals() {
+      const { calls, incidents } = tallyAfter(state.totals, state.lastN, entries);
+      const neverEnded = isRunning(trail) ? [] : pairCalls(trail).filter((call) => call.state === "open" && call.n >= sinceN);
+      return { calls, incidents: incidents + neverEnded.length };
+    },
     contents: () => contentsFound(bytes, found)
   };
 }
@@ -2303,14 +2340,17 @@ function splitHeader(bytes, path) {
   if (sealed && isHeader(sealed)) return { header: sealed, firstLine, body: bytes.subarray(end) };
   return { firstLine, body: bytes.subarray(start) };
 }
-function notASnapshot(path, isEmpty) {
-  const why = isEmpty ? "it is empty" : "it has no header and no recorded line. For a log of your own, use blackbox import";
-  return new BlackboxError("BLACKBOX_UNREADABLE", `${path} is not a snapshot: ${why}.`);
+function notASnapshot(path, firstLine) {
+  let problem = "is not a snapshot: it has no header and no recorded line. For a log of your own, use blackbox import";
+  if (firstLine.length === 0) problem = "is not a snapshot: it is empty";
+  if (firstLine.includes('"blackbox"'))
+    problem = "is a snapshot that was reformatted or cut short: none of its checksums hold";
+  return new BlackboxError("BLACKBOX_UNREADABLE", `${path} ${problem}.`);
 }
 function trailWithoutHeader(body, path) {
   const pieces = decodePieces(body);
   const first = pieces.findIndex(isIntact);
-  if (first === -1) throw notASnapshot(path, pieces.length === 0);
+  if (first === -1) throw notASnapshot(path, body.subarray(0, pieces[0]?.end));
   const firstN = pieces[first].entry.n;
   const verified = verifyPieces(pieces.slice(first), {
     firstN,
@@ -2325,7 +2365,7 @@ function trailWithoutHeader(body, path) {
 }
 function readSnapshot(disk, path) {
   const opening = disk.read(path, OPENING_BYTES);
-  if (!opening.includes(SEAL_KEY)) throw notASnapshot(path, splitHeader(opening, path).firstLine.length === 0);
+  if (!opening.includes(SEAL_KEY)) throw notASnapshot(path, splitHeader(opening, path).firstLine);
   const { header, body } = splitHeader(opening.length < OPENING_BYTES ? opening : disk.read(path), path);
   if (!header) return { trail: trailWithoutHeader(body, path) };
   const {
@@ -2366,7 +2406,9 @@ function typeOfPath(disk, path) {
 function requireRing(disk, dir) {
   if (hasRing(disk, dir)) return;
   const snapshots = join(dir, SNAPSHOTS_FOLDER);
-  const advice = disk.stat(snapshots) ? `Give one of the files in ${snapshots}.` : "Give a folder that a recorder wrote to, or a snapshot.";
+  const inner = disk.list(dir).map((name) => join(dir, name)).find((path) => disk.stat(path)?.type === "folder" && hasRing(disk, path));
+  let advice = inner ? `Give a folder that does, such as ${inner}.` : "Give a folder that a recorder wrote to, or a snapshot.";
+  if (disk.stat(snapshots)) advice = `Give one of the files in ${snapshots}.`;
   throw new BlackboxError("BLACKBOX_NOT_FOUND", `${dir} holds no ring. ${advice}`);
 }
 async function loadFrom(disk, path) {
@@ -2462,10 +2504,12 @@ function readSession(path) {
     const project = projectOf(path);
     const state = project === void 0 ? void 0 : readState(nodeDisk, path);
     if (project === void 0 || !state) return;
-    const { startedAt, totals, lastN: lines } = state;
+    const { startedAt, lastN: lines } = state;
     const lastAt = statSync(join(path, STATE_FILE)).mtime.toISOString();
     const snapshots = snapshotFolderNames(nodeDisk, path).length;
     const writer = writerOf2(state);
+    const neverEnded = writer === "attended" ? 0 : state.openCalls.length;
+    const totals = { ...state.totals, incidents: state.totals.incidents + neverEnded };
     session = { session: state.session, path, project, writer, startedAt, lastAt, totals, lines, snapshots };
   });
   return session;

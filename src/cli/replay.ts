@@ -7,10 +7,11 @@ import { runFullScreen } from '../replay/terminal/full-screen.js';
 import { plainText } from '../replay/terminal/plain.js';
 import { Viewer } from '../replay/terminal/viewer.js';
 import { buildView, DEFAULT_BEFORE, MAX_BEFORE } from '../replay/view-model.js';
+import { slotFolders } from '../ring/folder.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { load } from '../snapshot/load.js';
 import { jsonOption, langOption, pathArgument, wholeNumber } from './arguments.js';
-import { print, printJson, wantsColor } from './output.js';
+import { print, printJson, tell, wantsColor } from './output.js';
 import { replaceFile } from './replace-file.js';
 
 interface Flags {
@@ -41,6 +42,7 @@ function writePage(file: string, page: string): void {
 async function replay(path: string, { html, json, before, lang }: Flags): Promise<void> {
   if (html !== undefined) refuseToReplace(html);
   const trail = await load(path);
+  if (trail.writer) for (const slot of slotFolders(nodeDisk, path)) tell(`Not shown: the slot ${slot}.`);
   const analysis = analyze(trail);
   if (html !== undefined) {
     writePage(html, replayPage({ trail, analysis, options: { before, lang } }));
@@ -48,7 +50,7 @@ async function replay(path: string, { html, json, before, lang }: Flags): Promis
   }
   const view = buildView(trail, analysis, { before, lang });
   const isInteractive = process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
-  if (json) printJson(view);
+  if (json) printJson({ ...view, labels: undefined });
   else if (isInteractive) await runFullScreen(new Viewer(view, trail), wantsColor());
   else process.stdout.write(plainText(view));
 }

@@ -1,5 +1,5 @@
 import type { Entry, OpenCall } from '../chain/entry.js';
-import type { Trail } from '../chain/trail.js';
+import { isRunning, type Trail } from '../chain/trail.js';
 import { printable } from '../printable.js';
 import type { Analysis } from './analyze.js';
 import { type Diagnosis, diagnose, type Root } from './diagnose.js';
@@ -40,9 +40,8 @@ export function explainReport(analysis: Analysis, trail: Trail): string {
 
 function passedOver({ history, root, openCall }: Diagnosis): string {
   if (!openCall || root.rule === 'in-flight' || root.rule === 'retry-in-flight') return '';
-  const isRunning = history.trail.writer === 'live' || history.trail.writer === 'attended';
   const call = `; the open call at n ${openCall.n}`;
-  if (isRunning) return `${call} may still end, since the bot is running`;
+  if (isRunning(history.trail)) return `${call} may still end, since the bot is running`;
   if (history.mayHaveEnded(openCall)) return `${call} may have ended in the lines that are gone`;
   return `${call} was only under way when the bot was stopped`;
 }

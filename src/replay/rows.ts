@@ -1,6 +1,6 @@
 import { type Call, pairCalls } from '../chain/calls.js';
 import { type Entry, isFreeze, type OpenCall } from '../chain/entry.js';
-import type { Break, Trail } from '../chain/trail.js';
+import { isRunning, type Break, type Trail } from '../chain/trail.js';
 import { printable, shorten } from '../printable.js';
 import { type Badge, badgeOf } from './badge.js';
 import { describe, type Description } from './describe.js';
@@ -57,10 +57,6 @@ export const LOOKS: Record<RowState, { mark: string; tone: Tone }> = {
   break: { mark: '!', tone: 'yellow' },
 };
 
-export function isAttended({ writer }: Pick<Trail, 'writer'>): boolean {
-  return writer === 'live' || writer === 'attended';
-}
-
 /** What one line says of itself. */
 export function stateOf(line: Entry): RowState {
   if (line.ok !== false) return line.kind === 'guard' ? 'guard' : line.ok ? 'ok' : 'unknown';
@@ -103,7 +99,7 @@ function breakRow({ n, lines, cause }: Break, labels: Labels): Row {
 
 function callState(call: Call, trail: Trail, { inFlight }: Findings): RowState {
   if (call.result) return stateOf(call.result);
-  if (call.state === 'open' && isAttended(trail)) return 'running';
+  if (call.state === 'open' && isRunning(trail)) return 'running';
   return inFlight.has(call.n) ? 'inFlight' : 'unknown';
 }
 

@@ -1,11 +1,11 @@
 // What the terminal, the page and the Claude Code pane all draw: plain JSON, in which every text is printable.
-import type { Trail } from '../chain/trail.js';
+import { isRunning, type Trail } from '../chain/trail.js';
 import { badOption } from '../errors.js';
 import type { Analysis } from '../postmortem/analyze.js';
 import { printable } from '../printable.js';
 import { type Incident, incidentsOf, leadUpPicker } from './incidents.js';
 import { counted, fill, type Labels, labelsOf, type Lang } from './labels.js';
-import { isAttended, type Row, rowsOf } from './rows.js';
+import { type Row, rowsOf } from './rows.js';
 import { type Timeline, timelineOf } from './timeline.js';
 import { dateAndClockOf, latencyOf, zoneOf } from './times.js';
 import type { Tone } from './tones.js';
@@ -67,7 +67,7 @@ export function buildView(trail: Trail, analysis: Analysis, options: ViewOptions
     throw badOption('before', `a whole number from 1 to ${MAX_BEFORE}`, before);
   }
   const labels = labelsOf(lang);
-  const inFlight = new Set(isAttended(trail) ? [] : analysis.inFlight.map(({ n }) => n));
+  const inFlight = new Set(isRunning(trail) ? [] : analysis.inFlight.map(({ n }) => n));
   const rows = rowsOf(trail, { rootN: analysis.root?.n, inFlight }, labels);
   const incidents = incidentsOf(rows, trail.entries, before, labels);
   return {
@@ -83,7 +83,7 @@ export function buildView(trail: Trail, analysis: Analysis, options: ViewOptions
       incidents: counted(labels, 'incidents', incidents.length),
     },
     chain: verdictOf(trail, labels),
-    postmortem: isAttended(trail) && !analysis.root ? null : postmortemOf(analysis, labels),
+    postmortem: isRunning(trail) && !analysis.root ? null : postmortemOf(analysis, labels),
     rows,
     incidents,
     latest: leadUpPicker(rows, before)(Infinity),

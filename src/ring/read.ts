@@ -1,8 +1,8 @@
 // Reads a ring without its lock, so a writer may be at work in it.
-import { deathReason } from '../chain/calls.js';
+import { deathReason, pairCalls } from '../chain/calls.js';
 import { isIntact } from '../chain/decode.js';
 import { tallyAfter, type Totals } from '../chain/tally.js';
-import type { Trail, WriterState } from '../chain/trail.js';
+import { isRunning, type Trail, type WriterState } from '../chain/trail.js';
 import { chainOf } from '../chain/verify.js';
 import { isClientAlive } from './client.js';
 import type { Contents } from './contents.js';
@@ -35,10 +35,17 @@ function readingOf(bytes: RingBytes, found: Inspection, isLocked: boolean): Ring
   const writer = state.client && isLocked ? 'attended' : writerOf(state, isLocked);
   const reason = writer === 'dead' ? deathReason({ ...found, sinceN }) : writer === 'closed' ? 'closed' : 'live';
   const at = entries.at(-1)?.at ?? state.startedAt;
+  const trail: Trail = { session, reason, at, entries, head, chain, writer, pid, host, sinceN, openCalls };
   return {
-    trail: { session, reason, at, entries, head, chain, writer, pid, host, sinceN, openCalls },
+    trail,
     state,
-    totals: () => tallyAfter(state.totals, state.lastN, entries).totals(),
+    totals() {
+      const { calls, incidents } = tallyAfter(state.totals, state.lastN, entries);
+      const neverEnded = isRunning(trail)
+        ? []
+        : pairCalls(trail).filter((call) => call.state === 'open' && call.n >= sinceN);
+      return { calls, incidents: incidents + neverEnded.length };
+    },
     contents: () => contentsFound(bytes, found),
   };
 }

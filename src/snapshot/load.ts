@@ -22,9 +22,14 @@ export function typeOfPath(disk: Disk, path: string): 'file' | 'folder' {
 export function requireRing(disk: Disk, dir: string): void {
   if (hasRing(disk, dir)) return;
   const snapshots = join(dir, SNAPSHOTS_FOLDER);
-  const advice = disk.stat(snapshots)
-    ? `Give one of the files in ${snapshots}.`
+  const inner = disk
+    .list(dir)
+    .map((name) => join(dir, name))
+    .find((path) => disk.stat(path)?.type === 'folder' && hasRing(disk, path));
+  let advice = inner
+    ? `Give a folder that does, such as ${inner}.`
     : 'Give a folder that a recorder wrote to, or a snapshot.';
+  if (disk.stat(snapshots)) advice = `Give one of the files in ${snapshots}.`;
   throw new BlackboxError('BLACKBOX_NOT_FOUND', `${dir} holds no ring. ${advice}`);
 }
 

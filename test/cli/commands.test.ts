@@ -168,7 +168,7 @@ test('snapshot and status work beside a frozen writer', async () => {
   const check = () => blackbox(['status', dir, '--check', '--json']);
   expect(check()).toMatchObject({ status: 1, stdout: expect.stringContaining('"writer":"frozen"') });
   await writer.kill();
-  expect(check()).toMatchObject({ status: 1, stdout: expect.stringContaining('"writer":"dead"') });
+  expect(check()).toMatchObject({ status: 1, stdout: expect.stringMatching(/"writer":"dead".*"incidents":1/) });
 });
 
 test('status counts the whole session, also what has left the ring, and only that session', async () => {
