@@ -26,7 +26,11 @@ test.each([
     [pre(a), request(a), batch(a, 'Claude requested permissions to use Bash, but you said nothing.')],
     denied('Claude requested permissions to use Bash, but you said nothing.'),
   ],
-  ["is refused in a hook's own words", [pre(a), request(a), batch(a, 'not on Fridays')], denied('not on Fridays')],
+  [
+    "is refused in a hook's own words",
+    [pre(a), request(a), batch(a, 'not on Fridays')],
+    denied('Permission was asked for, and the call did not run.'),
+  ],
   ['is allowed at the prompt', [pre(a), request(a), post(a), batch(a, 'fine')], { ok: true }],
   ['is rejected at the prompt', [pre(a), request(a), rejection], denied('Rejected at the permission prompt.')],
   [
