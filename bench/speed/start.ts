@@ -10,6 +10,14 @@ const PROGRAMS = {
   'bot.mjs': `import { openRecorder } from 'black-box-recorder'; const recorder = await openRecorder({ dir: process.argv[2] }); ${LINE};`,
   'bot.cjs': `require('black-box-recorder').openRecorder({ dir: process.argv[2] }).then((recorder) => ${LINE});`,
   'empty.mjs': '',
+  'import.mjs': `import 'black-box-recorder';`,
+  // What the format and the lock need of Node, with none of our code.
+  'floor.mjs': `const [fs, net, crypto] = ['fs', 'net', 'crypto'].map((name) => process.getBuiltinModule(name));
+    net.createServer().listen('floor.sock').close();
+    await WebAssembly.instantiate(Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0));
+    const fd = fs.openSync('floor.line', 'a');
+    fs.writeSync(fd, crypto.hash('sha256', 'line'));
+    fs.fdatasyncSync(fd);`,
 };
 
 /** Start, import, open, one line, exit. */
@@ -24,10 +32,12 @@ export async function benchStart(folder) {
     execFileSync(process.execPath, argsOf(round), { cwd: folder, env, stdio: 'ignore' });
     report(performance.now() - start);
   };
-  const { bare, empty, esm, cjs, first } = await interleave(
+  const { bare, empty, floor, imported, esm, cjs, first } = await interleave(
     {
       bare: node(() => ['-e', '0']),
       empty: node(() => ['empty.mjs']),
+      floor: node(() => ['floor.mjs']),
+      imported: node(() => ['import.mjs']),
       esm: node(() => ['bot.mjs', 'esm']),
       cjs: node(() => ['bot.cjs', 'cjs']),
       first: node((round) => ['bot.mjs', `new-${round}`]),
@@ -39,6 +49,8 @@ export async function benchStart(folder) {
     ['the same with require', cjs, 1.6],
     ['the same with import, in a new folder', first, 1.6],
     ['an empty ES module', empty],
+    ['a socket, WebAssembly, a hash and a sync, without this package', floor],
+    ['import alone', imported],
   ];
   printRatios(
     rows.map(([name, ours, goal]) => [name, ours, 'node -e 0', bare, 'time', goal]),

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import pino from 'pino';
 import { openRecorder } from '../../dist/index.js';
+import { createRedactor } from '../../src/redact/redactor.js';
 import { eachEvent, interleave, printRatios } from './rounds.js';
 
 // A round spans whole turns of the ring, so each one pays for its switches.
@@ -84,10 +85,13 @@ export async function benchSynced(folder, events) {
 
 export async function benchUnsynced(folder, events) {
   const lines = (write) => eachEvent(events, UNSYNCED_LINES, write);
+  const redactor = createRedactor({ key: Buffer.alloc(32) });
   const redact = ['args.key', 'args.password', 'args.token', 'args.headers.authorization'];
-  const { ours, redacting, plain } = await interleave(
+  const { ours, redacting, plain, masking, inMemory } = await interleave(
     {
       ours: lines((await openRecorder({ dir: join(folder, 'process'), durability: 'process', strict: true })).record),
+      masking: lines((event) => redactor.event(event)),
+      inMemory: lines((await openRecorder({ durability: 'memory' })).record),
       redacting: lines(pinoWriter(join(folder, 'pino-redact.log'), false, { redact })),
       plain: lines(pinoWriter(join(folder, 'pino.log'), false)),
     },
@@ -96,5 +100,7 @@ export async function benchUnsynced(folder, events) {
   printRatios([
     ["record, 'process'", ours, 'pino, sync, four redact paths', redacting, 'rate', 1],
     ["record, 'process'", ours, 'pino, sync', plain, 'rate'],
+    ['redaction alone', masking, "record, 'process'", ours, 'time', 0.5],
+    ["record, 'memory'", inMemory, "record, 'process'", ours, 'time'],
   ]);
 }
