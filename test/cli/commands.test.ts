@@ -209,7 +209,7 @@ test.for(['report', 'verify', 'show'])('%s meets bad input with one clear line a
     [file('other.jsonl', '{"hello":1}\n'), 'is not a snapshot'],
     [process.execPath, 'is not a snapshot'],
     [file('newer.jsonl', newer), 'format version 2'],
-    [file('cut.jsonl', newer.replace(':2', ':1').slice(0, 60)), 'reformatted or cut short'],
+    [file('cut.jsonl', newer.replace('"blackbox":2', '"blackbox":1').slice(0, 60)), 'reformatted or cut short'],
     [file('ring-0.jsonl', ' '), 'half of a ring'],
   ];
   for (const [path, cause] of cases) {
