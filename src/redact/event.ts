@@ -28,7 +28,6 @@ export function readEvent(given: unknown): RawEvent {
   if (typeof given !== 'object' || given === null) return {};
   try {
     // Spelled out, because a loop over the names would cost more than redacting a small call.
-    // Spelled out, since a loop over the names would be a lookup by name for each.
     const event = given as RawEvent;
     return {
       tool: event.tool,
