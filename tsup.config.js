@@ -2,6 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { defineConfig } from 'tsup';
 import { embeddedPrograms } from './scripts/embedded.js';
 import { sharingAllOf } from './scripts/few-chunks.js';
+import { inlineXxhash } from './scripts/inline-xxhash.js';
 import { leanBuiltins } from './scripts/lean-builtins.js';
 import { notices } from './scripts/notices.js';
 
@@ -26,10 +27,11 @@ const shared = {
   removeNodeProtocol: false,
   splitting: true,
   silent: true,
-  define: embeddedPrograms(),
+  define: await embeddedPrograms(),
   noExternal: INLINED,
   esbuildPlugins: [
     leanBuiltins,
+    inlineXxhash,
     sharingAllOf(LIBRARY.index, Object.values({ ...BESIDE_A_RECORDER, ...REGISTER, ...COMMAND })),
   ],
   // Less text parses sooner. Names are kept and lines stay short, so that a stack trace can still be read.

@@ -15,8 +15,8 @@ const LONG = [
   'test/runs/limits.test.ts',
 ];
 
-export default defineConfig(({ mode }) => ({
-  define: embeddedPrograms(),
+export default defineConfig(async ({ mode }) => ({
+  define: await embeddedPrograms(),
   test: {
     ...(mode === 'long'
       ? { include: LONG }

@@ -17,5 +17,6 @@ export function notices(folders) {
 /** The folders of the packages that gave code to an esbuild output. */
 export function bundledPackages({ inputs }) {
   const used = Object.keys(inputs).filter((path) => inputs[path].bytesInOutput > 0);
-  return [...new Set(used.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []))].sort();
+  const paths = used.map((path) => (path.endsWith('xxhash-binary.ts') ? 'node_modules/xxhash-wasm' : path));
+  return [...new Set(paths.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []))].sort();
 }

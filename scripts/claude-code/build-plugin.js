@@ -5,9 +5,10 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { bundledPackages, notices } from '../notices.js';
+import { inlineXxhash } from '../inline-xxhash.js';
 import { leanBuiltins } from '../lean-builtins.js';
 
-const FOR_NODE = { platform: 'node', format: 'cjs', target: 'node20', plugins: [leanBuiltins] };
+const FOR_NODE = { platform: 'node', format: 'cjs', target: 'node20', plugins: [leanBuiltins, inlineXxhash] };
 const BUNDLES = {
   'plugin/dist/hook.cjs': { ...FOR_NODE, entryPoints: ['src/claude-code/hook/main.ts'] },
   'plugin/dist/reader.cjs': { ...FOR_NODE, entryPoints: ['src/claude-code/plugin/reader.ts'] },

@@ -1,16 +1,30 @@
 import crypto from 'node:crypto';
-import xxhash, { type XXHashAPI } from 'xxhash-wasm';
 import { BlackboxError, messageOf } from '../errors.js';
+import binary from '../xxhash-binary.js';
 
 /** The `prev` of line 1, and the head of an empty trail. */
 export const GENESIS = '0'.repeat(64);
 
-let wasm: XXHashAPI | undefined;
+interface Hasher {
+  mem: { buffer: ArrayBuffer; grow(pages: number): void };
+  xxh64(offset: number, length: number, seed: bigint): bigint;
+}
 
-/** Must be awaited once before any line is encoded or decoded: WebAssembly starts only asynchronously. */
-export async function startHashing(): Promise<void> {
+// Node's types leave it out.
+declare const WebAssembly: {
+  Module: new (bytes: Uint8Array) => object;
+  Instance: new (module: object) => { exports: Hasher };
+};
+
+const PAGE_BYTES = 65_536;
+
+let hasher: Hasher | undefined;
+let memory = new Uint8Array(0);
+
+/** The first checksum does this by itself. Call it earlier where its failure would be taken for a damaged file or disk. */
+export function startHashing(): Hasher {
   try {
-    wasm ??= await xxhash();
+    return (hasher ??= new WebAssembly.Instance(new WebAssembly.Module(binary)).exports);
   } catch (cause) {
     const advice =
       cause instanceof RangeError
@@ -22,7 +36,13 @@ export async function startHashing(): Promise<void> {
 }
 
 export function xxh64(bytes: Uint8Array): string {
-  return wasm!.h64Raw(bytes).toString(16).padStart(16, '0');
+  const { mem, xxh64: hash } = startHashing();
+  if (bytes.length > memory.length) {
+    mem.grow(Math.max(0, Math.ceil((bytes.length - mem.buffer.byteLength) / PAGE_BYTES)));
+    memory = new Uint8Array(mem.buffer);
+  }
+  memory.set(bytes);
+  return BigInt.asUintN(64, hash(0, bytes.length, 0n)).toString(16).padStart(16, '0');
 }
 
 /** Like `subarray`, but several times faster when `bytes` is a Buffer. */

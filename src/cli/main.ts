@@ -43,7 +43,7 @@ const program = new Command('blackbox')
   .exitOverride()
   .enablePositionalOptions()
   // `record` starts it itself, since its command must run even if that fails.
-  .hook('preAction', (_, command) => (command.name() === 'record' ? undefined : startHashing()))
+  .hook('preAction', (_, command) => (command.name() === 'record' ? undefined : void startHashing()))
   .addHelpText('after', '\nExit status: 0 done, 1 a check failed, 2 bad usage or unreadable input.');
 for (const addCommand of COMMANDS) addCommand(program);
 

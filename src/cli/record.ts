@@ -32,7 +32,7 @@ const START_FAILURES: Record<string, string> = {
 /** If not, it says why, once. The folder is left for the bot to make, which may run as another user. */
 async function canRecord(dir: string): Promise<boolean> {
   try {
-    await startHashing();
+    startHashing();
     let existing = dir;
     while (!fs.existsSync(existing) && existing !== dirname(existing)) existing = dirname(existing);
     if (!fs.statSync(existing).isDirectory()) throw new Error(`${existing} is not a folder`);

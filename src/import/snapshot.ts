@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { lineBody, mostLineBytes, writeLine } from '../chain/encode.js';
 import type { Fields } from '../chain/entry.js';
-import { GENESIS, sha256, startHashing } from '../chain/hash.js';
+import { GENESIS, sha256 } from '../chain/hash.js';
 import type { Ending } from '../chain/process.js';
 import { BlackboxError, messageOf } from '../errors.js';
 import type { RawEvent } from '../redact/event.js';
@@ -89,7 +89,6 @@ export async function importEvents(
   source: Source,
   dir: string,
 ): Promise<string> {
-  await startHashing();
   const key = digestKey(nodeDisk, dir);
   const redactor = createRedactor({ key });
   const lines = new SnapshotBody(redactor);

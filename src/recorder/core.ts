@@ -138,7 +138,7 @@ export function checkedDir(disk: Disk, options: RecorderOptions): string {
 export async function openCore(disk: Disk, options: RecorderOptions, role: WriterRole = {}): Promise<RecorderCore> {
   const wanted = checkedDir(disk, options);
   const { durability, waitMs = 0, slots = false } = options;
-  await startHashing();
+  startHashing();
   const claim = durability === 'memory' ? undefined : await claimFolder(disk, wanted, waitMs, slots);
   const core = new RecorderCore(disk, claim?.dir ?? wanted, claim, options, role);
   try {

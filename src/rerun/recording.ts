@@ -1,5 +1,4 @@
 // Reads a run's snapshot into the calls that a rerun can answer, and the order in which things happened.
-import { startHashing } from '../chain/hash.js';
 import { unseal } from '../chain/seal.js';
 import { BlackboxError } from '../errors.js';
 import { expandDelta } from '../recorder/results/delta.js';
@@ -92,8 +91,7 @@ function masksOf(rows: Buffer[]): Set<string> {
   return new Set(rows.flatMap((row) => row.toString().match(MASKS) ?? []));
 }
 
-export async function readRecording(path: string): Promise<Recording> {
-  await startHashing();
+export function readRecording(path: string): Recording {
   if (typeOfPath(nodeDisk, path) === 'folder') {
     throw unusable(path, "it is a folder. Give the file of one run, from the folder's snapshots.");
   }

@@ -1,5 +1,4 @@
 import { basename, dirname, join } from 'node:path';
-import { startHashing } from '../chain/hash.js';
 import type { Trail } from '../chain/trail.js';
 import { badOption, BlackboxError, messageOf, systemCode } from '../errors.js';
 import type { Disk } from '../ring/disk.js';
@@ -34,7 +33,6 @@ export function requireRing(disk: Disk, dir: string): void {
 }
 
 export async function loadFrom(disk: Disk, path: string): Promise<Trail> {
-  await startHashing();
   try {
     if (typeOfPath(disk, path) === 'file') return readSnapshot(disk, path).trail;
     requireRing(disk, path);

@@ -1,4 +1,3 @@
-import { startHashing } from '../chain/hash.js';
 import type { Trail } from '../chain/trail.js';
 import type { Disk } from '../ring/disk.js';
 import { hasRing } from '../ring/folder.js';
@@ -11,7 +10,6 @@ import { contentsOfRun, verifyRun } from './run-snapshot.js';
 /** The runs that are open in a folder, or were when its writer ended: each whole, and the longest silent first. */
 export async function openRunTrails(disk: Disk, dir: string): Promise<Trail[]> {
   if (!hasRing(disk, dir) || !disk.stat(join(dir, RUNS_FILE))) return [];
-  await startHashing();
   const { trail: ring, state } = await readRing(disk, dir);
   const bytes = readRunsFile(disk, dir);
   const { entries: ringEntries, head: _head, chain: ringChain, openCalls: _calls, ...ofWriter } = ring;

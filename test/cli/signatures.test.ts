@@ -2,12 +2,11 @@ import crypto from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { sha256, startHashing } from '../../src/chain/hash.js';
+import { sha256 } from '../../src/chain/hash.js';
 import { seal } from '../../src/chain/seal.js';
 import { scratchFolder } from '../support/folders.js';
 import { blackbox, runScript } from '../support/processes.js';
 
-await startHashing();
 
 function keyPair(type = 'ed25519') {
   const { privateKey, publicKey } = crypto.generateKeyPairSync(type);

@@ -1,7 +1,6 @@
 // Runs random work on a simulated disk, crashes it at any operation, and checks every promise made so far.
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { startHashing } from '../../src/chain/hash.js';
 import { openRecorderOn } from '../../src/recorder/open.js';
 import { hasRing } from '../../src/ring/folder.js';
 import { listSnapshots } from '../../src/snapshot/list.js';
@@ -189,7 +188,6 @@ function succeeds(action) {
 
 /** Runs seeds from `firstSeed` on until there have been `crashes`. Throws at the first broken promise. */
 export async function runCrashes(crashes, firstSeed = 1) {
-  await startHashing();
   let [done, seed] = [0, firstSeed];
   for (; done < crashes; seed++) {
     const scenario = new Scenario(seed);

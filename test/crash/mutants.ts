@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
+import { inlineXxhash } from '../../scripts/inline-xxhash.js';
 import { scratchFolder } from '../support/folders.js';
 import { ROOT, start } from '../support/processes.js';
 
@@ -35,7 +36,7 @@ async function buildMutant({ path, mutated }) {
     platform: 'node',
     format: 'esm',
     write: false,
-    plugins: [removeSync],
+    plugins: [removeSync, inlineXxhash],
   });
   const program = join(scratchFolder(), 'mutant.mjs');
   writeFileSync(program, outputFiles[0].text);

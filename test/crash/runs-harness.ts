@@ -1,6 +1,5 @@
 // Keeps several runs going on a simulated disk, crashes it at any operation, and looks for each line of each open run.
 import assert from 'node:assert/strict';
-import { startHashing } from '../../src/chain/hash.js';
 import { openRecorderOn } from '../../src/recorder/open.js';
 import { hasRing } from '../../src/ring/folder.js';
 import { listSnapshots } from '../../src/snapshot/list.js';
@@ -126,7 +125,6 @@ class Scenario {
 
 /** Runs seeds from `firstSeed` on until there have been `crashes`. Throws at the first broken promise. */
 export async function crashRuns(crashes, firstSeed = 1) {
-  await startHashing();
   const done = { crashes: 0, seeds: 0, linesOutsideRing: 0 };
   for (; done.crashes < crashes; done.seeds++) {
     const scenario = new Scenario(firstSeed + done.seeds);

@@ -1,12 +1,10 @@
 import fc from 'fast-check';
-import { beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { draw, leaks } from '../../bench/redaction/cases.js';
-import { startHashing } from '../../src/chain/hash.js';
 import { canonicalJson } from '../../src/chain/json.js';
 import { redactorWith } from './support.js';
 import { encodeLine } from '../support/trails.js';
 
-beforeAll(startHashing);
 
 const MOST = Number.MAX_SAFE_INTEGER;
 const WIDEST_SCOPE = { run: '가'.repeat(66), runSeq: [MOST, MOST], parent: MOST };

@@ -1,10 +1,9 @@
 import { decodePieces } from '../../src/chain/decode.js';
 import { lineBody, mostLineBytes, writeLine } from '../../src/chain/encode.js';
-import { GENESIS, sha256, startHashing } from '../../src/chain/hash.js';
+import { GENESIS, sha256 } from '../../src/chain/hash.js';
 import { canonicalJson } from '../../src/chain/json.js';
 import { verifyPieces } from '../../src/chain/verify.js';
 
-await startHashing();
 
 export const START_MS = Date.parse('2026-12-25T16:57:00.000Z');
 

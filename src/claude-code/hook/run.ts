@@ -1,5 +1,4 @@
 // One hook: a payload in, lines on the disk, and never a word or a status that the client would act on.
-import { startHashing } from '../../chain/hash.js';
 import { messageOf, quietly } from '../../errors.js';
 import { readPayload } from '../payload.js';
 import { sessionFolder, sessionsRoot, storeProject } from '../sessions/folders.js';
@@ -20,7 +19,6 @@ async function record(folders: string[], fail: (failure: unknown) => void): Prom
   const dir = sessionFolder(root, payload.session_id);
   folders.unshift(dir);
 
-  await startHashing();
   if (isSettledBatch(dir, payload)) return;
   const core = await openSession(dir, payload, fail);
   try {

@@ -1,6 +1,5 @@
 // The program that the mod runs: it takes a `Query` on stdin and prints a `Reading`.
 import { dirname } from 'node:path';
-import { startHashing } from '../../chain/hash.js';
 import { messageOf } from '../../errors.js';
 import { localeLang } from '../../replay/labels.js';
 import { viewSource } from '../../replay/source.js';
@@ -19,7 +18,6 @@ function previousSessionOf(dir: string): string | undefined {
 
 async function read(): Promise<Reading> {
   const { session_id, pane, before, lang = localeLang(process.env) } = readPayload() as unknown as Query;
-  await startHashing();
   const dir = sessionFolder(sessionsRoot(), session_id);
   const shown = pane === 'last' ? previousSessionOf(dir) : pane && readSession(dir)?.path;
   const trail = shown === undefined ? undefined : await load(shown);

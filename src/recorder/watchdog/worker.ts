@@ -1,6 +1,5 @@
 // Runs in a worker thread, and writes a snapshot when the recorder's thread stops beating.
 import { receiveMessageOnPort, workerData } from 'node:worker_threads';
-import { startHashing } from '../../chain/hash.js';
 import type { Block, ProcessFacts } from '../../chain/process.js';
 import { messageOf, quietly, systemCode } from '../../errors.js';
 import { createRedactor } from '../../redact/redactor.js';
@@ -102,7 +101,5 @@ function watch(): void {
   });
 }
 
-void startHashing().then(() => {
-  port.on('message', receive);
-  watch();
-});
+port.on('message', receive);
+watch();

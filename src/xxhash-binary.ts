@@ -1,0 +1,8 @@
+// xxhash-wasm's own loader is asynchronous, so its WebAssembly is taken as bytes. The build replaces this file with them.
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+
+const loader = createRequire(import.meta.url).resolve('xxhash-wasm');
+
+export default readFileSync(join(loader, '../../workerd/xxhash.wasm')) as Uint8Array;
