@@ -45,6 +45,9 @@ export default typescript.config(
     files: ['src/**/*.ts'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
-  { files: ['**/*.cjs', 'src/cli/bin.ts'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  {
+    files: ['**/*.cjs', 'src/cli/bin.ts', 'src/register/entry.ts'],
+    rules: { '@typescript-eslint/no-require-imports': 'off' },
+  },
   LAYERS.map(importRules),
 );

@@ -16,8 +16,10 @@ const BESIDE_A_RECORDER = {
   rerun: 'src/rerun/index.ts',
 };
 const LIBRARY = { index: 'src/index.ts', receipt: 'src/receipt/index.ts', ...BESIDE_A_RECORDER };
-// It awaits at its top level, so it has no CommonJS build.
+// `register` loads in three steps, each of which may be the last: entry.ts, preload.ts and sources.ts.
 const REGISTER = { register: 'src/register/index.ts' };
+const SOURCES = { sources: 'src/register/sources.ts' };
+const LOADED_FIRST = { preload: 'src/register/preload.ts', inherited: 'src/cli/record-inherited.ts' };
 const COMMAND = { main: 'src/cli/main.ts' };
 // Finding a package takes longer than running these, and every bot's start needs them. devalue has no CommonJS build.
 const INLINED = ['fast-json-stable-stringify', 'xxhash-wasm', 'devalue', 'eventsource-parser'];
@@ -32,7 +34,7 @@ const shared = {
   esbuildPlugins: [
     leanBuiltins,
     inlineXxhash,
-    sharingAllOf(LIBRARY.index, Object.values({ ...BESIDE_A_RECORDER, ...REGISTER, ...COMMAND })),
+    sharingAllOf(LIBRARY.index, Object.values({ ...BESIDE_A_RECORDER, ...SOURCES, ...COMMAND })),
   ],
   // Less text parses sooner. Names are kept and lines stay short, so that a stack trace can still be read.
   minifyWhitespace: true,
@@ -40,14 +42,23 @@ const shared = {
   esbuildOptions: (options) => void (options.lineLimit = 200),
 };
 
+const unbundled = { ...shared, bundle: false, splitting: false };
+
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 writeFileSync('dist/LICENSES.txt', notices(INLINED.map((name) => `node_modules/${name}`)));
 
 export default defineConfig([
-  { ...shared, format: 'esm', entry: { ...LIBRARY, ...REGISTER, ...COMMAND } },
+  { ...shared, format: 'esm', entry: { ...LIBRARY, ...COMMAND } },
   // With `treeshake`, Rollup turns the chunks into CommonJS. Without it Sucrase does, which breaks minified `??`.
-  { ...shared, format: 'cjs', treeshake: true, entry: { ...LIBRARY, hook: 'src/claude-code/hook/main.ts' } },
-  { ...shared, format: 'cjs', entry: { bin: 'src/cli/bin.ts' }, bundle: false, splitting: false },
+  {
+    ...shared,
+    format: 'cjs',
+    treeshake: true,
+    entry: { ...LIBRARY, ...SOURCES, hook: 'src/claude-code/hook/main.ts' },
+  },
+  { ...shared, format: 'cjs', entry: LOADED_FIRST, splitting: false },
+  { ...unbundled, format: 'cjs', entry: { bin: 'src/cli/bin.ts', register: 'src/register/entry.ts' } },
+  { ...unbundled, format: 'esm', entry: REGISTER },
   { ...shared, format: ['esm', 'cjs'], entry: { ...LIBRARY, ...REGISTER }, dts: { only: true } },
 ]);

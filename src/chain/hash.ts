@@ -42,7 +42,9 @@ export function xxh64(bytes: Uint8Array): string {
     memory = new Uint8Array(mem.buffer);
   }
   memory.set(bytes);
-  return BigInt.asUintN(64, hash(0, bytes.length, 0n)).toString(16).padStart(16, '0');
+  return BigInt.asUintN(64, hash(0, bytes.length, 0n))
+    .toString(16)
+    .padStart(16, '0');
 }
 
 /** Like `subarray`, but several times faster when `bytes` is a Buffer. */

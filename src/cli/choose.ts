@@ -12,7 +12,7 @@ import { probeLock } from '../ring/lock.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { readState } from '../ring/state.js';
 import type { Header } from '../snapshot/header.js';
-import { lastNOf, listSnapshots } from '../snapshot/list.js';
+import { lastNOf, type ListedSnapshot, listSnapshots, oldestFirst } from '../snapshot/list.js';
 import { load, typeOfPath } from '../snapshot/load.js';
 import { tell } from './output.js';
 
@@ -26,6 +26,13 @@ export function withSlots(dir: string): string[] {
   const slots = slotFolders(nodeDisk, dir);
   const isUsed = hasRing(nodeDisk, dir) || listSnapshots(nodeDisk, dir).length > 0;
   return isUsed || slots.length === 0 ? [dir, ...slots] : slots;
+}
+
+/** The snapshots of a folder and its slots, oldest first. */
+export function snapshotsWithSlots(dir: string): ListedSnapshot[] {
+  const [first = [], ...others] = withSlots(dir).map((folder) => listSnapshots(nodeDisk, folder));
+  // Within one folder, the order of the chain beats that of a clock which may have stepped back.
+  return others.some(({ length }) => length > 0) ? first.concat(...others).sort(oldestFirst) : first;
 }
 
 /** As `withSlots`, without the slots of children and workers that recorded nothing and ended well. */

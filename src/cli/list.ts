@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
 import { shorten } from '../printable.js';
-import { nodeDisk } from '../ring/node-disk.js';
-import { type ListedSnapshot, listSnapshots, oldestFirst } from '../snapshot/list.js';
+import type { ListedSnapshot } from '../snapshot/list.js';
 import { folderArgument, jsonOption, requireRecorderFolder } from './arguments.js';
-import { withSlots } from './choose.js';
+import { snapshotsWithSlots } from './choose.js';
 import { print, printJson, table, tell } from './output.js';
 
 const MAX_CELL_CHARS = 40;
@@ -29,9 +28,7 @@ function rowOf(snapshot: ListedSnapshot, hasRuns: boolean): string[] {
 
 function list(dir: string, flags: { json?: boolean }): void {
   requireRecorderFolder(dir);
-  const listed = withSlots(dir)
-    .flatMap((folder) => listSnapshots(nodeDisk, folder))
-    .sort(oldestFirst);
+  const listed = snapshotsWithSlots(dir);
   const hasRuns = listed.some(({ header }) => header?.run !== undefined);
   const headings = ['at', 'reason', 'session', 'lines', ...(hasRuns ? ['run'] : []), 'path'];
   if (flags.json) printJson(listed.map(jsonOf));

@@ -11,6 +11,7 @@ import { addSessions } from './sessions.js';
 import { addList } from './list.js';
 import { EXIT_BAD_INPUT, tell } from './output.js';
 import { addPrune } from './prune.js';
+import type { Inherited } from './record-inherited.js';
 import { addRecord } from './record.js';
 import { addReplay } from './replay.js';
 import { addReport } from './report.js';
@@ -20,7 +21,6 @@ import { addStatus } from './status.js';
 import { addVerify } from './verify.js';
 
 const COMMANDS = [
-  addRecord,
   addReport,
   addVerify,
   addShow,
@@ -45,22 +45,27 @@ const program = new Command('blackbox')
   // `record` starts it itself, since its command must run even if that fails.
   .hook('preAction', (_, command) => (command.name() === 'record' ? undefined : void startHashing()))
   .addHelpText('after', '\nExit status: 0 done, 1 a check failed, 2 bad usage or unreadable input.');
-for (const addCommand of COMMANDS) addCommand(program);
 
-// A reader such as `head` may leave early.
-process.stdout.on('error', (error) => {
-  if (systemCode(error) !== 'EPIPE') throw error;
-  if (program.args[0] !== 'mcp') process.exit();
-});
+/** `inherited` is there if the command is `record`. */
+export async function main(inherited: Inherited): Promise<void> {
+  addRecord(program, inherited);
+  for (const addCommand of COMMANDS) addCommand(program);
 
-try {
-  await program.parseAsync();
-} catch (error) {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? 0 : EXIT_BAD_INPUT;
-  } else {
-    if (!(error instanceof BlackboxError) && !systemCode(error)) throw error;
-    tell(`blackbox: ${messageOf(error)}`);
-    process.exitCode = EXIT_BAD_INPUT;
+  // A reader such as `head` may leave early.
+  process.stdout.on('error', (error) => {
+    if (systemCode(error) !== 'EPIPE') throw error;
+    if (program.args[0] !== 'mcp') process.exit();
+  });
+
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? 0 : EXIT_BAD_INPUT;
+    } else {
+      if (!(error instanceof BlackboxError) && !systemCode(error)) throw error;
+      tell(`blackbox: ${messageOf(error)}`);
+      process.exitCode = EXIT_BAD_INPUT;
+    }
   }
 }

@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { nodeDisk } from '../ring/node-disk.js';
-import { listSnapshots } from '../snapshot/list.js';
 import { chooseToPrune, DEFAULT_MAX_SNAPSHOTS } from '../snapshot/prune.js';
 import { folderArgument, jsonOption, requireRecorderFolder, wholeNumber } from './arguments.js';
+import { snapshotsWithSlots } from './choose.js';
 import { plural, print, printJson, tell } from './output.js';
 
 interface Flags {
@@ -22,11 +22,10 @@ function parseAgeMs(text: string): number {
 
 function prune(dir: string, { keep, olderThan, dryRun, json }: Flags): void {
   requireRecorderFolder(dir);
-  const listed = listSnapshots(nodeDisk, dir);
+  const listed = snapshotsWithSlots(dir);
   const since = olderThan === undefined ? Infinity : Date.now() - olderThan;
-  const removed = chooseToPrune(listed, keep ?? (olderThan === undefined ? DEFAULT_MAX_SNAPSHOTS : 0), since).map(
-    ({ path }) => path,
-  );
+  const most = keep ?? (olderThan === undefined ? DEFAULT_MAX_SNAPSHOTS : 0);
+  const removed = chooseToPrune(nodeDisk, listed, most, since);
   if (!dryRun) for (const path of removed) nodeDisk.remove(path);
   const kept = listed.length - removed.length;
   if (json) return printJson({ removed, kept });
@@ -37,9 +36,9 @@ function prune(dir: string, { keep, olderThan, dryRun, json }: Flags): void {
 export function addPrune(program: Command): void {
   program
     .command('prune')
-    .description(`remove old snapshots, by default all but the newest ${DEFAULT_MAX_SNAPSHOTS}`)
+    .description(`remove the snapshots that matter least, by default all but ${DEFAULT_MAX_SNAPSHOTS}`)
     .addArgument(folderArgument())
-    .option('--keep <count>', 'spare the newest', wholeNumber(0))
+    .option('--keep <count>', 'leave this many', wholeNumber(0))
     .option('--older-than <age>', 'remove only those older than, say, 12h or 30d', parseAgeMs)
     .option('--dry-run', 'name them, and remove nothing')
     .addOption(jsonOption())

@@ -10,11 +10,12 @@ import { slotFolders } from '../ring/folder.js';
 import { probeLock } from '../ring/lock.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { readState } from '../ring/state.js';
+import { say } from '../say.js';
+import { listSnapshots } from '../snapshot/list.js';
 import { load } from '../snapshot/load.js';
 import { saveEndedRing, storeEnding } from '../snapshot/observed-end.js';
 import { printReport } from '../snapshot/print.js';
 import type { MemoryWatch, Writer } from './record-memory.js';
-import { say } from './record-output.js';
 
 export interface Exit {
   pid: number;
@@ -57,6 +58,34 @@ function endingOf({ ending: own, pid }: Trail, exit: Exit, memory: MemoryWatch):
   return ranOut ? { how: 'out-of-memory', likely: true, signal } : { how: 'signal', signal };
 }
 
+/** Whether the process crashed beyond doubt. A script that goes on and exits with 0 does not make that a good end. */
+function isUnchosen({ how }: Ending): boolean {
+  return how === 'uncaught' || how === 'out-of-memory';
+}
+
+/** The snapshot of the command's last bad end that no ring shows, as when a later step of a script took the folder. */
+function savedBadEnd(dir: string, session: string, writers: Writer[], exit: Exit): string | undefined {
+  const signal = exit.signal ?? signalInStatus(exit.status);
+  // A launcher that is stopped on request has restarted its bot after any crash, as nodemon does.
+  if (signal && !isBadEnding({ how: 'signal', signal })) return undefined;
+  const folders = [dir, ...slotFolders(nodeDisk, dir).filter((slot) => !readState(nodeDisk, slot)?.childOf)];
+  const saved = folders.flatMap((folder) => listSnapshots(nodeDisk, folder));
+  return saved.findLast(({ header }) => {
+    const ending = header?.session === session && header.run === undefined && header.process?.ending;
+    if (!ending || !isBadEnding(ending) || writers.some(({ state }) => state.pid === header.pid)) return false;
+    return isUnchosen(ending) || (ending.how === 'killed' ? signal !== undefined : exit.status !== 0);
+  })?.path;
+}
+
+/** Returns whether that end accounts for the command's. */
+async function reportSavedEnd(path: string, exit: Exit, memory: MemoryWatch): Promise<boolean> {
+  const trail = await load(path);
+  const ending = endingOf(trail, exit, memory);
+  printReport({ ...trail, ending, reason: 'crash' });
+  say(`The trail is in ${path}. \`blackbox replay\` shows it.`);
+  return ending.code === undefined || ending.code === exit.status;
+}
+
 /** For a command in which no Node process recorded: a session with no lines, to hold the ending. */
 async function openEmptySession(dir: string, session: string): Promise<string> {
   const { writer, store } = await openCore(nodeDisk, { dir, session, slots: true, strict: true });
@@ -72,7 +101,7 @@ async function awaitEnd(dir: string): Promise<void> {
 
 async function storeAndReport(dir: string, ending: Ending, exit: Exit): Promise<void> {
   await storeEnding(nodeDisk, dir, ending);
-  if (exit.status === 0) return;
+  if (exit.status === 0 && !isUnchosen(ending)) return;
   const trail = await load(dir);
   // Stopping a healthy bot, as with Ctrl-C, is no bad end.
   if (!endedBadly(trail) && analyze(trail).verdict.ok !== false) return;
@@ -84,14 +113,23 @@ async function storeAndReport(dir: string, ending: Ending, exit: Exit): Promise<
 
 export async function concludeRecording(dir: string, session: string, exit: Exit, memory: MemoryWatch): Promise<void> {
   const writers = writersOf(dir, session);
+  const saved = savedBadEnd(dir, session, writers, exit);
+  const isExplained = saved !== undefined && (await reportSavedEnd(saved, exit, memory));
   if (writers.length === 0) {
-    say('The command ran no bot in Node, so its calls were not recorded, only its ending.');
-    return storeAndReport(await openEmptySession(dir, session), plainEnding(exit), exit);
+    if (saved) return;
+    const empty = await openEmptySession(dir, session);
+    say('No Node process of the command had a recorder, so its calls were not recorded, only its ending.');
+    return storeAndReport(empty, plainEnding(exit), exit);
   }
   if (exit.status !== 0 && !writers.some(({ state }) => state.pid === exit.pid)) await awaitEnd(writers[0]!.dir);
-  const rings = await Promise.all(writers.map(async ({ dir }) => ({ dir, trail: await load(dir) })));
+  const rings = await Promise.all(writers.map(async (writer) => ({ ...writer, trail: await load(writer.dir) })));
+  const bots = rings.filter(({ state }) => !state.childOf);
   const bot =
-    rings.find(({ trail }) => trail.pid === exit.pid) ?? rings.find(({ trail }) => endedBadly(trail)) ?? rings[0]!;
+    bots.find(({ trail }) => trail.pid === exit.pid) ??
+    bots.find(({ trail }) => endedBadly(trail)) ??
+    bots[0] ??
+    rings[0]!;
+  if (isExplained && !endedBadly(bot.trail)) return;
   if (bot.trail.writer === 'live') {
     if (exit.status !== 0) say(`The command has ended, but process ${bot.trail.pid} still records in ${bot.dir}.`);
     return;

@@ -4,13 +4,11 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, quietly } from '../errors.js';
 import { Shipper } from '../recorder/shipper.js';
-import { slotFolders } from '../ring/folder.js';
-import { probeLock } from '../ring/lock.js';
 import { nodeDisk } from '../ring/node-disk.js';
-import { readState } from '../ring/state.js';
-import { unshippedPaths } from '../snapshot/shipped.js';
+import { say } from '../say.js';
 import { plural } from './output.js';
-import { say } from './record-output.js';
+import type { Exit } from './record-ending.js';
+import { OwnSnapshots } from './record-own-snapshots.js';
 
 /** A command that hangs must not keep every later snapshot from being shipped. */
 const MAX_ATTEMPT_MS = 60_000;
@@ -50,26 +48,24 @@ async function shipByCommand(command: string, path: string, stop: AbortSignal): 
 
 export class Shipping {
   readonly #command: string;
-  readonly #dir: string;
-  readonly #session: string;
+  readonly #own: OwnSnapshots;
   readonly #shippers = new Map<string, Shipper>();
   readonly #stop = new AbortController();
-  readonly #timer = setInterval(() => void this.#look(), LOOK_MS);
+  readonly #timer = setInterval(() => this.#look(), LOOK_MS);
   #waiting = new Set<string>();
   #lastComplaint = '';
 
   constructor(command: string, dir: string, session: string) {
     this.#command = command;
-    this.#dir = dir;
-    this.#session = session;
-    void this.#look();
+    this.#own = new OwnSnapshots(dir, session);
   }
 
   /** Waits until every snapshot is shipped, `waitMs` has passed, or `giveUp` aborts. */
-  async finish(waitMs: number, giveUp: AbortSignal): Promise<void> {
+  async finish(exit: Exit | undefined, waitMs: number, giveUp: AbortSignal): Promise<void> {
+    if (exit) this.#own.addProcess(exit.pid);
     clearInterval(this.#timer);
     const deadline = performance.now() + waitMs;
-    for (let retryAtMs = 0; (await this.#look()) > 0 && performance.now() < deadline && !giveUp.aborted;) {
+    for (let retryAtMs = 0; this.#look() > 0 && performance.now() < deadline && !giveUp.aborted;) {
       // There is no time left for a long backoff.
       if (performance.now() >= retryAtMs) {
         for (const shipper of this.#shippers.values()) shipper.wake();
@@ -84,31 +80,23 @@ export class Shipping {
   }
 
   /** Starts shipping whatever is new, and returns how many snapshots wait. */
-  async #look(): Promise<number> {
-    const waiting = new Set<string>();
+  #look(): number {
+    const known = this.#waiting;
     try {
-      for (const dir of [this.#dir, ...slotFolders(nodeDisk, this.#dir)]) {
-        const paths = unshippedPaths(nodeDisk, dir);
-        if (paths.length === 0 || (await this.#belongsToAnother(dir))) continue;
-        if (paths.some((path) => !this.#waiting.has(path))) this.#shipperOf(dir).wake();
-        for (const path of paths) waiting.add(path);
-      }
+      const folders = this.#own.unshipped();
+      this.#waiting = new Set([...folders.values()].flat());
+      for (const [dir, paths] of folders) if (paths.some((path) => !known.has(path))) this.#shipperOf(dir).wake();
     } catch (error) {
       this.#complain(error);
     }
-    this.#waiting = waiting;
-    return waiting.size;
-  }
-
-  /** Another live bot's snapshots are left to its own `--ship`. */
-  async #belongsToAnother(dir: string): Promise<boolean> {
-    const state = readState(nodeDisk, dir);
-    return state?.open === true && state.session !== this.#session && (await probeLock(nodeDisk, dir)) !== 'dead';
+    return this.#waiting.size;
   }
 
   #shipperOf(dir: string): Shipper {
     const ship = ({ path }: { path: string }): Promise<void> => shipByCommand(this.#command, path, this.#stop.signal);
-    const shipper = this.#shippers.get(dir) ?? new Shipper(nodeDisk, dir, ship, (error) => this.#complain(error.cause));
+    const complain = ({ cause }: Error): void => this.#complain(cause);
+    const shipper =
+      this.#shippers.get(dir) ?? new Shipper(nodeDisk, dir, ship, complain, (path) => this.#waiting.has(path));
     this.#shippers.set(dir, shipper);
     return shipper;
   }

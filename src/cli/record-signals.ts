@@ -10,14 +10,29 @@ import { monotonicMs } from '../recorder/clock.js';
 const PASSED_SIGNALS: NodeJS.Signals[] =
   process.platform === 'win32'
     ? ['SIGINT', 'SIGBREAK', 'SIGHUP']
-    : ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGUSR1', 'SIGUSR2', 'SIGALRM'];
+    : ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGUSR1', 'SIGUSR2', 'SIGALRM', 'SIGTSTP'];
 
 // It prints each signal that it gets, and answers each line with a dot. The line is the command's pid:
 // SIGKILL cannot be passed on, so the shell sends it if this process vanishes.
+//
+// After the line `follow`, it keeps this process stopped for as long as the command is, since the user's shell watches
+// only this one. When either of the two is continued, so is the other.
 const LISTENER_SCRIPT = `
 for name do trap "echo $name; woke=1" "\${name#SIG}"; done
+stopped() {
+  read -r state <"/proc/$1/stat" || state=") $(ps -o stat= -p "$1")"
+  case \${state##*) } in T*) ;; *) false ;; esac
+}
+follow() {
+  stopped "$pid" && kill -STOP "$PPID" || return
+  while sleep 0.1; stopped "$pid" && stopped "$PPID"; do :; done
+  stopped "$pid" && kill -CONT "$pid"
+  kill -CONT "$PPID"
+}
 while woke=; do
-  if read -r line; then pid=$line; echo .; elif [ -z "$woke" ]; then break; fi
+  if ! read -r line; then [ -n "$woke" ] || break
+  elif [ "$line" = follow ]; then follow
+  else pid=$line; echo .; fi
 done
 [ -z "$pid" ] || kill -KILL "$pid"`;
 
@@ -78,15 +93,23 @@ export async function startSignalRelay(): Promise<SignalRelay> {
 
   await hearFromShell();
   const listener = (signal: NodeJS.Signals): void => void onSignal(signal);
-  for (const signal of PASSED_SIGNALS) process.on(signal, listener);
+  // Without the shell, nothing would stop this process when the command has stopped.
+  const signals = PASSED_SIGNALS.filter((signal) => hasShell || signal !== 'SIGTSTP');
+  for (const signal of signals) process.on(signal, listener);
+  // Process 1 of a container cannot be stopped from within.
+  const follow = (): void => void (hasShell && process.pid !== 1 && shell.stdin.write('follow\n'));
   return {
     passTo(started) {
       command = started;
       void hearFromShell();
+      // It also comes when a child stops, as a bot does by itself for a Ctrl-Z at a readline prompt.
+      process.on('SIGCHLD', follow);
+      follow();
     },
     commandEnded() {
       const late = new AbortController();
       const endedMs = monotonicMs();
+      process.off('SIGCHLD', follow).off('SIGTSTP', listener);
       // The signal that ended the command may reach this process only now.
       onSignal = async () => void (monotonicMs() - endedMs > SAME_SIGNAL_MS && late.abort());
       shell.kill('SIGKILL');
@@ -94,7 +117,7 @@ export async function startSignalRelay(): Promise<SignalRelay> {
     },
     close() {
       shell.kill('SIGKILL');
-      for (const signal of PASSED_SIGNALS) process.off(signal, listener);
+      for (const signal of signals) process.off(signal, listener);
     },
   };
 }

@@ -1,17 +1,28 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { constants } from 'node:os';
 import { dirname, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { type Command, Option } from 'commander';
 import { startHashing } from '../chain/hash.js';
 import { BlackboxError, messageOf, quietly, systemCode } from '../errors.js';
+import { boundSpareSlots } from '../recorder/spare-slots.js';
+import {
+  isSandboxed,
+  type Launch,
+  leadingFlags,
+  LOADING_FLAGS,
+  splitOptions,
+  withPreload,
+} from '../register/node-options.js';
 import { defaultDir } from '../ring/folder.js';
+import { say } from '../say.js';
 import { wholeNumber } from './arguments.js';
 import { concludeRecording, type Exit, writersOf } from './record-ending.js';
+import { closePorts, type Inherited } from './record-inherited.js';
 import { MemoryWatch } from './record-memory.js';
-import { say } from './record-output.js';
 import { Shipping } from './record-ship.js';
 import { type SignalRelay, startSignalRelay } from './record-signals.js';
 
@@ -19,6 +30,12 @@ interface Flags {
   dir: string;
   ship?: string;
   shipWaitMs: number;
+}
+
+/** What reaches the command through this process. */
+interface Passing {
+  inherited: Inherited;
+  relay: SignalRelay;
 }
 
 // Within the 30 s that Kubernetes gives a pod to stop.
@@ -30,7 +47,7 @@ const START_FAILURES: Record<string, string> = {
 };
 
 /** If not, it says why, once. The folder is left for the bot to make, which may run as another user. */
-async function canRecord(dir: string): Promise<boolean> {
+function canRecord(dir: string): boolean {
   try {
     startHashing();
     let existing = dir;
@@ -45,20 +62,33 @@ async function canRecord(dir: string): Promise<boolean> {
 }
 
 /** Makes every Node process of the command load `register`, which leaves out the launchers. */
-function recordingEnv(dir: string, session: string): NodeJS.ProcessEnv {
-  // A process that cannot load it, such as an old Node or another user's, must still run.
-  const url = JSON.stringify(new URL('register.js', import.meta.url));
-  const loader = `await import(${url}).catch((error) => console.error('blackbox: not recording:', error.message))`;
-  // As a URL, it needs no quoting.
-  const register = `--import=data:text/javascript,${encodeURIComponent(loader)}`;
-  const NODE_OPTIONS = [process.env.NODE_OPTIONS, register].filter(Boolean).join(' ');
-  return { ...process.env, NODE_OPTIONS, BLACKBOX_DIR: dir, BLACKBOX_SESSION: session };
+function withRecording(launch: Launch): Launch {
+  const flags = leadingFlags(splitOptions(launch.options));
+  if (
+    flags.some(({ flag, value }) => LOADING_FLAGS.includes(flag) && !/register\.c?js$|recorder\/register$/.test(value!))
+  ) {
+    say('The preload in NODE_OPTIONS has run in this process too. To run it once, give it to `node` as a flag.');
+  }
+  if (!isSandboxed(launch)) return withPreload(launch, fileURLToPath(new URL('register.cjs', import.meta.url)));
+  say('Not recording calls: the command runs under --permission.');
+  return launch;
 }
 
-async function runCommand(program: string, args: string[], env: NodeJS.ProcessEnv, relay: SignalRelay): Promise<Exit> {
+/** systemd's sockets are only for the process that LISTEN_PID names. */
+function commandLineOf({ file, args: [, ...args] }: Launch): [program: string, args: string[]] {
+  if (process.env.LISTEN_PID !== String(process.pid)) return [file, args];
+  return ['/bin/sh', ['-c', 'LISTEN_PID=$$ exec "$@"', 'blackbox', file, ...args]];
+}
+
+async function runCommand(launch: Launch, more: NodeJS.ProcessEnv, { inherited, relay }: Passing): Promise<Exit> {
+  const env = { ...process.env, ...inherited.env, ...more, NODE_OPTIONS: launch.options };
+  const given = [0, 1, 2, ...inherited.descriptors];
+  const stdio = Array.from({ length: Math.max(...given) + 1 }, (_, fd) => (given.includes(fd) ? fd : 'ignore'));
   try {
-    const child = spawn(program, args, { stdio: 'inherit', env });
+    closePorts();
+    const child = spawn(...commandLineOf(launch), { stdio, env });
     await once(child, 'spawn');
+    inherited.release();
     relay.passTo(child);
     // A signal that cannot be passed on, as to a program that runs as root, is an `error` event.
     child.on('error', () => {});
@@ -67,47 +97,60 @@ async function runCommand(program: string, args: string[], env: NodeJS.ProcessEn
     );
   } catch (cause) {
     const reason = START_FAILURES[systemCode(cause) ?? ''] ?? messageOf(cause);
-    throw new BlackboxError('BLACKBOX_COMMAND', `Cannot start ${JSON.stringify(program)}: ${reason}.`, { cause });
+    throw new BlackboxError('BLACKBOX_COMMAND', `Cannot start ${JSON.stringify(launch.file)}: ${reason}.`, { cause });
   }
 }
 
-function endAs({ status, signal }: Exit): void {
-  // The number is for process 1 of a container, which its own signal does not end.
-  process.exitCode = signal ? 128 + constants.signals[signal] : status!;
-  if (!signal) return;
-  // Node ignores a few signals, such as SIGPIPE, until a listener has come and gone.
-  quietly(() => process.on(signal, () => {}).removeAllListeners(signal));
-  process.kill(process.pid, signal);
+/** A core file of this process would take the name of the bot's. Node cannot lower its own limit on them. */
+function forbidCoreFile(): void {
+  spawnSync('prlimit', ['--core=0', `--pid=${process.pid}`], { stdio: 'ignore' });
+  // For an image without that program: a core file goes to the working folder by default, and this one takes none.
+  quietly(() => process.chdir('/proc'));
 }
 
-async function runRecorded(program: string, args: string[], flags: Flags, relay: SignalRelay): Promise<Exit> {
+function endAs({ status, signal }: Exit): never {
+  if (signal) {
+    if (process.platform === 'linux') forbidCoreFile();
+    // Node ignores a few signals, such as SIGPIPE, until a listener has come and gone.
+    quietly(() => process.on(signal, () => {}).removeAllListeners(signal));
+    process.kill(process.pid, signal);
+  }
+  // The number is for process 1 of a container, which its own signal does not end.
+  process.exit(signal ? 128 + constants.signals[signal] : status!);
+}
+
+async function runRecorded(launch: Launch, flags: Flags, passing: Passing): Promise<Exit> {
   const dir = resolve(flags.dir);
-  if (!(await canRecord(dir))) return runCommand(program, args, process.env, relay);
+  if (!canRecord(dir)) return runCommand(launch, {}, passing);
   const session = randomBytes(6).toString('hex');
   const memory = new MemoryWatch(() => writersOf(dir, session));
   const shipping = flags.ship ? new Shipping(flags.ship, dir, session) : undefined;
+  // The command is a bot, also if a recorded process has started this one.
+  const env = { BLACKBOX_DIR: dir, BLACKBOX_SESSION: session, BLACKBOX_PARENT: undefined };
   let exit: Exit | undefined;
   try {
-    exit = await runCommand(program, args, recordingEnv(dir, session), relay);
+    exit = await runCommand(withRecording(launch), env, passing);
     return exit;
   } finally {
-    const interrupted = relay.commandEnded();
+    const interrupted = passing.relay.commandEnded();
     memory.stop();
     if (exit) {
       await concludeRecording(dir, session, exit, memory).catch((error) =>
         say(`The ending was not recorded: ${messageOf(error)}`),
       );
+      await boundSpareSlots(dir);
     }
-    await shipping?.finish(exit ? flags.shipWaitMs : 0, interrupted);
+    await shipping?.finish(exit, exit ? flags.shipWaitMs : 0, interrupted);
   }
 }
 
-async function record(program: string, args: string[], flags: Flags): Promise<void> {
+async function record(file: string, args: string[], flags: Flags, inherited: Inherited): Promise<void> {
+  const launch: Launch = { file, args: [file, ...args], options: process.env.NODE_OPTIONS };
   const relay = await startSignalRelay();
-  endAs(await runRecorded(program, args, flags, relay).finally(relay.close));
+  endAs(await runRecorded(launch, flags, { inherited, relay }).finally(relay.close));
 }
 
-export function addRecord(program: Command): void {
+export function addRecord(program: Command, inherited: Inherited): void {
   program
     .command('record')
     .description('run a bot with no change to its code, and say why if it ends badly')
@@ -126,5 +169,5 @@ export function addRecord(program: Command): void {
       DEFAULT_SHIP_WAIT_MS,
     )
     .passThroughOptions()
-    .action(record);
+    .action((file, args, flags) => record(file, args, flags, inherited));
 }

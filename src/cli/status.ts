@@ -29,18 +29,23 @@ interface Status extends StatusView {
   session?: string;
   pid?: number;
   ending?: Ending;
+  /** When it ended, or was last known to be alive. */
+  aliveAt?: string;
+  /** On a child process or a worker: its bot's slot, or `.`. */
+  childOf?: string;
 }
 
 async function readStatus(dir: string, slot: string | undefined): Promise<Status> {
   if (!hasRing(nodeDisk, dir) && problemIn(dir)) return { dir, ...sessionStatus(dir) };
   requireRing(nodeDisk, dir);
   const { trail, state, totals } = await readRing(nodeDisk, dir);
-  const { session, pid, startedAt, sinceN } = state;
+  const { session, pid, startedAt, sinceN, childOf } = state;
   const last = trail.entries.at(-1);
   const lastAt = last && last.n >= sinceN ? last.at : null;
   const writer = (await isFrozen(dir, trail)) ? 'frozen' : trail.writer!;
   const problem = state.client && problemOf(dir, startedAt);
-  return { dir, slot, session, pid, writer, startedAt, lastAt, totals: totals(), problem, ending: trail.ending };
+  const { ending, aliveAt } = trail;
+  return { dir, slot, session, pid, writer, startedAt, lastAt, totals: totals(), problem, ending, aliveAt, childOf };
 }
 
 /** The folder that Claude Code's sessions are kept in stands for the newest, of this project if it has one. */
@@ -68,6 +73,15 @@ function isDown({ writer, ending }: Status): boolean {
   return writer === 'dead' || writer === 'frozen' || (ending !== undefined && isBadEnding(ending));
 }
 
+/** A bot answers for its children, and not for what had ended before any of the running bots began. */
+function isAnyBotDown(statuses: Status[]): boolean {
+  const bots = statuses.filter(({ childOf }) => !childOf);
+  const [firstStart] = bots.flatMap(({ writer, startedAt }) => (writer === 'live' && startedAt) || []).sort();
+  const isPast = ({ writer, aliveAt, lastAt, startedAt }: Status): boolean =>
+    writer !== 'frozen' && firstStart !== undefined && (aliveAt ?? lastAt ?? startedAt ?? '') < firstStart;
+  return bots.some((bot) => isDown(bot) && !isPast(bot));
+}
+
 async function status(path: string, { check, claudeCode, lang, json }: Flags): Promise<void> {
   const statuses = claudeCode ? [statusOfPayload()] : await statusesOf(path);
   // Claude Code reads through a pipe, and draws the colours.
@@ -77,7 +91,7 @@ async function status(path: string, { check, claudeCode, lang, json }: Flags): P
     if (json) printJson(view);
     else process.stdout.write(`${statusLine(view, { lang, color, now: new Date(), columns })}\n`);
   }
-  if (check && statuses.some(isDown)) process.exitCode = EXIT_CHECK_FAILED;
+  if (check && isAnyBotDown(statuses)) process.exitCode = EXIT_CHECK_FAILED;
 }
 
 export function addStatus(program: Command): void {
@@ -85,7 +99,7 @@ export function addStatus(program: Command): void {
     .command('status')
     .description('print the REC line, for a prompt or a status bar')
     .addArgument(folderArgument())
-    .option('--check', 'exit 1 if a writer is dead or frozen, or ended badly')
+    .option('--check', 'exit 1 if the bot is dead or frozen, or ended badly')
     .option('--claude-code', "as Claude Code's statusLine: of the session that the JSON on stdin names")
     .addOption(langOption())
     .addOption(jsonOption())

@@ -1,10 +1,11 @@
 // The members that record a bot's calls.
 import { type Fields, isIntent } from '../chain/entry.js';
 import { outcomeOfValue } from '../outcome/value.js';
+import { isOwnCall } from '../own-calls.js';
 import { monotonicMs, msSince } from './clock.js';
 import type { RecorderCore } from './core.js';
 import { follow, isThenable } from './follow.js';
-import type { StartedCall } from './internals.js';
+import { plainCall, type StartedCall } from './internals.js';
 import type { Written } from './line-writer.js';
 import type { RecorderOptions } from './options.js';
 import { isPlainData } from './plain-data.js';
@@ -12,7 +13,7 @@ import { invokeKept } from './results/invoke.js';
 import { currentRerun } from './results/rerun-slot.js';
 import type { Runs } from './runs/runs.js';
 import type { Scope } from './runs/scope.js';
-import type { CallOptions, Outcome, Recorder, RecordEvent, StartEvent } from './types.js';
+import type { Begun, CallOptions, Outcome, Recorder, RecordEvent, StartEvent } from './types.js';
 import type { Stalls, Watch } from './watchdog/stalls.js';
 
 export interface CallMembers extends Pick<Recorder, 'record' | 'begin' | 'call' | 'wrap'> {
@@ -27,6 +28,7 @@ interface OpenedCall extends Pick<StartedCall, 'n' | 'end'> {
   watch: Watch;
 }
 
+const UNRECORDED: Begun = { n: null, end: () => ({ n: null }) };
 const NOT_CALLED = 'not called: its start line was refused';
 
 /** A copy, since the given object may be anything, and may change later. */
@@ -111,6 +113,7 @@ export function callMembers(
   };
 
   function start(event: StartEvent, stuckCallMs?: number): StartedCall {
+    if (isOwnCall()) return plainCall(UNRECORDED);
     const { n, end, fields, scope, watch } = open(event, stuckCallMs);
     return {
       n,
@@ -135,6 +138,7 @@ export function callMembers(
     fn: () => Value,
     given?: CallOptions<Awaited<Value>>,
   ): Promise<Awaited<Value>> {
+    if (isOwnCall()) return await fn();
     const options = readOptions(given);
     const { scope } = runs;
     const fields = startFields(eventOf(tool, args, options), scope);
@@ -178,6 +182,7 @@ export function callMembers(
     function wrapped(this: This, ...args: Args): unknown {
       const recorded = args.length > 1 ? args : args[0];
       if (currentRerun()) return runs.answer(tool, recorded);
+      if (isOwnCall()) return new Promise((resolve) => resolve(Reflect.apply(fn, this, args)));
       try {
         const options = readOptions(given);
         const { end, fields, scope, watch } = open(eventOf(tool, recorded, options), options.stuckCallMs);

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { BlackboxError, quietly } from '../errors.js';
+import { BlackboxError, quietly, systemCode } from '../errors.js';
 import { type Disk } from '../ring/disk.js';
 import { prepareFolder } from '../ring/folder.js';
-import { type Lock, takeLock } from '../ring/lock.js';
+import { type Lock, takeLock, takeLockNow } from '../ring/lock.js';
 import { readState } from '../ring/state.js';
 import { monotonicMs, setTimeout } from './clock.js';
 
@@ -42,12 +42,34 @@ export async function tryClaim(disk: Disk, dir: string): Promise<Claim | undefin
   }
 }
 
+const slotOf = (dir: string, slot: number): string => (slot === 0 ? dir : join(dir, String(slot)));
+
+/** Takes the lowest free slot of `dir` from `firstSlot` on, without letting the event loop run. Slot 0 is `dir` itself. */
+export function claimFolderNow(disk: Disk, dir: string, firstSlot: number): Claim {
+  for (let slot = firstSlot; slot <= MAX_SLOTS; slot++) {
+    const folder = slotOf(dir, slot);
+    let made: string | undefined;
+    try {
+      made = prepareFolder(disk, dir);
+      const madeSlot = slot === 0 ? undefined : prepareFolder(disk, folder);
+      made ??= madeSlot;
+      const lock = takeLockNow(disk, folder);
+      if (lock) return { dir: folder, lock, made };
+    } catch (failure) {
+      // A spare slot may be removed at this very moment.
+      const isRemoved = slot > 0 && systemCode(failure) === 'ENOENT' && disk.stat(dir)?.type === 'folder';
+      if (!isRemoved) return { dir: folder, failure };
+    }
+  }
+  throw lockedError(disk, dir);
+}
+
 /** Takes `dir` or one of its slots, or throws BLACKBOX_LOCKED. */
 export async function claimFolder(disk: Disk, dir: string, waitMs: number, slots: boolean): Promise<Claim> {
   const deadline = monotonicMs() + waitMs;
   for (;;) {
     for (let slot = 0; slot <= (slots ? MAX_SLOTS : 0); slot++) {
-      const claim = await tryClaim(disk, slot === 0 ? dir : join(dir, String(slot)));
+      const claim = await tryClaim(disk, slotOf(dir, slot));
       if (claim) return claim;
     }
     const leftMs = deadline - monotonicMs();

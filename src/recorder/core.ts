@@ -17,7 +17,7 @@ import type { SnapshotCause } from '../snapshot/header.js';
 import { saveSnapshot, type SnapshotStore } from '../snapshot/save.js';
 import { MAX_REASON_CHARS } from '../snapshot/write.js';
 import { type Alert, asDiskError, createAlert, notify } from './alerts.js';
-import { type Claim, claimFolder } from './claim.js';
+import { type Claim, claimFolder, claimFolderNow } from './claim.js';
 import { isoNow } from './clock.js';
 import { FolderLock } from './folder-lock.js';
 import { LineWriter } from './line-writer.js';
@@ -28,7 +28,7 @@ import { openRunSaver } from './runs/recovery.js';
 import { Shipper } from './shipper.js';
 
 /** With a `client`, successive writers of one session continue it, for as long as that process lives. */
-export type WriterRole = Pick<Identity, 'client' | 'isWorker'>;
+export type WriterRole = Pick<Identity, 'client' | 'isWorker' | 'childOf'>;
 
 function freshId(): string {
   return crypto.randomBytes(6).toString('hex');
@@ -140,7 +140,18 @@ export async function openCore(disk: Disk, options: RecorderOptions, role: Write
   const { durability, waitMs = 0, slots = false } = options;
   startHashing();
   const claim = durability === 'memory' ? undefined : await claimFolder(disk, wanted, waitMs, slots);
-  const core = new RecorderCore(disk, claim?.dir ?? wanted, claim, options, role);
+  return withOpenFiles(new RecorderCore(disk, claim?.dir ?? wanted, claim, options, role), options);
+}
+
+/** As `openCore` with `slots`, without letting the event loop run. A child leaves the folder itself to a bot. */
+export function openCoreNow(disk: Disk, options: RecorderOptions, role: WriterRole): RecorderCore {
+  const wanted = checkedDir(disk, options);
+  startHashing();
+  const claim = options.durability === 'memory' ? undefined : claimFolderNow(disk, wanted, role.childOf ? 1 : 0);
+  return withOpenFiles(new RecorderCore(disk, claim?.dir ?? wanted, claim, options, role), options);
+}
+
+function withOpenFiles(core: RecorderCore, options: RecorderOptions): RecorderCore {
   try {
     core.writer.openFiles();
   } catch (failure) {

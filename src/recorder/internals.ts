@@ -29,17 +29,16 @@ export interface Internals {
   exchange?(tool: string, readArgs: ReadArgs): Exchange | undefined;
 }
 
+/** A call with no run, watchdog or kept result behind it. */
+export function plainCall(begun: Begun): StartedCall {
+  return { ...begun, within: (fn) => fn(), invoke: (fn) => fn(), heard() {}, idle() {} };
+}
+
 /** Adapters also accept an object that has only `begin` and `record`. That has no key, so its digests are empty. */
 export function internalsOf(recorder: Pick<Recorder, 'begin'>): Internals {
   return (
     (recorder as { [INTERNALS]?: Internals })[INTERNALS] ?? {
-      start: (event) => ({
-        ...recorder.begin(event),
-        within: (fn) => fn(),
-        invoke: (fn) => fn(),
-        heard() {},
-        idle() {},
-      }),
+      start: (event) => plainCall(recorder.begin(event)),
       digest: () => '',
     }
   );

@@ -148,6 +148,18 @@ export class LineWriter {
     }
   }
 
+  /** Raises the capacity at once. A lower one is ignored. */
+  grow(capacity: number): void {
+    if (capacity <= this.buffer.capacity) return;
+    try {
+      if (this.#isHealthy()) return this.#ring!.grow(capacity);
+    } catch (failure) {
+      return void this.fail(failure);
+    }
+    this.#options.capacity = capacity;
+    this.buffer.capacity = capacity;
+  }
+
   /** Restores files that were replaced while no line came. A folder that was deleted stays so until the next line. */
   checkFiles(): void {
     if (this.#isHealthy() && !this.#isInPlace(true) && this.#options.lock!.isHeld()) this.#restoreFiles();

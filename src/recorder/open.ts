@@ -5,7 +5,7 @@ import type { Disk } from '../ring/disk.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import type { RunLimits } from '../ring/runs/limits.js';
 import { callMembers } from './calls.js';
-import { checkedDir, openCore, type RecorderCore } from './core.js';
+import { checkedDir, openCore, openCoreNow, type RecorderCore, type WriterRole } from './core.js';
 import { guardMembers } from './guards.js';
 import { INTERNALS, type Internals } from './internals.js';
 import type { RecorderOptions } from './options.js';
@@ -82,9 +82,12 @@ function recorderOn(recording: Recording, options: RecorderOptions, close = reco
 }
 
 /** The trail goes on after such a recorder's `close`, which only syncs it. */
-function joinRecording(recording: Recording, options: RecorderOptions): Recorder {
+function joinRecording(recording: Recording, options: RecorderOptions): Recorder | undefined {
   const { core, watchdog } = recording;
   core.redactor.extend(options.redact, options.limits);
+  // Its lines must not reach the disk, so it gets a trail of its own. Its secrets are still secrets in this one.
+  if (options.durability === 'memory') return void watchdog.blocks?.refresh();
+  if (options.capacity) core.writer.grow(options.capacity);
   core.adopt(options);
   if (options.watchdog === undefined) watchdog.blocks?.refresh();
   else watchdog.setLimits(limitsOf(options.watchdog));
@@ -102,11 +105,10 @@ export async function openRecorderOn(
   return joined ?? recorderOn(startRecording(await openCore(disk, options), options, runLimits), options);
 }
 
-/** Opens a recorder that the bot's own recorders on the same folder will join. */
-export async function openSharedRecorder(options: RecorderOptions): Promise<Recorder> {
+/** Opens a recorder at once. The bot's own recorders on the same folder will join it. */
+export function openSharedRecorder(options: RecorderOptions, role: WriterRole = {}): Recorder {
   const wanted = checkedDir(nodeDisk, options);
-  const role = process.getBuiltinModule('node:worker_threads').isMainThread ? {} : { isWorker: true as const };
-  const recording = startRecording(await openCore(nodeDisk, options, role), options);
+  const recording = startRecording(openCoreNow(nodeDisk, options, role), options);
   share({ dirs: [wanted, recording.core.store.dir], join: (joining) => joinRecording(recording, joining) });
   return recorderOn(recording, options, () => {
     share(undefined);

@@ -9,7 +9,8 @@ const SHARED = Symbol.for('black-box-recorder.shared');
 interface Shared {
   /** The folder that was asked for, and the slot of it that was taken. */
   dirs: string[];
-  join(options: RecorderOptions): Recorder;
+  /** `undefined` if a recorder with these options cannot share the trail. */
+  join(options: RecorderOptions): Recorder | undefined;
 }
 
 const registry = globalThis as { [SHARED]?: Shared };

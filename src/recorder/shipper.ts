@@ -1,5 +1,6 @@
 // Hands each snapshot of a folder to the user's `ship`, one at a time, until that has resolved for it.
 import { BlackboxError, messageOf, quietly } from '../errors.js';
+import { asOwnTask } from '../own-calls.js';
 import type { Disk } from '../ring/disk.js';
 import { readHeader } from '../snapshot/read.js';
 import { markShipped, unshippedPaths } from '../snapshot/shipped.js';
@@ -21,12 +22,21 @@ export class Shipper {
   readonly #failed = new Set<string>();
   /** Those whose `ship` has not settled, or whose mark the disk refused. */
   readonly #skipped = new Set<string>();
+  readonly #isOwn: (path: string) => boolean;
   #timer: NodeJS.Timeout | undefined;
   #retryMs = FIRST_RETRY_MS;
   #isBusy = false;
   #isStopped = false;
 
-  constructor(disk: Disk, dir: string, ship: Ship, onError: (error: BlackboxError) => void) {
+  /** `isOwn` leaves out the snapshots that are another's to ship. */
+  constructor(
+    disk: Disk,
+    dir: string,
+    ship: Ship,
+    onError: (error: BlackboxError) => void,
+    isOwn = (_path: string) => true,
+  ) {
+    this.#isOwn = isOwn;
     this.#disk = disk;
     this.#dir = dir;
     this.#ship = ship;
@@ -67,7 +77,7 @@ export class Shipper {
   /** A snapshot that has not been tried, or else one that has failed. */
   #next(mayRetry: boolean): string | undefined {
     let waiting = new Set<string>();
-    quietly(() => (waiting = new Set(unshippedPaths(this.#disk, this.#dir))));
+    quietly(() => (waiting = new Set(unshippedPaths(this.#disk, this.#dir).filter(this.#isOwn))));
     for (const path of this.#failed) if (!waiting.has(path)) this.#failed.delete(path);
     const untried = [...waiting].find((path) => !this.#failed.has(path) && !this.#skipped.has(path));
     return untried ?? (mayRetry ? this.#failed.values().next().value : undefined);
@@ -91,7 +101,7 @@ export class Shipper {
     let reason = 'unknown';
     quietly(() => (reason = readHeader(this.#disk, path)?.reason ?? reason));
     try {
-      await this.#ship({ path, reason });
+      await asOwnTask(() => this.#ship({ path, reason }));
     } catch (cause) {
       this.#skipped.delete(path);
       this.#failed.add(path);

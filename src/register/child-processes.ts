@@ -3,12 +3,14 @@
 import childProcess, { type ChildProcess } from 'node:child_process';
 import { syncBuiltinESMExports } from 'node:module';
 import { type CallRecorder, posingAs, recordPast } from '../adapters/calls.js';
-import { intercept } from '../adapters/http/intercept.js';
+import { intercept } from '../intercept.js';
 import { quietly } from '../errors.js';
 import type { Outcome } from '../outcome/outcome.js';
+import { isOwnCall } from '../own-calls.js';
 import { monotonicMs } from '../recorder/clock.js';
 import { internalsOf, type StartedCall } from '../recorder/internals.js';
 import type { StartEvent } from '../recorder/types.js';
+import { baseName, isShell, shellText } from '../spawns.js';
 import { listen } from './channels.js';
 
 interface SpawnOptions {
@@ -26,11 +28,8 @@ interface Ending {
 }
 
 const PLAIN_NAME = /^[\w.+-]{1,40}$/;
-const SHELL = /^(?:(?:ba|da|z)?sh|cmd(?:\.exe)?)$/i;
 // The first word after any variables, if nothing in them is quoted.
 const FIRST_WORD = /^["\s]*(?:\w+=[^\s"'\\`$(]*\s+)*([^\s"'=;|&]+)(?:[\s";|&]|$)/;
-
-const baseName = (path: string): string => path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
 
 function eventOfCommand(command: string): StartEvent {
   const program = baseName(FIRST_WORD.exec(command.slice(0, 1000))?.[1] ?? '');
@@ -38,8 +37,8 @@ function eventOfCommand(command: string): StartEvent {
 }
 
 function eventOfProgram(file: string, args: unknown[]): StartEvent {
-  const isCommand = SHELL.test(baseName(file)) && /^[-/]l?c$/.test(String(args.at(-2)));
-  if (isCommand) return eventOfCommand(String(args.at(-1)));
+  const text = shellText(file, args);
+  if (text !== undefined) return eventOfCommand(text);
   // One list, so that redaction knows whose flags these are.
   return { tool: `spawn ${baseName(file)}`, kind: 'write', args: { command: [file, ...args] } };
 }
@@ -94,7 +93,7 @@ function watchChild(recorder: CallRecorder, child: ChildProcess, options: SpawnO
   return (error) => {
     if (error) return end({ ok: false, error });
     // A shell is often detached only so that its whole group can be killed.
-    if (options.detached && !SHELL.test(baseName(options.file))) leaveRunning();
+    if (options.detached && !isShell(options.file)) leaveRunning();
     for (const output of [child.stdout, child.stderr])
       if (output) intercept(output, 'emit', (proceed, [name]) => (name === 'data' && noteOutput(), proceed()));
   };
@@ -135,6 +134,7 @@ export function recordChildProcesses(recorder: CallRecorder): void {
   // The channel gives the child before it is told what to run.
   listen<{ process: ChildProcess }>('child_process', ({ process: child }) =>
     intercept(child, 'spawn', (spawn, [options]) => {
+      if (isOwnCall()) return spawn();
       let afterSpawn: ((error?: unknown) => void) | undefined;
       quietly(() => (afterSpawn = watchChild(recorder, child, options as SpawnOptions)));
       let failure: unknown;

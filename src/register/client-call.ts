@@ -8,6 +8,7 @@ import { HttpCall } from '../adapters/http/http-call.js';
 import { MAX_READ_BYTES } from '../adapters/models/request.js';
 import { ModelBody } from '../adapters/models/model-body.js';
 import { quietly } from '../errors.js';
+import { isOwnCall } from '../own-calls.js';
 
 /** The chunks of a body, up to the size that is read. */
 export class Chunks {
@@ -29,13 +30,14 @@ export class Chunks {
 export interface ClientRequest {
   url: string;
   endpoint: Endpoint;
-  /** The request's own call, or else the claim of the `fetch` that records it. */
+  /** The request's own call, or else the claim of the `fetch` that records it. The recorder's own has neither. */
   httpCall?: HttpCall;
   claim?: Claim;
 }
 
 export function beginRequest(recorder: CallRecorder, method: string, url: string): ClientRequest {
   const endpoint = endpointOf(url);
+  if (isOwnCall()) return { url, endpoint };
   const claim = takeClaim(trailOf(recorder), 'client', endpoint.place);
   return { url, endpoint, claim, httpCall: claim ? undefined : new HttpCall(recorder, { method, url, endpoint }) };
 }

@@ -2,7 +2,7 @@
 import type { ClientRequest as Request, IncomingMessage } from 'node:http';
 import type { CallRecorder } from '../adapters/calls.js';
 import type { BodyListener, Head } from '../adapters/http/body.js';
-import { intercept } from '../adapters/http/intercept.js';
+import { intercept } from '../intercept.js';
 import { watchNodeStream } from '../adapters/http/watch-node-stream.js';
 import { mayCallModel } from '../adapters/models/request.js';
 import { quietly, systemCode } from '../errors.js';

@@ -1,27 +1,7 @@
-// `node --import black-box-recorder/register bot.js` records a process with no change to its code.
-import { quietly } from '../errors.js';
+// `register` as an ES module. It shares the CommonJS files, since only `require` can load them on a condition at once.
 import type { Recorder } from '../recorder/types.js';
-import { recordChildProcesses } from './child-processes.js';
-import { recordGlobalFetch } from './fetch.js';
-import { recordHttp } from './http.js';
-import { isLauncher } from './launchers.js';
-import { openClosedRecorder, openForProcess } from './open.js';
-import { recordUndici } from './undici.js';
-import { recordWebSockets } from './websockets.js';
+// @ts-expect-error The build makes this file from entry.ts.
+import registered from './register.cjs';
 
-const SOURCES = [recordGlobalFetch, recordUndici, recordHttp, recordChildProcesses, recordWebSockets];
-
-async function register(): Promise<Recorder | undefined> {
-  if (isLauncher()) return undefined;
-  const opened = await openForProcess();
-  if (!opened) return openClosedRecorder().catch(() => undefined);
-  for (const source of SOURCES) quietly(() => source(opened));
-  return opened;
-}
-
-// A process may be given two installed copies of this module, as under `blackbox record`.
-const REGISTERED = Symbol.for('black-box-recorder.registered');
-const registry = globalThis as { [REGISTERED]?: Promise<Recorder | undefined> };
-
-/** The recorder of this process. It is missing only in a launcher, and where WebAssembly cannot start. */
-export const recorder = (await (registry[REGISTERED] ??= register())) as Recorder;
+/** The recorder of this process. Where nothing is recorded, its functions still run. */
+export const recorder: Recorder = registered.recorder;

@@ -1,20 +1,21 @@
 // Through NODE_OPTIONS, every Node process of a command loads `register`. Those that only build or start the bot
 // must leave the folder to it.
 import { realpathSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import threads from 'node:worker_threads';
+import { DIST } from './own-flag.js';
 
 const PACKAGES = `@antfu/ni @dotenvx/dotenvx black-box-recorder concurrently corepack cross-env dotenv-cli env-cmd
-  esbuild lerna node-dev nodemon npm npm-run-all npm-run-all2 nx pnpm rimraf ts-node-dev tsc-watch tsup tsx turbo
+  esbuild lerna node-dev nodemon npm npm-run-all npm-run-all2 nx pm2 pnpm rimraf ts-node-dev tsc-watch tsup tsx turbo
   typescript wait-on yarn`.split(/\s+/);
 // These run the bot inside a script of their own.
-const WRAPPERS = /\/(?:node-dev|ts-node-dev)\/lib\/wrap\.js$/;
+const WRAPPERS = /\/(?:(?:node-dev|ts-node-dev)\/lib\/wrap|pm2\/lib\/ProcessContainer\w*)\.js$/;
 // Package managers are also installed outside any node_modules.
 const PACKAGE_MANAGER = /\/(?:np[mx]-cli|pnp[mx]|yarn(?:pkg|-[\d.]+[\w.-]*)?|corepack)(?:\.[cm]?js)?$/;
 const KEY = 'black-box-recorder.launcher';
 
 function isLauncherScript(script: string, args: string[]): boolean {
-  if (script === fileURLToPath(new URL('bin.cjs', import.meta.url))) return true;
+  if (script === join(DIST, 'bin.cjs')) return true;
   const path = script.replaceAll('\\', '/');
   const name = /.*\/node_modules\/((?:@[^/]+\/)?[^/]+)\//.exec(path)?.[1] ?? '';
   // ts-node runs the bot in its own process, but for ES modules.
@@ -22,9 +23,9 @@ function isLauncherScript(script: string, args: string[]): boolean {
   return PACKAGE_MANAGER.test(path) || (PACKAGES.includes(name) && !WRAPPERS.test(path));
 }
 
-/** Whether this is a launcher, a worker of one, or a worker that only compiles for the bot. */
+/** Whether this is a launcher, or a worker of one. */
 export function isLauncher(): boolean {
-  if (threads.getEnvironmentData(KEY) || (threads as { isInternalThread?: boolean }).isInternalThread) return true;
+  if (threads.getEnvironmentData(KEY)) return true;
   const [, script = '', ...args] = process.argv;
   try {
     if (!isLauncherScript(realpathSync(script), args)) return false;
@@ -34,4 +35,15 @@ export function isLauncher(): boolean {
   }
   threads.setEnvironmentData(KEY, true);
   return true;
+}
+
+/**
+ * In cluster mode, pm2 gives a bot its variables and its working folder only after the preload has run. This sets the
+ * recorder's variables now, and returns that folder.
+ */
+export function adoptPm2Settings(): string | undefined {
+  if (!process.env.pm2_env) return undefined;
+  const settings = JSON.parse(process.env.pm2_env) as Record<string, string>;
+  for (const [name, value] of Object.entries(settings)) if (name.startsWith('BLACKBOX_')) process.env[name] = value;
+  return settings.pm_cwd;
 }

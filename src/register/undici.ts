@@ -1,7 +1,7 @@
 // The `undici` package, and Node's own copy where the global `fetch` is not the caller.
 import type { CallRecorder } from '../adapters/calls.js';
 import type { BodyListener, Head } from '../adapters/http/body.js';
-import { intercept } from '../adapters/http/intercept.js';
+import { intercept } from '../intercept.js';
 import { quietly } from '../errors.js';
 import { listen } from './channels.js';
 import { beginRequest, Chunks, type ClientRequest, noteResponse } from './client-call.js';

@@ -3,7 +3,7 @@
 import { type CallRecorder, recordPast } from '../adapters/calls.js';
 import type { Head } from '../adapters/http/body.js';
 import { endpointOf } from '../adapters/http/endpoint.js';
-import { intercept } from '../adapters/http/intercept.js';
+import { intercept } from '../intercept.js';
 import type { Fault } from '../chain/entry.js';
 import { quietly } from '../errors.js';
 import type { Outcome } from '../outcome/outcome.js';

@@ -53,7 +53,7 @@ export class RingBuffer {
   head: string;
   /** Hears of each line, with all that a copy of this buffer needs to write the same bytes. */
   onAppend: ((fields: Fields, place: Place) => void) | undefined;
-  readonly capacity: number;
+  capacity: number;
   readonly #tally: Tally;
   /** Where the newest line begins in the current segment. */
   lastLineStart = 0;
@@ -70,6 +70,12 @@ export class RingBuffer {
   /** How many more lines the current file takes. */
   get linesLeft(): number {
     return this.current.firstN + this.current.maxLines - 1 - this.lastN;
+  }
+
+  /** Raises the capacity, also that of the current file. */
+  grow(capacity: number): void {
+    this.capacity = capacity;
+    this.current.maxLines = Math.max(this.current.maxLines, capacity / 2);
   }
 
   switchFiles(): void {

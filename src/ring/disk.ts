@@ -37,6 +37,8 @@ export interface Disk {
   read(path: string, maxBytes?: number, position?: number): Buffer;
   list(folder: string): string[];
   stat(path: string): { type: 'file' | 'folder' | 'other'; id: string } | undefined;
+  /** What is free on the disk that holds `folder`. `Infinity` where the system does not tell. */
+  freeBytes(folder: string): number;
   /** Makes a folder and its parents, and returns the topmost one that it made. */
   makeFolder(path: string): string | undefined;
   syncFolder(path: string): void;
@@ -53,6 +55,8 @@ export interface Disk {
   listen(folder: string, name: string): Listener;
   /** Connects to a socket. With `answerMs`, also waits that long for its process to answer. */
   probe(folder: string, name: string, answerMs?: number): Promise<SocketState>;
+  /** As `probe`, without letting the event loop run. It takes far longer. */
+  probeNow(folder: string, name: string): SocketState;
   identifySelf(): Owner;
   stateOfOwner(owner: Owner): OwnerState;
 }

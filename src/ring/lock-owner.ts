@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import workerThreads from 'node:worker_threads';
 import { quietly } from '../errors.js';
+import { asOwnCall } from '../own-calls.js';
 import { type Client, identifyClient, isClientAlive } from './client.js';
 
 export interface Owner {
@@ -52,7 +53,7 @@ function isPidStale({ pid, startedMs }: Owner): boolean {
     const args = ['-o', 'stat=', '-o', 'lstart=', '-p', String(pid)];
     // Loaded only here, since most starts never need it.
     const { execFileSync } = process.getBuiltinModule('node:child_process');
-    answer = execFileSync('ps', args, { env, encoding: 'utf8', stdio: 'pipe' }).trim();
+    answer = asOwnCall(() => execFileSync('ps', args, { env, encoding: 'utf8', stdio: 'pipe' })).trim();
   });
   return answer.startsWith('Z') || Date.parse(`${answer.replace(/^\S+/, '')} UTC`) > startedMs + START_SLACK_MS;
 }

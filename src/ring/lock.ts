@@ -142,6 +142,20 @@ export function takeReleasedLock(disk: Disk, dir: string): Lock | undefined {
   return claim(disk, dir, generation + 1);
 }
 
+/** As `takeLock`, without letting the event loop run. A holder that is known only by a recent stamp counts as alive. */
+export function takeLockNow(disk: Disk, dir: string): Lock | undefined {
+  if (disk.hasPipes) return takeReleasedLock(disk, dir);
+  for (;;) {
+    const generation = highestGeneration(disk.list(dir));
+    const hasSocket = isSocket(disk, dir, generation);
+    // The notes come first here: a holder that they show to be alive is so whatever its socket says.
+    if (holderByNotes(disk, dir, generation, hasSocket).state !== 'dead') return undefined;
+    if (hasSocket && !['dead', 'gone'].includes(disk.probeNow(dir, lockName(generation)))) return undefined;
+    const claimed = claim(disk, dir, generation + 1);
+    if (claimed) return claimed;
+  }
+}
+
 /** A stamp may be a dead writer's last. This waits until there is a newer one, or that one has expired. */
 async function confirmHolder(disk: Disk, dir: string): Promise<Holder> {
   const first = await findHolder(disk, dir);

@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { quietly, systemCode } from '../errors.js';
 import { type Disk, type DiskFile } from './disk.js';
 import { identifySelf, stateOfOwner } from './lock-owner.js';
-import { listen, probe } from './sockets.js';
+import { listen, probe, probeNow } from './sockets.js';
 
 type Fs = typeof nodeFs;
 
@@ -129,6 +129,15 @@ export function createNodeDisk(platform: NodeJS.Platform, fs: Fs): Disk {
       const stats = fs.statSync(path, { throwIfNoEntry: false, bigint: true });
       return stats && { type: stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'other', id: `${stats.ino}` };
     },
+    freeBytes(folder) {
+      try {
+        const { blocks, bavail, bsize } = fs.statfsSync(folder);
+        // Some FUSE file systems say that they have no blocks at all.
+        return blocks > 0 ? bavail * bsize : Infinity;
+      } catch {
+        return Infinity;
+      }
+    },
     makeFolder: (path) => fs.mkdirSync(path, { recursive: true, mode: FOLDER_MODE }),
     syncFolder(path) {
       // Windows refuses to sync a folder, with EPERM.
@@ -152,6 +161,7 @@ export function createNodeDisk(platform: NodeJS.Platform, fs: Fs): Disk {
     refusesWhenBusy: platform !== 'linux',
     listen: (folder, name) => listen(platform, folder, name),
     probe: (folder, name, answerMs) => probe(platform, folder, name, answerMs),
+    probeNow: (folder, name) => probeNow(platform, folder, name),
     identifySelf,
     stateOfOwner,
   };

@@ -1,16 +1,19 @@
 import { join } from 'node:path';
 import { contentEnd } from '../chain/decode.js';
+import { quietly } from '../errors.js';
 import { isSameClient } from './client.js';
-import type { Disk, DiskFile } from './disk.js';
+import { type Disk, type DiskFile, isDiskFull } from './disk.js';
 import { type FileIndex, RING_FILES, STATE_FILE, storeDigestKey, syncNames } from './folder.js';
 import { readRingBytes, type RingBytes } from './inspect.js';
+import { FACTS_BYTES } from './process-state.js';
 import { recover, type UnclosedRing } from './recover.js';
 import { reservedBytes, ReservedFile } from './reserved-file.js';
 import { Ring } from './ring.js';
+import { requireRoom } from './room.js';
 import type { RunsFile } from './runs/file.js';
 import { recoverOpenRuns } from './runs/read.js';
 import type { RunRecord } from './runs/rows.js';
-import { type Identity, isSameWriter, StateWriter } from './state.js';
+import { type Identity, isSameWriter, STATE_BYTES, StateWriter } from './state.js';
 import { RingBuffer, type BufferImage } from './buffer.js';
 
 export interface RingOptions {
@@ -60,11 +63,18 @@ function startFrom(bytes: RingBytes, { identity, buffer, keptLock, capacity, sav
 }
 
 /** Makes a file hold its segment and nothing else. Lines that are in place stay untouched, as they were promised. */
-function layOut(file: DiskFile, { state, files }: RingBytes, buffer: RingBuffer, index: FileIndex): ReservedFile {
+function layOut(
+  file: DiskFile,
+  { state, files }: RingBytes,
+  buffer: RingBuffer,
+  index: FileIndex,
+  { disk, dir }: RingOptions,
+): ReservedFile {
   const found = files[index];
   const { bytes, length } = buffer.current.file === index ? buffer.current : buffer.older;
   const end = contentEnd(found);
-  const reserved = new ReservedFile(file, end === 0 ? 0 : Math.min(end + 1, found.length));
+  const usedBytes = end === 0 ? 0 : Math.min(end + 1, found.length);
+  const reserved = new ReservedFile(file, usedBytes, (bytes) => requireRoom(disk, dir, bytes));
   const isInPlace = (upTo: number): boolean => bytes.subarray(0, upTo).equals(found.subarray(0, upTo));
   if (!isInPlace(length)) reserved.write(bytes, isInPlace(length - 1) ? length - 1 : 0, length);
   reserved.blankFrom(length);
@@ -80,9 +90,11 @@ export function openRing(options: RingOptions): Ring {
   const bytes = readRingBytes(disk, dir);
   recoverOpenRuns(disk, dir, bytes, options.identity, options.saveOpenRuns);
   const { buffer, identity } = startFrom(bytes, options);
+  const isNew = !bytes.state && bytes.files.every(({ length }) => length === 0);
+  if (isNew) requireRoom(disk, dir, STATE_BYTES + FACTS_BYTES + 2 * reservedBytes(buffer.current.maxLines));
   const opened: DiskFile[] = [];
   const open = (name: string): DiskFile => opened[opened.push(disk.open(join(dir, name))) - 1]!;
-  const ringFile = (index: FileIndex): ReservedFile => layOut(open(RING_FILES[index]), bytes, buffer, index);
+  const ringFile = (index: FileIndex): ReservedFile => layOut(open(RING_FILES[index]), bytes, buffer, index, options);
   try {
     const state = new StateWriter(open(STATE_FILE), bytes.state);
     // Sync first: the dead writer's last state and lines may still be only in the page cache.
@@ -99,6 +111,8 @@ export function openRing(options: RingOptions): Ring {
     runsFile?.attach(identity);
     return ring;
   } catch (error) {
+    // Half a ring is of no use, and the bot may need its space.
+    if (isNew && isDiskFull(error)) for (const file of opened) quietly(() => file.truncate(0));
     for (const file of opened) file.close();
     throw error;
   }

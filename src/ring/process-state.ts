@@ -21,6 +21,7 @@ export interface StoredFacts extends ProcessFacts {
 const SLOT_BYTES = 16_384;
 /** The process writes the first two slots in turn, so that one is always whole. The watchdog's worker has the third. */
 const BLOCK_SLOT = 2;
+export const FACTS_BYTES = 3 * SLOT_BYTES;
 
 function writerKey({ session, startedAt, pid }: Identity): string {
   return `${session} ${startedAt} ${pid}`;
@@ -61,7 +62,7 @@ export function writeBlock(disk: Disk, dir: string, identity: Identity, block: B
 }
 
 function readSlots(disk: Disk, dir: string, identity: Identity): { seq: number; facts: StoredFacts } {
-  const bytes = unlessAbsent(() => disk.read(join(dir, STATE_FILE), 3 * SLOT_BYTES, STATE_BYTES)) ?? Buffer.alloc(0);
+  const bytes = unlessAbsent(() => disk.read(join(dir, STATE_FILE), FACTS_BYTES, STATE_BYTES)) ?? Buffer.alloc(0);
   const [first, second, block] = [0, 1, BLOCK_SLOT].map((slot) => {
     const text = bytes.subarray(slot * SLOT_BYTES, (slot + 1) * SLOT_BYTES);
     const stored = unseal(text.subarray(0, contentEnd(text)));

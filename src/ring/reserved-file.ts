@@ -1,8 +1,10 @@
 import { SPACE } from '../chain/decode.js';
+import { quietly } from '../errors.js';
 import type { DiskFile } from './disk.js';
 
 const BYTES_PER_LINE = 1024;
 const BLOCK_BYTES = 4096;
+const FILL_BYTES = 256 * 1024;
 
 let spaces: Buffer | undefined;
 
@@ -19,17 +21,22 @@ function wholeBlocks(bytes: number): number {
 export class ReservedFile {
   readonly file: DiskFile;
   size: number;
+  readonly #requireRoom: (bytes: number) => void;
   /** Past this there are only spaces. */
   #usedBytes: number;
   #isPaddingInDoubt = false;
 
-  constructor(file: DiskFile, usedBytes: number) {
+  /** `requireRoom` throws if the file may not grow by that many bytes. */
+  constructor(file: DiskFile, usedBytes: number, requireRoom: (bytes: number) => void) {
     this.file = file;
+    this.#requireRoom = requireRoom;
     this.size = file.size();
     this.#usedBytes = usedBytes;
   }
 
   write(bytes: Buffer, start: number, end: number): void {
+    // A line that grows the file must leave as much as a whole reservation would.
+    if (end > this.size) this.#requireRoom(FILL_BYTES);
     if (end > this.#usedBytes) this.#usedBytes = end;
     this.file.write(bytes, start, end, start);
     if (end > this.size) this.size = end;
@@ -39,10 +46,14 @@ export class ReservedFile {
 
   reserve(bytes: number): void {
     if (bytes <= this.size) return;
+    this.#requireRoom(wholeBlocks(bytes) - this.size);
     try {
       this.#fill(this.size, wholeBlocks(bytes));
+    } catch (error) {
+      // A full disk may have granted a part, which is the last that the bot could have had.
+      quietly(() => this.file.truncate(this.size));
+      throw error;
     } finally {
-      // A full disk may have granted a part.
       this.size = this.file.size();
     }
   }
@@ -73,7 +84,7 @@ export class ReservedFile {
 
   #fill(start: number, end: number): void {
     for (let position = start; position < end; position += spaces.length) {
-      spaces ??= Buffer.alloc(256 * 1024, SPACE);
+      spaces ??= Buffer.alloc(FILL_BYTES, SPACE);
       this.file.write(spaces, 0, Math.min(spaces.length, end - position), position);
     }
   }

@@ -130,6 +130,15 @@ export class Ring {
     this.#runNow(this.#storeState({ ...this.identity, ...this.#position(), open, emptying: false }));
   }
 
+  /** Raises the capacity, or throws if the disk has no room for that. */
+  grow(capacity: number): void {
+    this.flush();
+    for (const file of this.#parts.files) file.reserve(reservedBytes(capacity / 2));
+    this.buffer.grow(capacity);
+    // A line past the stored end of its file would read as a state that is behind.
+    this.mark(true);
+  }
+
   storeFacts(seq: number, facts: StoredFacts): void {
     writeFacts(this.#parts.state.file, this.identity, seq, facts);
   }

@@ -4,12 +4,21 @@ import { join } from 'node:path';
 import timers from 'node:timers/promises';
 import { sha256 } from '../chain/hash.js';
 import { quietly, systemCode } from '../errors.js';
+import { asOwnCall } from '../own-calls.js';
 import { type Listener, type SocketState, uniqueName } from './disk.js';
 
 // The limit on macOS, which is the lowest. A longer socket path is silently cut short.
 const MAX_ADDRESS_BYTES = 103;
 const PIPE_INSTANCES = 4;
 const PIPE_POLL_MS = 20;
+/** A worker starts in about 30 ms. This is for a machine that is overloaded. */
+const PROBE_WORKER_MS = 5000;
+
+// It stores 1 after a connection, and otherwise the error's number, which is negative.
+const PROBE_WORKER = `
+const { path, answer } = require('worker_threads').workerData;
+const tell = (value) => (Atomics.store(answer, 0, value), Atomics.notify(answer, 0), socket.destroy());
+const socket = require('net').connect(path, () => tell(1)).on('error', (error) => tell(error.errno));`;
 
 /** Calls `use` with an address for the socket. The address holds only until `use` returns. */
 export function withAddress<T>(
@@ -97,6 +106,26 @@ async function probePipe(address: string, answerMs: number | undefined): Promise
   return 'alive';
 }
 
+/** Node connects only through an event loop, so a worker thread lends its own while this thread waits. */
+function connectInWorker(path: string): SocketState {
+  const { Worker } = process.getBuiltinModule('node:worker_threads');
+  const answer = new Int32Array(new SharedArrayBuffer(4));
+  // The bot's flags and preloads are not for this worker.
+  new Worker(PROBE_WORKER, { eval: true, execArgv: [], env: {}, workerData: { path, answer } })
+    .on('error', ignore)
+    .unref();
+  Atomics.wait(answer, 0, 0, PROBE_WORKER_MS);
+  const errno = Atomics.load(answer, 0);
+  if (errno === 1) return 'alive';
+  const code = errno === 0 ? 'ETIMEDOUT' : process.getBuiltinModule('node:util').getSystemErrorName(errno);
+  return stateAfter(Object.assign(new Error(`${code}: the folder's lock could not be asked`), { code }));
+}
+
+/** As `probe`, before it returns. Only for a Unix socket. */
+export function probeNow(platform: NodeJS.Platform, folder: string, name: string): SocketState {
+  return withAddress(platform, folder, name, connectInWorker);
+}
+
 export async function probe(
   platform: NodeJS.Platform,
   folder: string,
@@ -107,7 +136,7 @@ export async function probe(
   let socket: net.Socket | undefined;
   try {
     return await new Promise<SocketState>((resolve, reject) => {
-      socket = withAddress(platform, folder, name, (path) => net.connect(path)).on('error', reject);
+      socket = withAddress(platform, folder, name, (path) => asOwnCall(() => net.connect(path))).on('error', reject);
       const alive = (): void => resolve('alive');
       if (answerMs === undefined) socket.on('connect', alive);
       else

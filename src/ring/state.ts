@@ -25,6 +25,8 @@ export interface Identity {
   client?: Client;
   /** A worker thread that `register` records. Workers are routinely terminated, so its silent end is no death. */
   isWorker?: true;
+  /** On a child process or worker of a recorded bot: the name of that bot's slot, or `.` for the folder itself. */
+  childOf?: string;
   /** An uncaught error ended the process. It saved its own snapshot, and then closed the ring. */
   crashed?: true;
   /** runs.jsonl could not be written, so lines of the open runs may have left the ring without a copy. */

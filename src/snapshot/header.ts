@@ -8,6 +8,7 @@ import { seal } from '../chain/seal.js';
 import type { ImportNote } from '../chain/trail.js';
 import { FORMAT_VERSION } from '../chain/version.js';
 import type { Contents } from '../ring/contents.js';
+import type { Likeness } from './likeness.js';
 
 /** What took a snapshot. All but `manual` are automatic, and count towards `maxSnapshots`. */
 export type Trigger = 'manual' | 'freeze' | 'watchdog' | 'crash' | 'stopped' | 'run' | 'open-run';
@@ -19,8 +20,8 @@ export interface SnapshotCause {
   guard?: string;
   stack?: string;
   imported?: ImportNote;
-  /** On a snapshot of one run: digests that are equal for runs that went wrong in the same way. */
-  likeness?: [cause: string, message: string];
+  /** On a snapshot of one run, or of a crash. */
+  likeness?: Likeness;
 }
 
 /** A snapshot's first line. */

@@ -1,4 +1,4 @@
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { type Disk, unlessAbsent } from '../ring/disk.js';
 import { SNAPSHOTS_FOLDER } from '../ring/folder.js';
 import type { Header, Trigger } from './header.js';
@@ -42,16 +42,26 @@ function repeatsOf(listed: ListedSnapshot[], troubleOf: (header: Header) => stri
   });
 }
 
-function firstToGoFirst(listed: ListedSnapshot[]): ListedSnapshot[] {
+const causeOf = ({ reason, likeness }: Header): string => likeness?.[0] ?? reason.toLowerCase();
+
+/** Those of `listed` that one of the groups of triggers took. */
+function firstToGoFirst(listed: ListedSnapshot[], groups: Trigger[][]): ListedSnapshot[] {
   const failedAlike = repeatsOf(listed, ({ likeness }) => likeness?.join());
-  const byTrigger = EXPENDABLE.flatMap((triggers) => {
+  const byTrigger = groups.flatMap((triggers) => {
     const peers = listed.filter(({ header }) => triggers.includes(header?.trigger as Trigger));
-    return [
-      ...repeatsOf(peers, ({ session, reason, likeness }) => `${session}\n${likeness?.[0] ?? reason.toLowerCase()}`),
-      ...peers,
-    ];
+    const ofSession = repeatsOf(peers, (header) => `${header.session}\n${causeOf(header)}`);
+    return [...ofSession, ...repeatsOf(peers, causeOf), ...peers];
   });
   return [...new Set([...failedAlike, ...byTrigger])];
+}
+
+/** Keeps the order, except that those which have a copy elsewhere come first. */
+function shippedFirst(disk: Disk, listed: ListedSnapshot[]): string[] {
+  const paths = listed.map(({ path }) => path);
+  const folders = new Set(paths.map((path) => dirname(dirname(path))));
+  const shipped = new Map([...folders].map((dir) => [dir, shippedNames(disk, dir)]));
+  const hasCopy = (path: string): number => Number(shipped.get(dirname(dirname(path)))!.has(basename(path)));
+  return paths.sort((a, b) => hasCopy(b) - hasCopy(a));
 }
 
 /** Removes the automatic snapshots beyond `maxSnapshots`, but not `spared`, and any left unfinished. Returns their paths. */
@@ -63,22 +73,27 @@ export function boundSnapshots(disk: Disk, bound: SnapshotBound, spared?: string
     .map((name) => join(dir, SNAPSHOTS_FOLDER, name));
   if (names.length > (maxSnapshots ?? DEFAULT_MAX_SNAPSHOTS)) {
     const listed = listKnown(disk, bound);
-    const shipped = shippedNames(disk, dir);
-    const hasCopy = (path: string): number => Number(shipped.has(basename(path)));
-    const excessOf = (snapshots: ListedSnapshot[], most: number): string[] => {
-      const candidates = snapshots.map(({ path }) => path).filter((path) => path !== spared);
-      return candidates.sort((a, b) => hasCopy(b) - hasCopy(a)).slice(0, Math.max(0, snapshots.length - most));
-    };
+    const excessOf = (snapshots: ListedSnapshot[], most: number): string[] =>
+      shippedFirst(disk, snapshots)
+        .filter((path) => path !== spared)
+        .slice(0, Math.max(0, snapshots.length - most));
     const openRuns = listed.filter(({ header }) => header?.trigger === 'open-run');
-    paths.push(...excessOf(firstToGoFirst(listed), maxSnapshots ?? DEFAULT_MAX_SNAPSHOTS));
+    paths.push(...excessOf(firstToGoFirst(listed, EXPENDABLE), maxSnapshots ?? DEFAULT_MAX_SNAPSHOTS));
     paths.push(...excessOf(openRuns, maxSnapshots ?? DEFAULT_MAX_OPEN_RUNS));
   }
   for (const path of paths) unlessAbsent(() => disk.remove(path));
   return paths;
 }
 
-/** The snapshots that are neither among the newest `keep` nor from `since` on. One that cannot be read is never chosen. */
-export function chooseToPrune(listed: ListedSnapshot[], keep: number, since: number): ListedSnapshot[] {
+/**
+ * The paths to remove so that `keep` are left, of those from before `since`. They give way as under `maxSnapshots`,
+ * and those that a person asked for come last. One that cannot be read is never chosen.
+ */
+export function chooseToPrune(disk: Disk, listed: ListedSnapshot[], keep: number, since: number): string[] {
   const readable = listed.filter(({ header }) => header);
-  return readable.slice(0, Math.max(0, readable.length - keep)).filter(({ header }) => Date.parse(header!.at) < since);
+  const automatic = firstToGoFirst(readable, [['open-run'], ...EXPENDABLE]);
+  // As the bound spares the snapshot that was just taken.
+  automatic.sort((a, b) => Number(a === readable.at(-1)) - Number(b === readable.at(-1)));
+  const old = [...new Set([...automatic, ...readable])].filter(({ header }) => Date.parse(header!.at) < since);
+  return shippedFirst(disk, old).slice(0, Math.max(0, readable.length - keep));
 }

@@ -3,6 +3,7 @@ import { quietly } from '../errors.js';
 import type { Contents } from '../ring/contents.js';
 import type { Disk } from '../ring/disk.js';
 import { headerFor, type SnapshotCause } from './header.js';
+import { likenessOfCrash } from './likeness.js';
 import { printReport } from './print.js';
 import { boundSnapshots, type SnapshotBound } from './prune.js';
 import { snapshotOf } from './read.js';
@@ -21,8 +22,9 @@ export function saveSnapshot(
   disk: Disk,
   store: SnapshotStore,
   contents: Contents,
-  cause: SnapshotCause,
+  given: SnapshotCause,
 ): string | null {
+  const cause = given.trigger === 'crash' ? { ...given, likeness: likenessOfCrash(contents) } : given;
   // The runs that a writer left open come in a batch. Their saver bounds the folder once, and none has a report.
   const isAutomatic = cause.trigger !== 'manual' && cause.trigger !== 'open-run';
   let path: string;

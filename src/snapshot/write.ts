@@ -4,6 +4,7 @@ import { quietly, systemCode } from '../errors.js';
 import type { Contents } from '../ring/contents.js';
 import { type Disk, meansNoLinks, uniqueName, writeWhole } from '../ring/disk.js';
 import { prepareFolder, SNAPSHOTS_FOLDER, syncNames } from '../ring/folder.js';
+import { requireRoom } from '../ring/room.js';
 import { encodeHeader, headerFor, type SnapshotCause } from './header.js';
 
 export const MAX_REASON_CHARS = 200;
@@ -64,6 +65,7 @@ function unlessForbidden(sync: () => void): void {
 }
 
 function writeDurably(disk: Disk, path: string, header: Buffer, body: Buffer): void {
+  requireRoom(disk, dirname(path), header.length + body.length);
   const file = disk.create(path);
   try {
     writeWhole(file, header);

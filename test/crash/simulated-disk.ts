@@ -136,6 +136,7 @@ export class SimulatedMachine {
         if (get(from) !== this.find(to)) get(dirname(to)).change([basename(to), get(from)], [basename(from)]);
       },
       remove: (path) => (tick(), get(path), get(dirname(path)).change([basename(path)])),
+      freeBytes: () => Infinity,
       giveToFolderOwner() {},
       identifySelf: () => ({ host: 'simulated', pid, startedMs: 0 }),
       stateOfOwner: (owner) => (this.#processes[owner.pid - 1]?.isDead === false ? 'alive' : 'dead'),

@@ -1,5 +1,6 @@
 import { quietly } from '../../errors.js';
 import type { Outcome } from '../../outcome/outcome.js';
+import { isOwnCall } from '../../own-calls.js';
 import { follow } from '../../recorder/follow.js';
 import type { Recorded } from '../../recorder/types.js';
 import { type CallRecorder, posingAs } from '../calls.js';
@@ -46,6 +47,7 @@ export function recordedFetch<Given extends Fetch>(
   toolName?: ToolName,
 ): Given {
   function recorded(this: unknown, ...args: unknown[]): unknown {
+    if (isOwnCall()) return Reflect.apply(fetch, this, args);
     const request = requestOf(args, toolName);
     const claim: Claim = { trail: trailOf(recorder), layer, place: request.endpoint.place };
     let httpCall: HttpCall | undefined;

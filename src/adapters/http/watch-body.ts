@@ -3,7 +3,7 @@
 import { quietly } from '../../errors.js';
 import { clearTimeout, setTimeout } from '../../recorder/clock.js';
 import type { BodyListener } from './body.js';
-import { intercept } from './intercept.js';
+import { intercept } from '../../intercept.js';
 import { isNodeStream, watchNodeStream } from './watch-node-stream.js';
 
 type Stream = ReadableStream<unknown>;

@@ -3,7 +3,7 @@
 import type { Readable } from 'node:stream';
 import { quietly } from '../../errors.js';
 import type { BodyListener } from './body.js';
-import { intercept } from './intercept.js';
+import { intercept } from '../../intercept.js';
 
 export function isNodeStream(value: unknown): value is Readable {
   return typeof (value as Readable | undefined)?.readableFlowing !== 'undefined';

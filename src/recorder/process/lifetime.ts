@@ -62,6 +62,8 @@ export function followLifetime({ core, runs, watchdog, monitor }: Parts, capture
     monitor.store(isEndSaved ? { isSaved: true } : undefined);
     core.shipper?.stop();
     writer.close(phase);
+    // The ring could not be had to the last, but a snapshot needs no lock and little space.
+    if (writer.hasWaitingLines && !isEndSaved) core.snapshot({ reason: 'closed', trigger: 'stopped' });
   }
 
   let hasExited = false;

@@ -1,11 +1,10 @@
 import os from 'node:os';
 import type { Vitals } from '../../chain/process.js';
 import { isoNow } from '../clock.js';
+import { askedHeapBytes } from './heap-limit.js';
 
 const RECENT_SAMPLES = 12;
 const MAX_OLDER_SAMPLES = 32;
-const MB = 1024 * 1024;
-const OLD_SPACE_FLAG = /--max[-_]old[-_]space[-_]size[= ]"?(\d+)/g;
 
 type Limits = Pick<Vitals, 'heapLimitBytes' | 'residentLimitBytes'>;
 
@@ -14,12 +13,7 @@ type Limits = Pick<Vitals, 'heapLimitBytes' | 'residentLimitBytes'>;
  * but beside a small old generation that was asked for, it is the larger part.
  */
 function oldGenerationLimit(): number {
-  const { heap_size_limit: wholeBytes } = process.getBuiltinModule('node:v8').getHeapStatistics();
-  const flags = [process.env.NODE_OPTIONS, ...process.execArgv].join(' ');
-  const askedMb =
-    Number([...flags.matchAll(OLD_SPACE_FLAG)].at(-1)?.[1]) ||
-    process.getBuiltinModule('node:worker_threads').resourceLimits?.maxOldGenerationSizeMb;
-  return Math.min(wholeBytes, (askedMb || Infinity) * MB);
+  return Math.min(process.getBuiltinModule('node:v8').getHeapStatistics().heap_size_limit, askedHeapBytes());
 }
 
 function readLimits(): Limits {

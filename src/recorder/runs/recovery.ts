@@ -1,4 +1,5 @@
 import { quietly } from '../../errors.js';
+import { isBadEnding } from '../../postmortem/ending.js';
 import type { Contents } from '../../ring/contents.js';
 import type { Disk } from '../../ring/disk.js';
 import type { RunRecord } from '../../ring/runs/rows.js';
@@ -18,7 +19,9 @@ export function openRunSaver(
     // The likeliest to have hung is saved last, and so is the last to be pruned.
     for (const run of runs.slice(0, bound.maxSnapshots ?? DEFAULT_MAX_OPEN_RUNS).reverse()) {
       const key = `${run.writer.startedAt} ${run.facts.seq}`;
-      if (!saved.has(key)) save(contentsOfRun(run), { reason: 'crash', trigger: 'open-run' });
+      const ending = run.process?.ending;
+      const reason = ending && !isBadEnding(ending) ? 'interrupted' : 'crash';
+      if (!saved.has(key)) save(contentsOfRun(run), { reason, trigger: 'open-run' });
       saved.add(key);
     }
     quietly(() => boundSnapshots(disk, bound));

@@ -1,5 +1,5 @@
 // Decides which of the runs that go wrong get a snapshot, so that an outage neither fills the disk nor stalls the bot.
-import { sha256 } from '../../chain/hash.js';
+import { type Likeness, likenessOf } from '../../snapshot/likeness.js';
 import { monotonicMs } from '../clock.js';
 
 /** How a run went wrong. Runs with the same `cause` and `message` failed in the same way. */
@@ -13,8 +13,7 @@ export interface Trouble {
 export interface Verdict {
   /** How many runs have gone wrong in this way, this one included. */
   alike: number;
-  /** Digests of the cause and of the message, by which snapshots are later told apart. */
-  likeness: [cause: string, message: string];
+  likeness: Likeness;
   /** Whether this run is to have a snapshot. */
   isWanted: boolean;
   /** Runs `save`, and counts it and its time. */
@@ -41,21 +40,12 @@ const MINUTE_MS = 60_000;
 const QUIET_MS = 10 * MINUTE_MS;
 /** Of one outage. After these, it gets one a minute. */
 const PER_OUTAGE: Allowance = { snapshots: 64, ms: 500 };
-// These two are for each minute. They hold where messages differ in a way that `wording` does not see through.
+// These two are for each minute. They hold where messages differ in a way that a likeness does not see through.
 const PER_CAUSE: Allowance = { snapshots: 200, ms: 1500 };
 const IN_ALL: Allowance = { snapshots: 1000, ms: 4000 };
 /** However slow the disk is. */
 const LEAST_SNAPSHOTS = 10;
 const MAX_REMEMBERED = 1024;
-
-/** A message without its ids, email addresses, counts and masks. An HTTP status stays. */
-function wording(message: string, id: string | undefined): string {
-  const quotedId = id && new RegExp(`(?<![\\w•-])${id.replace(/\W/g, '\\$&')}(?![\\w•-])`, 'g');
-  return (quotedId ? message.replace(quotedId, '#') : message).replace(
-    /(?:HTTP|status|code)\W{1,3}\d{3}\b|[\w.+-]{1,64}@[\w.-]+|[\w•-]+/gi,
-    (word) => (/^[\w•-]*\d|@/.test(word) ? '#' : word),
-  );
-}
 
 function isSpent(usage: Allowance, { snapshots, ms }: Allowance): boolean {
   return usage.snapshots >= snapshots || (usage.ms >= ms && usage.snapshots >= LEAST_SNAPSHOTS);
@@ -74,7 +64,7 @@ export class SnapshotThrottle {
 
   judge({ cause, message, id }: Trouble): Verdict {
     const nowMs = monotonicMs();
-    const likeness: Verdict['likeness'] = [sha256(cause).slice(0, 8), sha256(wording(message, id)).slice(0, 8)];
+    const likeness = likenessOf(cause, message, id);
     const known = this.#outages.get(likeness.join());
     const fresh: Outage = { snapshots: 0, ms: 0, runs: 0, lastRunMs: nowMs, lastSavedMs: nowMs };
     const outage = remember(

@@ -5,6 +5,7 @@ import { SPACE, type Span } from '../../chain/decode.js';
 import { quietly } from '../../errors.js';
 import { type Disk, type DiskFile, unlessAbsent, writeWhole } from '../disk.js';
 import type { Steps } from '../ring.js';
+import { requireRoom } from '../room.js';
 import type { Identity } from '../state.js';
 import { type KeptLine, type KeptRun, sizeOf } from './open-runs.js';
 import { type Count, encodeResult, encodeRow, NEXT_RUNS_FILE, type Row, RUNS_FILE } from './rows.js';
@@ -32,6 +33,7 @@ export interface RunsFileOptions {
 /** The file is written anew once it is this much larger than twice what the open runs take. */
 const SLACK_BYTES = 4 * 1024 * 1024;
 const RETRY_MS = 1000;
+const ROOM_CHECK_BYTES = 16 * 1024;
 
 function countOf({ opening, lines, dropped }: KeptRun): Count {
   return { seq: opening.seq, lastN: lines.at(-1)?.n ?? 0, lines: lines.length + (dropped?.lines ?? 0), dropped };
@@ -172,9 +174,16 @@ export class RunsFile {
 
   #write(row: Buffer): Span {
     const bytes = this.#file ? row : Buffer.concat([this.#writerRow, row]);
+    this.#requireRoom(this.#size, bytes.length);
     writeWhole((this.#file ??= this.#options.disk.create(this.#path)), bytes, this.#size);
     this.#size += bytes.length;
     return { start: this.#size - row.length, end: this.#size };
+  }
+
+  /** Asking the disk costs as much as a small write, so it is asked only as the file passes each step of its size. */
+  #requireRoom(size: number, moreBytes: number): void {
+    if ((size % ROOM_CHECK_BYTES) + moreBytes < ROOM_CHECK_BYTES) return;
+    requireRoom(this.#options.disk, this.#options.dir, moreBytes + ROOM_CHECK_BYTES);
   }
 
   /** Most of these files are gone before they need a sync, so they are made in the cheapest way, and reopened here. */
@@ -225,11 +234,12 @@ export class RunsFile {
   #writeAll(file: DiskFile): Rewritten {
     const stored = new Map<KeptRun, Stored>();
     let size = 0;
-    function write(rows: Buffer[]): Span {
+    const write = (rows: Buffer[]): Span => {
       const bytes = Buffer.concat(rows);
+      this.#requireRoom(size, bytes.length);
       writeWhole(file, bytes, size);
       return { start: size, end: (size += bytes.length) };
-    }
+    };
     write([this.#writerRow]);
     for (const run of this.#stored.keys()) {
       const { opening, results, lines, isCut } = run;

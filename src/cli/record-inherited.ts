@@ -1,0 +1,87 @@
+// What `blackbox record` was given beside stdin, stdout and stderr: further descriptors, and Node's IPC channel.
+// They are the bot's. Each is handed on under its own number, and is never read here.
+import cluster from 'node:cluster';
+import fs from 'node:fs';
+import { Server } from 'node:net';
+import { quietly } from '../errors.js';
+
+export interface Inherited {
+  descriptors: number[];
+  /** What tells a Node process of its IPC channel. */
+  env: NodeJS.ProcessEnv;
+  /** Closes this process's copies, so that the other end notices when the bot closes its own. */
+  release(): void;
+}
+
+interface Channel {
+  fd: number;
+  readStop(): void;
+  close(): void;
+}
+
+function memberBySymbol(target: object, name: string): unknown {
+  const key = Object.getOwnPropertySymbols(target).find(({ description }) => description === name);
+  return key && Reflect.get(target, key);
+}
+
+/** Where each descriptor of a process leads, and whether it can be written. Only Linux tells. */
+function linksOf(pid: number): { target: string; isWritable: boolean }[] {
+  const links: ReturnType<typeof linksOf> = [];
+  quietly(() => {
+    for (const path of fs.readdirSync(`/proc/${pid}/fd`).map((fd) => `/proc/${pid}/fd/${fd}`))
+      quietly(() => links.push({ target: fs.readlinkSync(path), isWritable: (fs.lstatSync(path).mode & 0o200) > 0 }));
+  });
+  return links;
+}
+
+/** Node holds both ends of each of its own pipes. So do the jobs of `make`, but their parent has that pipe too. */
+function isNodesPipe(fd: number): boolean {
+  if (process.platform !== 'linux') return true;
+  const pipe = fs.readlinkSync(`/proc/self/fd/${fd}`);
+  const ends = linksOf(process.pid).filter(({ target }) => target === pipe);
+  const hasBothEnds = new Set(ends.map(({ isWritable }) => isWritable)).size === 2;
+  return hasBothEnds && !linksOf(process.ppid).some(({ target }) => target === pipe);
+}
+
+/** Node marks every descriptor close-on-exec as it starts, so only their kinds tell the given ones from its own. */
+function givenDescriptors(): number[] {
+  const given: number[] = [];
+  quietly(() => {
+    for (const fd of fs.readdirSync('/dev/fd').map(Number)) {
+      quietly(() => {
+        // With `bigint`, for the reason given at `stat` in ring/node-disk.ts.
+        const stats = fs.fstatSync(fd, { bigint: true });
+        const isEventQueue = process.platform === 'linux' && fs.readlinkSync(`/dev/fd/${fd}`).startsWith('anon_inode:');
+        if (fd > 2 && !isEventQueue && !(stats.isFIFO() && isNodesPipe(fd))) given.push(fd);
+      });
+    }
+  });
+  return given;
+}
+
+/** The bot's NODE_OPTIONS have applied to this process too. The ports that they opened here are meant for the bot. */
+export function closePorts(): void {
+  if (!process.env.NODE_OPTIONS) return;
+  quietly(() => process.getBuiltinModule('node:inspector').close());
+  const handles = (process as unknown as { _getActiveHandles(): unknown[] })._getActiveHandles();
+  for (const handle of handles) if (handle instanceof Server) handle.close();
+}
+
+export function holdInherited(): Inherited {
+  closePorts();
+  const descriptors = givenDescriptors();
+  const handle = memberBySymbol(process, 'kChannelHandle') as Channel | undefined;
+  const channel = handle && descriptors.includes(handle.fd) ? handle : undefined;
+  channel?.readStop();
+  // Node took these variables out of the environment when it opened the channel.
+  const env = channel && {
+    NODE_CHANNEL_FD: String(channel.fd),
+    NODE_CHANNEL_SERIALIZATION_MODE: memberBySymbol(channel, 'kJSONBuffer') === undefined ? 'advanced' : 'json',
+    NODE_UNIQUE_ID: cluster.worker?.id.toString(),
+  };
+  function release(): void {
+    for (const fd of descriptors) if (fd !== channel?.fd) quietly(() => fs.closeSync(fd));
+    channel?.close();
+  }
+  return { descriptors, env: { ...env }, release };
+}

@@ -1,0 +1,43 @@
+// Marks the calls that the recorder makes for itself, such as the upload of a snapshot. They are not the bot's.
+import type { AsyncLocalStorage } from 'node:async_hooks';
+
+interface OwnCalls {
+  /** How many `asOwnCall`s are on the stack. */
+  depth: number;
+  /** How many `asOwnTask`s have yet to settle. */
+  tasks: number;
+  storage?: AsyncLocalStorage<{ isOver: boolean }>;
+}
+
+// A registered symbol, since the sources may come from another copy of this package than the bot's recorder.
+const OWN_CALLS = Symbol.for('black-box-recorder.own-calls');
+const own = ((globalThis as { [OWN_CALLS]?: OwnCalls })[OWN_CALLS] ??= { depth: 0, tasks: 0 });
+
+export function isOwnCall(): boolean {
+  return own.depth > 0 || own.storage?.getStore()?.isOver === false;
+}
+
+/** For a call that begins before `fn` returns. */
+export function asOwnCall<Value>(fn: () => Value): Value {
+  own.depth++;
+  try {
+    return fn();
+  } finally {
+    own.depth--;
+  }
+}
+
+/** For all the calls that `fn` makes until it has settled. */
+export async function asOwnTask(fn: () => unknown): Promise<void> {
+  const storage = (own.storage ??= new (process.getBuiltinModule('node:async_hooks').AsyncLocalStorage)());
+  // A connection that the task opens may serve the bot afterwards, still in this context.
+  const task = { isOver: false };
+  own.tasks++;
+  try {
+    await storage.run(task, fn);
+  } finally {
+    task.isOver = true;
+    // On Node 20, an AsyncLocalStorage slows every `await` of the process.
+    if (--own.tasks === 0) storage.disable();
+  }
+}
