@@ -25,7 +25,7 @@ const OPTIONS = {
 
 function defaultPages() {
   const docs = readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md'));
-  return ['README.md', 'README.ko.md', ...docs.map((name) => join('docs', name))]
+  return ['README.md', 'README.ko.md', 'CHANGELOG.md', ...docs.map((name) => join('docs', name))]
     .map((page) => join(ROOT, page))
     .filter(existsSync);
 }

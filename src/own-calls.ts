@@ -1,5 +1,6 @@
 // Marks the calls that the recorder makes for itself, such as the upload of a snapshot. They are not the bot's.
 import type { AsyncLocalStorage } from 'node:async_hooks';
+import type { Worker, WorkerOptions } from 'node:worker_threads';
 
 interface OwnCalls {
   /** How many `asOwnCall`s are on the stack. */
@@ -10,8 +11,13 @@ interface OwnCalls {
 }
 
 // A registered symbol, since the sources may come from another copy of this package than the bot's recorder.
+// It is sealed for the reason given in recorder/results/rerun-slot.ts.
 const OWN_CALLS = Symbol.for('black-box-recorder.own-calls');
-const own = ((globalThis as { [OWN_CALLS]?: OwnCalls })[OWN_CALLS] ??= { depth: 0, tasks: 0 });
+const own = ((globalThis as { [OWN_CALLS]?: OwnCalls })[OWN_CALLS] ??= Object.seal({
+  depth: 0,
+  tasks: 0,
+  storage: undefined,
+}));
 
 export function isOwnCall(): boolean {
   return own.depth > 0 || own.storage?.getStore()?.isOver === false;
@@ -40,4 +46,18 @@ export async function asOwnTask(fn: () => unknown): Promise<void> {
     // On Node 20, an AsyncLocalStorage slows every `await` of the process.
     if (--own.tasks === 0) storage.disable();
   }
+}
+
+const OWN_WORKER = Symbol.for('black-box-recorder.own-worker');
+
+/** Starts a thread of the recorder's, which the bot's flags and preloads are not for. */
+export function startOwnWorker(source: string, options: WorkerOptions): Worker {
+  const { Worker } = process.getBuiltinModule('node:worker_threads');
+  const env = { ...process.env, NODE_OPTIONS: '' };
+  const worker = asOwnCall(() => new Worker(source, { eval: true, execArgv: [], env, ...options }));
+  return Object.defineProperty(worker, OWN_WORKER, { value: true });
+}
+
+export function isOwnWorker(worker: unknown): boolean {
+  return OWN_WORKER in Object(worker);
 }

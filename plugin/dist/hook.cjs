@@ -9,8 +9,8 @@ var __hasOwnProp = Object.prototype.hasOwnProperty;
 var __commonJS = (cb, mod) => function __require() {
   try {
     return mod || (0, cb[__getOwnPropNames(cb)[0]])((mod = { exports: {} }).exports, mod), mod.exports;
-  } catch (e2) {
-    throw mod = 0, e2;
+  } catch (e) {
+    throw mod = 0, e;
   }
 };
 var __copyProps = (to, from, except, desc) => {
@@ -86,48 +86,6 @@ var require_fast_json_stable_stringify = __commonJS({
   }
 });
 
-// builtin:node:crypto
-var builtin = process.getBuiltinModule("node:crypto");
-var node_crypto_default = builtin;
-
-// node_modules/xxhash-wasm/esm/xxhash-wasm.js
-var t = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0, 1, 48, 8, 96, 3, 127, 127, 127, 1, 127, 96, 3, 127, 127, 127, 0, 96, 2, 127, 127, 0, 96, 1, 127, 1, 127, 96, 3, 127, 127, 126, 1, 126, 96, 3, 126, 127, 127, 1, 126, 96, 2, 127, 126, 0, 96, 1, 127, 1, 126, 3, 11, 10, 0, 0, 2, 1, 3, 4, 5, 6, 1, 7, 5, 3, 1, 0, 1, 7, 85, 9, 3, 109, 101, 109, 2, 0, 5, 120, 120, 104, 51, 50, 0, 0, 6, 105, 110, 105, 116, 51, 50, 0, 2, 8, 117, 112, 100, 97, 116, 101, 51, 50, 0, 3, 8, 100, 105, 103, 101, 115, 116, 51, 50, 0, 4, 5, 120, 120, 104, 54, 52, 0, 5, 6, 105, 110, 105, 116, 54, 52, 0, 7, 8, 117, 112, 100, 97, 116, 101, 54, 52, 0, 8, 8, 100, 105, 103, 101, 115, 116, 54, 52, 0, 9, 10, 251, 22, 10, 242, 1, 1, 4, 127, 32, 0, 32, 1, 106, 33, 3, 32, 1, 65, 16, 79, 4, 127, 32, 3, 65, 16, 107, 33, 6, 32, 2, 65, 168, 136, 141, 161, 2, 106, 33, 3, 32, 2, 65, 137, 235, 208, 208, 7, 107, 33, 4, 32, 2, 65, 207, 140, 162, 142, 6, 106, 33, 5, 3, 64, 32, 3, 32, 0, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 3, 32, 4, 32, 0, 65, 4, 106, 34, 0, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 4, 32, 2, 32, 0, 65, 4, 106, 34, 0, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 2, 32, 5, 32, 0, 65, 4, 106, 34, 0, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 5, 32, 6, 32, 0, 65, 4, 106, 34, 0, 79, 13, 0, 11, 32, 2, 65, 12, 119, 32, 5, 65, 18, 119, 106, 32, 4, 65, 7, 119, 106, 32, 3, 65, 1, 119, 106, 5, 32, 2, 65, 177, 207, 217, 178, 1, 106, 11, 32, 1, 106, 32, 0, 32, 1, 65, 15, 113, 16, 1, 11, 146, 1, 0, 32, 1, 32, 2, 106, 33, 2, 3, 64, 32, 1, 65, 4, 106, 32, 2, 75, 69, 4, 64, 32, 0, 32, 1, 40, 2, 0, 65, 189, 220, 202, 149, 124, 108, 106, 65, 17, 119, 65, 175, 214, 211, 190, 2, 108, 33, 0, 32, 1, 65, 4, 106, 33, 1, 12, 1, 11, 11, 3, 64, 32, 1, 32, 2, 79, 69, 4, 64, 32, 0, 32, 1, 45, 0, 0, 65, 177, 207, 217, 178, 1, 108, 106, 65, 11, 119, 65, 177, 243, 221, 241, 121, 108, 33, 0, 32, 1, 65, 1, 106, 33, 1, 12, 1, 11, 11, 32, 0, 32, 0, 65, 15, 118, 115, 65, 247, 148, 175, 175, 120, 108, 34, 0, 65, 13, 118, 32, 0, 115, 65, 189, 220, 202, 149, 124, 108, 34, 0, 65, 16, 118, 32, 0, 115, 11, 63, 0, 32, 0, 65, 8, 106, 32, 1, 65, 168, 136, 141, 161, 2, 106, 54, 2, 0, 32, 0, 65, 12, 106, 32, 1, 65, 137, 235, 208, 208, 7, 107, 54, 2, 0, 32, 0, 65, 16, 106, 32, 1, 54, 2, 0, 32, 0, 65, 20, 106, 32, 1, 65, 207, 140, 162, 142, 6, 106, 54, 2, 0, 11, 195, 4, 1, 6, 127, 32, 1, 32, 2, 106, 33, 6, 32, 0, 65, 24, 106, 33, 4, 32, 0, 65, 40, 106, 40, 2, 0, 33, 3, 32, 0, 32, 0, 40, 2, 0, 32, 2, 106, 54, 2, 0, 32, 0, 65, 4, 106, 34, 5, 32, 5, 40, 2, 0, 32, 2, 65, 16, 79, 32, 0, 40, 2, 0, 65, 16, 79, 114, 114, 54, 2, 0, 32, 2, 32, 3, 106, 65, 16, 73, 4, 64, 32, 3, 32, 4, 106, 32, 1, 32, 2, 252, 10, 0, 0, 32, 0, 65, 40, 106, 32, 2, 32, 3, 106, 54, 2, 0, 15, 11, 32, 3, 4, 64, 32, 3, 32, 4, 106, 32, 1, 65, 16, 32, 3, 107, 34, 2, 252, 10, 0, 0, 32, 0, 65, 8, 106, 34, 3, 32, 3, 40, 2, 0, 32, 4, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 54, 2, 0, 32, 0, 65, 12, 106, 34, 3, 32, 3, 40, 2, 0, 32, 4, 65, 4, 106, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 54, 2, 0, 32, 0, 65, 16, 106, 34, 3, 32, 3, 40, 2, 0, 32, 4, 65, 8, 106, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 54, 2, 0, 32, 0, 65, 20, 106, 34, 3, 32, 3, 40, 2, 0, 32, 4, 65, 12, 106, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 54, 2, 0, 32, 0, 65, 40, 106, 65, 0, 54, 2, 0, 32, 1, 32, 2, 106, 33, 1, 11, 32, 1, 32, 6, 65, 16, 107, 77, 4, 64, 32, 6, 65, 16, 107, 33, 8, 32, 0, 65, 8, 106, 40, 2, 0, 33, 2, 32, 0, 65, 12, 106, 40, 2, 0, 33, 3, 32, 0, 65, 16, 106, 40, 2, 0, 33, 5, 32, 0, 65, 20, 106, 40, 2, 0, 33, 7, 3, 64, 32, 2, 32, 1, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 2, 32, 3, 32, 1, 65, 4, 106, 34, 1, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 3, 32, 5, 32, 1, 65, 4, 106, 34, 1, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 5, 32, 7, 32, 1, 65, 4, 106, 34, 1, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 7, 32, 8, 32, 1, 65, 4, 106, 34, 1, 79, 13, 0, 11, 32, 0, 65, 8, 106, 32, 2, 54, 2, 0, 32, 0, 65, 12, 106, 32, 3, 54, 2, 0, 32, 0, 65, 16, 106, 32, 5, 54, 2, 0, 32, 0, 65, 20, 106, 32, 7, 54, 2, 0, 11, 32, 1, 32, 6, 73, 4, 64, 32, 4, 32, 1, 32, 6, 32, 1, 107, 34, 1, 252, 10, 0, 0, 32, 0, 65, 40, 106, 32, 1, 54, 2, 0, 11, 11, 97, 1, 1, 127, 32, 0, 65, 16, 106, 40, 2, 0, 33, 1, 32, 0, 65, 4, 106, 40, 2, 0, 4, 127, 32, 1, 65, 12, 119, 32, 0, 65, 20, 106, 40, 2, 0, 65, 18, 119, 106, 32, 0, 65, 12, 106, 40, 2, 0, 65, 7, 119, 106, 32, 0, 65, 8, 106, 40, 2, 0, 65, 1, 119, 106, 5, 32, 1, 65, 177, 207, 217, 178, 1, 106, 11, 32, 0, 40, 2, 0, 106, 32, 0, 65, 24, 106, 32, 0, 65, 40, 106, 40, 2, 0, 16, 1, 11, 255, 3, 2, 3, 126, 1, 127, 32, 0, 32, 1, 106, 33, 6, 32, 1, 65, 32, 79, 4, 126, 32, 6, 65, 32, 107, 33, 6, 32, 2, 66, 214, 235, 130, 238, 234, 253, 137, 245, 224, 0, 124, 33, 3, 32, 2, 66, 177, 169, 172, 193, 173, 184, 212, 166, 61, 125, 33, 4, 32, 2, 66, 249, 234, 208, 208, 231, 201, 161, 228, 225, 0, 124, 33, 5, 3, 64, 32, 3, 32, 0, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 3, 32, 4, 32, 0, 65, 8, 106, 34, 0, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 4, 32, 2, 32, 0, 65, 8, 106, 34, 0, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 2, 32, 5, 32, 0, 65, 8, 106, 34, 0, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 5, 32, 6, 32, 0, 65, 8, 106, 34, 0, 79, 13, 0, 11, 32, 2, 66, 12, 137, 32, 5, 66, 18, 137, 124, 32, 4, 66, 7, 137, 124, 32, 3, 66, 1, 137, 124, 32, 3, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 32, 4, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 32, 2, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 32, 5, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 5, 32, 2, 66, 197, 207, 217, 178, 241, 229, 186, 234, 39, 124, 11, 32, 1, 173, 124, 32, 0, 32, 1, 65, 31, 113, 16, 6, 11, 134, 2, 0, 32, 1, 32, 2, 106, 33, 2, 3, 64, 32, 2, 32, 1, 65, 8, 106, 79, 4, 64, 32, 1, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 32, 0, 133, 66, 27, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 33, 0, 32, 1, 65, 8, 106, 33, 1, 12, 1, 11, 11, 32, 1, 65, 4, 106, 32, 2, 77, 4, 64, 32, 0, 32, 1, 53, 2, 0, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 23, 137, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 249, 243, 221, 241, 153, 246, 153, 171, 22, 124, 33, 0, 32, 1, 65, 4, 106, 33, 1, 11, 3, 64, 32, 1, 32, 2, 73, 4, 64, 32, 0, 32, 1, 49, 0, 0, 66, 197, 207, 217, 178, 241, 229, 186, 234, 39, 126, 133, 66, 11, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 0, 32, 1, 65, 1, 106, 33, 1, 12, 1, 11, 11, 32, 0, 32, 0, 66, 33, 136, 133, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 34, 0, 32, 0, 66, 29, 136, 133, 66, 249, 243, 221, 241, 153, 246, 153, 171, 22, 126, 34, 0, 32, 0, 66, 32, 136, 133, 11, 77, 0, 32, 0, 65, 8, 106, 32, 1, 66, 214, 235, 130, 238, 234, 253, 137, 245, 224, 0, 124, 55, 3, 0, 32, 0, 65, 16, 106, 32, 1, 66, 177, 169, 172, 193, 173, 184, 212, 166, 61, 125, 55, 3, 0, 32, 0, 65, 24, 106, 32, 1, 55, 3, 0, 32, 0, 65, 32, 106, 32, 1, 66, 249, 234, 208, 208, 231, 201, 161, 228, 225, 0, 124, 55, 3, 0, 11, 244, 4, 2, 3, 127, 4, 126, 32, 1, 32, 2, 106, 33, 5, 32, 0, 65, 40, 106, 33, 4, 32, 0, 65, 200, 0, 106, 40, 2, 0, 33, 3, 32, 0, 32, 0, 41, 3, 0, 32, 2, 173, 124, 55, 3, 0, 32, 2, 32, 3, 106, 65, 32, 73, 4, 64, 32, 3, 32, 4, 106, 32, 1, 32, 2, 252, 10, 0, 0, 32, 0, 65, 200, 0, 106, 32, 2, 32, 3, 106, 54, 2, 0, 15, 11, 32, 3, 4, 64, 32, 3, 32, 4, 106, 32, 1, 65, 32, 32, 3, 107, 34, 2, 252, 10, 0, 0, 32, 0, 65, 8, 106, 34, 3, 32, 3, 41, 3, 0, 32, 4, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 55, 3, 0, 32, 0, 65, 16, 106, 34, 3, 32, 3, 41, 3, 0, 32, 4, 65, 8, 106, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 55, 3, 0, 32, 0, 65, 24, 106, 34, 3, 32, 3, 41, 3, 0, 32, 4, 65, 16, 106, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 55, 3, 0, 32, 0, 65, 32, 106, 34, 3, 32, 3, 41, 3, 0, 32, 4, 65, 24, 106, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 55, 3, 0, 32, 0, 65, 200, 0, 106, 65, 0, 54, 2, 0, 32, 1, 32, 2, 106, 33, 1, 11, 32, 1, 65, 32, 106, 32, 5, 77, 4, 64, 32, 5, 65, 32, 107, 33, 2, 32, 0, 65, 8, 106, 41, 3, 0, 33, 6, 32, 0, 65, 16, 106, 41, 3, 0, 33, 7, 32, 0, 65, 24, 106, 41, 3, 0, 33, 8, 32, 0, 65, 32, 106, 41, 3, 0, 33, 9, 3, 64, 32, 6, 32, 1, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 6, 32, 7, 32, 1, 65, 8, 106, 34, 1, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 7, 32, 8, 32, 1, 65, 8, 106, 34, 1, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 8, 32, 9, 32, 1, 65, 8, 106, 34, 1, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 9, 32, 2, 32, 1, 65, 8, 106, 34, 1, 79, 13, 0, 11, 32, 0, 65, 8, 106, 32, 6, 55, 3, 0, 32, 0, 65, 16, 106, 32, 7, 55, 3, 0, 32, 0, 65, 24, 106, 32, 8, 55, 3, 0, 32, 0, 65, 32, 106, 32, 9, 55, 3, 0, 11, 32, 1, 32, 5, 73, 4, 64, 32, 4, 32, 1, 32, 5, 32, 1, 107, 34, 1, 252, 10, 0, 0, 32, 0, 65, 200, 0, 106, 32, 1, 54, 2, 0, 11, 11, 188, 2, 1, 5, 126, 32, 0, 65, 24, 106, 41, 3, 0, 33, 1, 32, 0, 41, 3, 0, 34, 2, 66, 32, 90, 4, 126, 32, 0, 65, 8, 106, 41, 3, 0, 34, 3, 66, 1, 137, 32, 0, 65, 16, 106, 41, 3, 0, 34, 4, 66, 7, 137, 124, 32, 1, 66, 12, 137, 32, 0, 65, 32, 106, 41, 3, 0, 34, 5, 66, 18, 137, 124, 124, 32, 3, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 32, 4, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 32, 1, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 32, 5, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 5, 32, 1, 66, 197, 207, 217, 178, 241, 229, 186, 234, 39, 124, 11, 32, 2, 124, 32, 0, 65, 40, 106, 32, 2, 66, 31, 131, 167, 16, 6, 11]);
-async function e() {
-  return (function(t2) {
-    const { exports: { mem: e2, xxh32: n, xxh64: r, init32: i, update32: a, digest32: o, init64: s, update64: u, digest64: c } } = t2;
-    let h = new Uint8Array(e2.buffer);
-    function g(t3, n2) {
-      if (e2.buffer.byteLength < t3 + n2) {
-        const r2 = Math.ceil((t3 + n2 - e2.buffer.byteLength) / 65536);
-        e2.grow(r2), h = new Uint8Array(e2.buffer);
-      }
-    }
-    function f(t3, e3, n2, r2, i2, a2) {
-      g(t3);
-      const o2 = new Uint8Array(t3);
-      return h.set(o2), n2(0, e3), o2.set(h.subarray(0, t3)), { update(e4) {
-        let n3;
-        return h.set(o2), "string" == typeof e4 ? (g(3 * e4.length, t3), n3 = w.encodeInto(e4, h.subarray(t3)).written) : (g(e4.byteLength, t3), h.set(e4, t3), n3 = e4.byteLength), r2(0, t3, n3), o2.set(h.subarray(0, t3)), this;
-      }, digest: () => (h.set(o2), a2(i2(0))) };
-    }
-    function y(t3) {
-      return t3 >>> 0;
-    }
-    const b = 2n ** 64n - 1n;
-    function d(t3) {
-      return t3 & b;
-    }
-    const w = new TextEncoder(), l = 0, p = 0n;
-    function x(t3, e3 = l) {
-      return g(3 * t3.length, 0), y(n(0, w.encodeInto(t3, h).written, e3));
-    }
-    function L(t3, e3 = p) {
-      return g(3 * t3.length, 0), d(r(0, w.encodeInto(t3, h).written, e3));
-    }
-    return { h32: x, h32ToString: (t3, e3 = l) => x(t3, e3).toString(16).padStart(8, "0"), h32Raw: (t3, e3 = l) => (g(t3.byteLength, 0), h.set(t3), y(n(0, t3.byteLength, e3))), create32: (t3 = l) => f(48, t3, i, a, o, y), h64: L, h64ToString: (t3, e3 = p) => L(t3, e3).toString(16).padStart(16, "0"), h64Raw: (t3, e3 = p) => (g(t3.byteLength, 0), h.set(t3), d(r(0, t3.byteLength, e3))), create64: (t3 = p) => f(88, t3, s, u, c, d) };
-  })((await WebAssembly.instantiate(t)).instance);
-}
-
 // src/errors.ts
 var BRAND = /* @__PURE__ */ Symbol.for("black-box-recorder.error");
 var BlackboxError = class extends Error {
@@ -170,39 +128,17 @@ function quietly(action) {
   }
 }
 
-// src/chain/hash.ts
-var GENESIS = "0".repeat(64);
-var wasm;
-async function startHashing() {
-  try {
-    wasm ??= await e();
-  } catch (cause) {
-    const advice = cause instanceof RangeError ? "It reserves about 10 GB of address space: raise `ulimit -v`, or start Node with --disable-wasm-trap-handler." : "It is off under --jitless.";
-    const message = `The recorder needs WebAssembly, which could not start (${messageOf(cause)}). ${advice}`;
-    throw new BlackboxError("BLACKBOX_UNSUPPORTED", message, { cause });
-  }
-}
-function xxh64(bytes) {
-  return wasm.h64Raw(bytes).toString(16).padStart(16, "0");
-}
-function viewOf(bytes, start, end) {
-  return new Uint8Array(bytes.buffer, bytes.byteOffset + start, end - start);
-}
-function sha256(data) {
-  return node_crypto_default.hash("sha256", data);
-}
-
 // builtin:node:fs
-var builtin2 = process.getBuiltinModule("node:fs");
-var node_fs_default = builtin2;
-var appendFileSync = /* @__PURE__ */ (() => builtin2.appendFileSync)();
-var closeSync = /* @__PURE__ */ (() => builtin2.closeSync)();
-var openSync = /* @__PURE__ */ (() => builtin2.openSync)();
-var readSync = /* @__PURE__ */ (() => builtin2.readSync)();
-var readFileSync = /* @__PURE__ */ (() => builtin2.readFileSync)();
-var rmSync = /* @__PURE__ */ (() => builtin2.rmSync)();
-var statSync = /* @__PURE__ */ (() => builtin2.statSync)();
-var writeFileSync = /* @__PURE__ */ (() => builtin2.writeFileSync)();
+var builtin = process.getBuiltinModule("node:fs");
+var node_fs_default = builtin;
+var appendFileSync = /* @__PURE__ */ (() => builtin.appendFileSync)();
+var closeSync = /* @__PURE__ */ (() => builtin.closeSync)();
+var openSync = /* @__PURE__ */ (() => builtin.openSync)();
+var readSync = /* @__PURE__ */ (() => builtin.readSync)();
+var readFileSync = /* @__PURE__ */ (() => builtin.readFileSync)();
+var rmSync = /* @__PURE__ */ (() => builtin.rmSync)();
+var statSync = /* @__PURE__ */ (() => builtin.statSync)();
+var writeFileSync = /* @__PURE__ */ (() => builtin.writeFileSync)();
 
 // src/chain/json.ts
 var import_fast_json_stable_stringify = __toESM(require_fast_json_stable_stringify(), 1);
@@ -261,17 +197,54 @@ function readPayload() {
 }
 
 // builtin:node:os
-var builtin3 = process.getBuiltinModule("node:os");
-var node_os_default = builtin3;
-var homedir = /* @__PURE__ */ (() => builtin3.homedir)();
+var builtin2 = process.getBuiltinModule("node:os");
+var node_os_default = builtin2;
+var homedir = /* @__PURE__ */ (() => builtin2.homedir)();
 
 // builtin:node:path
-var builtin4 = process.getBuiltinModule("node:path");
-var resolve = /* @__PURE__ */ (() => builtin4.resolve)();
-var isAbsolute = /* @__PURE__ */ (() => builtin4.isAbsolute)();
-var join = /* @__PURE__ */ (() => builtin4.join)();
-var dirname = /* @__PURE__ */ (() => builtin4.dirname)();
-var basename = /* @__PURE__ */ (() => builtin4.basename)();
+var builtin3 = process.getBuiltinModule("node:path");
+var resolve = /* @__PURE__ */ (() => builtin3.resolve)();
+var isAbsolute = /* @__PURE__ */ (() => builtin3.isAbsolute)();
+var join = /* @__PURE__ */ (() => builtin3.join)();
+var dirname = /* @__PURE__ */ (() => builtin3.dirname)();
+var basename = /* @__PURE__ */ (() => builtin3.basename)();
+
+// builtin:node:crypto
+var builtin4 = process.getBuiltinModule("node:crypto");
+var node_crypto_default = builtin4;
+
+// src/xxhash-binary.ts
+var xxhash_binary_default = Buffer.from("AGFzbQEAAAABMAhgA39/fwF/YAN/f38AYAJ/fwBgAX8Bf2ADf39+AX5gA35/fwF+YAJ/fgBgAX8BfgMLCgAAAgEDBAUGAQcFAwEAAQdVCQNtZW0CAAV4eGgzMgAABmluaXQzMgACCHVwZGF0ZTMyAAMIZGlnZXN0MzIABAV4eGg2NAAFBmluaXQ2NAAHCHVwZGF0ZTY0AAgIZGlnZXN0NjQACQr7FgryAQEEfyAAIAFqIQMgAUEQTwR/IANBEGshBiACQaiIjaECaiEDIAJBievQ0AdrIQQgAkHPjKKOBmohBQNAIAMgACgCAEH3lK+veGxqQQ13QbHz3fF5bCEDIAQgAEEEaiIAKAIAQfeUr694bGpBDXdBsfPd8XlsIQQgAiAAQQRqIgAoAgBB95Svr3hsakENd0Gx893xeWwhAiAFIABBBGoiACgCAEH3lK+veGxqQQ13QbHz3fF5bCEFIAYgAEEEaiIATw0ACyACQQx3IAVBEndqIARBB3dqIANBAXdqBSACQbHP2bIBagsgAWogACABQQ9xEAELkgEAIAEgAmohAgNAIAFBBGogAktFBEAgACABKAIAQb3cypV8bGpBEXdBr9bTvgJsIQAgAUEEaiEBDAELCwNAIAEgAk9FBEAgACABLQAAQbHP2bIBbGpBC3dBsfPd8XlsIQAgAUEBaiEBDAELCyAAIABBD3ZzQfeUr694bCIAQQ12IABzQb3cypV8bCIAQRB2IABzCz8AIABBCGogAUGoiI2hAmo2AgAgAEEMaiABQYnr0NAHazYCACAAQRBqIAE2AgAgAEEUaiABQc+Moo4GajYCAAvDBAEGfyABIAJqIQYgAEEYaiEEIABBKGooAgAhAyAAIAAoAgAgAmo2AgAgAEEEaiIFIAUoAgAgAkEQTyAAKAIAQRBPcnI2AgAgAiADakEQSQRAIAMgBGogASAC/AoAACAAQShqIAIgA2o2AgAPCyADBEAgAyAEaiABQRAgA2siAvwKAAAgAEEIaiIDIAMoAgAgBCgCAEH3lK+veGxqQQ13QbHz3fF5bDYCACAAQQxqIgMgAygCACAEQQRqKAIAQfeUr694bGpBDXdBsfPd8XlsNgIAIABBEGoiAyADKAIAIARBCGooAgBB95Svr3hsakENd0Gx893xeWw2AgAgAEEUaiIDIAMoAgAgBEEMaigCAEH3lK+veGxqQQ13QbHz3fF5bDYCACAAQShqQQA2AgAgASACaiEBCyABIAZBEGtNBEAgBkEQayEIIABBCGooAgAhAiAAQQxqKAIAIQMgAEEQaigCACEFIABBFGooAgAhBwNAIAIgASgCAEH3lK+veGxqQQ13QbHz3fF5bCECIAMgAUEEaiIBKAIAQfeUr694bGpBDXdBsfPd8XlsIQMgBSABQQRqIgEoAgBB95Svr3hsakENd0Gx893xeWwhBSAHIAFBBGoiASgCAEH3lK+veGxqQQ13QbHz3fF5bCEHIAggAUEEaiIBTw0ACyAAQQhqIAI2AgAgAEEMaiADNgIAIABBEGogBTYCACAAQRRqIAc2AgALIAEgBkkEQCAEIAEgBiABayIB/AoAACAAQShqIAE2AgALC2EBAX8gAEEQaigCACEBIABBBGooAgAEfyABQQx3IABBFGooAgBBEndqIABBDGooAgBBB3dqIABBCGooAgBBAXdqBSABQbHP2bIBagsgACgCAGogAEEYaiAAQShqKAIAEAEL/wMCA34BfyAAIAFqIQYgAUEgTwR+IAZBIGshBiACQtbrgu7q/Yn14AB8IQMgAkKxqazBrbjUpj19IQQgAkL56tDQ58mh5OEAfCEFA0AgAyAAKQMAQs/W077Sx6vZQn58Qh+JQoeVr6+Ytt6bnn9+IQMgBCAAQQhqIgApAwBCz9bTvtLHq9lCfnxCH4lCh5Wvr5i23puef34hBCACIABBCGoiACkDAELP1tO+0ser2UJ+fEIfiUKHla+vmLbem55/fiECIAUgAEEIaiIAKQMAQs/W077Sx6vZQn58Qh+JQoeVr6+Ytt6bnn9+IQUgBiAAQQhqIgBPDQALIAJCDIkgBUISiXwgBEIHiXwgA0IBiXwgA0LP1tO+0ser2UJ+Qh+JQoeVr6+Ytt6bnn9+hUKHla+vmLbem55/fkKdo7Xqg7GNivoAfSAEQs/W077Sx6vZQn5CH4lCh5Wvr5i23puef36FQoeVr6+Ytt6bnn9+Qp2jteqDsY2K+gB9IAJCz9bTvtLHq9lCfkIfiUKHla+vmLbem55/foVCh5Wvr5i23puef35CnaO16oOxjYr6AH0gBULP1tO+0ser2UJ+Qh+JQoeVr6+Ytt6bnn9+hUKHla+vmLbem55/fkKdo7Xqg7GNivoAfQUgAkLFz9my8eW66id8CyABrXwgACABQR9xEAYLhgIAIAEgAmohAgNAIAIgAUEIak8EQCABKQMAQs/W077Sx6vZQn5CH4lCh5Wvr5i23puef34gAIVCG4lCh5Wvr5i23puef35CnaO16oOxjYr6AH0hACABQQhqIQEMAQsLIAFBBGogAk0EQCAAIAE1AgBCh5Wvr5i23puef36FQheJQs/W077Sx6vZQn5C+fPd8Zn2masWfCEAIAFBBGohAQsDQCABIAJJBEAgACABMQAAQsXP2bLx5brqJ36FQguJQoeVr6+Ytt6bnn9+IQAgAUEBaiEBDAELCyAAIABCIYiFQs/W077Sx6vZQn4iACAAQh2IhUL5893xmfaZqxZ+IgAgAEIgiIULTQAgAEEIaiABQtbrgu7q/Yn14AB8NwMAIABBEGogAUKxqazBrbjUpj19NwMAIABBGGogATcDACAAQSBqIAFC+erQ0OfJoeThAHw3AwAL9AQCA38EfiABIAJqIQUgAEEoaiEEIABByABqKAIAIQMgACAAKQMAIAKtfDcDACACIANqQSBJBEAgAyAEaiABIAL8CgAAIABByABqIAIgA2o2AgAPCyADBEAgAyAEaiABQSAgA2siAvwKAAAgAEEIaiIDIAMpAwAgBCkDAELP1tO+0ser2UJ+fEIfiUKHla+vmLbem55/fjcDACAAQRBqIgMgAykDACAEQQhqKQMAQs/W077Sx6vZQn58Qh+JQoeVr6+Ytt6bnn9+NwMAIABBGGoiAyADKQMAIARBEGopAwBCz9bTvtLHq9lCfnxCH4lCh5Wvr5i23puef343AwAgAEEgaiIDIAMpAwAgBEEYaikDAELP1tO+0ser2UJ+fEIfiUKHla+vmLbem55/fjcDACAAQcgAakEANgIAIAEgAmohAQsgAUEgaiAFTQRAIAVBIGshAiAAQQhqKQMAIQYgAEEQaikDACEHIABBGGopAwAhCCAAQSBqKQMAIQkDQCAGIAEpAwBCz9bTvtLHq9lCfnxCH4lCh5Wvr5i23puef34hBiAHIAFBCGoiASkDAELP1tO+0ser2UJ+fEIfiUKHla+vmLbem55/fiEHIAggAUEIaiIBKQMAQs/W077Sx6vZQn58Qh+JQoeVr6+Ytt6bnn9+IQggCSABQQhqIgEpAwBCz9bTvtLHq9lCfnxCH4lCh5Wvr5i23puef34hCSACIAFBCGoiAU8NAAsgAEEIaiAGNwMAIABBEGogBzcDACAAQRhqIAg3AwAgAEEgaiAJNwMACyABIAVJBEAgBCABIAUgAWsiAfwKAAAgAEHIAGogATYCAAsLvAIBBX4gAEEYaikDACEBIAApAwAiAkIgWgR+IABBCGopAwAiA0IBiSAAQRBqKQMAIgRCB4l8IAFCDIkgAEEgaikDACIFQhKJfHwgA0LP1tO+0ser2UJ+Qh+JQoeVr6+Ytt6bnn9+hUKHla+vmLbem55/fkKdo7Xqg7GNivoAfSAEQs/W077Sx6vZQn5CH4lCh5Wvr5i23puef36FQoeVr6+Ytt6bnn9+Qp2jteqDsY2K+gB9IAFCz9bTvtLHq9lCfkIfiUKHla+vmLbem55/foVCh5Wvr5i23puef35CnaO16oOxjYr6AH0gBULP1tO+0ser2UJ+Qh+JQoeVr6+Ytt6bnn9+hUKHla+vmLbem55/fkKdo7Xqg7GNivoAfQUgAULFz9my8eW66id8CyACfCAAQShqIAJCH4OnEAYL", "base64");
+
+// src/chain/hash.ts
+var GENESIS = "0".repeat(64);
+var PAGE_BYTES = 65536;
+var hasher;
+var memory = new Uint8Array(0);
+function startHashing() {
+  try {
+    return hasher ??= new WebAssembly.Instance(new WebAssembly.Module(xxhash_binary_default)).exports;
+  } catch (cause) {
+    const advice = cause instanceof RangeError ? "It reserves about 10 GB of address space: raise `ulimit -v`, or start Node with --disable-wasm-trap-handler." : "It is off under --jitless.";
+    const message = `The recorder needs WebAssembly, which could not start (${messageOf(cause)}). ${advice}`;
+    throw new BlackboxError("BLACKBOX_UNSUPPORTED", message, { cause });
+  }
+}
+function xxh64(bytes) {
+  const { mem, xxh64: hash } = startHashing();
+  if (bytes.length > memory.length) {
+    mem.grow(Math.max(0, Math.ceil((bytes.length - mem.buffer.byteLength) / PAGE_BYTES)));
+    memory = new Uint8Array(mem.buffer);
+  }
+  memory.set(bytes);
+  return BigInt.asUintN(64, hash(0, bytes.length, 0n)).toString(16).padStart(16, "0");
+}
+function viewOf(bytes, start, end) {
+  return new Uint8Array(bytes.buffer, bytes.byteOffset + start, end - start);
+}
+function sha256(data) {
+  return node_crypto_default.hash("sha256", data);
+}
 
 // src/claude-code/sessions/folders.ts
 var PROJECT_FILE = "project";
@@ -379,6 +352,40 @@ function storeDigestKey(disk, dir, key, durable) {
 var builtin5 = process.getBuiltinModule("node:worker_threads");
 var node_worker_threads_default = builtin5;
 
+// src/own-calls.ts
+var OWN_CALLS = /* @__PURE__ */ Symbol.for("black-box-recorder.own-calls");
+var own = globalThis[OWN_CALLS] ??= Object.seal({
+  depth: 0,
+  tasks: 0,
+  storage: void 0
+});
+function asOwnCall(fn) {
+  own.depth++;
+  try {
+    return fn();
+  } finally {
+    own.depth--;
+  }
+}
+async function asOwnTask(fn) {
+  const storage = own.storage ??= new (process.getBuiltinModule("node:async_hooks")).AsyncLocalStorage();
+  const task = { isOver: false };
+  own.tasks++;
+  try {
+    await storage.run(task, fn);
+  } finally {
+    task.isOver = true;
+    if (--own.tasks === 0) storage.disable();
+  }
+}
+var OWN_WORKER = /* @__PURE__ */ Symbol.for("black-box-recorder.own-worker");
+function startOwnWorker(source, options) {
+  const { Worker } = process.getBuiltinModule("node:worker_threads");
+  const env = { ...process.env, NODE_OPTIONS: "" };
+  const worker = asOwnCall(() => new Worker(source, { eval: true, execArgv: [], env, ...options }));
+  return Object.defineProperty(worker, OWN_WORKER, { value: true });
+}
+
 // src/ring/client.ts
 function readProcess(pid) {
   try {
@@ -434,7 +441,7 @@ function isPidStale({ pid, startedMs }) {
     const env = { PATH: "/bin:/usr/bin", LC_ALL: "C", TZ: "UTC" };
     const args = ["-o", "stat=", "-o", "lstart=", "-p", String(pid)];
     const { execFileSync } = process.getBuiltinModule("node:child_process");
-    answer2 = execFileSync("ps", args, { env, encoding: "utf8", stdio: "pipe" }).trim();
+    answer2 = asOwnCall(() => execFileSync("ps", args, { env, encoding: "utf8", stdio: "pipe" })).trim();
   });
   return answer2.startsWith("Z") || Date.parse(`${answer2.replace(/^\S+/, "")} UTC`) > startedMs + START_SLACK_MS;
 }
@@ -462,6 +469,11 @@ var promises_default = builtin7;
 var MAX_ADDRESS_BYTES = 103;
 var PIPE_INSTANCES = 4;
 var PIPE_POLL_MS = 20;
+var PROBE_WORKER_MS = 5e3;
+var PROBE_WORKER = `
+const { path, answer } = require('worker_threads').workerData;
+const tell = (value) => (Atomics.store(answer, 0, value), Atomics.notify(answer, 0), socket.destroy());
+const socket = require('net').connect(path, () => tell(1)).on('error', (error) => tell(error.errno));`;
 function withAddress(platform, folder, name, use) {
   if (platform === "win32") {
     return use(`\\\\.\\pipe\\blackbox-${sha256(node_fs_default.realpathSync.native(folder).toLowerCase())}-${name}`);
@@ -526,12 +538,24 @@ async function probePipe(address, answerMs) {
   }
   return "alive";
 }
+function connectInWorker(path) {
+  const answer2 = new Int32Array(new SharedArrayBuffer(4));
+  startOwnWorker(PROBE_WORKER, { workerData: { path, answer: answer2 } }).on("error", ignore).unref();
+  Atomics.wait(answer2, 0, 0, PROBE_WORKER_MS);
+  const errno = Atomics.load(answer2, 0);
+  if (errno === 1) return "alive";
+  const code = errno === 0 ? "ETIMEDOUT" : process.getBuiltinModule("node:util").getSystemErrorName(errno);
+  return stateAfter(Object.assign(new Error(`${code}: the folder's lock could not be asked`), { code }));
+}
+function probeNow(platform, folder, name) {
+  return withAddress(platform, folder, name, connectInWorker);
+}
 async function probe(platform, folder, name, answerMs) {
   if (platform === "win32") return withAddress(platform, folder, name, (pipe) => probePipe(pipe, answerMs));
   let socket;
   try {
     return await new Promise((resolve2, reject) => {
-      socket = withAddress(platform, folder, name, (path) => node_net_default.connect(path)).on("error", reject);
+      socket = withAddress(platform, folder, name, (path) => asOwnCall(() => node_net_default.connect(path))).on("error", reject);
       const alive = () => resolve2("alive");
       if (answerMs === void 0) socket.on("connect", alive);
       else
@@ -591,9 +615,9 @@ var NodeFile = class {
     return this.#fs.existsSync(this.#path);
   }
   isInPlace(minBytes) {
-    const own = this.#fs.fstatSync(this.#fd, { bigint: true });
+    const own2 = this.#fs.fstatSync(this.#fd, { bigint: true });
     try {
-      return own.size >= minBytes && this.#fs.statSync(this.#path, { bigint: true }).ino === own.ino;
+      return own2.size >= minBytes && this.#fs.statSync(this.#path, { bigint: true }).ino === own2.ino;
     } catch (error) {
       return !["ENOENT", "ENOTDIR"].includes(systemCode(error) ?? "");
     }
@@ -648,6 +672,14 @@ function createNodeDisk(platform, fs) {
       const stats = fs.statSync(path, { throwIfNoEntry: false, bigint: true });
       return stats && { type: stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other", id: `${stats.ino}` };
     },
+    freeBytes(folder) {
+      try {
+        const { blocks, bavail, bsize } = fs.statfsSync(folder);
+        return blocks > 0 ? bavail * bsize : Infinity;
+      } catch {
+        return Infinity;
+      }
+    },
     makeFolder: (path) => fs.mkdirSync(path, { recursive: true, mode: FOLDER_MODE }),
     syncFolder(path) {
       if (isWindows) return;
@@ -669,6 +701,7 @@ function createNodeDisk(platform, fs) {
     refusesWhenBusy: platform !== "linux",
     listen: (folder, name) => listen(platform, folder, name),
     probe: (folder, name, answerMs) => probe(platform, folder, name, answerMs),
+    probeNow: (folder, name) => probeNow(platform, folder, name),
     identifySelf,
     stateOfOwner
   };
@@ -1243,8 +1276,8 @@ var MAX_KEPT_OF_EACH = 30;
 function isTroubled({ writer, snapshots }) {
   return writer === "dead" || snapshots > 0;
 }
-function pruneSessions(root, own) {
-  const ended = listSessions(root).filter(({ writer, path }) => writer !== "attended" && path !== own);
+function pruneSessions(root, own2) {
+  const ended = listSessions(root).filter(({ writer, path }) => writer !== "attended" && path !== own2);
   const recent = ended.filter(({ lines, lastAt }) => lines > 0 && Date.now() - Date.parse(lastAt) < MAX_AGE_MS);
   const kept = /* @__PURE__ */ new Set([
     ...recent.filter(isTroubled).slice(-MAX_KEPT_OF_EACH),
@@ -2327,8 +2360,8 @@ function statusInCode(code) {
   return asStatus(Number(/^(?:HTTP_(?=3)|(?:HTTP_)?(?=[45]))(\d{3})$/.exec(String(code))?.[1]));
 }
 function classesOf(error, field) {
-  const [own, ...inherited] = classNames(error);
-  return [own, field(error, "name"), ...inherited].filter((name) => typeof name === "string");
+  const [own2, ...inherited] = classNames(error);
+  return [own2, field(error, "name"), ...inherited].filter((name) => typeof name === "string");
 }
 function namesOf({ all, field }) {
   const isName2 = (name) => typeof name === "string" && /^\S+$/.test(name.slice(0, 100));
@@ -2647,8 +2680,8 @@ var Finder = class {
     if (!ofTool) return;
     for (const episode of ofTool.unrecovered) episode.recoveredBy = line;
     ofTool.unrecovered.clear();
-    const own = ofTool.byAgent.get(call.agent);
-    if (own && call.n > lastSymptom(own).line.n) ofTool.byAgent.delete(call.agent);
+    const own2 = ofTool.byAgent.get(call.agent);
+    if (own2 && call.n > lastSymptom(own2).line.n) ofTool.byAgent.delete(call.agent);
   }
 };
 function turnOf({ runSeq }) {
@@ -3180,11 +3213,11 @@ var RECENT_CALLS = 12;
 function findLoop(history, calls) {
   let longest;
   for (const agent of new Set(calls.slice(-RECENT_CALLS).map((call) => call.agent))) {
-    const own = calls.filter((call) => call.agent === agent);
-    const recent = own.slice(-RECENT_CALLS).map((call) => history.signature(call));
+    const own2 = calls.filter((call) => call.agent === agent);
+    const recent = own2.slice(-RECENT_CALLS).map((call) => history.signature(call));
     for (const skipped of [void 0, ...new Set(recent)]) {
       for (let period = 1; period <= MAX_PERIOD; period++) {
-        const loop = loopAtEnd(history, own, period, skipped);
+        const loop = loopAtEnd(history, own2, period, skipped);
         if (loop && loop.calls.length > (longest?.calls.length ?? 0)) longest = loop;
       }
     }
@@ -4533,6 +4566,13 @@ function findNothing(history) {
     const fix = { text: text2, lines: [], basis: "there is nothing to go on, so it says where to look" };
     return { ...calm, ok: null, fix, what: { en: "Nothing was recorded.", ko: "\uAE30\uB85D\uB41C \uAC83\uC774 \uC5C6\uC2B5\uB2C8\uB2E4." } };
   }
+  if (trail.runFacts?.state === "open" && wasAskedToStop(trail)) {
+    const run = nameOf(trail.run);
+    return {
+      ...calm,
+      what: { en: `Run ${run} was interrupted by the stop.`, ko: `${run} \uC2E4\uD589\uC774 \uC815\uC9C0 \uC694\uCCAD\uC73C\uB85C \uC911\uB2E8\uB418\uC5C8\uC2B5\uB2C8\uB2E4.` }
+    };
+  }
   const long = awaited(history).find(
     ({ call, waitedMs, usualMs }) => usualMs === void 0 && waitedMs >= JUST_STARTED_MS && !history.workAfter(call.n)
   );
@@ -4991,18 +5031,18 @@ function ownCalls(session, open, { agent_id }) {
   const { agent } = session.describe({ agent_id });
   return open.filter((call) => call.agent === agent);
 }
-function awaitedCalls(session, open, own) {
-  const parent = own.find(({ tool }) => SUBAGENT_TOOLS2.has(tool));
+function awaitedCalls(session, open, own2) {
+  const parent = own2.find(({ tool }) => SUBAGENT_TOOLS2.has(tool));
   if (!parent) return [];
   const earlier = new Set(session.trail().entries.flatMap(({ n, agent }) => n < parent.n ? [agent] : []));
   return open.filter(({ n, agent }) => n > parent.n && agent !== parent.agent && !earlier.has(agent));
 }
 function interrupt(session, payload) {
   const open = session.openCalls();
-  const own = ownCalls(session, open, payload);
-  const rejected = payload.reason === "permission_denied" ? lastPrompted(session, open) ?? own.at(-1) : void 0;
+  const own2 = ownCalls(session, open, payload);
+  const rejected = payload.reason === "permission_denied" ? lastPrompted(session, open) ?? own2.at(-1) : void 0;
   if (rejected) session.endOpen(rejected, denial("Rejected at the permission prompt."));
-  for (const call of [...awaitedCalls(session, open, own), ...own].filter((call2) => call2 !== rejected)) {
+  for (const call of [...awaitedCalls(session, open, own2), ...own2].filter((call2) => call2 !== rejected)) {
     const ms = Math.max(0, Date.now() - Date.parse(call.at));
     session.endOpen(call, { ...interruption(TURN_INTERRUPTED), ms });
   }
@@ -5018,9 +5058,9 @@ function endStopped(session, { transcript_path }) {
 }
 function endTurn(session, payload) {
   const open = session.openCalls();
-  const own = ownCalls(session, open, payload);
-  for (const call of own) session.endOpen(call, UNKNOWN);
-  if (own.length === open.length) forgetPrompts(session);
+  const own2 = ownCalls(session, open, payload);
+  for (const call of own2) session.endOpen(call, UNKNOWN);
+  if (own2.length === open.length) forgetPrompts(session);
 }
 var HANDLERS = new Map(
   Object.entries({
@@ -5583,11 +5623,11 @@ function verdictOnWords(words2) {
 function isSensitive(verdict) {
   return verdict !== "plain" && verdict !== "descriptive" && verdict !== "public" && verdict !== "grant";
 }
-function inherit(outer, own) {
+function inherit(outer, own2) {
   if (outer === "private" || outer === "listed") return outer;
-  if (!isSensitive(outer) || own !== "plain" && own !== "grant" && own !== "doubtful" && own !== "generated")
-    return own;
-  if (outer === "generated") return own;
+  if (!isSensitive(outer) || own2 !== "plain" && own2 !== "grant" && own2 !== "doubtful" && own2 !== "generated")
+    return own2;
+  if (outer === "generated") return own2;
   return outer === "secret" || outer === "seed" || outer === "personal" || outer === "cookie" ? outer : "doubtful";
 }
 
@@ -5791,8 +5831,8 @@ function standIn(value, mostItems) {
   if (classes.some((each) => MACHINERY.test(each)) || SECRET_WRAPPER.test(name)) return `[${name}]`;
   const known = fromPlatform(value, classes, maxItems);
   if (known !== void 0) return known;
-  const own = fields(value, [], maxItems);
-  return own.size === 0 && name !== "Object" ? `[${name}]` : own;
+  const own2 = fields(value, [], maxItems);
+  return own2.size === 0 && name !== "Object" ? `[${name}]` : own2;
 }
 function fromPlatform(value, classes, maxItems) {
   const is = (name) => classes.includes(name) && Object.prototype.isPrototypeOf.call(platformPrototype(name) ?? {}, value);
@@ -5822,8 +5862,8 @@ function pairs(entries, maxItems, size) {
 function fields(value, inherited, maxItems) {
   const first = inherited.map((key) => [key, peekWithClassGetters(value, key)]).filter(([, found]) => found !== void 0);
   const keys = Object.keys(value).filter((key) => !inherited.includes(key));
-  const own = keys.slice(0, maxItems).map((key) => [key, ownField(value, key)]);
-  return new Listing("object", [...first, ...own].slice(0, maxItems), first.length + keys.length);
+  const own2 = keys.slice(0, maxItems).map((key) => [key, ownField(value, key)]);
+  return new Listing("object", [...first, ...own2].slice(0, maxItems), first.length + keys.length);
 }
 function unbox(value) {
   if (types.isStringObject(value)) return String.prototype.valueOf.call(value);
@@ -6749,9 +6789,9 @@ function findInBrackets(text2, { at, verdict }, scan, found) {
   for (const { 1: name, indices } of isLogin ? items.slice(1) : items) {
     const [start, end] = indices[2] ?? indices[3];
     const item = inside.slice(start, end);
-    let own = isLogin || items.length === 1 && !item.includes(" ") ? verdict : verdictOnItem2(item, verdict);
-    if (name !== void 0) own = isSensitive(inherit(verdict, scan.verdictOn(name))) ? "doubtful" : "plain";
-    if (!isTemplate(item)) findAt(at + start, item, own, found);
+    let own2 = isLogin || items.length === 1 && !item.includes(" ") ? verdict : verdictOnItem2(item, verdict);
+    if (name !== void 0) own2 = isSensitive(inherit(verdict, scan.verdictOn(name))) ? "doubtful" : "plain";
+    if (!isTemplate(item)) findAt(at + start, item, own2, found);
   }
   return at;
 }
@@ -7558,8 +7598,8 @@ function piecesByPath(records, isPlainKey) {
     } else if (isInspectable(value) && depth < MAX_DEPTH2 && !ArrayBuffer.isView(value) && !seen.has(value)) {
       seen.add(value);
       const index = depth === 0 && isCounted ? void 0 : peek(value, "index");
-      const own = typeof index === "number" ? `${path}#${index}` : path;
-      for (const inner of Object.keys(value)) visit(value, inner, `${own}/${inner}`, depth + 1);
+      const own2 = typeof index === "number" ? `${path}#${index}` : path;
+      for (const inner of Object.keys(value)) visit(value, inner, `${own2}/${inner}`, depth + 1);
     }
   }
   for (const key of Object.keys(records)) visit(records, key, "", 0);
@@ -7761,11 +7801,11 @@ var MaskedCopier = class _MaskedCopier {
     return this.copy(value, verdict, naming.role === "argv" ? programBeside(holder) : void 0);
   }
   bytes(value, verdict) {
-    const own = ArrayBuffer.isView(value) ? Buffer.from(value.buffer, value.byteOffset, value.byteLength) : Buffer.from(value);
-    this.spend(own.length);
-    if (isSensitive(verdict)) return this.masker.mask(own.toString("latin1"));
+    const own2 = ArrayBuffer.isView(value) ? Buffer.from(value.buffer, value.byteOffset, value.byteLength) : Buffer.from(value);
+    this.spend(own2.length);
+    if (isSensitive(verdict)) return this.masker.mask(own2.toString("latin1"));
     const kind = Reflect.get(BYTES, Symbol.toStringTag, value);
-    const bytes = new Uint8Array(kind === void 0 || kind.includes("8") ? this.maskBytes(own) : own);
+    const bytes = new Uint8Array(kind === void 0 || kind.includes("8") ? this.maskBytes(own2) : own2);
     if (Buffer.isBuffer(value)) return Buffer.from(bytes.buffer);
     if (kind === void 0) return types.isDataView(value) ? new DataView(bytes.buffer) : bytes.buffer;
     return new globalThis[kind](bytes.buffer);
@@ -8103,6 +8143,15 @@ function reasonOfDeath(found, facts) {
   return diedInTrouble(facts) ? "crash" : deathReason({ ...found, sinceN: found.state.sinceN });
 }
 
+// src/ring/room.ts
+var LEFT_BYTES = 1024 * 1024;
+var LEFT_TIMES = 8;
+function requireRoom(disk, dir, bytes) {
+  if (bytes <= 0 || disk.freeBytes(dir) - bytes >= Math.min(LEFT_BYTES, LEFT_TIMES * bytes)) return;
+  const message = "ENOSPC: the disk is nearly full, and the rest of it is left to the bot";
+  throw Object.assign(new Error(message), { code: "ENOSPC" });
+}
+
 // src/ring/runs/limits.ts
 var MIB2 = 1024 * 1024;
 var MAX_RUN_LINES = 2e4;
@@ -8141,6 +8190,7 @@ var MAX_BORROWED_BYTES = 4 * 1024 * 1024;
 // src/ring/runs/file.ts
 var SLACK_BYTES = 4 * 1024 * 1024;
 var RETRY_MS = 1e3;
+var ROOM_CHECK_BYTES = 16 * 1024;
 function countOf2({ opening, lines, dropped }) {
   return { seq: opening.seq, lastN: lines.at(-1)?.n ?? 0, lines: lines.length + (dropped?.lines ?? 0), dropped };
 }
@@ -8262,9 +8312,15 @@ var RunsFile = class {
   }
   #write(row) {
     const bytes = this.#file ? row : Buffer.concat([this.#writerRow, row]);
+    this.#requireRoom(this.#size, bytes.length);
     writeWhole(this.#file ??= this.#options.disk.create(this.#path), bytes, this.#size);
     this.#size += bytes.length;
     return { start: this.#size - row.length, end: this.#size };
+  }
+  /** Asking the disk costs as much as a small write, so it is asked only as the file passes each step of its size. */
+  #requireRoom(size, moreBytes) {
+    if (size % ROOM_CHECK_BYTES + moreBytes < ROOM_CHECK_BYTES) return;
+    requireRoom(this.#options.disk, this.#options.dir, moreBytes + ROOM_CHECK_BYTES);
   }
   /** Most of these files are gone before they need a sync, so they are made in the cheapest way, and reopened here. */
   #prepareToSync() {
@@ -8310,11 +8366,12 @@ var RunsFile = class {
   #writeAll(file) {
     const stored = /* @__PURE__ */ new Map();
     let size = 0;
-    function write(rows) {
+    const write = (rows) => {
       const bytes = Buffer.concat(rows);
+      this.#requireRoom(size, bytes.length);
       writeWhole(file, bytes, size);
       return { start: size, end: size += bytes.length };
-    }
+    };
     write([this.#writerRow]);
     for (const run of this.#stored.keys()) {
       const { opening, results, lines, isCut } = run;
@@ -8356,6 +8413,26 @@ var RunsFile = class {
     }
   }
 };
+
+// src/snapshot/likeness.ts
+var FIRST_FRAME = /^\s*at .*/m;
+function wording(message, id) {
+  const quotedId = id && new RegExp(`(?<![\\w\u2022-])${id.replace(/\W/g, "\\$&")}(?![\\w\u2022-])`, "g");
+  return (quotedId ? message.replace(quotedId, "#") : message).replace(
+    /(?:HTTP|status|code)\W{1,3}\d{3}\b|[\w.+-]{1,64}@[\w.-]+|[\w•-]+/gi,
+    (word2) => /^[\w•-]*\d|@/.test(word2) ? "#" : word2
+  );
+}
+function likenessOf2(cause, message, id) {
+  return [sha256(cause).slice(0, 8), sha256(wording(message, id)).slice(0, 8)];
+}
+function likenessOfCrash({ body, process: process2 }) {
+  const last = unseal(body.subarray(body.lastIndexOf(LF, -2) + 1, -1));
+  const failure = last?.ok ? void 0 : last;
+  const { how, code, signal, stack } = process2?.ending ?? {};
+  const place = FIRST_FRAME.exec(failure?.stack ?? stack ?? "")?.[0];
+  return likenessOf2([how, code, signal, failure?.code, place].join(), `${failure?.tool} ${failure?.error}`);
+}
 
 // src/postmortem/report.ts
 var MAX_FIELD_CHARS = 200;
@@ -8471,6 +8548,7 @@ function unlessForbidden(sync) {
   }
 }
 function writeDurably(disk, path, header, body) {
+  requireRoom(disk, dirname(path), header.length + body.length);
   const file = disk.create(path);
   try {
     writeWhole(file, header);
@@ -8528,17 +8606,23 @@ function repeatsOf(listed2, troubleOf2) {
     return trouble !== void 0 && seen.size === seen.add(trouble).size;
   });
 }
-function firstToGoFirst(listed2) {
+var causeOf2 = ({ reason, likeness }) => likeness?.[0] ?? reason.toLowerCase();
+function firstToGoFirst(listed2, groups) {
   const failedAlike = repeatsOf(listed2, ({ likeness }) => likeness?.join());
-  const byTrigger = EXPENDABLE.flatMap((triggers) => {
+  const byTrigger = groups.flatMap((triggers) => {
     const peers = listed2.filter(({ header }) => triggers.includes(header?.trigger));
-    return [
-      ...repeatsOf(peers, ({ session, reason, likeness }) => `${session}
-${likeness?.[0] ?? reason.toLowerCase()}`),
-      ...peers
-    ];
+    const ofSession = repeatsOf(peers, (header) => `${header.session}
+${causeOf2(header)}`);
+    return [...ofSession, ...repeatsOf(peers, causeOf2), ...peers];
   });
   return [.../* @__PURE__ */ new Set([...failedAlike, ...byTrigger])];
+}
+function shippedFirst(disk, listed2) {
+  const paths = listed2.map(({ path }) => path);
+  const folders = new Set(paths.map((path) => dirname(dirname(path))));
+  const shipped = new Map([...folders].map((dir) => [dir, shippedNames(disk, dir)]));
+  const hasCopy = (path) => Number(shipped.get(dirname(dirname(path))).has(basename(path)));
+  return paths.sort((a, b) => hasCopy(b) - hasCopy(a));
 }
 function boundSnapshots(disk, bound, spared) {
   const { dir, maxSnapshots } = bound;
@@ -8546,14 +8630,9 @@ function boundSnapshots(disk, bound, spared) {
   const paths = names.filter((name) => Number(UNFINISHED.exec(name)?.[1]) < Date.now() - ABANDONED_AFTER_MS).map((name) => join(dir, SNAPSHOTS_FOLDER, name));
   if (names.length > (maxSnapshots ?? DEFAULT_MAX_SNAPSHOTS)) {
     const listed2 = listKnown(disk, bound);
-    const shipped = shippedNames(disk, dir);
-    const hasCopy = (path) => Number(shipped.has(basename(path)));
-    const excessOf = (snapshots, most2) => {
-      const candidates = snapshots.map(({ path }) => path).filter((path) => path !== spared);
-      return candidates.sort((a, b) => hasCopy(b) - hasCopy(a)).slice(0, Math.max(0, snapshots.length - most2));
-    };
+    const excessOf = (snapshots, most2) => shippedFirst(disk, snapshots).filter((path) => path !== spared).slice(0, Math.max(0, snapshots.length - most2));
     const openRuns = listed2.filter(({ header }) => header?.trigger === "open-run");
-    paths.push(...excessOf(firstToGoFirst(listed2), maxSnapshots ?? DEFAULT_MAX_SNAPSHOTS));
+    paths.push(...excessOf(firstToGoFirst(listed2, EXPENDABLE), maxSnapshots ?? DEFAULT_MAX_SNAPSHOTS));
     paths.push(...excessOf(openRuns, maxSnapshots ?? DEFAULT_MAX_OPEN_RUNS));
   }
   for (const path of paths) unlessAbsent(() => disk.remove(path));
@@ -8561,7 +8640,8 @@ function boundSnapshots(disk, bound, spared) {
 }
 
 // src/snapshot/save.ts
-function saveSnapshot(disk, store, contents, cause) {
+function saveSnapshot(disk, store, contents, given) {
+  const cause = given.trigger === "crash" ? { ...given, likeness: likenessOfCrash(contents) } : given;
   const isAutomatic = cause.trigger !== "manual" && cause.trigger !== "open-run";
   let path;
   try {
@@ -8599,14 +8679,14 @@ function createAlert(dir, listeners) {
   const lastSeenMs = /* @__PURE__ */ new Map();
   return (failure) => {
     const error = asDiskError(dir, failure);
-    const cause = `${error.code} ${causeOf2(error)}`;
+    const cause = `${error.code} ${causeOf3(error)}`;
     const isNews = monotonicMs() - (lastSeenMs.get(cause) ?? -Infinity) > QUIET_MS;
     lastSeenMs.set(cause, monotonicMs());
     if (isNews) for (const listener of listeners.length > 0 ? listeners : [warn]) notify(listener, error);
     return error;
   };
 }
-function causeOf2(error) {
+function causeOf3(error) {
   return systemCode(error.cause) ?? error.code;
 }
 
@@ -8840,11 +8920,12 @@ async function tryClaim(disk, dir) {
     return { dir, failure };
   }
 }
+var slotOf2 = (dir, slot) => slot === 0 ? dir : join(dir, String(slot));
 async function claimFolder(disk, dir, waitMs, slots) {
   const deadline = monotonicMs() + waitMs;
   for (; ; ) {
     for (let slot = 0; slot <= (slots ? MAX_SLOTS : 0); slot++) {
-      const claim2 = await tryClaim(disk, slot === 0 ? dir : join(dir, String(slot)));
+      const claim2 = await tryClaim(disk, slotOf2(dir, slot));
       if (claim2) return claim2;
     }
     const leftMs = deadline - monotonicMs();
@@ -9009,6 +9090,11 @@ var RingBuffer = class {
   get linesLeft() {
     return this.current.firstN + this.current.maxLines - 1 - this.lastN;
   }
+  /** Raises the capacity, also that of the current file. */
+  grow(capacity) {
+    this.capacity = capacity;
+    this.current.maxLines = Math.max(this.current.maxLines, capacity / 2);
+  }
   switchFiles() {
     const bytes = Buffer.allocUnsafe(Math.max(FIRST_BUFFER_BYTES, Math.ceil(1.25 * this.current.length)));
     this.older = this.current;
@@ -9068,6 +9154,7 @@ var RingBuffer = class {
 // src/ring/process-state.ts
 var SLOT_BYTES2 = 16384;
 var BLOCK_SLOT = 2;
+var FACTS_BYTES = 3 * SLOT_BYTES2;
 function writerKey({ session, startedAt, pid }) {
   return `${session} ${startedAt} ${pid}`;
 }
@@ -9087,7 +9174,7 @@ function writeFacts(file, identity, seq, facts) {
   writeSlot(file, seq % 2, identity, seq, [{ ...facts, block: void 0 }, brief]);
 }
 function readSlots(disk, dir, identity) {
-  const bytes = unlessAbsent(() => disk.read(join(dir, STATE_FILE), 3 * SLOT_BYTES2, STATE_BYTES)) ?? Buffer.alloc(0);
+  const bytes = unlessAbsent(() => disk.read(join(dir, STATE_FILE), FACTS_BYTES, STATE_BYTES)) ?? Buffer.alloc(0);
   const [first, second, block] = [0, 1, BLOCK_SLOT].map((slot) => {
     const text2 = bytes.subarray(slot * SLOT_BYTES2, (slot + 1) * SLOT_BYTES2);
     const stored = unseal(text2.subarray(0, contentEnd(text2)));
@@ -9242,6 +9329,7 @@ function recover(bytes, isAbandoned) {
 // src/ring/reserved-file.ts
 var BYTES_PER_LINE = 1024;
 var BLOCK_BYTES = 4096;
+var FILL_BYTES = 256 * 1024;
 var spaces;
 function reservedBytes(lines) {
   return wholeBlocks(lines * BYTES_PER_LINE);
@@ -9252,15 +9340,19 @@ function wholeBlocks(bytes) {
 var ReservedFile = class {
   file;
   size;
+  #requireRoom;
   /** Past this there are only spaces. */
   #usedBytes;
   #isPaddingInDoubt = false;
-  constructor(file, usedBytes) {
+  /** `requireRoom` throws if the file may not grow by that many bytes. */
+  constructor(file, usedBytes, requireRoom2) {
     this.file = file;
+    this.#requireRoom = requireRoom2;
     this.size = file.size();
     this.#usedBytes = usedBytes;
   }
   write(bytes, start, end) {
+    if (end > this.size) this.#requireRoom(FILL_BYTES);
     if (end > this.#usedBytes) this.#usedBytes = end;
     this.file.write(bytes, start, end, start);
     if (end > this.size) this.size = end;
@@ -9269,8 +9361,12 @@ var ReservedFile = class {
   }
   reserve(bytes) {
     if (bytes <= this.size) return;
+    this.#requireRoom(wholeBlocks(bytes) - this.size);
     try {
       this.#fill(this.size, wholeBlocks(bytes));
+    } catch (error) {
+      quietly(() => this.file.truncate(this.size));
+      throw error;
     } finally {
       this.size = this.file.size();
     }
@@ -9297,7 +9393,7 @@ var ReservedFile = class {
   }
   #fill(start, end) {
     for (let position = start; position < end; position += spaces.length) {
-      spaces ??= Buffer.alloc(256 * 1024, SPACE);
+      spaces ??= Buffer.alloc(FILL_BYTES, SPACE);
       this.file.write(spaces, 0, Math.min(spaces.length, end - position), position);
     }
   }
@@ -9476,6 +9572,13 @@ var Ring = class {
   mark(open) {
     this.#runNow(this.#storeState({ ...this.identity, ...this.#position(), open, emptying: false }));
   }
+  /** Raises the capacity, or throws if the disk has no room for that. */
+  grow(capacity) {
+    this.flush();
+    for (const file of this.#parts.files) file.reserve(reservedBytes(capacity / 2));
+    this.buffer.grow(capacity);
+    this.mark(true);
+  }
   storeFacts(seq, facts) {
     writeFacts(this.#parts.state.file, this.identity, seq, facts);
   }
@@ -9631,11 +9734,12 @@ function startFrom(bytes, { identity, buffer, keptLock, capacity, saveUnclosed }
   const fresh = { ...sized, totals: { calls: 0, incidents: 0 }, openCalls: [], failingTools: void 0 };
   return { buffer: new RingBuffer(fresh), identity: { ...identity, chainId, sinceN: image.lastN + 1 } };
 }
-function layOut(file, { state, files }, buffer, index) {
+function layOut(file, { state, files }, buffer, index, { disk, dir }) {
   const found = files[index];
   const { bytes, length } = buffer.current.file === index ? buffer.current : buffer.older;
   const end = contentEnd(found);
-  const reserved = new ReservedFile(file, end === 0 ? 0 : Math.min(end + 1, found.length));
+  const usedBytes = end === 0 ? 0 : Math.min(end + 1, found.length);
+  const reserved = new ReservedFile(file, usedBytes, (bytes2) => requireRoom(disk, dir, bytes2));
   const isInPlace = (upTo) => bytes.subarray(0, upTo).equals(found.subarray(0, upTo));
   if (!isInPlace(length)) reserved.write(bytes, isInPlace(length - 1) ? length - 1 : 0, length);
   reserved.blankFrom(length);
@@ -9648,9 +9752,11 @@ function openRing(options) {
   const bytes = readRingBytes(disk, dir);
   recoverOpenRuns(disk, dir, bytes, options.identity, options.saveOpenRuns);
   const { buffer, identity } = startFrom(bytes, options);
+  const isNew = !bytes.state && bytes.files.every(({ length }) => length === 0);
+  if (isNew) requireRoom(disk, dir, STATE_BYTES + FACTS_BYTES + 2 * reservedBytes(buffer.current.maxLines));
   const opened = [];
   const open = (name) => opened[opened.push(disk.open(join(dir, name))) - 1];
-  const ringFile = (index) => layOut(open(RING_FILES[index]), bytes, buffer, index);
+  const ringFile = (index) => layOut(open(RING_FILES[index]), bytes, buffer, index, options);
   try {
     const state = new StateWriter(open(STATE_FILE), bytes.state);
     if (durable) state.file.sync();
@@ -9665,6 +9771,7 @@ function openRing(options) {
     runsFile?.attach(identity);
     return ring;
   } catch (error) {
+    if (isNew && isDiskFull(error)) for (const file of opened) quietly(() => file.truncate(0));
     for (const file of opened) file.close();
     throw error;
   }
@@ -9711,7 +9818,11 @@ var Backlog = class {
 
 // src/recorder/results/rerun-slot.ts
 var SLOT = /* @__PURE__ */ Symbol.for("black-box-recorder.rerun");
-var rerunSlot = globalThis[SLOT] ??= {};
+var rerunSlot = globalThis[SLOT] ??= Object.seal({
+  storage: void 0,
+  usesLangChain: void 0,
+  langChainCalls: void 0
+});
 function currentRerun() {
   return rerunSlot.storage?.getStore();
 }
@@ -9812,6 +9923,17 @@ var LineWriter = class {
       return this.fail(failure);
     }
   }
+  /** Raises the capacity at once. A lower one is ignored. */
+  grow(capacity) {
+    if (capacity <= this.buffer.capacity) return;
+    try {
+      if (this.#isHealthy()) return this.#ring.grow(capacity);
+    } catch (failure) {
+      return void this.fail(failure);
+    }
+    this.#options.capacity = capacity;
+    this.buffer.capacity = capacity;
+  }
   /** Restores files that were replaced while no line came. A folder that was deleted stays so until the next line. */
   checkFiles() {
     if (this.#isHealthy() && !this.#isInPlace(true) && this.#options.lock.isHeld()) this.#restoreFiles();
@@ -9904,7 +10026,7 @@ var LineWriter = class {
     }
   }
   #hold(line) {
-    this.#backlog.hold(line, this.buffer.capacity, this.#outage ? causeOf2(this.#outage) : "BLACKBOX_DISK");
+    this.#backlog.hold(line, this.buffer.capacity, this.#outage ? causeOf3(this.#outage) : "BLACKBOX_DISK");
   }
   #writeAndSyncLater(ring) {
     ring.write();
@@ -10094,7 +10216,9 @@ function openRunSaver(disk, bound, save) {
   return (runs) => {
     for (const run of runs.slice(0, bound.maxSnapshots ?? DEFAULT_MAX_OPEN_RUNS).reverse()) {
       const key = `${run.writer.startedAt} ${run.facts.seq}`;
-      if (!saved.has(key)) save(contentsOfRun(run), { reason: "crash", trigger: "open-run" });
+      const ending = run.process?.ending;
+      const reason = ending && !isBadEnding(ending) ? "interrupted" : "crash";
+      if (!saved.has(key)) save(contentsOfRun(run), { reason, trigger: "open-run" });
       saved.add(key);
     }
     quietly(() => boundSnapshots(disk, bound));
@@ -10114,11 +10238,14 @@ var Shipper = class {
   #failed = /* @__PURE__ */ new Set();
   /** Those whose `ship` has not settled, or whose mark the disk refused. */
   #skipped = /* @__PURE__ */ new Set();
+  #isOwn;
   #timer;
   #retryMs = FIRST_RETRY_MS;
   #isBusy = false;
   #isStopped = false;
-  constructor(disk, dir, ship, onError) {
+  /** `isOwn` leaves out the snapshots that are another's to ship. */
+  constructor(disk, dir, ship, onError, isOwn = (_path) => true) {
+    this.#isOwn = isOwn;
     this.#disk = disk;
     this.#dir = dir;
     this.#ship = ship;
@@ -10154,7 +10281,7 @@ var Shipper = class {
   /** A snapshot that has not been tried, or else one that has failed. */
   #next(mayRetry) {
     let waiting = /* @__PURE__ */ new Set();
-    quietly(() => waiting = new Set(unshippedPaths(this.#disk, this.#dir)));
+    quietly(() => waiting = new Set(unshippedPaths(this.#disk, this.#dir).filter(this.#isOwn)));
     for (const path of this.#failed) if (!waiting.has(path)) this.#failed.delete(path);
     const untried = [...waiting].find((path) => !this.#failed.has(path) && !this.#skipped.has(path));
     return untried ?? (mayRetry ? this.#failed.values().next().value : void 0);
@@ -10176,7 +10303,7 @@ var Shipper = class {
     let reason = "unknown";
     quietly(() => reason = readHeader(this.#disk, path)?.reason ?? reason);
     try {
-      await this.#ship({ path, reason });
+      await asOwnTask(() => this.#ship({ path, reason }));
     } catch (cause) {
       this.#skipped.delete(path);
       this.#failed.add(path);
@@ -10290,9 +10417,11 @@ function checkedDir(disk, options) {
 async function openCore(disk, options, role = {}) {
   const wanted = checkedDir(disk, options);
   const { durability, waitMs = 0, slots = false } = options;
-  await startHashing();
+  startHashing();
   const claim2 = durability === "memory" ? void 0 : await claimFolder(disk, wanted, waitMs, slots);
-  const core = new RecorderCore(disk, claim2?.dir ?? wanted, claim2, options, role);
+  return withOpenFiles(new RecorderCore(disk, claim2?.dir ?? wanted, claim2, options, role), options);
+}
+function withOpenFiles(core, options) {
   try {
     core.writer.openFiles();
   } catch (failure) {
@@ -10340,9 +10469,9 @@ function reopens({ hook_event_name }) {
 }
 function clientsOf(payload, stored) {
   if (stored && (stored.hasLeft ? !reopens(payload) : isClientAlive(stored))) return { before: stored, after: stored };
-  const own = findClient(payload.session_id);
+  const own2 = findClient(payload.session_id);
   const continues = stored && !stored.hasLeft && payload.hook_event_name !== "SessionStart";
-  return { before: continues ? stored : own, after: own };
+  return { before: continues ? stored : own2, after: own2 };
 }
 async function openSession(dir, payload, onError) {
   const options = { ...SETTINGS, dir, session: shorten(payload.session_id, MAX_ID_CHARS), onError };
@@ -10371,7 +10500,6 @@ async function record(folders, fail) {
   if (!handle) return;
   const dir = sessionFolder(root, payload.session_id);
   folders.unshift(dir);
-  await startHashing();
   if (isSettledBatch(dir, payload)) return;
   const core = await openSession(dir, payload, fail);
   try {

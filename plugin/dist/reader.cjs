@@ -9,8 +9,8 @@ var __hasOwnProp = Object.prototype.hasOwnProperty;
 var __commonJS = (cb, mod) => function __require() {
   try {
     return mod || (0, cb[__getOwnPropNames(cb)[0]])((mod = { exports: {} }).exports, mod), mod.exports;
-  } catch (e2) {
-    throw mod = 0, e2;
+  } catch (e) {
+    throw mod = 0, e;
   }
 };
 var __copyProps = (to, from, except, desc) => {
@@ -95,48 +95,6 @@ var dirname = /* @__PURE__ */ (() => builtin.dirname)();
 var basename = /* @__PURE__ */ (() => builtin.basename)();
 var sep = /* @__PURE__ */ (() => builtin.sep)();
 
-// builtin:node:crypto
-var builtin2 = process.getBuiltinModule("node:crypto");
-var node_crypto_default = builtin2;
-
-// node_modules/xxhash-wasm/esm/xxhash-wasm.js
-var t = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0, 1, 48, 8, 96, 3, 127, 127, 127, 1, 127, 96, 3, 127, 127, 127, 0, 96, 2, 127, 127, 0, 96, 1, 127, 1, 127, 96, 3, 127, 127, 126, 1, 126, 96, 3, 126, 127, 127, 1, 126, 96, 2, 127, 126, 0, 96, 1, 127, 1, 126, 3, 11, 10, 0, 0, 2, 1, 3, 4, 5, 6, 1, 7, 5, 3, 1, 0, 1, 7, 85, 9, 3, 109, 101, 109, 2, 0, 5, 120, 120, 104, 51, 50, 0, 0, 6, 105, 110, 105, 116, 51, 50, 0, 2, 8, 117, 112, 100, 97, 116, 101, 51, 50, 0, 3, 8, 100, 105, 103, 101, 115, 116, 51, 50, 0, 4, 5, 120, 120, 104, 54, 52, 0, 5, 6, 105, 110, 105, 116, 54, 52, 0, 7, 8, 117, 112, 100, 97, 116, 101, 54, 52, 0, 8, 8, 100, 105, 103, 101, 115, 116, 54, 52, 0, 9, 10, 251, 22, 10, 242, 1, 1, 4, 127, 32, 0, 32, 1, 106, 33, 3, 32, 1, 65, 16, 79, 4, 127, 32, 3, 65, 16, 107, 33, 6, 32, 2, 65, 168, 136, 141, 161, 2, 106, 33, 3, 32, 2, 65, 137, 235, 208, 208, 7, 107, 33, 4, 32, 2, 65, 207, 140, 162, 142, 6, 106, 33, 5, 3, 64, 32, 3, 32, 0, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 3, 32, 4, 32, 0, 65, 4, 106, 34, 0, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 4, 32, 2, 32, 0, 65, 4, 106, 34, 0, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 2, 32, 5, 32, 0, 65, 4, 106, 34, 0, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 5, 32, 6, 32, 0, 65, 4, 106, 34, 0, 79, 13, 0, 11, 32, 2, 65, 12, 119, 32, 5, 65, 18, 119, 106, 32, 4, 65, 7, 119, 106, 32, 3, 65, 1, 119, 106, 5, 32, 2, 65, 177, 207, 217, 178, 1, 106, 11, 32, 1, 106, 32, 0, 32, 1, 65, 15, 113, 16, 1, 11, 146, 1, 0, 32, 1, 32, 2, 106, 33, 2, 3, 64, 32, 1, 65, 4, 106, 32, 2, 75, 69, 4, 64, 32, 0, 32, 1, 40, 2, 0, 65, 189, 220, 202, 149, 124, 108, 106, 65, 17, 119, 65, 175, 214, 211, 190, 2, 108, 33, 0, 32, 1, 65, 4, 106, 33, 1, 12, 1, 11, 11, 3, 64, 32, 1, 32, 2, 79, 69, 4, 64, 32, 0, 32, 1, 45, 0, 0, 65, 177, 207, 217, 178, 1, 108, 106, 65, 11, 119, 65, 177, 243, 221, 241, 121, 108, 33, 0, 32, 1, 65, 1, 106, 33, 1, 12, 1, 11, 11, 32, 0, 32, 0, 65, 15, 118, 115, 65, 247, 148, 175, 175, 120, 108, 34, 0, 65, 13, 118, 32, 0, 115, 65, 189, 220, 202, 149, 124, 108, 34, 0, 65, 16, 118, 32, 0, 115, 11, 63, 0, 32, 0, 65, 8, 106, 32, 1, 65, 168, 136, 141, 161, 2, 106, 54, 2, 0, 32, 0, 65, 12, 106, 32, 1, 65, 137, 235, 208, 208, 7, 107, 54, 2, 0, 32, 0, 65, 16, 106, 32, 1, 54, 2, 0, 32, 0, 65, 20, 106, 32, 1, 65, 207, 140, 162, 142, 6, 106, 54, 2, 0, 11, 195, 4, 1, 6, 127, 32, 1, 32, 2, 106, 33, 6, 32, 0, 65, 24, 106, 33, 4, 32, 0, 65, 40, 106, 40, 2, 0, 33, 3, 32, 0, 32, 0, 40, 2, 0, 32, 2, 106, 54, 2, 0, 32, 0, 65, 4, 106, 34, 5, 32, 5, 40, 2, 0, 32, 2, 65, 16, 79, 32, 0, 40, 2, 0, 65, 16, 79, 114, 114, 54, 2, 0, 32, 2, 32, 3, 106, 65, 16, 73, 4, 64, 32, 3, 32, 4, 106, 32, 1, 32, 2, 252, 10, 0, 0, 32, 0, 65, 40, 106, 32, 2, 32, 3, 106, 54, 2, 0, 15, 11, 32, 3, 4, 64, 32, 3, 32, 4, 106, 32, 1, 65, 16, 32, 3, 107, 34, 2, 252, 10, 0, 0, 32, 0, 65, 8, 106, 34, 3, 32, 3, 40, 2, 0, 32, 4, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 54, 2, 0, 32, 0, 65, 12, 106, 34, 3, 32, 3, 40, 2, 0, 32, 4, 65, 4, 106, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 54, 2, 0, 32, 0, 65, 16, 106, 34, 3, 32, 3, 40, 2, 0, 32, 4, 65, 8, 106, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 54, 2, 0, 32, 0, 65, 20, 106, 34, 3, 32, 3, 40, 2, 0, 32, 4, 65, 12, 106, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 54, 2, 0, 32, 0, 65, 40, 106, 65, 0, 54, 2, 0, 32, 1, 32, 2, 106, 33, 1, 11, 32, 1, 32, 6, 65, 16, 107, 77, 4, 64, 32, 6, 65, 16, 107, 33, 8, 32, 0, 65, 8, 106, 40, 2, 0, 33, 2, 32, 0, 65, 12, 106, 40, 2, 0, 33, 3, 32, 0, 65, 16, 106, 40, 2, 0, 33, 5, 32, 0, 65, 20, 106, 40, 2, 0, 33, 7, 3, 64, 32, 2, 32, 1, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 2, 32, 3, 32, 1, 65, 4, 106, 34, 1, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 3, 32, 5, 32, 1, 65, 4, 106, 34, 1, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 5, 32, 7, 32, 1, 65, 4, 106, 34, 1, 40, 2, 0, 65, 247, 148, 175, 175, 120, 108, 106, 65, 13, 119, 65, 177, 243, 221, 241, 121, 108, 33, 7, 32, 8, 32, 1, 65, 4, 106, 34, 1, 79, 13, 0, 11, 32, 0, 65, 8, 106, 32, 2, 54, 2, 0, 32, 0, 65, 12, 106, 32, 3, 54, 2, 0, 32, 0, 65, 16, 106, 32, 5, 54, 2, 0, 32, 0, 65, 20, 106, 32, 7, 54, 2, 0, 11, 32, 1, 32, 6, 73, 4, 64, 32, 4, 32, 1, 32, 6, 32, 1, 107, 34, 1, 252, 10, 0, 0, 32, 0, 65, 40, 106, 32, 1, 54, 2, 0, 11, 11, 97, 1, 1, 127, 32, 0, 65, 16, 106, 40, 2, 0, 33, 1, 32, 0, 65, 4, 106, 40, 2, 0, 4, 127, 32, 1, 65, 12, 119, 32, 0, 65, 20, 106, 40, 2, 0, 65, 18, 119, 106, 32, 0, 65, 12, 106, 40, 2, 0, 65, 7, 119, 106, 32, 0, 65, 8, 106, 40, 2, 0, 65, 1, 119, 106, 5, 32, 1, 65, 177, 207, 217, 178, 1, 106, 11, 32, 0, 40, 2, 0, 106, 32, 0, 65, 24, 106, 32, 0, 65, 40, 106, 40, 2, 0, 16, 1, 11, 255, 3, 2, 3, 126, 1, 127, 32, 0, 32, 1, 106, 33, 6, 32, 1, 65, 32, 79, 4, 126, 32, 6, 65, 32, 107, 33, 6, 32, 2, 66, 214, 235, 130, 238, 234, 253, 137, 245, 224, 0, 124, 33, 3, 32, 2, 66, 177, 169, 172, 193, 173, 184, 212, 166, 61, 125, 33, 4, 32, 2, 66, 249, 234, 208, 208, 231, 201, 161, 228, 225, 0, 124, 33, 5, 3, 64, 32, 3, 32, 0, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 3, 32, 4, 32, 0, 65, 8, 106, 34, 0, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 4, 32, 2, 32, 0, 65, 8, 106, 34, 0, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 2, 32, 5, 32, 0, 65, 8, 106, 34, 0, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 5, 32, 6, 32, 0, 65, 8, 106, 34, 0, 79, 13, 0, 11, 32, 2, 66, 12, 137, 32, 5, 66, 18, 137, 124, 32, 4, 66, 7, 137, 124, 32, 3, 66, 1, 137, 124, 32, 3, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 32, 4, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 32, 2, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 32, 5, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 5, 32, 2, 66, 197, 207, 217, 178, 241, 229, 186, 234, 39, 124, 11, 32, 1, 173, 124, 32, 0, 32, 1, 65, 31, 113, 16, 6, 11, 134, 2, 0, 32, 1, 32, 2, 106, 33, 2, 3, 64, 32, 2, 32, 1, 65, 8, 106, 79, 4, 64, 32, 1, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 32, 0, 133, 66, 27, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 33, 0, 32, 1, 65, 8, 106, 33, 1, 12, 1, 11, 11, 32, 1, 65, 4, 106, 32, 2, 77, 4, 64, 32, 0, 32, 1, 53, 2, 0, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 23, 137, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 249, 243, 221, 241, 153, 246, 153, 171, 22, 124, 33, 0, 32, 1, 65, 4, 106, 33, 1, 11, 3, 64, 32, 1, 32, 2, 73, 4, 64, 32, 0, 32, 1, 49, 0, 0, 66, 197, 207, 217, 178, 241, 229, 186, 234, 39, 126, 133, 66, 11, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 0, 32, 1, 65, 1, 106, 33, 1, 12, 1, 11, 11, 32, 0, 32, 0, 66, 33, 136, 133, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 34, 0, 32, 0, 66, 29, 136, 133, 66, 249, 243, 221, 241, 153, 246, 153, 171, 22, 126, 34, 0, 32, 0, 66, 32, 136, 133, 11, 77, 0, 32, 0, 65, 8, 106, 32, 1, 66, 214, 235, 130, 238, 234, 253, 137, 245, 224, 0, 124, 55, 3, 0, 32, 0, 65, 16, 106, 32, 1, 66, 177, 169, 172, 193, 173, 184, 212, 166, 61, 125, 55, 3, 0, 32, 0, 65, 24, 106, 32, 1, 55, 3, 0, 32, 0, 65, 32, 106, 32, 1, 66, 249, 234, 208, 208, 231, 201, 161, 228, 225, 0, 124, 55, 3, 0, 11, 244, 4, 2, 3, 127, 4, 126, 32, 1, 32, 2, 106, 33, 5, 32, 0, 65, 40, 106, 33, 4, 32, 0, 65, 200, 0, 106, 40, 2, 0, 33, 3, 32, 0, 32, 0, 41, 3, 0, 32, 2, 173, 124, 55, 3, 0, 32, 2, 32, 3, 106, 65, 32, 73, 4, 64, 32, 3, 32, 4, 106, 32, 1, 32, 2, 252, 10, 0, 0, 32, 0, 65, 200, 0, 106, 32, 2, 32, 3, 106, 54, 2, 0, 15, 11, 32, 3, 4, 64, 32, 3, 32, 4, 106, 32, 1, 65, 32, 32, 3, 107, 34, 2, 252, 10, 0, 0, 32, 0, 65, 8, 106, 34, 3, 32, 3, 41, 3, 0, 32, 4, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 55, 3, 0, 32, 0, 65, 16, 106, 34, 3, 32, 3, 41, 3, 0, 32, 4, 65, 8, 106, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 55, 3, 0, 32, 0, 65, 24, 106, 34, 3, 32, 3, 41, 3, 0, 32, 4, 65, 16, 106, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 55, 3, 0, 32, 0, 65, 32, 106, 34, 3, 32, 3, 41, 3, 0, 32, 4, 65, 24, 106, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 55, 3, 0, 32, 0, 65, 200, 0, 106, 65, 0, 54, 2, 0, 32, 1, 32, 2, 106, 33, 1, 11, 32, 1, 65, 32, 106, 32, 5, 77, 4, 64, 32, 5, 65, 32, 107, 33, 2, 32, 0, 65, 8, 106, 41, 3, 0, 33, 6, 32, 0, 65, 16, 106, 41, 3, 0, 33, 7, 32, 0, 65, 24, 106, 41, 3, 0, 33, 8, 32, 0, 65, 32, 106, 41, 3, 0, 33, 9, 3, 64, 32, 6, 32, 1, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 6, 32, 7, 32, 1, 65, 8, 106, 34, 1, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 7, 32, 8, 32, 1, 65, 8, 106, 34, 1, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 8, 32, 9, 32, 1, 65, 8, 106, 34, 1, 41, 3, 0, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 124, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 33, 9, 32, 2, 32, 1, 65, 8, 106, 34, 1, 79, 13, 0, 11, 32, 0, 65, 8, 106, 32, 6, 55, 3, 0, 32, 0, 65, 16, 106, 32, 7, 55, 3, 0, 32, 0, 65, 24, 106, 32, 8, 55, 3, 0, 32, 0, 65, 32, 106, 32, 9, 55, 3, 0, 11, 32, 1, 32, 5, 73, 4, 64, 32, 4, 32, 1, 32, 5, 32, 1, 107, 34, 1, 252, 10, 0, 0, 32, 0, 65, 200, 0, 106, 32, 1, 54, 2, 0, 11, 11, 188, 2, 1, 5, 126, 32, 0, 65, 24, 106, 41, 3, 0, 33, 1, 32, 0, 41, 3, 0, 34, 2, 66, 32, 90, 4, 126, 32, 0, 65, 8, 106, 41, 3, 0, 34, 3, 66, 1, 137, 32, 0, 65, 16, 106, 41, 3, 0, 34, 4, 66, 7, 137, 124, 32, 1, 66, 12, 137, 32, 0, 65, 32, 106, 41, 3, 0, 34, 5, 66, 18, 137, 124, 124, 32, 3, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 32, 4, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 32, 1, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 32, 5, 66, 207, 214, 211, 190, 210, 199, 171, 217, 66, 126, 66, 31, 137, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 133, 66, 135, 149, 175, 175, 152, 182, 222, 155, 158, 127, 126, 66, 157, 163, 181, 234, 131, 177, 141, 138, 250, 0, 125, 5, 32, 1, 66, 197, 207, 217, 178, 241, 229, 186, 234, 39, 124, 11, 32, 2, 124, 32, 0, 65, 40, 106, 32, 2, 66, 31, 131, 167, 16, 6, 11]);
-async function e() {
-  return (function(t2) {
-    const { exports: { mem: e2, xxh32: n, xxh64: r, init32: i, update32: a, digest32: o, init64: s, update64: u, digest64: c } } = t2;
-    let h = new Uint8Array(e2.buffer);
-    function g(t3, n2) {
-      if (e2.buffer.byteLength < t3 + n2) {
-        const r2 = Math.ceil((t3 + n2 - e2.buffer.byteLength) / 65536);
-        e2.grow(r2), h = new Uint8Array(e2.buffer);
-      }
-    }
-    function f(t3, e3, n2, r2, i2, a2) {
-      g(t3);
-      const o2 = new Uint8Array(t3);
-      return h.set(o2), n2(0, e3), o2.set(h.subarray(0, t3)), { update(e4) {
-        let n3;
-        return h.set(o2), "string" == typeof e4 ? (g(3 * e4.length, t3), n3 = w.encodeInto(e4, h.subarray(t3)).written) : (g(e4.byteLength, t3), h.set(e4, t3), n3 = e4.byteLength), r2(0, t3, n3), o2.set(h.subarray(0, t3)), this;
-      }, digest: () => (h.set(o2), a2(i2(0))) };
-    }
-    function y(t3) {
-      return t3 >>> 0;
-    }
-    const b = 2n ** 64n - 1n;
-    function d(t3) {
-      return t3 & b;
-    }
-    const w = new TextEncoder(), l = 0, p = 0n;
-    function x(t3, e3 = l) {
-      return g(3 * t3.length, 0), y(n(0, w.encodeInto(t3, h).written, e3));
-    }
-    function L(t3, e3 = p) {
-      return g(3 * t3.length, 0), d(r(0, w.encodeInto(t3, h).written, e3));
-    }
-    return { h32: x, h32ToString: (t3, e3 = l) => x(t3, e3).toString(16).padStart(8, "0"), h32Raw: (t3, e3 = l) => (g(t3.byteLength, 0), h.set(t3), y(n(0, t3.byteLength, e3))), create32: (t3 = l) => f(48, t3, i, a, o, y), h64: L, h64ToString: (t3, e3 = p) => L(t3, e3).toString(16).padStart(16, "0"), h64Raw: (t3, e3 = p) => (g(t3.byteLength, 0), h.set(t3), d(r(0, t3.byteLength, e3))), create64: (t3 = p) => f(88, t3, s, u, c, d) };
-  })((await WebAssembly.instantiate(t)).instance);
-}
-
 // src/errors.ts
 var BRAND = /* @__PURE__ */ Symbol.for("black-box-recorder.error");
 var BlackboxError = class extends Error {
@@ -177,28 +135,6 @@ function quietly(action) {
     action();
   } catch {
   }
-}
-
-// src/chain/hash.ts
-var GENESIS = "0".repeat(64);
-var wasm;
-async function startHashing() {
-  try {
-    wasm ??= await e();
-  } catch (cause) {
-    const advice = cause instanceof RangeError ? "It reserves about 10 GB of address space: raise `ulimit -v`, or start Node with --disable-wasm-trap-handler." : "It is off under --jitless.";
-    const message = `The recorder needs WebAssembly, which could not start (${messageOf(cause)}). ${advice}`;
-    throw new BlackboxError("BLACKBOX_UNSUPPORTED", message, { cause });
-  }
-}
-function xxh64(bytes) {
-  return wasm.h64Raw(bytes).toString(16).padStart(16, "0");
-}
-function viewOf(bytes, start, end) {
-  return new Uint8Array(bytes.buffer, bytes.byteOffset + start, end - start);
-}
-function sha256(data) {
-  return node_crypto_default.hash("sha256", data);
 }
 
 // src/printable.ts
@@ -586,8 +522,8 @@ function faultOf({ code, status, names, texts, sqlState, asksToWait }) {
 }
 
 // builtin:node:util
-var builtin3 = process.getBuiltinModule("node:util");
-var types = /* @__PURE__ */ (() => builtin3.types)();
+var builtin2 = process.getBuiltinModule("node:util");
+var types = /* @__PURE__ */ (() => builtin2.types)();
 
 // src/outcome/peek.ts
 var MAX_PROTOTYPES = 16;
@@ -894,8 +830,8 @@ function statusInCode(code) {
   return asStatus(Number(/^(?:HTTP_(?=3)|(?:HTTP_)?(?=[45]))(\d{3})$/.exec(String(code))?.[1]));
 }
 function classesOf(error, field) {
-  const [own, ...inherited] = classNames(error);
-  return [own, field(error, "name"), ...inherited].filter((name) => typeof name === "string");
+  const [own2, ...inherited] = classNames(error);
+  return [own2, field(error, "name"), ...inherited].filter((name) => typeof name === "string");
 }
 function namesOf({ all, field }) {
   const isName = (name) => typeof name === "string" && /^\S+$/.test(name.slice(0, 100));
@@ -1688,8 +1624,8 @@ var Finder = class {
     if (!ofTool) return;
     for (const episode of ofTool.unrecovered) episode.recoveredBy = line;
     ofTool.unrecovered.clear();
-    const own = ofTool.byAgent.get(call.agent);
-    if (own && call.n > lastSymptom(own).line.n) ofTool.byAgent.delete(call.agent);
+    const own2 = ofTool.byAgent.get(call.agent);
+    if (own2 && call.n > lastSymptom(own2).line.n) ofTool.byAgent.delete(call.agent);
   }
 };
 function turnOf({ runSeq }) {
@@ -2221,11 +2157,11 @@ var RECENT_CALLS = 12;
 function findLoop(history, calls) {
   let longest;
   for (const agent of new Set(calls.slice(-RECENT_CALLS).map((call) => call.agent))) {
-    const own = calls.filter((call) => call.agent === agent);
-    const recent = own.slice(-RECENT_CALLS).map((call) => history.signature(call));
+    const own2 = calls.filter((call) => call.agent === agent);
+    const recent = own2.slice(-RECENT_CALLS).map((call) => history.signature(call));
     for (const skipped of [void 0, ...new Set(recent)]) {
       for (let period = 1; period <= MAX_PERIOD; period++) {
-        const loop = loopAtEnd(history, own, period, skipped);
+        const loop = loopAtEnd(history, own2, period, skipped);
         if (loop && loop.calls.length > (longest?.calls.length ?? 0)) longest = loop;
       }
     }
@@ -3574,6 +3510,13 @@ function findNothing(history) {
     const fix = { text: text2, lines: [], basis: "there is nothing to go on, so it says where to look" };
     return { ...calm, ok: null, fix, what: { en: "Nothing was recorded.", ko: "\uAE30\uB85D\uB41C \uAC83\uC774 \uC5C6\uC2B5\uB2C8\uB2E4." } };
   }
+  if (trail.runFacts?.state === "open" && wasAskedToStop(trail)) {
+    const run = nameOf(trail.run);
+    return {
+      ...calm,
+      what: { en: `Run ${run} was interrupted by the stop.`, ko: `${run} \uC2E4\uD589\uC774 \uC815\uC9C0 \uC694\uCCAD\uC73C\uB85C \uC911\uB2E8\uB418\uC5C8\uC2B5\uB2C8\uB2E4.` }
+    };
+  }
   const long = awaited(history).find(
     ({ call, waitedMs, usualMs }) => usualMs === void 0 && waitedMs >= JUST_STARTED_MS && !history.workAfter(call.n)
   );
@@ -4265,8 +4208,8 @@ function leadUpPicker(rows, count) {
   const keyOf = (type, run) => run === null ? type : `${type} ${run}`;
   const byType = groupRows(rows, ({ type }) => type);
   const byRun = groupRows(rows, ({ type, run }) => run === null ? null : keyOf(type, run));
-  function last(type, endN2, own) {
-    const run = own === void 0 ? null : rows[own].run;
+  function last(type, endN2, own2) {
+    const run = own2 === void 0 ? null : rows[own2].run;
     const all = (run === null ? byType : byRun).get(keyOf(type, run)) ?? [];
     let [low, high] = [0, all.length];
     while (low < high) {
@@ -4275,12 +4218,12 @@ function leadUpPicker(rows, count) {
       else high = middle;
     }
     const candidates = all.slice(Math.max(0, low - count - 1), low);
-    return candidates.filter((index) => index !== own).slice(-count);
+    return candidates.filter((index) => index !== own2).slice(-count);
   }
-  return (endN2, own) => {
-    const calls = last("call", endN2, own);
+  return (endN2, own2) => {
+    const calls = last("call", endN2, own2);
     const from = calls.length === count ? calls[0] : 0;
-    const others = [...last("guard", endN2, own), ...last("break", endN2)].filter((index) => index >= from);
+    const others = [...last("guard", endN2, own2), ...last("break", endN2)].filter((index) => index >= from);
     return [...calls, ...others].sort((a, b) => a - b);
   };
 }
@@ -4400,6 +4343,10 @@ function buildView(source, { before = DEFAULT_BEFORE, columns = 60 } = {}) {
   };
 }
 
+// builtin:node:crypto
+var builtin3 = process.getBuiltinModule("node:crypto");
+var node_crypto_default = builtin3;
+
 // src/ring/disk.ts
 function unlessAbsent(action) {
   try {
@@ -4439,6 +4386,29 @@ var homedir = /* @__PURE__ */ (() => builtin5.homedir)();
 // builtin:node:worker_threads
 var builtin6 = process.getBuiltinModule("node:worker_threads");
 var node_worker_threads_default = builtin6;
+
+// src/own-calls.ts
+var OWN_CALLS = /* @__PURE__ */ Symbol.for("black-box-recorder.own-calls");
+var own = globalThis[OWN_CALLS] ??= Object.seal({
+  depth: 0,
+  tasks: 0,
+  storage: void 0
+});
+function asOwnCall(fn) {
+  own.depth++;
+  try {
+    return fn();
+  } finally {
+    own.depth--;
+  }
+}
+var OWN_WORKER = /* @__PURE__ */ Symbol.for("black-box-recorder.own-worker");
+function startOwnWorker(source, options) {
+  const { Worker } = process.getBuiltinModule("node:worker_threads");
+  const env = { ...process.env, NODE_OPTIONS: "" };
+  const worker = asOwnCall(() => new Worker(source, { eval: true, execArgv: [], env, ...options }));
+  return Object.defineProperty(worker, OWN_WORKER, { value: true });
+}
 
 // src/ring/client.ts
 function readProcess(pid) {
@@ -4492,7 +4462,7 @@ function isPidStale({ pid, startedMs }) {
     const env = { PATH: "/bin:/usr/bin", LC_ALL: "C", TZ: "UTC" };
     const args = ["-o", "stat=", "-o", "lstart=", "-p", String(pid)];
     const { execFileSync } = process.getBuiltinModule("node:child_process");
-    answer2 = execFileSync("ps", args, { env, encoding: "utf8", stdio: "pipe" }).trim();
+    answer2 = asOwnCall(() => execFileSync("ps", args, { env, encoding: "utf8", stdio: "pipe" })).trim();
   });
   return answer2.startsWith("Z") || Date.parse(`${answer2.replace(/^\S+/, "")} UTC`) > startedMs + START_SLACK_MS;
 }
@@ -4516,10 +4486,48 @@ var node_net_default = builtin7;
 var builtin8 = process.getBuiltinModule("node:timers/promises");
 var promises_default = builtin8;
 
+// src/xxhash-binary.ts
+var xxhash_binary_default = Buffer.from("AGFzbQEAAAABMAhgA39/fwF/YAN/f38AYAJ/fwBgAX8Bf2ADf39+AX5gA35/fwF+YAJ/fgBgAX8BfgMLCgAAAgEDBAUGAQcFAwEAAQdVCQNtZW0CAAV4eGgzMgAABmluaXQzMgACCHVwZGF0ZTMyAAMIZGlnZXN0MzIABAV4eGg2NAAFBmluaXQ2NAAHCHVwZGF0ZTY0AAgIZGlnZXN0NjQACQr7FgryAQEEfyAAIAFqIQMgAUEQTwR/IANBEGshBiACQaiIjaECaiEDIAJBievQ0AdrIQQgAkHPjKKOBmohBQNAIAMgACgCAEH3lK+veGxqQQ13QbHz3fF5bCEDIAQgAEEEaiIAKAIAQfeUr694bGpBDXdBsfPd8XlsIQQgAiAAQQRqIgAoAgBB95Svr3hsakENd0Gx893xeWwhAiAFIABBBGoiACgCAEH3lK+veGxqQQ13QbHz3fF5bCEFIAYgAEEEaiIATw0ACyACQQx3IAVBEndqIARBB3dqIANBAXdqBSACQbHP2bIBagsgAWogACABQQ9xEAELkgEAIAEgAmohAgNAIAFBBGogAktFBEAgACABKAIAQb3cypV8bGpBEXdBr9bTvgJsIQAgAUEEaiEBDAELCwNAIAEgAk9FBEAgACABLQAAQbHP2bIBbGpBC3dBsfPd8XlsIQAgAUEBaiEBDAELCyAAIABBD3ZzQfeUr694bCIAQQ12IABzQb3cypV8bCIAQRB2IABzCz8AIABBCGogAUGoiI2hAmo2AgAgAEEMaiABQYnr0NAHazYCACAAQRBqIAE2AgAgAEEUaiABQc+Moo4GajYCAAvDBAEGfyABIAJqIQYgAEEYaiEEIABBKGooAgAhAyAAIAAoAgAgAmo2AgAgAEEEaiIFIAUoAgAgAkEQTyAAKAIAQRBPcnI2AgAgAiADakEQSQRAIAMgBGogASAC/AoAACAAQShqIAIgA2o2AgAPCyADBEAgAyAEaiABQRAgA2siAvwKAAAgAEEIaiIDIAMoAgAgBCgCAEH3lK+veGxqQQ13QbHz3fF5bDYCACAAQQxqIgMgAygCACAEQQRqKAIAQfeUr694bGpBDXdBsfPd8XlsNgIAIABBEGoiAyADKAIAIARBCGooAgBB95Svr3hsakENd0Gx893xeWw2AgAgAEEUaiIDIAMoAgAgBEEMaigCAEH3lK+veGxqQQ13QbHz3fF5bDYCACAAQShqQQA2AgAgASACaiEBCyABIAZBEGtNBEAgBkEQayEIIABBCGooAgAhAiAAQQxqKAIAIQMgAEEQaigCACEFIABBFGooAgAhBwNAIAIgASgCAEH3lK+veGxqQQ13QbHz3fF5bCECIAMgAUEEaiIBKAIAQfeUr694bGpBDXdBsfPd8XlsIQMgBSABQQRqIgEoAgBB95Svr3hsakENd0Gx893xeWwhBSAHIAFBBGoiASgCAEH3lK+veGxqQQ13QbHz3fF5bCEHIAggAUEEaiIBTw0ACyAAQQhqIAI2AgAgAEEMaiADNgIAIABBEGogBTYCACAAQRRqIAc2AgALIAEgBkkEQCAEIAEgBiABayIB/AoAACAAQShqIAE2AgALC2EBAX8gAEEQaigCACEBIABBBGooAgAEfyABQQx3IABBFGooAgBBEndqIABBDGooAgBBB3dqIABBCGooAgBBAXdqBSABQbHP2bIBagsgACgCAGogAEEYaiAAQShqKAIAEAEL/wMCA34BfyAAIAFqIQYgAUEgTwR+IAZBIGshBiACQtbrgu7q/Yn14AB8IQMgAkKxqazBrbjUpj19IQQgAkL56tDQ58mh5OEAfCEFA0AgAyAAKQMAQs/W077Sx6vZQn58Qh+JQoeVr6+Ytt6bnn9+IQMgBCAAQQhqIgApAwBCz9bTvtLHq9lCfnxCH4lCh5Wvr5i23puef34hBCACIABBCGoiACkDAELP1tO+0ser2UJ+fEIfiUKHla+vmLbem55/fiECIAUgAEEIaiIAKQMAQs/W077Sx6vZQn58Qh+JQoeVr6+Ytt6bnn9+IQUgBiAAQQhqIgBPDQALIAJCDIkgBUISiXwgBEIHiXwgA0IBiXwgA0LP1tO+0ser2UJ+Qh+JQoeVr6+Ytt6bnn9+hUKHla+vmLbem55/fkKdo7Xqg7GNivoAfSAEQs/W077Sx6vZQn5CH4lCh5Wvr5i23puef36FQoeVr6+Ytt6bnn9+Qp2jteqDsY2K+gB9IAJCz9bTvtLHq9lCfkIfiUKHla+vmLbem55/foVCh5Wvr5i23puef35CnaO16oOxjYr6AH0gBULP1tO+0ser2UJ+Qh+JQoeVr6+Ytt6bnn9+hUKHla+vmLbem55/fkKdo7Xqg7GNivoAfQUgAkLFz9my8eW66id8CyABrXwgACABQR9xEAYLhgIAIAEgAmohAgNAIAIgAUEIak8EQCABKQMAQs/W077Sx6vZQn5CH4lCh5Wvr5i23puef34gAIVCG4lCh5Wvr5i23puef35CnaO16oOxjYr6AH0hACABQQhqIQEMAQsLIAFBBGogAk0EQCAAIAE1AgBCh5Wvr5i23puef36FQheJQs/W077Sx6vZQn5C+fPd8Zn2masWfCEAIAFBBGohAQsDQCABIAJJBEAgACABMQAAQsXP2bLx5brqJ36FQguJQoeVr6+Ytt6bnn9+IQAgAUEBaiEBDAELCyAAIABCIYiFQs/W077Sx6vZQn4iACAAQh2IhUL5893xmfaZqxZ+IgAgAEIgiIULTQAgAEEIaiABQtbrgu7q/Yn14AB8NwMAIABBEGogAUKxqazBrbjUpj19NwMAIABBGGogATcDACAAQSBqIAFC+erQ0OfJoeThAHw3AwAL9AQCA38EfiABIAJqIQUgAEEoaiEEIABByABqKAIAIQMgACAAKQMAIAKtfDcDACACIANqQSBJBEAgAyAEaiABIAL8CgAAIABByABqIAIgA2o2AgAPCyADBEAgAyAEaiABQSAgA2siAvwKAAAgAEEIaiIDIAMpAwAgBCkDAELP1tO+0ser2UJ+fEIfiUKHla+vmLbem55/fjcDACAAQRBqIgMgAykDACAEQQhqKQMAQs/W077Sx6vZQn58Qh+JQoeVr6+Ytt6bnn9+NwMAIABBGGoiAyADKQMAIARBEGopAwBCz9bTvtLHq9lCfnxCH4lCh5Wvr5i23puef343AwAgAEEgaiIDIAMpAwAgBEEYaikDAELP1tO+0ser2UJ+fEIfiUKHla+vmLbem55/fjcDACAAQcgAakEANgIAIAEgAmohAQsgAUEgaiAFTQRAIAVBIGshAiAAQQhqKQMAIQYgAEEQaikDACEHIABBGGopAwAhCCAAQSBqKQMAIQkDQCAGIAEpAwBCz9bTvtLHq9lCfnxCH4lCh5Wvr5i23puef34hBiAHIAFBCGoiASkDAELP1tO+0ser2UJ+fEIfiUKHla+vmLbem55/fiEHIAggAUEIaiIBKQMAQs/W077Sx6vZQn58Qh+JQoeVr6+Ytt6bnn9+IQggCSABQQhqIgEpAwBCz9bTvtLHq9lCfnxCH4lCh5Wvr5i23puef34hCSACIAFBCGoiAU8NAAsgAEEIaiAGNwMAIABBEGogBzcDACAAQRhqIAg3AwAgAEEgaiAJNwMACyABIAVJBEAgBCABIAUgAWsiAfwKAAAgAEHIAGogATYCAAsLvAIBBX4gAEEYaikDACEBIAApAwAiAkIgWgR+IABBCGopAwAiA0IBiSAAQRBqKQMAIgRCB4l8IAFCDIkgAEEgaikDACIFQhKJfHwgA0LP1tO+0ser2UJ+Qh+JQoeVr6+Ytt6bnn9+hUKHla+vmLbem55/fkKdo7Xqg7GNivoAfSAEQs/W077Sx6vZQn5CH4lCh5Wvr5i23puef36FQoeVr6+Ytt6bnn9+Qp2jteqDsY2K+gB9IAFCz9bTvtLHq9lCfkIfiUKHla+vmLbem55/foVCh5Wvr5i23puef35CnaO16oOxjYr6AH0gBULP1tO+0ser2UJ+Qh+JQoeVr6+Ytt6bnn9+hUKHla+vmLbem55/fkKdo7Xqg7GNivoAfQUgAULFz9my8eW66id8CyACfCAAQShqIAJCH4OnEAYL", "base64");
+
+// src/chain/hash.ts
+var GENESIS = "0".repeat(64);
+var PAGE_BYTES = 65536;
+var hasher;
+var memory = new Uint8Array(0);
+function startHashing() {
+  try {
+    return hasher ??= new WebAssembly.Instance(new WebAssembly.Module(xxhash_binary_default)).exports;
+  } catch (cause) {
+    const advice = cause instanceof RangeError ? "It reserves about 10 GB of address space: raise `ulimit -v`, or start Node with --disable-wasm-trap-handler." : "It is off under --jitless.";
+    const message = `The recorder needs WebAssembly, which could not start (${messageOf(cause)}). ${advice}`;
+    throw new BlackboxError("BLACKBOX_UNSUPPORTED", message, { cause });
+  }
+}
+function xxh64(bytes) {
+  const { mem, xxh64: hash } = startHashing();
+  if (bytes.length > memory.length) {
+    mem.grow(Math.max(0, Math.ceil((bytes.length - mem.buffer.byteLength) / PAGE_BYTES)));
+    memory = new Uint8Array(mem.buffer);
+  }
+  memory.set(bytes);
+  return BigInt.asUintN(64, hash(0, bytes.length, 0n)).toString(16).padStart(16, "0");
+}
+function viewOf(bytes, start, end) {
+  return new Uint8Array(bytes.buffer, bytes.byteOffset + start, end - start);
+}
+function sha256(data) {
+  return node_crypto_default.hash("sha256", data);
+}
+
 // src/ring/sockets.ts
 var MAX_ADDRESS_BYTES = 103;
 var PIPE_INSTANCES = 4;
 var PIPE_POLL_MS = 20;
+var PROBE_WORKER_MS = 5e3;
+var PROBE_WORKER = `
+const { path, answer } = require('worker_threads').workerData;
+const tell = (value) => (Atomics.store(answer, 0, value), Atomics.notify(answer, 0), socket.destroy());
+const socket = require('net').connect(path, () => tell(1)).on('error', (error) => tell(error.errno));`;
 function withAddress(platform, folder, name, use) {
   if (platform === "win32") {
     return use(`\\\\.\\pipe\\blackbox-${sha256(node_fs_default.realpathSync.native(folder).toLowerCase())}-${name}`);
@@ -4584,12 +4592,24 @@ async function probePipe(address, answerMs) {
   }
   return "alive";
 }
+function connectInWorker(path) {
+  const answer2 = new Int32Array(new SharedArrayBuffer(4));
+  startOwnWorker(PROBE_WORKER, { workerData: { path, answer: answer2 } }).on("error", ignore).unref();
+  Atomics.wait(answer2, 0, 0, PROBE_WORKER_MS);
+  const errno = Atomics.load(answer2, 0);
+  if (errno === 1) return "alive";
+  const code = errno === 0 ? "ETIMEDOUT" : process.getBuiltinModule("node:util").getSystemErrorName(errno);
+  return stateAfter(Object.assign(new Error(`${code}: the folder's lock could not be asked`), { code }));
+}
+function probeNow(platform, folder, name) {
+  return withAddress(platform, folder, name, connectInWorker);
+}
 async function probe(platform, folder, name, answerMs) {
   if (platform === "win32") return withAddress(platform, folder, name, (pipe) => probePipe(pipe, answerMs));
   let socket;
   try {
     return await new Promise((resolve2, reject) => {
-      socket = withAddress(platform, folder, name, (path) => node_net_default.connect(path)).on("error", reject);
+      socket = withAddress(platform, folder, name, (path) => asOwnCall(() => node_net_default.connect(path))).on("error", reject);
       const alive = () => resolve2("alive");
       if (answerMs === void 0) socket.on("connect", alive);
       else
@@ -4649,9 +4669,9 @@ var NodeFile = class {
     return this.#fs.existsSync(this.#path);
   }
   isInPlace(minBytes) {
-    const own = this.#fs.fstatSync(this.#fd, { bigint: true });
+    const own2 = this.#fs.fstatSync(this.#fd, { bigint: true });
     try {
-      return own.size >= minBytes && this.#fs.statSync(this.#path, { bigint: true }).ino === own.ino;
+      return own2.size >= minBytes && this.#fs.statSync(this.#path, { bigint: true }).ino === own2.ino;
     } catch (error) {
       return !["ENOENT", "ENOTDIR"].includes(systemCode(error) ?? "");
     }
@@ -4706,6 +4726,14 @@ function createNodeDisk(platform, fs) {
       const stats = fs.statSync(path, { throwIfNoEntry: false, bigint: true });
       return stats && { type: stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other", id: `${stats.ino}` };
     },
+    freeBytes(folder) {
+      try {
+        const { blocks, bavail, bsize } = fs.statfsSync(folder);
+        return blocks > 0 ? bavail * bsize : Infinity;
+      } catch {
+        return Infinity;
+      }
+    },
     makeFolder: (path) => fs.mkdirSync(path, { recursive: true, mode: FOLDER_MODE }),
     syncFolder(path) {
       if (isWindows) return;
@@ -4727,6 +4755,7 @@ function createNodeDisk(platform, fs) {
     refusesWhenBusy: platform !== "linux",
     listen: (folder, name) => listen(platform, folder, name),
     probe: (folder, name, answerMs) => probe(platform, folder, name, answerMs),
+    probeNow: (folder, name) => probeNow(platform, folder, name),
     identifySelf,
     stateOfOwner
   };
@@ -5071,11 +5100,12 @@ function readState(disk, dir) {
 // src/ring/process-state.ts
 var SLOT_BYTES2 = 16384;
 var BLOCK_SLOT = 2;
+var FACTS_BYTES = 3 * SLOT_BYTES2;
 function writerKey({ session, startedAt, pid }) {
   return `${session} ${startedAt} ${pid}`;
 }
 function readSlots(disk, dir, identity) {
-  const bytes = unlessAbsent(() => disk.read(join(dir, STATE_FILE), 3 * SLOT_BYTES2, STATE_BYTES)) ?? Buffer.alloc(0);
+  const bytes = unlessAbsent(() => disk.read(join(dir, STATE_FILE), FACTS_BYTES, STATE_BYTES)) ?? Buffer.alloc(0);
   const [first, second, block] = [0, 1, BLOCK_SLOT].map((slot) => {
     const text2 = bytes.subarray(slot * SLOT_BYTES2, (slot + 1) * SLOT_BYTES2);
     const stored = unseal(text2.subarray(0, contentEnd(text2)));
@@ -5484,7 +5514,6 @@ function requireRing(disk, dir) {
   throw new BlackboxError("BLACKBOX_NOT_FOUND", `${dir} holds no ring. ${advice}`);
 }
 async function loadFrom(disk, path) {
-  await startHashing();
   try {
     if (typeOfPath(disk, path) === "file") return readSnapshot(disk, path).trail;
     requireRing(disk, path);
@@ -5629,7 +5658,6 @@ function previousSessionOf(dir) {
 }
 async function read2() {
   const { session_id, pane, before, lang = localeLang(process.env) } = readPayload();
-  await startHashing();
   const dir = sessionFolder(sessionsRoot(), session_id);
   const shown = pane === "last" ? previousSessionOf(dir) : pane && readSession(dir)?.path;
   const trail = shown === void 0 ? void 0 : await load(shown);

@@ -70,7 +70,7 @@ function withRecording(launch: Launch): Launch {
     say('The preload in NODE_OPTIONS has run in this process too. To run it once, give it to `node` as a flag.');
   }
   if (!isSandboxed(launch)) return withPreload(launch, fileURLToPath(new URL('register.cjs', import.meta.url)));
-  say('Not recording calls: the command runs under --permission.');
+  say('not recording: the command runs under --permission.');
   return launch;
 }
 

@@ -6,6 +6,7 @@ import { formatReport } from '../postmortem/report.js';
 import type { Lang } from '../postmortem/words.js';
 import { printable } from '../printable.js';
 import { incidentMarkdown } from '../replay/markdown.js';
+import { canBeRerun } from '../rerun/answerable.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { typeOfPath } from '../snapshot/load.js';
 import { jsonOption, langOption, parseFile, pathArgument } from './arguments.js';
@@ -25,9 +26,8 @@ interface Flags {
   lang: Lang;
 }
 
-/** Absent unless the report is of a saved run that kept its results. */
 function rerunHint({ path, trail }: Chosen): string | undefined {
-  if (!trail.runFacts?.results || trail.writer !== undefined) return undefined;
+  if (!canBeRerun(path, trail)) return undefined;
   return `await rerun(${JSON.stringify(path)}, handler)`;
 }
 

@@ -48,7 +48,7 @@ function spawnOfChild(spawn: Spawn, family: Family | undefined, addsPreload: boo
   // Another user can seldom read the preload, and never write to the folder.
   const isOtherUser = typeof spawn.uid === 'number' && spawn.uid !== process.getuid?.();
   if (isSandboxed(launch) || isOtherUser) {
-    if (!family) say('Not recording: the command runs under --permission, or as another user.');
+    if (!family) say('not recording: the command runs under --permission, or as another user.');
   } else if (!isOwnCall()) {
     if (getsPreload) launch = withPreload(launch, PRELOAD);
     else launch.args.splice(1, 0, '--require', PRELOAD);

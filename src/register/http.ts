@@ -88,8 +88,16 @@ export function recordHttp(recorder: CallRecorder): void {
     return state;
   }
 
-  // Node 20 has no such channel, and shows a request only once it is ended and has a socket.
   listen<{ request: Request }>('http.client.request.created', ({ request }) => follow(request));
+  // Older versions lack that channel, and would show a request only once it is ended and has a socket.
+  if (parseInt(process.versions.node) < 23) {
+    // Not from `node:http`, which takes far longer to load.
+    const { Agent } = process.getBuiltinModule('_http_agent') as typeof import('node:http');
+    intercept(Agent.prototype, 'addRequest', (proceed, [request]) => {
+      quietly(() => follow(request as Request));
+      return proceed();
+    });
+  }
   listen<{ request: Request }>('http.client.request.start', ({ request }) => {
     follow(request)?.httpCall?.sent(sentBodies.get(request)?.whole());
     sentBodies.delete(request);

@@ -1,5 +1,5 @@
 import { isObject } from '../chain/json.js';
-import { badOption } from '../errors.js';
+import { badOption, BlackboxError } from '../errors.js';
 
 /** A call that the recorded run did not make. For a capture, `tool` is its name. */
 export interface MissedCall {
@@ -13,6 +13,12 @@ export interface RerunOptions {
   onMiss?: (call: MissedCall) => unknown;
   /** The arguments that may differ: a name at any depth, or the end of a path, as in `meta.sentAt`. */
   ignore?: readonly string[];
+  /** What the rerun may really use: a host with or without its port, the path of a Unix socket, or a program's name. */
+  allow?: readonly string[];
+}
+
+function isNames(value: unknown = []): boolean {
+  return Array.isArray(value) && value.every((name) => typeof name === 'string' && name !== '');
 }
 
 export function checkArguments(path: unknown, fn: unknown, options: unknown): void {
@@ -21,10 +27,14 @@ export function checkArguments(path: unknown, fn: unknown, options: unknown): vo
   }
   if (typeof fn !== 'function') throw badOption('fn', 'the function that was given to recorder.run', fn);
   if (!isObject(options)) throw badOption('options', 'an object', options);
-  const { onMiss, ignore, ...others } = options;
+  const { onMiss, ignore, allow, ...others } = options;
   const [unknown] = Object.keys(others);
-  if (unknown !== undefined) throw badOption('Each key of options', 'onMiss or ignore', unknown);
+  if (unknown !== undefined) throw badOption('Each key of options', 'onMiss, ignore or allow', unknown);
   if (onMiss !== undefined && typeof onMiss !== 'function') throw badOption('onMiss', 'a function', onMiss);
-  const isNames = Array.isArray(ignore) && ignore.every((name) => typeof name === 'string' && name !== '');
-  if (ignore !== undefined && !isNames) throw badOption('ignore', "an array of arguments' names", ignore);
+  if (!isNames(ignore)) throw badOption('ignore', "an array of arguments' names", ignore);
+  if (!isNames(allow)) throw badOption('allow', 'an array of hosts and programs, such as "127.0.0.1:5432"', allow);
+  const url = (allow as string[] | undefined)?.find((entry) => entry.includes('://'));
+  // Not quoted, since a URL may hold a password.
+  if (url)
+    throw new BlackboxError('BLACKBOX_BAD_OPTION', 'allow takes a host such as "127.0.0.1:5432", and not a URL.');
 }

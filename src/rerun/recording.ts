@@ -34,10 +34,13 @@ export interface Recording {
   /** When the run threw. Absent if it was still going when it was saved. */
   threwAt?: Moment;
   isCut: boolean;
+  /** Its arguments were kept as digests. */
+  hasDigests: boolean;
   /** Every mask in it. */
   masks: Set<string>;
 }
 
+const DIGEST_ARGS = /^\{"digest":"[\da-f]{64}"\}$/;
 const HOW_TO_KEEP = 'Pass { results: true } to recorder.run, and rerun the snapshot that it saves when it next fails.';
 
 function unusable(path: string, problem: string): BlackboxError {
@@ -113,5 +116,7 @@ export function readRecording(path: string): Recording {
   }
   const isCut = trail.runFacts.results === 'cut';
   const threwAt = 'threw' in last ? last.threw : undefined;
-  return { input: first.input, events: eventsOf(records), threwAt, isCut, masks: masksOf(resultRows) };
+  const events = eventsOf(records);
+  const hasDigests = events.some((event) => 'args' in event && DIGEST_ARGS.test(event.args));
+  return { input: first.input, events, threwAt, isCut, hasDigests, masks: masksOf(resultRows) };
 }

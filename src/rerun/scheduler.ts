@@ -46,6 +46,7 @@ export class Scheduler {
   #progressMs = monotonicMs();
   /** Counts the turns that were planned. Only the latest is taken. */
   #plan = 0;
+  #patienceMs = PATIENCE_MS;
   #isWaiting = false;
   #isStopped = false;
 
@@ -55,6 +56,10 @@ export class Scheduler {
     this.#threwAt = threwAt;
     this.#timers = timers;
     this.#host = host;
+  }
+
+  start(): void {
+    this.noteProgress();
     this.#planTurn(setImmediate);
   }
 
@@ -70,6 +75,12 @@ export class Scheduler {
   /** The bot has made a call that the test answers, or got that answer. */
   noteProgress(): void {
     this.#progressMs = monotonicMs();
+  }
+
+  /** The bot uses something that `allow` names, which may take longer than it did. */
+  noteRealWork(): void {
+    this.#patienceMs = MAX_WAIT_MS;
+    this.noteProgress();
   }
 
   stop(): void {
@@ -159,7 +170,10 @@ export class Scheduler {
     if (this.#mayLeadTo(awaited, timers)) return false;
     const isBlocked = this.#host.unanswerable() !== undefined;
     const gapMs = this.#gapMs(awaited);
-    if (idleMs <= (isBlocked ? Math.min(gapMs, PATIENCE_MS) : Math.min(gapMs, MAX_WAIT_MS) + PATIENCE_MS) + GRACE_MS)
+    if (
+      idleMs <=
+      (isBlocked ? Math.min(gapMs, PATIENCE_MS) : Math.min(gapMs, MAX_WAIT_MS) + this.#patienceMs) + GRACE_MS
+    )
       return false;
     // A fix may add a backoff or a timeout. But a client's ten-minute timeout on a blocked call is not worth the wait.
     const latestMs = this.#reached[1] + (isBlocked ? PATIENCE_MS : MAX_WAIT_MS);

@@ -1,10 +1,15 @@
 // One rerun: it takes the bot's calls from its recorder, and answers them from the recording.
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { randomBytes } from 'node:crypto';
 import { BlackboxError } from '../errors.js';
 import { setImmediate } from '../recorder/clock.js';
-import type { AnsweredCall } from '../recorder/results/exchange.js';
+import { type AnsweredCall, answeredBy, type CallArgs, type RealRequest } from '../recorder/results/exchange.js';
 import type { Flattened } from '../recorder/results/records.js';
 import { type Answerer, currentRerun } from '../recorder/results/rerun-slot.js';
+import { createRedactor, type Redactor } from '../redact/redactor.js';
 import { BotTimers } from './bot-timers.js';
+import { allowAdvice, type Attempt, attemptOfRequest, isAllowed } from './guard/attempt.js';
+import type { Gate } from './guard/owner.js';
 import { Matcher, type Request, showRequest } from './matcher.js';
 import type { RerunOptions } from './options.js';
 import { PendingCall } from './pending-call.js';
@@ -15,22 +20,27 @@ import { Scheduler } from './scheduler.js';
 /** After a failure the bot's calls are rejected, so that it can clean up. One that retries for ever is then left. */
 const MAX_CALLS_AFTER_FAILURE = 100;
 
-export class RerunSession implements Answerer {
+/** Set while a request that `allow` names is sent, so that the layers below do not try to answer it again. */
+const passing = new AsyncLocalStorage<true>();
+
+export class RerunSession implements Answerer, Gate {
   readonly #recording: Recording;
   readonly #onMiss: RerunOptions['onMiss'];
-  readonly #onFailure: (error: BlackboxError) => void;
+  readonly #allow: readonly string[];
   readonly #matcher: Matcher;
   readonly #timers: BotTimers;
   readonly #scheduler: Scheduler;
   readonly #calls = new Map<Asking, PendingCall>();
+  #redactor: Redactor | undefined;
+  #onFailure: (() => void) | undefined;
   #failure: BlackboxError | undefined;
   #callsAfterFailure = 0;
   #isOver = false;
 
-  constructor(recording: Recording, options: RerunOptions, onFailure: (error: BlackboxError) => void) {
+  constructor(recording: Recording, options: RerunOptions) {
     this.#recording = recording;
     this.#onMiss = options.onMiss;
-    this.#onFailure = onFailure;
+    this.#allow = options.allow ?? [];
     this.#matcher = new Matcher(recording, options.ignore ?? []);
     this.#timers = new BotTimers(() => currentRerun() === this);
     this.#scheduler = new Scheduler(recording, this.#timers, {
@@ -40,14 +50,49 @@ export class RerunSession implements Answerer {
     });
   }
 
-  input(): unknown {
-    return this.#revive(this.#recording.input, "the run's input");
+  get isPassing(): boolean {
+    return passing.getStore() === true;
   }
 
-  answer(tool: string, args: unknown, encodeArgs: () => string | Promise<string>): AnsweredCall {
+  /** Settles as `fn` does, unless the rerun fails first. */
+  async run(fn: (input: unknown) => unknown): Promise<unknown> {
+    if (this.#failure) throw this.#failure;
+    this.#scheduler.start();
+    const failed = new Promise<void>((resolve) => (this.#onFailure = resolve));
+    const outcome = (async () => fn(this.#revive(this.#recording.input, "the run's input")))();
+    await Promise.race([outcome, failed]).catch(() => {});
+    this.#end();
+    // A call that the bot began and did not wait for reaches its socket only now.
+    await new Promise((resolve) => setImmediate(resolve));
+    this.#onFailure = undefined;
+    if (this.#failure) throw this.#failure;
+    return outcome;
+  }
+
+  refusalOf(attempt: Attempt, isCertain: boolean): Error | undefined {
+    if (isAllowed(attempt, this.#allow)) return void this.#scheduler.noteRealWork();
+    const problem = isCertain
+      ? `The bot tried to ${attempt.action}, and its snapshot has no answer for that.`
+      : `Something tried to ${attempt.action} beside a rerun. It may be the bot, through a queue or a shared connection.`;
+    const refusal = new BlackboxError('BLACKBOX_DIVERGED', `${problem} ${allowAdvice(attempt)}`);
+    if (isCertain || !attempt.isRoutine) this.#failWith(refusal);
+    return refusal;
+  }
+
+  /** For a request that has passed no recorder, and so no redactor. */
+  answerRequest(tool: string, read: CallArgs): AnsweredCall {
+    const redact = { args: this.#recording.hasDigests ? ('digest' as const) : undefined };
+    return answeredBy(this, (this.#redactor ??= createRedactor({ key: randomBytes(32), redact })), tool, read);
+  }
+
+  answer(tool: string, args: unknown, encodeArgs: () => string | Promise<string>, real?: RealRequest): AnsweredCall {
     const call = new PendingCall((why) => this.#fail('BLACKBOX_DIVERGED', why));
+    if (real && this.isPassing) {
+      call.resolve(new Promise((resolve) => resolve(real.send())));
+      return call;
+    }
     const match = (text: string, given: unknown): void =>
-      this.#match({ kind: 'call', name: tool, args: text }, given, call);
+      this.#match({ kind: 'call', name: tool, args: text }, given, call, real);
     const refuse = (): void => {
       const problem = `The bot called ${JSON.stringify(tool)} with arguments too large or too deep to have been kept.`;
       call.reject(this.#fail('BLACKBOX_END_OF_RUN', problem));
@@ -72,13 +117,13 @@ export class RerunSession implements Answerer {
   }
 
   /** Calls that the bot leaves behind, or makes later, stay unanswered: their functions must still not run. */
-  end(): void {
+  #end(): void {
     this.#isOver = true;
     this.#scheduler.stop();
     this.#timers.stop();
   }
 
-  #match(request: Request, args: unknown, call: PendingCall): void {
+  #match(request: Request, args: unknown, call: PendingCall, real?: RealRequest): void {
     if (this.#failure && this.#callsAfterFailure++ < MAX_CALLS_AFTER_FAILURE) {
       setImmediate(() => call.reject(this.#failure));
     }
@@ -89,21 +134,25 @@ export class RerunSession implements Answerer {
       return this.#scheduler.noteAsked(asking);
     }
     // In a later turn of the event loop, so that a bot that loops over such a call cannot starve the test's timers.
-    new Promise((resolve) => resolve(this.#answerMiss(request, args))).then(
+    new Promise((resolve) => resolve(this.#answerMiss(request, args, real))).then(
       (value) => setImmediate(() => (this.#scheduler.noteProgress(), call.resolve(value))),
       (error) => setImmediate(() => (this.#scheduler.noteProgress(), call.reject(error))),
     );
   }
 
-  #answerMiss(request: Request, args: unknown): unknown {
+  #answerMiss(request: Request, args: unknown, real?: RealRequest): unknown {
     const { isCut, threwAt } = this.#recording;
     const made = `The bot called ${showRequest(request)}`;
-    if (isCut && this.#matcher.isUsedUp) throw this.#fail('BLACKBOX_END_OF_RUN', `${made}, and ${this.#whyNoMore()}.`);
+    const attempt = real && attemptOfRequest(real.method, real.url);
+    const maySend = real && (!attempt || isAllowed(attempt, this.#allow));
+    if (isCut && this.#matcher.isUsedUp && !maySend)
+      throw this.#fail('BLACKBOX_END_OF_RUN', `${made}, and ${this.#whyNoMore()}.`);
     this.#scheduler.noteProgress();
     const answer = this.#onMiss?.({ tool: request.name, args });
     if (answer !== undefined) return answer;
-    const advice = 'If the call is new on purpose, answer it in `onMiss`.';
-    if (!threwAt && this.#matcher.isUsedUp) {
+    if (maySend) return passing.run(true, real.send);
+    const advice = `If the call is new on purpose, answer it in \`onMiss\`.${attempt ? ` ${allowAdvice(attempt)}` : ''}`;
+    if (!attempt && !threwAt && this.#matcher.isUsedUp) {
       throw this.#fail('BLACKBOX_END_OF_RUN', `${made}, and ${this.#whyNoMore()}. ${advice}`);
     }
     const explanation = this.#matcher.explainMiss(request);
@@ -168,14 +217,19 @@ export class RerunSession implements Answerer {
     }
   }
 
-  /** The first failure is the rerun's, whatever the bot makes of it. */
   #fail(code: 'BLACKBOX_DIVERGED' | 'BLACKBOX_END_OF_RUN', message: string): BlackboxError {
     const failure = this.#failure ?? new BlackboxError(code, message);
-    if (this.#isOver) return failure;
-    this.#failure = failure;
-    this.end();
-    this.#onFailure(failure);
-    for (const call of this.#calls.values()) call.reject(failure);
+    if (!this.#isOver) this.#failWith(failure);
     return failure;
+  }
+
+  /** The first failure is the rerun's, whatever the bot makes of it. */
+  #failWith(failure: BlackboxError): void {
+    if (this.#failure || (this.#isOver && !this.#onFailure)) return;
+    this.#failure = failure;
+    this.#onFailure?.();
+    if (this.#isOver) return;
+    this.#end();
+    for (const call of this.#calls.values()) call.reject(failure);
   }
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import timers from 'node:timers/promises';
 import { sha256 } from '../chain/hash.js';
 import { quietly, systemCode } from '../errors.js';
-import { asOwnCall } from '../own-calls.js';
+import { asOwnCall, startOwnWorker } from '../own-calls.js';
 import { type Listener, type SocketState, uniqueName } from './disk.js';
 
 // The limit on macOS, which is the lowest. A longer socket path is silently cut short.
@@ -108,12 +108,8 @@ async function probePipe(address: string, answerMs: number | undefined): Promise
 
 /** Node connects only through an event loop, so a worker thread lends its own while this thread waits. */
 function connectInWorker(path: string): SocketState {
-  const { Worker } = process.getBuiltinModule('node:worker_threads');
   const answer = new Int32Array(new SharedArrayBuffer(4));
-  // The bot's flags and preloads are not for this worker.
-  new Worker(PROBE_WORKER, { eval: true, execArgv: [], env: {}, workerData: { path, answer } })
-    .on('error', ignore)
-    .unref();
+  startOwnWorker(PROBE_WORKER, { workerData: { path, answer } }).on('error', ignore).unref();
   Atomics.wait(answer, 0, 0, PROBE_WORKER_MS);
   const errno = Atomics.load(answer, 0);
   if (errno === 1) return 'alive';

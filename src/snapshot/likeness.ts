@@ -24,10 +24,10 @@ export function likenessOf(cause: string, message: string, id?: string): Likenes
   return [sha256(cause).slice(0, 8), sha256(wording(message, id)).slice(0, 8)];
 }
 
-/** By how the process ended, and by its last line if that is a failure. It is the same across restarts. */
+/** By how the process ended, and by its last line unless that is a success. It is the same across restarts. */
 export function likenessOfCrash({ body, process }: Contents): Likeness {
   const last = unseal(body.subarray(body.lastIndexOf(LF, -2) + 1, -1)) as Entry | undefined;
-  const failure = last?.ok === false ? last : undefined;
+  const failure = last?.ok ? undefined : last;
   const { how, code, signal, stack } = process?.ending ?? {};
   const place = FIRST_FRAME.exec(failure?.stack ?? stack ?? '')?.[0];
   return likenessOf([how, code, signal, failure?.code, place].join(), `${failure?.tool} ${failure?.error}`);

@@ -237,3 +237,86 @@ test('--ship sends a snapshot while the bot still runs', async () => {
   await eventually(() => fs.existsSync(join(cwd, 'copy')));
   expect((await load(join(cwd, 'copy'))).reason).toBe('early');
 });
+
+test.for([
+  ['throws', 'throw new Error("no orders")', 'exit $status', /no orders.*\nBLACKBOX v1/],
+  ['throws, though the script exits with 0', 'throw new Error("no orders")', 'exit 0', /no orders.*\nBLACKBOX v1/],
+  ['exits with 3', 'process.exit(3)', 'exit $status', /EXIT_3/],
+  ['is killed', 'process.kill(process.pid, "SIGKILL")', 'exit $status', /SIGKILL.*\nBLACKBOX v1/],
+])('a later Node step does not hide that the bot %s', async ([, end, exit, report]) => {
+  const { record } = project(`${CALL} ${end};`);
+  const { stderr } = await record(['sh', '-c', `node bot.cjs; status=$?; node -e 0; ${exit}`]).ended;
+  expect(stderr).toMatch(report);
+  expect(stderr.match(/BLACKBOX v1 root/g)).toHaveLength(1);
+});
+
+test('a step whose failing status the script accepts is no bad end', async () => {
+  const { record } = project(CALL);
+  expect(await record(['sh', '-c', 'node -e "process.exit(1)" || node bot.cjs']).ended).toMatchObject({ stderr: '' });
+});
+
+test('where the options of an env file cannot be kept, one line says so', async () => {
+  const { record, cwd } = project('');
+  fs.writeFileSync(join(cwd, '.env'), 'NODE_OPTIONS=--title=mine');
+  const { stderr } = await record(['sh', '-c', 'true && node --env-file=.env bot.cjs']).ended;
+  expect(stderr).toMatch(/^blackbox: The NODE_OPTIONS of this --env-file do not apply.*\n$/);
+});
+
+test('a preload in NODE_OPTIONS leaves its port to the bot, and does not keep record running', async () => {
+  const { record, cwd } = project('process.nextTick(() => process.exit(server.listening ? 0 : 1));');
+  fs.writeFileSync(
+    join(cwd, 'setup.cjs'),
+    "globalThis.server = require('net').createServer().listen('port'); setInterval(() => {}, 1000);",
+  );
+  expect(await record(undefined, { env: { NODE_OPTIONS: '-r ./setup.cjs' } }).ended).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(/^blackbox: The preload in NODE_OPTIONS.*\n$/),
+  });
+});
+
+const writesCoreHere =
+  process.platform === 'linux' && fs.readFileSync('/proc/sys/kernel/core_pattern', 'utf8') === 'core\n';
+
+test.runIf(writesCoreHere)("the core file is the bot's", async () => {
+  const { cwd } = project('');
+  const command = [NODE, BIN, 'record', '--', 'sh', '-c', 'kill -ABRT $$ # the bot'];
+  const { signal } = await start('sh', ['-c', 'ulimit -c "$(ulimit -H -c)"; exec "$@"', 'sh', ...command], { cwd })
+    .ended;
+  const cores = fs.readdirSync(cwd).filter((name) => name.startsWith('core'));
+  expect([signal, cores.length]).toEqual(['SIGABRT', 1]);
+  // Only the command's environment has this variable.
+  expect(fs.readFileSync(join(cwd, cores[0])).includes('\0BLACKBOX_SESSION=')).toBe(true);
+  expect(fs.statSync(join(cwd, cores[0])).size).toBeLessThan(10_000_000);
+});
+
+test.runIf(process.platform === 'linux')(
+  'record is stopped while its bot is, and either one continues both',
+  async () => {
+    const bot = project(COUNTER).record();
+    await bot.printed('ready');
+    const pids = bot.output.stdout.match(/\d+/g).map(Number);
+    const stopped = () => pids.filter((pid) => /\) T /.test(fs.readFileSync(`/proc/${pid}/stat`, 'latin1')));
+    for (const pid of pids) {
+      process.kill(pids[1], 'SIGSTOP');
+      await eventually(() => stopped().length === 2);
+      process.kill(pid, 'SIGCONT');
+      await eventually(() => stopped().length === 0);
+    }
+  },
+);
+
+test("--ship leaves the snapshots of another bot in its folder, which that one's next run sends", async () => {
+  const { record, cwd, dir } = project("console.log('ready'); process.stdin.resume();");
+  const shipTo = (name) => ({ flags: ['--ship', `echo "$BLACKBOX_SNAPSHOT" >>${name}`] });
+  const first = record(undefined, shipTo('first'));
+  await first.printed('ready');
+  await record([NODE, '-e', 'process.exit(1)']).ended;
+  await record([NODE, '-e', 'process.exit(2)'], shipTo('second')).ended;
+  await record([NODE, '-e', 'process.exit(3)']).ended;
+  first.child.stdin.end();
+  expect(await first.ended).toMatchObject({ status: 0, stderr: '' });
+  expect(fs.existsSync(join(cwd, 'first'))).toBe(false);
+  expect(fs.readFileSync(join(cwd, 'second'), 'utf8').trim().split('\n')).toEqual(
+    snapshotPaths(join(dir, '1')).slice(0, 2),
+  );
+});

@@ -7,7 +7,6 @@ import { seal } from '../../src/chain/seal.js';
 import { scratchFolder } from '../support/folders.js';
 import { blackbox, runScript } from '../support/processes.js';
 
-
 function keyPair(type = 'ed25519') {
   const { privateKey, publicKey } = crypto.generateKeyPairSync(type);
   const publicPath = join(scratchFolder(), 'key.pub');

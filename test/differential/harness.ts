@@ -5,22 +5,20 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { load } from '../../src/index.js';
 import { BIN, ENV, ROOT } from '../support/processes.js';
 
 const BOTS = `${ROOT}test/differential/bots`;
-const REGISTER = pathToFileURL(`${ROOT}dist/register.js`).href;
 
 /** What goes before Node's arguments in the routes that need no code in the bot. */
 const LAUNCH = {
-  register: [`--import=${REGISTER}`],
+  register: ['--require', `${ROOT}dist/register.cjs`],
   record: [BIN, 'record', '--', process.execPath],
 };
 
 /** Frames and source excerpts name whoever called, which is the one difference that a wrapper must make. */
-function withoutStacks(stderr) {
+export function withoutStacks(stderr) {
   return stderr
     .replace(/^ +(at .*|\.\.\. \d+ lines matching.*)\n/gm, '')
     .replace(/^.*:\d+\n.*\n *\^+\n/gm, '')

@@ -110,12 +110,12 @@ test('a call that is open when the heap fills within one tick is the root', asyn
   expect(analyze(await load(dir))).toMatchObject({ reason: 'crash', root: { n: 1, tool: 'hoard', code: 'IN_FLIGHT' } });
 });
 
-test("a crash loop stays within maxSnapshots, and each snapshot names its own session's call", async () => {
+test("a crash loop stays within maxSnapshots and keeps its first crash, and each snapshot names its own session's call", async () => {
   const dir = newDir();
   for (let life = 1; life <= 6; life++)
     killAfter(dir, `recorder.begin({ tool: 'tool${life}' })`, { maxSnapshots: 3, session: `life${life}` });
   expect((await snapshots(dir)).map((trail) => `${trail.session} ${analyze(trail).root.tool}`)).toEqual([
-    'life3 tool3',
+    'life1 tool1',
     'life4 tool4',
     'life5 tool5',
   ]);

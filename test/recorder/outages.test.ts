@@ -99,6 +99,19 @@ test('on a full disk, lines shrink to stubs rather than overrun the reserved spa
   expect(causes(errors)).toEqual(['BLACKBOX_DISK ENOSPC']);
 });
 
+test.for([100_000, 400_000])('a reservation that a quota of %i bytes cuts short is given back', async (quota) => {
+  const { disk, faults } = faultyDisk();
+  const dir = newDir();
+  const usedBytes = () => fs.readdirSync(dir).reduce((sum, name) => sum + fs.statSync(join(dir, name)).size, 0);
+  faults.writeSync = (real, fd, bytes, offset, length, position) => {
+    if (usedBytes() >= quota) throw systemError('EDQUOT');
+    return real(fd, bytes, offset, Math.min(length, 4096), position);
+  };
+  const { errors } = await openFresh({ disk, dir });
+  expect(causes(errors)).toEqual(['BLACKBOX_DISK EDQUOT']);
+  expect(usedBytes()).toBeLessThan(1000);
+});
+
 test.for(['the lock', 'the recovery snapshot'])(
   'if %s cannot be written, the old ring waits untouched',
   async (what) => {

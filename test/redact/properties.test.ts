@@ -5,7 +5,6 @@ import { canonicalJson } from '../../src/chain/json.js';
 import { redactorWith } from './support.js';
 import { encodeLine } from '../support/trails.js';
 
-
 const MOST = Number.MAX_SAFE_INTEGER;
 const WIDEST_SCOPE = { run: '가'.repeat(66), runSeq: [MOST, MOST], parent: MOST };
 const WIDEST_PLACE = { n: MOST, of: MOST, unsynced: MOST, at: new Date(8e15).toISOString(), prev: '0'.repeat(64) };

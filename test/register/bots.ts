@@ -7,7 +7,7 @@ import { callsIn } from '../adapters/recorded.js';
 import { tempFolder } from '../support/bots.js';
 import { ENV, LIBRARY, ROOT } from '../support/processes.js';
 
-export const REGISTER = pathToFileURL(`${ROOT}dist/register.js`).href;
+const REGISTER = `${ROOT}dist/register.cjs`;
 export const DIST = dirname(LIBRARY);
 /** Opens a bot that has a server of its own at `origin`. */
 export const WITH_SERVER = `import { startServer } from '${pathToFileURL(ROOT)}test/differential/bots/server.js';
@@ -21,7 +21,11 @@ export async function runProject(context, files, { command = [process.execPath, 
     mkdirSync(dirname(join(cwd, name)), { recursive: true });
     writeFileSync(join(cwd, name), source);
   }
-  const options = { cwd, timeout: 50_000, env: { ...ENV, NODE_OPTIONS: `--import=${REGISTER}`, ...env } };
+  const options = {
+    cwd,
+    timeout: 50_000,
+    env: { ...ENV, NODE_OPTIONS: `--require ${JSON.stringify(REGISTER)}`, ...env },
+  };
   const ended = await new Promise((resolve) =>
     execFile(command[0], command.slice(1), options, (error, stdout, stderr) =>
       resolve({ status: error ? (error.code ?? error.signal) : 0, stdout, stderr }),

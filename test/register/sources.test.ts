@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { callsOfBot, DIST, REGISTER, WITH_SERVER } from './bots.js';
+import { callsOfBot, DIST, WITH_SERVER } from './bots.js';
 
 /** Each gives `send(url, body, timeoutMs)`, which reads the whole reply. */
 const CLIENTS = {
@@ -24,7 +24,7 @@ const CLIENTS = {
 };
 
 /** Kills the bot once it has `count` open calls. */
-const killWhenOpen = (count) => `const { recorder } = await import('${REGISTER}');
+const killWhenOpen = (count) => `const { recorder } = await import('${DIST}/register.js');
   setInterval(() => recorder.trail().openCalls.length === ${count} && process.kill(process.pid, 'SIGKILL'), 50);`;
 
 test.concurrent.for(Object.keys(CLIENTS))('%s: failures, model calls and a stalled body', async (client, context) => {
@@ -72,7 +72,7 @@ test.concurrent("no call is recorded twice beside the bot's own recordFetch", as
   const calls = await callsOfBot(
     context,
     `${WITH_SERVER} import undici from 'undici'; import nodeFetch from 'node-fetch';
-    import { recordFetch } from '${DIST}/fetch.js'; import { recorder } from '${REGISTER}';
+    import { recordFetch } from '${DIST}/fetch.js'; import { recorder } from '${DIST}/register.js';
     const late = async (url) => (await null, fetch(url));
     const dispatcher = new undici.Agent({ connections: 1 });
     const queued = (url) => undici.fetch(url, { dispatcher });
@@ -172,4 +172,15 @@ test.concurrent('no secret of a URL, a header or a command is recorded', async (
   );
   expect(calls).toHaveLength(13);
   expect(JSON.stringify(calls)).not.toMatch(new RegExp(`${secret.slice(4, 20)}|Summer24`));
+});
+
+test.concurrent('a node:http request is recorded while it still waits for a socket', async (context) => {
+  const calls = await callsOfBot(
+    context,
+    `import http from 'node:http'; ${WITH_SERVER}
+    const agent = new http.Agent({ maxSockets: 1 });
+    for (const path of ['/first', '/queued']) http.get(origin + path, { agent });
+    process.kill(process.pid, 'SIGKILL');`,
+  );
+  expect(calls.map(({ tool }) => tool)).toEqual(['GET /first', 'GET /queued']);
 });

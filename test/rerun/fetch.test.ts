@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import OpenAI from 'openai';
 import { expect, onTestFinished, test } from 'vitest';
 import { recordFetch } from '../../src/adapters/fetch.js';
+import { load } from '../../src/index.js';
 import { rerun } from '../../src/rerun/index.js';
 import { errorOf, mustNotRun, recordRun, testRecorder } from './support.js';
 
@@ -148,4 +149,27 @@ test('a stream that stalled gives what had come, and then the end of the run', a
   const { again } = await recordAgainst((response) => dribble(response, [event('Let me ')], () => {}), giveUp);
   const error = await errorOf(again((fetch, url) => chat(fetch, url, seen)));
   expect([seen, error.code]).toEqual([['Let me ', 'Let me '], 'BLACKBOX_END_OF_RUN']);
+});
+
+test('a streamed upload past the bound is sent whole, cuts the results, and is not read ahead any further', async () => {
+  const MIB = 2 ** 20;
+  let [pulled, readAhead] = [0, 0];
+  async function slowFetch(request) {
+    await sleep(500);
+    readAhead = pulled;
+    let bytes = 0;
+    for await (const chunk of request.body) bytes += chunk.length;
+    return Response.json(bytes);
+  }
+  const { value, path } = await recordRun(async (recorder) => {
+    const pull = (stream) => (pulled++ < 60 ? stream.enqueue(new Uint8Array(MIB)) : stream.close());
+    const request = new Request('http://127.0.0.1/up', {
+      method: 'PUT',
+      body: new ReadableStream({ pull }),
+      duplex: 'half',
+    });
+    return (await recordFetch(recorder, slowFetch)(request)).json();
+  });
+  expect([value, (await load(path)).runFacts.results]).toEqual([60 * MIB, 'cut']);
+  expect(readAhead).toBeLessThan(40);
 });

@@ -4,7 +4,6 @@ import { GENESIS, sha256 } from '../../src/chain/hash.js';
 import { canonicalJson } from '../../src/chain/json.js';
 import { verifyPieces } from '../../src/chain/verify.js';
 
-
 export const START_MS = Date.parse('2026-12-25T16:57:00.000Z');
 
 /** The fields of a line, from an event written as a bot would, with no redaction. */

@@ -2,7 +2,7 @@
 import { quietly } from '../../errors.js';
 import { isResponse } from '../../outcome/peek.js';
 import { internalsOf } from '../../recorder/internals.js';
-import type { AnsweredCall, KeptCall, ReadArgs } from '../../recorder/results/exchange.js';
+import type { AnsweredCall, CallArgs, Hold, KeptCall, RealRequest } from '../../recorder/results/exchange.js';
 import { headersOf } from '../../recorder/results/describe.js';
 import type { CallRecorder } from '../calls.js';
 import { watchBody } from '../http/watch-body.js';
@@ -13,29 +13,47 @@ interface KeptResponse extends Pick<Response, 'status' | 'statusText' | 'url' | 
   hasBody: boolean;
 }
 
+/** A longer text does not fit in a run's results, so it is not worth parsing. */
+const MAX_PARSED_CHARS = 2 ** 25;
 const STATUSES_WITHOUT_BODY = [101, 103, 204, 205, 304];
 
 /** JSON is parsed, so that its names count in redaction and in `ignore`. */
 function readable(body: unknown): unknown {
   if (typeof body !== 'string') return body ?? undefined;
   try {
-    return /^\s*[[{]/.test(body) ? JSON.parse(body) : body;
+    return body.length <= MAX_PARSED_CHARS && /^\s*[[{]/.test(body) ? JSON.parse(body) : body;
   } catch {
     return body;
   }
 }
 
+/** The text of a clone's body, or `undefined` if it fails. Past the room that `hold` gives, it rejects. */
+async function textWithin(clone: Request, hold: Hold): Promise<string | undefined> {
+  // Another package's Request may have a stream of Node's.
+  if (typeof clone.body?.getReader !== 'function') return clone.text().catch(() => undefined);
+  const reader = clone.body.getReader();
+  const chunks: Uint8Array[] = [];
+  for (let next; (next = await reader.read().catch(() => undefined)); chunks.push(next.value)) {
+    if (next.done) return new TextDecoder().decode(Buffer.concat(chunks));
+    if (hold(next.value.length)) continue;
+    // Else the clone would go on collecting all that is sent. This settles only when the upload has ended.
+    reader.cancel().catch(() => {});
+    throw new RangeError('too large');
+  }
+  return undefined;
+}
+
 /** A request is matched by these. Its headers are left out: they hold its key, and change with each retry and release. */
-function argsOf([input, init]: unknown[]): ReturnType<ReadArgs> {
+export function requestArgs([input, init]: unknown[], send: () => unknown): CallArgs & { real: RealRequest } {
   const [request, options] = [input as Request | undefined, init as RequestInit | undefined];
   const method = String(options?.method ?? request?.method ?? 'GET').toUpperCase();
   const url = String(request?.url ?? input);
   const withBody = (body: unknown): object => ({ method, url, body: readable(body) });
   const headers = options?.headers ?? request?.headers;
   const hasOwnBody = typeof request?.clone === 'function' && request.body && !request.body.locked && !request.bodyUsed;
-  if (!hasOwnBody || options?.body !== undefined) return { args: withBody(options?.body), headers };
-  const text = request.clone().text();
-  return { later: text.then(withBody, () => withBody(undefined)), headers };
+  const real = { method, url, send };
+  if (!hasOwnBody || options?.body !== undefined) return { args: withBody(options?.body), headers, real };
+  return { readLater: (hold) => textWithin(request.clone(), hold).then(withBody), headers, real };
 }
 
 function keepResponse(kept: KeptCall, response: Response): void {
@@ -78,7 +96,7 @@ function keep(kept: KeptCall, send: () => unknown): Promise<unknown> {
 }
 
 function responseOf(call: AnsweredCall, answer: unknown): Response {
-  // These two come from `onMiss`.
+  // These two come from `onMiss`, and a response also from a request that was really sent.
   if (isResponse(answer)) return answer;
   if (!Object.hasOwn(Object(answer), 'responseHeaders')) return Response.json(answer);
   const { status, statusText, url, redirected, type, responseHeaders, hasBody } = answer as KeptResponse;
@@ -92,7 +110,7 @@ function responseOf(call: AnsweredCall, answer: unknown): Response {
   return Object.defineProperties(response, Object.fromEntries(members.map(([key, value]) => [key, { value }])));
 }
 
-function answer(call: AnsweredCall, [input, init]: unknown[]): Promise<Response> {
+export function answerFetch(call: AnsweredCall, [input, init]: unknown[]): Promise<Response> {
   const signal = (init as RequestInit | undefined)?.signal ?? (input as Request | undefined)?.signal;
   if (signal?.aborted) call.abort(signal.reason);
   else signal?.addEventListener('abort', () => call.abort(signal.reason), { once: true });
@@ -101,7 +119,7 @@ function answer(call: AnsweredCall, [input, init]: unknown[]): Promise<Response>
 
 /** Calls `send`, which makes the request, unless a rerun answers in its place. `args` are those of `fetch`. */
 export function keptFetch(recorder: CallRecorder, tool: string, args: unknown[], send: () => unknown): unknown {
-  const exchange = internalsOf(recorder).exchange?.(tool, () => argsOf(args));
+  const exchange = internalsOf(recorder).exchange?.(tool, () => requestArgs(args, send));
   if (!exchange) return send();
-  return exchange.answer ? answer(exchange, args) : keep(exchange, send);
+  return exchange.answer ? answerFetch(exchange, args) : keep(exchange, send);
 }

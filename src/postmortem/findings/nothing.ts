@@ -1,9 +1,9 @@
 // What is said when nothing else was found.
-import { endedWell } from '../ending.js';
+import { endedWell, wasAskedToStop } from '../ending.js';
 import { type Finding, NO_ROOT } from '../finding.js';
 import type { History } from '../history.js';
 import { awaited, JUST_STARTED_MS, openCallsIn } from '../open-calls.js';
-import { duration, toolInRun } from '../words.js';
+import { duration, nameOf, toolInRun } from '../words.js';
 
 export function findNothing(history: History): Finding {
   const { entries, trail } = history;
@@ -15,6 +15,13 @@ export function findNothing(history: History): Finding {
     };
     const fix = { text, lines: [], basis: 'there is nothing to go on, so it says where to look' };
     return { ...calm, ok: null, fix, what: { en: 'Nothing was recorded.', ko: '기록된 것이 없습니다.' } };
+  }
+  if (trail.runFacts?.state === 'open' && wasAskedToStop(trail)) {
+    const run = nameOf(trail.run!);
+    return {
+      ...calm,
+      what: { en: `Run ${run} was interrupted by the stop.`, ko: `${run} 실행이 정지 요청으로 중단되었습니다.` },
+    };
   }
   const long = awaited(history).find(
     ({ call, waitedMs, usualMs }) => usualMs === undefined && waitedMs >= JUST_STARTED_MS && !history.workAfter(call.n),

@@ -2,6 +2,7 @@
 // signal-exit, decide by the number of listeners whether the process dies. So `process.emit` is wrapped instead.
 import type { EventEmitter } from 'node:events';
 import { quietly } from '../../errors.js';
+import { isOwnWorker } from '../../own-calls.js';
 
 export interface ProcessEvents {
   signal(name: string): void;
@@ -38,6 +39,8 @@ export function keepEmitWrapped(): void {
   const inner = emitter.emit as Emit;
   const descriptor = Object.getOwnPropertyDescriptor(process, 'emit');
   const emit: Emit = function (...args) {
+    // The bot is not told of the recorder's threads.
+    if (args[0] === 'worker' && isOwnWorker(args[1])) return false;
     const outer = emitting;
     if (outer !== args[0]) quietly(() => see(args[0], args[1]));
     emitting = args[0];

@@ -5,7 +5,7 @@ import type { Redactor } from '../../redact/redactor.js';
 import type { KeptRun, OpenRuns } from '../../ring/runs/open-runs.js';
 import { RunClock } from './clock.js';
 import { DeltaEncoder } from './delta.js';
-import type { KeptCall } from './exchange.js';
+import type { Hold, KeptCall } from './exchange.js';
 import type { KeptChunk, Moment, ResultRecord } from './records.js';
 import { type ArgsEncoder, encodeValue, type Source } from './values.js';
 
@@ -48,6 +48,20 @@ export function inEveryLog(calls: LoggedCall[]): LoggedCall {
     cancelBody: () => calls.forEach((call) => call.cancelBody()),
     failBody: (error) => calls.forEach((call) => call.failBody(error)),
   };
+}
+
+/** Reads arguments that come in pieces. Meanwhile they count against the room of each log, as a response's body does. */
+export function readWithin(logs: ResultsLog[], read: (hold: Hold) => Promise<unknown>): Promise<unknown> {
+  const held = new Map(logs.map((log) => [log, 0]));
+  function hold(bytes: number): boolean {
+    const holders = logs.filter((log) => log.hold(bytes));
+    for (const log of holders) held.set(log, held.get(log)! + bytes);
+    return holders.length > 0;
+  }
+  const args = read(hold).finally(() => held.forEach((bytes, log) => log.letGo(bytes)));
+  // A log that was cut meanwhile never asks for them.
+  args.catch(() => {});
+  return args;
 }
 
 /** Nothing here throws. What does not fit cuts the results at that point. */
@@ -109,6 +123,19 @@ export class ResultsLog {
     };
   }
 
+  /** Takes room for bytes that wait to become a result. If there is none, the results are cut. */
+  hold(bytes: number): boolean {
+    this.#attempt(() => {
+      if (bytes >= this.#room) throw new RangeError('too large');
+      this.#runs.countResultBytes(this.#run, bytes);
+    });
+    return this.isKeeping;
+  }
+
+  letGo(bytes: number): void {
+    this.#runs.countResultBytes(this.#run, -bytes);
+  }
+
   capture(name: string, key: 'value' | 'error', outcome: unknown): void {
     const at = this.#clock.now();
     this.#add(() => `{"capture":${quote(name)},"at":[${at.join()}],"${key}":${this.#encode(outcome, { name })}}`);
@@ -139,14 +166,10 @@ export class ResultsLog {
   }
 
   #addChunk(body: Body, bytes: Uint8Array): void {
-    if (!this.#bodies.has(body)) return;
-    this.#attempt(() => {
-      if (bytes.length + CHUNK_COST_BYTES > this.#room) throw new RangeError('too large');
-      this.#runs.countResultBytes(this.#run, bytes.length + CHUNK_COST_BYTES);
-      body.moments.push(this.#clock.now());
-      // A copy, since the bot may reuse the buffer.
-      body.chunks.push(new Uint8Array(bytes));
-    });
+    if (!this.#bodies.has(body) || !this.hold(bytes.length + CHUNK_COST_BYTES)) return;
+    body.moments.push(this.#clock.now());
+    // A copy, since the bot may reuse the buffer.
+    body.chunks.push(new Uint8Array(bytes));
   }
 
   #endBody(body: Body, isComplete: boolean, encodeEnd: () => string): void {
@@ -158,7 +181,7 @@ export class ResultsLog {
 
   #release(body: Body): void {
     this.#bodies.delete(body);
-    for (const { length } of body.chunks) this.#runs.countResultBytes(this.#run, -length - CHUNK_COST_BYTES);
+    for (const { length } of body.chunks) this.letGo(length + CHUNK_COST_BYTES);
     [body.chunks, body.moments] = [[], []];
   }
 

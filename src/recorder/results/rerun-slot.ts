@@ -1,11 +1,11 @@
 // Where `rerun` meets the bot's recorder, which may come from another copy of this package.
 import type { AsyncLocalStorage } from 'node:async_hooks';
-import type { AnsweredCall } from './exchange.js';
+import type { AnsweredCall, RealRequest } from './exchange.js';
 
 /** A rerun that is under way. Both copies rely on this shape, so only add to it. */
 export interface Answerer {
   /** `encodeArgs` gives the redacted form of `args`, which only `onMiss` gets to see. */
-  answer(tool: string, args: unknown, encodeArgs: () => string | Promise<string>): AnsweredCall;
+  answer(tool: string, args: unknown, encodeArgs: () => string | Promise<string>, real?: RealRequest): AnsweredCall;
   capture(name: string): unknown;
 }
 
@@ -20,7 +20,12 @@ interface RerunSlot {
 
 const SLOT = Symbol.for('black-box-recorder.rerun');
 
-export const rerunSlot = ((globalThis as { [SLOT]?: RerunSlot })[SLOT] ??= {});
+// Sealed, since Jest empties the objects on its global after each test file, and a rerun's guards outlive that.
+export const rerunSlot: RerunSlot = ((globalThis as { [SLOT]?: RerunSlot })[SLOT] ??= Object.seal({
+  storage: undefined,
+  usesLangChain: undefined,
+  langChainCalls: undefined,
+}));
 
 export function currentRerun(): Answerer | undefined {
   return rerunSlot.storage?.getStore();

@@ -8,7 +8,6 @@ import type { Redactor } from '../../redact/redactor.js';
 import { isOpaque } from '../../redact/rules/looks.js';
 import { Tagged, TooLargeError } from '../../redact/whole/copy.js';
 import { describe, type KeptInstance } from './describe.js';
-import type { ReadArgs } from './exchange.js';
 
 const REDUCERS = {
   Tagged: (value: unknown) => value instanceof Tagged && [value.tag, value.data],
@@ -99,7 +98,11 @@ function stringifyComparable(copy: unknown, maxChars: number): string {
 /** Gives a call's arguments as JSON, or throws a RangeError if they take more than `maxChars`. */
 export type ArgsEncoder = (maxChars: number) => string | Promise<string>;
 
-export function argsEncoder(redactor: Redactor, read: ReturnType<ReadArgs>, start?: Fields): ArgsEncoder {
+export function argsEncoder(
+  redactor: Redactor,
+  read: { args: unknown } | { later: Promise<unknown> },
+  start?: Fields,
+): ArgsEncoder {
   function encode(args: unknown, maxChars: number): string {
     const json = stringifyComparable(redactor.whole(args, describe, maxChars, start), maxChars);
     if (redactor.options.redact?.args !== 'digest') return json;

@@ -8,8 +8,15 @@ import { OpenRuns } from '../../ring/runs/open-runs.js';
 import type { Line } from '../backlog.js';
 import { isoNow } from '../clock.js';
 import type { RecorderCore } from '../core.js';
-import type { Exchange, KeptCall, ReadArgs } from '../results/exchange.js';
-import { inEveryLog, ResultsLog } from '../results/log.js';
+import {
+  answeredBy,
+  type CallArgs,
+  type Exchange,
+  type KeptCall,
+  type ReadArgs,
+  unwrittenStart,
+} from '../results/exchange.js';
+import { inEveryLog, readWithin, ResultsLog } from '../results/log.js';
 import { currentRerun } from '../results/rerun-slot.js';
 import { argsEncoder } from '../results/values.js';
 import type { RunOptions } from '../types.js';
@@ -27,8 +34,6 @@ import {
 import { RunSnapshots } from './snapshots.js';
 
 const MAX_NAME_CHARS = 200;
-/** In a rerun. Arguments of more than this were never kept. */
-const MAX_ARGS_CHARS = 2 ** 26;
 
 function readOptions(given: RunOptions<unknown> | undefined): RunOptions<unknown> {
   try {
@@ -125,12 +130,10 @@ export class Runs {
   exchange(tool: string, readArgs: ReadArgs): Exchange | undefined {
     const [rerun, scope] = [currentRerun(), this.scope];
     if (!rerun && !isKeeping(scope)) return undefined;
-    const read = readArgs();
-    // A start line that is never written. The redactor remembers the call's secrets by it.
-    const start = this.#core.redactor.event({ tool, phase: 'start', args: read.headers });
-    if (!rerun) return this.#keep(scope!, start, read);
-    const encode = argsEncoder(this.#core.redactor, read, start);
-    return rerun.answer(start.tool, 'later' in read ? read.later : read.args, () => encode(MAX_ARGS_CHARS));
+    const [{ redactor }, read] = [this.#core, readArgs()];
+    return rerun
+      ? answeredBy(rerun, redactor, tool, read)
+      : this.#keep(scope!, unwrittenStart(redactor, tool, read), read);
   }
 
   /** Takes a guard's line. Gives `undefined` outside a run, and otherwise the path of the snapshot, if one was saved. */
@@ -177,8 +180,9 @@ export class Runs {
     this.#open!.end(run.kept);
   }
 
-  #keep({ logs }: Scope, start: Fields, read: ReturnType<ReadArgs>): KeptCall {
-    const encode = argsEncoder(this.#core.redactor, read, start);
+  #keep({ logs }: Scope, start: Fields, read: CallArgs): KeptCall {
+    const given = 'args' in read ? read : { later: readWithin(logs, read.readLater) };
+    const encode = argsEncoder(this.#core.redactor, given, start);
     const logged = inEveryLog(logs.map((log) => log.call({ name: start.tool, start }, encode)));
     return Object.assign(logged, { within: this.#unkept });
   }

@@ -1,6 +1,7 @@
 // The recorder's side of the worker that notices a blocked event loop.
 import type { Block, ProcessFacts } from '../../chain/process.js';
 import { BlackboxError, messageOf } from '../../errors.js';
+import { startOwnWorker } from '../../own-calls.js';
 import { clearInterval, setInterval } from '../clock.js';
 import type { RecorderCore } from '../core.js';
 import { BEATS, BUSY, type FromWorker, type ToWorker, type WorkerSetup } from './protocol.js';
@@ -28,18 +29,14 @@ function startWorker(
   onSnapshot: () => void,
   onFailure: (error: unknown) => void,
 ): BlockWatch {
-  const { isMainThread, MessageChannel, receiveMessageOnPort, Worker } =
-    process.getBuiltinModule('node:worker_threads');
+  const { isMainThread, MessageChannel, receiveMessageOnPort } = process.getBuiltinModule('node:worker_threads');
   const { writer, store, redactor, hasRing } = core;
   const { port1: port, port2 } = new MessageChannel();
   const signals = new Int32Array(new SharedArrayBuffer(8));
   // A worker can inspect only the main thread, and must not resume one that a person's debugger has paused.
   const canTakeStack = isMainThread && process.features.inspector && !process.getBuiltinModule('node:inspector').url();
   const workerData: WorkerSetup = { blockedMs, canTakeStack, signals, port: port2 };
-  // The bot's flags and preloads are not for this worker.
-  const env = { ...process.env, NODE_OPTIONS: '' };
-  const options = { eval: true, execArgv: [], env, workerData, transferList: [port2] };
-  const worker = new Worker(WATCHDOG_WORKER_SOURCE, options);
+  const worker = startOwnWorker(WATCHDOG_WORKER_SOURCE, { workerData, transferList: [port2] });
   const ended = new Promise((resolve) => worker.on('error', onFailure).once('exit', resolve));
   let block: Block | undefined;
 

@@ -1,0 +1,131 @@
+// Answers `fetch` in a test that has no preload. The global function is wrapped while reruns run. A client that took it
+// earlier, as the model SDKs do when they are made, is met at the dispatcher that every `fetch` sends through.
+import { buffer } from 'node:stream/consumers';
+import { posingAs } from '../../adapters/calls.js';
+import { endpointOf } from '../../adapters/http/endpoint.js';
+import { answerFetch, requestArgs } from '../../adapters/results/fetch.js';
+import { intercept } from '../../intercept.js';
+import { currentRerun } from '../../recorder/results/rerun-slot.js';
+import { RerunSession } from '../session.js';
+import { attemptOfRequest } from './attempt.js';
+import { refusalOf } from './owner.js';
+
+interface Dispatch {
+  method: string;
+  origin: string | URL;
+  path: string;
+  upgrade?: string;
+  headers?: Record<string, string>;
+  body?: AsyncIterable<Uint8Array> | null;
+}
+
+interface Handler {
+  onConnect(abort: (reason: unknown) => void): void;
+  onHeaders?(status: number, headers: Buffer[], resume: () => void, statusText: string): unknown;
+  onData(chunk: Uint8Array): unknown;
+  onComplete(trailers: Buffer[]): void;
+  onError(error: unknown): void;
+}
+
+const DISPATCHER = Symbol.for('undici.globalDispatcher.1');
+/** What `fetch` gives a URLSearchParams. */
+const FORM_TYPE = 'application/x-www-form-urlencoded;charset=UTF-8';
+/** A kept body is as the bot read it, so these no longer describe it. */
+const WIRE_HEADERS = ['content-encoding', 'content-length'];
+const SENT = new Promise<never>(() => {});
+
+const dispatchers = new WeakSet<object>();
+let wrapped: { original: typeof fetch; wrapper: typeof fetch } | undefined;
+let users = 0;
+
+/** The rerun that would answer a request made now. There is none for a request that it has let through. */
+function answeringRerun(): RerunSession | undefined {
+  const rerun = currentRerun();
+  return rerun instanceof RerunSession && !rerun.isPassing ? rerun : undefined;
+}
+
+function answer(rerun: RerunSession, args: unknown[], send: () => unknown): Promise<Response> {
+  const read = requestArgs(args, send);
+  return answerFetch(rerun.answerRequest(`${read.real.method} ${endpointOf(read.real.url).name}`, read), args);
+}
+
+/** The body as the bot is likeliest to have given it, which is how it was kept. */
+function bodyAsGiven(bytes: Buffer, headers: Dispatch['headers']): unknown {
+  const type = Object.entries(headers ?? {}).find(([name]) => name.toLowerCase() === 'content-type')?.[1];
+  if (type === FORM_TYPE) return new URLSearchParams(bytes.toString());
+  return type === undefined ? bytes : bytes.toString();
+}
+
+async function answerDispatch(
+  rerun: RerunSession,
+  url: string,
+  request: Dispatch,
+  handler: Handler,
+  send: () => void,
+): Promise<void> {
+  const { method, headers } = request;
+  const bytes = request.body ? await buffer(request.body) : undefined;
+  const aborter = new AbortController();
+  const init = {
+    method,
+    headers,
+    body: bytes?.length ? bodyAsGiven(bytes, headers) : undefined,
+    signal: aborter.signal,
+  };
+  const response = await answer(rerun, [url, init], () => (Object.assign(request, { body: bytes }), send(), SENT));
+  handler.onConnect((reason) => aborter.abort(reason));
+  const raw = [...response.headers].filter(([name]) => !WIRE_HEADERS.includes(name)).flat();
+  handler.onHeaders!(
+    response.status,
+    raw.map((text) => Buffer.from(text, 'latin1')),
+    () => {},
+    response.statusText,
+  );
+  for await (const chunk of response.body ?? []) handler.onData(chunk);
+  handler.onComplete([]);
+}
+
+function guardDispatcher(): void {
+  // Node makes the dispatcher when it first loads the classes of `fetch`.
+  void globalThis.Headers?.name;
+  const dispatcher: object | undefined = Reflect.get(globalThis, DISPATCHER);
+  if (!dispatcher || dispatchers.has(dispatcher)) return;
+  dispatchers.add(dispatcher);
+  intercept(dispatcher, 'dispatch', (proceed, args) => {
+    const [request, handler] = args as [Dispatch, Handler];
+    // A handler of another shape is left to the guard of the sockets.
+    if (!handler.onError) return proceed();
+    const url = String(request.origin).replace(/\/$/, '') + request.path;
+    const rerun = answeringRerun();
+    const isStreamed = Symbol.asyncIterator in Object(request.body);
+    if (rerun && handler.onHeaders && !request.upgrade && (isStreamed || !request.body)) {
+      // `fetch` puts the error inside a TypeError of its own.
+      const fail = (error: Error): void => handler.onError((error.name === 'TypeError' && error.cause) || error);
+      answerDispatch(rerun, url, request, handler, proceed).catch(fail);
+      return true;
+    }
+    const attempt = attemptOfRequest(request.method, url);
+    const refusal = attempt && refusalOf(attempt);
+    if (!refusal) return proceed();
+    queueMicrotask(() => handler.onError(refusal));
+    return true;
+  });
+}
+
+/** Returns what to call when the rerun has ended. */
+export function guardFetch(): () => void {
+  guardDispatcher();
+  const original = globalThis.fetch;
+  if (original && original !== wrapped?.wrapper) {
+    const wrapper = function (this: unknown, ...args: unknown[]): unknown {
+      const [rerun, send] = [answeringRerun(), (): unknown => Reflect.apply(original, this, args)];
+      return rerun ? answer(rerun, args, send) : send();
+    };
+    wrapped = { original, wrapper: Object.assign(posingAs(original, wrapper), original) };
+    globalThis.fetch = wrapped.wrapper;
+  }
+  users++;
+  return () => {
+    if (--users === 0 && globalThis.fetch === wrapped?.wrapper) globalThis.fetch = wrapped.original;
+  };
+}

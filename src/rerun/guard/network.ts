@@ -1,0 +1,159 @@
+// Keeps a rerun off the network. Every client ends at a socket, so that is the last stop. The clients that share their
+// connections are stopped earlier, which leaves those connections fit for use, and lets the error name the request.
+import dgram from 'node:dgram';
+import dns from 'node:dns';
+import http from 'node:http';
+import http2 from 'node:http2';
+import { syncBuiltinESMExports } from 'node:module';
+import net from 'node:net';
+import { Duplex } from 'node:stream';
+import { intercept } from '../../intercept.js';
+import { isOwnCall } from '../../own-calls.js';
+import { currentRerun } from '../../recorder/results/rerun-slot.js';
+import { nativeBinding } from '../../spawns.js';
+import { type Attempt, attemptOfRequest, namesOfHost } from './attempt.js';
+import { isWatching, refusalOf } from './owner.js';
+import { namesOfPipe } from './programs.js';
+
+interface Socket extends net.Socket {
+  /** The name that was looked up. */
+  _host?: string | null;
+  /** Set on a connection that a server has accepted. */
+  server?: unknown;
+  fd?: number;
+}
+
+type Callback = (error: Error) => void;
+
+const connected = new WeakMap<object, string[]>();
+
+function ignore(): void {}
+
+function callBack(args: unknown[], error: Error): void {
+  const callback = args.at(-1);
+  if (typeof callback === 'function') process.nextTick(callback as Callback, error);
+}
+
+function namesOfAddress(args: unknown[]): string[] {
+  // `net.connect` passes its arguments on as one list.
+  const [first, second] = args.flat();
+  const isPath = typeof first === 'string' && Number.isNaN(Number(first));
+  const given = typeof first === 'object' ? first : isPath ? { path: first } : { port: first, host: second };
+  const { path, host, port } = given as { path?: string; host?: unknown; port?: number };
+  return path ? [path] : namesOfHost([typeof host === 'string' && host ? host : 'localhost'], port);
+}
+
+function attemptOfWrite(socket: Socket): Attempt | undefined {
+  // A server that answers outside a rerun is the test's own mock.
+  if (socket.fd === 1 || socket.fd === 2 || socket.destroyed || (socket.server && !currentRerun())) return undefined;
+  const [host, port] = socket.server
+    ? [socket.localAddress, socket.localPort]
+    : [socket.remoteAddress, socket.remotePort];
+  const names = connected.get(socket) ?? (port ? namesOfHost([socket._host, host], port) : namesOfPipe(socket));
+  return { action: `write to its open connection with ${names[0]}`, names };
+}
+
+function guardSockets(): void {
+  intercept(net.Socket.prototype, 'connect', (proceed, args, self) => {
+    const [socket, names] = [self as Socket, namesOfAddress(args)];
+    // The recorder asks a folder's lock whether its writer lives.
+    const isLock = isOwnCall() && names.length === 1;
+    const refusal = isLock ? undefined : refusalOf({ action: `connect to ${names[0]}`, names, isRoutine: true });
+    connected.set(socket, names);
+    if (!refusal) return proceed();
+    // It fails as a name that cannot be found does, which every client expects.
+    const lookup = (...given: unknown[]): void => callBack(given, refusal);
+    args.splice(0, args.length, { host: 'refused.invalid', port: 1, lookup });
+    // The rerun itself rejects, so an `error` that the bot does not hear need not end the whole test run.
+    socket.on('error', ignore);
+    return proceed();
+  });
+  for (const method of ['write', 'end'])
+    intercept(net.Socket.prototype, method, (proceed, args, socket) => {
+      const hasData = typeof args[0] === 'string' || ArrayBuffer.isView(args[0]);
+      const attempt = hasData && isWatching() && attemptOfWrite(socket as Socket);
+      const refusal = attempt && refusalOf(attempt);
+      if (!refusal) return proceed();
+      // Not destroyed: the socket may be shared, and a client that reconnects sends its commands again.
+      callBack(args, refusal);
+      return method === 'write' ? true : socket;
+    });
+}
+
+function guardHttp(): void {
+  intercept(http.Agent.prototype, 'addRequest', (proceed, args) => {
+    const [request, options] = args as [http.ClientRequest, http.RequestOptions];
+    const { method, protocol, path } = request;
+    const names = namesOfAddress([{ ...options, path: options.socketPath }]);
+    const attempt = attemptOfRequest(method, `${protocol}//${request.getHeader('host')}${path}`);
+    const refusal = refusalOf({ action: attempt?.action ?? `send ${method} to ${names[0]}`, names });
+    if (!refusal) return proceed();
+    // As an agent tells a request that it could not connect.
+    Reflect.apply(request.on('error', ignore).onSocket, request, [undefined, refusal]);
+  });
+}
+
+/** A session writes to its socket from native code. Node exports no class for it, so one is made to find that. */
+function guardHttp2(): void {
+  const createConnection = (): Duplex => new Duplex({ read: ignore, write: ignore });
+  const sample = http2.connect('http://localhost', { createConnection }).on('error', ignore);
+  intercept(Object.getPrototypeOf(sample), 'request', (proceed, [headers], self) => {
+    const { socket, connecting, destroyed } = self as http2.ClientHttp2Session;
+    // Its connection has been judged already, or it has none.
+    if (connecting || destroyed || !socket.remotePort) return proceed();
+    const names = namesOfHost([(socket as Socket)._host, socket.remoteAddress], socket.remotePort);
+    const { ':method': method = 'GET', ':path': path = '/' } = (headers ?? {}) as http2.OutgoingHttpHeaders;
+    const attempt = attemptOfRequest(String(method), `http://${names[0]}${String(path)}`);
+    const refusal = refusalOf({ action: attempt?.action ?? `send a request to ${names[0]}`, names });
+    if (refusal) throw refusal;
+    return proceed();
+  });
+  sample.destroy();
+}
+
+function guardDatagrams(): void {
+  intercept(dgram.Socket.prototype, 'send', (proceed, args, self) => {
+    let target: { address?: unknown; port?: unknown };
+    try {
+      target = (self as dgram.Socket).remoteAddress();
+    } catch {
+      const [port, address] = args.slice(typeof args[2] === 'number' ? 3 : 1);
+      target = { port, address };
+    }
+    const names = namesOfAddress([target.port, target.address]);
+    const refusal = refusalOf({ action: `send a datagram to ${names[0]}`, names });
+    return refusal ? callBack(args, refusal) : proceed();
+  });
+}
+
+function refusalOfLookup(host: unknown): Error | undefined {
+  if (typeof host !== 'string' || !host || host === 'localhost' || net.isIP(host)) return undefined;
+  return refusalOf({ action: `look up ${host}`, names: [host.toLowerCase()], isAnyPort: true, isRoutine: true });
+}
+
+function guardLookups(): void {
+  intercept(dns, 'lookup', (proceed, args) => {
+    const refusal = refusalOfLookup(args[0]);
+    return refusal ? callBack(args, refusal) : proceed();
+  });
+  intercept(dns.promises, 'lookup', (proceed, [host]) => {
+    const refusal = refusalOfLookup(host);
+    return refusal ? Promise.reject(refusal) : proceed();
+  });
+  syncBuiltinESMExports();
+  const { prototype } = nativeBinding<{ ChannelWrap: { prototype: object } }>('cares_wrap').ChannelWrap;
+  for (const method of Object.getOwnPropertyNames(prototype).filter((name) => name.startsWith('query')))
+    intercept(prototype, method, (proceed, [, host]) => {
+      const refusal = refusalOfLookup(host);
+      if (refusal) throw refusal;
+      return proceed();
+    });
+}
+
+export function guardNetwork(): void {
+  guardHttp2();
+  guardSockets();
+  guardHttp();
+  guardDatagrams();
+  guardLookups();
+}

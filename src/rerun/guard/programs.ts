@@ -1,0 +1,56 @@
+// Keeps a rerun from starting programs and worker threads, whose calls are out of its sight.
+import { ChildProcess } from 'node:child_process';
+import { channel } from 'node:diagnostics_channel';
+import type { Worker } from 'node:worker_threads';
+import { intercept } from '../../intercept.js';
+import { isOwnCall } from '../../own-calls.js';
+import { interceptSpawns } from '../../spawns.js';
+import { namesOfProgram } from './attempt.js';
+import { refusalOf } from './owner.js';
+
+// Node may collect a channel that nobody holds.
+const workers = channel('worker_threads');
+const pipes = new WeakMap<object, string[]>();
+
+function namePipes(child: ChildProcess): void {
+  const names = namesOfProgram({ file: child.spawnfile, args: child.spawnargs });
+  for (const pipe of child.stdio ?? []) if (pipe) pipes.set(pipe, names);
+}
+
+/** A child's pipe goes by the child's name. A Unix socket that was open before the first rerun does not tell its path. */
+export function namesOfPipe(pipe: object): string[] {
+  return pipes.get(pipe) ?? ['pipe'];
+}
+
+/** The child fails to start as a missing program does, but with the rerun's error. */
+function failToStart(child: ChildProcess, refusal: Error): void {
+  intercept(child, 'emit', (proceed, args) => {
+    if (args[0] !== 'error') return proceed();
+    args[1] = refusal;
+    return child.listenerCount('error') > 0 && proceed();
+  });
+}
+
+export function guardPrograms(): void {
+  const handles = (process as unknown as { _getActiveHandles(): unknown[] })._getActiveHandles();
+  for (const handle of handles) if (handle instanceof ChildProcess) namePipes(handle);
+
+  interceptSpawns((spawn, start, child) => {
+    const names = namesOfProgram(spawn);
+    const refusal = isOwnCall() && !child ? undefined : refusalOf({ action: `start ${names[0]}`, names });
+    if (!child) {
+      if (refusal) throw refusal;
+      return start(spawn);
+    }
+    if (refusal) failToStart(child, refusal);
+    const result = start(refusal ? { ...spawn, file: '' } : spawn);
+    namePipes(child);
+    return result;
+  });
+
+  // The channel speaks within the constructor, long before the new thread has loaded any code.
+  workers.subscribe((message) => {
+    const { worker } = message as { worker: Worker };
+    if (!isOwnCall() && refusalOf({ action: 'start a worker thread', names: ['worker'] })) void worker.terminate();
+  });
+}
