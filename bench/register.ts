@@ -14,7 +14,7 @@ import { interleave, median, printTable } from './speed/rounds.js';
 const [LOOPS, ROUND_CALLS, WARM_UP_ROUNDS, ROUNDS, STARTS] = [64, 640, 6, 16, 9];
 const FLAGS = {
   bare: [],
-  ours: ['--import', new URL('../dist/register.js', import.meta.url).href],
+  ours: ['--require', createRequire(import.meta.url).resolve('../dist/register.cjs')],
   peer: ['--require', createRequire(import.meta.url).resolve('@opentelemetry/auto-instrumentations-node/register')],
 };
 

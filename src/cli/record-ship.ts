@@ -13,6 +13,7 @@ import { OwnSnapshots } from './record-own-snapshots.js';
 /** A command that hangs must not keep every later snapshot from being shipped. */
 const MAX_ATTEMPT_MS = 60_000;
 const MAX_COMPLAINT_CHARS = 2000;
+const DRAIN_MS = 500;
 const LOOK_MS = 1000;
 const FINISH_POLL_MS = 50;
 
@@ -29,13 +30,15 @@ async function shipByCommand(command: string, path: string, stop: AbortSignal): 
   });
   let complaint = '';
   shell.stderr.setEncoding('utf8').on('data', (text) => (complaint = (complaint + text).slice(-MAX_COMPLAINT_CHARS)));
+  const drained = new Promise((resolve) => shell.stderr.on('close', resolve));
   const kill = (): void => quietly(() => process.kill(hasGroup ? -shell.pid! : shell.pid!, 'SIGKILL'));
   const timer = setTimeout(kill, MAX_ATTEMPT_MS);
   stop.addEventListener('abort', kill);
   try {
     const [status, signal] = (await once(shell, 'exit')) as [number | null, string | null];
     if (status === 0) return;
-    await new Promise(setImmediate);
+    // Not for ever, since a process that the command left behind may hold the pipe.
+    await Promise.race([drained, sleep(DRAIN_MS)]);
     const lines = complaint.trim().split('\n');
     const said = (lines.findLast((line) => /error/i.test(line)) ?? lines.at(-1)!).trim();
     throw new Error(`the command ${signal ? `was ended by ${signal}` : `exited with ${status}`}${said && `: ${said}`}`);

@@ -23,9 +23,11 @@ function isLauncherScript(script: string, args: string[]): boolean {
   return PACKAGE_MANAGER.test(path) || (PACKAGES.includes(name) && !WRAPPERS.test(path));
 }
 
-/** Whether this is a launcher, or a worker of one. */
+/** Whether this is a launcher, a worker of one, or a thread that only compiles for the bot. */
 export function isLauncher(): boolean {
-  if (threads.getEnvironmentData(KEY)) return true;
+  // A worker learns its script only after its preloads. A loader's thread has no parent, and esbuild's has its own data.
+  const isCompiler = !threads.isMainThread && (!threads.parentPort || threads.workerData?.esbuildVersion);
+  if (isCompiler || threads.getEnvironmentData(KEY)) return true;
   const [, script = '', ...args] = process.argv;
   try {
     if (!isLauncherScript(realpathSync(script), args)) return false;

@@ -14,13 +14,11 @@ import { withoutOwnFlag } from './own-flag.js';
 
 type Sources = typeof import('./sources.js');
 
-/** The recorder takes about 2 MB of heap. It must not be what fills a small one, as a worker may have. */
+/** The recorder takes about 4 MB of heap. It must not be what fills a small one, as a worker may have. */
 const LEAST_HEAP_BYTES = (threads.isMainThread ? 16 : 48) * 2 ** 20;
 
 function recordThread(loadSources: () => Sources): Recorder | undefined {
-  // A loader's thread has no parent to talk to. It only compiles for the bot.
-  if (!threads.isMainThread && !threads.parentPort) return undefined;
-  if (isLauncher()) return void quietly(() => passOnFamily(undefined));
+  if (isLauncher()) return void quietly(() => threads.isMainThread && passOnFamily(undefined));
   const cwd = adoptPm2Settings();
   const inherited = inheritedFamily();
   const dir = inherited?.dir ?? resolve(cwd ?? '', defaultDir());

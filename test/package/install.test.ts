@@ -36,6 +36,13 @@ test("the README's first example runs, and the installed command prints its repo
   expect(run(join(project, 'node_modules/.bin/blackbox'), 'report')).toBe(printed);
 });
 
+test('register loads by either flag, and gives its recorder to either module system', () => {
+  const specifier = 'black-box-recorder/register';
+  const same = `import('${specifier}').then(({ recorder }) => console.log(recorder.trail().writer, recorder === require('${specifier}').recorder))`;
+  for (const flag of ['--require', '--import'])
+    expect(run(process.execPath, flag, specifier, '-e', same)).toBe('live true\n');
+});
+
 test('every subpath loads by import and by require, with the same exports and no framework installed', () => {
   const names = (load) =>
     `console.log(JSON.stringify(await Promise.all(${JSON.stringify(SUBPATHS)}.map(async (path) => Object.keys(await ${load}(path)).sort()))))`;
