@@ -1,5 +1,5 @@
 // Sees each program that this process starts, and reads its command line.
-import { ChildProcess } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { intercept } from './intercept.js';
 
 /** What Node has made of the arguments of any function of `node:child_process`. */
@@ -29,7 +29,7 @@ export function shellText(file: string, args: unknown[]): string | undefined {
 /** The program that will run and its arguments, also behind a shell. It is the shell itself if that may run several. */
 export function commandOf({ file, args }: Pick<Spawn, 'file' | 'args'>): string[] {
   const text = shellText(file, args)?.trim();
-  if (text === undefined || /`|\$\(/.test(text) || /[;&|(\n]/.test(text.replace(QUOTED, ''))) {
+  if (text === undefined || /`|\$\(/.test(text) || /[;|(\n]|(?<![<>])&/.test(text.replace(QUOTED, ''))) {
     return [file, ...args.slice(1)];
   }
   const words = (text.match(WORD) ?? []).map((word) => word.replace(QUOTED, '$1$2$3'));
@@ -54,6 +54,8 @@ export function nativeBinding<Binding = object>(name: string): Binding {
 export function interceptSpawns(
   around: (spawn: Spawn, start: (spawn: Spawn) => unknown, child?: ChildProcess) => unknown,
 ): void {
+  // Loaded only here, since a worker with a small heap has no room for it.
+  const { ChildProcess } = process.getBuiltinModule('node:child_process');
   function spawn(proceed: () => unknown, args: unknown[], self: unknown): unknown {
     const start = (changed: Spawn): unknown => ((args[0] = changed), proceed());
     return around(args[0] as Spawn, start, self instanceof ChildProcess ? self : undefined);

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { Argument, InvalidArgumentError, Option } from 'commander';
 import { BlackboxError, messageOf } from '../errors.js';
 import { LANGS, localeLang } from '../replay/labels.js';
-import { defaultDir, slotFolders, SNAPSHOTS_FOLDER } from '../ring/folder.js';
+import { defaultDir } from '../ring/default-dir.js';
+import { slotFolders, SNAPSHOTS_FOLDER } from '../ring/folder.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { requireRing, typeOfPath } from '../snapshot/load.js';
 

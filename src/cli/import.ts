@@ -3,7 +3,7 @@ import { importTranscript, isTranscript } from '../claude-code/transcript/index.
 import { BlackboxError } from '../errors.js';
 import { type Imported, importLog } from '../import/log.js';
 import { offsetMs } from '../import/time.js';
-import { defaultDir } from '../ring/folder.js';
+import { defaultDir } from '../ring/default-dir.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { jsonOption } from './arguments.js';
 import { print, printJson, tell } from './output.js';

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { proxy } from '../adapters/mcp/proxy.js';
 import { messageOf } from '../errors.js';
 import { openRecorder } from '../recorder/open.js';
-import { defaultDir } from '../ring/folder.js';
+import { defaultDir } from '../ring/default-dir.js';
 import { wholeNumber } from './arguments.js';
 import { tell } from './output.js';
 

@@ -53,37 +53,45 @@ function endingOf({ ending: own, pid }: Trail, exit: Exit, memory: MemoryWatch):
     return exit.status === 0 || isBadEnding(own) ? own : plainEnding(exit);
   }
   const signal = exit.signal ?? signalInStatus(exit.status);
+  // The script has not passed on the status, so the signal is unknown.
+  if (!signal && own?.how === 'killed' && !isCommand && memory.wasFull(pid!))
+    return { how: 'out-of-memory', likely: true };
   if (!signal) return own && own.how !== 'closed' && !isCommand ? own : plainEnding(exit);
   const ranOut = memory.ranOut(pid!, signal, own?.how === 'out-of-memory');
   return ranOut ? { how: 'out-of-memory', likely: true, signal } : { how: 'signal', signal };
 }
 
-/** Whether the process crashed beyond doubt. A script that goes on and exits with 0 does not make that a good end. */
-function isUnchosen({ how }: Ending): boolean {
-  return how === 'uncaught' || how === 'out-of-memory';
+/**
+ * Whether a command that exits with 0 hides a crash. A script may kill a helper on purpose, or ask a step for its
+ * status, so those alone are none.
+ */
+function isPlainCrash(ending: Ending, { entries, sinceN = 1 }: Trail): boolean {
+  if (ending.how === 'uncaught' || ending.how === 'out-of-memory') return true;
+  const last = entries.at(-1);
+  return isBadEnding(ending) && last?.ok === false && last.n >= sinceN;
 }
 
 /** The snapshot of the command's last bad end that no ring shows, as when a later step of a script took the folder. */
-function savedBadEnd(dir: string, session: string, writers: Writer[], exit: Exit): string | undefined {
-  const signal = exit.signal ?? signalInStatus(exit.status);
-  // A launcher that is stopped on request has restarted its bot after any crash, as nodemon does.
-  if (signal && !isBadEnding({ how: 'signal', signal })) return undefined;
+function savedBadEnd(dir: string, session: string, writers: Writer[]): string | undefined {
   const folders = [dir, ...slotFolders(nodeDisk, dir).filter((slot) => !readState(nodeDisk, slot)?.childOf)];
   const saved = folders.flatMap((folder) => listSnapshots(nodeDisk, folder));
   return saved.findLast(({ header }) => {
     const ending = header?.session === session && header.run === undefined && header.process?.ending;
-    if (!ending || !isBadEnding(ending) || writers.some(({ state }) => state.pid === header.pid)) return false;
-    return isUnchosen(ending) || (ending.how === 'killed' ? signal !== undefined : exit.status !== 0);
+    return ending && isBadEnding(ending) && !writers.some(({ state }) => state.pid === header.pid);
   })?.path;
 }
 
-/** Returns whether that end accounts for the command's. */
-async function reportSavedEnd(path: string, exit: Exit, memory: MemoryWatch): Promise<boolean> {
+/** Returns the ending, if it was worth a report. */
+async function reportSavedEnd(path: string, exit: Exit, memory: MemoryWatch): Promise<Ending | undefined> {
+  const signal = exit.signal ?? signalInStatus(exit.status);
+  // A launcher that is stopped on request has restarted its bot after any crash, as nodemon does.
+  if (signal && !isBadEnding({ how: 'signal', signal })) return undefined;
   const trail = await load(path);
   const ending = endingOf(trail, exit, memory);
+  if (exit.status === 0 && !isPlainCrash(ending, trail)) return undefined;
   printReport({ ...trail, ending, reason: 'crash' });
   say(`The trail is in ${path}. \`blackbox replay\` shows it.`);
-  return ending.code === undefined || ending.code === exit.status;
+  return ending;
 }
 
 /** For a command in which no Node process recorded: a session with no lines, to hold the ending. */
@@ -101,8 +109,9 @@ async function awaitEnd(dir: string): Promise<void> {
 
 async function storeAndReport(dir: string, ending: Ending, exit: Exit): Promise<void> {
   await storeEnding(nodeDisk, dir, ending);
-  if (exit.status === 0 && !isUnchosen(ending)) return;
+  if (exit.status === 0 && !isBadEnding(ending)) return;
   const trail = await load(dir);
+  if (exit.status === 0 && !isPlainCrash(ending, trail)) return;
   // Stopping a healthy bot, as with Ctrl-C, is no bad end.
   if (!endedBadly(trail) && analyze(trail).verdict.ok !== false) return;
   // Under its snapshot's reason, and first, in case the disk refuses the snapshot.
@@ -113,8 +122,8 @@ async function storeAndReport(dir: string, ending: Ending, exit: Exit): Promise<
 
 export async function concludeRecording(dir: string, session: string, exit: Exit, memory: MemoryWatch): Promise<void> {
   const writers = writersOf(dir, session);
-  const saved = savedBadEnd(dir, session, writers, exit);
-  const isExplained = saved !== undefined && (await reportSavedEnd(saved, exit, memory));
+  const saved = savedBadEnd(dir, session, writers);
+  const told = saved === undefined ? undefined : await reportSavedEnd(saved, exit, memory);
   if (writers.length === 0) {
     if (saved) return;
     const empty = await openEmptySession(dir, session);
@@ -129,7 +138,8 @@ export async function concludeRecording(dir: string, session: string, exit: Exit
     bots.find(({ trail }) => endedBadly(trail)) ??
     bots[0] ??
     rings[0]!;
-  if (isExplained && !endedBadly(bot.trail)) return;
+  // That report accounts for the command's status, unless it has another one.
+  if (told && (told.code ?? exit.status) === exit.status && !endedBadly(bot.trail)) return;
   if (bot.trail.writer === 'live') {
     if (exit.status !== 0) say(`The command has ended, but process ${bot.trail.pid} still records in ${bot.dir}.`);
     return;

@@ -77,6 +77,11 @@ export class MemoryWatch {
     clearTimeout(this.#timer);
   }
 
+  /** Whether the process had room for a full heap when it was last seen. */
+  wasFull(pid: number): boolean {
+    return this.#full.has(pid);
+  }
+
   /** Whether the process that `signal` has just ended ran out of memory, as far as its parent can tell. */
   ranOut(pid: number, signal: string, seemedFull: boolean): boolean {
     if (signal === 'SIGKILL') return countMemoryKills() > this.#kills;

@@ -60,12 +60,15 @@ export class Shipping {
 
   constructor(command: string, dir: string, session: string) {
     this.#command = command;
-    this.#own = new OwnSnapshots(dir, session);
+    this.#own = new OwnSnapshots(dir, session, command);
+  }
+
+  commandEnded({ pid }: Exit): void {
+    this.#own.commandEnded(pid);
   }
 
   /** Waits until every snapshot is shipped, `waitMs` has passed, or `giveUp` aborts. */
-  async finish(exit: Exit | undefined, waitMs: number, giveUp: AbortSignal): Promise<void> {
-    if (exit) this.#own.addProcess(exit.pid);
+  async finish(waitMs: number, giveUp: AbortSignal): Promise<void> {
     clearInterval(this.#timer);
     const deadline = performance.now() + waitMs;
     for (let retryAtMs = 0; this.#look() > 0 && performance.now() < deadline && !giveUp.aborted;) {
@@ -78,6 +81,7 @@ export class Shipping {
     }
     for (const shipper of this.#shippers.values()) shipper.stop();
     this.#stop.abort();
+    this.#own.leaveToNextRun([...this.#waiting]);
     if (this.#waiting.size > 0)
       say(`${plural(this.#waiting.size, 'snapshot')} not shipped. The next run will try again.`);
   }

@@ -17,7 +17,7 @@ import {
   splitOptions,
   withPreload,
 } from '../register/node-options.js';
-import { defaultDir } from '../ring/folder.js';
+import { defaultDir } from '../ring/default-dir.js';
 import { say } from '../say.js';
 import { wholeNumber } from './arguments.js';
 import { concludeRecording, type Exit, writersOf } from './record-ending.js';
@@ -135,12 +135,13 @@ async function runRecorded(launch: Launch, flags: Flags, passing: Passing): Prom
     const interrupted = passing.relay.commandEnded();
     memory.stop();
     if (exit) {
+      shipping?.commandEnded(exit);
       await concludeRecording(dir, session, exit, memory).catch((error) =>
         say(`The ending was not recorded: ${messageOf(error)}`),
       );
       await boundSpareSlots(dir);
     }
-    await shipping?.finish(exit, exit ? flags.shipWaitMs : 0, interrupted);
+    await shipping?.finish(exit ? flags.shipWaitMs : 0, interrupted);
   }
 }
 

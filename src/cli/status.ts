@@ -12,6 +12,7 @@ import { statusLine, type StatusView } from '../replay/status-line.js';
 import { hasRing, slotFolders } from '../ring/folder.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { readRing } from '../ring/read.js';
+import type { Identity } from '../ring/state.js';
 import { requireRing } from '../snapshot/load.js';
 import { folderArgument, jsonOption, langOption, requireFolder } from './arguments.js';
 import { isFrozen, withUsedSlots } from './choose.js';
@@ -24,28 +25,39 @@ interface Flags {
   json?: boolean;
 }
 
-interface Status extends StatusView {
+interface Status extends StatusView, Pick<Identity, 'childOf' | 'isWorker' | 'isInCluster'> {
   dir: string;
   session?: string;
   pid?: number;
   ending?: Ending;
   /** When it ended, or was last known to be alive. */
   aliveAt?: string;
-  /** On a child process or a worker: its bot's slot, or `.`. */
-  childOf?: string;
 }
 
 async function readStatus(dir: string, slot: string | undefined): Promise<Status> {
   if (!hasRing(nodeDisk, dir) && problemIn(dir)) return { dir, ...sessionStatus(dir) };
   requireRing(nodeDisk, dir);
   const { trail, state, totals } = await readRing(nodeDisk, dir);
-  const { session, pid, startedAt, sinceN, childOf } = state;
+  const { session, pid, startedAt, sinceN, childOf, isWorker, isInCluster } = state;
   const last = trail.entries.at(-1);
   const lastAt = last && last.n >= sinceN ? last.at : null;
   const writer = (await isFrozen(dir, trail)) ? 'frozen' : trail.writer!;
   const problem = state.client && problemOf(dir, startedAt);
   const { ending, aliveAt } = trail;
-  return { dir, slot, session, pid, writer, startedAt, lastAt, totals: totals(), problem, ending, aliveAt, childOf };
+  return {
+    dir,
+    slot,
+    session,
+    pid,
+    writer,
+    startedAt,
+    lastAt,
+    totals: totals(),
+    problem,
+    ending,
+    aliveAt,
+    ...{ childOf, isWorker, isInCluster },
+  };
 }
 
 /** The folder that Claude Code's sessions are kept in stands for the newest, of this project if it has one. */
@@ -73,9 +85,17 @@ function isDown({ writer, ending }: Status): boolean {
   return writer === 'dead' || writer === 'frozen' || (ending !== undefined && isBadEnding(ending));
 }
 
+/** A child that went on after its bot had ended, as a bot's own restart does, has taken its place. */
+function isSuccessor({ childOf, isWorker, writer, aliveAt = '' }: Status, statuses: Status[]): boolean {
+  const parent = statuses.find(({ slot = '.' }) => slot === childOf);
+  return !isWorker && parent?.writer === 'closed' && (writer === 'frozen' || aliveAt > (parent.aliveAt ?? ''));
+}
+
 /** A bot answers for its children, and not for what had ended before any of the running bots began. */
 function isAnyBotDown(statuses: Status[]): boolean {
-  const bots = statuses.filter(({ childOf }) => !childOf);
+  const cluster = statuses.flatMap(({ childOf, isInCluster, writer }) => (childOf && isInCluster ? writer : []));
+  if (cluster.includes('frozen') && !cluster.includes('live')) return true;
+  const bots = statuses.filter((each) => !each.childOf || isSuccessor(each, statuses));
   const [firstStart] = bots.flatMap(({ writer, startedAt }) => (writer === 'live' && startedAt) || []).sort();
   const isPast = ({ writer, aliveAt, lastAt, startedAt }: Status): boolean =>
     writer !== 'frozen' && firstStart !== undefined && (aliveAt ?? lastAt ?? startedAt ?? '') < firstStart;

@@ -9,7 +9,8 @@ import { createRedactor, type Redactor } from '../redact/redactor.js';
 import type { Contents } from '../ring/contents.js';
 import type { Disk } from '../ring/disk.js';
 import { bootId } from '../ring/ending.js';
-import { defaultDir, digestKey } from '../ring/folder.js';
+import { defaultDir } from '../ring/default-dir.js';
+import { digestKey } from '../ring/folder.js';
 import type { UnclosedRing } from '../ring/recover.js';
 import { RunsFile } from '../ring/runs/file.js';
 import type { Identity } from '../ring/state.js';
@@ -28,7 +29,7 @@ import { openRunSaver } from './runs/recovery.js';
 import { Shipper } from './shipper.js';
 
 /** With a `client`, successive writers of one session continue it, for as long as that process lives. */
-export type WriterRole = Pick<Identity, 'client' | 'isWorker' | 'childOf'>;
+export type WriterRole = Pick<Identity, 'client' | 'isWorker' | 'childOf' | 'isInCluster'>;
 
 function freshId(): string {
   return crypto.randomBytes(6).toString('hex');

@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import threads, { type WorkerOptions } from 'node:worker_threads';
 import { messageOf, quietly, systemCode } from '../errors.js';
 import { isOwnCall } from '../own-calls.js';
-import { defaultDir } from '../ring/folder.js';
+import { defaultDir } from '../ring/default-dir.js';
 import { say } from '../say.js';
 import { interceptSpawns, type Spawn } from '../spawns.js';
 import { isNode, isSandboxed, joinOptions, type Launch, splitOptions, withPreload } from './node-options.js';

@@ -16,11 +16,16 @@ export interface Launch {
 
 export const LOADING_FLAGS = ['-r', '--require', '--import'];
 
-const TAKES_VALUE =
-  /^(?:-[rCep]|--(?:require|import|(?:experimental-)?loader|conditions|env-file[\w-]*|allow-fs-\w+))$/;
-const PERMISSION = /(?:^|\s)--(?:experimental-)?permission(?:\s|$)/;
-// An assignment at the start of one of a script's commands, where no quote has opened.
-const ASSIGNMENT = /^(?:[^'"\\]*?(?:&&|;))?\s*(?:export\s+)?(?:\w+=[^\s'"\\]*\s+)*NODE_OPTIONS=/;
+/** Those whose value may be a script too. */
+const TAKES_SCRIPT = /^(?:-[rep]|--(?:require|import|(?:experimental-)?loader|allow-fs-\w+))$/;
+const SCRIPT = /\.[cm]?[jt]sx?$/;
+const PERMISSION = /(?:^|[\s'"=])--(?:experimental-)?permission(?![\w-])/;
+const QUOTED = /\\.|'[^']*'|"(?:[^"\\]|\\.)*"/.source;
+// An assignment at the start of one of a script's commands. Quoted text is matched only to pass over it.
+const ASSIGNMENT = new RegExp(
+  `((?:^|&&|\\|\\||;)\\s*(?:export\\s+)?(?:\\w+=(?:[^\\s'"\\\\;&|]|${QUOTED})*\\s+)*?NODE_OPTIONS=)|${QUOTED}`,
+  'gs',
+);
 
 export const isNode = (file: string): boolean =>
   file === process.execPath || /^node(?:js)?(?:\.exe)?$/i.test(baseName(file));
@@ -40,7 +45,9 @@ export function leadingFlags(args: string[]): { flag: string; value?: string; wo
   const flags = [];
   for (let index = 0, word; (word = args[index])?.startsWith('-') && word !== '--'; index++) {
     const [, flag, joined] = /^([^=]*)(?:=(.*))?$/s.exec(word!)!;
-    const isApart = joined === undefined && TAKES_VALUE.test(flag!) && index + 1 < args.length;
+    const next = args[index + 1] ?? '-';
+    // Node does not tell which flags take a value, so a word after one is taken for that unless it looks like the script.
+    const isApart = joined === undefined && !next.startsWith('-') && (TAKES_SCRIPT.test(flag!) || !SCRIPT.test(next));
     const words = isApart ? [word!, args[++index]!] : [word!];
     flags.push({ flag: flag!, value: joined ?? words[1], words });
   }
@@ -60,21 +67,26 @@ export function envFileOptions(nodeArgs: string[], cwd = ''): string | undefined
   return options;
 }
 
+/** The NODE_OPTIONS that the command would have without the preload. */
+function ownOptions(launch: Launch): string | undefined {
+  const [program, ...args] = commandOf(launch);
+  return launch.options ?? (isNode(program!) ? envFileOptions(args, launch.cwd) : undefined);
+}
+
 /** Under Node's permission model, a preload that may not be read ends the process. */
 export function isSandboxed(launch: Launch): boolean {
-  const [program, ...args] = commandOf(launch);
-  const flags = isNode(program!) ? leadingFlags(args).map(({ flag }) => flag) : [shellText(program!, args)];
-  return PERMISSION.test([launch.options, ...flags].join(' '));
+  const { file, args } = launch;
+  const flags = isNode(file) ? leadingFlags(args.slice(1)).map(({ flag }) => flag) : [shellText(file, args)];
+  return PERMISSION.test([ownOptions(launch), ...flags].join(' '));
 }
 
 /** The launch that also loads the file `preload`. */
 export function withPreload(launch: Launch, preload: string): Launch {
-  const flag = joinOptions(['--require', preload]);
-  const [program, ...rest] = commandOf(launch);
-  const own = launch.options ?? (isNode(program!) ? envFileOptions(rest, launch.cwd) : undefined);
-  const text = shellText(launch.file, launch.args);
+  const [flag, own] = [joinOptions(['--require', preload]), ownOptions(launch)];
   // A script that sets NODE_OPTIONS would put its own in the place of ours.
-  const script = text?.replace(ASSIGNMENT, (assignment) => `${assignment}'${flag.replaceAll("'", "'\\''")} '`);
+  const quoted = `'${flag.replaceAll("'", "'\\''")} '`;
+  const text = process.platform === 'win32' ? undefined : shellText(launch.file, launch.args);
+  const script = text?.replace(ASSIGNMENT, (match, assignment) => (assignment ? match + quoted : match));
   const args = script === undefined ? launch.args : launch.args.with(-1, script);
   return { ...launch, args, options: own ? `${own} ${flag}` : flag };
 }

@@ -5,7 +5,7 @@ import threads from 'node:worker_threads';
 import { messageOf, quietly } from '../errors.js';
 import { askedHeapBytes } from '../recorder/process/heap-limit.js';
 import type { Recorder } from '../recorder/types.js';
-import { defaultDir } from '../ring/folder.js';
+import { defaultDir } from '../ring/default-dir.js';
 import { say } from '../say.js';
 import { familyIn, inheritedFamily, passOnFamily } from './family.js';
 import { adoptPm2Settings, isLauncher } from './launchers.js';
@@ -19,13 +19,15 @@ const LEAST_HEAP_BYTES = (threads.isMainThread ? 16 : 48) * 2 ** 20;
 
 function recordThread(loadSources: () => Sources): Recorder | undefined {
   if (isLauncher()) return void quietly(() => threads.isMainThread && passOnFamily(undefined));
+  const hasRoom = askedHeapBytes() >= LEAST_HEAP_BYTES;
+  if (!hasRoom && !threads.isMainThread) return undefined;
   const cwd = adoptPm2Settings();
   const inherited = inheritedFamily();
   const dir = inherited?.dir ?? resolve(cwd ?? '', defaultDir());
   let recorder: Recorder | undefined;
   try {
-    if (askedHeapBytes() >= LEAST_HEAP_BYTES) recorder = loadSources().recordProcess(dir, inherited?.bot);
-    else if (threads.isMainThread && !inherited) say('not recording: the heap is too small to share.');
+    if (hasRoom) recorder = loadSources().recordProcess(dir, inherited?.bot);
+    else if (!inherited) say('not recording: the heap is too small to share.');
   } catch (error) {
     say(`not recording: ${messageOf(error)}`);
   }

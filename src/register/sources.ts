@@ -1,4 +1,5 @@
 // Opens the recorder of this thread, and installs each source of calls on it.
+import cluster from 'node:cluster';
 import { isMainThread } from 'node:worker_threads';
 import { quietly } from '../errors.js';
 import { setInterval } from '../recorder/clock.js';
@@ -32,9 +33,10 @@ export function recordProcess(dir: string, childOf: string | undefined): Recorde
       durability: 'background',
       // A worker that computes or waits is doing its job.
       watchdog: isMainThread || { blockedMs: Infinity },
-      onError: sayFirstFailure,
+      // A child's stderr may be read by its bot, which has the same trouble and says so.
+      onError: childOf ? () => {} : sayFirstFailure,
     },
-    { childOf, isWorker: !isMainThread || undefined },
+    { childOf, isWorker: !isMainThread || undefined, isInCluster: cluster.isWorker || undefined },
   );
   for (const source of SOURCES) quietly(() => source(recorder));
   if (!childOf) {

@@ -3,6 +3,7 @@ import crypto from 'node:crypto';
 import { dirname, join, resolve } from 'node:path';
 import { quietly, systemCode } from '../errors.js';
 import { type Disk, unlessAbsent, writeWhole } from './disk.js';
+import { BLOCK_BYTES, requireRoom } from './room.js';
 
 export type FileIndex = 0 | 1;
 
@@ -14,10 +15,6 @@ const KEY_FILE = 'digest.key';
 const KEY_BYTES = 32;
 const IGNORE_FILE = '.gitignore';
 const SLOT = /^[1-9]\d{0,3}$/;
-
-export function defaultDir(): string {
-  return process.env.BLACKBOX_DIR || '.blackbox';
-}
 
 export function otherFile(file: FileIndex): FileIndex {
   return file === 0 ? 1 : 0;
@@ -45,6 +42,7 @@ export function prepareFolder(disk: Disk, dir: string): string | undefined {
 }
 
 function writeIgnoreFile(disk: Disk, dir: string): void {
+  requireRoom(disk, dir, BLOCK_BYTES);
   const file = disk.create(join(dir, IGNORE_FILE));
   try {
     writeWhole(file, Buffer.from('*\n'));

@@ -48,7 +48,9 @@ function startFrom(bytes: RingBytes, { identity, buffer, keptLock, capacity, sav
   if (buffer && (keptLock || !state || isSameWriter(state, identity))) return { buffer, identity };
 
   const continues = state?.session === identity.session && isSameClient(state.client, identity.client);
-  const { image, unclosed } = recover(bytes, state?.client !== undefined && !state.client.hasLeft && !continues);
+  const isAbandoned = state?.client !== undefined && !state.client.hasLeft && !continues;
+  const isNextStep = state?.session === identity.session && !state.client && !state.childOf;
+  const { image, unclosed } = recover(bytes, isAbandoned, isNextStep);
   // A killed hook is no crash of its session, which the next hook continues.
   if (unclosed && !continues) saveUnclosed(unclosed);
   const sized: BufferImage = { ...image, capacity: capacity ?? image.capacity };

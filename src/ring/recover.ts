@@ -62,15 +62,20 @@ function cutTornTail({ files }: RingBytes, { state, pieces, chain, entries }: In
   return { ...image, failingTools: undefined, ...tallyAfter(state, state.lastN, keptEntries) };
 }
 
-/** `isAbandoned`: the ring was closed, but on behalf of a client that has since died. */
-export function recover(bytes: RingBytes, isAbandoned: boolean): Recovery {
+/**
+ * `isAbandoned`: the ring was closed, but on behalf of a client that has since died.
+ * `isNextStep`: the new writer is of the same command, which has yet to learn of this one's death.
+ */
+export function recover(bytes: RingBytes, isAbandoned: boolean, isNextStep = false): Recovery {
   const resumed = isAbandoned ? undefined : resume(bytes);
   if (resumed) return { image: resumed };
   const found = inspectRing(bytes, false);
   const image = cutTornTail(bytes, found);
   const isEmpty = found.entries.length === 0 && found.chain.ok && !diedInTrouble(found.process);
   const hasDied = (found.state.open && !found.state.isWorker) || isAbandoned;
-  if (isEmpty || bytes.facts.isSaved || !hasDied) return { image };
+  if ((isEmpty && !isNextStep) || bytes.facts.isSaved || !hasDied) return { image };
   const reason = reasonOfDeath(found, found.process);
+  // A pool ends its idle children with a signal all the time.
+  if (found.state.childOf && reason === 'stopped') return { image };
   return { image, unclosed: { reason, contents: contentsFound(bytes, found) } };
 }

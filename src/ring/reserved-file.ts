@@ -1,9 +1,9 @@
 import { SPACE } from '../chain/decode.js';
 import { quietly } from '../errors.js';
 import type { DiskFile } from './disk.js';
+import { BLOCK_BYTES } from './room.js';
 
 const BYTES_PER_LINE = 1024;
-const BLOCK_BYTES = 4096;
 const FILL_BYTES = 256 * 1024;
 
 let spaces: Buffer | undefined;

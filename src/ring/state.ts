@@ -27,6 +27,8 @@ export interface Identity {
   isWorker?: true;
   /** On a child process or worker of a recorded bot: the name of that bot's slot, or `.` for the folder itself. */
   childOf?: string;
+  /** The child is a worker of a cluster, and so does its bot's work. */
+  isInCluster?: true;
   /** An uncaught error ended the process. It saved its own snapshot, and then closed the ring. */
   crashed?: true;
   /** runs.jsonl could not be written, so lines of the open runs may have left the ring without a copy. */

@@ -94,6 +94,7 @@ export function chooseToPrune(disk: Disk, listed: ListedSnapshot[], keep: number
   const automatic = firstToGoFirst(readable, [['open-run'], ...EXPENDABLE]);
   // As the bound spares the snapshot that was just taken.
   automatic.sort((a, b) => Number(a === readable.at(-1)) - Number(b === readable.at(-1)));
-  const old = [...new Set([...automatic, ...readable])].filter(({ header }) => Date.parse(header!.at) < since);
-  return shippedFirst(disk, old).slice(0, Math.max(0, readable.length - keep));
+  const isOld = ({ header }: ListedSnapshot): boolean => Date.parse(header!.at) < since;
+  const paths = [automatic, readable].flatMap((snapshots) => shippedFirst(disk, snapshots.filter(isOld)));
+  return [...new Set(paths)].slice(0, Math.max(0, readable.length - keep));
 }

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { countMemoryKills } from '../../src/cli/record-memory.js';
@@ -241,6 +242,18 @@ test('--ship sends a snapshot while the bot still runs', async () => {
 test.for([
   ['throws', 'throw new Error("no orders")', 'exit $status', /no orders.*\nBLACKBOX v1/],
   ['throws, though the script exits with 0', 'throw new Error("no orders")', 'exit 0', /no orders.*\nBLACKBOX v1/],
+  [
+    'is killed, though the script has a status of its own',
+    'process.kill(process.pid, 9)',
+    'exit 1',
+    /killed.*\nBLACKBOX v1/,
+  ],
+  [
+    'gives up after a failed call',
+    'require("child_process").spawnSync("false"); process.exit(3)',
+    'exit 0',
+    /spawn_false/,
+  ],
   ['exits with 3', 'process.exit(3)', 'exit $status', /EXIT_3/],
   ['is killed', 'process.kill(process.pid, "SIGKILL")', 'exit $status', /SIGKILL.*\nBLACKBOX v1/],
 ])('a later Node step does not hide that the bot %s', async ([, end, exit, report]) => {
@@ -320,3 +333,46 @@ test("--ship leaves the snapshots of another bot in its folder, which that one's
     snapshotPaths(join(dir, '1')).slice(0, 2),
   );
 });
+
+test('a later Node step does not hide a heap that filled before any call', async () => {
+  const { record } = project('for (const all = []; ; ) all.push(Array(1000).fill(0.5));');
+  const { stderr } = await record(['sh', '-c', 'ulimit -c 0; node --max-old-space-size=64 bot.cjs; node -e 0']).ended;
+  expect(stderr).toMatch(/ran out of memory.*\nBLACKBOX v1/);
+});
+
+test('--ship sends what it had to leave in a slot, though its next run takes the folder', async () => {
+  const { record, cwd, dir } = project("console.log('ready'); process.stdin.resume();");
+  const flags = ['--ship-wait-ms', '300', '--ship', '[ -e up ] && echo "$BLACKBOX_SNAPSHOT" >>sent'];
+  const overlapping = record();
+  await overlapping.printed('ready');
+  await record([NODE, '-e', 'process.exit(1)'], { flags }).ended;
+  overlapping.child.stdin.end();
+  await overlapping.ended;
+  fs.writeFileSync(join(cwd, 'up'), '');
+  await record([NODE, '-e', '0'], { flags: flags.slice(2) }).ended;
+  expect(fs.readFileSync(join(cwd, 'sent'), 'utf8')).toBe(`${snapshotPaths(join(dir, '1'))[0]}\n`);
+});
+
+test("--ship sends the snapshot of a bot's own recorder, behind a script that drops the preload", async () => {
+  const { record, cwd } = project(
+    `require('${ROOT}dist/index.cjs').openRecorder().then((recorder) => recorder.snapshot('own'));`,
+  );
+  await record(['sh', '-c', 'unset NODE_OPTIONS; node bot.cjs; true'], {
+    flags: ['--ship', 'cp "$BLACKBOX_SNAPSHOT" copy'],
+  }).ended;
+  expect((await load(join(cwd, 'copy'))).reason).toBe('own');
+});
+
+test.for(['NODE_OPTIONS="$flags" node bot.cjs', 'node --env-file=.env bot.cjs'])(
+  'a bot that is sandboxed by %s runs',
+  async (script) => {
+    const { record, cwd } = project("console.log('ran');");
+    const flag = process.allowedNodeEnvironmentFlags.has('--permission') ? '--permission' : '--experimental-permission';
+    const flags = `${flag} --allow-fs-read=${tmpdir()}/*`;
+    fs.writeFileSync(join(cwd, '.env'), `NODE_OPTIONS=${flags}`);
+    expect(await record(['sh', '-c', script.replace('$flags', flags)]).ended).toMatchObject({
+      stdout: 'ran\n',
+      status: 0,
+    });
+  },
+);

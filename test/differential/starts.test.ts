@@ -57,7 +57,7 @@ sameStart(
       fork(child, { env: {} }).on('exit', () => new Worker(child));`,
     'child.js': `${CALL} console.log('ran in', process.cwd());`,
   },
-  [NODE, '--max-old-space-size=300', 'bot.js'],
+  [NODE, '--max-old-space-size=300', '--dns-result-order', 'ipv4first', 'bot.js'],
   { routes: FLAGS, prints: 'ran in /\n'.repeat(3), recordedIn: ['1'] },
 );
 
@@ -140,8 +140,8 @@ const WITH_OPTIONS = {
   'bot.js': `${CALL} console.log(require('v8').getHeapStatistics().heap_size_limit < 6e8);`,
   'package.json': JSON.stringify({
     scripts: {
-      file: 'node --env-file .env bot.js',
-      own: 'NODE_OPTIONS="--max-old-space-size=333 -r ./setup.js" node bot.js',
+      file: 'node --dns-result-order ipv4first --env-file .env bot.js 2>&1',
+      own: 'NODE_OPTIONS=-x true "; NODE_OPTIONS=" && NODE_OPTIONS="--max-old-space-size=333 -r ./setup.js" node bot.js',
     },
   }),
 };

@@ -169,3 +169,32 @@ test.runIf(canMount).concurrent.for([100, 640, 1600])(
     expect(stderr).toMatch(/saved, then failed.*\nBLACKBOX v1/);
   },
 );
+
+const BLOCK =
+  "require('fs').writeSync(1, `${process.pid} ready`); Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 30_000);";
+
+test.for([
+  [
+    "a cluster's only worker",
+    "const cluster = require('cluster'); cluster.setupPrimary({ exec: 'child.js' }); cluster.fork();",
+  ],
+  [
+    "the bot's own restart",
+    "require('child_process').spawn(process.execPath, [...process.execArgv, 'child.js'], { stdio: 'inherit' }).unref();",
+  ],
+])('status --check fails if %s is frozen', async ([, source], context) => {
+  const { cwd, blackbox } = makeProject(context, { 'bot.js': source, 'child.js': BLOCK });
+  const bot = start(NODE, [...REGISTERED.slice(1), 'bot.js'], { cwd });
+  await bot.printed('ready');
+  context.onTestFinished(() => void process.kill(parseInt(bot.output.stdout), 'SIGKILL'));
+  expect(await blackbox('status', '--check')).toMatchObject({ status: 1, stdout: expect.stringContaining('FROZEN') });
+});
+
+test.concurrent('an idle child that was killed leaves no snapshot when its slot is taken again', async (context) => {
+  const { run, dir } = makeProject(context, {
+    'bot.js': "for (let i = 0; i < 2; i++) require('child_process').spawnSync(process.execPath, ['child.js']);",
+    'child.js': CALL + KILL,
+  });
+  await run([...RECORD, NODE, 'bot.js']);
+  expect([(await toolsIn(join(dir, '1'))).length, snapshotPaths(join(dir, '1'))]).toEqual([4, []]);
+});

@@ -24,8 +24,8 @@ test('across restarts, the copies of a crash give way before its first, and befo
 test('prune takes what was shipped, then the copies of a crash, and what a person asked for last, in slots too', async () => {
   const { recorder, dir } = await openFresh();
   const slot = join(dir, '1');
-  const [manual, shipped] = ['manual', 'shipped'].map((reason) => recorder.snapshot(reason).path);
-  markShipped(nodeDisk, dir, shipped);
+  const [manual, shipped] = [recorder.snapshot('manual').path, recorder.guard('pacing', 'RED').path];
+  for (const path of [manual, shipped]) markShipped(nodeDisk, dir, path);
   for (let life = 0; life < 3; life++) crash(slot, 'again');
   const [first, copy, newest] = snapshotPaths(slot);
   const prune = (keep) => JSON.parse(blackbox(['prune', dir, '--keep', keep, '--json']).stdout).removed;
