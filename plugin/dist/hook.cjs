@@ -289,6 +289,17 @@ function uniqueName() {
   return `${process.pid}-${Math.random().toString(36).slice(2, 8)}${process.hrtime()[1].toString(36)}`;
 }
 
+// src/ring/room.ts
+var BLOCK_BYTES = 4096;
+var LEFT_BYTES = 1024 * 1024;
+var LEFT_TIMES = 8;
+function requireRoom(disk, dir, bytes) {
+  const taken = Math.max(bytes, BLOCK_BYTES);
+  if (disk.freeBytes(dir) - taken >= Math.min(LEFT_BYTES, LEFT_TIMES * taken)) return;
+  const message = "ENOSPC: the disk is nearly full, and the rest of it is left to the bot";
+  throw Object.assign(new Error(message), { code: "ENOSPC" });
+}
+
 // src/ring/folder.ts
 var STATE_FILE = "state";
 var SNAPSHOTS_FOLDER = "snapshots";
@@ -296,9 +307,6 @@ var RING_FILES = ["ring-0.jsonl", "ring-1.jsonl"];
 var KEY_FILE = "digest.key";
 var KEY_BYTES = 32;
 var IGNORE_FILE = ".gitignore";
-function defaultDir() {
-  return process.env.BLACKBOX_DIR || ".blackbox";
-}
 function otherFile(file) {
   return file === 0 ? 1 : 0;
 }
@@ -308,6 +316,7 @@ function prepareFolder(disk, dir) {
   return made;
 }
 function writeIgnoreFile(disk, dir) {
+  requireRoom(disk, dir, BLOCK_BYTES);
   const file = disk.create(join(dir, IGNORE_FILE));
   try {
     writeWhole(file, Buffer.from("*\n"));
@@ -8143,13 +8152,9 @@ function reasonOfDeath(found, facts) {
   return diedInTrouble(facts) ? "crash" : deathReason({ ...found, sinceN: found.state.sinceN });
 }
 
-// src/ring/room.ts
-var LEFT_BYTES = 1024 * 1024;
-var LEFT_TIMES = 8;
-function requireRoom(disk, dir, bytes) {
-  if (bytes <= 0 || disk.freeBytes(dir) - bytes >= Math.min(LEFT_BYTES, LEFT_TIMES * bytes)) return;
-  const message = "ENOSPC: the disk is nearly full, and the rest of it is left to the bot";
-  throw Object.assign(new Error(message), { code: "ENOSPC" });
+// src/ring/default-dir.ts
+function defaultDir() {
+  return process.env.BLACKBOX_DIR || ".blackbox";
 }
 
 // src/ring/runs/limits.ts
@@ -9314,21 +9319,21 @@ function cutTornTail({ files }, { state, pieces, chain, entries }) {
   const keptEntries = entries.filter(({ n }) => n <= image.lastN);
   return { ...image, failingTools: void 0, ...tallyAfter(state, state.lastN, keptEntries) };
 }
-function recover(bytes, isAbandoned) {
+function recover(bytes, isAbandoned, isNextStep = false) {
   const resumed = isAbandoned ? void 0 : resume(bytes);
   if (resumed) return { image: resumed };
   const found = inspectRing(bytes, false);
   const image = cutTornTail(bytes, found);
   const isEmpty = found.entries.length === 0 && found.chain.ok && !diedInTrouble(found.process);
   const hasDied = found.state.open && !found.state.isWorker || isAbandoned;
-  if (isEmpty || bytes.facts.isSaved || !hasDied) return { image };
+  if (isEmpty && !isNextStep || bytes.facts.isSaved || !hasDied) return { image };
   const reason = reasonOfDeath(found, found.process);
+  if (found.state.childOf && reason === "stopped") return { image };
   return { image, unclosed: { reason, contents: contentsFound(bytes, found) } };
 }
 
 // src/ring/reserved-file.ts
 var BYTES_PER_LINE = 1024;
-var BLOCK_BYTES = 4096;
 var FILL_BYTES = 256 * 1024;
 var spaces;
 function reservedBytes(lines) {
@@ -9722,7 +9727,9 @@ function startFrom(bytes, { identity, buffer, keptLock, capacity, saveUnclosed }
   const { state } = bytes;
   if (buffer && (keptLock || !state || isSameWriter(state, identity))) return { buffer, identity };
   const continues = state?.session === identity.session && isSameClient(state.client, identity.client);
-  const { image, unclosed } = recover(bytes, state?.client !== void 0 && !state.client.hasLeft && !continues);
+  const isAbandoned = state?.client !== void 0 && !state.client.hasLeft && !continues;
+  const isNextStep = state?.session === identity.session && !state.client && !state.childOf;
+  const { image, unclosed } = recover(bytes, isAbandoned, isNextStep);
   if (unclosed && !continues) saveUnclosed(unclosed);
   const sized = { ...image, capacity: capacity ?? image.capacity };
   if (image.lastN === 0) sized.fileLines = sized.capacity / 2;

@@ -4360,6 +4360,9 @@ function uniqueName() {
   return `${process.pid}-${Math.random().toString(36).slice(2, 8)}${process.hrtime()[1].toString(36)}`;
 }
 
+// src/ring/room.ts
+var LEFT_BYTES = 1024 * 1024;
+
 // src/ring/folder.ts
 var STATE_FILE = "state";
 var SNAPSHOTS_FOLDER = "snapshots";

@@ -3,6 +3,7 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import threads from 'node:worker_threads';
+import { isCompilerData } from './compilers.js';
 import { DIST } from './own-flag.js';
 
 const PACKAGES = `@antfu/ni @dotenvx/dotenvx black-box-recorder concurrently corepack cross-env dotenv-cli env-cmd
@@ -25,8 +26,8 @@ function isLauncherScript(script: string, args: string[]): boolean {
 
 /** Whether this is a launcher, a worker of one, or a thread that only compiles for the bot. */
 export function isLauncher(): boolean {
-  // A worker learns its script only after its preloads. A loader's thread has no parent, and esbuild's has its own data.
-  const isCompiler = !threads.isMainThread && (!threads.parentPort || threads.workerData?.esbuildVersion);
+  // A worker learns its script only after its preloads. A loader's thread has no parent.
+  const isCompiler = !threads.isMainThread && (!threads.parentPort || isCompilerData(threads.workerData));
   if (isCompiler || threads.getEnvironmentData(KEY)) return true;
   const [, script = '', ...args] = process.argv;
   try {

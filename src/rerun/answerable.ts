@@ -3,20 +3,24 @@ import type { Entry } from '../chain/entry.js';
 import { isObject } from '../chain/json.js';
 import type { Trail } from '../chain/trail.js';
 import { readRecording } from './recording.js';
+import { revive, unkeptKind } from './revive.js';
 
 /** The reading of a response's body has a line of its own, and is kept with its request. */
 const isBodyRead = ({ args }: Entry): boolean => isObject(args) && args.part === 'body';
 
-/** False if the run made a call that was not kept, such as one through `node:http`, or if its results were cut. */
+/** False if the run's results were cut, or if it made a call that was not kept, such as one through `node:http`. */
 export function canBeRerun(path: string, { entries, runFacts, writer, chain }: Trail): boolean {
   if (runFacts?.results !== 'whole' || writer !== undefined || !chain.ok) return false;
   const kept = new Map<string, number>();
   let keptRequests = 0;
   for (const event of readRecording(path).events) {
     if (event.kind !== 'call') continue;
+    if (event.outcome && 'value' in event.outcome && unkeptKind(revive(event.outcome.value, () => {}))) return false;
     kept.set(event.name, (kept.get(event.name) ?? 0) + 1);
     if (/^[A-Z]+ /.test(event.name) || event.args.startsWith('{"method":')) keptRequests++;
   }
+  // Few runs make no call at all. It is likelier that nothing was recording them.
+  if (kept.size === 0) return false;
   const starts = entries.filter((line) => line.phase === 'start' && !isBodyRead(line));
   const parents = new Set(starts.map(({ parent }) => parent));
   /** A rerun skips the inside of a kept call. */

@@ -23,11 +23,12 @@ export async function rerun<Input, Value>(
   const recording = readRecording(typeof path === 'string' ? path : fileURLToPath(path));
   const storage = (rerunSlot.storage ??= new AsyncLocalStorage());
   const session = new RerunSession(recording, options);
-  const stopGuarding = guard(session);
-  try {
-    await (rerunSlot.usesLangChain && answerLangChainTools());
-    return (await storage.run(session, () => session.run(fn as (input: unknown) => unknown))) as Awaited<Value>;
-  } finally {
-    stopGuarding();
-  }
+  const settle = guard(session);
+  await (rerunSlot.usesLangChain && answerLangChainTools());
+  const outcome = storage.run(session, () => session.run(fn as (input: unknown) => unknown));
+  await outcome.catch(() => {});
+  // A call that the bot began and did not wait for may be refused only now.
+  await settle();
+  if (session.failure) throw session.failure;
+  return (await outcome) as Awaited<Value>;
 }

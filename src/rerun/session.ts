@@ -32,7 +32,7 @@ export class RerunSession implements Answerer, Gate {
   readonly #scheduler: Scheduler;
   readonly #calls = new Map<Asking, PendingCall>();
   #redactor: Redactor | undefined;
-  #onFailure: (() => void) | undefined;
+  #onFailure: ((failure: BlackboxError) => void) | undefined;
   #failure: BlackboxError | undefined;
   #callsAfterFailure = 0;
   #isOver = false;
@@ -50,6 +50,10 @@ export class RerunSession implements Answerer, Gate {
     });
   }
 
+  get failure(): BlackboxError | undefined {
+    return this.#failure;
+  }
+
   get isPassing(): boolean {
     return passing.getStore() === true;
   }
@@ -58,15 +62,14 @@ export class RerunSession implements Answerer, Gate {
   async run(fn: (input: unknown) => unknown): Promise<unknown> {
     if (this.#failure) throw this.#failure;
     this.#scheduler.start();
-    const failed = new Promise<void>((resolve) => (this.#onFailure = resolve));
-    const outcome = (async () => fn(this.#revive(this.#recording.input, "the run's input")))();
-    await Promise.race([outcome, failed]).catch(() => {});
-    this.#end();
-    // A call that the bot began and did not wait for reaches its socket only now.
-    await new Promise((resolve) => setImmediate(resolve));
-    this.#onFailure = undefined;
-    if (this.#failure) throw this.#failure;
-    return outcome;
+    try {
+      return await new Promise((resolve, reject) => {
+        this.#onFailure = reject;
+        Promise.resolve(fn(this.#revive(this.#recording.input, "the run's input"))).then(resolve, reject);
+      });
+    } finally {
+      this.#end();
+    }
   }
 
   refusalOf(attempt: Attempt, isCertain: boolean): Error | undefined {
@@ -225,10 +228,10 @@ export class RerunSession implements Answerer, Gate {
 
   /** The first failure is the rerun's, whatever the bot makes of it. */
   #failWith(failure: BlackboxError): void {
-    if (this.#failure || (this.#isOver && !this.#onFailure)) return;
+    if (this.#failure) return;
     this.#failure = failure;
-    this.#onFailure?.();
     if (this.#isOver) return;
+    this.#onFailure?.(failure);
     this.#end();
     for (const call of this.#calls.values()) call.reject(failure);
   }

@@ -15,14 +15,15 @@ import { Worker } from 'node:worker_threads';
 import axios from 'axios';
 import got from 'got';
 import { Agent, request } from 'undici';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { rerun } from '../../src/rerun/index.js';
 import { scratchFolder } from '../support/folders.js';
 import { eventually } from '../support/processes.js';
 import { errorOf, recordRun } from './support.js';
 
-const earlyFetch = fetch;
+// Before `rerun` is imported.
+const earlyFetch = vi.hoisted(() => fetch);
 const emptyRun = async () => (await recordRun(() => {})).path;
 
 async function listen(server) {
@@ -171,6 +172,23 @@ test.for(Object.keys(QUEUES))("a module's queue, served by %s, sends nothing, ev
   await rerun(path, () => [pay, pay, pay].forEach(enqueue)).catch(() => {});
   await eventually(() => errors.length + seen.length === 4);
   expect([errors, seen]).toEqual([Array(4).fill('BLACKBOX_DIVERGED'), []]);
+  await rerun(path, () => enqueue(() => fs.promises.stat('.').then(pay))).catch(() => {});
+  await awaited();
+  expect([errors.length, seen]).toEqual([5, ['/pay']]);
+});
+
+test("a slow timer's next turn is refused after the rerun has ended", async () => {
+  const [{ url, seen }, path] = [await serve(), await emptyRun()];
+  const paid = new Promise((resolve) => setTimeout(() => resolve(errorOf(fetch(url))), 500));
+  await rerun(path, () => {}).catch(() => {});
+  expect([(await paid).cause.code, seen]).toEqual(['BLACKBOX_DIVERGED', []]);
+});
+
+test('requests that had begun before the rerun are left to finish', async () => {
+  const [{ url }, path] = [await serve(), await emptyRun()];
+  const begun = [once(http.get(url), 'response'), request(url)];
+  await rerun(path, () => sleep(100));
+  expect(await Promise.all(begun)).toMatchObject([[{ statusCode: 200 }], { statusCode: 200 }]);
 });
 
 test('the test that called rerun goes on making real calls meanwhile', async () => {
@@ -181,7 +199,6 @@ test('the test that called rerun goes on making real calls meanwhile', async () 
   expect(String(execSync('echo real'))).toBe('real\n');
   bell.emit('done', 'finished');
   expect(await running).toEqual(['finished']);
-  expect(fetch).toBe(earlyFetch);
 });
 
 test('allow takes no URL', async () => {

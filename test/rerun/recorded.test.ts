@@ -72,6 +72,16 @@ test.concurrent.for([
   expect((await run([NODE, 'again.mjs'])).stdout).toMatch(/^The bot tried to .*allow/);
 });
 
+test.concurrent.for([
+  [
+    'whose call gave a stream',
+    "await require('black-box-recorder/register').recorder.call('open', {}, () => new Blob([]).stream())",
+  ],
+  ['that kept no call', '0'],
+])('the report offers no rerun of a run %s', async ([, call], context) => {
+  expect(await (await recordTurn(context, call)).offer()).toBeUndefined();
+});
+
 const TESTS = `const { turn, url } = require('./turn.cjs');
   const { rerun } = require('black-box-recorder/rerun');
   const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -107,7 +117,7 @@ test.for([
     'a.test.js': TESTS + declare,
     'jest.config.js': `module.exports = { transform: {}, moduleNameMapper: { 'black-box-recorder/rerun': '${ROOT}dist/rerun.cjs' } };`,
   };
-  const { run, seen } = await recordTurn(context, "await text(fetch(url + '/pay'))", files);
+  const { run, seen } = await recordTurn(context, "await text(early(url + '/pay'))", files);
   const { status, stdout, stderr } = await run(command);
   expect(status, stdout + stderr).toBe(0);
   expect(seen).toEqual(['/pay', '/other']);

@@ -4,7 +4,7 @@ import { isOwnCall } from '../../own-calls.js';
 import { follow } from '../../recorder/follow.js';
 import type { Recorded } from '../../recorder/types.js';
 import { type CallRecorder, posingAs } from '../calls.js';
-import { keptFetch } from '../results/fetch.js';
+import { keptFetch, methodAndUrl } from '../results/fetch.js';
 import type { Head } from './body.js';
 import { type Claim, type Layer, release, sendUnder, takeClaim, trailOf } from './claims.js';
 import { endpointOf } from './endpoint.js';
@@ -19,8 +19,7 @@ function requestOf([input, options]: unknown[], toolName: ToolName | undefined):
   if (typeof toolName === 'string') request.tool = toolName;
   quietly(() => {
     const [given, init] = [input as Partial<Request> | undefined, options as RequestInit | undefined];
-    request.method = String(init?.method ?? given?.method ?? 'GET').toUpperCase();
-    request.url = String(given?.url ?? input);
+    Object.assign(request, methodAndUrl([input, options]));
     request.body = init?.body;
     request.signal = init?.signal ?? given?.signal;
     if (typeof toolName === 'function') request.tool = toolName({ method: request.method, url: request.url });

@@ -43,11 +43,18 @@ async function textWithin(clone: Request, hold: Hold): Promise<string | undefine
   return undefined;
 }
 
+export function methodAndUrl([input, init]: unknown[]): Pick<RealRequest, 'method' | 'url'> {
+  const [request, options] = [input as Request | undefined, init as RequestInit | undefined];
+  return {
+    method: String(options?.method ?? request?.method ?? 'GET').toUpperCase(),
+    url: String(request?.url ?? input),
+  };
+}
+
 /** A request is matched by these. Its headers are left out: they hold its key, and change with each retry and release. */
 export function requestArgs([input, init]: unknown[], send: () => unknown): CallArgs & { real: RealRequest } {
   const [request, options] = [input as Request | undefined, init as RequestInit | undefined];
-  const method = String(options?.method ?? request?.method ?? 'GET').toUpperCase();
-  const url = String(request?.url ?? input);
+  const { method, url } = methodAndUrl([input, init]);
   const withBody = (body: unknown): object => ({ method, url, body: readable(body) });
   const headers = options?.headers ?? request?.headers;
   const hasOwnBody = typeof request?.clone === 'function' && request.body && !request.body.locked && !request.bodyUsed;

@@ -1,14 +1,15 @@
-// Answers `fetch` in a test that has no preload. The global function is wrapped while reruns run. A client that took it
-// earlier, as the model SDKs do when they are made, is met at the dispatcher that every `fetch` sends through.
+// Answers `fetch` in a test that has no preload. A client that took the global function before it was wrapped, as the
+// model SDKs do when they are made, is met at the dispatcher that `fetch` sends through by default.
 import { buffer } from 'node:stream/consumers';
+import { runInThisContext } from 'node:vm';
 import { posingAs } from '../../adapters/calls.js';
 import { endpointOf } from '../../adapters/http/endpoint.js';
-import { answerFetch, requestArgs } from '../../adapters/results/fetch.js';
+import { answerFetch, methodAndUrl, requestArgs } from '../../adapters/results/fetch.js';
 import { intercept } from '../../intercept.js';
 import { currentRerun } from '../../recorder/results/rerun-slot.js';
 import { RerunSession } from '../session.js';
 import { attemptOfRequest } from './attempt.js';
-import { refusalOf } from './owner.js';
+import { isWatching, refusalOf } from './owner.js';
 
 interface Dispatch {
   method: string;
@@ -35,8 +36,7 @@ const WIRE_HEADERS = ['content-encoding', 'content-length'];
 const SENT = new Promise<never>(() => {});
 
 const dispatchers = new WeakSet<object>();
-let wrapped: { original: typeof fetch; wrapper: typeof fetch } | undefined;
-let users = 0;
+const wrappers = new WeakSet<object>();
 
 /** The rerun that would answer a request made now. There is none for a request that it has let through. */
 function answeringRerun(): RerunSession | undefined {
@@ -86,46 +86,42 @@ async function answerDispatch(
 }
 
 function guardDispatcher(): void {
+  // Under Jest, `globalThis` is a sandbox's, and Node keeps the dispatcher on its own.
+  const realm = runInThisContext('globalThis') as typeof globalThis;
   // Node makes the dispatcher when it first loads the classes of `fetch`.
-  void globalThis.Headers?.name;
-  const dispatcher: object | undefined = Reflect.get(globalThis, DISPATCHER);
+  void realm.Headers?.name;
+  const dispatcher: object | undefined = Reflect.get(realm, DISPATCHER);
   if (!dispatcher || dispatchers.has(dispatcher)) return;
   dispatchers.add(dispatcher);
   intercept(dispatcher, 'dispatch', (proceed, args) => {
     const [request, handler] = args as [Dispatch, Handler];
-    // A handler of another shape is left to the guard of the sockets.
-    if (!handler.onError) return proceed();
     const url = String(request.origin).replace(/\/$/, '') + request.path;
     const rerun = answeringRerun();
     const isStreamed = Symbol.asyncIterator in Object(request.body);
+    // Any other request is left to the guard of the network.
     if (rerun && handler.onHeaders && !request.upgrade && (isStreamed || !request.body)) {
       // `fetch` puts the error inside a TypeError of its own.
       const fail = (error: Error): void => handler.onError((error.name === 'TypeError' && error.cause) || error);
       answerDispatch(rerun, url, request, handler, proceed).catch(fail);
       return true;
     }
-    const attempt = attemptOfRequest(request.method, url);
-    const refusal = attempt && refusalOf(attempt);
-    if (!refusal) return proceed();
-    queueMicrotask(() => handler.onError(refusal));
-    return true;
+    return proceed();
   });
 }
 
-/** Returns what to call when the rerun has ended. */
-export function guardFetch(): () => void {
+export function guardFetch(): void {
   guardDispatcher();
   const original = globalThis.fetch;
-  if (original && original !== wrapped?.wrapper) {
-    const wrapper = function (this: unknown, ...args: unknown[]): unknown {
-      const [rerun, send] = [answeringRerun(), (): unknown => Reflect.apply(original, this, args)];
-      return rerun ? answer(rerun, args, send) : send();
-    };
-    wrapped = { original, wrapper: Object.assign(posingAs(original, wrapper), original) };
-    globalThis.fetch = wrapped.wrapper;
+  if (!original || wrappers.has(original)) return;
+  function wrapper(this: unknown, ...args: unknown[]): unknown {
+    const [rerun, send] = [answeringRerun(), (): unknown => Reflect.apply(original, this, args)];
+    if (rerun) return answer(rerun, args, send);
+    if (!isWatching()) return send();
+    const { method, url } = methodAndUrl(args);
+    const attempt = attemptOfRequest(method, url);
+    const cause = attempt && refusalOf(attempt, true);
+    return cause ? Promise.reject(new TypeError('fetch failed', { cause })) : send();
   }
-  users++;
-  return () => {
-    if (--users === 0 && globalThis.fetch === wrapped?.wrapper) globalThis.fetch = wrapped.original;
-  };
+  wrappers.add(wrapper);
+  globalThis.fetch = Object.assign(posingAs(original, wrapper), original);
 }

@@ -1,6 +1,7 @@
 // Keeps a rerun off the network. Every client ends at a socket, so that is the last stop. The clients that share their
 // connections are stopped earlier, which leaves those connections fit for use, and lets the error name the request.
 import dgram from 'node:dgram';
+import { channel } from 'node:diagnostics_channel';
 import dns from 'node:dns';
 import http from 'node:http';
 import http2 from 'node:http2';
@@ -21,11 +22,23 @@ interface Socket extends net.Socket {
   /** Set on a connection that a server has accepted. */
   server?: unknown;
   fd?: number;
+  /** The message of `node:http` that it is sending. */
+  _httpMessage?: unknown;
 }
 
 type Callback = (error: Error) => void;
 
+interface UndiciRequest {
+  method: string;
+  origin: string | URL;
+  path: string;
+  upgrade?: unknown;
+}
+
 const connected = new WeakMap<object, string[]>();
+const undiciSockets = new WeakSet<object>();
+// Node may collect a channel that nobody holds.
+const UNDICI = { create: channel('undici:request:create'), send: channel('undici:client:sendHeaders') };
 
 function ignore(): void {}
 
@@ -44,8 +57,9 @@ function namesOfAddress(args: unknown[]): string[] {
 }
 
 function attemptOfWrite(socket: Socket): Attempt | undefined {
-  // A server that answers outside a rerun is the test's own mock.
-  if (socket.fd === 1 || socket.fd === 2 || socket.destroyed || (socket.server && !currentRerun())) return undefined;
+  if (socket.fd === 1 || socket.fd === 2 || socket.destroyed) return undefined;
+  // Outside a rerun, a server is the test's own mock, and an HTTP request has been judged where it was made.
+  if (!currentRerun() && (socket.server || socket._httpMessage || undiciSockets.has(socket))) return undefined;
   const [host, port] = socket.server
     ? [socket.localAddress, socket.localPort]
     : [socket.remoteAddress, socket.remotePort];
@@ -86,10 +100,28 @@ function guardHttp(): void {
     const { method, protocol, path } = request;
     const names = namesOfAddress([{ ...options, path: options.socketPath }]);
     const attempt = attemptOfRequest(method, `${protocol}//${request.getHeader('host')}${path}`);
-    const refusal = refusalOf({ action: attempt?.action ?? `send ${method} to ${names[0]}`, names });
+    const refusal = refusalOf({ action: attempt?.action ?? `send ${method} to ${names[0]}`, names }, true);
     if (!refusal) return proceed();
     // As an agent tells a request that it could not connect.
     Reflect.apply(request.on('error', ignore).onSocket, request, [undefined, refusal]);
+  });
+}
+
+/** Every copy of undici, so also `fetch`. A refused request that gets a connection ends that before it is sent. */
+function guardUndici(): void {
+  const refusals = new WeakMap<object, Error>();
+  UNDICI.create.subscribe((message) => {
+    const { request } = message as { request: UndiciRequest };
+    const attempt =
+      isWatching() && attemptOfRequest(request.method, String(request.origin).replace(/\/$/, '') + request.path);
+    const refusal = attempt && refusalOf(attempt);
+    if (refusal) refusals.set(request, refusal);
+  });
+  UNDICI.send.subscribe((message) => {
+    const { request, socket } = message as { request: UndiciRequest; socket: net.Socket };
+    if (refusals.has(request)) socket.destroy(refusals.get(request));
+    if (request.upgrade || request.method === 'CONNECT') undiciSockets.delete(socket);
+    else undiciSockets.add(socket);
   });
 }
 
@@ -154,6 +186,7 @@ export function guardNetwork(): void {
   guardHttp2();
   guardSockets();
   guardHttp();
+  guardUndici();
   guardDatagrams();
   guardLookups();
 }

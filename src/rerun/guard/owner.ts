@@ -2,7 +2,7 @@
 // the bot's calls outside that context, so any other call is in doubt too, unless it is known to be a test's.
 import { createHook, executionAsyncResource } from 'node:async_hooks';
 import { types } from 'node:util';
-import { monotonicMs } from '../../recorder/clock.js';
+import { monotonicMs, setTimeout } from '../../recorder/clock.js';
 import { currentRerun } from '../../recorder/results/rerun-slot.js';
 import type { Attempt } from './attempt.js';
 
@@ -14,22 +14,33 @@ export interface Gate {
 /** The files of the test runners that call and await a test's function. */
 const TEST_RUNNER = /^node:internal\/test_runner\/test|[\\/](?:@vitest[\\/]runner|jest-circus|mocha)[\\/]/;
 const MAX_FRAMES = 200;
-/** How long after a rerun a timer may still bring out what the bot has queued. */
+/** A rerun is over once nothing has been refused for this long, so that a queue brings out what the bot left in it. */
+const QUIET_MS = 50;
+const MAX_QUIET_WAIT_MS = 2000;
+/** A slower timer is in doubt for one more turn, if that comes within this time. */
 const LEFTOVER_MS = 60_000;
+
+/** How many reruns had started when some code was found to be a test's. It is outside those. */
+interface Mark {
+  /** It follows from the very turn in which `rerun` was called. */
+  caller: number;
+  /** It follows from code that a test runner awaited. */
+  runner: number;
+}
 
 /** Each by its number, from 1. */
 const running = new Map<Gate, number>();
 let started = 0;
+/** The last rerun whose function has ended. It is replaced by a copy at each later refusal. */
 let lastEnded: { gate: Gate; number: number; atMs: number } | undefined;
 
-/** For an async resource of a test's: how many reruns had started when that was found. It is outside those. */
-const testResources = new WeakMap<object, number>();
-/** As above, for the rest of the turn in which `rerun` was called. */
+const marks = new WeakMap<object, Mark>();
+/** For the rest of the turn in which `rerun` was called. */
 let callerMark = 0;
 
-/** The latest end that each timer has been set or has fired since. */
+/** What `lastEnded` was when each timer was set, or last fired. */
 const timerEnds = new WeakMap<object, unknown>();
-/** What began in a timer's first turn after the end of a rerun. */
+/** Other work that was begun in doubt, and has yet to call back. */
 const leftovers = new WeakSet<object>();
 let isLeftoverTurn = false;
 
@@ -44,19 +55,19 @@ function isAwaitedByTestRunner(): boolean {
   }
 }
 
-function currentMark(): number {
-  const mark = Math.max(callerMark, testResources.get(executionAsyncResource()) ?? 0);
-  return mark < started && isAwaitedByTestRunner() ? started : mark;
+/** With `isFresh`, the runner must await this very code: a queue starts one caller's job when another's has ended. */
+function currentMark(isFresh = false): Mark {
+  const inherited = marks.get(executionAsyncResource());
+  const caller = Math.max(callerMark, inherited?.caller ?? 0);
+  const runner = isFresh ? 0 : (inherited?.runner ?? 0);
+  return { caller, runner: Math.max(caller, runner) < started && isAwaitedByTestRunner() ? started : runner };
 }
-
-const mayBeLeftover = (): boolean => isLeftoverTurn || leftovers.has(executionAsyncResource());
 
 const hook = createHook({
   init(_id, type, _trigger, resource) {
     if (type === 'Timeout') timerEnds.set(resource, lastEnded);
-    if (currentRerun()) return;
-    testResources.set(resource, currentMark());
-    if (type !== 'Timeout' && mayBeLeftover()) leftovers.add(resource);
+    else if (running.size > 0 || isLeftoverTurn) leftovers.add(resource);
+    if (!currentRerun()) marks.set(resource, currentMark());
   },
   before() {
     callerMark = 0;
@@ -64,39 +75,48 @@ const hook = createHook({
     // A turn goes on through the promises that it settles, as that of a `sleep`.
     if (types.isPromise(resource)) return;
     const isTimer = '_onTimeout' in resource;
-    isLeftoverTurn = isTimer && timerEnds.get(resource) !== lastEnded;
+    isLeftoverTurn = isTimer ? timerEnds.get(resource) !== lastEnded : leftovers.delete(resource);
     if (isTimer) timerEnds.set(resource, lastEnded);
-    if (running.size > 0 || monotonicMs() - lastEnded!.atMs < LEFTOVER_MS) return;
+    if (running.size > 0 || monotonicMs() - (lastEnded?.atMs ?? 0) < LEFTOVER_MS) return;
     [lastEnded, isLeftoverTurn] = [undefined, false];
     hook.disable();
   },
 });
 
-/** Call in the turn in which `rerun` was called. Returns what to call when it has ended. */
-export function watchCallsFor(gate: Gate): () => void {
+/** Call in the turn in which `rerun` was called. Returns what to await once the rerun's function has ended. */
+export function watchCallsFor(gate: Gate): () => Promise<void> {
   const number = ++started;
   running.set(gate, number);
   if (!currentRerun()) callerMark = number;
   hook.enable();
-  return () => {
+  return async () => {
+    const atMs = monotonicMs();
+    lastEnded = { gate, number, atMs };
+    for (let seen; seen !== lastEnded && lastEnded?.gate === gate && monotonicMs() - atMs < MAX_QUIET_WAIT_MS;) {
+      seen = lastEnded;
+      await new Promise((resolve) => setTimeout(resolve, QUIET_MS));
+    }
     running.delete(gate);
-    lastEnded = { gate, number, atMs: monotonicMs() };
   };
 }
 
 /** Whether `refusalOf` could refuse anything now. */
 export const isWatching = (): boolean => running.size > 0 || lastEnded !== undefined || currentRerun() !== undefined;
 
-/** The error with which to refuse a call that is being made now, if any rerun that it may belong to does. */
-export function refusalOf(attempt: Attempt): Error | undefined {
+/**
+ * The error with which to refuse a call that is being made now, if any rerun that it may belong to does.
+ * `isDirect`: the caller's own code is on the stack, and not only a client's.
+ */
+export function refusalOf(attempt: Attempt, isDirect = false): Error | undefined {
   const own = currentRerun() as Gate | undefined;
   if (own) return own.refusalOf(attempt, true);
-  const left = mayBeLeftover() ? lastEnded : undefined;
-  if (running.size === 0 && !left) return undefined;
-  const mark = currentMark();
-  const refusals = [...running].map(([gate, number]) => (mark < number ? gate.refusalOf(attempt, false) : undefined));
-  const late = left && mark < left.number ? left.gate.refusalOf(attempt, false) : undefined;
+  const suspects = new Map(running);
+  if (isLeftoverTurn && lastEnded) suspects.set(lastEnded.gate, lastEnded.number);
+  if (suspects.size === 0) return undefined;
+  const { caller, runner } = currentMark(isDirect && running.size > 0);
+  const doubted = [...suspects].filter(([, number]) => Math.max(caller, runner) < number);
+  const refusal = doubted.map(([gate]) => gate.refusalOf(attempt, false)).find(Boolean);
   // The queue may hold more, so the next turn of each timer is in doubt as well.
-  if (late) lastEnded = { ...left! };
-  return refusals.find(Boolean) ?? late;
+  if (refusal && lastEnded) lastEnded = { ...lastEnded };
+  return refusal;
 }

@@ -1,9 +1,11 @@
 // Keeps a rerun from starting programs and worker threads, whose calls are out of its sight.
 import { ChildProcess } from 'node:child_process';
 import { channel } from 'node:diagnostics_channel';
-import type { Worker } from 'node:worker_threads';
+import { syncBuiltinESMExports } from 'node:module';
+import threads, { type Worker } from 'node:worker_threads';
 import { intercept } from '../../intercept.js';
-import { isOwnCall } from '../../own-calls.js';
+import { asOwnCall, isOwnCall } from '../../own-calls.js';
+import { isCompilerData } from '../../register/compilers.js';
 import { interceptSpawns } from '../../spawns.js';
 import { namesOfProgram } from './attempt.js';
 import { refusalOf } from './owner.js';
@@ -37,7 +39,7 @@ export function guardPrograms(): void {
 
   interceptSpawns((spawn, start, child) => {
     const names = namesOfProgram(spawn);
-    const refusal = isOwnCall() && !child ? undefined : refusalOf({ action: `start ${names[0]}`, names });
+    const refusal = isOwnCall() && !child ? undefined : refusalOf({ action: `start ${names[0]}`, names }, true);
     if (!child) {
       if (refusal) throw refusal;
       return start(spawn);
@@ -47,10 +49,19 @@ export function guardPrograms(): void {
     namePipes(child);
     return result;
   });
+}
 
-  // The channel speaks within the constructor, long before the new thread has loaded any code.
-  workers.subscribe((message) => {
-    const { worker } = message as { worker: Worker };
-    if (!isOwnCall() && refusalOf({ action: 'start a worker thread', names: ['worker'] })) void worker.terminate();
+export function guardWorkers(): void {
+  const refusalOfWorker = (): Error | undefined =>
+    isOwnCall() ? undefined : refusalOf({ action: 'start a worker thread', names: ['worker'] }, true);
+  threads.Worker = new Proxy(threads.Worker, {
+    construct(Worker, args, target) {
+      const refusal = isCompilerData(args[1]?.workerData) ? undefined : refusalOfWorker();
+      if (refusal) throw refusal;
+      return asOwnCall(() => Reflect.construct(Worker, args, target));
+    },
   });
+  syncBuiltinESMExports();
+  // For a class that was taken before. The channel speaks within the constructor, before the thread has loaded any code.
+  workers.subscribe((message) => refusalOfWorker() && (message as { worker: Worker }).worker.terminate());
 }
