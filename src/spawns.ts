@@ -37,7 +37,7 @@ export function commandOf({ file, args }: Pick<Spawn, 'file' | 'args'>): string[
   return first === -1 ? [file] : words.slice(first);
 }
 
-/** One of Node's native modules. A patch there also holds for functions that the bot has taken from a module already. */
+/** One of Node's native modules. A patch there also holds for functions that the bot has already imported. */
 export function nativeBinding<Binding = object>(name: string): Binding {
   const host = process as unknown as { binding(name: string): Binding; noDeprecation?: boolean };
   if (host.noDeprecation) return host.binding(name);

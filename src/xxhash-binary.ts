@@ -1,4 +1,4 @@
-// xxhash-wasm's own loader is asynchronous, so its WebAssembly is taken as bytes. The build replaces this file with them.
+// xxhash-wasm's own loader is asynchronous, so its WebAssembly is taken as bytes. The build puts them in this file.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';

@@ -21,7 +21,7 @@ const PAGE_BYTES = 65_536;
 let hasher: Hasher | undefined;
 let memory = new Uint8Array(0);
 
-/** The first checksum does this by itself. Call it earlier where its failure would be taken for a damaged file or disk. */
+/** The first checksum does this by itself. Call it earlier where its failure would pass for a damaged file or disk. */
 export function startHashing(): Hasher {
   try {
     return (hasher ??= new WebAssembly.Instance(new WebAssembly.Module(binary)).exports);

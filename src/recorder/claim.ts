@@ -44,7 +44,7 @@ export async function tryClaim(disk: Disk, dir: string): Promise<Claim | undefin
 
 const slotOf = (dir: string, slot: number): string => (slot === 0 ? dir : join(dir, String(slot)));
 
-/** Takes the lowest free slot of `dir` from `firstSlot` on, without letting the event loop run. Slot 0 is `dir` itself. */
+/** Takes the lowest free slot of `dir` from `firstSlot` on, without letting the event loop run. Slot 0 is `dir`. */
 export function claimFolderNow(disk: Disk, dir: string, firstSlot: number): Claim {
   for (let slot = firstSlot; slot <= MAX_SLOTS; slot++) {
     const folder = slotOf(dir, slot);

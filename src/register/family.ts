@@ -61,7 +61,7 @@ function spawnOfChild(spawn: Spawn, family: Family | undefined, addsPreload: boo
   return { ...spawn, args: launch.args, envPairs: [...env].map((pair) => pair.join('=')) };
 }
 
-/** A worker's options, with the preload named by its whole path. `refusal` names the flags that no worker may be given. */
+/** A worker's options, with the preload named by its whole path. `refusal` names flags that no worker may have. */
 function optionsOfWorker(options: WorkerOptions | undefined, refusal = ''): WorkerOptions {
   const pinned = (args: string[]): string[] => {
     const others = withoutOwnFlag(args);

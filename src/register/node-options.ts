@@ -46,7 +46,7 @@ export function leadingFlags(args: string[]): { flag: string; value?: string; wo
   for (let index = 0, word; (word = args[index])?.startsWith('-') && word !== '--'; index++) {
     const [, flag, joined] = /^([^=]*)(?:=(.*))?$/s.exec(word!)!;
     const next = args[index + 1] ?? '-';
-    // Node does not tell which flags take a value, so a word after one is taken for that unless it looks like the script.
+    // Node does not tell which flags take a value, so the next word counts as one unless it looks like a script.
     const isApart = joined === undefined && !next.startsWith('-') && (TAKES_SCRIPT.test(flag!) || !SCRIPT.test(next));
     const words = isApart ? [word!, args[++index]!] : [word!];
     flags.push({ flag: flag!, value: joined ?? words[1], words });

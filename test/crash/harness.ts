@@ -159,7 +159,7 @@ class Scenario {
     const listed = listSnapshots(observer, DIR).map(({ path }) => path);
     for (const path of this.snapshots) assert.ok(listed.includes(path), 'a returned snapshot is gone');
     for (const path of listed) {
-      const { chain } = await loadFrom(observer, path);
+      const { chain } = await loadFrom(observer, path).catch(({ message }) => assert.fail(message));
       assert.ok(
         chain.breaks.every(({ cause }) => cause === 'torn'),
         'a snapshot is not whole',

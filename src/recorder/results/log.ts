@@ -50,7 +50,7 @@ export function inEveryLog(calls: LoggedCall[]): LoggedCall {
   };
 }
 
-/** Reads arguments that come in pieces. Meanwhile they count against the room of each log, as a response's body does. */
+/** Reads arguments that come in pieces. Meanwhile they count against each log's room, as a response's body does. */
 export function readWithin(logs: ResultsLog[], read: (hold: Hold) => Promise<unknown>): Promise<unknown> {
   const held = new Map(logs.map((log) => [log, 0]));
   function hold(bytes: number): boolean {

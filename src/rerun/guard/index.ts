@@ -18,7 +18,7 @@ try {
   unsupported = new BlackboxError('BLACKBOX_UNSUPPORTED', message, { cause });
 }
 
-/** From now on `gate` is asked about each call that may be its rerun's. Returns what to await when its function has ended. */
+/** From now on `gate` is asked about each call that may be its rerun's. Returns what to await at its end. */
 export function guard(gate: Gate): () => Promise<void> {
   if (unsupported) throw unsupported;
   // The test may have put another `fetch` or dispatcher in place.

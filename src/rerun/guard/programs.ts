@@ -19,7 +19,7 @@ function namePipes(child: ChildProcess): void {
   for (const pipe of child.stdio ?? []) if (pipe) pipes.set(pipe, names);
 }
 
-/** A child's pipe goes by the child's name. A Unix socket that was open before the first rerun does not tell its path. */
+/** A child's pipe goes by the child's name. A Unix socket that was opened before the guard tells no path. */
 export function namesOfPipe(pipe: object): string[] {
   return pipes.get(pipe) ?? ['pipe'];
 }
@@ -62,6 +62,6 @@ export function guardWorkers(): void {
     },
   });
   syncBuiltinESMExports();
-  // For a class that was taken before. The channel speaks within the constructor, before the thread has loaded any code.
+  // For a class that was taken earlier. The channel speaks in the constructor, before the thread has any code.
   workers.subscribe((message) => refusalOfWorker() && (message as { worker: Worker }).worker.terminate());
 }
