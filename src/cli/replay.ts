@@ -8,7 +8,7 @@ import { plainText } from '../replay/terminal/plain.js';
 import { Viewer } from '../replay/terminal/viewer.js';
 import { buildView, DEFAULT_BEFORE, MAX_BEFORE } from '../replay/view-model.js';
 import { slotFolders } from '../ring/folder.js';
-import { nodeDisk } from '../ring/node-disk.js';
+import { FILE_MODE, nodeDisk } from '../ring/node-disk.js';
 import { listSnapshots } from '../snapshot/list.js';
 import { jsonOption, langOption, pathArgument, wholeNumber } from './arguments.js';
 import { loadLatest } from './choose.js';
@@ -36,7 +36,7 @@ function refuseToReplace(file: string): void {
 
 function writePage(file: string, page: string): void {
   try {
-    replaceFile(file, page);
+    replaceFile(file, page, FILE_MODE);
   } catch (cause) {
     throw new BlackboxError('BLACKBOX_DISK', `${file} cannot be written: ${messageOf(cause)}.`, { cause });
   }

@@ -7,7 +7,7 @@ import { listen, probe, probeNow } from './sockets.js';
 
 type Fs = typeof nodeFs;
 
-const FILE_MODE = 0o600;
+export const FILE_MODE = 0o600;
 const FOLDER_MODE = 0o700;
 const ANTIVIRUS_WAITS_MS = [5, 20, 75, 200];
 
