@@ -3,7 +3,7 @@
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import * as own from './redaction/cases.js';
-import { redactor, WRITERS } from './redaction/peers.js';
+import { freshRedactor, WRITERS } from './redaction/peers.js';
 import { hugeValues, leastMs, worstCases } from './redaction/scaling.js';
 import { readRuns } from './traces.js';
 
@@ -19,7 +19,9 @@ async function percent(cases, write, judge) {
 async function score(name, { secretCases, benignCases, leaks, keeps }) {
   const [secrets, harmless] = [secretCases, benignCases].map((make) => SEEDS.flatMap((seed) => make(seed)));
   const rows = {};
-  for (const [writer, write] of Object.entries(WRITERS)) {
+  // A redactor remembers secrets, so each case gets its own.
+  const alone = (args) => freshRedactor().event({ args }).args;
+  for (const [writer, write] of Object.entries({ ...WRITERS, 'black-box-recorder': alone })) {
     rows[writer] = {
       'hidden, %': await percent(secrets, write, (each, written) => !leaks(each, written)),
       'false alarms, %': await percent(harmless, write, (each, written) => !keeps(each, written)),
@@ -51,6 +53,7 @@ if (paths.traces) {
     'recorded calls',
     calls.map((call) => call.args),
   );
+  const redactor = freshRedactor();
   const masks = calls.flatMap((call) => JSON.stringify(redactor.event(call)).match(/.{0,40}•••.{8}/g) ?? []);
   console.log(`Masks in their arguments, results and errors: ${masks.length}`, ...new Set(masks));
 } else {

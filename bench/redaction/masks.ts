@@ -6,7 +6,7 @@ import { createRedactor } from '../../src/redact/redactor.js';
 // About what an agent reads of a file in one call.
 const PAGE = /[^]{1,3500}(?:\n|$)|[^]{1,3500}/g;
 
-const redactor = createRedactor({ key: new Uint8Array(32), env: {} });
+const redactor = createRedactor({ key: new Uint8Array(32), env: {}, argv: [] });
 let [pages, masks] = [0, 0];
 for (const path of process.argv.slice(2)) {
   for (const page of readFileSync(path, 'utf8').match(PAGE) ?? []) {

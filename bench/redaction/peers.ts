@@ -21,7 +21,8 @@ const SECRETLINT = { rules: [{ id: '@secretlint/secretlint-rule-preset-recommend
 // Its profiler keeps a mark for every rule it runs, which slows it and holds the process for minutes at the end.
 secretLintProfiler.mark = () => {};
 
-export const redactor = createRedactor({ key: new Uint8Array(32), env: {} });
+export const freshRedactor = () => createRedactor({ key: new Uint8Array(32), env: {}, argv: [] });
+export const redactor = freshRedactor();
 
 let logged = '';
 const paths = NAMES.flatMap((name) => [`args.${name}`, `args.*.${name}`, `args.*.*.${name}`]);

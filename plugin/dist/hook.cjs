@@ -136,6 +136,7 @@ var closeSync = /* @__PURE__ */ (() => builtin.closeSync)();
 var openSync = /* @__PURE__ */ (() => builtin.openSync)();
 var readSync = /* @__PURE__ */ (() => builtin.readSync)();
 var readFileSync = /* @__PURE__ */ (() => builtin.readFileSync)();
+var renameSync = /* @__PURE__ */ (() => builtin.renameSync)();
 var rmSync = /* @__PURE__ */ (() => builtin.rmSync)();
 var statSync = /* @__PURE__ */ (() => builtin.statSync)();
 var writeFileSync = /* @__PURE__ */ (() => builtin.writeFileSync)();
@@ -5202,6 +5203,201 @@ var SessionCalls = class {
   }
 };
 
+// src/claude-code/hook/secrets.ts
+var MAX_KEPT = 1e3;
+var END_CHARS = 4096;
+var MAX_TEXTS = 200;
+var MAX_DEPTH = 12;
+var MAX_PARTS2 = 24;
+var STRETCHES = [/\S+/g, /(?<=")[^"\n]{1,256}(?=")|(?<=')[^'\n]{1,256}(?=')/g];
+var PART = /[A-Za-z\d]+|[^]/g;
+function* textsIn(value, depth = 0) {
+  if (typeof value === "string" || typeof value === "number") yield String(value);
+  else if ((isObject(value) || Array.isArray(value)) && depth < MAX_DEPTH)
+    for (const member of Object.values(value)) yield* textsIn(member, depth + 1);
+}
+function* candidatesIn(whole, lengths) {
+  const text2 = whole.length > 2 * END_CHARS ? `${whole.slice(0, END_CHARS)} ${whole.slice(-END_CHARS)}` : whole;
+  for (const stretch of STRETCHES.flatMap((pattern) => text2.match(pattern) ?? [])) {
+    const edges = [...Array.from(stretch.matchAll(PART), ({ index }) => index), stretch.length];
+    for (const [at, start] of edges.entries())
+      for (const end of edges.slice(at + 1, at + 1 + MAX_PARTS2))
+        if (lengths.has(end - start)) yield stretch.slice(start, end);
+  }
+}
+var SessionSecrets = class {
+  #path;
+  #redactor;
+  /** A line for each secret, the least recently used first. */
+  #stored;
+  constructor(dir, redactor) {
+    this.#path = join(dir, "digests");
+    this.#redactor = redactor;
+    this.#stored = unlessAbsent(() => readFileSync(this.#path, "latin1")) ?? "";
+  }
+  /** Has the redactor mask the secrets of earlier hooks, where this one's payload quotes them. */
+  recall({ tool_input, error, reason, error_details, last_assistant_message, tool_calls }) {
+    if (this.#stored === "") return;
+    const lines = new Set(this.#stored.split("\n"));
+    const lengths = new Set([...lines].map((line) => parseInt(line)));
+    let textsLeft = MAX_TEXTS;
+    for (const text2 of textsIn([error, reason, error_details, last_assistant_message, tool_input, tool_calls])) {
+      if (textsLeft-- === 0) return;
+      for (const candidate of new Set(candidatesIn(text2, lengths)))
+        if (lines.has(this.#lineOf(candidate))) this.#redactor.known.learn(candidate, "masked");
+    }
+  }
+  /** Keeps those of this hook. A tool's output is not recorded, but the agent may use a key that it has read there. */
+  keep({ tool_response }) {
+    if (tool_response !== void 0) this.#redactor.learn(tool_response);
+    const { known } = this.#redactor;
+    const used = new Set([...known.from("guessed"), ...known.from("masked")].map((secret) => this.#lineOf(secret)));
+    const older = this.#stored.split("\n").filter((line) => line !== "" && !used.has(line));
+    const text2 = [...older, ...used].slice(-MAX_KEPT).join("\n");
+    if (text2 === this.#stored) return;
+    writeFileSync(`${this.#path}.new`, text2, { mode: FILE_MODE });
+    renameSync(`${this.#path}.new`, this.#path);
+  }
+  #lineOf(secret) {
+    return `${secret.length} ${this.#redactor.digest(secret)}`;
+  }
+};
+
+// builtin:node:querystring
+var builtin10 = process.getBuiltinModule("node:querystring");
+var unescape = /* @__PURE__ */ (() => builtin10.unescape)();
+
+// src/redact/forms.ts
+var MIN_PART_CHARS = 8;
+function plainForms(secret) {
+  if (!/[^\w.~-]/.test(secret)) return [{ text: secret, secret }];
+  const encoded = encodeURIComponent(secret.toWellFormed());
+  const texts = /* @__PURE__ */ new Set([secret, encoded, encoded.replaceAll("%20", "+"), JSON.stringify(secret).slice(1, -1)]);
+  if (secret.includes("%")) texts.add(unescape(secret));
+  for (const escape of /['"]/.test(secret) ? ["$&$&", "\\$&", "$&\\$&$&"] : []) {
+    for (const quotes of [/'/g, /"/g, /['"]/g]) texts.add(secret.replace(quotes, escape));
+  }
+  return [...texts].map((text2) => ({ text: text2, secret }));
+}
+function numberForms(secret) {
+  return [{ text: secret, secret, kind: "number" }];
+}
+function allForms(secret) {
+  const lines = secret.split(/[\r\n]/).map((line) => line.trim().replace(/^(["'])(.*)\1$/, "$2"));
+  const parts = /* @__PURE__ */ new Set([secret, ...lines.filter((line) => line.length >= MIN_PART_CHARS)]);
+  return [
+    ...[...parts].flatMap(plainForms).map(({ text: text2 }) => ({ text: text2, secret })),
+    ...inBase64(secret).map((text2) => ({ text: text2, secret, kind: "base64" }))
+  ];
+}
+function inBase64(secret) {
+  const bytes = Buffer.from(secret);
+  const groups = [0, 1, 2].map((skip) => bytes.subarray(skip, bytes.length - (bytes.length - skip) % 3));
+  const texts = groups.flatMap((group) => [group.toString("base64"), group.toString("base64url")]);
+  return [.../* @__PURE__ */ new Set([...texts, bytes.toString("base64")])].filter((text2) => text2.length >= MIN_PART_CHARS);
+}
+
+// src/redact/rules/looks.ts
+var JUDGED_CHARS = 256;
+function anyOf(patterns, frame = "(?:%)", flags = "") {
+  return new RegExp(frame.split("%").join(patterns.map((pattern) => pattern.source).join("|")), flags);
+}
+var WORDS = /[A-Z]?[a-z]{3,}|(?<=^|[a-z]{2})[A-Z][a-z]{2}(?=[A-Z][a-z]|$)|(?<![A-Za-z0-9])[A-Z]{3,}(?![a-z])/g;
+var UNSPEAKABLE = /^[^aeiouy]+$|[^aeiouy]{5}(?<!ssphr)|q[^ul]|[jqxz][^aeiouyptcs]/i;
+var HUMPS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
+function isWordy(whole) {
+  const text2 = whole.slice(0, JUDGED_CHARS);
+  const spoken = (text2.match(WORDS) ?? []).filter((word2) => !UNSPEAKABLE.test(word2));
+  return spoken.join("").length > 0.6 * text2.replace(/[^A-Za-z0-9]/g, "").length;
+}
+var USUAL_PAIRS = `abcdgiklmnprstuvy baeilorsu cacehiklortu dadeiosu eabcdefglmnpqrstvwx faefiloru gaeinrsu haeio
+  iabcdefglmnoprstvz j kei ladeilostuy mabeimopsu nacdefginostuv obcdgilmnoprstuvw paeiloprstu qu racdegimnorstuy
+  sacehilopstuy tacehilorstuy uabceilmnprst vaei waehio xpt yps ze`.split(/\s+/);
+function countOddPairs(given) {
+  const word2 = given.toLowerCase();
+  let count = 0;
+  for (let i = 1; i < word2.length; i++) if (!USUAL_PAIRS[word2.charCodeAt(i - 1) - 97].includes(word2[i], 1)) count++;
+  return count;
+}
+function readsAsWords(whole) {
+  const given = whole.slice(0, JUDGED_CHARS);
+  const text2 = /[a-z]/.test(given) ? given : given.toLowerCase();
+  let score = 0;
+  for (const word2 of text2.match(/[A-Z]?[a-z]+/g) ?? []) score += word2.length - 1 - 3 * countOddPairs(word2);
+  return score >= Math.max(9, text2.length / 3) && !/(?:\d+\D+){5}/.test(text2);
+}
+function isName(whole, mayHaveDigits = false) {
+  const digits = mayHaveDigits ? /(?<=[A-Za-z_])(?:\d|25519)(?!\d)/g : /(?<=[a-z])(?:8|16|32|64|256|512|25519)(?!\d)|(?<=^X)509/g;
+  const text2 = whole.slice(0, JUDGED_CHARS).replace(digits, "");
+  if (/\d/.test(text2)) return false;
+  if (/[.:]/.test(text2)) return text2.split(/[.:]+/).every((part) => part.length <= 6 || isName(part));
+  const humps = text2.match(HUMPS) ?? [];
+  const odd = humps.filter((hump) => hump.length === 1 || hump.length > 4 && UNSPEAKABLE.test(hump));
+  const letterCount = humps.join("").length;
+  return letterCount <= 4 || letterCount >= 3 * humps.length && odd.length <= (isWordy(text2) ? 1 : 0);
+}
+function namesASecret(value) {
+  return /^[A-Za-z_.-]{0,60}(?:passw|^pass$|pw|secret|token|key|auth|cred|cookie)[A-Za-z_.-]{0,60}\d?$/i.test(value);
+}
+var PLACEHOLDER = anyOf([
+  /[$#]\{[^]*\}|\$\([^]*\)|\{\{[^{}]*\}\}|<%.*%>|\{%.*%\}/,
+  // ODBC puts a password in braces, so one word in them must be a likely name of a variable.
+  /\{(?:\w{0,4}|[A-Za-z_]*(?:[Kk]ey|oken|ass|pw|ecret|cred|auth|value|name|KEY|TOKEN|PASS|SECRET)[A-Za-z_]*\d?|[A-Za-z_]+(?:![rsa]|[.[(:][^{}]*))\}(?![a-z\d])/,
+  /%[A-Z_]+%|%(?:\(\w+\)|\d\$)?[sdrvq](?!\w)|<[A-Za-z][\w .-]*>(?!\w)/
+]);
+var REFERENCES = [
+  /\$(?:env:)?(?:[A-Z]+|[A-Z0-9]*_[A-Z0-9_]*|[A-Z]*(?:KEY|TOKEN|PASS|SECRET)\w*|(?=\w*(?:[_A-Z]|pass|pw|token|key|secret))[a-z_]+(?:[A-Z][a-z]+)*|\d)/,
+  // $TOKEN
+  /\[?(?:REDACTED|[Rr]edacted|FILTERED|Filtered)\]?|\[(?:hidden|masked)\]/,
+  /(?:[a-z]{2,6}[_-]){0,2}[:\\]?[*•.…]{3,}|[^\p{L}\p{N}\p{So}]{0,3}|\\[nrt]/u,
+  // ***, sk-..., mere punctuation
+  /(?:process\.env\.|os\.environ\/|env:)[A-Z0-9_]+|op:\/\/[\w /-]+|arn:aws:[\w:/.-]+/,
+  /true|false|null|undefined|None|True|False|nil|NULL/
+];
+var REFERENCE = anyOf([PLACEHOLDER, ...REFERENCES], "^(?:%)$", "u");
+var TEMPLATE = anyOf([
+  /^(?:(?:[a-z]{2,6}[_-]){0,2}[xX]{3,}\.*|(?:[Yy]our|YOUR)[ _-][A-Za-z _-]+|\$[a-z]+|%\d|<[\w|]+(?:>|$))$|^\$\w+->/,
+  anyOf([PLACEHOLDER], `^["'(:/]{0,2}%`),
+  /\[(?:\^|[^\]]{0,40}(?:a-[fz]|abcdef|A-[FZ]|0-9|\\[wds]))|\\[wdsS][+*{]|\(\?[:=!P<i]|(?:^|[(^])\.[*+]/,
+  /^[(~^<>=v]{1,2}\d{1,4}\.\d{1,6}(?:\.[\dx]{1,6}){0,2}(?:-[\w.-]{1,30})?(?:\)|\/go\.mod)?$|^\d{1,4}\.(?:day|hour|minute)/
+]);
+var isReference = (value) => value.length <= JUDGED_CHARS && REFERENCE.test(value);
+var isTemplate = (value) => isReference(value) || TEMPLATE.test(value.slice(0, JUDGED_CHARS));
+var PATH = /^(?:[~#]|\.{1,2}|\$\{?[A-Z_]+\}?)?\/[\w.@ -]+(?:\/[\w.@ -]*)*$|^[A-Z]:\\[\w.\\ -]+$/;
+var FILE_EXTENSION = /\.(?:jsonl?|ya?ml|toml|txt|csv|pem|key|pub|crt|p12|env|log|md|pdf|parquet|bin|tmp|png|jpe?g|gif|webp|svg|mp[34]|zip|t?gz|[cm]?[jt]sx?|css|html?|py|map|wasm|woff2?|gpg|diff|patch)$/;
+function isPath(value) {
+  if (value.length > JUDGED_CHARS) return false;
+  if (PATH.test(value)) return value.includes(".") || isWordy(value);
+  return /^[\w./=-]+$/.test(value) && FILE_EXTENSION.test(value);
+}
+var LOCATOR = /^(?:https?:\/\/|\d{4}-\d\d-\d\d[T:\d.Z+-]*$|[a-z][a-z_-]{1,20}[:/](?:[a-z_-]+[:/]|[\da-f-]+(?:$|[:/]))|[\w.+-]+@[a-z\d-]+\.[a-z.]+$|#[\da-fA-F]{6}$|0x[\da-fA-F]{1,16}>?$|\\u|ABCDEFGH[A-Z]{18}abcd[a-z]{22})/;
+var PLAIN_PIECE = /^(?:.{0,4}|\d{1,13}|[A-Za-z][a-z]{1,11}|[A-Z]{1,12}|\d+T\d+Z?|o[Aa]uth2|sha\d+|(?:key|value)\d)$/;
+var CONSTANT_OR_CLASS = /^[A-Z]{2,12}(?:_[A-Z\d]{1,8}){2,8}$|^[A-Z]{1,23}$|^(?=\D*(?:\d\D*){0,2}$).*(?:Password|Token|Auth)/;
+function isOpaque(whole) {
+  const value = whole.slice(0, JUDGED_CHARS);
+  if (value.length < 6 || /[\s\u0100-\uffff]/.test(value) || isPath(value) || LOCATOR.test(value)) return false;
+  if (/[a-z]-?secret|secret(?:-?[a-z\d]{2}|\d)|^secrets?$|[A-Z]-SECRET|SECRET-|[_-]key[_-][a-z\d]{6}/.test(value))
+    return true;
+  const pieces = value.split(/[^A-Za-z0-9]+/);
+  const isLicenceKey = pieces.length >= 4 && value.length >= 16 && /[A-Z]\d|\d[A-SU-Y]/.test(value) && !isWordy(value);
+  return isLicenceKey || pieces.some((piece) => !PLAIN_PIECE.test(piece) && !isName(piece));
+}
+function looksLikePassword(value) {
+  if (!isOpaque(value) || isTemplate(value)) return false;
+  const pieces = value.slice(0, JUDGED_CHARS).split(/[_./-]/);
+  return pieces.length === 1 || !pieces.some((piece) => /^[a-z]{3,}$/.test(piece) && isWordy(piece)) || looksGenerated(value);
+}
+function looksGenerated(whole) {
+  const value = whole.slice(0, JUDGED_CHARS);
+  if (value.length < 8 || !isOpaque(value) || isWordy(value) || isTemplate(value) || readsAsWords(value)) return false;
+  const pieces = value.split(/[_./:-]/);
+  const hasWord2 = pieces.some(
+    (piece) => /^(?=.*[g-zG-Z])(?:[A-Z]?[a-z]{4,}|[A-Z]{5,})\d{0,3}$/.test(piece) && isWordy(piece)
+  );
+  const isSlug2 = pieces.length > 1 && hasWord2 && !pieces.some((piece) => piece.length >= 16 && !isWordy(piece));
+  return !isSlug2 && !CONSTANT_OR_CLASS.test(value) && !(value.includes(".") && isName(value, true));
+}
+
 // src/redact/marks.ts
 var MASK_CHARS = 11;
 var MASK_AT_START = /^•••[0-9a-f]{8}/;
@@ -5252,86 +5448,180 @@ function unitAt(text2, at) {
 // src/redact/secret-set.ts
 var MIN_SECRET_CHARS = 4;
 var FEW_FORMS = 8;
+var BASE64_CHAR = /[\w+/=-]/;
 var SecretSet = class {
-  secrets = /* @__PURE__ */ new Set();
+  secrets = /* @__PURE__ */ new Map();
   longestChars = 0;
   shortestChars = Infinity;
-  forms = [];
+  few = [];
   index;
-  /** Returns whether the secret is new. */
-  add(given) {
-    if (given.length < MIN_SECRET_CHARS || this.secrets.has(given)) return false;
+  /** Returns the copy that it keeps, if the secret is new. */
+  add(given, formsOf = plainForms) {
+    if (given.length < MIN_SECRET_CHARS || this.secrets.has(given)) return void 0;
     const secret = detach(given);
-    this.secrets.add(secret);
-    this.shortestChars = Math.min(this.shortestChars, secret.length);
-    for (const form of formsOf(secret)) {
-      this.forms.push(form);
-      this.index?.add(form);
-      this.longestChars = Math.max(this.longestChars, form.length);
+    const forms = formsOf(secret).filter(({ text: text2 }) => text2.length >= MIN_SECRET_CHARS);
+    this.secrets.set(secret, forms);
+    if (!this.index && this.few.length + forms.length > FEW_FORMS) this.index = new FormIndex(this.few.splice(0));
+    for (const form of forms) {
+      if (this.index) this.index.add(form);
+      else this.few.push(form);
+      this.shortestChars = Math.min(this.shortestChars, form.text.length);
+      this.longestChars = Math.max(this.longestChars, form.text.length);
     }
-    if (this.forms.length > FEW_FORMS) this.index ??= new FormIndex(this.forms);
-    return true;
+    return secret;
+  }
+  delete(secret) {
+    if (this.index) for (const form of this.secrets.get(secret) ?? []) this.index.delete(form);
+    else this.few = this.few.filter((form) => form.secret !== secret);
+    this.secrets.delete(secret);
   }
   isIn(text2) {
     if (text2.length < this.shortestChars) return false;
-    return this.index ? this.index.find(text2) : this.forms.some((form) => text2.includes(form));
+    return this.index ? this.index.search(text2) : this.few.some((form) => text2.includes(form.text));
   }
+  /** Returns the secrets that it found. */
   find(text2, found) {
-    if (this.index) return void this.index.find(text2, found);
-    for (const form of this.forms) {
-      for (let at = text2.indexOf(form); at >= 0; at = text2.indexOf(form, at + form.length)) {
-        found.push([at, at + form.length, "here"]);
-      }
+    if (text2.length < this.shortestChars) return [];
+    const hits = [];
+    this.index?.search(text2, hits);
+    for (const form of this.few) {
+      const { length } = form.text;
+      for (let at = text2.indexOf(form.text); at >= 0; at = text2.indexOf(form.text, at + length)) hits.push([at, form]);
     }
+    let reached = 0;
+    return hits.sort((a, b) => a[0] - b[0]).flatMap(([at, { text: form, kind, secret }]) => {
+      let [start, end] = [at, at + form.length];
+      if (end <= reached || kind === "number" && /\d/.test((text2[start - 1] ?? "") + (text2[end] ?? ""))) return [];
+      if (kind === "base64") {
+        while (start > reached && BASE64_CHAR.test(text2[start - 1]) && text2[start - 1] !== "=") start--;
+        while (BASE64_CHAR.test(text2[end] ?? "")) end++;
+      }
+      found.push([start, reached = end, "known"]);
+      return secret;
+    });
   }
 };
-function formsOf(secret) {
-  if (!/[^\w.~-]/.test(secret)) return [secret];
-  const encoded = encodeURIComponent(secret.toWellFormed());
-  const forms = /* @__PURE__ */ new Set([secret, encoded, encoded.replaceAll("%20", "+"), JSON.stringify(secret).slice(1, -1)]);
-  for (const escape of /['"]/.test(secret) ? ["$&$&", "\\$&", "$&\\$&$&"] : []) {
-    for (const quotes of [/'/g, /"/g, /['"]/g]) forms.add(secret.replace(quotes, escape));
-  }
-  return forms;
-}
+var SLOT_BITS = 15;
 var roll = (hash, charCode) => (hash << 7 ^ charCode) & 268435455;
-var slotOf = (hash) => Math.imul(hash, 2654435761) >>> 20;
+var slotOf = (hash) => Math.imul(hash, 2654435761) >>> 32 - SLOT_BITS;
+function endingOf({ text: text2 }) {
+  let hash = 0;
+  for (let at = text2.length - MIN_SECRET_CHARS; at < text2.length; at++) hash = roll(hash, text2.charCodeAt(at));
+  return hash;
+}
 var FormIndex = class {
   byEnding = /* @__PURE__ */ new Map();
-  /** Spares nearly every position a look-up in the map. */
-  usedSlots = new Uint8Array(4096);
+  /** How many endings fall into each slot. It spares nearly every position a look-up in the map. */
+  slots = new Uint16Array(1 << SLOT_BITS);
   constructor(forms) {
     for (const form of forms) this.add(form);
   }
   add(form) {
-    let hash = 0;
-    for (let at = form.length - MIN_SECRET_CHARS; at < form.length; at++) hash = roll(hash, form.charCodeAt(at));
-    this.usedSlots[slotOf(hash)] = 1;
-    if (!this.byEnding.get(hash)?.push(form)) this.byEnding.set(hash, [form]);
+    const ending = endingOf(form);
+    if (this.byEnding.get(ending)?.push(form)) return;
+    this.byEnding.set(ending, [form]);
+    this.slots[slotOf(ending)]++;
   }
-  /** Without `found`, it stops at the first form that it meets and returns true. */
-  find(text2, found) {
-    const { usedSlots } = this;
+  delete(form) {
+    const ending = endingOf(form);
+    const alike = this.byEnding.get(ending);
+    alike.splice(alike.indexOf(form), 1);
+    if (alike.length > 0) return;
+    this.byEnding.delete(ending);
+    this.slots[slotOf(ending)]--;
+  }
+  /** Without `hits`, it stops at the first form that it meets and returns true. */
+  search(text2, hits) {
+    const { slots } = this;
     for (let end = 1, hash = 0; end <= text2.length; end++) {
       hash = roll(hash, text2.charCodeAt(end - 1));
-      if (usedSlots[slotOf(hash)] === 0) continue;
+      if (slots[slotOf(hash)] === 0) continue;
       for (const form of this.byEnding.get(hash) ?? []) {
-        if (!text2.endsWith(form, end)) continue;
-        if (!found) return true;
-        found.push([end - form.length, end, "here"]);
+        if (!text2.endsWith(form.text, end)) continue;
+        if (!hits) return true;
+        hits.push([end - form.text.length, form]);
       }
     }
     return false;
   }
 };
 
+// src/redact/known.ts
+var ORIGINS = ["guessed", "masked", "sent", "given", "listed"];
+var MAX_COUNT = { guessed: 1e3, masked: 4e3, sent: 1e3, given: 1e3, listed: Infinity };
+var MAX_CHARS = 5e5;
+var MAX_WORDS = 100;
+var MIN_LEARNED_CHARS = 6;
+var MAX_LEARNED_CHARS = 8192;
+var EVERYDAY_WORD = /^(?:passwords?|passwd|passphrase|secrets?|tokens?|default|example|string|testing|unknown|invalid|required|anonymous|localhost|database|development|production|postgres(?:ql)?|mariadb|mongodb|rabbitmq|elastic(?:search)?|clickhouse|keycloak)$/i;
+function isDistinctive(secret) {
+  return secret.length >= MIN_LEARNED_CHARS && !EVERYDAY_WORD.test(secret) && !secret.includes("\u2022\u2022\u2022");
+}
+function isShortWord(secret) {
+  return /^[a-z]{1,8}$/.test(secret) && (secret.length < 8 || countOddPairs(secret) <= 1);
+}
+var KnownSecrets = class {
+  /** Passwords that are common words. They are masked only after a name such as `password`. */
+  words = /* @__PURE__ */ new Set();
+  all = new SecretSet();
+  origins = /* @__PURE__ */ new Map();
+  pools = new Map(ORIGINS.map((origin) => [origin, { secrets: /* @__PURE__ */ new Set(), chars: 0 }]));
+  get longestChars() {
+    return this.all.longestChars;
+  }
+  learn(given, origin) {
+    const before = this.origins.get(given);
+    if (before && ORIGINS.indexOf(before) >= ORIGINS.indexOf(origin)) return this.noteUse(given);
+    if (origin !== "listed" && (!isDistinctive(given) || isShortWord(given))) return this.learnWord(given);
+    const isHeld = origin === "listed" || origin === "given";
+    if (!isHeld && given.length > MAX_LEARNED_CHARS) return;
+    if (before) this.delete(given);
+    const isNumber = origin !== "listed" && /^\d{1,9}$/.test(given);
+    const secret = this.all.add(given, isNumber ? numberForms : isHeld ? allForms : plainForms);
+    if (secret === void 0) return;
+    const pool = this.pools.get(origin);
+    this.origins.set(secret, origin);
+    pool.secrets.add(secret);
+    pool.chars += secret.length;
+    while (pool.secrets.size > MAX_COUNT[origin] || pool.chars > MAX_CHARS && origin !== "listed")
+      this.delete(pool.secrets.values().next().value);
+  }
+  learnWord(word2) {
+    if (!/^[A-Za-z]{4,12}$/.test(word2)) return;
+    this.words.delete(word2);
+    if (this.words.add(word2).size > MAX_WORDS) this.words.delete(this.words.values().next().value);
+  }
+  forget(isUnwanted) {
+    for (const [secret, origin] of this.origins) if (isUnwanted(secret, origin)) this.delete(secret);
+  }
+  /** The least recently used first. */
+  from(origin) {
+    return this.pools.get(origin).secrets;
+  }
+  isIn(text2) {
+    return this.all.isIn(text2);
+  }
+  find(text2, found) {
+    for (const secret of this.all.find(text2, found)) this.noteUse(secret);
+  }
+  noteUse(given) {
+    const { secrets } = this.pools.get(this.origins.get(given));
+    secrets.delete(given);
+    secrets.add(this.all.secrets.get(given)[0].secret);
+  }
+  delete(secret) {
+    const pool = this.pools.get(this.origins.get(secret));
+    pool.secrets.delete(secret);
+    pool.chars -= secret.length;
+    this.origins.delete(secret);
+    this.all.delete(secret);
+  }
+};
+
 // src/redact/echoes.ts
 var BATCH_SECRETS = 8;
 var MAX_CALL_SECRETS = 2e3;
-var MIN_ECHO_CHARS = 6;
 var MAX_ECHO_CHARS = 1024;
-var COMMON_WORD = /^(?:passwords?|passwd|passphrase|secrets?|tokens?|default|example|string|testing|unknown|invalid|required)$/i;
-var SHORT_WORD = /^[a-z]{1,9}$/;
 var CallSecrets = class extends SecretSet {
   /** The call may hold more, so a text that could quote them is not safe to write. */
   isIncomplete = false;
@@ -5339,37 +5629,28 @@ var CallSecrets = class extends SecretSet {
 var Echoes = class {
   /** Those of the line being written. Most lines have none. */
   call;
-  /** Off for arguments, so that equal calls are written alike whatever came before them. */
-  seeksRecent = false;
-  /** When `recent` is full it becomes `older`, so the secrets of the largest call always fit in the two. */
-  recent = new SecretSet();
-  older = new SecretSet();
+  /** What was left out of recent URLs. */
+  urlParts = new KnownSecrets();
+  /** On for failures, which quote a wrong key. Elsewhere such a part is mostly an id, which a rerun needs whole. */
+  seeksUrlParts = false;
   get count() {
     return this.call?.secrets.size ?? 0;
   }
-  add(secret, reach) {
-    if (reach === "here" || secret.length < MIN_ECHO_CHARS || secret.length > MAX_ECHO_CHARS) return;
-    if (COMMON_WORD.test(secret) || secret.includes("\u2022\u2022\u2022")) return;
+  add(secret) {
+    if (secret.length > MAX_ECHO_CHARS || !isDistinctive(secret)) return;
     if (this.count >= MAX_CALL_SECRETS && !this.call.secrets.has(secret)) return this.giveUp();
     (this.call ??= new CallSecrets()).add(secret);
-    if (reach !== "call" && !SHORT_WORD.test(secret)) this.remember(secret);
   }
   /** Notes that the call holds secrets that were not collected. */
   giveUp() {
     (this.call ??= new CallSecrets()).isIncomplete = true;
   }
   areIn(text2) {
-    return this.call?.isIn(text2) || this.seeksRecent && (this.recent.isIn(text2) || this.older.isIn(text2));
+    return this.call?.isIn(text2) || this.seeksUrlParts && this.urlParts.isIn(text2);
   }
   find(text2, found) {
     this.call?.find(text2, found);
-    if (!this.seeksRecent) return;
-    this.recent.find(text2, found);
-    this.older.find(text2, found);
-  }
-  remember(secret) {
-    if (this.recent.secrets.size >= MAX_CALL_SECRETS) [this.older, this.recent] = [this.recent, new SecretSet()];
-    this.recent.add(secret);
+    if (this.seeksUrlParts) this.urlParts.find(text2, found);
   }
 };
 
@@ -5456,101 +5737,6 @@ function firstItems(list, count) {
   return Array.from({ length: Math.min(list.length, count) }, (_, i) => peek(list, i));
 }
 
-// src/redact/rules/looks.ts
-var JUDGED_CHARS = 256;
-function anyOf(patterns, frame = "(?:%)", flags = "") {
-  return new RegExp(frame.split("%").join(patterns.map((pattern) => pattern.source).join("|")), flags);
-}
-var WORDS = /[A-Z]?[a-z]{3,}|(?<=^|[a-z]{2})[A-Z][a-z]{2}(?=[A-Z][a-z]|$)|(?<![A-Za-z0-9])[A-Z]{3,}(?![a-z])/g;
-var UNSPEAKABLE = /^[^aeiouy]+$|[^aeiouy]{5}(?<!ssphr)|q[^ul]|[jqxz][^aeiouyptcs]/i;
-var HUMPS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
-function isWordy(whole) {
-  const text2 = whole.slice(0, JUDGED_CHARS);
-  const spoken = (text2.match(WORDS) ?? []).filter((word2) => !UNSPEAKABLE.test(word2));
-  return spoken.join("").length > 0.6 * text2.replace(/[^A-Za-z0-9]/g, "").length;
-}
-var USUAL_PAIRS = `abcdgiklmnprstuvy baeilorsu cacehiklortu dadeiosu eabcdefglmnpqrstvwx faefiloru gaeinrsu haeio
-  iabcdefglmnoprstvz j kei ladeilostuy mabeimopsu nacdefginostuv obcdgilmnoprstuvw paeiloprstu qu racdegimnorstuy
-  sacehilopstuy tacehilorstuy uabceilmnprst vaei waehio xpt yps ze`.split(/\s+/);
-function readsAsWords(whole) {
-  const given = whole.slice(0, JUDGED_CHARS);
-  const text2 = /[a-z]/.test(given) ? given : given.toLowerCase();
-  const words2 = (text2.match(/[A-Z]?[a-z]+/g) ?? []).map((word2) => word2.toLowerCase());
-  let [usual, unusual] = [0, 0];
-  for (const word2 of words2) {
-    for (let i = 1; i < word2.length; i++) {
-      if (USUAL_PAIRS[word2.charCodeAt(i - 1) - 97].includes(word2[i], 1)) usual++;
-      else unusual++;
-    }
-  }
-  return usual - 2 * unusual >= Math.max(7, text2.length / 4) && !/(?:\d+\D+){5}/.test(text2);
-}
-function isName(whole, mayHaveDigits = false) {
-  const digits = mayHaveDigits ? /(?<=[A-Za-z_])(?:\d|25519)(?!\d)/g : /(?<=[a-z])(?:8|16|32|64|256|512|25519)(?!\d)|(?<=^X)509/g;
-  const text2 = whole.slice(0, JUDGED_CHARS).replace(digits, "");
-  if (/\d/.test(text2)) return false;
-  if (/[.:]/.test(text2)) return text2.split(/[.:]+/).every((part) => part.length <= 6 || isName(part));
-  const humps = text2.match(HUMPS) ?? [];
-  const odd = humps.filter((hump) => hump.length === 1 || hump.length > 4 && UNSPEAKABLE.test(hump));
-  const letterCount = humps.join("").length;
-  return letterCount <= 4 || letterCount >= 3 * humps.length && odd.length <= (isWordy(text2) ? 1 : 0);
-}
-function namesASecret(value) {
-  return /^[A-Za-z_.-]{0,60}(?:passw|^pass$|pw|secret|token|key|auth|cred|cookie)[A-Za-z_.-]{0,60}\d?$/i.test(value);
-}
-var PLACEHOLDER = anyOf([
-  /[$#]\{[^]*\}|\$\([^]*\)|\{\{[^{}]*\}\}|<%.*%>|\{%.*%\}/,
-  /\{(?:\d{0,2}|[a-z_][A-Za-z_]*\d?|[a-z\d]+_\w+|[A-Z_]+)(?:[.[(!:][^{}]*)?\}(?![a-z\d])/,
-  /%[A-Z_]+%|%(?:\(\w+\)|\d\$)?[sdrvq](?!\w)|<[A-Za-z][\w .-]*>(?!\w)/
-]);
-var REFERENCES = [
-  /\$(?:env:)?(?:[A-Z]+|[A-Z0-9]*_[A-Z0-9_]*|[A-Z]*(?:KEY|TOKEN|PASS|SECRET)\w*|(?=\w*(?:[_A-Z]|pass|pw|token|key|secret))[a-z_]+(?:[A-Z][a-z]+)*|\d)/,
-  // $TOKEN
-  /\[?(?:REDACTED|[Rr]edacted|FILTERED|Filtered)\]?|\[(?:hidden|masked)\]/,
-  /(?:[a-z]{2,6}[_-]){0,2}[:\\]?[*•.…]{3,}|[^\p{L}\p{N}\p{So}]{0,3}|\\[nrt]/u,
-  // ***, sk-..., mere punctuation
-  /(?:process\.env\.|os\.environ\/|env:)[A-Z0-9_]+|op:\/\/[\w /-]+|arn:aws:[\w:/.-]+/,
-  /true|false|null|undefined|None|True|False|nil|NULL/
-];
-var REFERENCE = anyOf([PLACEHOLDER, ...REFERENCES], "^(?:%)$", "u");
-var TEMPLATE = anyOf([
-  /^(?:(?:[a-z]{2,6}[_-]){0,2}[xX]{3,}\.*|(?:[Yy]our|YOUR)[ _-][A-Za-z _-]+|\$[a-z]+|%\d|<[\w|]+(?:>|$))$|^\$\w+->/,
-  anyOf([PLACEHOLDER], `^["'(:/]{0,2}%`),
-  /\[(?:\^|[^\]]{0,40}(?:a-[fz]|abcdef|A-[FZ]|0-9|\\[wds]))|\\[wdsS][+*{]|\(\?[:=!P<i]|(?:^|[(^])\.[*+]/,
-  /^[(~^<>=v]{0,2}\d{1,4}\.\d{1,6}(?:\.[\dx]{1,6}){0,2}(?:-[\w.-]{1,30})?(?:\)|\/go\.mod)?$|^\d{1,4}\.(?:day|hour|minute)/
-]);
-var isReference = (value) => value.length <= JUDGED_CHARS && REFERENCE.test(value);
-var isTemplate = (value) => isReference(value) || TEMPLATE.test(value.slice(0, JUDGED_CHARS));
-var PATH = /^(?:[~#]|\.{1,2}|\$\{?[A-Z_]+\}?)?\/[\w.@ -]+(?:\/[\w.@ -]*)*$|^[A-Z]:\\[\w.\\ -]+$/;
-var FILE_EXTENSION = /\.(?:jsonl?|ya?ml|toml|txt|csv|pem|key|pub|crt|p12|env|log|md|pdf|parquet|bin|tmp|png|jpe?g|gif|webp|svg|mp[34]|zip|t?gz|[cm]?[jt]sx?|css|html?|py|map|wasm|woff2?|gpg|diff|patch)$/;
-function isPath(value) {
-  if (value.length > JUDGED_CHARS) return false;
-  if (PATH.test(value)) return value.includes(".") || isWordy(value);
-  return /^[\w./=-]+$/.test(value) && FILE_EXTENSION.test(value);
-}
-var LOCATOR = /^(?:https?:\/\/|\d{4}-\d\d-\d\d[T:\d.Z+-]*$|[a-z][a-z_-]{1,20}[:/](?:[a-z_-]+[:/]|[\da-f-]+(?:$|[:/]))|[\w.+-]+@[a-z\d-]+\.[a-z.]+$|#[\da-fA-F]{6}$|0x[\da-fA-F]{1,16}>?$|\\u|ABCDEFGH[A-Z]{18}abcd[a-z]{22})/;
-var PLAIN_PIECE = /^(?:.{0,4}|\d{1,13}|[A-Za-z][a-z]{1,11}|(?!secret|pass|hunter|token|admin)[a-z]{4,9}\d|[A-Z]{1,12}|\d+T\d+Z?|o[Aa]uth2|sha\d+|[a-z]{0,5}(?:key|val|value)\d{1,3}|[a-z]{3,6}2[a-z]{3,6}|[a-z]+token)$/;
-var CONSTANT_OR_CLASS = /^[A-Z]{2,12}(?:_[A-Z\d]{1,8}){2,8}$|^[A-Z]{1,23}$|^(?=\D*(?:\d\D*){0,2}$).*(?:Password|Token|Auth)/;
-function isOpaque(whole) {
-  const value = whole.slice(0, JUDGED_CHARS);
-  if (value.length < 6 || /[\s\u0100-\uffff]/.test(value) || isPath(value) || LOCATOR.test(value)) return false;
-  if (/^[a-z\d-]*secret[a-z\d-]*$/.test(value)) return true;
-  const pieces = value.split(/[^A-Za-z0-9]+/);
-  const isLicenceKey = pieces.length >= 4 && value.length >= 16 && /[A-Z]\d|\d[A-SU-Y]/.test(value) && !isWordy(value);
-  const odd = pieces.filter((piece) => !PLAIN_PIECE.test(piece) && !isName(piece));
-  return isLicenceKey || odd.some((piece) => piece.length < 16 || !isWordy(piece));
-}
-function looksGenerated(whole) {
-  const value = whole.slice(0, JUDGED_CHARS);
-  if (value.length < 8 || !isOpaque(value) || isWordy(value) || isTemplate(value) || readsAsWords(value)) return false;
-  const pieces = value.split(/[_./:-]/);
-  const hasWord2 = pieces.some(
-    (piece) => /^(?=.*[g-zG-Z])(?:[A-Z]?[a-z]{4,}|[A-Z]{5,})\d{0,3}$/.test(piece) && isWordy(piece)
-  );
-  const isSlug2 = pieces.length > 1 && hasWord2 && !pieces.some((piece) => piece.length >= 16 && !isWordy(piece));
-  return !isSlug2 && !CONSTANT_OR_CLASS.test(value) && !(value.includes(".") && isName(value, true));
-}
-
 // src/redact/rules/names.ts
 var MAX_NAME_CHARS3 = 100;
 var NAME_STEMS = [
@@ -5566,35 +5752,34 @@ var PUBLIC = setOf(`id ids uid uuid guid ulid cid oid arn hash hashes digest dig
   fingerprint thumbprint cursor after before next prev offset marker continuation nonce address addr account mint
   commit revision rev ref version trace traceparent txid tx image thumbnail blob pubkey certificate cert challenge
   signature slug model branch tag sku kid sitekey boundary`);
-var DESCRIPTIVE = setOf(`name names type types kind path paths file filename dir directory url uri endpoint host hostname
+var DESCRIPTIVE = setOf(`name names type kind path paths file filename dir directory host hostname
   domain port region user username login email owner scope scopes description title label format method mode scheme
   provider source algorithm alg count length len size limit usage budget used remaining expires expiry expiration
-  expired ttl at in time timeout lifetime age date status state error message msg reason policy rule rules required enabled
-  prefix suffix hint env var symbol decimals index location strategy issuer audience role site namespace
-  class backend manager handler callback pattern regex re prompt template view form help iterations rounds attempts
-  hashers validators strength days seconds ms`);
+  expired ttl at in time timeout lifetime age date status state error message reason policy rule rules required enabled
+  prefix suffix hint env var symbol decimals index location strategy issuer audience role site namespace`);
+var MOSTLY_DESCRIPTIVE = setOf(`types msg class backend manager handler callback pattern regex re prompt template view
+  form help iterations rounds attempts hashers validators strength days seconds ms`);
 var HARMLESS_KEYS = setOf(`public pub publishable site sort partition primary foreign unique range hash row cache
   idempotency idempotence dedup dedupe deduplication object s bucket file storage routing shard group lookup search
   index map issue project parameter config setting translation message i18n meta ctrl shift alt hot short query lock
-  start end next last evaluated item record entity parent task job event metric flag feature tag partial host websocket recv
-  result`);
+  start end next last evaluated item record entity parent task job event metric flag feature tag partial host websocket recv`);
 var HARMLESS_TOKENS = setOf(`page paging pagination next prev previous continuation continue cursor sync delta resume
   skip scroll forward backward starting idempotency request cancel cancellation progress change lock fencing eos bos pad unk
   sep cls mask stop start end first last per max min num total input output prompt completion cached reasoning special
   from to base quote sell buy unexpected design`);
-var HARMLESS_PASSES = setOf(`first second last single multi render boarding proxy fastcgi test tests must should will
-  map gpio version to all n num total forward backward low high band by com sur tres over under encom sub`);
+var HARMLESS_PASSES = setOf(`first second last single multi render boarding proxy fastcgi test tests must map gpio
+  version by com sur tres over under encom sub`);
 var SECRET_KEYS = new RegExp(
-  "(?:api|access|secret|priv(?:ate|acy)?|signing|(?:en|de)crypt(?:ion|ed)|master|licen[sc]e|auth(?:entication)?|account|app(?:lication)?|client|consumer|subscription|service|role|admin|shared|deploy|ssh|hmac|jwt|webhook|wallet|functions|developer|write|server|crypto|cipher|aes|tls|ssl|recovery|unseal|security|fernet|ingest|insert)keys?$"
+  "(?:api|access|secret|priv(?:ate|acy)?|signing|(?:en|de)crypt(?:ion|ed)|master|licen[sc]e|auth(?:entication)?|account|app(?:lication)?|client|consumer|subscription|service|role|admin|session|shared|deploy|ssh|gpg|pgp|hmac|jwt|webhook|wallet|functions|developer|write|server|crypto|cipher|aes|tls|ssl|recovery|unseal|security|fernet|ingest|insert)keys?$"
 );
 var SECRET_ENDINGS = new RegExp(
-  "(?:passw(?:(?:or)?ds?)?|pass(?:phrase|code|wort|key)|secrets?|credentials?|mnemonic|(?:seed|recovery|secret)(?:phrase|words)|(?:store|key|db|ssh|user|admin|root|smtp|require)pass|pwd|masterauth|secretkeybase|keyrefs?|(?:passw(?:or)?d|pwd)hash|(?:auth|recovery|backup|mfa|otp|totp|security|access|pin)codes?|codeverifier|clientassertion|authorization|jsessionid|sessid|connectsid|snmpcommunity|docker(?:cfg|config(?:json)?)|accesssignature|samlresponse|kennwort|contrasena|senha|motdepasse|wachtwoord|\uBE44\uBC00\uBC88\uD638|\u5BC6\u7801|\u30D1\u30B9\u30EF\u30FC\u30C9)$"
+  "(?:passw(?:(?:or)?ds?)?|pass(?:phrase|code|wort|key)|secrets?|credentials?|mnemonic|(?:seed|recovery|secret)(?:phrase|words)|(?:store|key|db|ssh|user|admin|root|smtp|require)pass|pwd|masterauth|secretkeybase|keyrefs?|(?:passw(?:or)?d|pwd)hash|(?:auth(?:orization)?|recovery|backup|mfa|otp|totp|security|access|pin)codes?|codeverifier|clientassertion|authorization|jsessionid|sessid|connectsid|snmpcommunity|docker(?:cfg|config(?:json)?)|accesssignature|samlresponse|kennwort|contrasena|senha|motdepasse|wachtwoord|\uBE44\uBC00\uBC88\uD638|\u5BC6\u7801|\u30D1\u30B9\u30EF\u30FC\u30C9)$"
 );
 var SECRET_WORDS = setOf("pw pword pswd psk otp totp cvv cvc cred creds sessionid");
 var DOUBTFUL_WORDS = setOf("pat tokens pepper salt license community");
 var GRANT_WORDS = setOf("sig code sid ticket hmac appid");
-var SWITCH = /^(?:has|is|use|needs?|requires?|allow|no|include|show|ask|skip|enable|disable|with|header|max|min)$/;
-var FAULT = /^(?:invalid|unknown|missing|expired|bad|not|no)$/;
+var SWITCH = /^(?:has|is|use|needs?|requires?|allow|no|include|show|ask|skip|enable|disable)$/;
+var ERROR_CLASS = /(?:^|[a-z])(?:Invalid|Unknown|Missing|Expired|Bad|Not?)[A-Z][a-z]/;
 var PRIVATE = /^(?:(?:private|secret|hidden)\w*)?goals?$/;
 function wordsOf(name) {
   return (name.replace("\xF1", "n").match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[\u00c0-\uffff]+/g) ?? []).map(
@@ -5606,7 +5791,7 @@ function verdictOn(name) {
   if (/communitystrings?$/.test(words2.join(""))) return "secret";
   while (words2.length > 1 && NEUTRAL.has(words2.at(-1))) words2.pop();
   const verdict = verdictOnWords(words2);
-  return isSensitive(verdict) && (SWITCH.test(words2[0]) || words2.some((word2) => FAULT.test(word2))) ? "doubtful" : verdict;
+  return isSensitive(verdict) && (SWITCH.test(words2[0]) || /^[A-Z]/.test(name) && ERROR_CLASS.test(name)) ? "doubtful" : verdict;
 }
 function verdictOnWords(words2) {
   const [joined2, head] = [words2.join(""), words2.at(-1) ?? ""];
@@ -5617,20 +5802,27 @@ function verdictOnWords(words2) {
   if (head.endsWith("pass") || head === "pin") return HARMLESS_PASSES.has(qualifier) ? "plain" : "token";
   if (/cookies?$/.test(head)) return "cookie";
   if (/tokens?$/.test(head) && HARMLESS_TOKENS.has(qualifier)) return "public";
+  if (joined2 === "token") return "token-or-coin";
   if (/token$|^(?:[cx]srf|jwt|bearer)$/.test(head) || /(?:oauth|amz|goog|hub)signature$/.test(joined2)) return "token";
   if (/keys?$/.test(head)) return HARMLESS_KEYS.has(qualifier) ? "public" : "doubtful";
   if (/^auth(?:entication)?$/.test(head) || /accesskeyid$|^(?:twofactor|m?fa)$/.test(joined2)) return "likely";
   if (head === "seed" || joined2 === "phrase") return "seed";
-  if (DOUBTFUL_WORDS.has(head) || /secret(?:uu)?id$|authorizationcode$/.test(joined2)) return "doubtful";
+  if (DOUBTFUL_WORDS.has(head) || /secret(?:uu)?id$/.test(joined2)) return "doubtful";
   if (/^(?:session|api|access)$/.test(head)) return "generated";
   if (GRANT_WORDS.has(joined2) || head === "sig") return "grant";
   if (PUBLIC.has(head) || /public$|clid$/.test(joined2)) return "public";
+  if (/^(?:url|uri|href|endpoint)$/.test(head)) return "url";
   if (DESCRIPTIVE.has(head)) return "descriptive";
+  if (MOSTLY_DESCRIPTIVE.has(head))
+    return /passw|secret|token|key|credential/.test(joined2) ? "doubtful" : "descriptive";
   if (/passw(?:or)?d(?!less)|secret(?!ar|ion)|apikey|accountkey/.test(joined2)) return "likely";
   return /token(?!i[sz])|accesskey|privatekey|credential/.test(joined2) || words2[0] === "key" ? "doubtful" : /auth(?!or)|session/.test(joined2) ? "generated" : "plain";
 }
 function isSensitive(verdict) {
-  return verdict !== "plain" && verdict !== "descriptive" && verdict !== "public" && verdict !== "grant";
+  return verdict !== "plain" && verdict !== "descriptive" && verdict !== "url" && verdict !== "public" && verdict !== "grant";
+}
+function isToken(verdict) {
+  return verdict === "token" || verdict === "token-or-coin";
 }
 function inherit(outer, own2) {
   if (outer === "private" || outer === "listed") return outer;
@@ -5644,11 +5836,13 @@ function inherit(outer, own2) {
 var SCHEME = /^(?:bearer|basic|token|digest|negotiate|ntlm|bot|oauth|api-?(?:key|token)|key|ssws|splunk|dpop|hawk|[a-z]{2,12}-(?:auth-key|oauthtoken|api-key)|sharedkey|geniekey|aws4-hmac-sha256) +/i;
 var SEED_PHRASE = /^(?:(?!(?:the|and|for|are|was|not|with) )[a-z]{3,8} ){11,23}[a-z]{3,8}/;
 var HARMLESS_TOKEN = /^(?:(?!TOKEN)[a-z]{0,2}[A-Z]{2,5}|0x[\da-fA-F]{40}|#[\da-fA-F]{6}|\W{1,4}|\d{1,2}| \w{1,12}|<\|?\/?\w+\|?>)$/;
+var TICKER = /^(?:\$|10{0,6}|[a-z]{1,3})?([A-Z]{2,10})(?:\d|\.e|[-/](?:USD[CT]?|EUR|KRW|BTC|ETH|PERP))?$/;
 var SETTING = /^(?:include|omit|same-origin|inherit|required|optional|none|yes|no|on|off|enabled|disabled|accepted|string|function|object|read|write|bearer|basic|oauth2?|amd64\.?|arm64\.?|all|latest|[01])$/i;
 var LABEL = new RegExp("^[a-z _.-]*password[a-z _.-]*$|^(?:pass|auth|api.?key|token|jwt|digest|ldap|saml|oidc|sso|iam|ok|failed)$|^[#.[]|^\\d\\.\\d$|^[a-z]+\\.[a-z]+(?:\\.\\w+)*$|-(?:md5|sha-?\\d+)$|[:.]$|^\\P{L}{1,2}$", "iu");
 var IMPERSONAL = /^(?:0x[\da-f]+|[a-z\d]{26,}|localhost(?::\d+)?|(?:127\.0\.0\.1|0\.0\.0\.0|::1?)(?::\d+)?|https?:.*)$/i;
 var AN_ID = /[\da-f]{8}-[\da-f]{4}-|^[a-z]{2,10}[_-]|^(?:.{1,11}|[^A-Z]{1,23})$/;
 var COOKIE = /(?<=^|[;,] ?)([^=;,\s]{1,100})=("[^"\n]{0,1000}"|[^;\s]+)/g;
+var SESSION_COOKIE = /sess|sid|auth|token|jwt|key|secret|pass/i;
 var HARMLESS_COOKIE = /^\$?(?:path|port|domain|expires|max-age|samesite|priority|version|comment|theme|lang(?:uage)?|locale|tz|timezone|currency|consent)$/i;
 function findNamed(value, verdict) {
   if (!isSensitive(verdict) || value === "") return [];
@@ -5667,23 +5861,35 @@ function isSecret(value, verdict) {
   if (verdict === "seed") return SEED_PHRASE.test(value) || value.length >= 28 && isOpaque(value);
   if (value.length > JUDGED_CHARS) return true;
   if (verdict === "likely" && LABEL.test(value)) return isOpaque(value);
-  if (verdict === "token" && HARMLESS_TOKEN.test(value)) return false;
+  if (isToken(verdict) && HARMLESS_TOKEN.test(value)) return false;
+  if (verdict === "token-or-coin" && isTicker(value)) return false;
   if (verdict === "personal" && IMPERSONAL.test(value)) return false;
   return !SETTING.test(value) && !isPath(value);
+}
+function isTicker(value) {
+  const letters = TICKER.exec(value)?.[1];
+  if (letters === void 0 || namesASecret(letters)) return false;
+  return letters.length <= 4 || countOddPairs(letters) <= letters.length / 4;
 }
 function findCookies(header) {
   const cookies = [...header.matchAll(COOKIE)];
   if (/^[^=]*=+$/.test(header)) return findNamed(header, "doubtful");
   if (cookies.length === 0) return findNamed(header, "likely");
   return cookies.flatMap(({ 0: cookie, 1: name = "", 2: value = "", index }) => {
-    if (HARMLESS_COOKIE.test(name) || !isSecret(value, "secret")) return [];
-    return [[index + name.length + 1, index + cookie.length, isOpaque(value) ? void 0 : "here"]];
+    if (!isSecret(value, HARMLESS_COOKIE.test(name) ? "doubtful" : "secret") || /^domain$/i.test(name)) return [];
+    return [
+      [
+        index + name.length + 1,
+        index + cookie.length,
+        isOpaque(value) || SESSION_COOKIE.test(name) ? void 0 : "here"
+      ]
+    ];
   });
 }
 function isSecretNumber(digits, verdict) {
   if (verdict === "private" || verdict === "listed") return true;
   if (verdict === "secret") return /^-?\d{3}/.test(digits);
-  return (verdict === "token" || verdict === "likely" || verdict === "personal") && /^-?\d{4}/.test(digits);
+  return (isToken(verdict) || verdict === "likely" || verdict === "personal") && /^-?\d{4}/.test(digits);
 }
 
 // src/redact/values/members.ts
@@ -5723,7 +5929,7 @@ function namingOf(name, scanner) {
 }
 function verdictOnField(holder, key, outer, scanner) {
   const beside = key.role && key.verdict !== "listed" && verdictBeside(holder, key.name, key.role, scanner);
-  if (!beside && key.name === "value" && (outer === "token" || outer === "likely")) return outer;
+  if (!beside && key.name === "value" && (isToken(outer) || outer === "likely")) return outer;
   return beside || (isSensitive(outer) ? inherit(outer, key.verdict) : key.verdict);
 }
 function verdictOnItem(previous, item, size, outer, scanner) {
@@ -5759,7 +5965,7 @@ function verdictAfter(previous, item, isPair, scanner) {
   if (!isSensitive(verdict) || !NAME.test(previous)) return void 0;
   if (typeof item !== "string") return isPair ? verdict : void 0;
   if (previous[0] === "-") return /^--?[a-z-]+$/.test(item) ? void 0 : verdict;
-  const isName2 = /^[A-Za-z_]{1,20}$/.test(item) && /^(?:descriptive|public)$/.test(scanner.verdictOn(item));
+  const isName2 = /^[A-Za-z_]{1,20}$/.test(item) && /^(?:descriptive|url|public)$/.test(scanner.verdictOn(item));
   const isHeader2 = verdict === "cookie" || /^x-|authorization$/i.test(previous);
   const isPassword = verdict === "secret" && /passw(?:or)?d$/i.test(previous) && /\d/.test(item);
   return (isPair || isHeader2 || isPassword) && !isName2 ? verdict : "doubtful";
@@ -5913,9 +6119,137 @@ function startOfContext(text2, earliest, usual) {
   return wordAt < 0 ? start : Math.min(start, from + wordAt - 2 * LINE_SEARCH_CHARS);
 }
 
+// src/redact/rules/operand.ts
+var WORD = /^(?:[^\s"'`;,&\\<\0]|["'`](?=\w)|(?!&&)[;,&](?![\s"']|$|(?:[A-Z]?[a-z]{2}|[A-Z]{3})[\w .-]{0,30}=[^=])|\\(?![nrt"'\s])|<(?!\/[\w:]{1,40}>))*/;
+var QUERY_VALUE = /^(?:[^\s"'`&<>\\)]|'(?=\w)|\)(?!\])|&(?=\w{1,40}[)}]))*/;
+var ELEMENT_TEXT = /^(?:[^<\s]|[ \t]{1,8}(?=[^<\s]))*/;
+var REST_OF_LINE = /^(?:[^\r\n \\]| (?![ #\r\n]|$)|\\(?![nr"]))*/;
+var HEADER_VALUE = /^(?:[^\r\n"'`\\]|(?<==)"[^"\r\n]{0,1000}")*/;
+var OPENING_QUOTE = /^(?:[bruf$@]|Some\(|Secret(?:Str)?\(|\[\]byte\(|(?:std::)?string\()?("""|'''|["'`])/;
+var AFTER_A_STRING = /^(?:\s|$|[),;:+%\]}.>/&|<]|\\[nr"])/;
+var NEVER_A_VALUE = anyOf([
+  /^(?:[[{(|>](?:\s|$|["'\]})]|\.\.\.)|\\["']|--?[a-z-]+(?:[\s=]|$)|![A-Za-z]{3,12} [\w/|])/,
+  /^(?:await|new|async|function|lambda|typeof|void|raise|return|break|continue|this|self)(?![\w!#$%*@^+/-])/,
+  /^(?:None|True|False|null|nil|str|[Ss]tring|bytes|int|number|bool|boolean|[Aa]ny|Optional)(?![\w!#$%*@^+/-])/
+]);
+var EXPRESSION = /^(?:[&*!@:(]{1,2}|\.\.\.)?([A-Za-z_$][\w$]*(?:(?:[?!]?\.#?|::|->|(?<=\.\w+):)[A-Za-z_$][\w$]*)*)(?:!?([([<{].*)|[!?]?(?=([,;:)}\]"'`\\.]*)(?:\s|$)|,\w+[=:,)]|\)+[.[]\w|\?\?))/s;
+var ARGUMENTS = /^.(?:["'`\s[({]|$|[)\]}](?![\w!#$%@^])|[*&:-]?[\w.$]*(?:[)\]>}]+(?![\w!#$%@^)\]>])|[([=:, ]))/;
+var NOT_A_LITERAL = /^(?:(?=.*(?:PASS|SECRET|TOKEN|KEY|AUTH|CRED))[A-Z]+(?:_[A-Z]+)+|_[a-z_]*(?:pass|secret|token|key|auth)[a-z_]*|[Xx]-[A-Z][\w-]+|(?:\w+-)?(?:Authorization|Cookie)(?:: )?|[A-Za-z]|\d|str|[),;.]+\s[^]*|\$\{[^]*|\\?\r?\n[^]* [^]*| (?:[a-z]+|\+)[ ,][^]*|\w+ )$/;
+var SOURCE_CODE = anyOf([
+  /\b(?:def|func|fn|function) (?:\([^()\n]{1,60}\) )?[\w$]{1,60}(?:<[^<>\n]{1,40}>)?\(|\b(?:const|let|var|my) (?:mut )?[\w$]{1,60}(?:: [^\n=]{1,40})? = /,
+  /\b(?:class|struct|interface) [A-Z]\w{0,60}(?:\([\w., ]{0,80}\))?(?::| \{)\r?\n|\b(?:self|this|exports)(?:\.|->)[\w#]{1,60}(?:\(| = |[,;)])/,
+  /\b(\w{2,40})(?:=|: (?=\w+,\r?\n))\1,|\n {4,12}\w{1,40}=[\w.]{1,60},\r?\n|\) ?[{;,]\r?\n|\w\((?:\{|\r?\n)|\) => |:param /,
+  /\n[ \t]{1,40}(?:if .{1,100}:\r?\n|return [\w.]{1,60}[(;\r\n])|\w :?= [\w.]{1,60}[([]/
+]);
+var STATEMENT = /(?:[ \t.$(][\w$]{1,100}(?:["']\])? ?:?= |[(,]\s{0,40}\w{1,100}=|\breturn .{0,100})$/;
+var TYPE_NAME = /^(?=.*(?:Secret|Token|Password|Key|Credential|Auth|Cookie))(?:[A-Z][a-z]+){1,2}$/;
+var VERSION2 = /^\d{1,4}\.\d{1,6}(?:\.[\dx]{1,6}){1,2}(?:-[\w.-]{1,30})?$/;
+var CONTEXT_CHARS2 = 300;
+var SMALL_WORDS = `an?|the|is|are|was|not?|must|should|can(?:not)?|does|has|this|that|it|you|your|please|see|use|set|enter
+  |too|to|of|for|and|or|if|in|with|will|be|from|when|as|by|option|flag|argument|parameter|(?:un)?expected|(?:in)?valid|ok
+  |incorrect|wrong|missing|required|expired|failed|unable|unknown|denied|permission|command|empty|error|unset|found|updated`;
+var PROSE = new RegExp(`(?:^| )(?:${SMALL_WORDS.replace(/\s/g, "")})(?:$|[\\s,;)}\\]]|[.:](?:\\s|$))`, "i");
+function isInSource(text2, at) {
+  return SOURCE_CODE.test(text2.slice(Math.max(0, at - CONTEXT_CHARS2), at + CONTEXT_CHARS2));
+}
+function findOperand(text2, slot, found) {
+  const { at, verdict, syntax } = slot;
+  const before = text2.slice(Math.max(0, at - JUDGED_CHARS), at);
+  const locate = (rest) => OPENING_QUOTE.test(rest) ? locateQuoted(rest, before, slot) : locateBare(rest, before, slot, text2);
+  const first = locate(text2.slice(at, at + JUDGED_CHARS));
+  const value = first ? text2.slice(at + first[0], at + first[1]) : "";
+  if (!first || findNamed(value, verdict).length === 0) return at;
+  if (verdict !== "listed" && verdict !== "secret" && /["']/.test(text2[at]) && VERSION2.test(value)) return at;
+  const [start, end] = first[1] >= JUDGED_CHARS - 8 && locate(text2.slice(at)) || first;
+  for (const [from, to, reach] of findNamed(text2.slice(at + start, at + end), verdict)) {
+    found.push([at + start + from, at + start + to, syntax === "sentence" ? "call" : reach]);
+  }
+  return at + end;
+}
+function locateQuoted(rest, before, { verdict, syntax }) {
+  const [{ length: start }, quote3 = ""] = OPENING_QUOTE.exec(rest);
+  const isInString = before.slice(before.lastIndexOf("\n") + 1).split(quote3).length % 2 === 0;
+  const mayClose = isInString && start === quote3.length && AFTER_A_STRING.test(rest.slice(start, start + 2));
+  if (mayClose && !looksGenerated(/^[\w+/=%&|<>:.-]*(?=["'])/.exec(rest.slice(start, JUDGED_CHARS))?.[0] ?? ""))
+    return void 0;
+  const end = closingQuote(rest, start, quote3, isInString);
+  const value = rest.slice(start, Math.min(end, JUDGED_CHARS)).replace(SCHEME, "");
+  if (syntax === "sentence" && (value.includes(" ") || !isOddWord(value, verdict, quote3 !== "`"))) return void 0;
+  if (verdict === "listed" || verdict === "private" && !isTemplate(value)) return [start, end];
+  const isMessage = value.includes(" ") && /^[A-Z][a-z]* |[.:?] ?$|%[s(]|\{\w*\}/.test(value) && PROSE.test(value);
+  return isMessage || isTemplate(value) || NOT_A_LITERAL.test(value) ? void 0 : [start, end];
+}
+function closingQuote(text2, start, quote3, endsWithLine) {
+  for (let end = start, hasInnerQuote = false; end < text2.length; end++) {
+    if (hasInnerQuote ? /\s/.test(text2[end]) : text2[end] === "\n" && endsWithLine) return end;
+    if (text2[end] === "\\") end++;
+    else if (!text2.startsWith(quote3, end)) continue;
+    else if (end === start || quote3.length > 1) return end;
+    else if (text2[end + 1] === quote3 && /\w/.test(text2[end + 2] ?? "")) end++;
+    else if (AFTER_A_STRING.test(text2.slice(end + 1, end + 4).replace(/^["']/, ""))) return end;
+    else hasInnerQuote = true;
+  }
+  return text2.length;
+}
+function locateBare(rest, before, { at, verdict, syntax }, text2) {
+  const opening = rest.slice(0, JUDGED_CHARS);
+  const upTo = (end, start2 = 0) => [start2, start2 + end.exec(rest.slice(start2))[0].length];
+  if (syntax === "literal" || verdict === "private" && syntax !== "word" && syntax !== "query") return void 0;
+  if (verdict === "cookie" && syntax !== "query" && /^[\w.%-]+=[^=]/.test(opening)) return upTo(HEADER_VALUE);
+  const isOtherScheme = /^[A-Z][A-Za-z-]{2,20} [^\s"']{12}/.test(opening) && /authorization\W{1,4}$/i.test(before);
+  const start = syntax !== "sentence" && (isOtherScheme || SCHEME.test(opening)) ? upTo(/^\S+ +/)[1] : 0;
+  const operand = opening.slice(start);
+  if (isTemplate(/^(?:[$#]?[{(<].*|\S*)/.exec(operand)[0]) || NEVER_A_VALUE.test(opening)) return void 0;
+  if (start > 0 && /^\w+="/.test(operand)) return upTo(HEADER_VALUE, start);
+  if ((verdict === "secret" || verdict === "seed") && SEED_PHRASE.test(opening)) return upTo(SEED_PHRASE);
+  const pattern = syntax === "query" ? QUERY_VALUE : syntax === "element" ? ELEMENT_TEXT : WORD;
+  let word2 = rest.slice(start, upTo(pattern, start)[1]);
+  if (!/[([{]/.test(word2)) word2 = word2.replace(/[)\]},;"']{1,4}$/, "");
+  const span = [start, start + word2.length];
+  if (pattern !== WORD) return span;
+  if (start > 0) return isOpaque(word2) || !PROSE.test(operand.slice(0, word2.length + 5)) ? span : void 0;
+  if (isExpression(opening, before, syntax, isInSource(text2, at))) return void 0;
+  if (syntax === "word") return span;
+  if (syntax === "sentence") return isOddWord(word2.replace(/[.:]$/, ""), verdict, false) ? span : void 0;
+  const isLine = syntax === "line" && !isToken(verdict) && verdict !== "doubtful";
+  const line = isLine ? rest.slice(0, upTo(REST_OF_LINE)[1]) : word2;
+  const isProse = PROSE.test(line.slice(0, JUDGED_CHARS)) || /^[A-Z]\w* (?:password|secret|token|key|\S+ \S+ \S+ )/.test(line);
+  if (isOpaque(word2) || verdict === "listed")
+    return line.includes(" ") && !isProse && !/[=:]/.test(line) ? [0, line.length] : span;
+  const goesOn = line === word2 && new RegExp("^[\\p{L}_-]+(?:'[a-z]+)?[.,;:]? \\p{L}+(?![\\w=:])", "u").test(opening);
+  if (isProse || goesOn) return void 0;
+  return line.includes(" ") ? [0, line.length] : span;
+}
+function isExpression(opening, before, syntax, isNearCode) {
+  const isTight = syntax === "word" && !(isNearCode && /[(,]\s{0,40}\w+=$/.test(before.slice(-100)));
+  const [whole = "", path, call, closers = ","] = EXPRESSION.exec(opening) ?? [];
+  const isCode = isNearCode && (/^[,;)]/.test(closers) || STATEMENT.test(before) || TYPE_NAME.test(path ?? ""));
+  if (!path) return !isTight && /^(?:[([{][\w#]{0,30}[\s,.:)\]]|\/[[^(]|https?:\/\/|0x\w{1,8}\b)/.test(opening);
+  const isMember = /\.|::|->/.test(path);
+  const isVariable = isName(path, isCode || isMember) || isCode && namesASecret(path);
+  if (call && isCode && !isTight) return /[)\]>}]|[([{,]\r?\n/.test(call);
+  if (call) return ARGUMENTS.test(call) && !call.startsWith("{{") && (isVariable || !isTight);
+  if (/^(?:self|this|os|process|config|settings|args|options|env|var|secrets)\.|\?\./.test(path)) return true;
+  if (!isVariable) return isCode && !isTight && /[._]/.test(path) && !looksGenerated(path);
+  const isInList = /^[,)]/.test(closers) || !isTight && /^[;}]/.test(closers);
+  if (isTight)
+    return isInList && (isMember || closers[0] === ")" && (isCode || namesASecret(path)) || before.endsWith(`${path}=`));
+  const looksLikeCode = namesASecret(path) || /[a-z][A-Z]/.test(path) || closers[0] === ";" || /["']: $/.test(before);
+  const isDottedValue = syntax !== "word" && !/= ?$/.test(before) && /^[a-z.]+$/.test(whole) && /^["']?$/.test(closers) && !namesASecret(path.split(".").at(-1));
+  return isCode || isMember && !isDottedValue || isInList && looksLikeCode || /^ [}|?+=]/.test(opening.slice(whole.length));
+}
+function isOddWord(word2, verdict, isQuoted) {
+  if (/=["']|\(\w/.test(word2)) return false;
+  if (verdict !== "secret") return looksLikePassword(word2);
+  const hasDigit = /^(?!(?:sha|md|utf|base|aes|rfc)-?\d)(?=.*\d)[\w!@#$%^&*]+$/i.test(word2);
+  return looksLikePassword(word2) || word2.length >= 4 && (hasDigit || isQuoted && !namesASecret(word2));
+}
+
 // src/redact/masker.ts
 var MAX_BATCH_CHARS = 256 * 1024;
 var MAX_COMMAND_CHARS = 400;
+var MIN_GUESS_CHARS = 8;
+var SETTING_LEAD = /(?:^|\n)[ \t]{0,40}(?:\d{1,5}[\t→:][ \t]{0,40})?(?:export |- )?["']?[\w.-]{1,100}["']? ?[=:] ?["']?$/;
 var Masker = class {
   constructor(scanner, echoes, mask) {
     this.scanner = scanner;
@@ -5940,16 +6274,15 @@ var Masker = class {
   isSecretNumber(digits, verdict) {
     return this.scanner.isSecretNumber(digits, verdict) || this.echoes.areIn(digits);
   }
-  /** Finds the secrets that the rules see in a text, and adds them to the echoes. */
+  /** Whether a text that once had nothing to mask now holds a secret that was met since. */
+  holdsKnown(text2) {
+    return this.scanner.known.isIn(text2) || this.echoes.areIn(text2);
+  }
+  /** Finds the secrets that the rules see in a text, and remembers each as far as it reaches. */
   collect(text2, verdict, given) {
     const spans = this.scanner.find(text2, verdict);
     if (given) spans.push(...given);
-    for (const [start, end, reach] of spans) {
-      const secret = text2.slice(start, end);
-      const isField = isSensitive(verdict) && end === text2.length;
-      const mayBeWords = (reach === "call" || /^[A-Za-z_ .:-]+$/.test(secret)) && !isField && !looksGenerated(secret);
-      this.echoes.add(secret, mayBeWords && reach !== "here" ? reachOfWords(text2) : reach);
-    }
+    for (const span of spans) if (span[2] !== "known") this.remember(text2, span, verdict);
     return spans;
   }
   /** All that must be masked in a text, in order and without overlaps. */
@@ -5957,6 +6290,16 @@ var Masker = class {
     const spans = this.collect(text2, verdict, given);
     this.echoes.find(text2, spans);
     return spans.length > 1 ? merge(spans) : spans;
+  }
+  remember(text2, [start, end, given], verdict) {
+    const secret = text2.slice(start, end);
+    if (given === "failures") return this.echoes.urlParts.learn(secret, "guessed");
+    const isField = isSensitive(verdict) && end === text2.length;
+    const mayBeWords = (given === "call" || /^[A-Za-z_ .:-]+$/.test(secret)) && !isField && !looksGenerated(secret);
+    const reach = mayBeWords && given !== "here" ? reachOfWords(text2, start, given) : given;
+    if (reach !== "here") this.echoes.add(secret);
+    if (reach === void 0) this.scanner.known.learn(secret, "masked");
+    else if (secret.length >= MIN_GUESS_CHARS && looksLikePassword(secret)) this.scanner.known.learn(secret, "guessed");
   }
   /** The text from `from` to `to`. A secret that reaches into it from either side is masked whole. */
   apply(text2, spans, from = 0, to = text2.length) {
@@ -5987,8 +6330,11 @@ var Masker = class {
     return joinEnds(head, tail, totalChars, maxChars).toWellFormed();
   }
 };
-function reachOfWords(text2) {
-  return text2.length <= MAX_COMMAND_CHARS && !text2.includes("\n") ? "call" : "here";
+function reachOfWords(text2, start, given) {
+  const lead = text2.slice(Math.max(0, start - MAX_COMMAND_CHARS), start);
+  if (text2.length <= MAX_COMMAND_CHARS && !text2.includes("\n"))
+    return lead.endsWith(": ") && !SETTING_LEAD.test(lead) ? "call" : given;
+  return (SETTING_LEAD.test(lead) || text2[start - 1] === ":") && !isInSource(text2, start) ? given : "here";
 }
 function merge(spans) {
   const merged = [];
@@ -6004,7 +6350,7 @@ function merge(spans) {
 var USUAL_WORK = 600;
 var BATCH_WORK = 4e4;
 var CHARS_PER_VALUE = 16;
-var MAX_DEPTH = 32;
+var MAX_DEPTH2 = 32;
 var UnwrittenSearch = class {
   constructor(masker) {
     this.masker = masker;
@@ -6054,7 +6400,7 @@ var UnwrittenSearch = class {
       if (value.length > MAX_BATCH_CHARS) return false;
       this.masker.collect(value, verdict);
     }
-    if (!isInspectable(value) || this.depth >= MAX_DEPTH) return true;
+    if (!isInspectable(value) || this.depth >= MAX_DEPTH2) return true;
     this.depth++;
     try {
       return this.inObject(value, verdict);
@@ -6099,9 +6445,6 @@ var JsonWriter = class {
     this.charsLeft = 2 * this.limits.maxLineBytes;
     this.unwritten = void 0;
     return detach(this.value(value, "plain"));
-  }
-  forgetKeys() {
-    this.keys.clear();
   }
   value(value, verdict, program) {
     this.charsLeft -= VALUE_COST_CHARS;
@@ -6204,10 +6547,10 @@ var JsonWriter = class {
   }
   key(name) {
     const cached2 = this.keys.get(name);
-    if (cached2 && !this.masker.echoes.areIn(name)) return cached2;
+    if (cached2 && !this.masker.holdsKnown(name)) return cached2;
     const shown = this.masker.text(name, "plain", MAX_KEY_CHARS);
-    const isToken = name.length >= MIN_TOKEN_CHARS && /^•••\w+$/.test(shown);
-    const key = { shown, quoted: `${quote(shown)}:`, ...namingOf(isToken ? "" : name, this.masker.scanner) };
+    const isToken2 = name.length >= MIN_TOKEN_CHARS && /^•••\w+$/.test(shown);
+    const key = { shown, quoted: `${quote(shown)}:`, ...namingOf(isToken2 ? "" : name, this.masker.scanner) };
     if (this.keys.size >= MAX_CACHED_KEYS) this.keys.clear();
     if (shown === name) this.keys.set(name, key);
     return key;
@@ -6329,6 +6672,182 @@ function shrinkObject(object, roomBytes) {
   const leftOut = cutBefore + members.length - kept.length;
   return Object.fromEntries(leftOut > 0 ? [...kept, [MORE_KEYS, cutNote(leftOut, "keys")]] : kept);
 }
+
+// src/redact/rules/urls.ts
+var KEPT_URL_CHARS = 4;
+var MIN_PART_CHARS2 = 16;
+var MIN_RANDOM_CHARS = 10;
+var URL_LEAD = anyOf([
+  /:\/\/[^\s/?#"'<>]{1,400}/,
+  /(?<![\w./\\@~-])(?:[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){0,6}(?:\.[a-z]{2,24}|:\d{2,5})|\d{1,3}(?:\.\d{1,3}){3})/,
+  /\b(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|WS)[ :]/,
+  /(?:ur[il]|UR[IL]|Ur[il]|href|[Ee]ndpoint)["']? ?[:=] ?["']?/
+]);
+var URL_START = new RegExp(`[/?#](?<=(?:${URL_LEAD.source}).)(?!/)|\\?(?=[\\w.-]{1,60}=)`, "g");
+var REST_OF_URL = /[^\s"'`<>\\|)]*/y;
+var LONG_PART = /[\w.~%+=:-]{16}/;
+var STEP = /[^/;,]{16,}/g;
+var PARAMETER = /(?:[^&;#?=]{1,100}=(?![=&]|$))?([^&;#?,]+)/dg;
+var IS_PATH = /^(?![A-Za-z\d+/]+=$|[A-Za-z\d+/]+==$)(?:.{0,20}:\/\/|\/?[a-z]{3,20}\/|\/.{0,15}\/)/;
+var LABEL2 = /(?:[A-Z]?[a-z]{2,20}|sha\d{1,3}|\d{1,20})[-_.=:@]|[A-Z]{2,12}[_=:]/y;
+var UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
+var GROUPED = /^(?=.*(?:[a-z]\d+[a-z]|\d[a-su-z]+\d))(?:(?:[a-z\d]{4}-){3}[a-z\d]{4}|(?:[a-z\d]{5}-){2}[a-z\d]{5}|(?:[a-z\d]{6,8}-){2}[a-z\d]{6})/i;
+var PLAIN_PIECE2 = /^(?:.{1,3}|[A-Z]?[a-z]{1,12}|(?:[A-Za-z]{0,3}\d+|\d+[Tx]\d+)[A-Za-z]{0,2})$/;
+var WORDS_AND_NUMBERS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
+var LONG_PIECE_CHARS = 24;
+function mayHoldUrlPart(text2) {
+  return text2.length > MIN_PART_CHARS2 && (text2.includes("/") || text2.includes("?")) && LONG_PART.test(text2);
+}
+var isWord = (text2) => /^[A-Za-z]{3,}$/.test(text2) && countOddPairs(text2) <= text2.length / 4;
+function isRandom(piece) {
+  if (/^(?=.*[a-f])(?:0x)?[\da-f]{8,}$/i.test(piece)) return true;
+  if (PLAIN_PIECE2.test(piece) || /[a-z][A-Z]|[A-Z]{2}[a-z]/.test(piece) && isName(piece) && isWordy(piece))
+    return false;
+  let odd = 0;
+  for (const { 0: part, index } of piece.matchAll(WORDS_AND_NUMBERS)) {
+    if (index > 0 && !isWord(part)) odd++;
+    if (!/\d/.test(part)) odd += part.length === 1 ? 1 : countOddPairs(part);
+  }
+  return odd > (piece.length < LONG_PIECE_CHARS ? 0.35 : 0.3) * piece.length;
+}
+function isOpaquePart(given) {
+  if (given.length < MIN_PART_CHARS2) return false;
+  const part = unescape(given.slice(0, JUDGED_CHARS));
+  const pieces = part.match(/[A-Za-z\d]+/g) ?? [];
+  if (UUID.test(part) || GROUPED.test(part) && !pieces.some((piece) => /^[a-z]{4}/.test(piece) && isWord(piece)))
+    return true;
+  if (/^[A-Za-z\d+/]+={1,2}$/.test(part)) return isRandom(pieces.join(""));
+  const randomChars = pieces.filter(isRandom).join("").length;
+  return randomChars >= MIN_PART_CHARS2 || randomChars >= MIN_RANDOM_CHARS && 2 * randomChars >= pieces.join("").length;
+}
+function lengthOfLabels(part) {
+  let length = 0;
+  for (let label2; LABEL2.lastIndex = length, label2 = LABEL2.exec(part)?.[0].slice(0, -1); length = LABEL2.lastIndex) {
+    const isPlain2 = /\d/.test(label2) || label2.length <= 4 || isWord(label2) || isWordy(label2);
+    if (!isPlain2 || UUID.test(part.slice(length, length + 36))) break;
+  }
+  return length;
+}
+function findInPart(given, at, scan, found) {
+  if (given.length < MIN_PART_CHARS2 || /•••|%E2%80%A2/.test(given)) return;
+  const whole = given.replace(/[.:!?\]}*]{1,4}$/, "");
+  const end = whole.length - (FILE_EXTENSION.exec(whole.slice(-10))?.[0].length ?? 0);
+  const start = lengthOfLabels(whole.slice(0, end));
+  const part = whole.slice(start, end);
+  if (isOpaquePart(part) && !scan.isAllowed(part) && !scan.isAllowed(whole))
+    found.push([at + start + KEPT_URL_CHARS, at + end, "failures"]);
+}
+function findInPath(path, at, scan, found) {
+  for (const { 0: step2, index } of path.matchAll(STEP)) findInPart(step2, at + index, scan, found);
+}
+function findInUrls(text2, scan, found) {
+  if (!mayHoldUrlPart(text2)) return;
+  URL_START.lastIndex = 0;
+  for (let start; (start = URL_START.exec(text2)?.index) !== void 0; )
+    URL_START.lastIndex = findInUrl(text2, start, scan, found);
+}
+function findInUrl(text2, start, scan, found) {
+  REST_OF_URL.lastIndex = start;
+  const rest = REST_OF_URL.exec(text2)[0];
+  if (!LONG_PART.test(rest)) return start + rest.length;
+  const pathChars = `${rest}?`.search(/[?#&]/);
+  findInPath(rest.slice(0, pathChars), start, scan, found);
+  for (const { 0: parameter, 1: value = "", indices } of rest.slice(pathChars).matchAll(PARAMETER)) {
+    if (value.length < MIN_PART_CHARS2 || scan.isAllowed(parameter.split("=", 1)[0])) continue;
+    (IS_PATH.test(value) ? findInPath : findInPart)(value, start + pathChars + indices[1][0], scan, found);
+  }
+  return start + rest.length;
+}
+
+// src/redact/given.ts
+var EAGER_LINES = 32;
+var FRESH_MS = 100;
+var MAY_HOLD_SECRETS = /:\/\/|(?:pass|pwd|secret|token|key|auth|cookie)[\w-]{0,30}["']? ?[:= ]/i;
+var MAX_MESSAGES = 100;
+var MAX_MESSAGE_CHARS = 400;
+var MAX_SEARCHED_CHARS = 32768;
+function isShortText(part) {
+  return typeof part === "string" ? part.length <= MAX_MESSAGE_CHARS : typeof (part ?? 0) === "number";
+}
+var GivenSecrets = class {
+  constructor(scanner, env, argv) {
+    this.scanner = scanner;
+    this.env = env;
+    this.argv = argv;
+  }
+  scanner;
+  env;
+  argv;
+  /** The environment as it was last read. */
+  names;
+  values = [];
+  /** The places in those lists of the variables that hold a secret, or are likely to. */
+  watched = [];
+  messages = /* @__PURE__ */ new Set();
+  readAtMs = 0;
+  eagerLinesLeft = EAGER_LINES;
+  learnIfDue() {
+    if (this.eagerLinesLeft > 0) this.eagerLinesLeft--;
+    else if (Math.abs(Date.now() - this.readAtMs) < FRESH_MS) return;
+    this.learn();
+  }
+  /**
+   * A failure may quote a key that was set a moment ago, unless all that it `says` is a repeat, as in an outage.
+   * Reading only the variables that are likely to be keys takes a third of the time.
+   */
+  learnBeforeFailure(says) {
+    if (says?.every(isShortText)) {
+      const message = says.join();
+      if (this.messages.has(message)) return;
+      if (this.messages.size >= MAX_MESSAGES) this.messages.clear();
+      this.messages.add(detach(message));
+    }
+    if (!this.hasSameNames() || !this.watched.every((at) => this.hasSameValue(at))) this.learn();
+  }
+  learn() {
+    this.readAtMs = Date.now();
+    if (this.hasSameNames() && this.values.every((_, at) => this.hasSameValue(at))) return;
+    const names = this.names = Object.getOwnPropertyNames(this.env);
+    this.values = names.map((name) => this.env[name]);
+    this.watched = [...names.keys()].filter((at) => this.isWorthWatching(names[at], String(this.values[at])));
+    this.learnFlags();
+    for (const at of this.watched) this.learnVariable(names[at], this.values[at]);
+  }
+  hasSameNames() {
+    const names = Object.getOwnPropertyNames(this.env);
+    return names.length === this.names?.length && names.every((name, at) => name === this.names[at]);
+  }
+  hasSameValue(at) {
+    return this.env[this.names[at]] === this.values[at];
+  }
+  isWorthWatching(name, value) {
+    const verdict = this.scanner.verdictOn(name);
+    return isSensitive(verdict) || verdict === "url" || value === "" || MAY_HOLD_SECRETS.test(value);
+  }
+  learnVariable(name, value) {
+    if (typeof value !== "string" || /^(?:OLD)?PWD$/.test(name) || this.scanner.isAllowed(name)) return;
+    const verdict = this.scanner.verdictOn(name);
+    if (name.toLowerCase().split("_").includes(value) && verdict === "secret")
+      return this.scanner.known.learnWord(value);
+    this.learnIn(value, verdict === "personal" || verdict === "private" ? [] : findNamed(value, verdict));
+  }
+  learnFlags() {
+    const { argv, scanner } = this;
+    const byPosition = findInArgv(argv, void 0, scanner);
+    argv.forEach((word2, at) => {
+      const named = word2.startsWith("-") ? [] : findNamed(word2, verdictOnItem(argv[at - 1], word2, 0, "plain", scanner));
+      this.learnIn(word2, [...named, ...byPosition?.[at] ?? []], word2.startsWith("-") && word2.includes("="));
+    });
+  }
+  learnIn(text2, named, isSetting = false) {
+    const isSearched = text2.length <= MAX_SEARCHED_CHARS && (isSetting || MAY_HOLD_SECRETS.test(text2));
+    const inside = isSearched ? this.scanner.find(text2, "plain").filter(([, , reach]) => reach !== "here") : [];
+    for (const [start, end, reach] of [...named, ...inside]) {
+      const secret = text2.slice(reach === "failures" ? start - KEPT_URL_CHARS : start, end).trim();
+      if (!this.scanner.isAllowed(secret)) this.scanner.known.learn(secret, "given");
+    }
+  }
+};
 
 // src/redact/options.ts
 var MIB = 1024 * 1024;
@@ -6533,7 +7052,7 @@ var MEANINGS = {
 var LINE_NUMBER = /^(?: {0,8}\d{1,5}(?:[\t→]|:| \|)|[\w./@-]{1,200}\.[a-z]{1,5}(?::(?!543\d:)\d{1,5}:|-\d{1,5}-))/gm;
 var TWO_NUMBERED_LINES = new RegExp(`\\n${LINE_NUMBER.source.slice(1)}.*\\r?\\n${LINE_NUMBER.source.slice(1)}`);
 var DIFF_SIGN = /^(?!--[a-z])[ +-]/gm;
-function unescape(source) {
+function unescape2(source) {
   return source.search(ESCAPE) < 0 ? void 0 : rewrite(source, ESCAPE, meaningOf);
 }
 function withoutMargin(source) {
@@ -6568,176 +7087,21 @@ function meaningOf(escape) {
   return MEANINGS[escape] ?? escape[1];
 }
 
-// src/redact/known.ts
-var MIN_FOUND_CHARS = 8;
-var BASE64_CHAR = /[\w+/=-]/;
-var WORTH_A_VERDICT = /pass|pw|secret|token|key|auth|cred|pat|jwt|mnemonic|phrase|cookie/i;
-var KnownSecrets = class extends SecretSet {
-  inBase64 = /* @__PURE__ */ new Set();
-  add(secret) {
-    if (!super.add(secret)) return false;
-    const lines = secret.split(/[\r\n]/).map((line) => line.trim().replace(/^(["'])(.*)\1$/, "$2"));
-    for (const line of lines) if (line.length >= MIN_FOUND_CHARS) super.add(line);
-    for (const form of base64Forms(secret)) if (super.add(form)) this.inBase64.add(form);
-    return true;
-  }
-  find(text2, found) {
-    const exact = [];
-    super.find(text2, exact);
-    let reached = 0;
-    for (let [start, end] of exact.sort((a, b) => a[0] - b[0])) {
-      if (end <= reached) continue;
-      if (this.inBase64.has(text2.slice(start, end))) {
-        while (start > reached && BASE64_CHAR.test(text2[start - 1]) && text2[start - 1] !== "=") start--;
-        while (BASE64_CHAR.test(text2[end] ?? "")) end++;
-      }
-      found.push([start, reached = end, "here"]);
-    }
-  }
-};
-function base64Forms(secret) {
-  const bytes = Buffer.from(secret);
-  const groups = [0, 1, 2].map((skip) => bytes.subarray(skip, bytes.length - (bytes.length - skip) % 3));
-  const forms = groups.flatMap((group) => [group.toString("base64"), group.toString("base64url")]);
-  return [...forms, bytes.toString("base64")].filter((form) => form.length >= MIN_FOUND_CHARS);
-}
-function secretsIn(env, verdictOn2, hasOwnNames) {
-  const secrets = [];
-  for (const name of Object.keys(env)) {
-    const value = env[name];
-    if (typeof value !== "string" || value.length < MIN_FOUND_CHARS || /^(?:OLD)?PWD$/.test(name)) continue;
-    const password = value.includes("@") ? /^[\w+]+:\/\/[^:/@]*:([^@]+)@/.exec(value)?.[1] : void 0;
-    if (password !== void 0 && isOpaque(password)) secrets.push(password);
-    if (!hasOwnNames && !WORTH_A_VERDICT.test(name)) continue;
-    for (const span of findNamed(value, verdictOn2(name))) secrets.push(value.slice(span[0], span[1]).trim());
-  }
-  return secrets.filter((secret) => secret.length >= MIN_FOUND_CHARS);
-}
-
-// src/redact/rules/operand.ts
-var WORD = /^(?:[^\s"'`;,&\\<\0]|["'`](?=\w)|(?!&&)[;,&](?![\s"']|$|(?:[A-Z]?[a-z]{2}|[A-Z]{3})[\w .-]{0,30}=[^=])|\\(?![nrt"'\s])|<(?!\/[\w:]{1,40}>))*/;
-var QUERY_VALUE = /^(?:[^\s"'`&<>\\)]|'(?=\w)|\)(?!\])|&(?=\w{1,40}[)}]))*/;
-var ELEMENT_TEXT = /^(?:[^<\s]|[ \t]{1,8}(?=[^<\s]))*/;
-var REST_OF_LINE = /^(?:[^\r\n \\]| (?![ #\r\n]|$)|\\(?![nr"]))*/;
-var HEADER_VALUE = /^(?:[^\r\n"'`\\]|(?<==)"[^"\r\n]{0,1000}")*/;
-var OPENING_QUOTE = /^(?:[bruf$@]|Some\(|Secret(?:Str)?\(|\[\]byte\(|(?:std::)?string\()?("""|'''|["'`])/;
-var AFTER_A_STRING = /^(?:\s|$|[),;:+%\]}.>/&|<]|\\[nr"])/;
-var NEVER_A_VALUE = anyOf([
-  /^(?:[[{(|>](?:\s|$|["'\]})]|\.\.\.)|\\["']|--?[a-z-]+(?:[\s=]|$)|![A-Za-z]{3,12} [\w/|])/,
-  /^(?:await|new|async|function|lambda|typeof|void|raise|return|break|continue|this|self)(?![\w!#$%*@^+/-])/,
-  /^(?:None|True|False|null|nil|str|[Ss]tring|bytes|int|number|bool|boolean|[Aa]ny|Optional)(?![\w!#$%*@^+/-])/
-]);
-var EXPRESSION = /^(?:[&*!@:(]{1,2}|\.\.\.)?([A-Za-z_$][\w$]*(?:(?:[?!]?\.#?|::|->|(?<=\.\w+):)[A-Za-z_$][\w$]*)*)(?:!?([([<{].*)|[!?]?(?=([,;:)}\]"'`\\.]*)(?:\s|$)|,\w+[=:,)]|\)+[.[]\w|\?\?))/s;
-var ARGUMENTS = /^.(?:["'`\s[({]|$|[)\]}](?![\w!#$%@^])|[*&:-]?[\w.$]*(?:[)\]>}]+(?![\w!#$%@^)\]>])|[([=:, ]))/;
-var NOT_A_LITERAL = /^(?:[A-Z]+(?:_[A-Z]+)+|_[a-z_]+|[Xx]-[A-Z][\w-]+|(?:\w+-)?(?:Authorization|Cookie)(?:: )?|[A-Za-z]|\d|str|_[A-Za-z]+|[),;.]+\s[^]*|\$\{[^]*|\\?\r?\n[^]* [^]*| (?:[a-z]+|\+)[ ,][^]*|\w+ )$/;
-var SOURCE_CODE = anyOf([
-  /(?:^|[\n\t:;{+-])\s{0,40}(?:def|class|func|fn|function|const|let|var|my(?= \$)|return|import|export(?= [a-z{])|elif|assert|pub|struct|typedef|#define|type(?= \w+ =)) [\w({$]/,
-  /\$this\b|\bexports\.\w|\b(\w{2,40})(?:=|: (?=\w+,\r?\n))\1,|\n {4,12}\w{1,40}=[\w.]{1,60},\r?\n|\w \? \w.{0,80} : /,
-  /\n[A-Z_]{1,60} = \d.{0,20}\r?\n[A-Z_]{1,60} = \d|\n {4}\w{1,60} = ".{0,60}"\r?\n {4}\w{1,60} = "/,
-  /\b(?:self|this)\.\w|\bif .*[:{]\r?\n|\) ?[:{;,]\r?\n|\w\((?:\{|\r?\n)|\) => |:param |\n +\* |\w :?= [\w.]+[([]|\w\[["']\w+["']\] = [a-z_]+\r?\n/
-]);
-var CONTEXT_CHARS2 = 300;
-var SMALL_WORDS = `an?|the|is|are|was|not?|must|should|can(?:not)?|does|has|this|that|it|you|your|please|see|use|set|enter
-  |too|to|of|for|and|or|if|in|with|will|be|from|when|as|by|option|flag|argument|parameter|(?:un)?expected|(?:in)?valid|ok
-  |incorrect|wrong|missing|required|expired|failed|unable|unknown|denied|permission|command|empty|error|unset|found|updated`;
-var PROSE = new RegExp(`(?:^| )(?:${SMALL_WORDS.replace(/\s/g, "")})(?:$|[\\s,;)}\\]]|[.:](?:\\s|$))`, "i");
-function isInSource(text2, at) {
-  return SOURCE_CODE.test(text2.slice(Math.max(0, at - CONTEXT_CHARS2), at + CONTEXT_CHARS2));
-}
-function findOperand(text2, slot, found) {
-  const { at, verdict, syntax } = slot;
-  const before = text2.slice(Math.max(0, at - JUDGED_CHARS), at);
-  const locate = (rest) => OPENING_QUOTE.test(rest) ? locateQuoted(rest, before, slot) : locateBare(rest, before, slot, text2);
-  const first = locate(text2.slice(at, at + JUDGED_CHARS));
-  const value = first ? text2.slice(at + first[0], at + first[1]) : "";
-  if (!first || findNamed(value, verdict).length === 0) return at;
-  if (verdict !== "listed" && repeatsName(value, before) && isInSource(text2, at)) return at;
-  const [start, end] = first[1] >= JUDGED_CHARS - 8 && locate(text2.slice(at)) || first;
-  for (const [from, to, reach] of findNamed(text2.slice(at + start, at + end), verdict)) {
-    found.push([at + start + from, at + start + to, syntax === "sentence" ? "call" : reach]);
-  }
-  return at + end;
-}
-function repeatsName(value, before) {
-  if (!/^[A-Za-z_-]{4,40}$/.test(value) || !namesASecret(value)) return false;
-  const [name = ""] = /[\w-]*(?=\W{1,8}$)/.exec(before.slice(-60)) ?? [];
-  return name.toLowerCase().replace(/[_-]/g, "").includes(value.toLowerCase().replace(/[_-]/g, ""));
-}
-function locateQuoted(rest, before, { verdict, syntax }) {
-  const [{ length: start }, quote3 = ""] = OPENING_QUOTE.exec(rest);
-  const isInString = before.slice(before.lastIndexOf("\n") + 1).split(quote3).length % 2 === 0;
-  if (isInString && start === quote3.length && AFTER_A_STRING.test(rest.slice(start, start + 2))) return void 0;
-  const end = closingQuote(rest, start, quote3, isInString);
-  const value = rest.slice(start, Math.min(end, JUDGED_CHARS)).replace(SCHEME, "");
-  if (syntax === "sentence" && (value.includes(" ") || !isOddWord(value, verdict, quote3 !== "`"))) return void 0;
-  if (verdict === "listed" || verdict === "private" && !isTemplate(value)) return [start, end];
-  const isMessage = value.includes(" ") && /^[A-Z][a-z]* |[.:?] ?$|%[s(]|\{\w*\}/.test(value) && PROSE.test(value);
-  return isMessage || isTemplate(value) || NOT_A_LITERAL.test(value) ? void 0 : [start, end];
-}
-function closingQuote(text2, start, quote3, endsWithLine) {
-  for (let end = start, hasInnerQuote = false; end < text2.length; end++) {
-    if (hasInnerQuote ? /\s/.test(text2[end]) : text2[end] === "\n" && endsWithLine) return end;
-    if (text2[end] === "\\") end++;
-    else if (!text2.startsWith(quote3, end)) continue;
-    else if (end === start || quote3.length > 1) return end;
-    else if (text2[end + 1] === quote3 && /\w/.test(text2[end + 2] ?? "")) end++;
-    else if (AFTER_A_STRING.test(text2.slice(end + 1, end + 4).replace(/^["']/, ""))) return end;
-    else hasInnerQuote = true;
-  }
-  return text2.length;
-}
-function locateBare(rest, before, { at, verdict, syntax }, text2) {
-  const opening = rest.slice(0, JUDGED_CHARS);
-  const upTo = (end, start2 = 0) => [start2, start2 + end.exec(rest.slice(start2))[0].length];
-  if (syntax === "literal" || verdict === "private" && syntax !== "word" && syntax !== "query") return void 0;
-  if (verdict === "cookie" && syntax !== "query" && /^[\w.%-]+=[^=]/.test(opening)) return upTo(HEADER_VALUE);
-  const isOtherScheme = /^[A-Z][A-Za-z-]{2,20} [^\s"']{12}/.test(opening) && /authorization\W{1,4}$/i.test(before);
-  const start = syntax !== "sentence" && (isOtherScheme || SCHEME.test(opening)) ? upTo(/^\S+ +/)[1] : 0;
-  const operand = opening.slice(start);
-  if (isTemplate(/^(?:[$#]?[{(<].*|\S*)/.exec(operand)[0]) || NEVER_A_VALUE.test(opening)) return void 0;
-  if (start > 0 && /^\w+="/.test(operand)) return upTo(HEADER_VALUE, start);
-  if ((verdict === "secret" || verdict === "seed") && SEED_PHRASE.test(opening)) return upTo(SEED_PHRASE);
-  const pattern = syntax === "query" ? QUERY_VALUE : syntax === "element" ? ELEMENT_TEXT : WORD;
-  let word2 = rest.slice(start, upTo(pattern, start)[1]);
-  if (!/[([{]/.test(word2)) word2 = word2.replace(/[)\]},;"']{1,4}$/, "");
-  const span = [start, start + word2.length];
-  if (pattern !== WORD) return span;
-  if (start > 0) return isOpaque(word2) || !PROSE.test(operand.slice(0, word2.length + 5)) ? span : void 0;
-  const isCode = isInSource(text2, at);
-  if (isExpression(opening, before, syntax, isCode)) return void 0;
-  if (syntax === "word") return span;
-  if (isCode && verdict !== "secret" && verdict !== "listed" && !looksGenerated(word2)) return void 0;
-  if (syntax === "sentence") return isOddWord(word2.replace(/[.:]$/, ""), verdict, false) ? span : void 0;
-  const isLine = syntax === "line" && verdict !== "token" && verdict !== "doubtful";
-  const line = isLine ? rest.slice(0, upTo(REST_OF_LINE)[1]) : word2;
-  const isProse = PROSE.test(line.slice(0, JUDGED_CHARS)) || /^[A-Z]\w* (?:password|secret|token|key|\S+ \S+ \S+ )/.test(line);
-  if (isOpaque(word2) || verdict === "listed")
-    return line.includes(" ") && !isProse && !/[=:]/.test(line) ? [0, line.length] : span;
-  const goesOn = line === word2 && new RegExp("^[\\p{L}_-]+(?:'[a-z]+)?[.,;:]? \\p{L}+(?![\\w=:])", "u").test(opening);
-  if (isProse || goesOn || isCode && !/[a-z]\d/.test(word2)) return void 0;
-  return line.includes(" ") ? [0, line.length] : span;
-}
-function isExpression(opening, before, syntax, isCode) {
-  const isTight = syntax === "word" && !(isCode && /[(,]\s{0,40}\w+=$/.test(before.slice(-100)));
-  const [whole = "", path, call, closers = ","] = EXPRESSION.exec(opening) ?? [];
-  if (!path) return !isTight && /^(?:[([{][\w#]{0,30}[\s,.:)\]]|\/[[^(]|https?:\/\/|0x\w{1,8}\b)/.test(opening);
-  const isMember = /\.|::|->/.test(path);
-  const isVariable = isName(path, isCode || isMember) || isCode && namesASecret(path);
-  if (call && isCode && !isTight) return /[)\]>}]|[([{,]\r?\n/.test(call);
-  if (call) return ARGUMENTS.test(call) && !call.startsWith("{{") && (isVariable || !isTight);
-  if (/^(?:self|this|os|process|config|settings|args|options|env|var|secrets)\.|\?\./.test(path)) return true;
-  if (!isVariable) return isCode && !isTight && /[._]/.test(path) && !looksGenerated(path);
-  const isInList = /^[,)]/.test(closers) || !isTight && /^[;}]/.test(closers);
-  if (isTight) return isInList && (isMember || closers[0] === ")" || before.endsWith(`${path}=`));
-  const looksLikeCode = namesASecret(path) || /[a-z][A-Z]/.test(path) || closers[0] === ";" || /["']: $/.test(before);
-  const isDottedValue = syntax === "line" && before.endsWith(": ") && /^[a-z.]+$/.test(whole) && !closers && !namesASecret(path.split(".").at(-1));
-  return isCode || isMember && !isDottedValue || isInList && looksLikeCode || /^ [}|?+=]/.test(opening.slice(whole.length));
-}
-function isOddWord(word2, verdict, isQuoted) {
-  if (/=["']|^\/|\(\w/.test(word2)) return false;
-  if (verdict !== "secret") return looksGenerated(word2) && word2.length >= 12;
-  const hasDigit = /^(?!(?:sha|md|utf|base|aes|rfc)-?\d)(?=.*\d)[\w!@#$%^&*]+$/i.test(word2);
-  return looksGenerated(word2) || word2.length >= 4 && (hasDigit || isQuoted && !namesASecret(word2));
+// src/redact/rules/reasons.ts
+var CODE = /: (?:(?:status|code|error)=)?["'[(]?([45]\d\d|[a-z]+(?:_[a-z]+){0,5}|[A-Z]+(?:_[A-Z]+){0,7}|(?:[A-Z]{1,5}[a-z]{2,20}){1,6}|[A-Z]{3,8}\d{3,7}(?=:))["')\]]?[.,:;]?(?=\s|$)/y;
+var NOT_OBTAINED = /\b(?:fail\w*|error|unable|could ?n[o']t|can(?:no|')t)\b[^\n.:]{0,20} (?:fetch|get|obtain|acquir|load|read|retriev|request|refresh|renew|creat|generat|issu|exchang|resolv)\w* (?:(?!with |using |from )[\w'-]+ ){0,3}$/i;
+var IN_A_SENTENCE = /\b(?<!\b(?:with|using|my|new|old) (?:\w+ )?)(?!(?:with|using|my|new|old) )[A-Za-z\d]+:? $/i;
+var FAILURE_CODE = /^E[A-Z]{4,}$|(?:Error|Exception|_error|_failed|_required)$/;
+function isReasonAt(text2, name, end, before) {
+  CODE.lastIndex = end;
+  const code = CODE.exec(text2)?.[1];
+  if (code === void 0 || /(?:cv[vc]|pin|code)$/i.test(name)) return false;
+  const isFault = faultOfName(code) !== void 0;
+  if (isFault && /^E[A-Z]+$/.test(code)) return true;
+  const isStatus = /^\d/.test(code);
+  const isPassword = /pass|pw/i.test(name);
+  if (NOT_OBTAINED.test(before)) return isStatus || isFault || FAILURE_CODE.test(code) || !isPassword;
+  return IN_A_SENTENCE.test(before) && (isStatus || !isPassword && (isFault || FAILURE_CODE.test(code)));
 }
 
 // src/redact/rules/tables.ts
@@ -6745,7 +7109,7 @@ var BLOCK_START = /(?<=: *)(?:[|>][+-]?)?\r?\n/y;
 var BLOCK_LINE = /([ \t]*(?:- +)?)([^\r\n]*)\r?\n?/y;
 var MAX_MAP_LINES = 32;
 var BRACKETED = /(?=[[({]\s{0,40}["']|\{\s{0,40}\w{1,40}: )[[({][^[\](){}]{0,4000}/y;
-var QUOTED_ITEM = /(?:(?<![\w-])([\w-]{1,100})["']?\s{0,9}[:=]\s{0,9})?(?:"([^"\n]*)"|'([^'\n]*)')(\s{0,9}:)?/dg;
+var QUOTED_ITEM = /(?:(?<![\w-])["']?([\w-]{1,100})["']?\s{0,9}[:=]\s{0,9})?(?:"([^"\n]*)"|'([^'\n]*)')(\s{0,9}:)?/dg;
 var MANIFEST_DATA = /^([ \t]{0,40})(?:stringData|data):[ \t]*\r?\n((?:\1[ \t].*(?:\r?\n|$)){1,500})/dgm;
 var MANIFEST_VALUE = /^[ \t]+(?:[\w.-]{1,253}: +)?(?![\w.-]{1,253}:(?: |$))["']?([^\s"'|>$][^\r\n"']*)/dgm;
 var HEADING = /[ |]{0,8}"?[A-Za-z_][\w ]{0,40}"?(?:([,;\t|])(?<!, )(?:(?<=\|) {1,40})?"?[A-Za-z_][\w ]{0,40}"?){1,40}\|?\r?\n/y;
@@ -6758,7 +7122,7 @@ function findAt(at, value, verdict, found) {
 }
 function verdictOnItem2(item, outer) {
   const isName2 = namesASecret(item.replace(/["']/g, "")) && !/\d/.test(item);
-  return outer === "listed" || outer === "personal" || outer === "secret" && !isName2 ? outer : "doubtful";
+  return outer === "listed" || outer === "personal" || (outer === "secret" || isToken(outer)) && !isName2 ? outer : "doubtful";
 }
 function findInBlock(text2, slot, indent, scan, found) {
   BLOCK_START.lastIndex = slot.at;
@@ -6773,8 +7137,7 @@ function findInBlock(text2, slot, indent, scan, found) {
   }
   if (isText && lines.length > 0) {
     const [start, end] = [lines[0][0], lines.at(-1)[1]];
-    const block = text2.slice(start, end);
-    findAt(start, block, /^[\w+/=-]{16,200}\r?\n/.test(block) ? "secret" : slot.verdict, found);
+    findAt(start, text2.slice(start, end), slot.verdict === "listed" ? "listed" : "secret", found);
     return end;
   }
   for (const [start, end] of lines) {
@@ -6794,12 +7157,12 @@ function findInBrackets(text2, { at, verdict }, scan, found) {
   const inside = BRACKETED.exec(text2)?.[0];
   if (inside === void 0) return void 0;
   const items = [...inside.matchAll(QUOTED_ITEM)].filter(({ 4: colon }) => colon === void 0);
-  const isLogin = inside[0] === "(" && items.length === 2 && verdict !== "doubtful" && verdict !== "token";
+  const isLogin = inside[0] === "(" && items.length === 2 && verdict !== "doubtful" && !isToken(verdict);
   for (const { 1: name, indices } of isLogin ? items.slice(1) : items) {
     const [start, end] = indices[2] ?? indices[3];
     const item = inside.slice(start, end);
-    let own2 = isLogin || items.length === 1 && !item.includes(" ") ? verdict : verdictOnItem2(item, verdict);
-    if (name !== void 0) own2 = isSensitive(inherit(verdict, scan.verdictOn(name))) ? "doubtful" : "plain";
+    let own2 = isLogin ? "secret" : items.length === 1 ? verdict : verdictOnItem2(item, verdict);
+    if (name !== void 0) own2 = inherit(verdict, scan.verdictOn(name));
     if (!isTemplate(item)) findAt(at + start, item, own2, found);
   }
   return at;
@@ -6855,7 +7218,7 @@ var LINKS = {
   // Not before a redirection, or a help text's `TOKEN   what it is`.
   "flag and value": [
     "word",
-    /[ \t]{1,40}(?:\\\r?\n[ \t]{0,40}|<<< )?(?![=:]|[<>|]{0,2}\s|[A-Z_]{1,40}(?:\]| {2}|$)|(?:[a-z]{1,20} )?(?:is|isn't|be|to|and|or|for|from|if|in|the|when|with|which|will|was|options?|flags?|arguments?)(?![\w-]))/my,
+    /[ \t]{1,40}(?:\\\r?\n[ \t]{0,40}|<<< )?(?![=:]|[<>|]{0,2}\s|[A-Z_]{1,40}(?:\]| {2})|[A-Z_]{0,20}(?:PASSWORD|SECRET|TOKEN|KEY)$|(?:[a-z]{1,20} )?(?:is|isn't|be|to|and|or|for|from|if|in|the|when|with|which|will|was|options?|flags?|arguments?)(?![\w-]))/my,
     /(?:(?<![^\s"'={])--?|(?<!\w |[^\s"'={]):)$/
   ],
   "flag and value in a list": ["literal", /["'],\s{0,40}(?!["']--?[a-z])/y, /["']--?$/],
@@ -6878,21 +7241,24 @@ var LINKS = {
   "multipart field": ["element", /"\r?\n(?:Content-[^\r\n]{1,100}\r?\n){0,3}\r?\n/y, /; name="$/],
   "Terraform variable": ["literal", /" \{[^{}]{0,300}?default {1,20}= /y, /variable "$/],
   "filling a field": ["literal", /[^\n()]{0,30}\)\.(?:fill|type|send_?keys)\(/iy],
+  "a selector and what is typed": ["literal", /[^\n(),]{1,20}, ?/y, /\.(?:fill|type)\([^\n(),]{1,40}$/],
+  "a symbol and a value": ["literal", /, {0,9}/y, /[\s(]:$/],
   // Not before another name, as in `['password', 'email']`.
   "pair in a call or a list": [
     "literal",
-    /["'],\s{0,40}(?!["'](?:[\w-]{0,20}(?:user|name|email|id|token|key|secret|password|cookie|authorization))["'])(?=(?:"[^"\n]{1,2000}"|'[^'\n]{1,2000}')\s{0,40}[)\]])/iy,
-    /(?:(?<!\bin |[=:] ?|\w)[([]|\b(?:(?:set|put|add|append|define|get_?env|environ\.get|fill|type)\w{0,12}|\w{0,12}header)\()\s{0,9}["']#?$/i
+    /["'],\s{0,40}(?!["'](?:user(?:name)?|name|email|id|password|cookie|authorization|(?:[a-z]{1,20}_)?(?:token|key|secret))["'])(?=(?:"[^"\n]{1,2000}"|'[^'\n]{1,2000}')\s{0,40}[)\]])/iy,
+    /(?<!\bin )[([]\s{0,40}["']#?$/
   ],
   "setter or constructor": [
     "literal",
     /\((?<=(?:\b(?:set|with|string )\w{1,60}|\.password|\.api_?key|\.assign)\()(?=b?(["'])[^\n"']{1,200}\1(?:, ?\d{1,3})?\))/iy
   ],
+  "any other method or class": ["literal", /\((?<=(?:\.|new )\w{1,60}\()/y, void 0, "doubtful"],
   "a quoted value that ends a statement": ["literal", / {0,9}(?=(["'])[^\s"']{4,200}\1;)/y, /(?:^|\n)[ \t]{0,40}$/],
   "fallback for a variable": ["literal", /["']?[\])]? (?:\|\||\?\?|or) (?=["'])/y, /(?:[[(]["']|[^"']|^)$/],
   directive: [
     "line",
-    /["']? {1,40}(?![=\s-])(?=(?:"[^"\n]{1,2000}"|'[^'\n]{1,2000}'|\S{1,2000})[ \t;]{0,9}(?:$|&&|machine ))/my,
+    /["']? {1,40}(?![=\s-])(?=(?:"[^"\n]{1,2000}"|'[^'\n]{1,2000}'|\S{1,2000})[ \t;]{0,9}(?:$|&&|machine |-|\| ))/my,
     /(?:\b(?:ENV|ARG|(?<!(?<!config|configure|secrets) )setx?|[Ss]et[Ee]nv|define|\w{1,12}_header|config)(?: -{1,2}\w{1,12}){0,3} {1,9}["']?(?:\S{0,40}:)?|\b(?:machine|login) \S{1,40}\s{1,9}|CONFIG SET )$/
   ],
   macro: ["literal", /[ \t]{1,40}/y, /#\s{0,9}define\s{1,9}$/],
@@ -6907,16 +7273,18 @@ var LINKS = {
   ]
 };
 var ROWS2 = Object.values(LINKS);
-var WEAK_ROWS = [LINKS["pair in a call or a list"], LINKS["fallback for a variable"]];
 var NAME_CHAR = /[\w.\u3040-\ud7a3-]/;
 var REST_OF_NAME = /[\w\u3040-\ud7a3-]{0,100}(?:\.[A-Za-z_][\w-]{0,100}){0,8}/y;
-var GRANTED_TOKEN = /access|auth|api|refresh|bearer|session|srf|secret|private|bot|id_?token/i;
 var LEAD_CHARS = 96;
 var ASSIGNMENT = /\\?["'`*]{0,2}\]?(?:\[\d{0,4}\])?(?:\??: &?(?:'static )?[A-Za-z][\w.[\]| ]{1,30}(?= = ["']))?([ \t]{0,40}(?:(?::{1,3}|[?|]{2}|[?+.!\\])?={1,9}>?|:(?!:|\/\/)))(?:\*\* )?([ \t]{0,40})/y;
+var LONE_VALUE = /^(?![\w./-]{0,60}[Tt]est)(?:["']|[^\s"']+[ \t]*(?:[\r\n]|$))/;
 var CONSTANT = /^\d{1,4}(?:\s|$|[,;]|<<)/;
 var LINE_START = /(?:^|\n)(?:[ \t]*\d+[\t:→]|[\w./-]+:\d+:)?([+-]?[ \t]*(?:- |[<>#] )?)["']?$/;
-var LITERAL_AFTER = /["']?(?: \w{1,12}| ?:)?(?: ?= ?)?[^\n"'`=:]{0,32}?(?:["']\w{1,60}["'], )?["']([^\s"'`\\$<>{}()[\],;]{12,256})["'](?!:)/dy;
-var LITERAL_BEFORE = /["']([^\s"']{6,60})["'](?:, \w{1,24}: ["']| ?[=!]==? ?)$/d;
+var WORD_AFTER = /(?: (?:is|was|of))?[\s"'`:=(]{1,6}([A-Za-z]{1,20})(?![\w-])/y;
+var NEAR_CHARS = 48;
+var LITERAL = /(["'`])([^\s"'`\\$<>{}()[\],;]{10,256})\1(?!:)/g;
+var OWN_NAME = /(?<![\w-])(?!(?:string|str|val|value|default|text)\b)[\w-]+["']?\]? ?(?:=>|[:=]) ?$/i;
+var COMPARED_BEFORE = /["']([^\s"']{6,60})["'] ?[=!]==? ?$/;
 function findAfterNames(text2, stems, scan, found) {
   let [from, tableEnd] = [0, 0];
   for (let stem; stems.lastIndex = from, stem = stems.exec(text2); ) {
@@ -6929,29 +7297,40 @@ function findAfterNames(text2, stems, scan, found) {
     const before = text2.slice(Math.max(0, start - LEAD_CHARS), start);
     const name = text2.slice(start, end);
     const verdict = verdictAt(name, before, text2[end], scan);
-    if (!isSensitive(verdict)) continue;
+    if (!isSensitive(verdict) || verdict !== "listed" && isReasonAt(text2, name, end, before)) continue;
+    WORD_AFTER.lastIndex = end;
+    const word2 = WORD_AFTER.exec(text2)?.[1] ?? "";
+    if (scan.isPasswordWord(word2)) found.push([WORD_AFTER.lastIndex - word2.length, WORD_AFTER.lastIndex, "here"]);
     const slot = assignmentAt(text2, name, end, before, verdict) ?? linkAt(text2, name, end, before, verdict);
     const countBefore = found.length;
     if (slot) {
-      const isDoubted = verdict === "likely" || /token$/i.test(name) && verdict === "token" && !GRANTED_TOKEN.test(name);
+      const isDoubted = verdict === "likely" && !/auth$/i.test(name);
       if (isDoubted && slot.syntax !== "query" && isInSource(text2, end)) slot.verdict = "doubtful";
       const indent = slot.syntax === "line" ? LINE_START.exec(before)?.[1].length : void 0;
       from = (indent === void 0 ? void 0 : findInBlock(text2, slot, indent, scan, found)) ?? (slot.syntax === "sentence" ? void 0 : findInBrackets(text2, slot, scan, found)) ?? findOperand(text2, slot, found);
     }
     if (found.length > countBefore) continue;
     if (start >= tableEnd && /[,;|\t"`)\r\n ]/.test(text2[end] ?? "")) tableEnd = findInColumn(text2, start, scan, found);
-    if (verdict === "secret" || verdict === "token" || verdict === "likely")
-      findNearby(text2, start, end, before, verdict, found);
+    if (!/^keys?$/i.test(name) && verdict !== "generated") findNearby(text2, start, end, verdict, found);
   }
 }
-function findNearby(text2, start, end, before, verdict, found) {
-  LITERAL_AFTER.lastIndex = end;
-  const after = LITERAL_AFTER.exec(text2);
-  if (after && looksGenerated(after[1])) found.push([...after.indices[1], "call"]);
-  const [from, to] = /["'=] ?$/.test(before.slice(-2)) ? LITERAL_BEFORE.exec(before)?.indices[1] ?? [0, 0] : [0, 0];
-  const isCompared = verdict === "secret" && /= ?$/.test(before) && to > from && !isTemplate(before.slice(from, to));
-  if (isCompared || looksGenerated(before.slice(from, to)))
-    found.push([start - before.length + from, start - before.length + to, "call"]);
+function findNearby(text2, start, end, verdict, found) {
+  const reach = NEAR_CHARS + JUDGED_CHARS;
+  const before = text2.slice(Math.max(0, start - reach), start).split("\n").at(-1);
+  const line = before + text2.slice(start, end + reach).split("\n", 1)[0];
+  const from = start - before.length;
+  const compared = verdict === "secret" ? COMPARED_BEFORE.exec(before.slice(-LEAD_CHARS)) : null;
+  if (compared && !isTemplate(compared[1])) {
+    const at = from + before.lastIndexOf(compared[1]);
+    found.push([at, at + compared[1].length, "call"]);
+  }
+  for (const { 0: literal, 2: value = "", index } of line.matchAll(LITERAL)) {
+    const at = from + index;
+    if (at - end > NEAR_CHARS || start - (at + literal.length) > NEAR_CHARS || at < start && start < at + literal.length)
+      continue;
+    if (looksLikePassword(value) && !OWN_NAME.test(line.slice(Math.max(0, index - NEAR_CHARS), index)))
+      found.push([at + 1, at + 1 + value.length, "call"]);
+  }
 }
 function verdictAt(name, before, next, scan) {
   const verdict = scan.verdictOn(name);
@@ -6962,9 +7341,8 @@ function verdictAt(name, before, next, scan) {
     if (name === "key" && before !== "") return "likely";
   }
   if (!/^(?:key|token|phrase|code|secret|string|name|number|pass)$/i.test(name)) return verdict;
-  if (/^key$/i.test(name) && /cach(?:e|ing)[^\n]{0,30}$/i.test(before)) return "public";
   const qualified = scan.verdictOn((/[A-Za-z]{1,16} $/.exec(before.slice(-17))?.[0] ?? "") + name);
-  return qualified === "public" && next === "=" ? verdict : qualified;
+  return qualified === "public" && next === "=" || isToken(qualified) && isToken(verdict) ? verdict : qualified;
 }
 function assignmentAt(text2, name, end, before, verdict) {
   ASSIGNMENT.lastIndex = end;
@@ -6975,7 +7353,8 @@ function assignmentAt(text2, name, end, before, verdict) {
   if (/^=+$/.test(whole)) return { at, syntax: /[?&]$/.test(before) ? "query" : "word", verdict };
   if (whole === ":" && /\s[/-]{1,2}$/.test(before)) return { at, syntax: "word", verdict };
   const isGlued = whole === ":" && space === "" && !/["']/.test(text2[end + 1] ?? "");
-  if (isGlued && /[:/]$/.test(before) || /^P(?:ASS|ass)$/.test(name) && whole.startsWith(": "))
+  const isTestResult = /^P(?:ASS|ass)$/.test(name) && whole.startsWith(": ") && !LONE_VALUE.test(text2.slice(at, at + 100));
+  if (isGlued && /[:/]$/.test(before) || isTestResult)
     return { at, syntax: "sentence", verdict: verdict === "generated" ? "plain" : "doubtful" };
   if (sign.endsWith(" =") && !/(?:pass(?:w(?:or)?d)?|pwd|pin)$/i.test(name) && CONSTANT.test(text2.slice(at, at + 12)) && wordsOf(name).length > 2)
     return { at, syntax: "literal", verdict };
@@ -6989,13 +7368,13 @@ function linkAt(text2, name, end, before, verdict) {
   const slot = {
     at: row[1].lastIndex,
     syntax: row[0],
-    verdict: WEAK_ROWS.includes(row) ? weaken(verdict) : verdict
+    verdict: verdict === "listed" ? verdict : row[3] ?? verdict
   };
   const isPrecise = /pass(?:w|ph)\S*$|[a-z][_.-]?secret$|[a-z][ _.-]?key$/i.test(before.slice(-2) + name);
   const isVague = slot.syntax === "sentence" && !isPrecise && !["listed", "seed", "generated"].includes(verdict);
   return isVague ? { ...slot, verdict: "doubtful" } : slot;
 }
-var weaken = (verdict) => ["token", "likely", "cookie"].includes(verdict) ? "doubtful" : verdict;
+var weaken = (verdict) => isToken(verdict) || verdict === "likely" || verdict === "cookie" ? "doubtful" : verdict;
 
 // src/redact/rules/positions.ts
 var PLACES = {
@@ -7012,21 +7391,21 @@ var PLACES = {
   // Not an address after a label, as in `to:ada@example.com`, nor a package's version or an image's digest.
   "user, password and host with no scheme": [
     ["@"],
-    /@(?<=(?:^|[\s"'`=(]|(?<!:)\/\/)(?!(?:mailto|sips?|xmpp|npm|patch|git|to|from|b?cc|e?mail|acct|author|group|serviceAccount):|\d{4}-)[\w.%-]{1,64}:(?!\/\/|:)([^\s/"']{3,64})@)(?:(?:tcp|unix)\(|\/|localhost|(?:\d{1,3}\.){3}\d|(?!sha\d)[a-z\d][\w-]{0,63}(?:\.[a-z]|[\w.-]{0,100}(?::\w|\/)))/dgi
+    /@(?<=(?:^|[\s"'`=(]|(?<!:)\/\/)(?!(?:mailto|sips?|xmpp|npm|patch|git|to|from|b?cc|e?mail|acct|author|group|serviceAccount):|\d{4}-)[\w.%-]{1,64}:(?!\/\/|:)([^\s/"']{3,64}|[^\s"']{3,200}(?=@(?:tcp|unix)\())@)(?:(?:tcp|unix)\(|\/|localhost|(?:\d{1,3}\.){3}\d|(?!sha\d)[a-z\d][\w-]{0,63}(?:\.[a-z]|[\w.-]{0,100}(?::\w|\/)))/dgi
   ],
   "Oracle DSN": [
     ["oracle:", "sqlplus", "pdp "],
     /(?:jdbc:oracle:\w{1,8}:|\b(?:sqlplus|expdp|impdp) (?:-\w )?)\w{1,64}\/(\S{1,200})@/dg
   ],
   ".pgpass line": [
-    [":543", ":*:"],
+    [":"],
     /^[\w.*-]{1,253}:(?:\d{4,5}|\*):[A-Za-z_*][\w*-]{0,63}:[A-Za-z_*][\w*-]{0,63}:(\S{1,256})$/dgm
   ],
   "Slack webhook": [["hooks.slack"], /hooks\.slack\.com\/[a-z]{1,12}\/(?:[A-Z\d]{1,20}\/){1,3}(\w{8,400})/dg],
   "a key in a URL\u2019s path": [
-    ["://"],
+    ["/"],
     /\/(?:(?:\/hooks?\.[\w.-]{1,60}|IncomingWebhook|web-?hooks?\w{0,2}|hooks?)\/(?:(?:[a-z-]{1,20}|[\dA-Z]{1,20})\/){0,5}|(?:(?<=(?:infura\.io|alchemy(?:api)?\.(?:com|io))(?:\/ws)?\/)v\d|with\/key|api-?key|token|reset(?:-password)?|password-reset|magic(?:-link)?|verify|invite|v1\/input)\/|(?<=(?:quiknode\.pro|hc-ping\.com)\/))(?!0x|[\w@/-]{0,100}\.[a-z])([\w@/-]{12,400})/dg,
-    looksGenerated
+    looksLikePassword
   ],
   "Bearer and a token": [
     ["earer ", "EARER "],
@@ -7035,16 +7414,22 @@ var PLACES = {
   ],
   "Bearer and one word": [
     ["earer "],
-    /earer (?<=(?:^|["'])[Bb]earer )(?![Tt]okens?\b|TOKEN|JWT|[Aa]uth[a-z]{0,12}\b)([^\s"']{3,200})(?=$|["'])/dg
+    /earer (?<=Bearer |(?:^|["'])bearer (?=\S{3,200}(?:$|["'])))(?!(?:[Tt]okens?|TOKEN|JWT|[Aa]uth[a-z]{0,12}|[a-z]{1,3}|scheme|header|prefix|credentials?|bonds?|with|from)(?![\w-]|[.:]\w)|\w{1,20}="|[$#]?[{(<])([^\s"'`\\,;)]{3,200})(?<![.:])/dg
   ],
-  "Basic and a login": [["Basic "], /\bBasic {1,9}([A-Za-z\d+/]{8,4000}={0,2})/dg, looksGenerated],
+  "Basic and a login": [["Basic "], /\bBasic {1,9}([A-Za-z\d+/]{8,4000}={0,2})/dg, looksLikePassword],
+  // A key with a line break in it is refused by `Headers` and by node-fetch, before any request exists.
+  "a header that a client refuses": [
+    ["header value"],
+    /"(?:[Bb]earer |Basic |Bot )?([^"]{1,4000})" is an invalid header value|(?:^|Error: )(?:Bearer )?((?:(?!Error: )[^]){1,1000}?) is not a legal HTTP header value/dg,
+    (value) => value.split(/\s+/).some(isOpaque)
+  ],
   "SQL and PowerShell passwords": [
     ["IDENTIFIED", "identified", "SecureString"],
     /\b(?:identified (?:with \w{1,40} )?(?:by|as)(?: password)?|ConvertTo-SecureString(?: -String)?) {1,9}(?:'((?:[^'\n]|''){1,256})'|"([^"\n]{1,256})")/dgi
   ],
   "SQL keyword and password": [
-    ["PASSWORD", "SECRET ", "IDENTIFIED BY", "password '"],
-    /\b(?:(?:PASSWORD(?: FOR \S{1,100} =)?|SECRET|(?:with|encrypted|login) password)(?: |\()[NE]?'((?:[^'\n]|''){1,256})'(?![\w'])|IDENTIFIED BY (?!RANDOM|PASSWORD|VALUES)(\w{1,64}))/dg
+    ["PASSWORD", "SECRET ", "IDENTIFIED BY", "password '", 'password "'],
+    /\b(?:(?:PASSWORD(?: FOR \S{1,100} =)?|SECRET|(?:with|encrypted|login|set|user \S{1,64}) password)(?: |\()[NE]?(?:'((?:[^'\n]|''){1,256})'|"([^"\n]{1,256})")(?![\w'])|IDENTIFIED BY (?!RANDOM|PASSWORD|VALUES)(\w{1,64}))/dg
   ],
   "a line of Redis or FTP that logs in": [
     ["AUTH ", "PASS "],
@@ -7052,16 +7437,16 @@ var PLACES = {
   ],
   "user and password in a call": [
     ["', '", '", "', "','", '","'],
-    /\((?<=(?:basic_?auth|digestauth|\.login|\.authenticate|credentials?|getConnection|mysqli(?:_connect)?|PDO)\()(?:[^,()\n]{1,200}, ?)?["'][^"'\n]{1,100}["'], ?["']([^"'\n]{1,200})["']\)/dgi
+    /\((?<=(?:auth|login|authenticate|credentials?|getConnection|mysqli(?:_connect)?|PDO)\()(?:[^,()\n]{1,200}, ?)?["'][^"'\n]{1,100}["'], ?["']([^"'\n]{1,200})["']\)/dgi
   ],
-  "Redis and IMAP logins": [
-    ["AUTH ", "LOGIN "],
-    /\b(?:AUTH (?:PLAIN|default)|LOGIN \S{1,100}) ([^\s"'\\]{6,400})/dg,
+  "Redis, FTP and IMAP logins": [
+    ["AUTH ", "LOGIN ", "PASS "],
+    /\b(?:AUTH(?: PLAIN| default)?|PASS(?! \S{0,100}[Tt]est)|LOGIN \S{1,100}) ([^\s"'\\]{6,400})/dg,
     isOpaque
   ],
   "piped into a program that reads a secret": [
     ["-stdin", "sudo -S", "passwd", "--with-token", "| gh secret", "| wrangler secret", "--passphrase-fd"],
-    /\b(?:echo(?: -n)?|printf(?: ["']?%s["']?)?) (?:'([^'\n]{1,300})'|"([^"\n]{1,300})"|(\S{1,300})) ?\|[^|\n]{0,200}?(?:-stdin|sudo -S|passwd\b|--with-token|secrets? (?:put|set|create)|--passphrase-fd)/dg
+    /\b(?:echo(?: -n)?|printf(?: ["']?%s["']?)?) (?:'([^'\n]{1,300})'|"([^"\n]{1,300})"|([^\s|](?:[^\n|]{0,300}[^\s|])?)) ?\|[^|\n]{0,200}?(?:-stdin|sudo -S|passwd\b|--with-token|secrets? (?:put|set|create)|--passphrase-fd)/dg
   ]
 };
 var USER_AND_PASSWORD = /\s(?:-[a-zA-Z]{0,4}[uUa]|--(?:proxy-)?user|--auth)(?: {1,9}|=)?["']?(?!-)[^\s:,"']{0,100}["']?[:,](?!\/\/)/g;
@@ -7104,16 +7489,22 @@ var COMMANDS = {
     [/\s(?:(?:--body|-b|--value)[ =]|--from-literal[ =]["']?(?!user(?:name)?=)[\w.-]{1,100}=)/g]
   ]
 };
-var PLACE_ROWS = Object.values(PLACES);
+var PLACE_ROWS = Object.values(PLACES).map(([hints, pattern, test]) => ({ hint: anyText(hints), pattern, test }));
+var ANY_HINT = anyText(Object.values(PLACES).flatMap(([hints]) => hints));
 var COMMAND_ROWS = Object.values(COMMANDS);
 var MAY_BE_COMMAND = /[\s"']-[A-Za-z-]|login |add[_-][ua]|net use|auth |AUTH |password |mc alias/;
 var REST_OF_COMMAND = /(?:[^\n;|&\\]|\\[^]|[;|&](?![\s&|]))*/y;
 var REST_OF_LIST = /["'](?:,\s{0,40}[[(]?(?:"[^"\n]*"|'[^'\n]*'|[\w.]+))+/y;
-var USER_THEN_PASSWORD = /\s(?:-[uU]|--user(?:name)?)[ =][^\n]{1,100}?\s-[pPwW] ?["']?([^\s"':]{8,256})/dg;
+var USER_FLAG = /\s(?:-[uU]|--user(?:name)?)[ =]/;
+var PASSWORD_FLAG = /\s-[pPwW] ?["']?([^\s"':]{8,256})/dg;
+var NEAR_CHARS2 = 100;
 var anyProgram;
+function anyText(texts) {
+  return new RegExp(texts.map((text2) => text2.replace(/[|.*]/g, "\\$&")).join("|"));
+}
 function findByPosition(text2, found) {
-  for (const [hints, pattern, test] of PLACE_ROWS) {
-    if (!hints.some((hint) => text2.includes(hint))) continue;
+  for (const { hint, pattern, test } of ANY_HINT.test(text2) ? PLACE_ROWS : []) {
+    if (!hint.test(text2)) continue;
     pattern.lastIndex = 0;
     for (let match; match = pattern.exec(text2); ) {
       const [start, end] = match.indices.findLast(Boolean);
@@ -7134,8 +7525,10 @@ function findInCommands(text2, found) {
     if (anyProgram.lastIndex < (searchedUpTo[row] ?? 0)) continue;
     searchedUpTo[row] = findInArguments(text2, anyProgram.lastIndex, COMMAND_ROWS[row].slice(1), found);
   }
-  for (const { 1: value = "", indices } of text2.matchAll(USER_THEN_PASSWORD))
-    if (looksGenerated(value)) found.push(indices[1]);
+  for (const { 1: value = "", index, indices } of text2.matchAll(PASSWORD_FLAG)) {
+    const near = text2.slice(Math.max(0, index - NEAR_CHARS2), indices[1][1] + NEAR_CHARS2);
+    if (USER_FLAG.test(near) && looksLikePassword(value)) found.push(indices[1]);
+  }
 }
 function findInArguments(text2, start, flags, found) {
   const isList = text2[start] !== " ";
@@ -7190,18 +7583,19 @@ var PUBLIC_SHAPE = anyOf(
   ],
   "^(?:%)"
 );
-var UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+var UUID2 = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 var PUBLIC_LEAD = (
   // eslint-disable-next-line no-control-regex
-  /(?:base64,|href=.[\w.]{0,30}#|sha\d{1,3}[:=]|h1:|ssh-\w+ |nistp\d+ |\?b\?|-----\s{1,4}|[%\\]|\x1b\[)$/i
+  /(?:base64,|sha\d{1,3}[:=]|h1:|ssh-\w+ |nistp\d+ |\?b\?|-----\s{1,4}|[%\\]|\x1b\[)$/i
 );
-var LINE_BEFORE = /[A-Za-z\d+/]{40}["']?[ +,\\]{0,3}\r?\n[ \t]{0,40}b?["']? ?$/;
+var LINE_BEFORE = /[A-Za-z\d+/]{40}(?:["'][ +\\]{0,3}\r?\n[ \t]{0,40}b?["']|\\?\r?\n)$/;
 var LINE_AFTER = /["']?[ +\\]{0,3}\r?\n[ \t]{0,40}b?["']? ?[A-Za-z\d+/]{4}(?:[A-Za-z\d+/]{12}|[A-Za-z\d+/]{0,12}=)/y;
 var ALPHABET = /abcdefghijk|ABCDEFGHI?JKL/;
 var NAME_BEFORE = /(?<![\w-])([A-Za-z][\w-]*(?: key| token)?)["'\]]{0,2}( ?[:=] ?| is | |>)["'[<]{0,2}$/;
 var WHOLE_WORD = /(?<=^|[._])[a-z]{3,}(?=[._]|$)/g;
 var HASH_BYTES = [28, 32, 48, 64];
 var NEXT_PART = /:[\w+/-]{16,256}={0,2}/y;
+var MIME_LINE_CHARS = 76;
 var LEAD_CHARS2 = 48;
 function findRandom(text2, runs, scan, found, isPublic) {
   for (const [index, runEnd] of runs) {
@@ -7209,7 +7603,7 @@ function findRandom(text2, runs, scan, found, isPublic) {
     if (HEX_ID.test(whole)) continue;
     const run = whole.slice(0, lengthWithoutFullStop(whole));
     LINE_AFTER.lastIndex = runEnd;
-    if (run.length >= 56 && !/[_.-]/.test(run) && LINE_AFTER.test(text2)) continue;
+    if (run.length === MIME_LINE_CHARS && !/[_.-]/.test(run) && LINE_AFTER.test(text2)) continue;
     const isPath2 = /[/+]/.test(run) && !isBase64(run);
     for (const { 0: word2, index: offset } of isPath2 ? run.matchAll(PATH_STEP) : [{ 0: run, index: 0 }]) {
       const finding = judge(word2, isPath2, scan);
@@ -7244,11 +7638,11 @@ function judge(word2, isInPath, scan) {
   const labels = wordsOf(prefix);
   const isId = ID_LABEL.test(labels[0] ?? "") || labels.at(-1) === "id" || BUILD_LABEL.test(labels[0] ?? "") && !isMixed(body);
   const saysCredential = labels.some((label2) => CREDENTIAL_LABEL.test(label2));
-  if (saysCredential && !isId && UUID.test(word2.slice(-36))) return "secret";
-  if ((saysCredential || !isId && labels.some((label2) => WEAK_LABEL.test(label2))) && isRandom(body, 16)) {
+  if (saysCredential && !isId && UUID2.test(word2.slice(-36))) return "secret";
+  if ((saysCredential || !isId && labels.some((label2) => WEAK_LABEL.test(label2))) && isRandom2(body, 16)) {
     return labels.length === 1 && isInPath ? "random" : "secret";
   }
-  if (isId || prefix === "" && ALPHABET.test(body) || !isRandom(body, isMixed(body) ? 18 : 22)) return "harmless";
+  if (isId || prefix === "" && ALPHABET.test(body) || !isRandom2(body, isMixed(body) ? 18 : 22)) return "harmless";
   if (prefix === "") return isInPath ? "harmless" : judgeBare(word2, scan);
   return isTokenAfter(prefix, body, isInPath) ? "random" : "harmless";
 }
@@ -7261,12 +7655,12 @@ function isTokenAfter(prefix, body, isInPath) {
   }
   if (!isMixed(body)) return body.length >= 28 && !isInPath && !/[.-]/.test(body);
   const isAbbreviation = /^(?:[A-Za-z\d]{2,}[_-]|[sbr]\.)$/.test(prefix) && (prefix.length <= 4 || !isWordy(prefix));
-  return body.length >= 28 && !/^0[01]/.test(body) || isAbbreviation && !isInPath && !/^[0-3]/.test(body) || /^[a-z]+_\w{8}_/.test(prefix + body);
+  return body.length >= 28 || isAbbreviation && !isInPath && !/^[0-3]/.test(body) || /^[a-z]+_\w{8}_/.test(prefix + body);
 }
 function judgeBare(word2, scan) {
   if (/^[A-Z]{0,8}[a-z\d]{40,}$/.test(word2) && /^(?:[^g-z]*[g-z]){5}/.test(word2) && /\d/.test(word2)) return "random";
   const isScrambled = /[a-z]/.test(word2) && /^.{4}(?:[^A-Z]*[A-Z]){4}/.test(word2.slice(0, JUDGED_CHARS));
-  if (word2.length < 30 || !isScrambled || UUID.test(word2.slice(-36))) return "harmless";
+  if (word2.length < 30 || !isScrambled || UUID2.test(word2.slice(-36))) return "harmless";
   if (/(?:^|\.)(?:[a-z]{3,20}|[A-Z][a-z]{3,20})\./.test(word2.slice(0, JUDGED_CHARS))) return "harmless";
   const decoded = Buffer.from(word2, "base64").toString("latin1");
   if (/^[\t\n\r -~]+$/.test(decoded.slice(0, -2))) return scan.holdsSecret(decoded) ? "secret" : "harmless";
@@ -7274,7 +7668,7 @@ function judgeBare(word2, scan) {
   const isData = word2.length > 2 * JUDGED_CHARS || isStandard && (word2.length > 100 || HASH_BYTES.includes(decoded.length));
   return isData ? "harmless" : "random";
 }
-function isRandom(body, leastChars) {
+function isRandom2(body, leastChars) {
   if (body.length < leastChars || /^(?:[\d_.-]+[A-Za-z]?|[a-z]{1,23})$/.test(body)) return false;
   if (isWordy(body) || readsAsWords(body)) return false;
   const pieces = body.split(/[_.~-]/).filter((piece) => !isName(piece));
@@ -7414,27 +7808,18 @@ var MAX_ESCAPE_LAYERS = 3;
 var ANY_NAME = /[\w\u3040-\ud7a3](?=["'\]]{0,2}[ \t]{0,9}[:=>,|\r\n]|["'<])|(?<=--)\w/;
 var OTHER_SIGNS = (
   // eslint-disable-next-line no-control-regex
-  /[\\%@&\x1b]|[\s"']-[a-z-]|^-|:\/\/|:(?:543\d|\*):|basic |login|identified |securestring|_user |net use|connection\(|pdo\(|mysqli/
+  /[\\%@&\x1b]|[\s"']-[a-z-]|^-|:\/\/|:(?:\d{4,5}|\*):|hook|\/(?:reset|magic|verify|invite)|basic |header value|login|identified |securestring|_user |net use|connection\(|pdo\(|mysqli/
 );
 var SHORTEST_SUSPECT_CHARS = 5;
 var LONGEST_TESTED_CHARS = 400;
 var SHORTEST_CARD_DIGITS = 14;
 var Scanner = class {
-  known = new KnownSecrets();
-  verdicts = /* @__PURE__ */ new Map();
-  keys;
-  allow;
-  patterns;
-  isPersonal;
-  stems;
-  suspect;
-  isInBase64 = false;
-  constructor({ keys = [], allow = [], patterns = [], secrets = [], personal = false }) {
+  constructor({ keys = [], allow = [], patterns = [], personal = false }, known) {
+    this.known = known;
     const copy = (pattern, flags = "") => new RegExp(pattern.source, pattern.flags.replace(/[gy]/g, "") + flags);
     this.keys = keys.map((key) => typeof key === "string" ? key : copy(key));
     this.allow = allow.map((item) => typeof item === "string" ? item : copy(item));
     this.patterns = patterns.map((pattern) => copy(pattern, "g"));
-    for (const secret of secrets) if (secret) this.known.add(secret);
     this.isPersonal = personal;
     const stems = [
       anyWord([...NAME_STEMS, ...personal ? PERSONAL_STEMS : []]),
@@ -7443,11 +7828,15 @@ var Scanner = class {
     this.stems = anyOf(stems, "%", "gi");
     this.suspect = anyOf([...stems, OTHER_SIGNS, SHORT_SHAPE], "%", "i");
   }
-  /** Returns whether it met a new secret. */
-  learnFrom(env) {
-    const secrets = secretsIn(env, (name) => this.usersVerdictOn(name) ?? verdictOn(name), this.keys.length > 0);
-    return secrets.filter((secret) => !this.isAllowed(secret) && this.known.add(secret)).length > 0;
-  }
+  known;
+  verdicts = /* @__PURE__ */ new Map();
+  keys;
+  allow;
+  patterns;
+  isPersonal;
+  stems;
+  suspect;
+  isInBase64 = false;
   verdictOn(whole) {
     const name = whole.slice(-MAX_NAME_CHARS3);
     let verdict = this.verdicts.get(name);
@@ -7472,11 +7861,14 @@ var Scanner = class {
   isAllowed(value) {
     return this.allow.some((item) => typeof item === "string" ? item === value : item.test(value));
   }
+  isPasswordWord(word2) {
+    return this.known.words.has(word2);
+  }
   /** The one cheap test: false if `find` would find nothing in a value whose name says nothing. */
   isSuspect(text2) {
-    if (this.patterns.length > 0 || this.known.isIn(text2)) return true;
-    if (text2.length < SHORTEST_SUSPECT_CHARS) return false;
-    if (text2.length > LONGEST_TESTED_CHARS || this.suspect.test(text2)) return true;
+    if (this.patterns.length > 0 || text2.length > LONGEST_TESTED_CHARS) return true;
+    if (text2.length < SHORTEST_SUSPECT_CHARS) return this.known.isIn(text2);
+    if (this.suspect.test(text2) || this.known.isIn(text2) || mayHoldUrlPart(text2)) return true;
     return this.isPersonal && mayBePersonal(text2) || text2.length >= 20 && !HEX_ID.test(text2) && findRuns(text2).length > 0;
   }
   isSecretNumber(digits, verdict) {
@@ -7487,6 +7879,7 @@ var Scanner = class {
   find(text2, verdict) {
     const named = this.withoutAllowed(text2, findNamed(text2, verdict));
     if (verdict !== "cookie" && named[0]?.[1] === text2.length) return named;
+    if (verdict === "url" && text2[0] === "/") findInUrl(text2, 0, this, named);
     return named.concat(this.findInLayers(text2, verdict === "public" && !/\s/.test(text2), MAX_ESCAPE_LAYERS));
   }
   /** The secrets that a command's words hold by position. */
@@ -7511,7 +7904,7 @@ var Scanner = class {
     for (const pattern of this.patterns) {
       for (const { 0: match, index } of text2.matchAll(pattern)) if (match) found.push([index, index + match.length]);
     }
-    const inner = layersLeft > 0 ? unescape(text2) : void 0;
+    const inner = layersLeft > 0 ? unescape2(text2) : void 0;
     return inner ? found.concat(this.findInLayers(inner.text, isPublic, layersLeft - 1).map(inner.sourceOf)) : found;
   }
   findBuiltIn(text2, isPublic) {
@@ -7529,6 +7922,7 @@ var Scanner = class {
     findAfterNames(text2, this.stems, this, found);
     findInManifests(text2, found);
     findByPosition(text2, found);
+    findInUrls(text2, this, found);
     return found;
   }
   withoutAllowed(text2, spans) {
@@ -7542,8 +7936,51 @@ function anyWord(sources) {
 }
 
 // builtin:node:buffer
-var builtin10 = process.getBuiltinModule("node:buffer");
-var isUtf8 = /* @__PURE__ */ (() => builtin10.isUtf8)();
+var builtin11 = process.getBuiltinModule("node:buffer");
+var isUtf8 = /* @__PURE__ */ (() => builtin11.isUtf8)();
+
+// src/redact/sent.ts
+var MAX_HEADER_CHARS = 16384;
+var MIN_PIECE_CHARS = 12;
+function forEachHeader(headers, visit) {
+  if (typeof headers === "string") {
+    for (const [, name, value] of headers.matchAll(/^([\w-]+): ?(.*)/gm)) visit(value, name);
+  } else if (!isInspectable(headers)) {
+  } else if (Array.isArray(headers)) {
+    for (let at = 0; at < headers.length; at++) {
+      const item = peek(headers, at);
+      if (isInspectable(item)) visit(peek(item, 1), peek(item, 0));
+      else visit(peek(headers, ++at), item);
+    }
+  } else if (classNames(headers).some((name) => /^(?:_?Headers|Map)$/.test(name))) {
+    headers.forEach(visit);
+  } else {
+    for (const name of Object.keys(headers)) visit(peek(headers, name), name);
+  }
+}
+function partsOfLogin(base64) {
+  const bytes = Buffer.from(base64, "base64");
+  const [, user = "", password = ""] = /^([^:]*):(.*)/s.exec(bytes.toString(isUtf8(bytes) ? "utf8" : "latin1")) ?? [];
+  return password === "" || looksGenerated(user) ? [user, password] : [password];
+}
+function learnHeader(name, header, scanner) {
+  const verdict = scanner.verdictOn(name);
+  if (!isSensitive(verdict) || verdict === "personal" || header.length > MAX_HEADER_CHARS) return;
+  for (const [start, end, reach] of findNamed(header, verdict)) {
+    const value = header.slice(start, end).replace(/^"(.*)"$/, "$1");
+    if (reach === "here") continue;
+    const pieces = /[\s,;:="]./.test(value) ? value.split(/[\s,;:="]+/) : [];
+    const secrets = [value, ...pieces.filter((piece) => piece.length >= MIN_PIECE_CHARS && isOpaque(piece))];
+    if (/^basic /i.test(header)) secrets.push(...partsOfLogin(value));
+    for (const secret of secrets) if (!scanner.isAllowed(secret)) scanner.known.learn(secret, "sent");
+  }
+}
+function learnHeaders(headers, scanner) {
+  forEachHeader(headers, (given, name) => {
+    for (const value of Array.isArray(given) ? given : [given])
+      if (typeof name === "string" && typeof value === "string") learnHeader(name, value.trim(), scanner);
+  });
+}
 
 // src/redact/whole/edits.ts
 function editBetween(before, after, offset = 0) {
@@ -7574,7 +8011,7 @@ function editChunks(chunks, edits) {
 }
 
 // src/redact/whole/pieces.ts
-var MAX_DEPTH2 = 12;
+var MAX_DEPTH3 = 12;
 var MAX_TOKEN_CHARS = 4096;
 var MIN_PIECES = 3;
 var SHORT_PIECE_CHARS = 8;
@@ -7604,7 +8041,7 @@ function piecesByPath(records, isPlainKey) {
     if (typeof value === "string" && key !== "obfuscation" && isPlainKey(key)) {
       const piece = { holder, key, text: value };
       if (!byPath.get(path)?.push(piece)) byPath.set(path, [piece]);
-    } else if (isInspectable(value) && depth < MAX_DEPTH2 && !ArrayBuffer.isView(value) && !seen.has(value)) {
+    } else if (isInspectable(value) && depth < MAX_DEPTH3 && !ArrayBuffer.isView(value) && !seen.has(value)) {
       seen.add(value);
       const index = depth === 0 && isCounted ? void 0 : peek(value, "index");
       const own2 = typeof index === "number" ? `${path}#${index}` : path;
@@ -7622,7 +8059,7 @@ function maskPieces(records, isComplete, copier) {
     const { holder, key } = pieces[0];
     const isText = TEXT_KEY.test(key) || texts.some(isCutAtSpace) || holder === records && !isComplete;
     if (!isText && texts.every((text2) => text2 === texts[0])) continue;
-    const isSure = () => scanner.known.isIn(joined2) || copier.masker.echoes.areIn(joined2) || scanner.find(joined2, "public").length > 0;
+    const isSure = () => copier.masker.holdsKnown(joined2) || scanner.find(joined2, "public").length > 0;
     if (!isText && !isSure()) continue;
     const edits = copier.editsOf(joined2, "plain", isComplete || !isText ? void 0 : unfinishedToken(joined2));
     for (const [i, text2] of edits.length > 0 ? editPieces(texts, edits).entries() : []) {
@@ -7644,7 +8081,7 @@ var Tagged = class {
   tag;
   data;
 };
-var MAX_DEPTH3 = 200;
+var MAX_DEPTH4 = 200;
 var VALUE_COST_CHARS2 = 4;
 var BYTES = Object.getPrototypeOf(Uint8Array.prototype);
 function parseJson(text2) {
@@ -7689,10 +8126,10 @@ var MaskedCopier = class _MaskedCopier {
       return this.masker.isSecretNumber(digits, verdict) ? this.text(digits, "listed") : value;
     }
     if (value === null || value === void 0 || typeof value === "boolean") return value;
-    const place = isSensitive(verdict) ? verdict : "plain";
+    const place = isSensitive(verdict) || verdict === "url" ? verdict : "plain";
     const copies = this.copies.get(place) ?? this.copies.set(place, /* @__PURE__ */ new Map()).get(place);
     if (copies.has(value)) return copies.get(value);
-    if (++this.depth > MAX_DEPTH3) throw new RangeError(`The value is more than ${MAX_DEPTH3} levels deep.`);
+    if (++this.depth > MAX_DEPTH4) throw new RangeError(`The value is more than ${MAX_DEPTH4} levels deep.`);
     const isReadable = typeof value === "object" && !types.isProxy(value);
     let copy = isReadable ? this.object(value, verdict, program, copies) : void 0;
     if (copy === void 0) {
@@ -7894,7 +8331,6 @@ var MAX_RUN_CHARS = 100;
 var MAX_CACHED_TOOLS = 1e3;
 var MAX_OPEN_INTENTS = 64;
 var DIGEST_CHARS = 8;
-var ENV_FRESH_MS = 1e3;
 var NO_ARGS = "{}";
 var NOTHING = [];
 var FROM_START = ["tool", "args", "id", "agent"];
@@ -7904,9 +8340,13 @@ function createRedactor(options) {
 }
 var isGiven = (value) => value !== void 0 && value !== null;
 var finite = (value) => Number.isFinite(value) ? value : null;
+var statusOf = ({ status }) => Number.isInteger(status) ? status : 0;
+var hasFailed = (event) => isGiven(event.error ?? event.code) || statusOf(event) >= 400;
+var isTrouble = (event) => event.ok === false || event.kind === "guard" || isGiven(event.stack) || hasFailed(event);
 var LineRedactor = class {
   constructor(options) {
     this.options = options;
+    this.argv = (options.argv ?? process.argv).slice(1);
     this.mask = createMask(options.key);
     this.extend({ personal: /^(?:1|true)$/i.test((options.env ?? process.env).BLACKBOX_PERSONAL ?? "") });
   }
@@ -7915,6 +8355,8 @@ var LineRedactor = class {
   masker;
   writer;
   mask;
+  known = new KnownSecrets();
+  given;
   echoes = new Echoes();
   secretsOfStart = /* @__PURE__ */ new WeakMap();
   /** By tool, since an intent is answered by that tool's next outcome. */
@@ -7922,27 +8364,32 @@ var LineRedactor = class {
   /** A crash may quote the call before it. */
   secretsOfLastCall;
   tools = /* @__PURE__ */ new Map();
-  envReadAtMs = -Infinity;
+  /** A copy, since some programs take their flags out of the list as they read them. */
+  argv;
   extend(redact, limits) {
     this.limits = withDefaults(limits, this.options.limits);
     const rules = joinRules(this.options.redact, redact);
     this.options = { ...this.options, redact: rules, limits: this.limits };
     const mask = rules.personal ? (value) => this.mask(usualSpelling(value)) : this.mask;
-    this.masker = new Masker(new Scanner(rules), this.echoes, mask);
+    const scanner = new Scanner(rules, this.known);
+    this.known.forget((secret, origin) => origin === "given" || origin !== "listed" && scanner.isAllowed(secret));
+    for (const secret of rules.secrets ?? []) if (secret) this.known.learn(secret, "listed");
+    this.given = new GivenSecrets(scanner, this.options.env ?? process.env, this.argv);
+    this.masker = new Masker(scanner, this.echoes, mask);
     this.writer = new JsonWriter(this.masker, this.limits);
     this.tools.clear();
-    this.envReadAtMs = -Infinity;
   }
   event(given, scope) {
     const event = readEvent(given);
-    this.begin(void 0, false);
+    this.begin(void 0);
+    const failure = this.prepareOutcome(event);
     const kind = event.kind === "write" || event.kind === "guard" ? event.kind : "read";
     const args = isGiven(event.args) ? this.value(event.args) : NO_ARGS;
     const fields2 = emptyFields(this.tool(event.tool), kind, args);
     if (event.phase === "start") fields2.phase = "start";
     const secretsInArgs = this.echoes.count;
     if (this.secretsOfIntent.size > 0 || this.secretsOfLastCall) this.recall(fields2, event);
-    this.addOutcome(fields2, event, null);
+    this.addOutcome(fields2, event, failure, null);
     if (this.echoes.count > secretsInArgs && args !== NO_ARGS) fields2.args = this.withoutEchoes(event.args, args);
     if (this.options.redact.args === "digest" && args !== NO_ARGS) {
       fields2.args = `{"digest":"${this.mask(args)}"}`;
@@ -7955,9 +8402,9 @@ var LineRedactor = class {
   }
   outcome(start, given, ms) {
     const outcome = readEvent(given);
-    this.begin(this.secretsOfStart.get(start), true);
+    this.begin(this.secretsOfStart.get(start));
     const fields2 = emptyFields(start.tool, start.kind, start.args);
-    this.addOutcome(fields2, outcome, finite(ms));
+    this.addOutcome(fields2, outcome, this.prepareOutcome(outcome), finite(ms));
     if (start.id !== void 0) fields2.id = start.id;
     if (start.agent !== void 0) fields2.agent = start.agent;
     if (start.meta !== void 0) fields2.meta ??= start.meta;
@@ -7966,18 +8413,31 @@ var LineRedactor = class {
     return fitLine(fields2, this.limits.maxLineBytes, FROM_START);
   }
   text(value, maxChars) {
-    this.begin(void 0, true);
+    this.given.learn();
+    this.begin(void 0);
+    this.echoes.seeksUrlParts = true;
     return this.describe(value, "plain", maxChars);
   }
-  whole(value, describe, maxChars, start) {
-    const maskBytes = (bytes) => maskBody([bytes], true, this.masker)[0];
-    return this.uncut(start, () => new MaskedCopier(this.masker, describe, maxChars, maskBytes).copy(value));
+  name(value, maxChars) {
+    this.begin(void 0);
+    return this.describe(value, "plain", maxChars);
   }
-  pieces(chunks, isComplete, start) {
-    return this.uncut(start, () => maskBody(chunks, isComplete, this.masker));
+  learnHeaders(headers) {
+    learnHeaders(headers, this.masker.scanner);
+  }
+  learn(value) {
+    this.begin(void 0);
+    this.writer.write(value);
+  }
+  whole(value, describe, maxChars, source = {}) {
+    const maskBytes = (bytes) => maskBody([bytes], true, this.masker)[0];
+    return this.uncut(source, () => new MaskedCopier(this.masker, describe, maxChars, maskBytes).copy(value));
+  }
+  pieces(chunks, isComplete, source = {}) {
+    return this.uncut(source, () => maskBody(chunks, isComplete, this.masker));
   }
   runId(id) {
-    this.begin(void 0, false);
+    this.begin(void 0);
     const masked = this.describe(id, "public", this.limits.maxLineBytes);
     if (masked.length <= MAX_RUN_CHARS && Buffer.byteLength(quote(masked)) <= 2 * MAX_RUN_CHARS) return masked;
     const digest = this.digest(typeof id === "string" ? id : masked);
@@ -7986,18 +8446,15 @@ var LineRedactor = class {
   digest(text2) {
     return this.mask(text2).slice(-DIGEST_CHARS);
   }
-  begin(secrets, seeksRecent) {
+  begin(secrets) {
     this.echoes.call = secrets;
-    this.echoes.seeksRecent = seeksRecent;
-    const nowMs = Date.now();
-    if (Math.abs(nowMs - this.envReadAtMs) < ENV_FRESH_MS) return;
-    this.envReadAtMs = nowMs;
-    if (!this.masker.scanner.learnFrom(this.options.env ?? process.env)) return;
-    this.writer.forgetKeys();
-    this.tools.clear();
+    this.echoes.seeksUrlParts = false;
+    this.given.learnIfDue();
   }
-  uncut(start, mask) {
-    this.begin(start && this.secretsOfStart.get(start), true);
+  uncut({ start, isFailure = false }, mask) {
+    this.begin(start && this.secretsOfStart.get(start));
+    if (isFailure) this.given.learnBeforeFailure();
+    this.echoes.seeksUrlParts = isFailure;
     const secretsBefore = this.echoes.count;
     const masked = mask();
     if (this.echoes.call?.isIncomplete) throw new RangeError("The call held too many secrets to check.");
@@ -8009,7 +8466,7 @@ var LineRedactor = class {
     if (phase === "start" || !isGiven(event.ok ?? event.code ?? event.error ?? event.status)) return;
     const earlier = this.secretsOfIntent.get(tool) ?? (isGiven(event.stack) ? this.secretsOfLastCall : void 0);
     this.secretsOfIntent.delete(tool);
-    for (const secret of earlier?.secrets ?? NOTHING) this.echoes.add(secret, "call");
+    for (const secret of earlier?.secrets.keys() ?? NOTHING) this.echoes.add(secret);
     if (earlier?.isIncomplete) this.echoes.giveUp();
   }
   keepSecrets(fields2) {
@@ -8022,13 +8479,20 @@ var LineRedactor = class {
       this.secretsOfIntent.delete(this.secretsOfIntent.keys().next().value);
     this.secretsOfIntent.set(fields2.tool, secrets);
   }
-  addOutcome(fields2, event, ms) {
-    this.echoes.seeksRecent = true;
-    const status = Number.isInteger(event.status) ? event.status : 0;
-    const hasFailed = isGiven(event.error ?? event.code) || status >= 400;
-    const failure = hasFailed || status > 0 ? readFailure(event.error, event) : void 0;
+  /** Reads what went wrong, if anything did, and brings the known secrets up to date for it. */
+  prepareOutcome(event) {
+    const failure = hasFailed(event) || statusOf(event) > 0 ? readFailure(event.error, event) : void 0;
+    if (isGiven(event.stack)) this.given.learn();
+    else if (isTrouble(event)) {
+      const said = [failure?.code, ...failure?.messages.length ? failure.messages : [event.error]];
+      this.given.learnBeforeFailure([...said, event.note, event.meta, event.result]);
+    }
+    return failure;
+  }
+  addOutcome(fields2, event, failure, ms) {
+    this.echoes.seeksUrlParts = isTrouble(event);
     fields2.ms = finite(event.ms) ?? ms;
-    fields2.ok = typeof event.ok === "boolean" ? event.ok : hasFailed ? false : null;
+    fields2.ok = typeof event.ok === "boolean" ? event.ok : hasFailed(event) ? false : null;
     fields2.retry_after_ms = finite(event.retry_after_ms) ?? failure?.retry_after_ms ?? null;
     fields2.duplicate = typeof event.duplicate === "boolean" ? event.duplicate : failure?.duplicate ?? null;
     if (fields2.ok === false) {
@@ -8048,6 +8512,7 @@ var LineRedactor = class {
     }
     const code = event.code ?? (fields2.ok === false || isGiven(event.error) ? failure?.code : null);
     if (isGiven(code)) fields2.code = this.label(code) ?? null;
+    this.echoes.seeksUrlParts = false;
   }
   /** Adds the parts that may quote a secret of the call. */
   addQuotable(fields2, event, messages, mayShowValues) {
@@ -8074,7 +8539,7 @@ var LineRedactor = class {
   }
   tool(name) {
     let shown = this.tools.get(name);
-    if (shown !== void 0 && !this.echoes.call?.isIn(shown)) return shown;
+    if (shown !== void 0 && !this.masker.holdsKnown(shown)) return shown;
     shown = this.describe(name ?? "unknown", "public", MAX_LABEL_CHARS);
     if (this.tools.size >= MAX_CACHED_TOOLS) this.tools.clear();
     if (shown === name) this.tools.set(shown, shown);
@@ -10271,12 +10736,12 @@ var Shipper = class {
     clearTimeout(this.#timer);
   }
   async #shipWaiting() {
-    let hasFailed = false;
-    for (let path; path = this.#next(!hasFailed && !this.#isStopped); ) {
-      if (!await this.#tryInTime(path)) hasFailed = true;
+    let hasFailed2 = false;
+    for (let path; path = this.#next(!hasFailed2 && !this.#isStopped); ) {
+      if (!await this.#tryInTime(path)) hasFailed2 = true;
     }
     this.#isBusy = false;
-    if (!hasFailed) this.#retryMs = FIRST_RETRY_MS;
+    if (!hasFailed2) this.#retryMs = FIRST_RETRY_MS;
     else this.#retryLater();
   }
   #retryLater() {
@@ -10355,7 +10820,7 @@ var RecorderCore = class {
     this.alert = createAlert(dir, this.#onError);
     this.redactor = createRedactor({ key, redact, limits });
     this.adopt(options);
-    const session = options.session === void 0 ? freshId() : this.redactor.text(options.session, MAX_SESSION_CHARS);
+    const session = options.session === void 0 ? freshId() : this.redactor.name(options.session, MAX_SESSION_CHARS);
     const machine = { host: node_os_default.hostname(), boot: bootId() };
     const onFailure = (failure) => void Promise.resolve(failure).then(this.alert);
     this.runsFile = claim2 && new RunsFile({ disk, dir, durable: durability !== "process", onFailure });
@@ -10510,8 +10975,11 @@ async function record(folders, fail) {
   if (isSettledBatch(dir, payload)) return;
   const core = await openSession(dir, payload, fail);
   try {
+    const secrets = new SessionSecrets(dir, core.redactor);
+    secrets.recall(payload);
     handle(new SessionCalls(core), payload);
     core.writer.commit();
+    secrets.keep(payload);
     storeProject(dir, typeof payload.cwd === "string" ? payload.cwd : process.cwd());
   } finally {
     core.writer.close();

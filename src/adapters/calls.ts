@@ -55,6 +55,8 @@ export function startTool(recorder: CallRecorder, event: StartEvent, turn = 0): 
     invoke: (fn) => call.invoke(fn),
     heard: () => call.heard(),
     end({ value, ...outcome } = {}) {
+      // The value is not recorded, but the model may put a key that it reads there into its next call.
+      if (value !== undefined) internals.learn?.(value);
       const result = outcome.ok ? value : [outcome.code, readFailure(outcome.error).messages, value];
       const likeness = outcome.ok === null ? undefined : likenessOf(request, result);
       return call.end({ ...outcome, digest: likeness && internals.digest(`${turn} ${likeness}`) });

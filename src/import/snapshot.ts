@@ -22,6 +22,8 @@ export interface ImportedEvent extends RawEvent {
   /** On a start: its run, and the start of the call that it was made inside. */
   run?: string;
   parent?: ImportedEvent;
+  /** What a tool gave back. It is not recorded, but its secrets are masked from here on. */
+  output?: unknown;
 }
 
 /** Where the events came from. It is read after the last event, so a stream may fill it in as it goes. */
@@ -56,6 +58,7 @@ class SnapshotBody {
   constructor(readonly redactor: Redactor) {}
 
   add(event: ImportedEvent): void {
+    if (event.output !== undefined) this.redactor.learn(event.output);
     const n = event.n ?? this.lastN + 1;
     const start = event.start && this.#starts.get(event.start);
     const fields = start ? this.redactor.outcome(start.fields, event, null) : this.redactor.event(event);
@@ -97,7 +100,7 @@ export async function importEvents(
   if (lastN === 0) throw new BlackboxError('BLACKBOX_UNREADABLE', `No call was found in ${source.files.join(' or ')}.`);
 
   const session = publicName(redactor, source.session);
-  const files = source.files.map((path) => redactor.text(basename(path), MAX_REASON_CHARS));
+  const files = source.files.map((path) => redactor.name(basename(path), MAX_REASON_CHARS));
   const writer = { session, sinceN: firstN, pid: 0, host: 'unknown' };
   const process = source.ending && { ending: source.ending };
   const contents = { ...writer, firstN, lastN, head, openCalls: [], torn: [], body: lines.body(), process };

@@ -61,7 +61,7 @@ export class RecorderCore {
     this.alert = createAlert(dir, this.#onError);
     this.redactor = createRedactor({ key, redact, limits });
     this.adopt(options);
-    const session = options.session === undefined ? freshId() : this.redactor.text(options.session, MAX_SESSION_CHARS);
+    const session = options.session === undefined ? freshId() : this.redactor.name(options.session, MAX_SESSION_CHARS);
     const machine = { host: os.hostname(), boot: bootId() };
     // Told later, since the ring may be in the middle of its steps, and the user's `onError` may record.
     const onFailure = (failure: unknown): void => void Promise.resolve(failure).then(this.alert);

@@ -23,6 +23,10 @@ export interface Internals {
   start(event: StartEvent, stuckCallMs?: number): StartedCall;
   /** A short keyed digest of a text, the same throughout a folder. */
   digest(text: string): string;
+  /** Masks from now on the credentials among a request's headers. */
+  learnHeaders?(headers: unknown): void;
+  /** Masks from now on the secrets that the rules see in a value that is not recorded. */
+  learn?(value: unknown): void;
   /** The id of the run that the caller is in. */
   runId?(): string | undefined;
   /** For an adapter that cannot use `invoke`. Only in a rerun, or in a run that keeps results. */

@@ -11,6 +11,7 @@ import { INTERNALS, type Internals } from './internals.js';
 import type { RecorderOptions } from './options.js';
 import { followLifetime } from './process/lifetime.js';
 import { ProcessMonitor } from './process/monitor.js';
+import { learnFromRequests } from './process/requests.js';
 import { Runs } from './runs/runs.js';
 import { joinShared, share } from './shared.js';
 import type { Recorder } from './types.js';
@@ -36,9 +37,11 @@ function startRecording(core: RecorderCore, options: RecorderOptions, runLimits?
     monitor.noteLine();
   };
   const end = followLifetime({ core, runs, watchdog, monitor }, options.captureCrashes !== false);
+  const stopLearning = learnFromRequests(core.redactor);
 
   async function close(): Promise<void> {
     end();
+    stopLearning();
     runs.close();
     await watchdog.blocks?.ended;
   }
@@ -75,6 +78,8 @@ function recorderOn(recording: Recording, options: RecorderOptions, close = reco
   const internals: Internals = {
     start,
     digest: (text) => core.redactor.digest(text),
+    learnHeaders: (headers) => core.redactor.learnHeaders(headers),
+    learn: (value) => core.redactor.learn(value),
     runId: () => runs.scope?.labels.run,
     exchange: (tool, readArgs) => runs.exchange(tool, readArgs),
   };

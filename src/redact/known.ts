@@ -1,64 +1,103 @@
-// Secrets that are known by their value: those of `redact.secrets`, and of the environment.
+// Secrets that are known by their value, and so masked where nothing names them. They are kept in memory only.
+import { allForms, numberForms, plainForms } from './forms.js';
 import type { Span } from './marks.js';
-import { isOpaque } from './rules/looks.js';
-import { findNamed } from './rules/named.js';
-import type { Verdict } from './rules/names.js';
+import { countOddPairs } from './rules/looks.js';
 import { SecretSet } from './secret-set.js';
 
-export type Environment = Record<string, string | undefined>;
+/** How a secret became known, from the least sure to the surest. */
+const ORIGINS = ['guessed', 'masked', 'sent', 'given', 'listed'] as const;
+export type Origin = (typeof ORIGINS)[number];
 
-// Shorter values, such as `test` or `1`, are in too many harmless texts.
-const MIN_FOUND_CHARS = 8;
-const BASE64_CHAR = /[\w+/=-]/;
-const WORTH_A_VERDICT = /pass|pw|secret|token|key|auth|cred|pat|jwt|mnemonic|phrase|cookie/i;
+/** Each origin has bounds of its own, so that a flood of passwords in a table pushes out no key of the bot's. */
+const MAX_COUNT: Record<Origin, number> = { guessed: 1000, masked: 4000, sent: 1000, given: 1000, listed: Infinity };
+const MAX_CHARS = 500_000;
+const MAX_WORDS = 100;
+const MIN_LEARNED_CHARS = 6;
+const MAX_LEARNED_CHARS = 8192;
+// Words of messages, and the names of servers that are also their default passwords.
+const EVERYDAY_WORD =
+  /^(?:passwords?|passwd|passphrase|secrets?|tokens?|default|example|string|testing|unknown|invalid|required|anonymous|localhost|database|development|production|postgres(?:ql)?|mariadb|mongodb|rabbitmq|elastic(?:search)?|clickhouse|keycloak)$/i;
 
-/** Finds them as they are, escaped, in base64, and line by line. */
-export class KnownSecrets extends SecretSet {
-  private readonly inBase64 = new Set<string>();
-
-  override add(secret: string): boolean {
-    if (!super.add(secret)) return false;
-    // A log puts its own prefix before each line, and a shell drops the quotes and spaces around a value.
-    const lines = secret.split(/[\r\n]/).map((line) => line.trim().replace(/^(["'])(.*)\1$/, '$2'));
-    for (const line of lines) if (line.length >= MIN_FOUND_CHARS) super.add(line);
-    for (const form of base64Forms(secret)) if (super.add(form)) this.inBase64.add(form);
-    return true;
-  }
-
-  override find(text: string, found: Span[]): void {
-    const exact: Span[] = [];
-    super.find(text, exact);
-    let reached = 0;
-    for (let [start, end] of exact.sort((a, b) => a[0] - b[0])) {
-      if (end <= reached) continue;
-      // The characters at both edges of base64 mix the secret's bits with its neighbours'.
-      if (this.inBase64.has(text.slice(start, end))) {
-        while (start > reached && BASE64_CHAR.test(text[start - 1]!) && text[start - 1] !== '=') start--;
-        while (BASE64_CHAR.test(text[end] ?? '')) end++;
-      }
-      found.push([start, (reached = end), 'here']);
-    }
-  }
+/** Whether a text can be sought at all. Masking an everyday word would spoil the text around it, and give it away. */
+export function isDistinctive(secret: string): boolean {
+  return secret.length >= MIN_LEARNED_CHARS && !EVERYDAY_WORD.test(secret) && !secret.includes('•••');
 }
 
-/** Base64 writes a value in three ways, by where it starts in a group of three bytes. */
-function base64Forms(secret: string): string[] {
-  const bytes = Buffer.from(secret);
-  const groups = [0, 1, 2].map((skip) => bytes.subarray(skip, bytes.length - ((bytes.length - skip) % 3)));
-  const forms = groups.flatMap((group) => [group.toString('base64'), group.toString('base64url')]);
-  return [...forms, bytes.toString('base64')].filter((form) => form.length >= MIN_FOUND_CHARS);
+/** Eight letters may also be random ones. */
+function isShortWord(secret: string): boolean {
+  return /^[a-z]{1,8}$/.test(secret) && (secret.length < 8 || countOddPairs(secret) <= 1);
 }
 
-/** The values of variables whose names say secret, and the passwords of URLs in any variable. */
-export function secretsIn(env: Environment, verdictOn: (name: string) => Verdict, hasOwnNames: boolean): string[] {
-  const secrets: string[] = [];
-  for (const name of Object.keys(env)) {
-    const value = env[name];
-    if (typeof value !== 'string' || value.length < MIN_FOUND_CHARS || /^(?:OLD)?PWD$/.test(name)) continue;
-    const password = value.includes('@') ? /^[\w+]+:\/\/[^:/@]*:([^@]+)@/.exec(value)?.[1] : undefined;
-    if (password !== undefined && isOpaque(password)) secrets.push(password);
-    if (!hasOwnNames && !WORTH_A_VERDICT.test(name)) continue;
-    for (const span of findNamed(value, verdictOn(name))) secrets.push(value.slice(span[0], span[1]).trim());
+/** The secrets of one origin, the least recently used first. */
+interface Pool {
+  secrets: Set<string>;
+  chars: number;
+}
+
+export class KnownSecrets {
+  /** Passwords that are common words. They are masked only after a name such as `password`. */
+  readonly words = new Set<string>();
+  private readonly all = new SecretSet();
+  private readonly origins = new Map<string, Origin>();
+  private readonly pools = new Map<Origin, Pool>(ORIGINS.map((origin) => [origin, { secrets: new Set(), chars: 0 }]));
+
+  get longestChars(): number {
+    return this.all.longestChars;
   }
-  return secrets.filter((secret) => secret.length >= MIN_FOUND_CHARS);
+
+  learn(given: string, origin: Origin): void {
+    const before = this.origins.get(given);
+    if (before && ORIGINS.indexOf(before) >= ORIGINS.indexOf(origin)) return this.noteUse(given);
+    if (origin !== 'listed' && (!isDistinctive(given) || isShortWord(given))) return this.learnWord(given);
+    const isHeld = origin === 'listed' || origin === 'given';
+    if (!isHeld && given.length > MAX_LEARNED_CHARS) return;
+    if (before) this.delete(given);
+    const isNumber = origin !== 'listed' && /^\d{1,9}$/.test(given);
+    const secret = this.all.add(given, isNumber ? numberForms : isHeld ? allForms : plainForms);
+    if (secret === undefined) return;
+    const pool = this.pools.get(origin)!;
+    this.origins.set(secret, origin);
+    pool.secrets.add(secret);
+    pool.chars += secret.length;
+    while (pool.secrets.size > MAX_COUNT[origin] || (pool.chars > MAX_CHARS && origin !== 'listed'))
+      this.delete(pool.secrets.values().next().value!);
+  }
+
+  learnWord(word: string): void {
+    if (!/^[A-Za-z]{4,12}$/.test(word)) return;
+    this.words.delete(word);
+    if (this.words.add(word).size > MAX_WORDS) this.words.delete(this.words.values().next().value!);
+  }
+
+  forget(isUnwanted: (secret: string, origin: Origin) => boolean): void {
+    for (const [secret, origin] of this.origins) if (isUnwanted(secret, origin)) this.delete(secret);
+  }
+
+  /** The least recently used first. */
+  from(origin: Origin): Iterable<string> {
+    return this.pools.get(origin)!.secrets;
+  }
+
+  isIn(text: string): boolean {
+    return this.all.isIn(text);
+  }
+
+  find(text: string, found: Span[]): void {
+    for (const secret of this.all.find(text, found)) this.noteUse(secret);
+  }
+
+  private noteUse(given: string): void {
+    const { secrets } = this.pools.get(this.origins.get(given)!)!;
+    secrets.delete(given);
+    // The kept copy, since the given text may be a slice that holds a large one alive.
+    secrets.add(this.all.secrets.get(given)![0]!.secret);
+  }
+
+  private delete(secret: string): void {
+    const pool = this.pools.get(this.origins.get(secret)!)!;
+    pool.secrets.delete(secret);
+    pool.chars -= secret.length;
+    this.origins.delete(secret);
+    this.all.delete(secret);
+  }
 }

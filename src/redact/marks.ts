@@ -1,12 +1,19 @@
 // The marks that stand for what is not written: a mask for a secret, and a note for what was cut.
 import { sha256 } from '../chain/hash.js';
 
-/**
- * A stretch of text to mask, from `start` up to but without `end`. The same text is masked wherever this call or a
- * later one quotes it, unless `reach` says less: only in this call, as for a guess, or only here.
- */
+/** A stretch of text to mask, from `start` up to but without `end`. With no `reach`, it is surely a secret. */
 export type Span = readonly [start: number, end: number, reach?: Reach];
-export type Reach = 'call' | 'here';
+
+/** Where else the same text is masked. A sure secret is masked in its own call and in all later ones. */
+export type Reach =
+  /** A guess: in its own call, and later if it looks like a password. */
+  | 'call'
+  /** Nowhere else, unless it looks like a password. */
+  | 'here'
+  /** A part of a URL, which is an id as often as a key: in the texts of failures. */
+  | 'failures'
+  /** It was found by its value, so there is nothing to learn. */
+  | 'known';
 
 export type Mask = (secret: string) => string;
 

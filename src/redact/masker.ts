@@ -1,14 +1,18 @@
 import { BATCH_SECRETS, type Echoes } from './echoes.js';
 import { endsToRead } from './ends.js';
 import { cut, joinEnds, maskAroundMasks, type Mask, type Reach, type Span } from './marks.js';
-import { looksGenerated } from './rules/looks.js';
+import { looksGenerated, looksLikePassword } from './rules/looks.js';
 import { isSensitive, type Verdict } from './rules/names.js';
+import { isInSource } from './rules/operand.js';
 import type { Scanner } from './scanner.js';
 
 /** The longest text that is searched whole for the secrets of a batch. */
 export const MAX_BATCH_CHARS = 256 * 1024;
 
 const MAX_COMMAND_CHARS = 400;
+const MIN_GUESS_CHARS = 8;
+const SETTING_LEAD =
+  /(?:^|\n)[ \t]{0,40}(?:\d{1,5}[\t→:][ \t]{0,40})?(?:export |- )?["']?[\w.-]{1,100}["']? ?[=:] ?["']?$/;
 
 /** Turns one string into its masked, bounded and well-formed self. */
 export class Masker {
@@ -39,16 +43,16 @@ export class Masker {
     return this.scanner.isSecretNumber(digits, verdict) || this.echoes.areIn(digits);
   }
 
-  /** Finds the secrets that the rules see in a text, and adds them to the echoes. */
+  /** Whether a text that once had nothing to mask now holds a secret that was met since. */
+  holdsKnown(text: string): boolean {
+    return this.scanner.known.isIn(text) || this.echoes.areIn(text);
+  }
+
+  /** Finds the secrets that the rules see in a text, and remembers each as far as it reaches. */
   collect(text: string, verdict: Verdict, given?: Span[]): Span[] {
     const spans = this.scanner.find(text, verdict);
     if (given) spans.push(...given);
-    for (const [start, end, reach] of spans) {
-      const secret = text.slice(start, end);
-      const isField = isSensitive(verdict) && end === text.length;
-      const mayBeWords = (reach === 'call' || /^[A-Za-z_ .:-]+$/.test(secret)) && !isField && !looksGenerated(secret);
-      this.echoes.add(secret, mayBeWords && reach !== 'here' ? reachOfWords(text) : reach);
-    }
+    for (const span of spans) if (span[2] !== 'known') this.remember(text, span, verdict);
     return spans;
   }
 
@@ -57,6 +61,17 @@ export class Masker {
     const spans = this.collect(text, verdict, given);
     this.echoes.find(text, spans);
     return spans.length > 1 ? merge(spans) : spans;
+  }
+
+  private remember(text: string, [start, end, given]: Span, verdict: Verdict): void {
+    const secret = text.slice(start, end);
+    if (given === 'failures') return this.echoes.urlParts.learn(secret, 'guessed');
+    const isField = isSensitive(verdict) && end === text.length;
+    const mayBeWords = (given === 'call' || /^[A-Za-z_ .:-]+$/.test(secret)) && !isField && !looksGenerated(secret);
+    const reach = mayBeWords && given !== 'here' ? reachOfWords(text, start, given) : given;
+    if (reach !== 'here') this.echoes.add(secret);
+    if (reach === undefined) this.scanner.known.learn(secret, 'masked');
+    else if (secret.length >= MIN_GUESS_CHARS && looksLikePassword(secret)) this.scanner.known.learn(secret, 'guessed');
   }
 
   /** The text from `from` to `to`. A secret that reaches into it from either side is masked whole. */
@@ -95,9 +110,15 @@ export class Masker {
   }
 }
 
-/** Words that a command or a URL gives as a password are one. In a file they are mostly an example, and common in it. */
-function reachOfWords(text: string): Reach {
-  return text.length <= MAX_COMMAND_CHARS && !text.includes('\n') ? 'call' : 'here';
+/**
+ * Words that a setting, a command or a URL gives as a password are one. After a colon in a message they may be its
+ * last words, and elsewhere in a file they are mostly an example, and common in it.
+ */
+function reachOfWords(text: string, start: number, given: Reach | undefined): Reach | undefined {
+  const lead = text.slice(Math.max(0, start - MAX_COMMAND_CHARS), start);
+  if (text.length <= MAX_COMMAND_CHARS && !text.includes('\n'))
+    return lead.endsWith(': ') && !SETTING_LEAD.test(lead) ? 'call' : given;
+  return (SETTING_LEAD.test(lead) || text[start - 1] === ':') && !isInSource(text, start) ? given : 'here';
 }
 
 function merge(spans: Span[]): Span[] {

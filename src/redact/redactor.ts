@@ -1,16 +1,18 @@
 import { type Fault, FAULTS, type Fields, type JsonText, isIntent } from '../chain/entry.js';
 import { canonicalJson, quote } from '../chain/json.js';
-import { readFailure } from '../outcome/failure.js';
+import { type Failure, readFailure } from '../outcome/failure.js';
 import { type CallSecrets, Echoes } from './echoes.js';
 import { isDigest, readEvent, readModel, type RawEvent } from './event.js';
 import { fitLine, type Part, shrinkText } from './fit.js';
-import type { Environment } from './known.js';
+import { type Environment, GivenSecrets } from './given.js';
+import { KnownSecrets } from './known.js';
 import { createMask, cut, detach, type Mask } from './marks.js';
 import { Masker } from './masker.js';
 import { joinRules, withDefaults, type Limits, type RedactOptions } from './options.js';
 import type { Verdict } from './rules/names.js';
 import { usualSpelling } from './rules/personal.js';
 import { Scanner } from './scanner.js';
+import { learnHeaders } from './sent.js';
 import { describePrimitive } from './values/stand-ins.js';
 import { JsonWriter } from './values/writer.js';
 import { maskBody } from './whole/body.js';
@@ -22,15 +24,23 @@ export interface Redactor {
   event(event: unknown, scope?: RunScope): Fields;
   /** The result line of `start`, the very object that `event` gave. `ms` is used when the outcome has none. */
   outcome(start: Fields, outcome: unknown, ms: number | null): Fields;
-  /** Masked, well-formed and at most `maxChars` long. */
+  /** A snapshot's reason or a stack: masked as a failure is, well-formed and at most `maxChars` long. */
   text(value: unknown, maxChars: number): string;
+  /** The same for a name, which is masked as arguments are. */
+  name(value: unknown, maxChars: number): string;
+  /** Masks the credentials among a request's headers from now on. They may be in any form that a client takes. */
+  learnHeaders(headers: unknown): void;
+  /** Masks from now on whatever would be masked in this value, which is not itself recorded. */
+  learn(value: unknown): void;
+  /** The secrets that are masked by their value, for a process that must hand their digests on to the next. */
+  readonly known: KnownSecrets;
   /**
-   * A masked deep copy with nothing cut, for a rerun. `start` is the call that the value belongs to.
+   * A masked deep copy with nothing cut, for a rerun. `source` is the call that the value belongs to.
    * Throws a RangeError past `maxChars`, or if the call held too many secrets to check. Unlike a line, it shares strings.
    */
-  whole(value: unknown, describe: Describe, maxChars: number, start?: Fields): unknown;
+  whole(value: unknown, describe: Describe, maxChars: number, source?: ValueSource): unknown;
   /** An HTTP body, masked as a whole, in as many chunks. JSON stays JSON. Throws as `whole` does. */
-  pieces(chunks: Uint8Array[], isComplete: boolean, start?: Fields): Uint8Array[];
+  pieces(chunks: Uint8Array[], isComplete: boolean, source?: ValueSource): Uint8Array[];
   /** A run's id, masked and bounded. Long ids that differ stay different. */
   runId(id: unknown): string;
   /** Equal texts get equal digests within a folder, and nobody without its key can test a guess against one. */
@@ -39,6 +49,13 @@ export interface Redactor {
   extend(redact?: RedactOptions, limits?: Limits): void;
   /** The options in force, from which another thread can make an equal redactor. */
   readonly options: RedactorOptions;
+}
+
+export interface ValueSource {
+  /** The call whose secrets the value may quote. */
+  start?: Fields;
+  /** The value is an error, or the body of a failed reply. */
+  isFailure?: boolean;
 }
 
 export type RunScope = Pick<Fields, 'run' | 'runSeq' | 'parent'>;
@@ -50,6 +67,8 @@ export interface RedactorOptions {
   limits?: Limits;
   /** Default `process.env`. */
   env?: Environment;
+  /** Default `process.argv`. */
+  argv?: readonly string[];
 }
 
 const MAX_LABEL_CHARS = 200;
@@ -57,7 +76,6 @@ const MAX_RUN_CHARS = 100;
 const MAX_CACHED_TOOLS = 1000;
 const MAX_OPEN_INTENTS = 64;
 const DIGEST_CHARS = 8;
-const ENV_FRESH_MS = 1000;
 const NO_ARGS = '{}' as JsonText;
 const NOTHING: readonly never[] = [];
 const FROM_START: readonly Part[] = ['tool', 'args', 'id', 'agent'];
@@ -70,11 +88,19 @@ export function createRedactor(options: RedactorOptions): Redactor {
 const isGiven = (value: unknown): boolean => value !== undefined && value !== null;
 const finite = (value: unknown): number | null => (Number.isFinite(value) ? (value as number) : null);
 
+const statusOf = ({ status }: RawEvent): number => (Number.isInteger(status) ? (status as number) : 0);
+const hasFailed = (event: RawEvent): boolean => isGiven(event.error ?? event.code) || statusOf(event) >= 400;
+/** A guard's line counts too, since it gives the reason for a freeze. */
+const isTrouble = (event: RawEvent): boolean =>
+  event.ok === false || event.kind === 'guard' || isGiven(event.stack) || hasFailed(event);
+
 class LineRedactor implements Redactor {
   private limits!: Required<Limits>;
   private masker!: Masker;
   private writer!: JsonWriter;
   private readonly mask: Mask;
+  readonly known = new KnownSecrets();
+  private given!: GivenSecrets;
   private readonly echoes = new Echoes();
   private readonly secretsOfStart = new WeakMap<Fields, CallSecrets>();
   /** By tool, since an intent is answered by that tool's next outcome. */
@@ -82,9 +108,12 @@ class LineRedactor implements Redactor {
   /** A crash may quote the call before it. */
   private secretsOfLastCall: CallSecrets | undefined;
   private readonly tools = new Map<unknown, string>();
-  private envReadAtMs = -Infinity;
+
+  /** A copy, since some programs take their flags out of the list as they read them. */
+  private readonly argv: string[];
 
   constructor(public options: RedactorOptions) {
+    this.argv = (options.argv ?? process.argv).slice(1);
     this.mask = createMask(options.key);
     // Read here, so that it reaches every way of recording, also those that take no options.
     this.extend({ personal: /^(?:1|true)$/i.test((options.env ?? process.env).BLACKBOX_PERSONAL ?? '') });
@@ -95,22 +124,27 @@ class LineRedactor implements Redactor {
     const rules = joinRules(this.options.redact, redact);
     this.options = { ...this.options, redact: rules, limits: this.limits };
     const mask = rules.personal ? (value: string) => this.mask(usualSpelling(value)) : this.mask;
-    this.masker = new Masker(new Scanner(rules), this.echoes, mask);
+    const scanner = new Scanner(rules, this.known);
+    // What the new options allow may have been learned under the old ones.
+    this.known.forget((secret, origin) => origin === 'given' || (origin !== 'listed' && scanner.isAllowed(secret)));
+    for (const secret of rules.secrets ?? []) if (secret) this.known.learn(secret, 'listed');
+    this.given = new GivenSecrets(scanner, this.options.env ?? process.env, this.argv);
+    this.masker = new Masker(scanner, this.echoes, mask);
     this.writer = new JsonWriter(this.masker, this.limits);
     this.tools.clear();
-    this.envReadAtMs = -Infinity;
   }
 
   event(given: unknown, scope?: RunScope): Fields {
     const event = readEvent(given);
-    this.begin(undefined, false);
+    this.begin(undefined);
+    const failure = this.prepareOutcome(event);
     const kind = event.kind === 'write' || event.kind === 'guard' ? event.kind : 'read';
     const args = isGiven(event.args) ? this.value(event.args) : NO_ARGS;
     const fields = emptyFields(this.tool(event.tool), kind, args);
     if (event.phase === 'start') fields.phase = 'start';
     const secretsInArgs = this.echoes.count;
     if (this.secretsOfIntent.size > 0 || this.secretsOfLastCall) this.recall(fields, event);
-    this.addOutcome(fields, event, null);
+    this.addOutcome(fields, event, failure, null);
     if (this.echoes.count > secretsInArgs && args !== NO_ARGS) fields.args = this.withoutEchoes(event.args, args);
     if (this.options.redact!.args === 'digest' && args !== NO_ARGS) {
       fields.args = `{"digest":"${this.mask(args)}"}` as JsonText;
@@ -124,9 +158,9 @@ class LineRedactor implements Redactor {
 
   outcome(start: Fields, given: unknown, ms: number | null): Fields {
     const outcome = readEvent(given);
-    this.begin(this.secretsOfStart.get(start), true);
+    this.begin(this.secretsOfStart.get(start));
     const fields = emptyFields(start.tool, start.kind, start.args);
-    this.addOutcome(fields, outcome, finite(ms));
+    this.addOutcome(fields, outcome, this.prepareOutcome(outcome), finite(ms));
     if (start.id !== undefined) fields.id = start.id;
     if (start.agent !== undefined) fields.agent = start.agent;
     if (start.meta !== undefined) fields.meta ??= start.meta;
@@ -136,21 +170,37 @@ class LineRedactor implements Redactor {
   }
 
   text(value: unknown, maxChars: number): string {
-    this.begin(undefined, true);
+    this.given.learn();
+    this.begin(undefined);
+    this.echoes.seeksUrlParts = true;
     return this.describe(value, 'plain', maxChars);
   }
 
-  whole(value: unknown, describe: Describe, maxChars: number, start?: Fields): unknown {
-    const maskBytes = (bytes: Uint8Array): Uint8Array => maskBody([bytes], true, this.masker)[0]!;
-    return this.uncut(start, () => new MaskedCopier(this.masker, describe, maxChars, maskBytes).copy(value));
+  name(value: unknown, maxChars: number): string {
+    this.begin(undefined);
+    return this.describe(value, 'plain', maxChars);
   }
 
-  pieces(chunks: Uint8Array[], isComplete: boolean, start?: Fields): Uint8Array[] {
-    return this.uncut(start, () => maskBody(chunks, isComplete, this.masker));
+  learnHeaders(headers: unknown): void {
+    learnHeaders(headers, this.masker.scanner);
+  }
+
+  learn(value: unknown): void {
+    this.begin(undefined);
+    this.writer.write(value);
+  }
+
+  whole(value: unknown, describe: Describe, maxChars: number, source: ValueSource = {}): unknown {
+    const maskBytes = (bytes: Uint8Array): Uint8Array => maskBody([bytes], true, this.masker)[0]!;
+    return this.uncut(source, () => new MaskedCopier(this.masker, describe, maxChars, maskBytes).copy(value));
+  }
+
+  pieces(chunks: Uint8Array[], isComplete: boolean, source: ValueSource = {}): Uint8Array[] {
+    return this.uncut(source, () => maskBody(chunks, isComplete, this.masker));
   }
 
   runId(id: unknown): string {
-    this.begin(undefined, false);
+    this.begin(undefined);
     const masked = this.describe(id, 'public', this.limits.maxLineBytes);
     if (masked.length <= MAX_RUN_CHARS && Buffer.byteLength(quote(masked)) <= 2 * MAX_RUN_CHARS) return masked;
     const digest = this.digest(typeof id === 'string' ? id : masked);
@@ -161,20 +211,16 @@ class LineRedactor implements Redactor {
     return this.mask(text).slice(-DIGEST_CHARS);
   }
 
-  private begin(secrets: CallSecrets | undefined, seeksRecent: boolean): void {
+  private begin(secrets: CallSecrets | undefined): void {
     this.echoes.call = secrets;
-    this.echoes.seeksRecent = seeksRecent;
-    // Programs load .env files and rotate keys while they run, and reading the environment is too slow for every line.
-    const nowMs = Date.now();
-    if (Math.abs(nowMs - this.envReadAtMs) < ENV_FRESH_MS) return;
-    this.envReadAtMs = nowMs;
-    if (!this.masker.scanner.learnFrom(this.options.env ?? process.env)) return;
-    this.writer.forgetKeys();
-    this.tools.clear();
+    this.echoes.seeksUrlParts = false;
+    this.given.learnIfDue();
   }
 
-  private uncut<Masked>(start: Fields | undefined, mask: () => Masked): Masked {
-    this.begin(start && this.secretsOfStart.get(start), true);
+  private uncut<Masked>({ start, isFailure = false }: ValueSource, mask: () => Masked): Masked {
+    this.begin(start && this.secretsOfStart.get(start));
+    if (isFailure) this.given.learnBeforeFailure();
+    this.echoes.seeksUrlParts = isFailure;
     const secretsBefore = this.echoes.count;
     const masked = mask();
     if (this.echoes.call?.isIncomplete) throw new RangeError('The call held too many secrets to check.');
@@ -188,7 +234,7 @@ class LineRedactor implements Redactor {
     if (phase === 'start' || !isGiven(event.ok ?? event.code ?? event.error ?? event.status)) return;
     const earlier = this.secretsOfIntent.get(tool) ?? (isGiven(event.stack) ? this.secretsOfLastCall : undefined);
     this.secretsOfIntent.delete(tool);
-    for (const secret of earlier?.secrets ?? NOTHING) this.echoes.add(secret, 'call');
+    for (const secret of earlier?.secrets.keys() ?? NOTHING) this.echoes.add(secret);
     if (earlier?.isIncomplete) this.echoes.giveUp();
   }
 
@@ -203,13 +249,21 @@ class LineRedactor implements Redactor {
     this.secretsOfIntent.set(fields.tool, secrets);
   }
 
-  private addOutcome(fields: Fields, event: RawEvent, ms: number | null): void {
-    this.echoes.seeksRecent = true;
-    const status = Number.isInteger(event.status) ? (event.status as number) : 0;
-    const hasFailed = isGiven(event.error ?? event.code) || status >= 400;
-    const failure = hasFailed || status > 0 ? readFailure(event.error, event) : undefined;
+  /** Reads what went wrong, if anything did, and brings the known secrets up to date for it. */
+  private prepareOutcome(event: RawEvent): Failure | undefined {
+    const failure = hasFailed(event) || statusOf(event) > 0 ? readFailure(event.error, event) : undefined;
+    if (isGiven(event.stack)) this.given.learn();
+    else if (isTrouble(event)) {
+      const said = [failure?.code, ...(failure?.messages.length ? failure.messages : [event.error])];
+      this.given.learnBeforeFailure([...said, event.note, event.meta, event.result]);
+    }
+    return failure;
+  }
+
+  private addOutcome(fields: Fields, event: RawEvent, failure: Failure | undefined, ms: number | null): void {
+    this.echoes.seeksUrlParts = isTrouble(event);
     fields.ms = finite(event.ms) ?? ms;
-    fields.ok = typeof event.ok === 'boolean' ? event.ok : hasFailed ? false : null;
+    fields.ok = typeof event.ok === 'boolean' ? event.ok : hasFailed(event) ? false : null;
     fields.retry_after_ms = finite(event.retry_after_ms) ?? failure?.retry_after_ms ?? null;
     fields.duplicate = typeof event.duplicate === 'boolean' ? event.duplicate : (failure?.duplicate ?? null);
     if (fields.ok === false) {
@@ -231,6 +285,7 @@ class LineRedactor implements Redactor {
     }
     const code = event.code ?? (fields.ok === false || isGiven(event.error) ? failure?.code : null);
     if (isGiven(code)) fields.code = this.label(code) ?? null;
+    this.echoes.seeksUrlParts = false;
   }
 
   /** Adds the parts that may quote a secret of the call. */
@@ -264,7 +319,7 @@ class LineRedactor implements Redactor {
 
   private tool(name: unknown): string {
     let shown = this.tools.get(name);
-    if (shown !== undefined && !this.echoes.call?.isIn(shown)) return shown;
+    if (shown !== undefined && !this.masker.holdsKnown(shown)) return shown;
     shown = this.describe(name ?? 'unknown', 'public', MAX_LABEL_CHARS);
     if (this.tools.size >= MAX_CACHED_TOOLS) this.tools.clear();
     if (shown === name) this.tools.set(shown, shown);

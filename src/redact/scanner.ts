@@ -1,5 +1,5 @@
 import { unescape, withoutMargin } from './escapes.js';
-import { KnownSecrets, secretsIn, type Environment } from './known.js';
+import type { KnownSecrets } from './known.js';
 import { detach, type Span } from './marks.js';
 import type { RedactOptions } from './options.js';
 import { findAfterNames } from './rules/links.js';
@@ -11,6 +11,7 @@ import { findByPosition } from './rules/positions.js';
 import { findRandom, HEX_ID } from './rules/random.js';
 import { findKeyBlocks, findShapes, findRuns, SHORT_SHAPE } from './rules/shapes.js';
 import { findInManifests } from './rules/tables.js';
+import { findInUrl, findInUrls, mayHoldUrlPart } from './rules/urls.js';
 
 const MAX_CACHED_NAMES = 2000;
 const MAX_ESCAPE_LAYERS = 3;
@@ -19,14 +20,13 @@ const ANY_NAME = /[\w\u3040-\ud7a3](?=["'\]]{0,2}[ \t]{0,9}[:=>,|\r\n]|["'<])|(?
 // Each built-in rule needs a name's stem, a token's shape or one of these in the text, and most text has none.
 const OTHER_SIGNS =
   // eslint-disable-next-line no-control-regex
-  /[\\%@&\x1b]|[\s"']-[a-z-]|^-|:\/\/|:(?:543\d|\*):|basic |login|identified |securestring|_user |net use|connection\(|pdo\(|mysqli/;
+  /[\\%@&\x1b]|[\s"']-[a-z-]|^-|:\/\/|:(?:\d{4,5}|\*):|hook|\/(?:reset|magic|verify|invite)|basic |header value|login|identified |securestring|_user |net use|connection\(|pdo\(|mysqli/;
 const SHORTEST_SUSPECT_CHARS = 5;
 const LONGEST_TESTED_CHARS = 400;
 const SHORTEST_CARD_DIGITS = 14;
 
 /** Finds the secrets in a text, by the built-in rules and the user's. */
 export class Scanner implements Scan {
-  readonly known = new KnownSecrets();
   private readonly verdicts = new Map<string, Verdict>();
   private readonly keys: (string | RegExp)[];
   private readonly allow: (string | RegExp)[];
@@ -36,14 +36,16 @@ export class Scanner implements Scan {
   private readonly suspect: RegExp;
   private isInBase64 = false;
 
-  constructor({ keys = [], allow = [], patterns = [], secrets = [], personal = false }: RedactOptions) {
+  constructor(
+    { keys = [], allow = [], patterns = [], personal = false }: RedactOptions,
+    readonly known: KnownSecrets,
+  ) {
     // Copies, since a `g` or `y` flag would make a test depend on the one before.
     const copy = (pattern: RegExp, flags = ''): RegExp =>
       new RegExp(pattern.source, pattern.flags.replace(/[gy]/g, '') + flags);
     this.keys = keys.map((key) => (typeof key === 'string' ? key : copy(key)));
     this.allow = allow.map((item) => (typeof item === 'string' ? item : copy(item)));
     this.patterns = patterns.map((pattern) => copy(pattern, 'g'));
-    for (const secret of secrets) if (secret) this.known.add(secret);
     this.isPersonal = personal;
     const stems = [
       anyWord([...NAME_STEMS, ...(personal ? PERSONAL_STEMS : [])]),
@@ -51,12 +53,6 @@ export class Scanner implements Scan {
     ];
     this.stems = anyOf(stems, '%', 'gi');
     this.suspect = anyOf([...stems, OTHER_SIGNS, SHORT_SHAPE], '%', 'i');
-  }
-
-  /** Returns whether it met a new secret. */
-  learnFrom(env: Environment): boolean {
-    const secrets = secretsIn(env, (name) => this.usersVerdictOn(name) ?? verdictOn(name), this.keys.length > 0);
-    return secrets.filter((secret) => !this.isAllowed(secret) && this.known.add(secret)).length > 0;
   }
 
   verdictOn(whole: string): Verdict {
@@ -93,12 +89,16 @@ export class Scanner implements Scan {
     return this.allow.some((item) => (typeof item === 'string' ? item === value : item.test(value)));
   }
 
+  isPasswordWord(word: string): boolean {
+    return this.known.words.has(word);
+  }
+
   /** The one cheap test: false if `find` would find nothing in a value whose name says nothing. */
   isSuspect(text: string): boolean {
-    if (this.patterns.length > 0 || this.known.isIn(text)) return true;
-    if (text.length < SHORTEST_SUSPECT_CHARS) return false;
     // A long text nearly always passes, so the test would only add to its cost.
-    if (text.length > LONGEST_TESTED_CHARS || this.suspect.test(text)) return true;
+    if (this.patterns.length > 0 || text.length > LONGEST_TESTED_CHARS) return true;
+    if (text.length < SHORTEST_SUSPECT_CHARS) return this.known.isIn(text);
+    if (this.suspect.test(text) || this.known.isIn(text) || mayHoldUrlPart(text)) return true;
     return (
       (this.isPersonal && mayBePersonal(text)) || (text.length >= 20 && !HEX_ID.test(text) && findRuns(text).length > 0)
     );
@@ -114,6 +114,7 @@ export class Scanner implements Scan {
     const named = this.withoutAllowed(text, findNamed(text, verdict));
     // All of it, or all but a scheme such as `Bearer`.
     if (verdict !== 'cookie' && named[0]?.[1] === text.length) return named;
+    if (verdict === 'url' && text[0] === '/') findInUrl(text, 0, this, named);
     return named.concat(this.findInLayers(text, verdict === 'public' && !/\s/.test(text), MAX_ESCAPE_LAYERS));
   }
 
@@ -161,6 +162,7 @@ export class Scanner implements Scan {
     findAfterNames(text, this.stems, this, found);
     findInManifests(text, found);
     findByPosition(text, found);
+    findInUrls(text, this, found);
     return found;
   }
 

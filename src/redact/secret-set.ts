@@ -1,90 +1,122 @@
+import { type Form, plainForms } from './forms.js';
 import { detach, type Span } from './marks.js';
 
 /** A shorter value would be found in ordinary words and numbers, and its masks would spell it out. */
 export const MIN_SECRET_CHARS = 4;
 // Up to this many forms, a search for each is faster than one pass with the index.
 const FEW_FORMS = 8;
+const BASE64_CHAR = /[\w+/=-]/;
 
 /** Exact secrets, found in a text also where it escapes them. The time does not grow with their number. */
 export class SecretSet {
-  readonly secrets = new Set<string>();
+  readonly secrets = new Map<string, Form[]>();
   longestChars = 0;
   private shortestChars = Infinity;
-  private readonly forms: string[] = [];
+  private few: Form[] = [];
   private index: FormIndex | undefined;
 
-  /** Returns whether the secret is new. */
-  add(given: string): boolean {
-    if (given.length < MIN_SECRET_CHARS || this.secrets.has(given)) return false;
+  /** Returns the copy that it keeps, if the secret is new. */
+  add(given: string, formsOf = plainForms): string | undefined {
+    if (given.length < MIN_SECRET_CHARS || this.secrets.has(given)) return undefined;
     const secret = detach(given);
-    this.secrets.add(secret);
-    this.shortestChars = Math.min(this.shortestChars, secret.length);
-    for (const form of formsOf(secret)) {
-      this.forms.push(form);
-      this.index?.add(form);
-      this.longestChars = Math.max(this.longestChars, form.length);
+    const forms = formsOf(secret).filter(({ text }) => text.length >= MIN_SECRET_CHARS);
+    this.secrets.set(secret, forms);
+    if (!this.index && this.few.length + forms.length > FEW_FORMS) this.index = new FormIndex(this.few.splice(0));
+    for (const form of forms) {
+      if (this.index) this.index.add(form);
+      else this.few.push(form);
+      this.shortestChars = Math.min(this.shortestChars, form.text.length);
+      this.longestChars = Math.max(this.longestChars, form.text.length);
     }
-    if (this.forms.length > FEW_FORMS) this.index ??= new FormIndex(this.forms);
-    return true;
+    return secret;
+  }
+
+  delete(secret: string): void {
+    if (this.index) for (const form of this.secrets.get(secret) ?? []) this.index.delete(form);
+    else this.few = this.few.filter((form) => form.secret !== secret);
+    this.secrets.delete(secret);
   }
 
   isIn(text: string): boolean {
     if (text.length < this.shortestChars) return false;
-    return this.index ? this.index.find(text) : this.forms.some((form) => text.includes(form));
+    return this.index ? this.index.search(text) : this.few.some((form) => text.includes(form.text));
   }
 
-  find(text: string, found: Span[]): void {
-    if (this.index) return void this.index.find(text, found);
-    for (const form of this.forms) {
-      for (let at = text.indexOf(form); at >= 0; at = text.indexOf(form, at + form.length)) {
-        found.push([at, at + form.length, 'here']);
-      }
+  /** Returns the secrets that it found. */
+  find(text: string, found: Span[]): string[] {
+    if (text.length < this.shortestChars) return [];
+    const hits: Hit[] = [];
+    this.index?.search(text, hits);
+    for (const form of this.few) {
+      const { length } = form.text;
+      for (let at = text.indexOf(form.text); at >= 0; at = text.indexOf(form.text, at + length)) hits.push([at, form]);
     }
+    let reached = 0;
+    return hits
+      .sort((a, b) => a[0] - b[0])
+      .flatMap(([at, { text: form, kind, secret }]) => {
+        let [start, end] = [at, at + form.length];
+        if (end <= reached || (kind === 'number' && /\d/.test((text[start - 1] ?? '') + (text[end] ?? '')))) return [];
+        if (kind === 'base64') {
+          // The characters at both edges of base64 mix the secret's bits with its neighbours'.
+          while (start > reached && BASE64_CHAR.test(text[start - 1]!) && text[start - 1] !== '=') start--;
+          while (BASE64_CHAR.test(text[end] ?? '')) end++;
+        }
+        found.push([start, (reached = end), 'known']);
+        return secret;
+      });
   }
 }
 
-/** As it is, and as URLs, forms, JSON, SQL, CSV and shells write it. */
-function formsOf(secret: string): Iterable<string> {
-  if (!/[^\w.~-]/.test(secret)) return [secret];
-  const encoded = encodeURIComponent(secret.toWellFormed());
-  const forms = new Set([secret, encoded, encoded.replaceAll('%20', '+'), JSON.stringify(secret).slice(1, -1)]);
-  for (const escape of /['"]/.test(secret) ? ['$&$&', '\\$&', '$&\\$&$&'] : []) {
-    for (const quotes of [/'/g, /"/g, /['"]/g]) forms.add(secret.replace(quotes, escape));
-  }
-  return forms;
-}
+type Hit = [start: number, form: Form];
 
+const SLOT_BITS = 15;
 // A hash of the last four characters, which takes in one character at a time.
 const roll = (hash: number, charCode: number): number => ((hash << 7) ^ charCode) & 0xfffffff;
-const slotOf = (hash: number): number => Math.imul(hash, 0x9e3779b1) >>> 20;
+const slotOf = (hash: number): number => Math.imul(hash, 0x9e3779b1) >>> (32 - SLOT_BITS);
 
-/** Texts by their last four characters, since tokens of one kind start alike. */
+function endingOf({ text }: Form): number {
+  let hash = 0;
+  for (let at = text.length - MIN_SECRET_CHARS; at < text.length; at++) hash = roll(hash, text.charCodeAt(at));
+  return hash;
+}
+
+/** Forms by their last four characters, since tokens of one kind start alike. */
 class FormIndex {
-  private readonly byEnding = new Map<number, string[]>();
-  /** Spares nearly every position a look-up in the map. */
-  private readonly usedSlots = new Uint8Array(4096);
+  private readonly byEnding = new Map<number, Form[]>();
+  /** How many endings fall into each slot. It spares nearly every position a look-up in the map. */
+  private readonly slots = new Uint16Array(1 << SLOT_BITS);
 
-  constructor(forms: string[]) {
+  constructor(forms: Form[]) {
     for (const form of forms) this.add(form);
   }
 
-  add(form: string): void {
-    let hash = 0;
-    for (let at = form.length - MIN_SECRET_CHARS; at < form.length; at++) hash = roll(hash, form.charCodeAt(at));
-    this.usedSlots[slotOf(hash)] = 1;
-    if (!this.byEnding.get(hash)?.push(form)) this.byEnding.set(hash, [form]);
+  add(form: Form): void {
+    const ending = endingOf(form);
+    if (this.byEnding.get(ending)?.push(form)) return;
+    this.byEnding.set(ending, [form]);
+    this.slots[slotOf(ending)]!++;
   }
 
-  /** Without `found`, it stops at the first form that it meets and returns true. */
-  find(text: string, found?: Span[]): boolean {
-    const { usedSlots } = this;
+  delete(form: Form): void {
+    const ending = endingOf(form);
+    const alike = this.byEnding.get(ending)!;
+    alike.splice(alike.indexOf(form), 1);
+    if (alike.length > 0) return;
+    this.byEnding.delete(ending);
+    this.slots[slotOf(ending)]!--;
+  }
+
+  /** Without `hits`, it stops at the first form that it meets and returns true. */
+  search(text: string, hits?: Hit[]): boolean {
+    const { slots } = this;
     for (let end = 1, hash = 0; end <= text.length; end++) {
       hash = roll(hash, text.charCodeAt(end - 1));
-      if (usedSlots[slotOf(hash)] === 0) continue;
+      if (slots[slotOf(hash)] === 0) continue;
       for (const form of this.byEnding.get(hash) ?? []) {
-        if (!text.endsWith(form, end)) continue;
-        if (!found) return true;
-        found.push([end - form.length, end, 'here']);
+        if (!text.endsWith(form.text, end)) continue;
+        if (!hits) return true;
+        hits.push([end - form.text.length, form]);
       }
     }
     return false;

@@ -11,7 +11,7 @@ import { monotonicMs } from '../recorder/clock.js';
 import { internalsOf, type StartedCall } from '../recorder/internals.js';
 import type { StartEvent } from '../recorder/types.js';
 import { baseName, isShell, shellText } from '../spawns.js';
-import { listen } from './channels.js';
+import { listen } from '../channels.js';
 
 interface SpawnOptions {
   file: string;

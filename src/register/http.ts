@@ -2,12 +2,13 @@
 import type { ClientRequest as Request, IncomingMessage } from 'node:http';
 import type { CallRecorder } from '../adapters/calls.js';
 import type { BodyListener, Head } from '../adapters/http/body.js';
+import { listen } from '../channels.js';
 import { intercept } from '../intercept.js';
 import { watchNodeStream } from '../adapters/http/watch-node-stream.js';
 import { mayCallModel } from '../adapters/models/request.js';
 import { quietly, systemCode } from '../errors.js';
-import { listen } from './channels.js';
 import { beginRequest, Chunks, type ClientRequest, noteResponse } from './client-call.js';
+import { learnFirstFrames } from './websocket-frames.js';
 import { handshakeOf, noteRefusal, watchWsSocket } from './websockets.js';
 
 interface Followed extends ClientRequest {
@@ -70,6 +71,7 @@ function watchRequest(recorder: CallRecorder, request: Request, state: Followed)
     if (event === 'close' && !state.body) state.httpCall!.call.end({ ok: null, note: 'closed without a response' });
     if (event !== 'upgrade') return proceed();
     state.httpCall!.call.end({ ok: true });
+    if (state.isHandshake) quietly(() => learnFirstFrames(recorder, socket as object));
     const wasHeard = proceed();
     quietly(() => watchWsSocket(recorder, state, socket as object));
     return wasHeard;

@@ -3,8 +3,9 @@ import type { CallRecorder } from '../adapters/calls.js';
 import type { BodyListener, Head } from '../adapters/http/body.js';
 import { intercept } from '../intercept.js';
 import { quietly } from '../errors.js';
-import { listen } from './channels.js';
+import { listen } from '../channels.js';
 import { beginRequest, Chunks, type ClientRequest, noteResponse } from './client-call.js';
+import { learnFirstFrames } from './websocket-frames.js';
 import { handshakeOf, noteRefusal, noteUndiciUpgrade } from './websockets.js';
 
 interface Request {
@@ -36,11 +37,15 @@ function headOf({ statusCode: status, statusText, headers }: Response): Head {
 }
 
 /** Before undici 7 no channel has a body's chunks or an upgrade, and none says that the reader has paused. */
-function watchRequest(request: Request, state: Followed): void {
+function watchRequest(recorder: CallRecorder, request: Request, state: Followed): void {
   const httpCall = state.httpCall!;
   if (request.upgrade) {
     for (const key of ['onUpgrade', 'onRequestUpgrade'])
-      intercept(request, key, (proceed) => (quietly(() => noteUndiciUpgrade(state)), proceed()));
+      intercept(request, key, (proceed, [, , socket]) => {
+        quietly(() => noteUndiciUpgrade(state));
+        quietly(() => learnFirstFrames(recorder, socket as object));
+        return proceed();
+      });
     return;
   }
   if (httpCall.mayCallModel) {
@@ -71,7 +76,7 @@ export function recordUndici(recorder: CallRecorder): void {
     const url = path.startsWith('/') ? String(origin).replace(/\/$/, '') + path : path;
     const state = beginRequest(recorder, ...handshakeOf(method, url, upgrade));
     followed.set(request, state);
-    if (state.httpCall) watchRequest(request, state);
+    if (state.httpCall) watchRequest(recorder, request, state);
   });
 
   listen<{ request: Request; response: Response }>('undici:request:headers', ({ request, response }) => {

@@ -8,7 +8,7 @@ import type { Fault } from '../chain/entry.js';
 import { quietly } from '../errors.js';
 import type { Outcome } from '../outcome/outcome.js';
 import { outcomeOfResponse } from '../outcome/response.js';
-import { listen } from './channels.js';
+import { listen } from '../channels.js';
 import type { ClientRequest } from './client-call.js';
 
 interface Closing {

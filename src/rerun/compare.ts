@@ -19,6 +19,8 @@ export interface Leeway {
 }
 
 const ONE_MASK = new RegExp(`(${MASKS.source})`);
+// As a mask reads once the bot has put it into a URL.
+const ENCODED_MASK_START = encodeURIComponent('•••');
 const URL_WITH_QUERY = /^(?:https?:\/)?\/[^\s?]*\?\S*$/;
 
 function isIgnored(path: string[], { ignore }: Leeway): boolean {
@@ -44,7 +46,8 @@ function fillsMasks(pieces: string[], text: string): boolean {
   });
 }
 
-function isSameText(recorded: string, now: string, { recordedMasks, masksMatchText }: Leeway): boolean {
+export function isSameText(recorded: string, given: string, { recordedMasks, masksMatchText }: Leeway): boolean {
+  const now = given.replaceAll(ENCODED_MASK_START, '•••');
   const [before, after] = [recorded.split(ONE_MASK), now.split(ONE_MASK)];
   if (before.length === after.length && before.every((piece, index) => index % 2 === 1 || piece === after[index])) {
     // A mask that the bot got from the recording and passed on must be the very one.

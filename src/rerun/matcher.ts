@@ -1,6 +1,6 @@
 // Finds the recorded call that answers a call of the bot's, or says why none does.
 import type { Json } from '../chain/entry.js';
-import { type Difference, differences, type Leeway } from './compare.js';
+import { type Difference, differences, isSameText, type Leeway } from './compare.js';
 import type { Asking, Recording } from './recording.js';
 
 /** A call or a capture, as the bot makes it now. */
@@ -50,7 +50,21 @@ export class Matcher {
 
   /** The earliest unused call that matches. Each answers once. */
   take(request: Request): Asking | undefined {
-    const unused = this.#unused.get(keyOf(request)) ?? new Set();
+    for (const unused of this.#unusedNamedLike(request)) {
+      const asking = this.#takeFrom(unused, request);
+      if (asking) return asking;
+    }
+    return undefined;
+  }
+
+  /** A name may hold a URL, whose masks differ under another folder's key. */
+  #unusedNamedLike(request: Request): Set<Asking>[] {
+    const key = keyOf(request);
+    if (this.#unused.has(key)) return [this.#unused.get(key)!];
+    return [...this.#unused].flatMap(([other, unused]) => (isSameText(other, key, this.#leeway) ? [unused] : []));
+  }
+
+  #takeFrom(unused: Set<Asking>, request: Request): Asking | undefined {
     // Comparing texts is far quicker. But with `ignore`, an earlier call may match though its text differs.
     if (this.#leeway.ignore.length === 0) {
       for (const asking of unused) if (asking.args === request.args && unused.delete(asking)) return asking;
@@ -76,7 +90,8 @@ export class Matcher {
       found: [...differences(JSON.parse(asking.args), now, this.#leeway)],
     });
     const isUnused = (asking: Asking): boolean => this.#unused.get(keyOf(asking))!.has(asking);
-    const sameName = this.#askings.filter((asking) => keyOf(asking) === keyOf(request)).map(compare);
+    const isNamedAlike = (asking: Asking): boolean => isSameText(keyOf(asking), keyOf(request), this.#leeway);
+    const sameName = this.#askings.filter(isNamedAlike).map(compare);
     const repeats = sameName.filter(({ found }) => found.length === 0).length;
     const unused = sameName.filter(({ asking }) => isUnused(asking));
     if (repeats > 0 && unused.length === 0) {

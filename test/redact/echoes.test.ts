@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { createRandom, draw } from '../../bench/redaction/cases.js';
-import { MASK, outline, redactorWith } from './support.js';
+import { outline, redactorWith } from './support.js';
 
 const PASSWORD = 'Tr0ub4dor';
 const random = createRandom('batch');
@@ -91,10 +91,4 @@ test('a password that is a word or a number is masked in its own call, and the w
   const start = redactor.event({ args: { password: 'letmein', pin: 482193 }, phase: 'start' });
   expect(outline(redactor.outcome(start, { error: 'letmein 482193' }, 1).error)).toBe('# #');
   expect(redactor.event({ tool: 'other', error: 'letmein' }).error).toBe('letmein');
-});
-
-test('equal arguments are written alike, whatever was seen between them', () => {
-  const redactor = redactorWith();
-  redactor.event({ args: { password: PASSWORD } });
-  expect(redactor.event({ args: [PASSWORD] }).args).not.toMatch(MASK);
 });

@@ -44,14 +44,14 @@ describe('exact values', () => {
     );
   });
 
-  test('a variable set later is masked within a second, also in keys seen before', () => {
+  test('a variable set later is masked soon, also in keys seen before', () => {
     vi.useFakeTimers();
     const env = {};
     const redactor = redactorWith({ env });
     const event = { tool: 'swordfish', args: { swordfish: 'swordfish' } };
-    expect(redactor.event(event).tool).toBe('swordfish');
+    for (let line = 0; line < 50; line++) expect(redactor.event(event).tool).toBe('swordfish');
     env.LATE_SECRET = 'swordfish';
-    vi.advanceTimersByTime(1000);
+    vi.advanceTimersByTime(100);
     expect(JSON.stringify(redactor.event(event))).not.toContain('swordfish');
   });
 

@@ -3,7 +3,7 @@ import { createRedactor } from '../../src/redact/redactor.js';
 export const MASK = /•••[0-9a-f]{8}/g;
 
 export function redactorWith(options = {}) {
-  return createRedactor({ key: new Uint8Array(32).fill(7), env: {}, ...options });
+  return createRedactor({ key: new Uint8Array(32).fill(7), env: {}, argv: [], ...options });
 }
 
 /** The arguments as a reader of the line would parse them. */

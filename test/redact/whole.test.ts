@@ -147,6 +147,6 @@ describe('a body', () => {
   test('loses the secrets of its request', () => {
     const redactor = redactorWith();
     const start = redactor.event({ args: { password: 'letmein' }, phase: 'start' });
-    expect(Buffer.concat(redactor.pieces(split('bad letmein', 6), true, start)).toString()).toMatch(/^bad •••/);
+    expect(Buffer.concat(redactor.pieces(split('bad letmein', 6), true, { start })).toString()).toMatch(/^bad •••/);
   });
 });

@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
@@ -172,4 +172,41 @@ test('a streamed upload past the bound is sent whole, cuts the results, and is n
   });
   expect([value, (await load(path)).runFacts.results]).toEqual([60 * MIB, 'cut']);
   expect(readAhead).toBeLessThan(40);
+});
+
+test('requests whose URLs are shortened are still told apart, and an id comes back whole', async () => {
+  const [ids, cursor] = [[randomUUID(), randomUUID()], randomBytes(16).toString('hex')];
+  function respond(response, _body, { url, headers }) {
+    const id = url.split('/')[2];
+    response.end(JSON.stringify(id ? { id, next: `http://${headers.host}/?after=${cursor}` } : 'the next page'));
+  }
+  const getOrders = (wanted) => async (fetch, url) => {
+    const orders = await Promise.all(wanted.map(async (id) => (await fetch(`${url}/orders/${id}`)).json()));
+    return [...orders.map(({ id }) => id), await (await fetch(new URL(orders[0].next))).json()];
+  };
+  const { path, again } = await recordAgainst(respond, getOrders(ids));
+  expect(fs.readFileSync(path, 'utf8')).not.toContain(cursor);
+  expect(await again()).toEqual([...ids, 'the next page']);
+  expect(await again(getOrders(ids.toReversed()))).toEqual([...ids.toReversed(), 'the next page']);
+  expect(await errorOf(again(getOrders([ids[0], `zz${ids[1].slice(2)}`])))).toMatchObject({
+    code: 'BLACKBOX_DIVERGED',
+  });
+});
+
+test('a key in a URL is not kept where a failed reply quotes it', async () => {
+  const key = randomBytes(16).toString('hex');
+  const bot = async (fetch, url) => (await fetch(`${url}/eth/${key}`)).json();
+  const { path, again } = await recordAgainst(
+    (response) => response.writeHead(401).end(JSON.stringify({ bad: key })),
+    bot,
+  );
+  expect(fs.readFileSync(path, 'utf8')).not.toContain(key.slice(4));
+  expect((await again()).bad).toMatch(`${key.slice(0, 4)}•••`);
+});
+
+test('a call that is named after its URL is matched under another key', async () => {
+  const tool = `GET /orders/${randomUUID()}`;
+  const { path } = await recordRun((recorder) => recorder.call(tool, {}, () => 'shipped'));
+  const recorder = await testRecorder();
+  expect(await rerun(path, () => recorder.call(tool, {}, mustNotRun))).toBe('shipped');
 });

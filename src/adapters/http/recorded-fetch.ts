@@ -1,7 +1,9 @@
 import { quietly } from '../../errors.js';
 import type { Outcome } from '../../outcome/outcome.js';
+import { peek } from '../../outcome/peek.js';
 import { isOwnCall } from '../../own-calls.js';
 import { follow } from '../../recorder/follow.js';
+import { internalsOf } from '../../recorder/internals.js';
 import type { Recorded } from '../../recorder/types.js';
 import { type CallRecorder, posingAs } from '../calls.js';
 import { keptFetch, methodAndUrl } from '../results/fetch.js';
@@ -47,6 +49,7 @@ export function recordedFetch<Given extends Fetch>(
 ): Given {
   function recorded(this: unknown, ...args: unknown[]): unknown {
     if (isOwnCall()) return Reflect.apply(fetch, this, args);
+    quietly(() => internalsOf(recorder).learnHeaders?.(peek(args[1], 'headers') ?? peek(args[0], 'headers')));
     const request = requestOf(args, toolName);
     const claim: Claim = { trail: trailOf(recorder), layer, place: request.endpoint.place };
     let httpCall: HttpCall | undefined;

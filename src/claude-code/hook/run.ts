@@ -6,6 +6,7 @@ import { keepProblem } from '../sessions/problems.js';
 import { pruneSessions } from '../sessions/prune.js';
 import { HANDLERS } from './events.js';
 import { SessionCalls } from './session-calls.js';
+import { SessionSecrets } from './secrets.js';
 import { openSession } from './open.js';
 import { isSettledBatch } from './search.js';
 
@@ -22,8 +23,11 @@ async function record(folders: string[], fail: (failure: unknown) => void): Prom
   if (isSettledBatch(dir, payload)) return;
   const core = await openSession(dir, payload, fail);
   try {
+    const secrets = new SessionSecrets(dir, core.redactor);
+    secrets.recall(payload);
     handle(new SessionCalls(core), payload);
     core.writer.commit();
+    secrets.keep(payload);
     storeProject(dir, typeof payload.cwd === 'string' ? payload.cwd : process.cwd());
   } finally {
     core.writer.close();

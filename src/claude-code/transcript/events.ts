@@ -44,7 +44,7 @@ class Calls {
       if (call) this.#abandoned.push(call.start);
     } else if (call) {
       const ms = call.hasTime && hasTime && atMs >= call.start.atMs ? atMs - call.start.atMs : null;
-      yield { atMs, start: call.start, ms, ...resultOutcome(block, record) };
+      yield { atMs, start: call.start, ms, output: block.content, ...resultOutcome(block, record) };
     } else if (this.#isNew(id)) {
       yield { atMs, id, agent, ...resultOutcome(block, record) };
     }

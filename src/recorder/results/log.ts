@@ -1,6 +1,7 @@
 // Keeps one run's input and the outcomes of its calls, in the order in which the bot saw them.
 import { isUtf8 } from 'node:buffer';
 import { quote } from '../../chain/json.js';
+import { peek } from '../../outcome/peek.js';
 import type { Redactor } from '../../redact/redactor.js';
 import type { KeptRun, OpenRuns } from '../../ring/runs/open-runs.js';
 import { RunClock } from './clock.js';
@@ -35,6 +36,11 @@ function rowsOf(json: string): string[] {
 function encodeChunk(bytes: Uint8Array): KeptChunk[1] {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   return isUtf8(buffer) ? buffer.toString() : { base64: buffer.toString('base64') };
+}
+
+function hasFailingStatus(reply: unknown): boolean {
+  const status = peek(reply, 'status');
+  return typeof status === 'number' && status >= 400;
 }
 
 /** Nested runs may each keep the same call. */
@@ -86,7 +92,8 @@ export class ResultsLog {
     return this.#room > 0;
   }
 
-  call(source: Source, encodeArgs: ArgsEncoder): LoggedCall {
+  call(given: Source, encodeArgs: ArgsEncoder): LoggedCall {
+    const source = { ...given };
     const sinceStart = this.#clock.starting();
     const at = sinceStart.since;
     const [call] = at;
@@ -105,6 +112,7 @@ export class ResultsLog {
     const settle = (key: 'value' | 'error', outcome: unknown): void => {
       if (!isOpen) return;
       isOpen = false;
+      source.isFailure = key === 'error' || hasFailingStatus(outcome);
       const settledAt = this.#clock.settling(sinceStart, --this.#openCalls > 0);
       this.#add(() => `{"settle":${call},"at":[${settledAt.join()}],"${key}":${this.#encode(outcome, source)}}`);
     };
@@ -119,7 +127,8 @@ export class ResultsLog {
       chunk: (bytes) => this.#addChunk(openBody(), bytes),
       endBody: () => this.#endBody(openBody(), true, () => '"end":"done"'),
       cancelBody: () => this.#endBody(openBody(), false, () => '"end":"unread"'),
-      failBody: (error) => this.#endBody(openBody(), false, () => `"error":${this.#encode(error, source)}`),
+      failBody: (error) =>
+        this.#endBody(openBody(), false, () => `"error":${this.#encode(error, { ...source, isFailure: true })}`),
     };
   }
 
@@ -138,7 +147,10 @@ export class ResultsLog {
 
   capture(name: string, key: 'value' | 'error', outcome: unknown): void {
     const at = this.#clock.now();
-    this.#add(() => `{"capture":${quote(name)},"at":[${at.join()}],"${key}":${this.#encode(outcome, { name })}}`);
+    this.#add(
+      () =>
+        `{"capture":${quote(name)},"at":[${at.join()}],"${key}":${this.#encode(outcome, { name, isFailure: key === 'error' })}}`,
+    );
   }
 
   /** The rows that a snapshot taken now has beyond those kept: the bodies as far as they were read, and the end. */
@@ -186,7 +198,7 @@ export class ResultsLog {
   }
 
   #encodeBody({ call, source, moments, chunks }: Body, isComplete: boolean, end: string): string {
-    const redacted = this.#redactor.pieces(chunks, isComplete, source.start);
+    const redacted = this.#redactor.pieces(chunks, isComplete, source);
     const kept = redacted.map((bytes, index): KeptChunk => [moments[index]!, encodeChunk(bytes)]);
     return `{"body":${call},"at":[${this.#clock.now().join()}],"chunks":${JSON.stringify(kept)},${end}}`;
   }

@@ -4,7 +4,7 @@ import { stringify } from 'devalue';
 import type { Fields } from '../../chain/entry.js';
 import { sha256 } from '../../chain/hash.js';
 import { MASKS } from '../../redact/marks.js';
-import type { Redactor } from '../../redact/redactor.js';
+import type { Redactor, ValueSource } from '../../redact/redactor.js';
 import { isOpaque } from '../../redact/rules/looks.js';
 import { Tagged, TooLargeError } from '../../redact/whole/copy.js';
 import { describe, type KeptInstance } from './describe.js';
@@ -27,16 +27,14 @@ function isJson(copy: unknown, seen = new Set<object>()): boolean {
 }
 
 /** Where a value came from. */
-export interface Source {
+export interface Source extends ValueSource {
   /** A capture's name or a call's tool. */
   name: string;
-  /** The call whose secrets the value may quote. */
-  start?: Fields;
 }
 
 /** Throws a RangeError if the value takes more than `maxChars`. */
 export function encodeValue(redactor: Redactor, value: unknown, maxChars: number, source?: Source): string {
-  const mask = (given: unknown): unknown => redactor.whole(given, describe, maxChars, source?.start);
+  const mask = (given: unknown): unknown => redactor.whole(given, describe, maxChars, source);
   try {
     // What `get_password` returns has no name but the tool's. What `reset_password` says in words is no secret.
     const isNamed = source && typeof value === 'string' && isOpaque(value);
@@ -104,7 +102,7 @@ export function argsEncoder(
   start?: Fields,
 ): ArgsEncoder {
   function encode(args: unknown, maxChars: number): string {
-    const json = stringifyComparable(redactor.whole(args, describe, maxChars, start), maxChars);
+    const json = stringifyComparable(redactor.whole(args, describe, maxChars, { start }), maxChars);
     if (redactor.options.redact?.args !== 'digest') return json;
     // A rerun's recorder has another key, so neither this digest nor the masks under it may depend on one.
     return JSON.stringify({ digest: sha256(json.replace(MASKS, '')) });

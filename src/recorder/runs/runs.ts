@@ -91,7 +91,7 @@ export class Runs {
   capture(name: unknown, fn: () => unknown): unknown {
     const [rerun, logs = []] = [currentRerun(), this.scope?.logs];
     if (!rerun && logs.length === 0) return fn();
-    const shown = this.#core.redactor.text(name, MAX_NAME_CHARS);
+    const shown = this.#core.redactor.name(name, MAX_NAME_CHARS);
     if (rerun) return rerun.capture(shown);
     let value: unknown;
     try {

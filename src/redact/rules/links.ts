@@ -1,22 +1,23 @@
 // Values that a name in the same text gives away. The names are found first, since most text has none.
 import type { Span } from '../marks.js';
-import { isTemplate, looksGenerated } from './looks.js';
-import { isSensitive, MAX_NAME_CHARS, type Scan, type Verdict, wordsOf } from './names.js';
+import { isTemplate, JUDGED_CHARS, looksLikePassword } from './looks.js';
+import { isSensitive, isToken, MAX_NAME_CHARS, type Scan, type Verdict, wordsOf } from './names.js';
 import { findOperand, isInSource, type Slot, type Syntax } from './operand.js';
+import { isReasonAt } from './reasons.js';
 import { findInBlock, findInBrackets, findInColumn } from './tables.js';
 
 /**
- * The value's syntax, what stands between the name and the value, and what must stand just before the name.
- * Every repeat is bounded, so that the search takes linear time.
+ * The value's syntax, what stands between the name and the value, what must stand just before the name, and
+ * the verdict if it is not the name's own. Every repeat is bounded, so that the search takes linear time.
  */
-type Link = [syntax: Syntax, between: RegExp, before?: RegExp];
+type Link = [syntax: Syntax, between: RegExp, before?: RegExp, verdict?: Verdict];
 
 /** Ways to give a value a name, other than `=` and `:`. The first that fits is taken. */
 export const LINKS: Record<string, Link> = {
   // Not before a redirection, or a help text's `TOKEN   what it is`.
   'flag and value': [
     'word',
-    /[ \t]{1,40}(?:\\\r?\n[ \t]{0,40}|<<< )?(?![=:]|[<>|]{0,2}\s|[A-Z_]{1,40}(?:\]| {2}|$)|(?:[a-z]{1,20} )?(?:is|isn't|be|to|and|or|for|from|if|in|the|when|with|which|will|was|options?|flags?|arguments?)(?![\w-]))/my,
+    /[ \t]{1,40}(?:\\\r?\n[ \t]{0,40}|<<< )?(?![=:]|[<>|]{0,2}\s|[A-Z_]{1,40}(?:\]| {2})|[A-Z_]{0,20}(?:PASSWORD|SECRET|TOKEN|KEY)$|(?:[a-z]{1,20} )?(?:is|isn't|be|to|and|or|for|from|if|in|the|when|with|which|will|was|options?|flags?|arguments?)(?![\w-]))/my,
     /(?:(?<![^\s"'={])--?|(?<!\w |[^\s"'={]):)$/,
   ],
   'flag and value in a list': ['literal', /["'],\s{0,40}(?!["']--?[a-z])/y, /["']--?$/],
@@ -39,21 +40,24 @@ export const LINKS: Record<string, Link> = {
   'multipart field': ['element', /"\r?\n(?:Content-[^\r\n]{1,100}\r?\n){0,3}\r?\n/y, /; name="$/],
   'Terraform variable': ['literal', /" \{[^{}]{0,300}?default {1,20}= /y, /variable "$/],
   'filling a field': ['literal', /[^\n()]{0,30}\)\.(?:fill|type|send_?keys)\(/iy],
+  'a selector and what is typed': ['literal', /[^\n(),]{1,20}, ?/y, /\.(?:fill|type)\([^\n(),]{1,40}$/],
+  'a symbol and a value': ['literal', /, {0,9}/y, /[\s(]:$/],
   // Not before another name, as in `['password', 'email']`.
   'pair in a call or a list': [
     'literal',
-    /["'],\s{0,40}(?!["'](?:[\w-]{0,20}(?:user|name|email|id|token|key|secret|password|cookie|authorization))["'])(?=(?:"[^"\n]{1,2000}"|'[^'\n]{1,2000}')\s{0,40}[)\]])/iy,
-    /(?:(?<!\bin |[=:] ?|\w)[([]|\b(?:(?:set|put|add|append|define|get_?env|environ\.get|fill|type)\w{0,12}|\w{0,12}header)\()\s{0,9}["']#?$/i,
+    /["'],\s{0,40}(?!["'](?:user(?:name)?|name|email|id|password|cookie|authorization|(?:[a-z]{1,20}_)?(?:token|key|secret))["'])(?=(?:"[^"\n]{1,2000}"|'[^'\n]{1,2000}')\s{0,40}[)\]])/iy,
+    /(?<!\bin )[([]\s{0,40}["']#?$/,
   ],
   'setter or constructor': [
     'literal',
     /\((?<=(?:\b(?:set|with|string )\w{1,60}|\.password|\.api_?key|\.assign)\()(?=b?(["'])[^\n"']{1,200}\1(?:, ?\d{1,3})?\))/iy,
   ],
+  'any other method or class': ['literal', /\((?<=(?:\.|new )\w{1,60}\()/y, undefined, 'doubtful'],
   'a quoted value that ends a statement': ['literal', / {0,9}(?=(["'])[^\s"']{4,200}\1;)/y, /(?:^|\n)[ \t]{0,40}$/],
   'fallback for a variable': ['literal', /["']?[\])]? (?:\|\||\?\?|or) (?=["'])/y, /(?:[[(]["']|[^"']|^)$/],
   directive: [
     'line',
-    /["']? {1,40}(?![=\s-])(?=(?:"[^"\n]{1,2000}"|'[^'\n]{1,2000}'|\S{1,2000})[ \t;]{0,9}(?:$|&&|machine ))/my,
+    /["']? {1,40}(?![=\s-])(?=(?:"[^"\n]{1,2000}"|'[^'\n]{1,2000}'|\S{1,2000})[ \t;]{0,9}(?:$|&&|machine |-|\| ))/my,
     /(?:\b(?:ENV|ARG|(?<!(?<!config|configure|secrets) )setx?|[Ss]et[Ee]nv|define|\w{1,12}_header|config)(?: -{1,2}\w{1,12}){0,3} {1,9}["']?(?:\S{0,40}:)?|\b(?:machine|login) \S{1,40}\s{1,9}|CONFIG SET )$/,
   ],
   macro: ['literal', /[ \t]{1,40}/y, /#\s{0,9}define\s{1,9}$/],
@@ -69,21 +73,20 @@ export const LINKS: Record<string, Link> = {
 };
 
 const ROWS = Object.values(LINKS);
-// Lists and conditions are full of names, so these need a name that is surely a secret's.
-const WEAK_ROWS = [LINKS['pair in a call or a list'], LINKS['fallback for a variable']];
 const NAME_CHAR = /[\w.\u3040-\ud7a3-]/;
 const REST_OF_NAME = /[\w\u3040-\ud7a3-]{0,100}(?:\.[A-Za-z_][\w-]{0,100}){0,8}/y;
-const GRANTED_TOKEN = /access|auth|api|refresh|bearer|session|srf|secret|private|bot|id_?token/i;
 const LEAD_CHARS = 96;
 // Groups: the sign with the space before it, and the space after it.
 const ASSIGNMENT =
   /\\?["'`*]{0,2}\]?(?:\[\d{0,4}\])?(?:\??: &?(?:'static )?[A-Za-z][\w.[\]| ]{1,30}(?= = ["']))?([ \t]{0,40}(?:(?::{1,3}|[?|]{2}|[?+.!\\])?={1,9}>?|:(?!:|\/\/)))(?:\*\* )?([ \t]{0,40})/y;
+const LONE_VALUE = /^(?![\w./-]{0,60}[Tt]est)(?:["']|[^\s"']+[ \t]*(?:[\r\n]|$))/;
 const CONSTANT = /^\d{1,4}(?:\s|$|[,;]|<<)/;
 const LINE_START = /(?:^|\n)(?:[ \t]*\d+[\t:→]|[\w./-]+:\d+:)?([+-]?[ \t]*(?:- |[<>#] )?)["']?$/;
-// A quoted value that has no name of its own, soon after the name or just before it.
-const LITERAL_AFTER =
-  /["']?(?: \w{1,12}| ?:)?(?: ?= ?)?[^\n"'`=:]{0,32}?(?:["']\w{1,60}["'], )?["']([^\s"'`\\$<>{}()[\],;]{12,256})["'](?!:)/dy;
-const LITERAL_BEFORE = /["']([^\s"']{6,60})["'](?:, \w{1,24}: ["']| ?[=!]==? ?)$/d;
+const WORD_AFTER = /(?: (?:is|was|of))?[\s"'`:=(]{1,6}([A-Za-z]{1,20})(?![\w-])/y;
+const NEAR_CHARS = 48;
+const LITERAL = /(["'`])([^\s"'`\\$<>{}()[\],;]{10,256})\1(?!:)/g;
+const OWN_NAME = /(?<![\w-])(?!(?:string|str|val|value|default|text)\b)[\w-]+["']?\]? ?(?:=>|[:=]) ?$/i;
+const COMPARED_BEFORE = /["']([^\s"']{6,60})["'] ?[=!]==? ?$/;
 
 /** `stems` finds a part of each name that may be sensitive, and has the global flag. */
 export function findAfterNames(text: string, stems: RegExp, scan: Scan, found: Span[]): void {
@@ -98,14 +101,17 @@ export function findAfterNames(text: string, stems: RegExp, scan: Scan, found: S
     const before = text.slice(Math.max(0, start - LEAD_CHARS), start);
     const name = text.slice(start, end);
     const verdict = verdictAt(name, before, text[end], scan);
-    if (!isSensitive(verdict)) continue;
+    if (!isSensitive(verdict) || (verdict !== 'listed' && isReasonAt(text, name, end, before))) continue;
+
+    WORD_AFTER.lastIndex = end;
+    const word = WORD_AFTER.exec(text)?.[1] ?? '';
+    if (scan.isPasswordWord(word)) found.push([WORD_AFTER.lastIndex - word.length, WORD_AFTER.lastIndex, 'here']);
 
     const slot = assignmentAt(text, name, end, before, verdict) ?? linkAt(text, name, end, before, verdict);
     const countBefore = found.length;
     if (slot) {
-      // In a program, a token may be a lexer's, and a name that only mentions a secret is mostly a setting's.
-      const isDoubted =
-        verdict === 'likely' || (/token$/i.test(name) && verdict === 'token' && !GRANTED_TOKEN.test(name));
+      // In a program, a name that only mentions a secret is mostly a setting's.
+      const isDoubted = verdict === 'likely' && !/auth$/i.test(name);
       if (isDoubted && slot.syntax !== 'query' && isInSource(text, end)) slot.verdict = 'doubtful';
       const indent = slot.syntax === 'line' ? LINE_START.exec(before)?.[1]!.length : undefined;
       from =
@@ -115,20 +121,35 @@ export function findAfterNames(text: string, stems: RegExp, scan: Scan, found: S
     }
     if (found.length > countBefore) continue;
     if (start >= tableEnd && /[,;|\t"`)\r\n ]/.test(text[end] ?? '')) tableEnd = findInColumn(text, start, scan, found);
-    if (verdict === 'secret' || verdict === 'token' || verdict === 'likely')
-      findNearby(text, start, end, before, verdict, found);
+    if (!/^keys?$/i.test(name) && verdict !== 'generated') findNearby(text, start, end, verdict, found);
   }
 }
 
-/** The last resort, for syntax that no row knows: `var apiKey string = "…"`, `secret = Buffer.from("…")`. */
-function findNearby(text: string, start: number, end: number, before: string, verdict: Verdict, found: Span[]): void {
-  LITERAL_AFTER.lastIndex = end;
-  const after = LITERAL_AFTER.exec(text);
-  if (after && looksGenerated(after[1]!)) found.push([...after.indices![1]!, 'call']);
-  const [from, to] = /["'=] ?$/.test(before.slice(-2)) ? (LITERAL_BEFORE.exec(before)?.indices![1] ?? [0, 0]) : [0, 0];
-  const isCompared = verdict === 'secret' && /= ?$/.test(before) && to > from && !isTemplate(before.slice(from, to));
-  if (isCompared || looksGenerated(before.slice(from, to)))
-    found.push([start - before.length + from, start - before.length + to, 'call']);
+/** The last resort, for syntax that no row knows: a quoted value with no name of its own, on the line of a secret's name. */
+function findNearby(text: string, start: number, end: number, verdict: Verdict, found: Span[]): void {
+  const reach = NEAR_CHARS + JUDGED_CHARS;
+  const before = text
+    .slice(Math.max(0, start - reach), start)
+    .split('\n')
+    .at(-1)!;
+  const line = before + text.slice(start, end + reach).split('\n', 1)[0]!;
+  const from = start - before.length;
+  const compared = verdict === 'secret' ? COMPARED_BEFORE.exec(before.slice(-LEAD_CHARS)) : null;
+  if (compared && !isTemplate(compared[1]!)) {
+    const at = from + before.lastIndexOf(compared[1]!);
+    found.push([at, at + compared[1]!.length, 'call']);
+  }
+  for (const { 0: literal, 2: value = '', index } of line.matchAll(LITERAL)) {
+    const at = from + index;
+    if (
+      at - end > NEAR_CHARS ||
+      start - (at + literal.length) > NEAR_CHARS ||
+      (at < start && start < at + literal.length)
+    )
+      continue;
+    if (looksLikePassword(value) && !OWN_NAME.test(line.slice(Math.max(0, index - NEAR_CHARS), index)))
+      found.push([at + 1, at + 1 + value.length, 'call']);
+  }
 }
 
 function verdictAt(name: string, before: string, next: string | undefined, scan: Scan): Verdict {
@@ -140,10 +161,9 @@ function verdictAt(name: string, before: string, next: string | undefined, scan:
     if (name === 'key' && before !== '') return 'likely';
   }
   if (!/^(?:key|token|phrase|code|secret|string|name|number|pass)$/i.test(name)) return verdict;
-  if (/^key$/i.test(name) && /cach(?:e|ing)[^\n]{0,30}$/i.test(before)) return 'public';
   // A name of two words: `API key: …`, `page token: …`. In `request token=…` the word before is no part of the name.
   const qualified = scan.verdictOn((/[A-Za-z]{1,16} $/.exec(before.slice(-17))?.[0] ?? '') + name);
-  return qualified === 'public' && next === '=' ? verdict : qualified;
+  return (qualified === 'public' && next === '=') || (isToken(qualified) && isToken(verdict)) ? verdict : qualified;
 }
 
 /** `name=value` and `name: value` in all their forms: shell, .env, URL, JSON, YAML, TOML, INI, HTTP, source code. */
@@ -158,7 +178,9 @@ function assignmentAt(text: string, name: string, end: number, before: string, v
   if (whole === ':' && /\s[/-]{1,2}$/.test(before)) return { at, syntax: 'word', verdict };
   // `secret:name` is a part of an ARN, an image's tag or a scope, and `PASS: name` is a test's result.
   const isGlued = whole === ':' && space === '' && !/["']/.test(text[end + 1] ?? '');
-  if ((isGlued && /[:/]$/.test(before)) || (/^P(?:ASS|ass)$/.test(name) && whole.startsWith(': ')))
+  const isTestResult =
+    /^P(?:ASS|ass)$/.test(name) && whole.startsWith(': ') && !LONE_VALUE.test(text.slice(at, at + 100));
+  if ((isGlued && /[:/]$/.test(before)) || isTestResult)
     return { at, syntax: 'sentence', verdict: verdict === 'generated' ? 'plain' : 'doubtful' };
   // An enumeration's member, or an error's number.
   if (
@@ -179,7 +201,7 @@ function linkAt(text: string, name: string, end: number, before: string, verdict
   const slot: Slot = {
     at: row[1].lastIndex,
     syntax: row[0],
-    verdict: WEAK_ROWS.includes(row) ? weaken(verdict) : verdict,
+    verdict: verdict === 'listed' ? verdict : (row[3] ?? verdict),
   };
   // Prose speaks of secrets, keys and credentials far more often than it gives one.
   const isPrecise = /pass(?:w|ph)\S*$|[a-z][_.-]?secret$|[a-z][ _.-]?key$/i.test(before.slice(-2) + name);
@@ -187,4 +209,5 @@ function linkAt(text: string, name: string, end: number, before: string, verdict
   return isVague ? { ...slot, verdict: 'doubtful' } : slot;
 }
 
-const weaken = (verdict: Verdict): Verdict => (['token', 'likely', 'cookie'].includes(verdict) ? 'doubtful' : verdict);
+const weaken = (verdict: Verdict): Verdict =>
+  isToken(verdict) || verdict === 'likely' || verdict === 'cookie' ? 'doubtful' : verdict;

@@ -23,19 +23,21 @@ const USUAL_PAIRS = `abcdgiklmnprstuvy baeilorsu cacehiklortu dadeiosu eabcdefgl
   iabcdefglmnoprstvz j kei ladeilostuy mabeimopsu nacdefginostuv obcdgilmnoprstuvw paeiloprstu qu racdegimnorstuy
   sacehilopstuy tacehilorstuy uabceilmnprst vaei waehio xpt yps ze`.split(/\s+/);
 
+/** How many of a word's pairs of letters are rare in words. */
+export function countOddPairs(given: string): number {
+  const word = given.toLowerCase();
+  let count = 0;
+  for (let i = 1; i < word.length; i++) if (!USUAL_PAIRS[word.charCodeAt(i - 1) - 97]!.includes(word[i]!, 1)) count++;
+  return count;
+}
+
 /** A long name that acronyms and numbers keep from being wordy: `SEC_PKCS12AddCertAndKey`, `glXGetFBConfigs`. */
 export function readsAsWords(whole: string): boolean {
   const given = whole.slice(0, JUDGED_CHARS);
   const text = /[a-z]/.test(given) ? given : given.toLowerCase();
-  const words = (text.match(/[A-Z]?[a-z]+/g) ?? []).map((word) => word.toLowerCase());
-  let [usual, unusual] = [0, 0];
-  for (const word of words) {
-    for (let i = 1; i < word.length; i++) {
-      if (USUAL_PAIRS[word.charCodeAt(i - 1) - 97]!.includes(word[i]!, 1)) usual++;
-      else unusual++;
-    }
-  }
-  return usual - 2 * unusual >= Math.max(7, text.length / 4) && !/(?:\d+\D+){5}/.test(text);
+  let score = 0;
+  for (const word of text.match(/[A-Z]?[a-z]+/g) ?? []) score += word.length - 1 - 3 * countOddPairs(word);
+  return score >= Math.max(9, text.length / 3) && !/(?:\d+\D+){5}/.test(text);
 }
 
 /** Like a name in a program, acronyms and all: `toJSON`, `Uint8Array`, and with `mayHaveDigits`, `v3.OAuth1`. */
@@ -60,7 +62,8 @@ export function namesASecret(value: string): boolean {
 // What a program fills in later: ${TOKEN}, $(cat file), {{ secrets.TOKEN }}; {user.pw}; %TOKEN%, %s, <your key>.
 const PLACEHOLDER = anyOf([
   /[$#]\{[^]*\}|\$\([^]*\)|\{\{[^{}]*\}\}|<%.*%>|\{%.*%\}/,
-  /\{(?:\d{0,2}|[a-z_][A-Za-z_]*\d?|[a-z\d]+_\w+|[A-Z_]+)(?:[.[(!:][^{}]*)?\}(?![a-z\d])/,
+  // ODBC puts a password in braces, so one word in them must be a likely name of a variable.
+  /\{(?:\w{0,4}|[A-Za-z_]*(?:[Kk]ey|oken|ass|pw|ecret|cred|auth|value|name|KEY|TOKEN|PASS|SECRET)[A-Za-z_]*\d?|[A-Za-z_]+(?:![rsa]|[.[(:][^{}]*))\}(?![a-z\d])/,
   /%[A-Z_]+%|%(?:\(\w+\)|\d\$)?[sdrvq](?!\w)|<[A-Za-z][\w .-]*>(?!\w)/,
 ]);
 const REFERENCES = [
@@ -76,7 +79,7 @@ const TEMPLATE = anyOf([
   /^(?:(?:[a-z]{2,6}[_-]){0,2}[xX]{3,}\.*|(?:[Yy]our|YOUR)[ _-][A-Za-z _-]+|\$[a-z]+|%\d|<[\w|]+(?:>|$))$|^\$\w+->/,
   anyOf([PLACEHOLDER], '^["\'(:/]{0,2}%'),
   /\[(?:\^|[^\]]{0,40}(?:a-[fz]|abcdef|A-[FZ]|0-9|\\[wds]))|\\[wdsS][+*{]|\(\?[:=!P<i]|(?:^|[(^])\.[*+]/,
-  /^[(~^<>=v]{0,2}\d{1,4}\.\d{1,6}(?:\.[\dx]{1,6}){0,2}(?:-[\w.-]{1,30})?(?:\)|\/go\.mod)?$|^\d{1,4}\.(?:day|hour|minute)/,
+  /^[(~^<>=v]{1,2}\d{1,4}\.\d{1,6}(?:\.[\dx]{1,6}){0,2}(?:-[\w.-]{1,30})?(?:\)|\/go\.mod)?$|^\d{1,4}\.(?:day|hour|minute)/,
 ]);
 
 /** It stands for a secret, or for the lack of one, and is none itself. */
@@ -99,8 +102,7 @@ export function isPath(value: string): boolean {
 // A URL, a time, a store's key such as `user:42:profile`, an email address, a colour, a memory address, an alphabet.
 const LOCATOR =
   /^(?:https?:\/\/|\d{4}-\d\d-\d\d[T:\d.Z+-]*$|[a-z][a-z_-]{1,20}[:/](?:[a-z_-]+[:/]|[\da-f-]+(?:$|[:/]))|[\w.+-]+@[a-z\d-]+\.[a-z.]+$|#[\da-fA-F]{6}$|0x[\da-fA-F]{1,16}>?$|\\u|ABCDEFGH[A-Z]{18}abcd[a-z]{22})/;
-const PLAIN_PIECE =
-  /^(?:.{0,4}|\d{1,13}|[A-Za-z][a-z]{1,11}|(?!secret|pass|hunter|token|admin)[a-z]{4,9}\d|[A-Z]{1,12}|\d+T\d+Z?|o[Aa]uth2|sha\d+|[a-z]{0,5}(?:key|val|value)\d{1,3}|[a-z]{3,6}2[a-z]{3,6}|[a-z]+token)$/;
+const PLAIN_PIECE = /^(?:.{0,4}|\d{1,13}|[A-Za-z][a-z]{1,11}|[A-Z]{1,12}|\d+T\d+Z?|o[Aa]uth2|sha\d+|(?:key|value)\d)$/;
 const CONSTANT_OR_CLASS =
   /^[A-Z]{2,12}(?:_[A-Z\d]{1,8}){2,8}$|^[A-Z]{1,23}$|^(?=\D*(?:\d\D*){0,2}$).*(?:Password|Token|Auth)/;
 
@@ -109,11 +111,20 @@ export function isOpaque(whole: string): boolean {
   const value = whole.slice(0, JUDGED_CHARS);
   if (value.length < 6 || /[\s\u0100-\uffff]/.test(value) || isPath(value) || LOCATOR.test(value)) return false;
   // `my-secret-key` says what it is.
-  if (/^[a-z\d-]*secret[a-z\d-]*$/.test(value)) return true;
+  if (/[a-z]-?secret|secret(?:-?[a-z\d]{2}|\d)|^secrets?$|[A-Z]-SECRET|SECRET-|[_-]key[_-][a-z\d]{6}/.test(value))
+    return true;
   const pieces = value.split(/[^A-Za-z0-9]+/);
   const isLicenceKey = pieces.length >= 4 && value.length >= 16 && /[A-Z]\d|\d[A-SU-Y]/.test(value) && !isWordy(value);
-  const odd = pieces.filter((piece) => !PLAIN_PIECE.test(piece) && !isName(piece));
-  return isLicenceKey || odd.some((piece) => piece.length < 16 || !isWordy(piece));
+  return isLicenceKey || pieces.some((piece) => !PLAIN_PIECE.test(piece) && !isName(piece));
+}
+
+/** Opaque, and not several words that are joined as in a slug or a program. A person may have made it up. */
+export function looksLikePassword(value: string): boolean {
+  if (!isOpaque(value) || isTemplate(value)) return false;
+  const pieces = value.slice(0, JUDGED_CHARS).split(/[_./-]/);
+  return (
+    pieces.length === 1 || !pieces.some((piece) => /^[a-z]{3,}$/.test(piece) && isWordy(piece)) || looksGenerated(value)
+  );
 }
 
 /** Opaque, and with no word in it, so neither a slug nor a name in a program. */

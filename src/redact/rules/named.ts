@@ -1,7 +1,7 @@
 // Whether a value is secret, given what its name says.
 import type { Span } from '../marks.js';
-import { isOpaque, isPath, isReference, JUDGED_CHARS, looksGenerated } from './looks.js';
-import { isSensitive, type Verdict } from './names.js';
+import { countOddPairs, isOpaque, isPath, isReference, JUDGED_CHARS, looksGenerated, namesASecret } from './looks.js';
+import { isSensitive, isToken, type Verdict } from './names.js';
 
 export const SCHEME =
   /^(?:bearer|basic|token|digest|negotiate|ntlm|bot|oauth|api-?(?:key|token)|key|ssws|splunk|dpop|hawk|[a-z]{2,12}-(?:auth-key|oauthtoken|api-key)|sharedkey|geniekey|aws4-hmac-sha256) +/i;
@@ -9,6 +9,8 @@ export const SEED_PHRASE = /^(?:(?!(?:the|and|for|are|was|not|with) )[a-z]{3,8} 
 // USDC or stETH, a contract's address, a count, or a piece of text as a tokenizer cuts it.
 const HARMLESS_TOKEN =
   /^(?:(?!TOKEN)[a-z]{0,2}[A-Z]{2,5}|0x[\da-fA-F]{40}|#[\da-fA-F]{6}|\W{1,4}|\d{1,2}| \w{1,12}|<\|?\/?\w+\|?>)$/;
+// PENDLE, 1INCH, wstETH, USDC.e, $WIF, BTC-USD. The group is its letters.
+const TICKER = /^(?:\$|10{0,6}|[a-z]{1,3})?([A-Z]{2,10})(?:\d|\.e|[-/](?:USD[CT]?|EUR|KRW|BTC|ETH|PERP))?$/;
 // What follows `credentials:` in a call of fetch, and words for a state, a type, a way to log in or a package's build.
 const SETTING =
   /^(?:include|omit|same-origin|inherit|required|optional|none|yes|no|on|off|enabled|disabled|accepted|string|function|object|read|write|bearer|basic|oauth2?|amd64\.?|arm64\.?|all|latest|[01])$/i;
@@ -21,6 +23,7 @@ const IMPERSONAL =
 // A UUID, an id after a label, or too short for a session's secret.
 const AN_ID = /[\da-f]{8}-[\da-f]{4}-|^[a-z]{2,10}[_-]|^(?:.{1,11}|[^A-Z]{1,23})$/;
 const COOKIE = /(?<=^|[;,] ?)([^=;,\s]{1,100})=("[^"\n]{0,1000}"|[^;\s]+)/g;
+const SESSION_COOKIE = /sess|sid|auth|token|jwt|key|secret|pass/i;
 const HARMLESS_COOKIE =
   /^\$?(?:path|port|domain|expires|max-age|samesite|priority|version|comment|theme|lang(?:uage)?|locale|tz|timezone|currency|consent)$/i;
 
@@ -43,9 +46,17 @@ function isSecret(value: string, verdict: Verdict): boolean {
   if (verdict === 'seed') return SEED_PHRASE.test(value) || (value.length >= 28 && isOpaque(value));
   if (value.length > JUDGED_CHARS) return true;
   if (verdict === 'likely' && LABEL.test(value)) return isOpaque(value);
-  if (verdict === 'token' && HARMLESS_TOKEN.test(value)) return false;
+  if (isToken(verdict) && HARMLESS_TOKEN.test(value)) return false;
+  if (verdict === 'token-or-coin' && isTicker(value)) return false;
   if (verdict === 'personal' && IMPERSONAL.test(value)) return false;
   return !SETTING.test(value) && !isPath(value);
+}
+
+/** A long ticker is a word, and a code of capital letters is none. */
+function isTicker(value: string): boolean {
+  const letters = TICKER.exec(value)?.[1];
+  if (letters === undefined || namesASecret(letters)) return false;
+  return letters.length <= 4 || countOddPairs(letters) <= letters.length / 4;
 }
 
 function findCookies(header: string): Span[] {
@@ -53,8 +64,14 @@ function findCookies(header: string): Span[] {
   if (/^[^=]*=+$/.test(header)) return findNamed(header, 'doubtful');
   if (cookies.length === 0) return findNamed(header, 'likely');
   return cookies.flatMap(({ 0: cookie, 1: name = '', 2: value = '', index }): Span[] => {
-    if (HARMLESS_COOKIE.test(name) || !isSecret(value, 'secret')) return [];
-    return [[index + name.length + 1, index + cookie.length, isOpaque(value) ? undefined : 'here']];
+    if (!isSecret(value, HARMLESS_COOKIE.test(name) ? 'doubtful' : 'secret') || /^domain$/i.test(name)) return [];
+    return [
+      [
+        index + name.length + 1,
+        index + cookie.length,
+        isOpaque(value) || SESSION_COOKIE.test(name) ? undefined : 'here',
+      ],
+    ];
   });
 }
 
@@ -62,5 +79,5 @@ function findCookies(header: string): Span[] {
 export function isSecretNumber(digits: string, verdict: Verdict): boolean {
   if (verdict === 'private' || verdict === 'listed') return true;
   if (verdict === 'secret') return /^-?\d{3}/.test(digits);
-  return (verdict === 'token' || verdict === 'likely' || verdict === 'personal') && /^-?\d{4}/.test(digits);
+  return (isToken(verdict) || verdict === 'likely' || verdict === 'personal') && /^-?\d{4}/.test(digits);
 }

@@ -4,6 +4,8 @@ export type Verdict =
   | 'plain'
   /** It describes something, as `type` and `user` do, and is no secret even inside `credentials`. */
   | 'descriptive'
+  /** Descriptive too. A path under it is a URL's, and not a file's. */
+  | 'url'
   /** An id, a hash or a cursor: it may look random and is still harmless. */
   | 'public'
   /** Doubtful in a URL or a form, as `sig` and `code` are, and plain elsewhere. */
@@ -18,6 +20,8 @@ export type Verdict =
   | 'likely'
   /** A secret, unless it is a ticker symbol, an address or a count. */
   | 'token'
+  /** The same under the bare name `token`, which trading bots give to any coin. */
+  | 'token-or-coin'
   | 'cookie'
   | 'secret'
   /** Personal data, when `redact.personal` is on. */
@@ -33,6 +37,8 @@ export interface Scan {
   verdictOn(name: string): Verdict;
   /** Whether `redact.allow` lists this name or value. */
   isAllowed(text: string): boolean;
+  /** Whether the process has this common word as a password. */
+  isPasswordWord(word: string): boolean;
   /** Runs the rules on text that was decoded out of the text being scanned. */
   holdsSecret(decoded: string): boolean;
 }
@@ -58,43 +64,42 @@ const PUBLIC = setOf(`id ids uid uuid guid ulid cid oid arn hash hashes digest d
   fingerprint thumbprint cursor after before next prev offset marker continuation nonce address addr account mint
   commit revision rev ref version trace traceparent txid tx image thumbnail blob pubkey certificate cert challenge
   signature slug model branch tag sku kid sitekey boundary`);
-const DESCRIPTIVE =
-  setOf(`name names type types kind path paths file filename dir directory url uri endpoint host hostname
+const DESCRIPTIVE = setOf(`name names type kind path paths file filename dir directory host hostname
   domain port region user username login email owner scope scopes description title label format method mode scheme
   provider source algorithm alg count length len size limit usage budget used remaining expires expiry expiration
-  expired ttl at in time timeout lifetime age date status state error message msg reason policy rule rules required enabled
-  prefix suffix hint env var symbol decimals index location strategy issuer audience role site namespace
-  class backend manager handler callback pattern regex re prompt template view form help iterations rounds attempts
-  hashers validators strength days seconds ms`);
+  expired ttl at in time timeout lifetime age date status state error message reason policy rule rules required enabled
+  prefix suffix hint env var symbol decimals index location strategy issuer audience role site namespace`);
+// As those, but a random value under `secret_manager` or `token_template` may be the secret itself.
+const MOSTLY_DESCRIPTIVE = setOf(`types msg class backend manager handler callback pattern regex re prompt template view
+  form help iterations rounds attempts hashers validators strength days seconds ms`);
 // What makes a `key`, a `token` or a `pass` one that opens nothing.
 const HARMLESS_KEYS = setOf(`public pub publishable site sort partition primary foreign unique range hash row cache
   idempotency idempotence dedup dedupe deduplication object s bucket file storage routing shard group lookup search
   index map issue project parameter config setting translation message i18n meta ctrl shift alt hot short query lock
-  start end next last evaluated item record entity parent task job event metric flag feature tag partial host websocket recv
-  result`);
+  start end next last evaluated item record entity parent task job event metric flag feature tag partial host websocket recv`);
 const HARMLESS_TOKENS = setOf(`page paging pagination next prev previous continuation continue cursor sync delta resume
   skip scroll forward backward starting idempotency request cancel cancellation progress change lock fencing eos bos pad unk
   sep cls mask stop start end first last per max min num total input output prompt completion cached reasoning special
   from to base quote sell buy unexpected design`);
-const HARMLESS_PASSES = setOf(`first second last single multi render boarding proxy fastcgi test tests must should will
-  map gpio version to all n num total forward backward low high band by com sur tres over under encom sub`);
+const HARMLESS_PASSES = setOf(`first second last single multi render boarding proxy fastcgi test tests must map gpio
+  version by com sur tres over under encom sub`);
 const SECRET_KEYS = new RegExp(
   '(?:api|access|secret|priv(?:ate|acy)?|signing|(?:en|de)crypt(?:ion|ed)|master|licen[sc]e|auth(?:entication)?|account|' +
-    'app(?:lication)?|client|consumer|subscription|service|role|admin|shared|deploy|ssh|hmac|jwt|webhook|wallet|' +
+    'app(?:lication)?|client|consumer|subscription|service|role|admin|session|shared|deploy|ssh|gpg|pgp|hmac|jwt|webhook|wallet|' +
     'functions|developer|write|server|crypto|cipher|aes|tls|ssl|recovery|unseal|security|fernet|ingest|insert)keys?$',
 );
 const SECRET_ENDINGS = new RegExp(
   '(?:passw(?:(?:or)?ds?)?|pass(?:phrase|code|wort|key)|secrets?|credentials?|mnemonic|(?:seed|recovery|secret)(?:phrase|words)|' +
     '(?:store|key|db|ssh|user|admin|root|smtp|require)pass|pwd|masterauth|secretkeybase|keyrefs?|(?:passw(?:or)?d|pwd)hash|' +
-    '(?:auth|recovery|backup|mfa|otp|totp|security|access|pin)codes?|codeverifier|clientassertion|' +
+    '(?:auth(?:orization)?|recovery|backup|mfa|otp|totp|security|access|pin)codes?|codeverifier|clientassertion|' +
     'authorization|jsessionid|sessid|connectsid|snmpcommunity|docker(?:cfg|config(?:json)?)|accesssignature|samlresponse|' +
     'kennwort|contrasena|senha|motdepasse|wachtwoord|비밀번호|密码|パスワード)$',
 );
 const SECRET_WORDS = setOf('pw pword pswd psk otp totp cvv cvc cred creds sessionid');
 const DOUBTFUL_WORDS = setOf('pat tokens pepper salt license community');
 const GRANT_WORDS = setOf('sig code sid ticket hmac appid');
-const SWITCH = /^(?:has|is|use|needs?|requires?|allow|no|include|show|ask|skip|enable|disable|with|header|max|min)$/;
-const FAULT = /^(?:invalid|unknown|missing|expired|bad|not|no)$/;
+const SWITCH = /^(?:has|is|use|needs?|requires?|allow|no|include|show|ask|skip|enable|disable)$/;
+const ERROR_CLASS = /(?:^|[a-z])(?:Invalid|Unknown|Missing|Expired|Bad|Not?)[A-Z][a-z]/;
 const PRIVATE = /^(?:(?:private|secret|hidden)\w*)?goals?$/;
 
 /** `X-API-Key`, `apiKey` and `API_KEY_2` all end in `api`, `key`. */
@@ -110,7 +115,7 @@ export function verdictOn(name: string): Verdict {
   while (words.length > 1 && NEUTRAL.has(words.at(-1)!)) words.pop();
   const verdict = verdictOnWords(words);
   // `has_password` and `--no-auth` name a switch, and `InvalidToken` an error.
-  return isSensitive(verdict) && (SWITCH.test(words[0]!) || words.some((word) => FAULT.test(word)))
+  return isSensitive(verdict) && (SWITCH.test(words[0]!) || (/^[A-Z]/.test(name) && ERROR_CLASS.test(name)))
     ? 'doubtful'
     : verdict;
 }
@@ -126,15 +131,19 @@ function verdictOnWords(words: string[]): Verdict {
   if (head.endsWith('pass') || head === 'pin') return HARMLESS_PASSES.has(qualifier) ? 'plain' : 'token';
   if (/cookies?$/.test(head)) return 'cookie';
   if (/tokens?$/.test(head) && HARMLESS_TOKENS.has(qualifier)) return 'public';
+  if (joined === 'token') return 'token-or-coin';
   if (/token$|^(?:[cx]srf|jwt|bearer)$/.test(head) || /(?:oauth|amz|goog|hub)signature$/.test(joined)) return 'token';
   if (/keys?$/.test(head)) return HARMLESS_KEYS.has(qualifier) ? 'public' : 'doubtful';
   if (/^auth(?:entication)?$/.test(head) || /accesskeyid$|^(?:twofactor|m?fa)$/.test(joined)) return 'likely';
   if (head === 'seed' || joined === 'phrase') return 'seed';
-  if (DOUBTFUL_WORDS.has(head) || /secret(?:uu)?id$|authorizationcode$/.test(joined)) return 'doubtful';
+  if (DOUBTFUL_WORDS.has(head) || /secret(?:uu)?id$/.test(joined)) return 'doubtful';
   if (/^(?:session|api|access)$/.test(head)) return 'generated';
   if (GRANT_WORDS.has(joined) || head === 'sig') return 'grant';
   if (PUBLIC.has(head) || /public$|clid$/.test(joined)) return 'public';
+  if (/^(?:url|uri|href|endpoint)$/.test(head)) return 'url';
   if (DESCRIPTIVE.has(head)) return 'descriptive';
+  if (MOSTLY_DESCRIPTIVE.has(head))
+    return /passw|secret|token|key|credential/.test(joined) ? 'doubtful' : 'descriptive';
   if (/passw(?:or)?d(?!less)|secret(?!ar|ion)|apikey|accountkey/.test(joined)) return 'likely';
   return /token(?!i[sz])|accesskey|privatekey|credential/.test(joined) || words[0] === 'key'
     ? 'doubtful'
@@ -145,7 +154,13 @@ function verdictOnWords(words: string[]): Verdict {
 
 /** Whether a value under this verdict may be masked for its name alone. */
 export function isSensitive(verdict: Verdict): boolean {
-  return verdict !== 'plain' && verdict !== 'descriptive' && verdict !== 'public' && verdict !== 'grant';
+  return (
+    verdict !== 'plain' && verdict !== 'descriptive' && verdict !== 'url' && verdict !== 'public' && verdict !== 'grant'
+  );
+}
+
+export function isToken(verdict: Verdict): boolean {
+  return verdict === 'token' || verdict === 'token-or-coin';
 }
 
 /** The verdict on a field inside an object that is itself under `outer`. */

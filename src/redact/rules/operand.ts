@@ -1,8 +1,17 @@
 // What follows a name such as `password` in a text is often no value, but code or the rest of a sentence.
 import type { Span } from '../marks.js';
-import { anyOf, isName, isOpaque, isTemplate, JUDGED_CHARS, looksGenerated, namesASecret } from './looks.js';
+import {
+  anyOf,
+  isName,
+  isOpaque,
+  isTemplate,
+  JUDGED_CHARS,
+  looksGenerated,
+  looksLikePassword,
+  namesASecret,
+} from './looks.js';
 import { findNamed, SCHEME, SEED_PHRASE } from './named.js';
-import type { Verdict } from './names.js';
+import { isToken, type Verdict } from './names.js';
 
 /** How a value without quotes ends, and how much it takes to believe that it is one. */
 export type Syntax =
@@ -49,13 +58,19 @@ const EXPRESSION =
 const ARGUMENTS = /^.(?:["'`\s[({]|$|[)\]}](?![\w!#$%@^])|[*&:-]?[\w.$]*(?:[)\]>}]+(?![\w!#$%@^)\]>])|[([=:, ]))/;
 // The name of a variable, a header or a field, a single letter, a file's text, or what follows a closing quote.
 const NOT_A_LITERAL =
-  /^(?:[A-Z]+(?:_[A-Z]+)+|_[a-z_]+|[Xx]-[A-Z][\w-]+|(?:\w+-)?(?:Authorization|Cookie)(?:: )?|[A-Za-z]|\d|str|_[A-Za-z]+|[),;.]+\s[^]*|\$\{[^]*|\\?\r?\n[^]* [^]*| (?:[a-z]+|\+)[ ,][^]*|\w+ )$/;
+  /^(?:(?=.*(?:PASS|SECRET|TOKEN|KEY|AUTH|CRED))[A-Z]+(?:_[A-Z]+)+|_[a-z_]*(?:pass|secret|token|key|auth)[a-z_]*|[Xx]-[A-Z][\w-]+|(?:\w+-)?(?:Authorization|Cookie)(?:: )?|[A-Za-z]|\d|str|[),;.]+\s[^]*|\$\{[^]*|\\?\r?\n[^]* [^]*| (?:[a-z]+|\+)[ ,][^]*|\w+ )$/;
+// Only what no settings file, log or sentence has.
 const SOURCE_CODE = anyOf([
-  /(?:^|[\n\t:;{+-])\s{0,40}(?:def|class|func|fn|function|const|let|var|my(?= \$)|return|import|export(?= [a-z{])|elif|assert|pub|struct|typedef|#define|type(?= \w+ =)) [\w({$]/,
-  /\$this\b|\bexports\.\w|\b(\w{2,40})(?:=|: (?=\w+,\r?\n))\1,|\n {4,12}\w{1,40}=[\w.]{1,60},\r?\n|\w \? \w.{0,80} : /,
-  /\n[A-Z_]{1,60} = \d.{0,20}\r?\n[A-Z_]{1,60} = \d|\n {4}\w{1,60} = ".{0,60}"\r?\n {4}\w{1,60} = "/,
-  /\b(?:self|this)\.\w|\bif .*[:{]\r?\n|\) ?[:{;,]\r?\n|\w\((?:\{|\r?\n)|\) => |:param |\n +\* |\w :?= [\w.]+[([]|\w\[["']\w+["']\] = [a-z_]+\r?\n/,
+  /\b(?:def|func|fn|function) (?:\([^()\n]{1,60}\) )?[\w$]{1,60}(?:<[^<>\n]{1,40}>)?\(|\b(?:const|let|var|my) (?:mut )?[\w$]{1,60}(?:: [^\n=]{1,40})? = /,
+  /\b(?:class|struct|interface) [A-Z]\w{0,60}(?:\([\w., ]{0,80}\))?(?::| \{)\r?\n|\b(?:self|this|exports)(?:\.|->)[\w#]{1,60}(?:\(| = |[,;)])/,
+  /\b(\w{2,40})(?:=|: (?=\w+,\r?\n))\1,|\n {4,12}\w{1,40}=[\w.]{1,60},\r?\n|\) ?[{;,]\r?\n|\w\((?:\{|\r?\n)|\) => |:param /,
+  /\n[ \t]{1,40}(?:if .{1,100}:\r?\n|return [\w.]{1,60}[(;\r\n])|\w :?= [\w.]{1,60}[([]/,
 ]);
+// An assignment in a block or after a keyword. A settings file puts its names at the start of the line.
+const STATEMENT = /(?:[ \t.$(][\w$]{1,100}(?:["']\])? ?:?= |[(,]\s{0,40}\w{1,100}=|\breturn .{0,100})$/;
+const TYPE_NAME = /^(?=.*(?:Secret|Token|Password|Key|Credential|Auth|Cookie))(?:[A-Z][a-z]+){1,2}$/;
+// As of a package that is called `jsonwebtoken` or `cookie`.
+const VERSION = /^\d{1,4}\.\d{1,6}(?:\.[\dx]{1,6}){1,2}(?:-[\w.-]{1,30})?$/;
 const CONTEXT_CHARS = 300;
 const SMALL_WORDS = `an?|the|is|are|was|not?|must|should|can(?:not)?|does|has|this|that|it|you|your|please|see|use|set|enter
   |too|to|of|for|and|or|if|in|with|will|be|from|when|as|by|option|flag|argument|parameter|(?:un)?expected|(?:in)?valid|ok
@@ -77,7 +92,7 @@ export function findOperand(text: string, slot: Slot, found: Span[]): number {
   const first = locate(text.slice(at, at + JUDGED_CHARS));
   const value = first ? text.slice(at + first[0], at + first[1]) : '';
   if (!first || findNamed(value, verdict).length === 0) return at;
-  if (verdict !== 'listed' && repeatsName(value, before) && isInSource(text, at)) return at;
+  if (verdict !== 'listed' && verdict !== 'secret' && /["']/.test(text[at]!) && VERSION.test(value)) return at;
   const [start, end] = (first[1] >= JUDGED_CHARS - 8 && locate(text.slice(at))) || first;
   for (const [from, to, reach] of findNamed(text.slice(at + start, at + end), verdict)) {
     found.push([at + start + from, at + start + to, syntax === 'sentence' ? 'call' : reach]);
@@ -85,18 +100,13 @@ export function findOperand(text: string, slot: Slot, found: Span[]): number {
   return at + end;
 }
 
-/** In a program, such a value is a label: `cookie = "cookie"`. */
-function repeatsName(value: string, before: string): boolean {
-  if (!/^[A-Za-z_-]{4,40}$/.test(value) || !namesASecret(value)) return false;
-  const [name = ''] = /[\w-]*(?=\W{1,8}$)/.exec(before.slice(-60)) ?? [];
-  return name.toLowerCase().replace(/[_-]/g, '').includes(value.toLowerCase().replace(/[_-]/g, ''));
-}
-
 function locateQuoted(rest: string, before: string, { verdict, syntax }: Slot): Span | undefined {
   const [{ length: start }, quote = ''] = OPENING_QUOTE.exec(rest)!;
   // The quote may close a string that holds the name, as in `"token=" + token` and `input("Password: ")`.
   const isInString = before.slice(before.lastIndexOf('\n') + 1).split(quote).length % 2 === 0;
-  if (isInString && start === quote.length && AFTER_A_STRING.test(rest.slice(start, start + 2))) return undefined;
+  const mayClose = isInString && start === quote.length && AFTER_A_STRING.test(rest.slice(start, start + 2));
+  if (mayClose && !looksGenerated(/^[\w+/=%&|<>:.-]*(?=["'])/.exec(rest.slice(start, JUDGED_CHARS))?.[0] ?? ''))
+    return undefined;
   const end = closingQuote(rest, start, quote, isInString);
   const value = rest.slice(start, Math.min(end, JUDGED_CHARS)).replace(SCHEME, '');
   if (syntax === 'sentence' && (value.includes(' ') || !isOddWord(value, verdict, quote !== '`'))) return undefined;
@@ -140,29 +150,28 @@ function locateBare(rest: string, before: string, { at, verdict, syntax }: Slot,
   const span: Span = [start, start + word.length];
   if (pattern !== WORD) return span;
   if (start > 0) return isOpaque(word) || !PROSE.test(operand.slice(0, word.length + 5)) ? span : undefined;
-  const isCode = isInSource(text, at);
-  if (isExpression(opening, before, syntax, isCode)) return undefined;
+  if (isExpression(opening, before, syntax, isInSource(text, at))) return undefined;
   if (syntax === 'word') return span;
-  // In a program, only a password is believed without quotes or a random look.
-  if (isCode && verdict !== 'secret' && verdict !== 'listed' && !looksGenerated(word)) return undefined;
   if (syntax === 'sentence') return isOddWord(word.replace(/[.:]$/, ''), verdict, false) ? span : undefined;
 
   // A line of its own may hold a passphrase. In mid-line, a word that another follows starts a sentence.
-  const isLine = syntax === 'line' && verdict !== 'token' && verdict !== 'doubtful';
+  const isLine = syntax === 'line' && !isToken(verdict) && verdict !== 'doubtful';
   const line = isLine ? rest.slice(0, upTo(REST_OF_LINE)[1]) : word;
   const isProse =
     PROSE.test(line.slice(0, JUDGED_CHARS)) || /^[A-Z]\w* (?:password|secret|token|key|\S+ \S+ \S+ )/.test(line);
   if (isOpaque(word) || verdict === 'listed')
     return line.includes(' ') && !isProse && !/[=:]/.test(line) ? [0, line.length] : span;
   const goesOn = line === word && /^[\p{L}_-]+(?:'[a-z]+)?[.,;:]? \p{L}+(?![\w=:])/u.test(opening);
-  if (isProse || goesOn || (isCode && !/[a-z]\d/.test(word))) return undefined;
+  if (isProse || goesOn) return undefined;
   return line.includes(' ') ? [0, line.length] : span;
 }
 
 /** Whether `opening` is a variable, a member or a call. Straight after `name=` that takes more: shells write values so. */
-function isExpression(opening: string, before: string, syntax: Syntax, isCode: boolean): boolean {
-  const isTight = syntax === 'word' && !(isCode && /[(,]\s{0,40}\w+=$/.test(before.slice(-100)));
+function isExpression(opening: string, before: string, syntax: Syntax, isNearCode: boolean): boolean {
+  const isTight = syntax === 'word' && !(isNearCode && /[(,]\s{0,40}\w+=$/.test(before.slice(-100)));
   const [whole = '', path, call, closers = ','] = EXPRESSION.exec(opening) ?? [];
+  // Settings are often quoted beside code, so the line itself must read as a statement too.
+  const isCode = isNearCode && (/^[,;)]/.test(closers) || STATEMENT.test(before) || TYPE_NAME.test(path ?? ''));
   if (!path) return !isTight && /^(?:[([{][\w#]{0,30}[\s,.:)\]]|\/[[^(]|https?:\/\/|0x\w{1,8}\b)/.test(opening);
   const isMember = /\.|::|->/.test(path);
   // `password1` is a variable in a program, and a password anywhere else.
@@ -172,15 +181,18 @@ function isExpression(opening: string, before: string, syntax: Syntax, isCode: b
   if (/^(?:self|this|os|process|config|settings|args|options|env|var|secrets)\.|\?\./.test(path)) return true;
   if (!isVariable) return isCode && !isTight && /[._]/.test(path) && !looksGenerated(path);
   const isInList = /^[,)]/.test(closers) || (!isTight && /^[;}]/.test(closers));
-  if (isTight) return isInList && (isMember || closers[0] === ')' || before.endsWith(`${path}=`));
+  if (isTight)
+    return (
+      isInList && (isMember || (closers[0] === ')' && (isCode || namesASecret(path))) || before.endsWith(`${path}=`))
+    );
   // After a quoted name, a string would be quoted too.
   const looksLikeCode = namesASecret(path) || /[a-z][A-Z]/.test(path) || closers[0] === ';' || /["']: $/.test(before);
   // In YAML, words joined by dots are a value.
   const isDottedValue =
-    syntax === 'line' &&
-    before.endsWith(': ') &&
+    syntax !== 'word' &&
+    !/= ?$/.test(before) &&
     /^[a-z.]+$/.test(whole) &&
-    !closers &&
+    /^["']?$/.test(closers) &&
     !namesASecret(path.split('.').at(-1)!);
   return (
     isCode ||
@@ -192,8 +204,8 @@ function isExpression(opening: string, before: string, syntax: Syntax, isCode: b
 
 /** In a sentence, what can be told from the words around it. Only a password may be short, or a plain word in quotes. */
 function isOddWord(word: string, verdict: Verdict, isQuoted: boolean): boolean {
-  if (/=["']|^\/|\(\w/.test(word)) return false;
-  if (verdict !== 'secret') return looksGenerated(word) && word.length >= 12;
+  if (/=["']|\(\w/.test(word)) return false;
+  if (verdict !== 'secret') return looksLikePassword(word);
   const hasDigit = /^(?!(?:sha|md|utf|base|aes|rfc)-?\d)(?=.*\d)[\w!@#$%^&*]+$/i.test(word);
-  return looksGenerated(word) || (word.length >= 4 && (hasDigit || (isQuoted && !namesASecret(word))));
+  return looksLikePassword(word) || (word.length >= 4 && (hasDigit || (isQuoted && !namesASecret(word))));
 }

@@ -1,6 +1,6 @@
 // Secrets that only their position gives away: in a URL, a statement, or the arguments of a known program.
 import type { Span } from '../marks.js';
-import { isOpaque, isTemplate, looksGenerated, namesASecret } from './looks.js';
+import { isOpaque, isTemplate, looksLikePassword, namesASecret } from './looks.js';
 import type { Verdict } from './names.js';
 import { findOperand } from './operand.js';
 
@@ -24,21 +24,21 @@ export const PLACES: Record<string, Place> = {
   // Not an address after a label, as in `to:ada@example.com`, nor a package's version or an image's digest.
   'user, password and host with no scheme': [
     ['@'],
-    /@(?<=(?:^|[\s"'`=(]|(?<!:)\/\/)(?!(?:mailto|sips?|xmpp|npm|patch|git|to|from|b?cc|e?mail|acct|author|group|serviceAccount):|\d{4}-)[\w.%-]{1,64}:(?!\/\/|:)([^\s/"']{3,64})@)(?:(?:tcp|unix)\(|\/|localhost|(?:\d{1,3}\.){3}\d|(?!sha\d)[a-z\d][\w-]{0,63}(?:\.[a-z]|[\w.-]{0,100}(?::\w|\/)))/dgi,
+    /@(?<=(?:^|[\s"'`=(]|(?<!:)\/\/)(?!(?:mailto|sips?|xmpp|npm|patch|git|to|from|b?cc|e?mail|acct|author|group|serviceAccount):|\d{4}-)[\w.%-]{1,64}:(?!\/\/|:)([^\s/"']{3,64}|[^\s"']{3,200}(?=@(?:tcp|unix)\())@)(?:(?:tcp|unix)\(|\/|localhost|(?:\d{1,3}\.){3}\d|(?!sha\d)[a-z\d][\w-]{0,63}(?:\.[a-z]|[\w.-]{0,100}(?::\w|\/)))/dgi,
   ],
   'Oracle DSN': [
     ['oracle:', 'sqlplus', 'pdp '],
     /(?:jdbc:oracle:\w{1,8}:|\b(?:sqlplus|expdp|impdp) (?:-\w )?)\w{1,64}\/(\S{1,200})@/dg,
   ],
   '.pgpass line': [
-    [':543', ':*:'],
+    [':'],
     /^[\w.*-]{1,253}:(?:\d{4,5}|\*):[A-Za-z_*][\w*-]{0,63}:[A-Za-z_*][\w*-]{0,63}:(\S{1,256})$/dgm,
   ],
   'Slack webhook': [['hooks.slack'], /hooks\.slack\.com\/[a-z]{1,12}\/(?:[A-Z\d]{1,20}\/){1,3}(\w{8,400})/dg],
   'a key in a URL’s path': [
-    ['://'],
+    ['/'],
     /\/(?:(?:\/hooks?\.[\w.-]{1,60}|IncomingWebhook|web-?hooks?\w{0,2}|hooks?)\/(?:(?:[a-z-]{1,20}|[\dA-Z]{1,20})\/){0,5}|(?:(?<=(?:infura\.io|alchemy(?:api)?\.(?:com|io))(?:\/ws)?\/)v\d|with\/key|api-?key|token|reset(?:-password)?|password-reset|magic(?:-link)?|verify|invite|v1\/input)\/|(?<=(?:quiknode\.pro|hc-ping\.com)\/))(?!0x|[\w@/-]{0,100}\.[a-z])([\w@/-]{12,400})/dg,
-    looksGenerated,
+    looksLikePassword,
   ],
   'Bearer and a token': [
     ['earer ', 'EARER '],
@@ -50,16 +50,22 @@ export const PLACES: Record<string, Place> = {
   ],
   'Bearer and one word': [
     ['earer '],
-    /earer (?<=(?:^|["'])[Bb]earer )(?![Tt]okens?\b|TOKEN|JWT|[Aa]uth[a-z]{0,12}\b)([^\s"']{3,200})(?=$|["'])/dg,
+    /earer (?<=Bearer |(?:^|["'])bearer (?=\S{3,200}(?:$|["'])))(?!(?:[Tt]okens?|TOKEN|JWT|[Aa]uth[a-z]{0,12}|[a-z]{1,3}|scheme|header|prefix|credentials?|bonds?|with|from)(?![\w-]|[.:]\w)|\w{1,20}="|[$#]?[{(<])([^\s"'`\\,;)]{3,200})(?<![.:])/dg,
   ],
-  'Basic and a login': [['Basic '], /\bBasic {1,9}([A-Za-z\d+/]{8,4000}={0,2})/dg, looksGenerated],
+  'Basic and a login': [['Basic '], /\bBasic {1,9}([A-Za-z\d+/]{8,4000}={0,2})/dg, looksLikePassword],
+  // A key with a line break in it is refused by `Headers` and by node-fetch, before any request exists.
+  'a header that a client refuses': [
+    ['header value'],
+    /"(?:[Bb]earer |Basic |Bot )?([^"]{1,4000})" is an invalid header value|(?:^|Error: )(?:Bearer )?((?:(?!Error: )[^]){1,1000}?) is not a legal HTTP header value/dg,
+    (value) => value.split(/\s+/).some(isOpaque),
+  ],
   'SQL and PowerShell passwords': [
     ['IDENTIFIED', 'identified', 'SecureString'],
     /\b(?:identified (?:with \w{1,40} )?(?:by|as)(?: password)?|ConvertTo-SecureString(?: -String)?) {1,9}(?:'((?:[^'\n]|''){1,256})'|"([^"\n]{1,256})")/dgi,
   ],
   'SQL keyword and password': [
-    ['PASSWORD', 'SECRET ', 'IDENTIFIED BY', "password '"],
-    /\b(?:(?:PASSWORD(?: FOR \S{1,100} =)?|SECRET|(?:with|encrypted|login) password)(?: |\()[NE]?'((?:[^'\n]|''){1,256})'(?![\w'])|IDENTIFIED BY (?!RANDOM|PASSWORD|VALUES)(\w{1,64}))/dg,
+    ['PASSWORD', 'SECRET ', 'IDENTIFIED BY', "password '", 'password "'],
+    /\b(?:(?:PASSWORD(?: FOR \S{1,100} =)?|SECRET|(?:with|encrypted|login|set|user \S{1,64}) password)(?: |\()[NE]?(?:'((?:[^'\n]|''){1,256})'|"([^"\n]{1,256})")(?![\w'])|IDENTIFIED BY (?!RANDOM|PASSWORD|VALUES)(\w{1,64}))/dg,
   ],
   'a line of Redis or FTP that logs in': [
     ['AUTH ', 'PASS '],
@@ -67,16 +73,16 @@ export const PLACES: Record<string, Place> = {
   ],
   'user and password in a call': [
     ["', '", '", "', "','", '","'],
-    /\((?<=(?:basic_?auth|digestauth|\.login|\.authenticate|credentials?|getConnection|mysqli(?:_connect)?|PDO)\()(?:[^,()\n]{1,200}, ?)?["'][^"'\n]{1,100}["'], ?["']([^"'\n]{1,200})["']\)/dgi,
+    /\((?<=(?:auth|login|authenticate|credentials?|getConnection|mysqli(?:_connect)?|PDO)\()(?:[^,()\n]{1,200}, ?)?["'][^"'\n]{1,100}["'], ?["']([^"'\n]{1,200})["']\)/dgi,
   ],
-  'Redis and IMAP logins': [
-    ['AUTH ', 'LOGIN '],
-    /\b(?:AUTH (?:PLAIN|default)|LOGIN \S{1,100}) ([^\s"'\\]{6,400})/dg,
+  'Redis, FTP and IMAP logins': [
+    ['AUTH ', 'LOGIN ', 'PASS '],
+    /\b(?:AUTH(?: PLAIN| default)?|PASS(?! \S{0,100}[Tt]est)|LOGIN \S{1,100}) ([^\s"'\\]{6,400})/dg,
     isOpaque,
   ],
   'piped into a program that reads a secret': [
     ['-stdin', 'sudo -S', 'passwd', '--with-token', '| gh secret', '| wrangler secret', '--passphrase-fd'],
-    /\b(?:echo(?: -n)?|printf(?: ["']?%s["']?)?) (?:'([^'\n]{1,300})'|"([^"\n]{1,300})"|(\S{1,300})) ?\|[^|\n]{0,200}?(?:-stdin|sudo -S|passwd\b|--with-token|secrets? (?:put|set|create)|--passphrase-fd)/dg,
+    /\b(?:echo(?: -n)?|printf(?: ["']?%s["']?)?) (?:'([^'\n]{1,300})'|"([^"\n]{1,300})"|([^\s|](?:[^\n|]{0,300}[^\s|])?)) ?\|[^|\n]{0,200}?(?:-stdin|sudo -S|passwd\b|--with-token|secrets? (?:put|set|create)|--passphrase-fd)/dg,
   ],
 };
 
@@ -127,20 +133,27 @@ export const COMMANDS: Record<string, [program: RegExp, ...flags: Flag[]]> = {
   ],
 };
 
-const PLACE_ROWS = Object.values(PLACES);
+const PLACE_ROWS = Object.values(PLACES).map(([hints, pattern, test]) => ({ hint: anyText(hints), pattern, test }));
+const ANY_HINT = anyText(Object.values(PLACES).flatMap(([hints]) => hints));
 const COMMAND_ROWS = Object.values(COMMANDS);
 const MAY_BE_COMMAND = /[\s"']-[A-Za-z-]|login |add[_-][ua]|net use|auth |AUTH |password |mc alias/;
 const REST_OF_COMMAND = /(?:[^\n;|&\\]|\\[^]|[;|&](?![\s&|]))*/y;
 // In source code, a command's words are often a list of strings.
 const REST_OF_LIST = /["'](?:,\s{0,40}[[(]?(?:"[^"\n]*"|'[^'\n]*'|[\w.]+))+/y;
 // `-p` of any program that is also given a user.
-const USER_THEN_PASSWORD = /\s(?:-[uU]|--user(?:name)?)[ =][^\n]{1,100}?\s-[pPwW] ?["']?([^\s"':]{8,256})/dg;
+const USER_FLAG = /\s(?:-[uU]|--user(?:name)?)[ =]/;
+const PASSWORD_FLAG = /\s-[pPwW] ?["']?([^\s"':]{8,256})/dg;
+const NEAR_CHARS = 100;
 
 let anyProgram: RegExp | undefined;
 
+function anyText(texts: string[]): RegExp {
+  return new RegExp(texts.map((text) => text.replace(/[|.*]/g, '\\$&')).join('|'));
+}
+
 export function findByPosition(text: string, found: Span[]): void {
-  for (const [hints, pattern, test] of PLACE_ROWS) {
-    if (!hints.some((hint) => text.includes(hint))) continue;
+  for (const { hint, pattern, test } of ANY_HINT.test(text) ? PLACE_ROWS : []) {
+    if (!hint.test(text)) continue;
     pattern.lastIndex = 0;
     for (let match; (match = pattern.exec(text));) {
       const [start, end] = match.indices!.findLast(Boolean)!;
@@ -163,8 +176,10 @@ function findInCommands(text: string, found: Span[]): void {
     if (anyProgram.lastIndex < (searchedUpTo[row] ?? 0)) continue;
     searchedUpTo[row] = findInArguments(text, anyProgram.lastIndex, COMMAND_ROWS[row]!.slice(1) as Flag[], found);
   }
-  for (const { 1: value = '', indices } of text.matchAll(USER_THEN_PASSWORD))
-    if (looksGenerated(value)) found.push(indices![1]!);
+  for (const { 1: value = '', index, indices } of text.matchAll(PASSWORD_FLAG)) {
+    const near = text.slice(Math.max(0, index - NEAR_CHARS), indices![1]![1] + NEAR_CHARS);
+    if (USER_FLAG.test(near) && looksLikePassword(value)) found.push(indices![1]!);
+  }
 }
 
 function findInArguments(text: string, start: number, flags: Flag[], found: Span[]): number {

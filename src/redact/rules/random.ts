@@ -37,9 +37,9 @@ const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 // After `%`, `\` or a terminal's `ESC [` the run starts inside an escape, and is judged again once that is undone.
 const PUBLIC_LEAD =
   // eslint-disable-next-line no-control-regex
-  /(?:base64,|href=.[\w.]{0,30}#|sha\d{1,3}[:=]|h1:|ssh-\w+ |nistp\d+ |\?b\?|-----\s{1,4}|[%\\]|\x1b\[)$/i;
+  /(?:base64,|sha\d{1,3}[:=]|h1:|ssh-\w+ |nistp\d+ |\?b\?|-----\s{1,4}|[%\\]|\x1b\[)$/i;
 // A file or a certificate in base64 is broken into lines, which source code may quote.
-const LINE_BEFORE = /[A-Za-z\d+/]{40}["']?[ +,\\]{0,3}\r?\n[ \t]{0,40}b?["']? ?$/;
+const LINE_BEFORE = /[A-Za-z\d+/]{40}(?:["'][ +\\]{0,3}\r?\n[ \t]{0,40}b?["']|\\?\r?\n)$/;
 const LINE_AFTER = /["']?[ +\\]{0,3}\r?\n[ \t]{0,40}b?["']? ?[A-Za-z\d+/]{4}(?:[A-Za-z\d+/]{12}|[A-Za-z\d+/]{0,12}=)/y;
 const ALPHABET = /abcdefghijk|ABCDEFGHI?JKL/;
 const NAME_BEFORE = /(?<![\w-])([A-Za-z][\w-]*(?: key| token)?)["'\]]{0,2}( ?[:=] ?| is | |>)["'[<]{0,2}$/;
@@ -47,6 +47,7 @@ const WHOLE_WORD = /(?<=^|[._])[a-z]{3,}(?=[._]|$)/g;
 const HASH_BYTES = [28, 32, 48, 64];
 // What follows a token after a colon belongs to it.
 const NEXT_PART = /:[\w+/-]{16,256}={0,2}/y;
+const MIME_LINE_CHARS = 76;
 const LEAD_CHARS = 48;
 
 /** `secret` is masked wherever it stands, and `random` unless a name says that it is public. */
@@ -59,7 +60,7 @@ export function findRandom(text: string, runs: Span[], scan: Scan, found: Span[]
     if (HEX_ID.test(whole)) continue;
     const run = whole.slice(0, lengthWithoutFullStop(whole));
     LINE_AFTER.lastIndex = runEnd;
-    if (run.length >= 56 && !/[_.-]/.test(run) && LINE_AFTER.test(text)) continue;
+    if (run.length === MIME_LINE_CHARS && !/[_.-]/.test(run) && LINE_AFTER.test(text)) continue;
     const isPath = /[/+]/.test(run) && !isBase64(run);
     for (const { 0: word, index: offset } of isPath ? run.matchAll(PATH_STEP) : [{ 0: run, index: 0 }]) {
       const finding = judge(word, isPath, scan);
@@ -121,9 +122,7 @@ function isTokenAfter(prefix: string, body: string, isInPath: boolean): boolean 
   if (!isMixed(body)) return body.length >= 28 && !isInPath && !/[.-]/.test(body);
   const isAbbreviation = /^(?:[A-Za-z\d]{2,}[_-]|[sbr]\.)$/.test(prefix) && (prefix.length <= 4 || !isWordy(prefix));
   return (
-    (body.length >= 28 && !/^0[01]/.test(body)) ||
-    (isAbbreviation && !isInPath && !/^[0-3]/.test(body)) ||
-    /^[a-z]+_\w{8}_/.test(prefix + body)
+    body.length >= 28 || (isAbbreviation && !isInPath && !/^[0-3]/.test(body)) || /^[a-z]+_\w{8}_/.test(prefix + body)
   );
 }
 

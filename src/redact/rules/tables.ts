@@ -2,7 +2,7 @@
 import type { Span } from '../marks.js';
 import { isTemplate, namesASecret } from './looks.js';
 import { findNamed } from './named.js';
-import { inherit, isSensitive, type Scan, type Verdict } from './names.js';
+import { inherit, isSensitive, isToken, type Scan, type Verdict } from './names.js';
 import { findOperand, type Slot } from './operand.js';
 
 const BLOCK_START = /(?<=: *)(?:[|>][+-]?)?\r?\n/y;
@@ -10,7 +10,7 @@ const BLOCK_LINE = /([ \t]*(?:- +)?)([^\r\n]*)\r?\n?/y;
 // The lines of a map and the inside of brackets are searched again for their own names. These bounds keep that linear.
 const MAX_MAP_LINES = 32;
 const BRACKETED = /(?=[[({]\s{0,40}["']|\{\s{0,40}\w{1,40}: )[[({][^[\](){}]{0,4000}/y;
-const QUOTED_ITEM = /(?:(?<![\w-])([\w-]{1,100})["']?\s{0,9}[:=]\s{0,9})?(?:"([^"\n]*)"|'([^'\n]*)')(\s{0,9}:)?/dg;
+const QUOTED_ITEM = /(?:(?<![\w-])["']?([\w-]{1,100})["']?\s{0,9}[:=]\s{0,9})?(?:"([^"\n]*)"|'([^'\n]*)')(\s{0,9}:)?/dg;
 const MANIFEST_DATA = /^([ \t]{0,40})(?:stringData|data):[ \t]*\r?\n((?:\1[ \t].*(?:\r?\n|$)){1,500})/dgm;
 const MANIFEST_VALUE = /^[ \t]+(?:[\w.-]{1,253}: +)?(?![\w.-]{1,253}:(?: |$))["']?([^\s"'|>$][^\r\n"']*)/dgm;
 // A line of two or more names, as a CSV file, a Markdown table or a database's shell starts.
@@ -29,7 +29,9 @@ function findAt(at: number, value: string, verdict: Verdict, found: Span[]): voi
 /** The items of a list may be names, as under `secrets:` in a Compose file. */
 function verdictOnItem(item: string, outer: Verdict): Verdict {
   const isName = namesASecret(item.replace(/["']/g, '')) && !/\d/.test(item);
-  return outer === 'listed' || outer === 'personal' || (outer === 'secret' && !isName) ? outer : 'doubtful';
+  return outer === 'listed' || outer === 'personal' || ((outer === 'secret' || isToken(outer)) && !isName)
+    ? outer
+    : 'doubtful';
 }
 
 /** YAML's lines below a name: text after `|` or `>`, or a list or map. Returns where to go on, if there are any. */
@@ -46,8 +48,7 @@ export function findInBlock(text: string, slot: Slot, indent: number, scan: Scan
   }
   if (isText && lines.length > 0) {
     const [start, end] = [lines[0]![0], lines.at(-1)![1]];
-    const block = text.slice(start, end);
-    findAt(start, block, /^[\w+/=-]{16,200}\r?\n/.test(block) ? 'secret' : slot.verdict, found);
+    findAt(start, text.slice(start, end), slot.verdict === 'listed' ? 'listed' : 'secret', found);
     return end;
   }
   for (const [start, end] of lines) {
@@ -70,12 +71,12 @@ export function findInBrackets(text: string, { at, verdict }: Slot, scan: Scan, 
   const inside = BRACKETED.exec(text)?.[0];
   if (inside === undefined) return undefined;
   const items = [...inside.matchAll(QUOTED_ITEM)].filter(({ 4: colon }) => colon === undefined);
-  const isLogin = inside[0] === '(' && items.length === 2 && verdict !== 'doubtful' && verdict !== 'token';
+  const isLogin = inside[0] === '(' && items.length === 2 && verdict !== 'doubtful' && !isToken(verdict);
   for (const { 1: name, indices } of isLogin ? items.slice(1) : items) {
     const [start, end] = indices![2] ?? indices![3]!;
     const item = inside.slice(start, end);
-    let own = isLogin || (items.length === 1 && !item.includes(' ')) ? verdict : verdictOnItem(item, verdict);
-    if (name !== undefined) own = isSensitive(inherit(verdict, scan.verdictOn(name))) ? 'doubtful' : 'plain';
+    let own = isLogin ? 'secret' : items.length === 1 ? verdict : verdictOnItem(item, verdict);
+    if (name !== undefined) own = inherit(verdict, scan.verdictOn(name));
     if (!isTemplate(item)) findAt(at + start, item, own, found);
   }
   return at;

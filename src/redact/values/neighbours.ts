@@ -1,6 +1,6 @@
 // Values that are secret because of what stands beside them, not because of their own key.
 import type { Span } from '../marks.js';
-import { inherit, isSensitive, MAX_NAME_CHARS, type Verdict } from '../rules/names.js';
+import { inherit, isSensitive, isToken, MAX_NAME_CHARS, type Verdict } from '../rules/names.js';
 import type { Scanner } from '../scanner.js';
 import { peek } from '../../outcome/peek.js';
 
@@ -36,7 +36,7 @@ export function namingOf(name: string, scanner: Scanner): Naming {
 /** The verdict on a field of `holder`, which itself stands under `outer`. */
 export function verdictOnField(holder: object, key: Naming, outer: Verdict, scanner: Scanner): Verdict {
   const beside = key.role && key.verdict !== 'listed' && verdictBeside(holder, key.name, key.role, scanner);
-  if (!beside && key.name === 'value' && (outer === 'token' || outer === 'likely')) return outer;
+  if (!beside && key.name === 'value' && (isToken(outer) || outer === 'likely')) return outer;
   return beside || (isSensitive(outer) ? inherit(outer, key.verdict) : key.verdict);
 }
 
@@ -92,7 +92,7 @@ function verdictAfter(previous: string, item: unknown, isPair: boolean, scanner:
   if (typeof item !== 'string') return isPair ? verdict : undefined;
   if (previous[0] === '-') return /^--?[a-z-]+$/.test(item) ? undefined : verdict;
   // `['password', 'email']` is a list of names.
-  const isName = /^[A-Za-z_]{1,20}$/.test(item) && /^(?:descriptive|public)$/.test(scanner.verdictOn(item));
+  const isName = /^[A-Za-z_]{1,20}$/.test(item) && /^(?:descriptive|url|public)$/.test(scanner.verdictOn(item));
   const isHeader = verdict === 'cookie' || /^x-|authorization$/i.test(previous);
   const isPassword = verdict === 'secret' && /passw(?:or)?d$/i.test(previous) && /\d/.test(item);
   return (isPair || isHeader || isPassword) && !isName ? verdict : 'doubtful';

@@ -55,10 +55,6 @@ export class JsonWriter {
     return detach(this.value(value, 'plain') as JsonText);
   }
 
-  forgetKeys(): void {
-    this.keys.clear();
-  }
-
   private value(value: unknown, verdict: Verdict, program?: unknown): string {
     this.charsLeft -= VALUE_COST_CHARS;
     if (typeof value === 'string') return this.string(value, verdict);
@@ -172,7 +168,7 @@ export class JsonWriter {
 
   private key(name: string): Key {
     const cached = this.keys.get(name);
-    if (cached && !this.masker.echoes.areIn(name)) return cached;
+    if (cached && !this.masker.holdsKnown(name)) return cached;
     const shown = this.masker.text(name, 'plain', MAX_KEY_CHARS);
     // A key that is itself a token says nothing of its value, whatever letters it ends in.
     const isToken = name.length >= MIN_TOKEN_CHARS && /^•••\w+$/.test(shown);

@@ -80,7 +80,7 @@ export class MaskedCopier {
     }
     if (value === null || value === undefined || typeof value === 'boolean') return value;
 
-    const place = isSensitive(verdict) ? verdict : 'plain';
+    const place = isSensitive(verdict) || verdict === 'url' ? verdict : 'plain';
     const copies = this.copies.get(place) ?? this.copies.set(place, new Map()).get(place)!;
     if (copies.has(value)) return copies.get(value);
     if (++this.depth > MAX_DEPTH) throw new RangeError(`The value is more than ${MAX_DEPTH} levels deep.`);

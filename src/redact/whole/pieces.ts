@@ -69,8 +69,7 @@ export function maskPieces(records: unknown[], isComplete: boolean, copier: Mask
     const isText = TEXT_KEY.test(key) || texts.some(isCutAtSpace) || (holder === records && !isComplete);
     if (!isText && texts.every((text) => text === texts[0])) continue;
     // Joined, any column of short codes looks random, so there a secret must be known by more than its looks.
-    const isSure = (): boolean =>
-      scanner.known.isIn(joined) || copier.masker.echoes.areIn(joined) || scanner.find(joined, 'public').length > 0;
+    const isSure = (): boolean => copier.masker.holdsKnown(joined) || scanner.find(joined, 'public').length > 0;
     if (!isText && !isSure()) continue;
     const edits = copier.editsOf(joined, 'plain', isComplete || !isText ? undefined : unfinishedToken(joined));
     for (const [i, text] of edits.length > 0 ? editPieces(texts, edits).entries() : []) {
