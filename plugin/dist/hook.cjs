@@ -5204,13 +5204,13 @@ var SessionCalls = class {
 };
 
 // src/claude-code/hook/secrets.ts
-var MAX_KEPT = 1e3;
+var MAX_KEPT = 500;
 var END_CHARS = 4096;
-var MAX_TEXTS = 200;
+var MAX_CANDIDATES = 1e5;
 var MAX_DEPTH = 12;
-var MAX_PARTS2 = 24;
 var STRETCHES = [/\S+/g, /(?<=")[^"\n]{1,256}(?=")|(?<=')[^'\n]{1,256}(?=')/g];
-var PART = /[A-Za-z\d]+|[^]/g;
+var WORD_OR_SIGN = /[A-Za-z\d]+|[^]/g;
+var URL_PART = " url";
 function* textsIn(value, depth = 0) {
   if (typeof value === "string" || typeof value === "number") yield String(value);
   else if ((isObject(value) || Array.isArray(value)) && depth < MAX_DEPTH)
@@ -5219,10 +5219,10 @@ function* textsIn(value, depth = 0) {
 function* candidatesIn(whole, lengths) {
   const text2 = whole.length > 2 * END_CHARS ? `${whole.slice(0, END_CHARS)} ${whole.slice(-END_CHARS)}` : whole;
   for (const stretch of STRETCHES.flatMap((pattern) => text2.match(pattern) ?? [])) {
-    const edges = [...Array.from(stretch.matchAll(PART), ({ index }) => index), stretch.length];
-    for (const [at, start] of edges.entries())
-      for (const end of edges.slice(at + 1, at + 1 + MAX_PARTS2))
-        if (lengths.has(end - start)) yield stretch.slice(start, end);
+    for (const { 0: word2, index } of stretch.matchAll(WORD_OR_SIGN)) {
+      const end = index + word2.length;
+      for (const length of lengths) if (length <= end) yield stretch.slice(end - length, end);
+    }
   }
 }
 var SessionSecrets = class {
@@ -5239,21 +5239,28 @@ var SessionSecrets = class {
   recall({ tool_input, error, reason, error_details, last_assistant_message, tool_calls }) {
     if (this.#stored === "") return;
     const lines = new Set(this.#stored.split("\n"));
-    const lengths = new Set([...lines].map((line) => parseInt(line)));
-    let textsLeft = MAX_TEXTS;
+    const lengths = [...new Set([...lines].map((line) => parseInt(line)))];
+    let candidatesLeft = MAX_CANDIDATES;
     for (const text2 of textsIn([error, reason, error_details, last_assistant_message, tool_input, tool_calls])) {
-      if (textsLeft-- === 0) return;
-      for (const candidate of new Set(candidatesIn(text2, lengths)))
-        if (lines.has(this.#lineOf(candidate))) this.#redactor.known.learn(candidate, "masked");
+      for (const candidate of candidatesIn(text2, lengths)) {
+        if (candidatesLeft-- === 0) return;
+        const line = this.#lineOf(candidate);
+        if (lines.has(line)) this.#redactor.known.learn(candidate, "masked");
+        if (lines.has(line + URL_PART)) this.#redactor.urlParts.learn(candidate, "guessed");
+      }
     }
   }
   /** Keeps those of this hook. A tool's output is not recorded, but the agent may use a key that it has read there. */
   keep({ tool_response }) {
     if (tool_response !== void 0) this.#redactor.learn(tool_response);
-    const { known } = this.#redactor;
-    const used = new Set([...known.from("guessed"), ...known.from("masked")].map((secret) => this.#lineOf(secret)));
-    const older = this.#stored.split("\n").filter((line) => line !== "" && !used.has(line));
-    const text2 = [...older, ...used].slice(-MAX_KEPT).join("\n");
+    const { known, urlParts } = this.#redactor;
+    const used = /* @__PURE__ */ new Set([
+      ...[...known.from("guessed"), ...known.from("masked")].map((secret) => this.#lineOf(secret)),
+      ...[...urlParts.from("guessed")].map((part) => this.#lineOf(part) + URL_PART)
+    ]);
+    const all = [...this.#stored.split("\n").filter((line) => line !== "" && !used.has(line)), ...used];
+    const latest = (isUrl) => all.filter((line) => line.endsWith(URL_PART) === isUrl).slice(-MAX_KEPT);
+    const text2 = [...latest(true), ...latest(false)].join("\n");
     if (text2 === this.#stored) return;
     writeFileSync(`${this.#path}.new`, text2, { mode: FILE_MODE });
     renameSync(`${this.#path}.new`, this.#path);
@@ -5550,6 +5557,8 @@ var FormIndex = class {
 var ORIGINS = ["guessed", "masked", "sent", "given", "listed"];
 var MAX_COUNT = { guessed: 1e3, masked: 4e3, sent: 1e3, given: 1e3, listed: Infinity };
 var MAX_CHARS = 5e5;
+var MIN_PIECE_CHARS = 12;
+var SEPARATOR = /[\s,;:="'[\]()]+/;
 var MAX_WORDS = 100;
 var MIN_LEARNED_CHARS = 6;
 var MAX_LEARNED_CHARS = 8192;
@@ -5560,6 +5569,11 @@ function isDistinctive(secret) {
 function isShortWord(secret) {
   return /^[a-z]{1,8}$/.test(secret) && (secret.length < 8 || countOddPairs(secret) <= 1);
 }
+function piecesOf(secret) {
+  const pieces = SEPARATOR.test(secret.replace(/=+$/, "")) ? secret.slice(0, MAX_LEARNED_CHARS).split(SEPARATOR) : [];
+  const hex = /^(?:0x|[a-z]{0,5}[g-z])([\da-fA-F]{24,})$/.exec(secret)?.slice(1) ?? [];
+  return [...pieces.filter((piece) => piece.length >= MIN_PIECE_CHARS && looksLikePassword(piece)), ...hex];
+}
 var KnownSecrets = class {
   /** Passwords that are common words. They are masked only after a name such as `password`. */
   words = /* @__PURE__ */ new Set();
@@ -5569,7 +5583,13 @@ var KnownSecrets = class {
   get longestChars() {
     return this.all.longestChars;
   }
-  learn(given, origin) {
+  learn(secret, origin) {
+    const isNew = !this.origins.has(secret);
+    this.learnWhole(secret, origin);
+    if (origin !== "listed" && origin !== "guessed" && (isNew || origin === "given"))
+      for (const piece of piecesOf(secret)) this.learnWhole(piece, origin);
+  }
+  learnWhole(given, origin) {
     const before = this.origins.get(given);
     if (before && ORIGINS.indexOf(before) >= ORIGINS.indexOf(origin)) return this.noteUse(given);
     if (origin !== "listed" && (!isDistinctive(given) || isShortWord(given))) return this.learnWord(given);
@@ -5618,6 +5638,99 @@ var KnownSecrets = class {
   }
 };
 
+// src/redact/rules/urls.ts
+var MIN_PART_CHARS2 = 16;
+var MIN_RANDOM_CHARS = 10;
+var URL_LEAD = anyOf([
+  /:\/\/[^\s/?#"'<>]{1,400}/,
+  /(?<![\w./\\@~-])(?:[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){0,6}(?:\.[a-z]{2,24}|:\d{2,5})|\d{1,3}(?:\.\d{1,3}){3})/,
+  /\b(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|WS)[ :]/,
+  /(?:ur[il]|UR[IL]|Ur[il]|href|[Ee]ndpoint)["']? ?[:=] ?["']?/
+]);
+var URL_START = new RegExp(`[/?#](?<=(?:${URL_LEAD.source}).)(?!/)|\\?(?=[\\w.-]{1,60}=)`, "g");
+var REST_OF_URL = /[^\s"'`<>\\|)]*/y;
+var LONG_PART = /[\w.~%+=:-]{16}/;
+var STEP = /[^/;,]{16,}/g;
+var PARAMETER = /(?:[^&;#?=]{1,100}=(?![=&]|$))?([^&;#?,]+)/dg;
+var IS_PATH = /^(?![A-Za-z\d+/]+=$|[A-Za-z\d+/]+==$)(?:.{0,20}:\/\/|\/?[a-z]{3,20}\/|\/.{0,15}\/)/;
+var LABEL = /(?:[A-Z]?[a-z]{2,20}|sha\d{1,3}|\d{1,20})[-_.=:@]|[A-Z]{2,12}[_=:]/y;
+var UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
+var GROUPED = /^(?=.*(?:[a-z]\d+[a-z]|\d[a-su-z]+\d))(?:(?:[a-z\d]{4}-){3}[a-z\d]{4}|(?:[a-z\d]{5}-){2}[a-z\d]{5}|(?:[a-z\d]{6,8}-){2}[a-z\d]{6})/i;
+var PLAIN_PIECE2 = /^(?:.{1,3}|[A-Z]?[a-z]{1,12}|(?:[A-Za-z]{0,3}\d+|\d+[Tx]\d+)[A-Za-z]{0,2})$/;
+var WORDS_AND_NUMBERS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
+var LONG_PIECE_CHARS = 24;
+var HEAD = /^(?:%[\dA-F]{2}|[^]){4}/;
+var TAIL = /(?:%[\dA-F]{2}|[^]){3}(?:=|%3D){0,2}$/;
+var SHORT_TAIL = /(?:%[\dA-F]{2}|[^])(?:=|%3D){0,2}$/;
+function middleOf(text2, [start, end]) {
+  const part = text2.slice(start, end);
+  const tail = (part.length < LONG_PIECE_CHARS ? SHORT_TAIL : TAIL).exec(part.slice(-16))[0];
+  return [start + HEAD.exec(part)[0].length, end - tail.length, "failures"];
+}
+function mayHoldUrlPart(text2) {
+  return text2.length > MIN_PART_CHARS2 && (text2.includes("/") || text2.includes("?")) && LONG_PART.test(text2);
+}
+var isWord = (text2) => /^[A-Za-z]{3,}$/.test(text2) && countOddPairs(text2) <= text2.length / 4;
+function isRandom(piece) {
+  if (/^(?=.*[a-f])(?:0x)?[\da-f]{8,}$/i.test(piece)) return true;
+  if (PLAIN_PIECE2.test(piece) || /[a-z][A-Z]|[A-Z]{2}[a-z]/.test(piece) && isName(piece) && isWordy(piece))
+    return false;
+  let odd = 0;
+  for (const { 0: part, index } of piece.matchAll(WORDS_AND_NUMBERS)) {
+    if (index > 0 && !isWord(part)) odd++;
+    if (!/\d/.test(part)) odd += part.length === 1 ? 1 : countOddPairs(part);
+  }
+  return odd > (piece.length < LONG_PIECE_CHARS ? 0.35 : 0.3) * piece.length;
+}
+function isOpaquePart(given) {
+  if (given.length < MIN_PART_CHARS2) return false;
+  const part = unescape(given.slice(0, JUDGED_CHARS));
+  const pieces = part.match(/[A-Za-z\d]+/g) ?? [];
+  if (UUID.test(part) || GROUPED.test(part) && !pieces.some((piece) => /^[a-z]{4}/.test(piece) && isWord(piece)))
+    return true;
+  if (/^[A-Za-z\d+/]+={1,2}$/.test(part)) return isRandom(pieces.join(""));
+  const randomChars = pieces.filter(isRandom).join("").length;
+  return randomChars >= MIN_PART_CHARS2 || randomChars >= MIN_RANDOM_CHARS && 2 * randomChars >= pieces.join("").length;
+}
+function lengthOfLabels(part) {
+  let length = 0;
+  for (let label2; LABEL.lastIndex = length, label2 = LABEL.exec(part)?.[0].slice(0, -1); length = LABEL.lastIndex) {
+    const isPlain2 = /\d/.test(label2) || label2.length <= 4 || isWord(label2) || isWordy(label2);
+    if (!isPlain2 || UUID.test(part.slice(length, length + 36))) break;
+  }
+  return length;
+}
+function findInPart(given, at, scan, found) {
+  if (given.length < MIN_PART_CHARS2 || /•••|%E2%80%A2/.test(given)) return;
+  const whole = given.replace(/[.:!?\]}*]{1,4}$/, "");
+  const end = whole.length - (FILE_EXTENSION.exec(whole.slice(-10))?.[0].length ?? 0);
+  const start = lengthOfLabels(whole.slice(0, end));
+  const part = whole.slice(start, end);
+  if (isOpaquePart(part) && !scan.isAllowed(part) && !scan.isAllowed(whole))
+    found.push([at + start, at + end, "failures"]);
+}
+function findInPath(path, at, scan, found) {
+  for (const { 0: step2, index } of path.matchAll(STEP)) findInPart(step2, at + index, scan, found);
+}
+function findInUrls(text2, scan, found) {
+  if (!mayHoldUrlPart(text2)) return;
+  URL_START.lastIndex = 0;
+  for (let start; (start = URL_START.exec(text2)?.index) !== void 0; )
+    URL_START.lastIndex = findInUrl(text2, start, scan, found);
+}
+function findInUrl(text2, start, scan, found) {
+  REST_OF_URL.lastIndex = start;
+  const rest = REST_OF_URL.exec(text2)[0];
+  if (!LONG_PART.test(rest)) return start + rest.length;
+  const pathChars = `${rest}?`.search(/[?#&]/);
+  findInPath(rest.slice(0, pathChars), start, scan, found);
+  for (const { 0: parameter, 1: value = "", indices } of rest.slice(pathChars).matchAll(PARAMETER)) {
+    if (value.length < MIN_PART_CHARS2 || scan.isAllowed(parameter.split("=", 1)[0])) continue;
+    (IS_PATH.test(value) ? findInPath : findInPart)(value, start + pathChars + indices[1][0], scan, found);
+  }
+  return start + rest.length;
+}
+
 // src/redact/echoes.ts
 var BATCH_SECRETS = 8;
 var MAX_CALL_SECRETS = 2e3;
@@ -5629,10 +5742,12 @@ var CallSecrets = class extends SecretSet {
 var Echoes = class {
   /** Those of the line being written. Most lines have none. */
   call;
-  /** What was left out of recent URLs. */
+  // These two are sought only in failures, which quote a wrong key. Elsewhere such a value is mostly an id or an example.
+  /** The opaque parts of recent URLs. */
   urlParts = new KnownSecrets();
-  /** On for failures, which quote a wrong key. Elsewhere such a part is mostly an id, which a rerun needs whole. */
-  seeksUrlParts = false;
+  /** What was masked, but is too short or too much like words to be sought everywhere. */
+  weakGuesses = new KnownSecrets();
+  isInFailure = false;
   get count() {
     return this.call?.secrets.size ?? 0;
   }
@@ -5646,11 +5761,15 @@ var Echoes = class {
     (this.call ??= new CallSecrets()).isIncomplete = true;
   }
   areIn(text2) {
-    return this.call?.isIn(text2) || this.seeksUrlParts && this.urlParts.isIn(text2);
+    return this.call?.isIn(text2) || this.isInFailure && (this.urlParts.isIn(text2) || this.weakGuesses.isIn(text2));
   }
   find(text2, found) {
     this.call?.find(text2, found);
-    if (this.seeksUrlParts) this.urlParts.find(text2, found);
+    if (!this.isInFailure) return;
+    this.weakGuesses.find(text2, found);
+    const parts = [];
+    this.urlParts.find(text2, parts);
+    for (const part of parts) found.push(middleOf(text2, part));
   }
 };
 
@@ -5742,8 +5861,8 @@ var MAX_NAME_CHARS3 = 100;
 var NAME_STEMS = [
   ...`pass pw psw secret token key auth cred cookie bearer jwt phrase mnemonic communit signature session sess?id srf
     dockerc assertion samlres kennwort contrase \uBE44\uBC00\uBC88\uD638 \u5BC6\u7801 \u30D1\u30B9\u30EF\u30FC\u30C9`.split(/\s+/),
-  // These are also parts of common words, so a sign must follow.
-  ..."sign? api access code sid pin pat otp psk cv[vc] goal seed hmac appid ticket pepper salt senha 2fa mfa factor license verifier".split(" ").map((stem) => `${stem}s?(?=["']? ?[:=])`)
+  // These are also parts of common words, so a sign must follow, or they must be a flag.
+  ..."sign? api access code sid pin pat otp psk cv[vc] goal seed hmac appid ticket pepper salt senha 2fa mfa factor license verifier".split(" ").map((stem) => `${stem}s?(?:(?=["']? ?[:=>])|(?<=--${stem})(?= ))`)
 ];
 var setOf = (words2) => new Set(words2.split(/\s+/));
 var NEUTRAL = setOf(`value val base hex string strings str raw plain plaintext text data json pem bytes content header
@@ -5811,7 +5930,7 @@ function verdictOnWords(words2) {
   if (/^(?:session|api|access)$/.test(head)) return "generated";
   if (GRANT_WORDS.has(joined2) || head === "sig") return "grant";
   if (PUBLIC.has(head) || /public$|clid$/.test(joined2)) return "public";
-  if (/^(?:url|uri|href|endpoint)$/.test(head)) return "url";
+  if (/^(?:url|uri|endpoint)$/.test(head) || joined2 === "href") return "url";
   if (DESCRIPTIVE.has(head)) return "descriptive";
   if (MOSTLY_DESCRIPTIVE.has(head))
     return /passw|secret|token|key|credential/.test(joined2) ? "doubtful" : "descriptive";
@@ -5836,13 +5955,14 @@ function inherit(outer, own2) {
 var SCHEME = /^(?:bearer|basic|token|digest|negotiate|ntlm|bot|oauth|api-?(?:key|token)|key|ssws|splunk|dpop|hawk|[a-z]{2,12}-(?:auth-key|oauthtoken|api-key)|sharedkey|geniekey|aws4-hmac-sha256) +/i;
 var SEED_PHRASE = /^(?:(?!(?:the|and|for|are|was|not|with) )[a-z]{3,8} ){11,23}[a-z]{3,8}/;
 var HARMLESS_TOKEN = /^(?:(?!TOKEN)[a-z]{0,2}[A-Z]{2,5}|0x[\da-fA-F]{40}|#[\da-fA-F]{6}|\W{1,4}|\d{1,2}| \w{1,12}|<\|?\/?\w+\|?>)$/;
-var TICKER = /^(?:\$|10{0,6}|[a-z]{1,3})?([A-Z]{2,10})(?:\d|\.e|[-/](?:USD[CT]?|EUR|KRW|BTC|ETH|PERP))?$/;
+var TICKER = /^(?:\$|10{0,6}|[A-Za-z][a-z]{0,3}(?=[A-Z]{3,4}e?$))?([A-Z]{2,10}?)(?:\.?e|[-/]?USD[CT]?|[-/](?:EUR|KRW|BTC|ETH|PERP))?$/;
+var NUMBERED_TICKER = /^[A-Z]{2,4}\d$/;
 var SETTING = /^(?:include|omit|same-origin|inherit|required|optional|none|yes|no|on|off|enabled|disabled|accepted|string|function|object|read|write|bearer|basic|oauth2?|amd64\.?|arm64\.?|all|latest|[01])$/i;
-var LABEL = new RegExp("^[a-z _.-]*password[a-z _.-]*$|^(?:pass|auth|api.?key|token|jwt|digest|ldap|saml|oidc|sso|iam|ok|failed)$|^[#.[]|^\\d\\.\\d$|^[a-z]+\\.[a-z]+(?:\\.\\w+)*$|-(?:md5|sha-?\\d+)$|[:.]$|^\\P{L}{1,2}$", "iu");
+var LABEL2 = new RegExp("^[a-z _.-]*password[a-z _.-]*$|^(?:pass|auth|api.?key|token|jwt|digest|ldap|saml|oidc|sso|iam|ok|failed)$|^[#.[]|^\\d\\.\\d$|^[a-z]+\\.[a-z]+(?:\\.\\w+)*$|-(?:md5|sha-?\\d+)$|[:.]$|^\\P{L}{1,2}$", "iu");
 var IMPERSONAL = /^(?:0x[\da-f]+|[a-z\d]{26,}|localhost(?::\d+)?|(?:127\.0\.0\.1|0\.0\.0\.0|::1?)(?::\d+)?|https?:.*)$/i;
 var AN_ID = /[\da-f]{8}-[\da-f]{4}-|^[a-z]{2,10}[_-]|^(?:.{1,11}|[^A-Z]{1,23})$/;
 var COOKIE = /(?<=^|[;,] ?)([^=;,\s]{1,100})=("[^"\n]{0,1000}"|[^;\s]+)/g;
-var SESSION_COOKIE = /sess|sid|auth|token|jwt|key|secret|pass/i;
+var SESSION_COOKIE = /sess|sid$|auth|token|jwt|key|secret|pass/i;
 var HARMLESS_COOKIE = /^\$?(?:path|port|domain|expires|max-age|samesite|priority|version|comment|theme|lang(?:uage)?|locale|tz|timezone|currency|consent)$/i;
 function findNamed(value, verdict) {
   if (!isSensitive(verdict) || value === "") return [];
@@ -5860,13 +5980,14 @@ function isSecret(value, verdict) {
   if (verdict === "generated") return looksGenerated(value) && !AN_ID.test(value);
   if (verdict === "seed") return SEED_PHRASE.test(value) || value.length >= 28 && isOpaque(value);
   if (value.length > JUDGED_CHARS) return true;
-  if (verdict === "likely" && LABEL.test(value)) return isOpaque(value);
+  if (verdict === "likely" && LABEL2.test(value)) return isOpaque(value);
   if (isToken(verdict) && HARMLESS_TOKEN.test(value)) return false;
   if (verdict === "token-or-coin" && isTicker(value)) return false;
   if (verdict === "personal" && IMPERSONAL.test(value)) return false;
   return !SETTING.test(value) && !isPath(value);
 }
 function isTicker(value) {
+  if (NUMBERED_TICKER.test(value)) return true;
   const letters = TICKER.exec(value)?.[1];
   if (letters === void 0 || namesASecret(letters)) return false;
   return letters.length <= 4 || countOddPairs(letters) <= letters.length / 4;
@@ -6207,7 +6328,8 @@ function locateBare(rest, before, { at, verdict, syntax }, text2) {
   if (!/[([{]/.test(word2)) word2 = word2.replace(/[)\]},;"']{1,4}$/, "");
   const span = [start, start + word2.length];
   if (pattern !== WORD) return span;
-  if (start > 0) return isOpaque(word2) || !PROSE.test(operand.slice(0, word2.length + 5)) ? span : void 0;
+  const isPlainWord = /^[A-Za-z]{1,8}\W?$|^auth[a-z]+$/.test(word2);
+  if (start > 0) return isPlainWord && PROSE.test(operand.slice(0, word2.length + 5)) ? void 0 : span;
   if (isExpression(opening, before, syntax, isInSource(text2, at))) return void 0;
   if (syntax === "word") return span;
   if (syntax === "sentence") return isOddWord(word2.replace(/[.:]$/, ""), verdict, false) ? span : void 0;
@@ -6249,6 +6371,7 @@ function isOddWord(word2, verdict, isQuoted) {
 var MAX_BATCH_CHARS = 256 * 1024;
 var MAX_COMMAND_CHARS = 400;
 var MIN_GUESS_CHARS = 8;
+var URL_VARIABLE_LEAD = /(?:^|\s)[A-Z][A-Z\d_]{1,60}=["']?[a-z+]{2,20}:\/\/\S*$/;
 var SETTING_LEAD = /(?:^|\n)[ \t]{0,40}(?:\d{1,5}[\t→:][ \t]{0,40})?(?:export |- )?["']?[\w.-]{1,100}["']? ?[=:] ?["']?$/;
 var Masker = class {
   constructor(scanner, echoes, mask) {
@@ -6283,7 +6406,7 @@ var Masker = class {
     const spans = this.scanner.find(text2, verdict);
     if (given) spans.push(...given);
     for (const span of spans) if (span[2] !== "known") this.remember(text2, span, verdict);
-    return spans;
+    return spans.map((span) => span[2] === "failures" ? middleOf(text2, span) : span);
   }
   /** All that must be masked in a text, in order and without overlaps. */
   spansIn(text2, verdict, given) {
@@ -6293,13 +6416,20 @@ var Masker = class {
   }
   remember(text2, [start, end, given], verdict) {
     const secret = text2.slice(start, end);
-    if (given === "failures") return this.echoes.urlParts.learn(secret, "guessed");
+    const { known } = this.scanner;
+    if (given === "failures") {
+      const isVariable = text2.includes("=") && URL_VARIABLE_LEAD.test(leadOf(text2, start));
+      return isVariable ? known.learn(secret, "masked") : this.echoes.urlParts.learn(secret, "guessed");
+    }
     const isField = isSensitive(verdict) && end === text2.length;
-    const mayBeWords = (given === "call" || /^[A-Za-z_ .:-]+$/.test(secret)) && !isField && !looksGenerated(secret);
+    const isWords = /^[A-Za-z_ .:-]+$/.test(secret);
+    const mayBeWords = (given === "call" || isWords) && !isField && !looksGenerated(secret);
     const reach = mayBeWords && given !== "here" ? reachOfWords(text2, start, given) : given;
     if (reach !== "here") this.echoes.add(secret);
-    if (reach === void 0) this.scanner.known.learn(secret, "masked");
-    else if (secret.length >= MIN_GUESS_CHARS && looksLikePassword(secret)) this.scanner.known.learn(secret, "guessed");
+    if (reach === void 0) known.learn(secret, "masked");
+    else if (secret.length >= MIN_GUESS_CHARS && looksLikePassword(secret)) known.learn(secret, "guessed");
+    else if (given !== "here" && verdict !== "personal" && !(isWords && isPartOfMessages(secret)))
+      this.echoes.weakGuesses.learn(secret, "guessed");
   }
   /** The text from `from` to `to`. A secret that reaches into it from either side is masked whole. */
   apply(text2, spans, from = 0, to = text2.length) {
@@ -6330,8 +6460,12 @@ var Masker = class {
     return joinEnds(head, tail, totalChars, maxChars).toWellFormed();
   }
 };
+var leadOf = (text2, start) => text2.slice(Math.max(0, start - MAX_COMMAND_CHARS), start);
+function isPartOfMessages(words2) {
+  return /^[A-Za-z]+$/.test(words2) || namesASecret(words2) || faultOfName(words2) !== void 0;
+}
 function reachOfWords(text2, start, given) {
-  const lead = text2.slice(Math.max(0, start - MAX_COMMAND_CHARS), start);
+  const lead = leadOf(text2, start);
   if (text2.length <= MAX_COMMAND_CHARS && !text2.includes("\n"))
     return lead.endsWith(": ") && !SETTING_LEAD.test(lead) ? "call" : given;
   return (SETTING_LEAD.test(lead) || text2[start - 1] === ":") && !isInSource(text2, start) ? given : "here";
@@ -6673,92 +6807,6 @@ function shrinkObject(object, roomBytes) {
   return Object.fromEntries(leftOut > 0 ? [...kept, [MORE_KEYS, cutNote(leftOut, "keys")]] : kept);
 }
 
-// src/redact/rules/urls.ts
-var KEPT_URL_CHARS = 4;
-var MIN_PART_CHARS2 = 16;
-var MIN_RANDOM_CHARS = 10;
-var URL_LEAD = anyOf([
-  /:\/\/[^\s/?#"'<>]{1,400}/,
-  /(?<![\w./\\@~-])(?:[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){0,6}(?:\.[a-z]{2,24}|:\d{2,5})|\d{1,3}(?:\.\d{1,3}){3})/,
-  /\b(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|WS)[ :]/,
-  /(?:ur[il]|UR[IL]|Ur[il]|href|[Ee]ndpoint)["']? ?[:=] ?["']?/
-]);
-var URL_START = new RegExp(`[/?#](?<=(?:${URL_LEAD.source}).)(?!/)|\\?(?=[\\w.-]{1,60}=)`, "g");
-var REST_OF_URL = /[^\s"'`<>\\|)]*/y;
-var LONG_PART = /[\w.~%+=:-]{16}/;
-var STEP = /[^/;,]{16,}/g;
-var PARAMETER = /(?:[^&;#?=]{1,100}=(?![=&]|$))?([^&;#?,]+)/dg;
-var IS_PATH = /^(?![A-Za-z\d+/]+=$|[A-Za-z\d+/]+==$)(?:.{0,20}:\/\/|\/?[a-z]{3,20}\/|\/.{0,15}\/)/;
-var LABEL2 = /(?:[A-Z]?[a-z]{2,20}|sha\d{1,3}|\d{1,20})[-_.=:@]|[A-Z]{2,12}[_=:]/y;
-var UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
-var GROUPED = /^(?=.*(?:[a-z]\d+[a-z]|\d[a-su-z]+\d))(?:(?:[a-z\d]{4}-){3}[a-z\d]{4}|(?:[a-z\d]{5}-){2}[a-z\d]{5}|(?:[a-z\d]{6,8}-){2}[a-z\d]{6})/i;
-var PLAIN_PIECE2 = /^(?:.{1,3}|[A-Z]?[a-z]{1,12}|(?:[A-Za-z]{0,3}\d+|\d+[Tx]\d+)[A-Za-z]{0,2})$/;
-var WORDS_AND_NUMBERS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
-var LONG_PIECE_CHARS = 24;
-function mayHoldUrlPart(text2) {
-  return text2.length > MIN_PART_CHARS2 && (text2.includes("/") || text2.includes("?")) && LONG_PART.test(text2);
-}
-var isWord = (text2) => /^[A-Za-z]{3,}$/.test(text2) && countOddPairs(text2) <= text2.length / 4;
-function isRandom(piece) {
-  if (/^(?=.*[a-f])(?:0x)?[\da-f]{8,}$/i.test(piece)) return true;
-  if (PLAIN_PIECE2.test(piece) || /[a-z][A-Z]|[A-Z]{2}[a-z]/.test(piece) && isName(piece) && isWordy(piece))
-    return false;
-  let odd = 0;
-  for (const { 0: part, index } of piece.matchAll(WORDS_AND_NUMBERS)) {
-    if (index > 0 && !isWord(part)) odd++;
-    if (!/\d/.test(part)) odd += part.length === 1 ? 1 : countOddPairs(part);
-  }
-  return odd > (piece.length < LONG_PIECE_CHARS ? 0.35 : 0.3) * piece.length;
-}
-function isOpaquePart(given) {
-  if (given.length < MIN_PART_CHARS2) return false;
-  const part = unescape(given.slice(0, JUDGED_CHARS));
-  const pieces = part.match(/[A-Za-z\d]+/g) ?? [];
-  if (UUID.test(part) || GROUPED.test(part) && !pieces.some((piece) => /^[a-z]{4}/.test(piece) && isWord(piece)))
-    return true;
-  if (/^[A-Za-z\d+/]+={1,2}$/.test(part)) return isRandom(pieces.join(""));
-  const randomChars = pieces.filter(isRandom).join("").length;
-  return randomChars >= MIN_PART_CHARS2 || randomChars >= MIN_RANDOM_CHARS && 2 * randomChars >= pieces.join("").length;
-}
-function lengthOfLabels(part) {
-  let length = 0;
-  for (let label2; LABEL2.lastIndex = length, label2 = LABEL2.exec(part)?.[0].slice(0, -1); length = LABEL2.lastIndex) {
-    const isPlain2 = /\d/.test(label2) || label2.length <= 4 || isWord(label2) || isWordy(label2);
-    if (!isPlain2 || UUID.test(part.slice(length, length + 36))) break;
-  }
-  return length;
-}
-function findInPart(given, at, scan, found) {
-  if (given.length < MIN_PART_CHARS2 || /•••|%E2%80%A2/.test(given)) return;
-  const whole = given.replace(/[.:!?\]}*]{1,4}$/, "");
-  const end = whole.length - (FILE_EXTENSION.exec(whole.slice(-10))?.[0].length ?? 0);
-  const start = lengthOfLabels(whole.slice(0, end));
-  const part = whole.slice(start, end);
-  if (isOpaquePart(part) && !scan.isAllowed(part) && !scan.isAllowed(whole))
-    found.push([at + start + KEPT_URL_CHARS, at + end, "failures"]);
-}
-function findInPath(path, at, scan, found) {
-  for (const { 0: step2, index } of path.matchAll(STEP)) findInPart(step2, at + index, scan, found);
-}
-function findInUrls(text2, scan, found) {
-  if (!mayHoldUrlPart(text2)) return;
-  URL_START.lastIndex = 0;
-  for (let start; (start = URL_START.exec(text2)?.index) !== void 0; )
-    URL_START.lastIndex = findInUrl(text2, start, scan, found);
-}
-function findInUrl(text2, start, scan, found) {
-  REST_OF_URL.lastIndex = start;
-  const rest = REST_OF_URL.exec(text2)[0];
-  if (!LONG_PART.test(rest)) return start + rest.length;
-  const pathChars = `${rest}?`.search(/[?#&]/);
-  findInPath(rest.slice(0, pathChars), start, scan, found);
-  for (const { 0: parameter, 1: value = "", indices } of rest.slice(pathChars).matchAll(PARAMETER)) {
-    if (value.length < MIN_PART_CHARS2 || scan.isAllowed(parameter.split("=", 1)[0])) continue;
-    (IS_PATH.test(value) ? findInPath : findInPart)(value, start + pathChars + indices[1][0], scan, found);
-  }
-  return start + rest.length;
-}
-
 // src/redact/given.ts
 var EAGER_LINES = 32;
 var FRESH_MS = 100;
@@ -6842,8 +6890,8 @@ var GivenSecrets = class {
   learnIn(text2, named, isSetting = false) {
     const isSearched = text2.length <= MAX_SEARCHED_CHARS && (isSetting || MAY_HOLD_SECRETS.test(text2));
     const inside = isSearched ? this.scanner.find(text2, "plain").filter(([, , reach]) => reach !== "here") : [];
-    for (const [start, end, reach] of [...named, ...inside]) {
-      const secret = text2.slice(reach === "failures" ? start - KEPT_URL_CHARS : start, end).trim();
+    for (const [start, end] of [...named, ...inside]) {
+      const secret = text2.slice(start, end).trim();
       if (!this.scanner.isAllowed(secret)) this.scanner.known.learn(secret, "given");
     }
   }
@@ -7088,18 +7136,21 @@ function meaningOf(escape) {
 }
 
 // src/redact/rules/reasons.ts
-var CODE = /: (?:(?:status|code|error)=)?["'[(]?([45]\d\d|[a-z]+(?:_[a-z]+){0,5}|[A-Z]+(?:_[A-Z]+){0,7}|(?:[A-Z]{1,5}[a-z]{2,20}){1,6}|[A-Z]{3,8}\d{3,7}(?=:))["')\]]?[.,:;]?(?=\s|$)/y;
+var CODE = /: (?:(?:status|code|error)=)?["'[(]?((?:HTTP_)?[45]\d\d|[a-z]+(?:_[a-z]+){0,5}|[a-z]+-[a-z]+|[A-Z]+(?:_[A-Z]+){0,7}|(?:[A-Z]{1,5}[a-z]{2,20}){1,6}|[A-Z]{3,8}\d{3,7}(?=:))["')\]]?[.,:;]?(?=\s|$)/y;
 var NOT_OBTAINED = /\b(?:fail\w*|error|unable|could ?n[o']t|can(?:no|')t)\b[^\n.:]{0,20} (?:fetch|get|obtain|acquir|load|read|retriev|request|refresh|renew|creat|generat|issu|exchang|resolv)\w* (?:(?!with |using |from )[\w'-]+ ){0,3}$/i;
 var IN_A_SENTENCE = /\b(?<!\b(?:with|using|my|new|old) (?:\w+ )?)(?!(?:with|using|my|new|old) )[A-Za-z\d]+:? $/i;
-var FAILURE_CODE = /^E[A-Z]{4,}$|(?:Error|Exception|_error|_failed|_required)$/;
+var FAILURE_CODE = /^E[A-Z]{4,}$|(?:Error|Exception|_error|_failed|_required|_mismatch|_expired|_revoked)$/;
 function isReasonAt(text2, name, end, before) {
   CODE.lastIndex = end;
   const code = CODE.exec(text2)?.[1];
   if (code === void 0 || /(?:cv[vc]|pin|code)$/i.test(name)) return false;
-  const isFault = faultOfName(code) !== void 0;
+  const fault = faultOfName(code);
+  const isFault = fault !== void 0;
   if (isFault && /^E[A-Z]+$/.test(code)) return true;
-  const isStatus = /^\d/.test(code);
+  if (!isFault && code.includes("-")) return false;
+  const isStatus = /^(?:HTTP_)?\d/.test(code);
   const isPassword = /pass|pw/i.test(name);
+  if (!isPassword && fault === "auth") return true;
   if (NOT_OBTAINED.test(before)) return isStatus || isFault || FAILURE_CODE.test(code) || !isPassword;
   return IN_A_SENTENCE.test(before) && (isStatus || !isPassword && (isFault || FAILURE_CODE.test(code)));
 }
@@ -7414,7 +7465,7 @@ var PLACES = {
   ],
   "Bearer and one word": [
     ["earer "],
-    /earer (?<=Bearer |(?:^|["'])bearer (?=\S{3,200}(?:$|["'])))(?!(?:[Tt]okens?|TOKEN|JWT|[Aa]uth[a-z]{0,12}|[a-z]{1,3}|scheme|header|prefix|credentials?|bonds?|with|from)(?![\w-]|[.:]\w)|\w{1,20}="|[$#]?[{(<])([^\s"'`\\,;)]{3,200})(?<![.:])/dg
+    /earer (?<=Bearer |(?:^|["'])bearer (?=\S{3,200}(?:$|["'])))(?!(?:[Tt]okens?|TOKEN|JWT|[Aa]uth[a-z]{0,12}|[a-z]{1,3}|scheme|header|prefix|format|value|type|credentials?|bonds?|with|from)(?![\w-]|[.:]\w)|\w{1,20}="|[$#]?[{(<])([^\s"'`\\,;)]{3,200})(?<![.:])/dg
   ],
   "Basic and a login": [["Basic "], /\bBasic {1,9}([A-Za-z\d+/]{8,4000}={0,2})/dg, looksLikePassword],
   // A key with a line break in it is refused by `Headers` and by node-fetch, before any request exists.
@@ -7941,7 +7992,8 @@ var isUtf8 = /* @__PURE__ */ (() => builtin11.isUtf8)();
 
 // src/redact/sent.ts
 var MAX_HEADER_CHARS = 16384;
-var MIN_PIECE_CHARS = 12;
+var MIN_KEY_CHARS = 12;
+var FIELD = /(?<![\w-])([\w-]{1,40})="?([^\s",=]+)/g;
 function forEachHeader(headers, visit) {
   if (typeof headers === "string") {
     for (const [, name, value] of headers.matchAll(/^([\w-]+): ?(.*)/gm)) visit(value, name);
@@ -7964,15 +8016,19 @@ function partsOfLogin(base64) {
   return password === "" || looksGenerated(user) ? [user, password] : [password];
 }
 function learnHeader(name, header, scanner) {
-  const verdict = scanner.verdictOn(name);
-  if (!isSensitive(verdict) || verdict === "personal" || header.length > MAX_HEADER_CHARS) return;
+  if (header.length > MAX_HEADER_CHARS) return;
+  const learn = (secret) => void (scanner.isAllowed(secret) || scanner.known.learn(secret, "sent"));
+  if (/^sec-websocket-protocol$/i.test(name)) return header.split(/, ?/).filter(looksGenerated).forEach(learn);
+  const named = scanner.verdictOn(name);
+  if (!isSensitive(named) || named === "personal") return;
+  const verdict = named === "doubtful" && header.length >= MIN_KEY_CHARS && /key$/i.test(name) ? "token" : named;
   for (const [start, end, reach] of findNamed(header, verdict)) {
-    const value = header.slice(start, end).replace(/^"(.*)"$/, "$1");
     if (reach === "here") continue;
-    const pieces = /[\s,;:="]./.test(value) ? value.split(/[\s,;:="]+/) : [];
-    const secrets = [value, ...pieces.filter((piece) => piece.length >= MIN_PIECE_CHARS && isOpaque(piece))];
-    if (/^basic /i.test(header)) secrets.push(...partsOfLogin(value));
-    for (const secret of secrets) if (!scanner.isAllowed(secret)) scanner.known.learn(secret, "sent");
+    const value = header.slice(start, end).replace(/^"(.*)"$/, "$1");
+    learn(value);
+    if (/^basic /i.test(header)) partsOfLogin(value).forEach(learn);
+    for (const [, field = "", part = ""] of verdict === "cookie" ? [] : value.matchAll(FIELD))
+      if (findNamed(part, scanner.verdictOn(field)).length > 0) learn(part);
   }
 }
 function learnHeaders(headers, scanner) {
@@ -8358,6 +8414,7 @@ var LineRedactor = class {
   known = new KnownSecrets();
   given;
   echoes = new Echoes();
+  urlParts = this.echoes.urlParts;
   secretsOfStart = /* @__PURE__ */ new WeakMap();
   /** By tool, since an intent is answered by that tool's next outcome. */
   secretsOfIntent = /* @__PURE__ */ new Map();
@@ -8372,9 +8429,11 @@ var LineRedactor = class {
     this.options = { ...this.options, redact: rules, limits: this.limits };
     const mask = rules.personal ? (value) => this.mask(usualSpelling(value)) : this.mask;
     const scanner = new Scanner(rules, this.known);
-    this.known.forget((secret, origin) => origin === "given" || origin !== "listed" && scanner.isAllowed(secret));
+    if (redact?.allow?.length)
+      this.known.forget((secret, origin) => origin === "given" || origin !== "listed" && scanner.isAllowed(secret));
     for (const secret of rules.secrets ?? []) if (secret) this.known.learn(secret, "listed");
     this.given = new GivenSecrets(scanner, this.options.env ?? process.env, this.argv);
+    this.given.learn();
     this.masker = new Masker(scanner, this.echoes, mask);
     this.writer = new JsonWriter(this.masker, this.limits);
     this.tools.clear();
@@ -8415,7 +8474,7 @@ var LineRedactor = class {
   text(value, maxChars) {
     this.given.learn();
     this.begin(void 0);
-    this.echoes.seeksUrlParts = true;
+    this.echoes.isInFailure = true;
     return this.describe(value, "plain", maxChars);
   }
   name(value, maxChars) {
@@ -8424,6 +8483,10 @@ var LineRedactor = class {
   }
   learnHeaders(headers) {
     learnHeaders(headers, this.masker.scanner);
+  }
+  learnUrl(url) {
+    this.begin(void 0);
+    this.masker.collect(url.slice(0, this.limits.maxLineBytes), "url");
   }
   learn(value) {
     this.begin(void 0);
@@ -8448,13 +8511,13 @@ var LineRedactor = class {
   }
   begin(secrets) {
     this.echoes.call = secrets;
-    this.echoes.seeksUrlParts = false;
+    this.echoes.isInFailure = false;
     this.given.learnIfDue();
   }
   uncut({ start, isFailure = false }, mask) {
     this.begin(start && this.secretsOfStart.get(start));
     if (isFailure) this.given.learnBeforeFailure();
-    this.echoes.seeksUrlParts = isFailure;
+    this.echoes.isInFailure = isFailure;
     const secretsBefore = this.echoes.count;
     const masked = mask();
     if (this.echoes.call?.isIncomplete) throw new RangeError("The call held too many secrets to check.");
@@ -8490,7 +8553,7 @@ var LineRedactor = class {
     return failure;
   }
   addOutcome(fields2, event, failure, ms) {
-    this.echoes.seeksUrlParts = isTrouble(event);
+    this.echoes.isInFailure = isTrouble(event);
     fields2.ms = finite(event.ms) ?? ms;
     fields2.ok = typeof event.ok === "boolean" ? event.ok : hasFailed(event) ? false : null;
     fields2.retry_after_ms = finite(event.retry_after_ms) ?? failure?.retry_after_ms ?? null;
@@ -8512,7 +8575,7 @@ var LineRedactor = class {
     }
     const code = event.code ?? (fields2.ok === false || isGiven(event.error) ? failure?.code : null);
     if (isGiven(code)) fields2.code = this.label(code) ?? null;
-    this.echoes.seeksUrlParts = false;
+    this.echoes.isInFailure = false;
   }
   /** Adds the parts that may quote a secret of the call. */
   addQuotable(fields2, event, messages, mayShowValues) {

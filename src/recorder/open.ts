@@ -27,7 +27,17 @@ interface Recording {
   close(): Promise<void>;
 }
 
-function startRecording(core: RecorderCore, options: RecorderOptions, runLimits?: Partial<RunLimits>): Recording {
+interface Setup {
+  runLimits?: Partial<RunLimits>;
+  /** It is that of `register`, which records every request. */
+  isShared?: boolean;
+}
+
+function startRecording(
+  core: RecorderCore,
+  options: RecorderOptions,
+  { runLimits, isShared = false }: Setup,
+): Recording {
   const runs = new Runs(core, runLimits);
   const watchdog: Watchdog = new Watchdog(core, runs, limitsOf(options.watchdog), () => monitor.store());
   const monitor = new ProcessMonitor(core, watchdog);
@@ -37,7 +47,7 @@ function startRecording(core: RecorderCore, options: RecorderOptions, runLimits?
     monitor.noteLine();
   };
   const end = followLifetime({ core, runs, watchdog, monitor }, options.captureCrashes !== false);
-  const stopLearning = learnFromRequests(core.redactor);
+  const stopLearning = learnFromRequests(core.redactor, isShared);
 
   async function close(): Promise<void> {
     end();
@@ -107,13 +117,13 @@ export async function openRecorderOn(
   runLimits?: Partial<RunLimits>,
 ): Promise<Recorder> {
   const joined = joinShared(checkedDir(disk, options), options);
-  return joined ?? recorderOn(startRecording(await openCore(disk, options), options, runLimits), options);
+  return joined ?? recorderOn(startRecording(await openCore(disk, options), options, { runLimits }), options);
 }
 
 /** Opens a recorder at once. The bot's own recorders on the same folder will join it. */
 export function openSharedRecorder(options: RecorderOptions, role: WriterRole = {}): Recorder {
   const wanted = checkedDir(nodeDisk, options);
-  const recording = startRecording(openCoreNow(nodeDisk, options, role), options);
+  const recording = startRecording(openCoreNow(nodeDisk, options, role), options, { isShared: true });
   share({ dirs: [wanted, recording.core.store.dir], join: (joining) => joinRecording(recording, joining) });
   return recorderOn(recording, options, () => {
     share(undefined);

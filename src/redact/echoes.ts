@@ -1,6 +1,7 @@
 // An error or a result that quotes a password has no name beside it, so the secrets of its call are sought by value.
 import { isDistinctive, KnownSecrets } from './known.js';
 import type { Span } from './marks.js';
+import { middleOf } from './rules/urls.js';
 import { SecretSet } from './secret-set.js';
 
 /** A list or a text in which this many secrets were met is a batch: what is cut from it is searched too. */
@@ -17,10 +18,12 @@ export class CallSecrets extends SecretSet {
 export class Echoes {
   /** Those of the line being written. Most lines have none. */
   call: CallSecrets | undefined;
-  /** What was left out of recent URLs. */
+  // These two are sought only in failures, which quote a wrong key. Elsewhere such a value is mostly an id or an example.
+  /** The opaque parts of recent URLs. */
   readonly urlParts = new KnownSecrets();
-  /** On for failures, which quote a wrong key. Elsewhere such a part is mostly an id, which a rerun needs whole. */
-  seeksUrlParts = false;
+  /** What was masked, but is too short or too much like words to be sought everywhere. */
+  readonly weakGuesses = new KnownSecrets();
+  isInFailure = false;
 
   get count(): number {
     return this.call?.secrets.size ?? 0;
@@ -38,11 +41,15 @@ export class Echoes {
   }
 
   areIn(text: string): boolean {
-    return this.call?.isIn(text) || (this.seeksUrlParts && this.urlParts.isIn(text));
+    return this.call?.isIn(text) || (this.isInFailure && (this.urlParts.isIn(text) || this.weakGuesses.isIn(text)));
   }
 
   find(text: string, found: Span[]): void {
     this.call?.find(text, found);
-    if (this.seeksUrlParts) this.urlParts.find(text, found);
+    if (!this.isInFailure) return;
+    this.weakGuesses.find(text, found);
+    const parts: Span[] = [];
+    this.urlParts.find(text, parts);
+    for (const part of parts) found.push(middleOf(text, part));
   }
 }

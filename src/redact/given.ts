@@ -2,7 +2,6 @@
 import { detach, type Span } from './marks.js';
 import { findNamed } from './rules/named.js';
 import { isSensitive } from './rules/names.js';
-import { KEPT_URL_CHARS } from './rules/urls.js';
 import type { Scanner } from './scanner.js';
 import { findInArgv, verdictOnItem } from './values/neighbours.js';
 
@@ -104,8 +103,8 @@ export class GivenSecrets {
   private learnIn(text: string, named: Span[], isSetting = false): void {
     const isSearched = text.length <= MAX_SEARCHED_CHARS && (isSetting || MAY_HOLD_SECRETS.test(text));
     const inside = isSearched ? this.scanner.find(text, 'plain').filter(([, , reach]) => reach !== 'here') : [];
-    for (const [start, end, reach] of [...named, ...inside]) {
-      const secret = text.slice(reach === 'failures' ? start - KEPT_URL_CHARS : start, end).trim();
+    for (const [start, end] of [...named, ...inside]) {
+      const secret = text.slice(start, end).trim();
       if (!this.scanner.isAllowed(secret)) this.scanner.known.learn(secret, 'given');
     }
   }

@@ -1,7 +1,7 @@
 // Secrets that are known by their value, and so masked where nothing names them. They are kept in memory only.
 import { allForms, numberForms, plainForms } from './forms.js';
 import type { Span } from './marks.js';
-import { countOddPairs } from './rules/looks.js';
+import { countOddPairs, looksLikePassword } from './rules/looks.js';
 import { SecretSet } from './secret-set.js';
 
 /** How a secret became known, from the least sure to the surest. */
@@ -11,6 +11,8 @@ export type Origin = (typeof ORIGINS)[number];
 /** Each origin has bounds of its own, so that a flood of passwords in a table pushes out no key of the bot's. */
 const MAX_COUNT: Record<Origin, number> = { guessed: 1000, masked: 4000, sent: 1000, given: 1000, listed: Infinity };
 const MAX_CHARS = 500_000;
+const MIN_PIECE_CHARS = 12;
+const SEPARATOR = /[\s,;:="'[\]()]+/;
 const MAX_WORDS = 100;
 const MIN_LEARNED_CHARS = 6;
 const MAX_LEARNED_CHARS = 8192;
@@ -26,6 +28,13 @@ export function isDistinctive(secret: string): boolean {
 /** Eight letters may also be random ones. */
 function isShortWord(secret: string): boolean {
   return /^[a-z]{1,8}$/.test(secret) && (secret.length < 8 || countOddPairs(secret) <= 1);
+}
+
+/** The keys in a list, a login or a line with a comment, and hex without its label. A message may quote one alone. */
+function piecesOf(secret: string): string[] {
+  const pieces = SEPARATOR.test(secret.replace(/=+$/, '')) ? secret.slice(0, MAX_LEARNED_CHARS).split(SEPARATOR) : [];
+  const hex = /^(?:0x|[a-z]{0,5}[g-z])([\da-fA-F]{24,})$/.exec(secret)?.slice(1) ?? [];
+  return [...pieces.filter((piece) => piece.length >= MIN_PIECE_CHARS && looksLikePassword(piece)), ...hex];
 }
 
 /** The secrets of one origin, the least recently used first. */
@@ -45,7 +54,14 @@ export class KnownSecrets {
     return this.all.longestChars;
   }
 
-  learn(given: string, origin: Origin): void {
+  learn(secret: string, origin: Origin): void {
+    const isNew = !this.origins.has(secret);
+    this.learnWhole(secret, origin);
+    if (origin !== 'listed' && origin !== 'guessed' && (isNew || origin === 'given'))
+      for (const piece of piecesOf(secret)) this.learnWhole(piece, origin);
+  }
+
+  private learnWhole(given: string, origin: Origin): void {
     const before = this.origins.get(given);
     if (before && ORIGINS.indexOf(before) >= ORIGINS.indexOf(origin)) return this.noteUse(given);
     if (origin !== 'listed' && (!isDistinctive(given) || isShortWord(given))) return this.learnWord(given);

@@ -1,9 +1,11 @@
+import { faultOfName } from '../outcome/vocabulary.js';
 import { BATCH_SECRETS, type Echoes } from './echoes.js';
 import { endsToRead } from './ends.js';
 import { cut, joinEnds, maskAroundMasks, type Mask, type Reach, type Span } from './marks.js';
-import { looksGenerated, looksLikePassword } from './rules/looks.js';
+import { looksGenerated, looksLikePassword, namesASecret } from './rules/looks.js';
 import { isSensitive, type Verdict } from './rules/names.js';
 import { isInSource } from './rules/operand.js';
+import { middleOf } from './rules/urls.js';
 import type { Scanner } from './scanner.js';
 
 /** The longest text that is searched whole for the secrets of a batch. */
@@ -11,6 +13,7 @@ export const MAX_BATCH_CHARS = 256 * 1024;
 
 const MAX_COMMAND_CHARS = 400;
 const MIN_GUESS_CHARS = 8;
+const URL_VARIABLE_LEAD = /(?:^|\s)[A-Z][A-Z\d_]{1,60}=["']?[a-z+]{2,20}:\/\/\S*$/;
 const SETTING_LEAD =
   /(?:^|\n)[ \t]{0,40}(?:\d{1,5}[\t→:][ \t]{0,40})?(?:export |- )?["']?[\w.-]{1,100}["']? ?[=:] ?["']?$/;
 
@@ -53,7 +56,7 @@ export class Masker {
     const spans = this.scanner.find(text, verdict);
     if (given) spans.push(...given);
     for (const span of spans) if (span[2] !== 'known') this.remember(text, span, verdict);
-    return spans;
+    return spans.map((span) => (span[2] === 'failures' ? middleOf(text, span) : span));
   }
 
   /** All that must be masked in a text, in order and without overlaps. */
@@ -65,13 +68,21 @@ export class Masker {
 
   private remember(text: string, [start, end, given]: Span, verdict: Verdict): void {
     const secret = text.slice(start, end);
-    if (given === 'failures') return this.echoes.urlParts.learn(secret, 'guessed');
+    const { known } = this.scanner;
+    if (given === 'failures') {
+      // A .env file's URLs are learned as the environment's are.
+      const isVariable = text.includes('=') && URL_VARIABLE_LEAD.test(leadOf(text, start));
+      return isVariable ? known.learn(secret, 'masked') : this.echoes.urlParts.learn(secret, 'guessed');
+    }
     const isField = isSensitive(verdict) && end === text.length;
-    const mayBeWords = (given === 'call' || /^[A-Za-z_ .:-]+$/.test(secret)) && !isField && !looksGenerated(secret);
+    const isWords = /^[A-Za-z_ .:-]+$/.test(secret);
+    const mayBeWords = (given === 'call' || isWords) && !isField && !looksGenerated(secret);
     const reach = mayBeWords && given !== 'here' ? reachOfWords(text, start, given) : given;
     if (reach !== 'here') this.echoes.add(secret);
-    if (reach === undefined) this.scanner.known.learn(secret, 'masked');
-    else if (secret.length >= MIN_GUESS_CHARS && looksLikePassword(secret)) this.scanner.known.learn(secret, 'guessed');
+    if (reach === undefined) known.learn(secret, 'masked');
+    else if (secret.length >= MIN_GUESS_CHARS && looksLikePassword(secret)) known.learn(secret, 'guessed');
+    else if (given !== 'here' && verdict !== 'personal' && !(isWords && isPartOfMessages(secret)))
+      this.echoes.weakGuesses.learn(secret, 'guessed');
   }
 
   /** The text from `from` to `to`. A secret that reaches into it from either side is masked whole. */
@@ -110,12 +121,19 @@ export class Masker {
   }
 }
 
+const leadOf = (text: string, start: number): string => text.slice(Math.max(0, start - MAX_COMMAND_CHARS), start);
+
+/** One word, the name of a field such as `client_secret`, or an error's code. */
+function isPartOfMessages(words: string): boolean {
+  return /^[A-Za-z]+$/.test(words) || namesASecret(words) || faultOfName(words) !== undefined;
+}
+
 /**
  * Words that a setting, a command or a URL gives as a password are one. After a colon in a message they may be its
  * last words, and elsewhere in a file they are mostly an example, and common in it.
  */
 function reachOfWords(text: string, start: number, given: Reach | undefined): Reach | undefined {
-  const lead = text.slice(Math.max(0, start - MAX_COMMAND_CHARS), start);
+  const lead = leadOf(text, start);
   if (text.length <= MAX_COMMAND_CHARS && !text.includes('\n'))
     return lead.endsWith(': ') && !SETTING_LEAD.test(lead) ? 'call' : given;
   return (SETTING_LEAD.test(lead) || text[start - 1] === ':') && !isInSource(text, start) ? given : 'here';

@@ -30,10 +30,14 @@ export interface Redactor {
   name(value: unknown, maxChars: number): string;
   /** Masks the credentials among a request's headers from now on. They may be in any form that a client takes. */
   learnHeaders(headers: unknown): void;
+  /** The same for a request's URL, or its path and query. */
+  learnUrl(url: string): void;
   /** Masks from now on whatever would be masked in this value, which is not itself recorded. */
   learn(value: unknown): void;
   /** The secrets that are masked by their value, for a process that must hand their digests on to the next. */
   readonly known: KnownSecrets;
+  /** The same for the parts of URLs. */
+  readonly urlParts: KnownSecrets;
   /**
    * A masked deep copy with nothing cut, for a rerun. `source` is the call that the value belongs to.
    * Throws a RangeError past `maxChars`, or if the call held too many secrets to check. Unlike a line, it shares strings.
@@ -102,6 +106,7 @@ class LineRedactor implements Redactor {
   readonly known = new KnownSecrets();
   private given!: GivenSecrets;
   private readonly echoes = new Echoes();
+  readonly urlParts = this.echoes.urlParts;
   private readonly secretsOfStart = new WeakMap<Fields, CallSecrets>();
   /** By tool, since an intent is answered by that tool's next outcome. */
   private readonly secretsOfIntent = new Map<string, CallSecrets>();
@@ -126,9 +131,12 @@ class LineRedactor implements Redactor {
     const mask = rules.personal ? (value: string) => this.mask(usualSpelling(value)) : this.mask;
     const scanner = new Scanner(rules, this.known);
     // What the new options allow may have been learned under the old ones.
-    this.known.forget((secret, origin) => origin === 'given' || (origin !== 'listed' && scanner.isAllowed(secret)));
+    if (redact?.allow?.length)
+      this.known.forget((secret, origin) => origin === 'given' || (origin !== 'listed' && scanner.isAllowed(secret)));
     for (const secret of rules.secrets ?? []) if (secret) this.known.learn(secret, 'listed');
     this.given = new GivenSecrets(scanner, this.options.env ?? process.env, this.argv);
+    // Now, since a careful bot deletes a variable once it has read it.
+    this.given.learn();
     this.masker = new Masker(scanner, this.echoes, mask);
     this.writer = new JsonWriter(this.masker, this.limits);
     this.tools.clear();
@@ -172,7 +180,7 @@ class LineRedactor implements Redactor {
   text(value: unknown, maxChars: number): string {
     this.given.learn();
     this.begin(undefined);
-    this.echoes.seeksUrlParts = true;
+    this.echoes.isInFailure = true;
     return this.describe(value, 'plain', maxChars);
   }
 
@@ -183,6 +191,11 @@ class LineRedactor implements Redactor {
 
   learnHeaders(headers: unknown): void {
     learnHeaders(headers, this.masker.scanner);
+  }
+
+  learnUrl(url: string): void {
+    this.begin(undefined);
+    this.masker.collect(url.slice(0, this.limits.maxLineBytes), 'url');
   }
 
   learn(value: unknown): void {
@@ -213,14 +226,14 @@ class LineRedactor implements Redactor {
 
   private begin(secrets: CallSecrets | undefined): void {
     this.echoes.call = secrets;
-    this.echoes.seeksUrlParts = false;
+    this.echoes.isInFailure = false;
     this.given.learnIfDue();
   }
 
   private uncut<Masked>({ start, isFailure = false }: ValueSource, mask: () => Masked): Masked {
     this.begin(start && this.secretsOfStart.get(start));
     if (isFailure) this.given.learnBeforeFailure();
-    this.echoes.seeksUrlParts = isFailure;
+    this.echoes.isInFailure = isFailure;
     const secretsBefore = this.echoes.count;
     const masked = mask();
     if (this.echoes.call?.isIncomplete) throw new RangeError('The call held too many secrets to check.');
@@ -261,7 +274,7 @@ class LineRedactor implements Redactor {
   }
 
   private addOutcome(fields: Fields, event: RawEvent, failure: Failure | undefined, ms: number | null): void {
-    this.echoes.seeksUrlParts = isTrouble(event);
+    this.echoes.isInFailure = isTrouble(event);
     fields.ms = finite(event.ms) ?? ms;
     fields.ok = typeof event.ok === 'boolean' ? event.ok : hasFailed(event) ? false : null;
     fields.retry_after_ms = finite(event.retry_after_ms) ?? failure?.retry_after_ms ?? null;
@@ -285,7 +298,7 @@ class LineRedactor implements Redactor {
     }
     const code = event.code ?? (fields.ok === false || isGiven(event.error) ? failure?.code : null);
     if (isGiven(code)) fields.code = this.label(code) ?? null;
-    this.echoes.seeksUrlParts = false;
+    this.echoes.isInFailure = false;
   }
 
   /** Adds the parts that may quote a secret of the call. */

@@ -1,13 +1,14 @@
 // The credentials that the process sends in its requests' headers.
 import { isUtf8 } from 'node:buffer';
 import { classNames, isInspectable, peek } from '../outcome/peek.js';
-import { isOpaque, looksGenerated } from './rules/looks.js';
+import { looksGenerated } from './rules/looks.js';
 import { findNamed } from './rules/named.js';
 import { isSensitive } from './rules/names.js';
 import type { Scanner } from './scanner.js';
 
 const MAX_HEADER_CHARS = 16_384;
-const MIN_PIECE_CHARS = 12;
+const MIN_KEY_CHARS = 12;
+const FIELD = /(?<![\w-])([\w-]{1,40})="?([^\s",=]+)/g;
 
 /** From an object, pairs, names and values in turn, a `Headers`, a `Map` or a request's head. It consumes nothing. */
 function forEachHeader(headers: unknown, visit: (value: unknown, name: unknown) => void): void {
@@ -36,17 +37,23 @@ function partsOfLogin(base64: string): string[] {
 }
 
 function learnHeader(name: string, header: string, scanner: Scanner): void {
-  const verdict = scanner.verdictOn(name);
-  if (!isSensitive(verdict) || verdict === 'personal' || header.length > MAX_HEADER_CHARS) return;
+  if (header.length > MAX_HEADER_CHARS) return;
+  const learn = (secret: string): void => void (scanner.isAllowed(secret) || scanner.known.learn(secret, 'sent'));
+  // A browser's WebSocket can send no other header, so some services take their key among its protocols.
+  if (/^sec-websocket-protocol$/i.test(name)) return header.split(/, ?/).filter(looksGenerated).forEach(learn);
+  const named = scanner.verdictOn(name);
+  if (!isSensitive(named) || named === 'personal') return;
+  // `key` names many harmless things in a program, and few in a header.
+  const verdict = named === 'doubtful' && header.length >= MIN_KEY_CHARS && /key$/i.test(name) ? 'token' : named;
   for (const [start, end, reach] of findNamed(header, verdict)) {
-    const value = header.slice(start, end).replace(/^"(.*)"$/, '$1');
     // A cookie that is a word or a number is a setting.
     if (reach === 'here') continue;
-    // Such as `Token token="…"`, `user:key`, or a key and the comment after it in its file.
-    const pieces = /[\s,;:="]./.test(value) ? value.split(/[\s,;:="]+/) : [];
-    const secrets = [value, ...pieces.filter((piece) => piece.length >= MIN_PIECE_CHARS && isOpaque(piece))];
-    if (/^basic /i.test(header)) secrets.push(...partsOfLogin(value));
-    for (const secret of secrets) if (!scanner.isAllowed(secret)) scanner.known.learn(secret, 'sent');
+    const value = header.slice(start, end).replace(/^"(.*)"$/, '$1');
+    learn(value);
+    if (/^basic /i.test(header)) partsOfLogin(value).forEach(learn);
+    // As in `Token token="…"`.
+    for (const [, field = '', part = ''] of verdict === 'cookie' ? [] : value.matchAll(FIELD))
+      if (findNamed(part, scanner.verdictOn(field)).length > 0) learn(part);
   }
 }
 

@@ -8,6 +8,8 @@ import { internalsOf } from '../recorder/internals.js';
 
 const MAX_MESSAGES = 8;
 const MAX_BYTES = 64 * 1024;
+// In a message that says it logs in, a value that looks like a key is one, whatever its field is called.
+const LOGIN = /^\{.*"(?:auth(?:enticate|orize)?|log_?in)"/is;
 // From RFC 6455, section 5.2, and RFC 7692, section 7.2.
 const [FINAL, COMPRESSED, CONTROL, MASKED] = [0x80, 0x40, 0x08, 0x80];
 const [LENGTH_IN_2_BYTES, LENGTH_IN_8_BYTES] = [126, 127];
@@ -75,7 +77,10 @@ class MessageReader {
 export function learnFirstFrames(recorder: CallRecorder, socket: object): void {
   let reader: MessageReader | undefined = new MessageReader();
   function read(chunk: Uint8Array): void {
-    for (const message of reader!.read(chunk)) internalsOf(recorder).learn?.(parsedOrText(message));
+    for (const message of reader!.read(chunk)) {
+      const value = parsedOrText(message);
+      internalsOf(recorder).learn?.(LOGIN.test(message) ? { auth: value } : value);
+    }
   }
   intercept(socket, 'write', (proceed, [chunk]) => {
     if (reader && chunk instanceof Uint8Array) quietly(() => read(chunk));

@@ -83,6 +83,7 @@ const BOTS = {
       `socket.send('40{"token":"' + key.slice(0, 9), { fin: false }); socket.ping(); socket.send(key.slice(9) + '"}')`,
     ),
   ],
+  'a login with no named field': [webSocketBot(WS, '{}', `socket.send(JSON.stringify({ op: 'auth', args: [key] }))`)],
   'a frame of undici': [webSocketBot(`(await import('undici')).WebSocket`, '[]', LOGIN)],
   ...(globalThis.WebSocket && { 'a frame of Node’s WebSocket': [webSocketBot('WebSocket', '[]', LOGIN)] }),
   'a variable that was just set': [
@@ -129,18 +130,19 @@ async function expectOnlySuspended(dir, key, report) {
   await expectOnlyEvidence(dir, key, /suspended/, report);
 }
 
-test.concurrent(
-  'a recorder in code learns from requests that it does not record, also for `printReport`',
-  async (context) => {
-    const key = freshKey();
-    const source = `${PRELUDE}
+test.concurrent.for([
+  `origin, { headers: { authorization: 'Bearer ' + key } }`,
+  `origin + '/eth/' + key`,
+  `origin + '/?api_key=' + key`,
+])('a recorder in code learns from fetch(%s), which it does not record', async (request, context) => {
+  const key = freshKey();
+  const source = `${PRELUDE}
     const recorder = await (await import(${JSON.stringify(LIBRARY)})).openRecorder({ printReport: true });
-    const pay = async () => { throw new Error(await viaFetch(origin, { headers: { authorization: 'Bearer ' + key } })); };
-    await recorder.call('pay', {}, pay).catch((error) => { throw new Error('gave up', { cause: error }); });`;
-    const { dir, stderr } = await runProject(context, { key, 'bot.mjs': source }, { env: { NODE_OPTIONS: '' } });
-    await expectOnlySuspended(dir, key, stderr.slice(0, stderr.lastIndexOf('BLACKBOX v1')));
-  },
-);
+    const pay = async () => { throw new Error(await viaFetch(${request})); };
+    await recorder.call('pay', {}, pay).catch(() => process.exit(1));`;
+  const { dir, stderr } = await runProject(context, { key, 'bot.mjs': source }, { env: { NODE_OPTIONS: '' } });
+  await expectOnlySuspended(dir, key, stderr);
+});
 
 describe('behind the MCP proxy', () => {
   /** Its tool `read` gives a .env file, and any other fails in words that quote the key. */
@@ -186,6 +188,7 @@ describe('in a session of Claude Code', () => {
         post(read, { tool_response: { type: 'text', file: { content: `A=1\nACME_API_KEY=${key}\n` } } }),
       ],
     }),
+    'a URL in a file': (key) => ({ first: [post(read, { tool_response: `DB_URL=redis://:${key}@db\n` })] }),
     'an earlier command': (key) => ({ first: [pre(call('a', 'Bash', { command: `export DB_PASSWORD='${key}'` }))] }),
   };
 
@@ -197,9 +200,16 @@ describe('in a session of Claude Code', () => {
   )('a key in %s is stored nowhere', async ([way, key]) => {
     const { env, first = [] } = WAYS[way](key);
     const session = fakeSession({ env });
-    const check = call('b', 'Bash', { command: `node check.js --with=${key},2` });
+    const check = call('b', 'Bash', { command: `node check.js -w${key},2` });
     await session.send(...first, pre(check), failure(check, `Exit code 1\n'${key}' is suspended.`));
-    await expectOnlyEvidence(session.dir, key, /--with=•••\w{8},2[^]*suspended/);
+    await expectOnlyEvidence(session.dir, key, /-w•••\w{8},2[^]*suspended/);
+  });
+
+  test.concurrent('a key in the URL of an earlier command is not stored where a failure quotes it', async () => {
+    const [key, session] = [freshKey(), fakeSession()];
+    await session.send(pre(call('a', 'Bash', { command: `curl https://rpc.example/eth/${key}` })));
+    await session.send(failure(call('b'), `${key} is suspended`));
+    await expectOnlyEvidence(session.dir, key, /suspended/);
   });
 
   test.concurrent('a key that the agent has read is not in the import of its transcript', async () => {

@@ -23,6 +23,12 @@ describe('after a colon in a message', () => {
     'Failed to change password: 500 Internal Server Error',
     'could not reset password: ECONNRESET',
     'auth: ETIMEDOUT',
+    'auth: Unauthorized',
+    'token: invalid_grant',
+    'Invalid token: signature_mismatch',
+    'Invalid Bearer format',
+    'Failed to fetch token: HTTP_401',
+    'Failed to refresh token: rate-limited',
     'Error: auth: invalid_client',
     'refresh token: consent_required',
     'Insufficient balance for token: RENDER',
@@ -40,22 +46,44 @@ describe('after a colon in a message', () => {
     ['Failed to read password: §', 'swordfish'],
     ['sent password: §', 'network_admin'],
     ['Failed to read cvv: §', '401'],
-    ['token: §', 'invalid_grant'],
+    ['token: §', 'network_admin'],
+    ['password: §', 'invalid_grant'],
+    ['Failed to refresh token: §', 'mango-river'],
   ])('a value is masked in %j: %s', (template, value) => {
     expect(masked(template.replace('§', value))).toBe(template.replace('§', '#'));
   });
 });
 
 describe('under `token`', () => {
-  test.each(['PENDLE', 'RENDER', 'JUPITER', '1INCH', '1000PEPE', 'API3', 'wstETH', 'USDC.e', 'BTC-USD'])(
-    'the ticker %s is kept',
-    (token) => expect(recorded({ token, text: `swap token=${token}` })).toEqual({ token, text: `swap token=${token}` }),
+  test.each([
+    'PENDLE',
+    'RENDER',
+    'JUPITER',
+    '1INCH',
+    '1000PEPE',
+    'API3',
+    'wstETH',
+    'USDC.e',
+    'BTC-USD',
+    'ETHUSDT',
+    'JitoSOL',
+    'sUSDe',
+  ])('the ticker %s is kept', (token) =>
+    expect(recorded({ token, text: `swap token=${token}` })).toEqual({ token, text: `swap token=${token}` }),
   );
 
-  test.each(['XKQZJV', 'QWHZTKPB', 'SECRET', 'PASSWORD', 'MYTOKEN', 'A7K2M9', 'CORRECTHORSE'])(
-    '%s is masked',
-    (token) => expect(outline(recorded({ token }))).toEqual({ token: '#' }),
-  );
+  test.each([
+    'XKQZJV',
+    'QWHZTKPB',
+    'SECRET',
+    'PASSWORD',
+    'MYTOKEN',
+    'A7K2M9',
+    'FALCON7',
+    'k7Qz',
+    'falcon',
+    'CORRECTHORSE',
+  ])('%s is masked', (token) => expect(outline(recorded({ token }))).toEqual({ token: '#' }));
 
   test.each(['access_token', 'BOT_TOKEN', 'pass', 'pin'])('a word in capitals is still masked under %s', (name) =>
     expect(outline(recorded({ [name]: 'PENDLE' }))).toEqual({ [name]: '#' }),

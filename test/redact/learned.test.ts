@@ -23,6 +23,7 @@ describe('what the process sends', () => {
     [{ 'proxy-authorization': 'Bot §' }],
     [{ 'X-Api-Key': ' § ' }],
     [{ 'x-auth-token': ['§'] }],
+    [{ authorization: 'Token token="§"' }],
     [{ cookie: 'theme=dark; sid=§' }],
     [[['x-api-key', '§']]],
     [['accept', '*/*', 'x-api-key', '§']],
@@ -40,6 +41,7 @@ describe('what the process sends', () => {
     ['a Map', new Map([['x-api-key', KEY]])],
     ['a vague name', { 'x-acme-key': KEY }],
     ['a scheme with fields', { authorization: `Acme user="bot", signature="${KEY}"` }],
+    ['a WebSocket’s protocols', { 'sec-websocket-protocol': `bearer, ${KEY}` }],
     ['a line break', { 'x-api-key': `${KEY}\n# prod` }],
     ['the password of a login', { authorization: `Basic ${btoa(`bot:${KEY}`)}` }],
     ['the user of a login', { authorization: `Basic ${btoa(`${KEY}:x`)}` }],
@@ -52,7 +54,12 @@ describe('what the process sends', () => {
   test('is not its other headers, a cookie that is a setting, or the user of a login', () => {
     const redactor = redactorWith();
     const authorization = `Basic ${btoa('billing-bot:falcon7')}`;
-    redactor.learnHeaders({ 'idempotency-key': KEY, 'x-request-id': KEY, cookie: 'layout=two-columns', authorization });
+    redactor.learnHeaders({
+      'idempotency-key': KEY,
+      'x-request-id': KEY,
+      cookie: 'sidebar=two-columns',
+      authorization,
+    });
     for (const value of [KEY, 'two-columns', 'billing-bot']) expect(isKnown(redactor, value)).toBe(false);
   });
 
@@ -88,6 +95,17 @@ describe('what the process was given', () => {
     expect(masked(`${env.RPC_URL} ${KEY} ethereum-mainnet`, { env })).toBe(
       'https://rpc.example/ethereum-mainnet/# # ethereum-mainnet',
     );
+  });
+
+  test.each(['a,§', '["§","b"]', 'bot:§', '0x§', '§ # prod'])('includes each key of the value %s', (value) => {
+    expect(masked(`no ${KEY}`, { env: { API_KEYS: `${value.replace('§', KEY)}` } })).toBe('no #');
+  });
+
+  test('includes a variable that is deleted after the recorder has opened', () => {
+    const env = { API_KEY: KEY };
+    const redactor = redactorWith({ env });
+    delete env.API_KEY;
+    expect(isKnown(redactor, KEY)).toBe(true);
   });
 
   test('includes a password that its URL has encoded', () => {
@@ -162,6 +180,30 @@ describe('a secret that was masked once', () => {
     redactor.extend({ keys: ['pet'] });
     expect(isKnown(redactor, KEY)).toBe(true);
   });
+
+  test.each([`A=1\nRPC_URL=https://rpc.example/eth/${KEY}\n`, `password: ${KEY} (expired)`])(
+    'in %j stays masked',
+    (result) => {
+      const redactor = redactorWith();
+      redactor.event({ result });
+      expect(isKnown(redactor, KEY)).toBe(true);
+    },
+  );
+
+  test.each([
+    [{ key: '§' }, 'falcon7', '#'],
+    ['run();\nconst password = "§";', 'mango-river-falcon', '#'],
+    ['Login failed with password: §', 'mango-river-falcon', '#'],
+    ['run();\nconst password = "§";', 'encrypted', 'encrypted'],
+    ['run();\nconst secret = "§";', 'client_secret', 'client_secret'],
+  ])(
+    'on weak grounds, in %j, is sought in later failures unless it is a word of messages: %s',
+    (args, value, shown) => {
+      const redactor = redactorWith();
+      expect(redactor.event({ args: fill(args, value) }).args).not.toContain(value);
+      expect(outline(redactor.event({ tool: 'other', error: `no ${value}` }).error)).toBe(`no ${shown}`);
+    },
+  );
 
   test('on a guess stays masked if it looks like a password, and a short one does not', () => {
     const redactor = redactorWith();

@@ -216,6 +216,9 @@ describe('after a name in text', () => {
 
   test.each([
     'pass=§',
+    'Authorization: Bearer § was revoked',
+    'unlock --pin § now',
+    '<pin>§</pin>',
     '{:password §}',
     'open //bot:§@example.com/a',
     'token = "§"',

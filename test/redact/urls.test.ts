@@ -3,7 +3,7 @@ import { createRandom, draw, leaks } from '../../bench/redaction/cases.js';
 import { masked, outline, recorded, redactorWith } from './support.js';
 
 const KEY = draw('‹hex32›').value;
-const SHORTENED = `${KEY.slice(0, 4)}#`;
+const SHORTENED = `${KEY.slice(0, 4)}#${KEY.slice(-3)}`;
 
 describe('an opaque part of a URL', () => {
   test.each([
@@ -25,7 +25,7 @@ describe('an opaque part of a URL', () => {
     '{"url":"/eth/§"}',
     '{"to":"https:\\/\\/rpc.example\\/eth\\/§"}',
     'https://a.example/b https://rpc.example/§ https://rpc.example/§',
-  ])('keeps four characters and a digest in %s', (template) => {
+  ])('keeps its ends and a digest in %s', (template) => {
     expect(masked(template.replaceAll('§', KEY))).toBe(template.replaceAll('§', SHORTENED));
   });
 
@@ -47,17 +47,17 @@ describe('an opaque part of a URL', () => {
   });
 
   test('looks equal where it is equal, in a path and in a query, and different otherwise', () => {
-    const other = `${KEY.slice(0, -1)}x`;
+    const other = `${KEY.slice(0, 9)}x${KEY.slice(10)}`;
     const [first, second, third] = recorded(
       [`/a/${KEY}`, `/?b=${KEY}`, `/a/${other}`].map((to) => `https://a.example${to}`),
     );
-    expect(second.slice(-15)).toBe(first.slice(-15));
+    expect(second.slice(-18)).toBe(first.slice(-18));
     expect(third).not.toBe(first);
   });
 
   test('is shortened alike where a later failure quotes it, and stays whole as an id', () => {
     const redactor = redactorWith();
-    const shown = JSON.parse(redactor.event({ args: `https://a.example/orders/${KEY}` }).args).slice(-15);
+    const shown = JSON.parse(redactor.event({ args: `https://a.example/orders/${KEY}` }).args).slice(-18);
     expect(redactor.event({ args: { id: KEY }, result: { id: KEY }, ok: true })).toMatchObject({
       args: `{"id":"${KEY}"}`,
       result: `{"id":"${KEY}"}`,

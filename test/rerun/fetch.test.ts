@@ -174,8 +174,11 @@ test('a streamed upload past the bound is sent whole, cuts the results, and is n
   expect(readAhead).toBeLessThan(40);
 });
 
+// A time, a machine and a counter.
+const objectId = (count) => `6765a1f0c3b2a1d4e5f60${count}`;
+
 test('requests whose URLs are shortened are still told apart, and an id comes back whole', async () => {
-  const [ids, cursor] = [[randomUUID(), randomUUID()], randomBytes(16).toString('hex')];
+  const [ids, cursor] = [[objectId('001'), objectId('002')], randomBytes(16).toString('hex')];
   function respond(response, _body, { url, headers }) {
     const id = url.split('/')[2];
     response.end(JSON.stringify(id ? { id, next: `http://${headers.host}/?after=${cursor}` } : 'the next page'));
@@ -188,7 +191,7 @@ test('requests whose URLs are shortened are still told apart, and an id comes ba
   expect(fs.readFileSync(path, 'utf8')).not.toContain(cursor);
   expect(await again()).toEqual([...ids, 'the next page']);
   expect(await again(getOrders(ids.toReversed()))).toEqual([...ids.toReversed(), 'the next page']);
-  expect(await errorOf(again(getOrders([ids[0], `zz${ids[1].slice(2)}`])))).toMatchObject({
+  expect(await errorOf(again(getOrders([ids[0], objectId('003')])))).toMatchObject({
     code: 'BLACKBOX_DIVERGED',
   });
 });
@@ -200,7 +203,7 @@ test('a key in a URL is not kept where a failed reply quotes it', async () => {
     (response) => response.writeHead(401).end(JSON.stringify({ bad: key })),
     bot,
   );
-  expect(fs.readFileSync(path, 'utf8')).not.toContain(key.slice(4));
+  expect(fs.readFileSync(path, 'utf8')).not.toContain(key.slice(4, -3));
   expect((await again()).bad).toMatch(`${key.slice(0, 4)}•••`);
 });
 

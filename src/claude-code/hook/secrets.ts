@@ -8,14 +8,15 @@ import { unlessAbsent } from '../../ring/disk.js';
 import { FILE_MODE } from '../../ring/node-disk.js';
 import type { Payload } from '../payload.js';
 
-const MAX_KEPT = 1000;
+const MAX_KEPT = 500;
 /** A line holds less than this of each end of a text. */
 const END_CHARS = 4096;
-const MAX_TEXTS = 200;
+/** About a fifth of a second of hashing, which only a text with no spaces, such as minified code, can use up. */
+const MAX_CANDIDATES = 100_000;
 const MAX_DEPTH = 12;
-const MAX_PARTS = 24;
 const STRETCHES = [/\S+/g, /(?<=")[^"\n]{1,256}(?=")|(?<=')[^'\n]{1,256}(?=')/g];
-const PART = /[A-Za-z\d]+|[^]/g;
+const WORD_OR_SIGN = /[A-Za-z\d]+|[^]/g;
+const URL_PART = ' url';
 
 function* textsIn(value: unknown, depth = 0): Generator<string> {
   if (typeof value === 'string' || typeof value === 'number') yield String(value);
@@ -23,14 +24,14 @@ function* textsIn(value: unknown, depth = 0): Generator<string> {
     for (const member of Object.values(value)) yield* textsIn(member, depth + 1);
 }
 
-/** Each piece of a word or of a quoted text that has one of these lengths, and splits no run of letters and digits. */
-function* candidatesIn(whole: string, lengths: Set<number>): Generator<string> {
+/** Each piece of a word or of a quoted text that has one of these lengths. It may start in mid-word, as after `-p`. */
+function* candidatesIn(whole: string, lengths: number[]): Generator<string> {
   const text = whole.length > 2 * END_CHARS ? `${whole.slice(0, END_CHARS)} ${whole.slice(-END_CHARS)}` : whole;
   for (const stretch of STRETCHES.flatMap((pattern) => text.match(pattern) ?? [])) {
-    const edges = [...Array.from(stretch.matchAll(PART), ({ index }) => index), stretch.length];
-    for (const [at, start] of edges.entries())
-      for (const end of edges.slice(at + 1, at + 1 + MAX_PARTS))
-        if (lengths.has(end - start)) yield stretch.slice(start, end);
+    for (const { 0: word, index } of stretch.matchAll(WORD_OR_SIGN)) {
+      const end = index + word.length;
+      for (const length of lengths) if (length <= end) yield stretch.slice(end - length, end);
+    }
   }
 }
 
@@ -50,22 +51,31 @@ export class SessionSecrets {
   recall({ tool_input, error, reason, error_details, last_assistant_message, tool_calls }: Payload): void {
     if (this.#stored === '') return;
     const lines = new Set(this.#stored.split('\n'));
-    const lengths = new Set([...lines].map((line) => parseInt(line)));
-    let textsLeft = MAX_TEXTS;
+    const lengths = [...new Set([...lines].map((line) => parseInt(line)))];
+    let candidatesLeft = MAX_CANDIDATES;
     for (const text of textsIn([error, reason, error_details, last_assistant_message, tool_input, tool_calls])) {
-      if (textsLeft-- === 0) return;
-      for (const candidate of new Set(candidatesIn(text, lengths)))
-        if (lines.has(this.#lineOf(candidate))) this.#redactor.known.learn(candidate, 'masked');
+      for (const candidate of candidatesIn(text, lengths)) {
+        if (candidatesLeft-- === 0) return;
+        const line = this.#lineOf(candidate);
+        if (lines.has(line)) this.#redactor.known.learn(candidate, 'masked');
+        if (lines.has(line + URL_PART)) this.#redactor.urlParts.learn(candidate, 'guessed');
+      }
     }
   }
 
   /** Keeps those of this hook. A tool's output is not recorded, but the agent may use a key that it has read there. */
   keep({ tool_response }: Payload): void {
     if (tool_response !== undefined) this.#redactor.learn(tool_response);
-    const { known } = this.#redactor;
-    const used = new Set([...known.from('guessed'), ...known.from('masked')].map((secret) => this.#lineOf(secret)));
-    const older = this.#stored.split('\n').filter((line) => line !== '' && !used.has(line));
-    const text = [...older, ...used].slice(-MAX_KEPT).join('\n');
+    const { known, urlParts } = this.#redactor;
+    const used = new Set([
+      ...[...known.from('guessed'), ...known.from('masked')].map((secret) => this.#lineOf(secret)),
+      ...[...urlParts.from('guessed')].map((part) => this.#lineOf(part) + URL_PART),
+    ]);
+    const all = [...this.#stored.split('\n').filter((line) => line !== '' && !used.has(line)), ...used];
+    // Counted apart, so that the links of a web page push out no key.
+    const latest = (isUrl: boolean): string[] =>
+      all.filter((line) => line.endsWith(URL_PART) === isUrl).slice(-MAX_KEPT);
+    const text = [...latest(true), ...latest(false)].join('\n');
     if (text === this.#stored) return;
     // The session's lock is held, and a hook that is killed here leaves the old file.
     writeFileSync(`${this.#path}.new`, text, { mode: FILE_MODE });

@@ -9,8 +9,10 @@ export const SEED_PHRASE = /^(?:(?!(?:the|and|for|are|was|not|with) )[a-z]{3,8} 
 // USDC or stETH, a contract's address, a count, or a piece of text as a tokenizer cuts it.
 const HARMLESS_TOKEN =
   /^(?:(?!TOKEN)[a-z]{0,2}[A-Z]{2,5}|0x[\da-fA-F]{40}|#[\da-fA-F]{6}|\W{1,4}|\d{1,2}| \w{1,12}|<\|?\/?\w+\|?>)$/;
-// PENDLE, 1INCH, wstETH, USDC.e, $WIF, BTC-USD. The group is its letters.
-const TICKER = /^(?:\$|10{0,6}|[a-z]{1,3})?([A-Z]{2,10})(?:\d|\.e|[-/](?:USD[CT]?|EUR|KRW|BTC|ETH|PERP))?$/;
+// PENDLE, 1INCH, JitoSOL, sUSDe, USDC.e, $WIF, BTC-USD, ETHUSDT. The group is the letters of its name.
+const TICKER =
+  /^(?:\$|10{0,6}|[A-Za-z][a-z]{0,3}(?=[A-Z]{3,4}e?$))?([A-Z]{2,10}?)(?:\.?e|[-/]?USD[CT]?|[-/](?:EUR|KRW|BTC|ETH|PERP))?$/;
+const NUMBERED_TICKER = /^[A-Z]{2,4}\d$/;
 // What follows `credentials:` in a call of fetch, and words for a state, a type, a way to log in or a package's build.
 const SETTING =
   /^(?:include|omit|same-origin|inherit|required|optional|none|yes|no|on|off|enabled|disabled|accepted|string|function|object|read|write|bearer|basic|oauth2?|amd64\.?|arm64\.?|all|latest|[01])$/i;
@@ -23,7 +25,7 @@ const IMPERSONAL =
 // A UUID, an id after a label, or too short for a session's secret.
 const AN_ID = /[\da-f]{8}-[\da-f]{4}-|^[a-z]{2,10}[_-]|^(?:.{1,11}|[^A-Z]{1,23})$/;
 const COOKIE = /(?<=^|[;,] ?)([^=;,\s]{1,100})=("[^"\n]{0,1000}"|[^;\s]+)/g;
-const SESSION_COOKIE = /sess|sid|auth|token|jwt|key|secret|pass/i;
+const SESSION_COOKIE = /sess|sid$|auth|token|jwt|key|secret|pass/i;
 const HARMLESS_COOKIE =
   /^\$?(?:path|port|domain|expires|max-age|samesite|priority|version|comment|theme|lang(?:uage)?|locale|tz|timezone|currency|consent)$/i;
 
@@ -54,6 +56,7 @@ function isSecret(value: string, verdict: Verdict): boolean {
 
 /** A long ticker is a word, and a code of capital letters is none. */
 function isTicker(value: string): boolean {
+  if (NUMBERED_TICKER.test(value)) return true;
   const letters = TICKER.exec(value)?.[1];
   if (letters === undefined || namesASecret(letters)) return false;
   return letters.length <= 4 || countOddPairs(letters) <= letters.length / 4;

@@ -49,10 +49,10 @@ export const MAX_NAME_CHARS = 100;
 export const NAME_STEMS = [
   ...`pass pw psw secret token key auth cred cookie bearer jwt phrase mnemonic communit signature session sess?id srf
     dockerc assertion samlres kennwort contrase 비밀번호 密码 パスワード`.split(/\s+/),
-  // These are also parts of common words, so a sign must follow.
+  // These are also parts of common words, so a sign must follow, or they must be a flag.
   ...'sign? api access code sid pin pat otp psk cv[vc] goal seed hmac appid ticket pepper salt senha 2fa mfa factor license verifier'
     .split(' ')
-    .map((stem) => `${stem}s?(?=["']? ?[:=])`),
+    .map((stem) => `${stem}s?(?:(?=["']? ?[:=>])|(?<=--${stem})(?= ))`),
 ];
 
 const setOf = (words: string): Set<string> => new Set(words.split(/\s+/));
@@ -140,7 +140,7 @@ function verdictOnWords(words: string[]): Verdict {
   if (/^(?:session|api|access)$/.test(head)) return 'generated';
   if (GRANT_WORDS.has(joined) || head === 'sig') return 'grant';
   if (PUBLIC.has(head) || /public$|clid$/.test(joined)) return 'public';
-  if (/^(?:url|uri|href|endpoint)$/.test(head)) return 'url';
+  if (/^(?:url|uri|endpoint)$/.test(head) || joined === 'href') return 'url';
   if (DESCRIPTIVE.has(head)) return 'descriptive';
   if (MOSTLY_DESCRIPTIVE.has(head))
     return /passw|secret|token|key|credential/.test(joined) ? 'doubtful' : 'descriptive';

@@ -149,7 +149,9 @@ function locateBare(rest: string, before: string, { at, verdict, syntax }: Slot,
   if (!/[([{]/.test(word)) word = word.replace(/[)\]},;"']{1,4}$/, '');
   const span: Span = [start, start + word.length];
   if (pattern !== WORD) return span;
-  if (start > 0) return isOpaque(word) || !PROSE.test(operand.slice(0, word.length + 5)) ? span : undefined;
+  // After a scheme, as in `Bearer token is required`.
+  const isPlainWord = /^[A-Za-z]{1,8}\W?$|^auth[a-z]+$/.test(word);
+  if (start > 0) return isPlainWord && PROSE.test(operand.slice(0, word.length + 5)) ? undefined : span;
   if (isExpression(opening, before, syntax, isInSource(text, at))) return undefined;
   if (syntax === 'word') return span;
   if (syntax === 'sentence') return isOddWord(word.replace(/[.:]$/, ''), verdict, false) ? span : undefined;

@@ -50,7 +50,7 @@ export const PLACES: Record<string, Place> = {
   ],
   'Bearer and one word': [
     ['earer '],
-    /earer (?<=Bearer |(?:^|["'])bearer (?=\S{3,200}(?:$|["'])))(?!(?:[Tt]okens?|TOKEN|JWT|[Aa]uth[a-z]{0,12}|[a-z]{1,3}|scheme|header|prefix|credentials?|bonds?|with|from)(?![\w-]|[.:]\w)|\w{1,20}="|[$#]?[{(<])([^\s"'`\\,;)]{3,200})(?<![.:])/dg,
+    /earer (?<=Bearer |(?:^|["'])bearer (?=\S{3,200}(?:$|["'])))(?!(?:[Tt]okens?|TOKEN|JWT|[Aa]uth[a-z]{0,12}|[a-z]{1,3}|scheme|header|prefix|format|value|type|credentials?|bonds?|with|from)(?![\w-]|[.:]\w)|\w{1,20}="|[$#]?[{(<])([^\s"'`\\,;)]{3,200})(?<![.:])/dg,
   ],
   'Basic and a login': [['Basic '], /\bBasic {1,9}([A-Za-z\d+/]{8,4000}={0,2})/dg, looksLikePassword],
   // A key with a line break in it is refused by `Headers` and by node-fetch, before any request exists.

@@ -4,8 +4,6 @@ import type { Span } from '../marks.js';
 import { anyOf, countOddPairs, FILE_EXTENSION, isName, isWordy, JUDGED_CHARS } from './looks.js';
 import type { Scan } from './names.js';
 
-/** How much of an opaque part is stored before its mask. */
-export const KEPT_URL_CHARS = 4;
 const MIN_PART_CHARS = 16;
 const MIN_RANDOM_CHARS = 10;
 
@@ -31,6 +29,19 @@ const GROUPED =
 const PLAIN_PIECE = /^(?:.{1,3}|[A-Z]?[a-z]{1,12}|(?:[A-Za-z]{0,3}\d+|\d+[Tx]\d+)[A-Za-z]{0,2})$/;
 const WORDS_AND_NUMBERS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
 const LONG_PIECE_CHARS = 24;
+const HEAD = /^(?:%[\dA-F]{2}|[^]){4}/;
+const TAIL = /(?:%[\dA-F]{2}|[^]){3}(?:=|%3D){0,2}$/;
+const SHORT_TAIL = /(?:%[\dA-F]{2}|[^])(?:=|%3D){0,2}$/;
+
+/**
+ * What is masked of an opaque part. Its first characters stay for a reader. Its last stay too, since ids that start
+ * with a time differ only there, and a rerun under another key has nothing else to tell them apart by.
+ */
+export function middleOf(text: string, [start, end]: Span): Span {
+  const part = text.slice(start, end);
+  const tail = (part.length < LONG_PIECE_CHARS ? SHORT_TAIL : TAIL).exec(part.slice(-16))![0];
+  return [start + HEAD.exec(part)![0].length, end - tail.length, 'failures'];
+}
 
 /** A cheap test that every text passes in which `findInUrls` finds something. */
 export function mayHoldUrlPart(text: string): boolean {
@@ -85,14 +96,14 @@ function findInPart(given: string, at: number, scan: Scan, found: Span[]): void 
   const start = lengthOfLabels(whole.slice(0, end));
   const part = whole.slice(start, end);
   if (isOpaquePart(part) && !scan.isAllowed(part) && !scan.isAllowed(whole))
-    found.push([at + start + KEPT_URL_CHARS, at + end, 'failures']);
+    found.push([at + start, at + end, 'failures']);
 }
 
 function findInPath(path: string, at: number, scan: Scan, found: Span[]): void {
   for (const { 0: step, index } of path.matchAll(STEP)) findInPart(step, at + index, scan, found);
 }
 
-/** The opaque steps and values of the URLs in a text, each without its first characters. */
+/** The opaque steps and values of the URLs in a text. */
 export function findInUrls(text: string, scan: Scan, found: Span[]): void {
   if (!mayHoldUrlPart(text)) return;
   URL_START.lastIndex = 0;
