@@ -3,7 +3,7 @@ import { draw, leaks } from '../../bench/redaction/cases.js';
 import { LINKS } from '../../src/redact/rules/links.js';
 import { COMMANDS, PLACES } from '../../src/redact/rules/positions.js';
 import { SHAPES } from '../../src/redact/rules/shapes.js';
-import { masked, outline, recorded, redactorWith } from './support.js';
+import { masked, outline, recorded } from './support.js';
 
 const SECRET = draw('‹an5›7‹an8›').value;
 const fence = (edge, label) => `${'-'.repeat(5)}${edge} ${label}${'-'.repeat(5)}`;
