@@ -5333,9 +5333,11 @@ function readsAsWords(whole) {
   for (const word2 of text2.match(/[A-Z]?[a-z]+/g) ?? []) score += word2.length - 1 - 3 * countOddPairs(word2);
   return score >= Math.max(9, text2.length / 3) && !/(?:\d+\D+){5}/.test(text2);
 }
+var SIZED_TYPE = /^(?:u?int|float|utf|base|bytes|sha|aes|crc|keccak|ed|curve|win|arm|amd|x)$/i;
+var WORD_AND_SIZE = /([A-Z]?[a-z]{1,20}|^X(?=509))(?:8|16|32|64|256|512|25519|(?<=X)509)(?!\d)/g;
 function isName(whole, mayHaveDigits = false) {
-  const digits = mayHaveDigits ? /(?<=[A-Za-z_])(?:\d|25519)(?!\d)/g : /(?<=[a-z])(?:8|16|32|64|256|512|25519)(?!\d)|(?<=^X)509/g;
-  const text2 = whole.slice(0, JUDGED_CHARS).replace(digits, "");
+  const given = whole.slice(0, JUDGED_CHARS);
+  const text2 = mayHaveDigits ? given.replace(/(?<=[A-Za-z_])(?:\d|25519)(?!\d)/g, "") : given.replace(WORD_AND_SIZE, (sized, word2) => SIZED_TYPE.test(word2) ? word2 : sized);
   if (/\d/.test(text2)) return false;
   if (/[.:]/.test(text2)) return text2.split(/[.:]+/).every((part) => part.length <= 6 || isName(part));
   const humps = text2.match(HUMPS) ?? [];

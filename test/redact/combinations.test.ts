@@ -172,3 +172,14 @@ test('each combination that is hidden stays hidden', async () => {
   ];
   await expect(rows.join('')).toMatchFileSnapshot('pinned/combinations.txt');
 });
+
+test.each([8, 16, 32, 64, 256, 512])('a word that ends in %i is hidden wherever one with another number is', (size) => {
+  const isHidden = (template, value) =>
+    !redactorWith()
+      .event({ args: template.replace('§', value) })
+      .args.includes(value);
+  const named = AFTER_A_NAME.flatMap((template) => MAIN_NAMES.map((name) => template.replace('¤', name)));
+  const places = [...named, ...BY_POSITION].filter((template) => isHidden(template, `falcon${size - 1}`));
+  expect(places.length).toBeGreaterThan(300);
+  expect(places.filter((template) => !isHidden(template, `falcon${size}`))).toEqual([]);
+});

@@ -131,6 +131,13 @@ describe('a password that is a common word', () => {
   });
 });
 
+test('under `key`, a type keeps its size, and another word with that number is hidden', () => {
+  const stored = (key) => outline(redactorWith().event({ args: { key } }).args);
+  for (const type of ['base64', 'float32', 'uint256', 'Uint8Array', 'ed25519', 'X509Certificate'])
+    expect(stored(type)).toBe(`{"key":"${type}"}`);
+  for (const word of ['falcon8', 'darwin64', 'MangoRiver16', 'falcon8River']) expect(stored(word)).toBe('{"key":"#"}');
+});
+
 test('a PIN is not found inside a longer number', () => {
   const redactor = redactorWith({ env: { CARD_PIN: '73916482' } });
   redactor.event({ args: { pin: 482193 } });

@@ -40,12 +40,16 @@ export function readsAsWords(whole: string): boolean {
   return score >= Math.max(9, text.length / 3) && !/(?:\d+\D+){5}/.test(text);
 }
 
+// A number is a size only after a type or an algorithm. After any other word, it is how people make up passwords.
+const SIZED_TYPE = /^(?:u?int|float|utf|base|bytes|sha|aes|crc|keccak|ed|curve|win|arm|amd|x)$/i;
+const WORD_AND_SIZE = /([A-Z]?[a-z]{1,20}|^X(?=509))(?:8|16|32|64|256|512|25519|(?<=X)509)(?!\d)/g;
+
 /** Like a name in a program, acronyms and all: `toJSON`, `Uint8Array`, and with `mayHaveDigits`, `v3.OAuth1`. */
 export function isName(whole: string, mayHaveDigits = false): boolean {
-  const digits = mayHaveDigits
-    ? /(?<=[A-Za-z_])(?:\d|25519)(?!\d)/g
-    : /(?<=[a-z])(?:8|16|32|64|256|512|25519)(?!\d)|(?<=^X)509/g;
-  const text = whole.slice(0, JUDGED_CHARS).replace(digits, '');
+  const given = whole.slice(0, JUDGED_CHARS);
+  const text = mayHaveDigits
+    ? given.replace(/(?<=[A-Za-z_])(?:\d|25519)(?!\d)/g, '')
+    : given.replace(WORD_AND_SIZE, (sized, word: string) => (SIZED_TYPE.test(word) ? word : sized));
   if (/\d/.test(text)) return false;
   if (/[.:]/.test(text)) return text.split(/[.:]+/).every((part) => part.length <= 6 || isName(part));
   const humps = text.match(HUMPS) ?? [];
