@@ -90,6 +90,8 @@ test('memory and descriptors are flat over many runs', () => {
           await recorder.run('run-' + Math.random(), work, { results: i % 4 === 0 }).catch(() => {});
         }
       }));
+      // Node 24 frees up to 3 MB only at a second collection.
+      gc();
       gc();
       return [process.memoryUsage().heapUsed, fs.readdirSync('/dev/fd').length];
     }
