@@ -6,10 +6,10 @@ import { Server } from 'node:net';
 import { quietly } from '../errors.js';
 
 export interface Inherited {
-  descriptors: number[];
+  descriptors(): number[];
   /** What tells a Node process of its IPC channel. */
   env: NodeJS.ProcessEnv;
-  /** Closes this process's copies, so that the other end notices when the bot closes its own. */
+  /** Closes this process's copies of pipes and sockets, so that the other end notices when the bot closes its own. */
   release(): void;
 }
 
@@ -43,20 +43,43 @@ function isNodesPipe(fd: number): boolean {
   return hasBothEnds && !linksOf(process.ppid).some(({ target }) => target === pipe);
 }
 
+// With `bigint`, for the reason given at `stat` in ring/node-disk.ts.
+const statsOf = (fd: number): fs.BigIntStats => fs.fstatSync(fd, { bigint: true });
+
 /** Node marks every descriptor close-on-exec as it starts, so only their kinds tell the given ones from its own. */
-function givenDescriptors(): number[] {
-  const given: number[] = [];
+function givenDescriptors(): Map<number, fs.BigIntStats> {
+  const given = new Map<number, fs.BigIntStats>();
   quietly(() => {
     for (const fd of fs.readdirSync('/dev/fd').map(Number)) {
       quietly(() => {
-        // With `bigint`, for the reason given at `stat` in ring/node-disk.ts.
-        const stats = fs.fstatSync(fd, { bigint: true });
+        const stats = statsOf(fd);
         const isEventQueue = process.platform === 'linux' && fs.readlinkSync(`/dev/fd/${fd}`).startsWith('anon_inode:');
-        if (fd > 2 && !isEventQueue && !(stats.isFIFO() && isNodesPipe(fd))) given.push(fd);
+        if (fd > 2 && !isEventQueue && !(stats.isFIFO() && isNodesPipe(fd))) given.set(fd, stats);
       });
     }
   });
   return given;
+}
+
+/** A preload may have been reading a file. It has closed it since, and the number may have another use by now. */
+function stillOpen(given: Map<number, fs.BigIntStats>): number[] {
+  const open: number[] = [];
+  for (const [fd, { dev, ino }] of given) {
+    quietly(() => {
+      const now = statsOf(fd);
+      if (now.dev === dev && now.ino === ino) open.push(fd);
+    });
+  }
+  return open;
+}
+
+/** Code that was loaded into this process, such as pm2's metrics, goes on sending, and exits if that fails. */
+function dropMessages(): void {
+  process.send = (...args: unknown[]): boolean => {
+    const callback = args.at(-1);
+    if (typeof callback === 'function') process.nextTick(callback, null);
+    return true;
+  };
 }
 
 /** The bot's NODE_OPTIONS have applied to this process too. The ports that they opened here are meant for the bot. */
@@ -69,9 +92,9 @@ export function closePorts(): void {
 
 export function holdInherited(): Inherited {
   closePorts();
-  const descriptors = givenDescriptors();
+  const given = givenDescriptors();
   const handle = memberBySymbol(process, 'kChannelHandle') as Channel | undefined;
-  const channel = handle && descriptors.includes(handle.fd) ? handle : undefined;
+  const channel = handle && given.has(handle.fd) ? handle : undefined;
   channel?.readStop();
   // Node took these variables out of the environment when it opened the channel.
   const env = channel && {
@@ -80,8 +103,13 @@ export function holdInherited(): Inherited {
     NODE_UNIQUE_ID: cluster.worker?.id.toString(),
   };
   function release(): void {
-    for (const fd of descriptors) if (fd !== channel?.fd) quietly(() => fs.closeSync(fd));
+    for (const fd of stillOpen(given)) {
+      // A file may be the log that pm2 or a preload has opened in this process, and still writes to.
+      const hasOtherEnd = given.get(fd)!.isFIFO() || given.get(fd)!.isSocket();
+      if (hasOtherEnd && fd !== channel?.fd) quietly(() => fs.closeSync(fd));
+    }
+    if (channel) dropMessages();
     channel?.close();
   }
-  return { descriptors, env: { ...env }, release };
+  return { descriptors: () => stillOpen(given), env: { ...env }, release };
 }

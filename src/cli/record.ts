@@ -82,7 +82,7 @@ function commandLineOf({ file, args: [, ...args] }: Launch): [program: string, a
 
 async function runCommand(launch: Launch, more: NodeJS.ProcessEnv, { inherited, relay }: Passing): Promise<Exit> {
   const env = { ...process.env, ...inherited.env, ...more, NODE_OPTIONS: launch.options };
-  const given = [0, 1, 2, ...inherited.descriptors];
+  const given = [0, 1, 2, ...inherited.descriptors()];
   const stdio = Array.from({ length: Math.max(...given) + 1 }, (_, fd) => (given.includes(fd) ? fd : 'ignore'));
   try {
     closePorts();

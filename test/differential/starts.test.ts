@@ -124,6 +124,24 @@ for (const serialization of ['json', 'advanced'])
   );
 
 sameStart(
+  'a preload goes on sending messages and writing to its log',
+  {
+    'supervisor.js': `const [program, ...args] = process.argv.slice(2);
+      const env = { ...process.env, NODE_OPTIONS: '--require ./agent.js' };
+      require('child_process').spawn(program, args, { stdio: [0, 1, 'ignore', 'ipc'], env }).on('exit', console.log);`,
+    'agent.js': `const fs = require('fs');
+      if (require('worker_threads').isMainThread) {
+        const [log, settings] = [fs.openSync('agent.log', 'a'), fs.openSync('package.json')];
+        setImmediate(() => fs.closeSync(settings));
+        setInterval(() => (fs.writeSync(log, '.'), process.send('metrics')), 5).unref();
+      }`,
+    'bot.js': `${CALL} setTimeout(() => console.log('lived'), 200);`,
+  },
+  BOT,
+  { routes: ['record'], around: (inner) => [NODE, 'supervisor.js', ...inner], prints: 'lived\n0' },
+);
+
+sameStart(
   "a shell's pipe above 2 reaches the bot, with systemd's LISTEN_PID",
   { 'bot.js': `${CALL} console.log(require('fs').readFileSync(5, 'utf8'), process.env.LISTEN_PID == process.pid);` },
   BOT,

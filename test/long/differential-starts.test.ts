@@ -23,8 +23,9 @@ for (const [name, command] of [
 
 // The two PM2_ switches keep it from asking its makers' server for a newer version.
 const pm2Env = ({ cwd }) => ({ PM2_HOME: join(cwd, 'pm2'), PM2_DISCRETE_MODE: '1', PM2_DISABLE_VERSION_CHECK: '1' });
+// pm2 loads an agent into the process that it starts, which sends metrics every second. The bot must outlive that.
 const PM2_BOT = `${CALL} process.send('ready');
-  require('fs').writeFileSync('ran', process.env.NODE_APP_INSTANCE);
+  setTimeout(() => require('fs').writeFileSync('ran', process.env.NODE_APP_INSTANCE), 2500);
   setInterval(() => {}, 1000);`;
 
 test.for([
