@@ -136,7 +136,6 @@ var closeSync = /* @__PURE__ */ (() => builtin.closeSync)();
 var openSync = /* @__PURE__ */ (() => builtin.openSync)();
 var readSync = /* @__PURE__ */ (() => builtin.readSync)();
 var readFileSync = /* @__PURE__ */ (() => builtin.readFileSync)();
-var renameSync = /* @__PURE__ */ (() => builtin.renameSync)();
 var rmSync = /* @__PURE__ */ (() => builtin.rmSync)();
 var statSync = /* @__PURE__ */ (() => builtin.statSync)();
 var writeFileSync = /* @__PURE__ */ (() => builtin.writeFileSync)();
@@ -247,27 +246,6 @@ function sha256(data) {
   return node_crypto_default.hash("sha256", data);
 }
 
-// src/claude-code/sessions/folders.ts
-var PROJECT_FILE = "project";
-var PLAIN_ID = /^[a-z0-9][\w-]{0,99}$/i;
-function sessionsRoot() {
-  const { BLACKBOX_DIR, CLAUDE_PROJECT_DIR = "", XDG_STATE_HOME = "", LOCALAPPDATA } = process.env;
-  if (BLACKBOX_DIR) return resolve(CLAUDE_PROJECT_DIR, BLACKBOX_DIR);
-  const usual = process.platform === "win32" && LOCALAPPDATA || join(homedir(), ".local", "state");
-  return join(isAbsolute(XDG_STATE_HOME) ? XDG_STATE_HOME : usual, "blackbox", "claude-code");
-}
-function sessionFolder(root, id) {
-  return join(root, PLAIN_ID.test(id) ? id : `_${sha256(id).slice(0, 32)}`);
-}
-function projectOf(dir) {
-  let project;
-  quietly(() => project = readFileSync(join(dir, PROJECT_FILE), "utf8"));
-  return project;
-}
-function storeProject(dir, project) {
-  if (!projectOf(dir)) writeFileSync(join(dir, PROJECT_FILE), project, { mode: 384 });
-}
-
 // src/ring/disk.ts
 function writeWhole(file, bytes, position = 0) {
   file.write(bytes, 0, bytes.length, position);
@@ -288,74 +266,6 @@ function meansNoLinks(error) {
 }
 function uniqueName() {
   return `${process.pid}-${Math.random().toString(36).slice(2, 8)}${process.hrtime()[1].toString(36)}`;
-}
-
-// src/ring/room.ts
-var BLOCK_BYTES = 4096;
-var LEFT_BYTES = 1024 * 1024;
-var LEFT_TIMES = 8;
-function requireRoom(disk, dir, bytes) {
-  const taken = Math.max(bytes, BLOCK_BYTES);
-  if (disk.freeBytes(dir) - taken >= Math.min(LEFT_BYTES, LEFT_TIMES * taken)) return;
-  const message = "ENOSPC: the disk is nearly full, and the rest of it is left to the bot";
-  throw Object.assign(new Error(message), { code: "ENOSPC" });
-}
-
-// src/ring/folder.ts
-var STATE_FILE = "state";
-var SNAPSHOTS_FOLDER = "snapshots";
-var RING_FILES = ["ring-0.jsonl", "ring-1.jsonl"];
-var KEY_FILE = "digest.key";
-var KEY_BYTES = 32;
-var IGNORE_FILE = ".gitignore";
-function otherFile(file) {
-  return file === 0 ? 1 : 0;
-}
-function prepareFolder(disk, dir) {
-  const made = disk.makeFolder(dir);
-  if (disk.list(dir).length === 0) quietly(() => writeIgnoreFile(disk, dir));
-  return made;
-}
-function writeIgnoreFile(disk, dir) {
-  requireRoom(disk, dir, BLOCK_BYTES);
-  const file = disk.create(join(dir, IGNORE_FILE));
-  try {
-    writeWhole(file, Buffer.from("*\n"));
-  } finally {
-    file.close();
-  }
-}
-function syncNames(disk, folder, top) {
-  disk.syncFolder(folder);
-  const topLength = resolve(top).length;
-  for (let child = resolve(folder); child.length >= topLength && child !== dirname(child); child = dirname(child)) {
-    try {
-      disk.syncFolder(dirname(child));
-    } catch (error) {
-      if (systemCode(error) !== "EACCES") throw error;
-    }
-  }
-}
-function storedKey(disk, dir) {
-  const key = unlessAbsent(() => disk.read(join(dir, KEY_FILE)));
-  return key?.length === KEY_BYTES && key.some((byte) => byte !== 0) ? key : void 0;
-}
-function digestKey(disk, dir) {
-  let key;
-  quietly(() => key = storedKey(disk, dir));
-  return key ?? node_crypto_default.randomBytes(KEY_BYTES);
-}
-function storeDigestKey(disk, dir, key, durable) {
-  const file = disk.open(join(dir, KEY_FILE));
-  try {
-    if (!storedKey(disk, dir)) {
-      file.truncate(0);
-      writeWhole(file, key);
-    }
-    if (durable) file.sync();
-  } finally {
-    file.close();
-  }
 }
 
 // builtin:node:worker_threads
@@ -718,6 +628,95 @@ function createNodeDisk(platform, fs) {
 }
 var nodeDisk = createNodeDisk(process.platform, node_fs_default);
 
+// src/claude-code/sessions/folders.ts
+var PROJECT_FILE = "project";
+var PLAIN_ID = /^[a-z0-9][\w-]{0,99}$/i;
+function sessionsRoot() {
+  const { BLACKBOX_DIR, CLAUDE_PROJECT_DIR = "", XDG_STATE_HOME = "", LOCALAPPDATA } = process.env;
+  if (BLACKBOX_DIR) return resolve(CLAUDE_PROJECT_DIR, BLACKBOX_DIR);
+  const usual = process.platform === "win32" && LOCALAPPDATA || join(homedir(), ".local", "state");
+  return join(isAbsolute(XDG_STATE_HOME) ? XDG_STATE_HOME : usual, "blackbox", "claude-code");
+}
+function sessionFolder(root, id) {
+  return join(root, PLAIN_ID.test(id) ? id : `_${sha256(id).slice(0, 32)}`);
+}
+function projectOf(dir) {
+  let project;
+  quietly(() => project = readFileSync(join(dir, PROJECT_FILE), "utf8"));
+  return project;
+}
+function storeProject(dir, project) {
+  if (!projectOf(dir)) writeFileSync(join(dir, PROJECT_FILE), project, { mode: FILE_MODE });
+}
+
+// src/ring/room.ts
+var BLOCK_BYTES = 4096;
+var LEFT_BYTES = 1024 * 1024;
+var LEFT_TIMES = 8;
+function requireRoom(disk, dir, bytes) {
+  const taken = Math.max(bytes, BLOCK_BYTES);
+  if (disk.freeBytes(dir) - taken >= Math.min(LEFT_BYTES, LEFT_TIMES * taken)) return;
+  const message = "ENOSPC: the disk is nearly full, and the rest of it is left to the bot";
+  throw Object.assign(new Error(message), { code: "ENOSPC" });
+}
+
+// src/ring/folder.ts
+var STATE_FILE = "state";
+var SNAPSHOTS_FOLDER = "snapshots";
+var RING_FILES = ["ring-0.jsonl", "ring-1.jsonl"];
+var KEY_FILE = "digest.key";
+var KEY_BYTES = 32;
+var IGNORE_FILE = ".gitignore";
+function otherFile(file) {
+  return file === 0 ? 1 : 0;
+}
+function prepareFolder(disk, dir) {
+  const made = disk.makeFolder(dir);
+  if (disk.list(dir).length === 0) quietly(() => writeIgnoreFile(disk, dir));
+  return made;
+}
+function writeIgnoreFile(disk, dir) {
+  requireRoom(disk, dir, BLOCK_BYTES);
+  const file = disk.create(join(dir, IGNORE_FILE));
+  try {
+    writeWhole(file, Buffer.from("*\n"));
+  } finally {
+    file.close();
+  }
+}
+function syncNames(disk, folder, top) {
+  disk.syncFolder(folder);
+  const topLength = resolve(top).length;
+  for (let child = resolve(folder); child.length >= topLength && child !== dirname(child); child = dirname(child)) {
+    try {
+      disk.syncFolder(dirname(child));
+    } catch (error) {
+      if (systemCode(error) !== "EACCES") throw error;
+    }
+  }
+}
+function storedKey(disk, dir) {
+  const key = unlessAbsent(() => disk.read(join(dir, KEY_FILE)));
+  return key?.length === KEY_BYTES && key.some((byte) => byte !== 0) ? key : void 0;
+}
+function digestKey(disk, dir) {
+  let key;
+  quietly(() => key = storedKey(disk, dir));
+  return key ?? node_crypto_default.randomBytes(KEY_BYTES);
+}
+function storeDigestKey(disk, dir, key, durable) {
+  const file = disk.open(join(dir, KEY_FILE));
+  try {
+    if (!storedKey(disk, dir)) {
+      file.truncate(0);
+      writeWhole(file, key);
+    }
+    if (durable) file.sync();
+  } finally {
+    file.close();
+  }
+}
+
 // src/claude-code/sessions/problems.ts
 var PROBLEM_FILE = "hook.problem";
 function keepProblem(folders, message) {
@@ -725,7 +724,7 @@ function keepProblem(folders, message) {
   for (const folder of folders) {
     quietly(() => {
       prepareFolder(nodeDisk, folder);
-      writeFileSync(join(folder, PROBLEM_FILE), message, { mode: 384 });
+      writeFileSync(join(folder, PROBLEM_FILE), message, { mode: FILE_MODE });
       isKept = true;
     });
     if (isKept) return;
@@ -4973,7 +4972,7 @@ function notePrompt(session, request) {
   const isSame = (call2) => canonicalJson(call2.args) === args;
   const call = fresh.find(isSame) ?? alike.find(isSame) ?? fresh.at(-1);
   if (call) appendFileSync(pathOf(session), `${call.n}
-`, { mode: 384 });
+`, { mode: FILE_MODE });
 }
 function lastPrompted(session, open) {
   const byLine = new Map(open.map((call) => [call.n, call]));
@@ -5263,7 +5262,7 @@ var SessionSecrets = class {
     const text2 = [...latest(true), ...latest(false)].join("\n");
     if (text2 === this.#stored) return;
     writeFileSync(`${this.#path}.new`, text2, { mode: FILE_MODE });
-    renameSync(`${this.#path}.new`, this.#path);
+    nodeDisk.rename(`${this.#path}.new`, this.#path);
   }
   #lineOf(secret) {
     return `${secret.length} ${this.#redactor.digest(secret)}`;
@@ -7153,8 +7152,9 @@ function isReasonAt(text2, name, end, before) {
   const isStatus = /^(?:HTTP_)?\d/.test(code);
   const isPassword = /pass|pw/i.test(name);
   if (!isPassword && fault === "auth") return true;
-  if (NOT_OBTAINED.test(before)) return isStatus || isFault || FAILURE_CODE.test(code) || !isPassword;
-  return IN_A_SENTENCE.test(before) && (isStatus || !isPassword && (isFault || FAILURE_CODE.test(code)));
+  const namesFailure = isFault || FAILURE_CODE.test(code);
+  if (NOT_OBTAINED.test(before)) return isStatus || namesFailure || !isPassword;
+  return IN_A_SENTENCE.test(before) && (isStatus || !isPassword && namesFailure);
 }
 
 // src/redact/rules/tables.ts
@@ -7553,7 +7553,7 @@ var PASSWORD_FLAG = /\s-[pPwW] ?["']?([^\s"':]{8,256})/dg;
 var NEAR_CHARS2 = 100;
 var anyProgram;
 function anyText(texts) {
-  return new RegExp(texts.map((text2) => text2.replace(/[|.*]/g, "\\$&")).join("|"));
+  return new RegExp(texts.map((text2) => text2.replace(/\W/g, "\\$&")).join("|"));
 }
 function findByPosition(text2, found) {
   for (const { hint, pattern, test } of ANY_HINT.test(text2) ? PLACE_ROWS : []) {

@@ -13,6 +13,8 @@ export interface Inherited {
   release(): void;
 }
 
+type Descriptors = Map<number, fs.BigIntStats>;
+
 interface Channel {
   fd: number;
   readStop(): void;
@@ -47,8 +49,8 @@ function isNodesPipe(fd: number): boolean {
 const statsOf = (fd: number): fs.BigIntStats => fs.fstatSync(fd, { bigint: true });
 
 /** Node marks every descriptor close-on-exec as it starts, so only their kinds tell the given ones from its own. */
-function givenDescriptors(): Map<number, fs.BigIntStats> {
-  const given = new Map<number, fs.BigIntStats>();
+function givenDescriptors(): Descriptors {
+  const given: Descriptors = new Map();
   quietly(() => {
     for (const fd of fs.readdirSync('/dev/fd').map(Number)) {
       quietly(() => {
@@ -62,12 +64,12 @@ function givenDescriptors(): Map<number, fs.BigIntStats> {
 }
 
 /** A preload may have been reading a file. It has closed it since, and the number may have another use by now. */
-function stillOpen(given: Map<number, fs.BigIntStats>): number[] {
-  const open: number[] = [];
+function stillOpen(given: Descriptors): Descriptors {
+  const open: Descriptors = new Map();
   for (const [fd, { dev, ino }] of given) {
     quietly(() => {
       const now = statsOf(fd);
-      if (now.dev === dev && now.ino === ino) open.push(fd);
+      if (now.dev === dev && now.ino === ino) open.set(fd, now);
     });
   }
   return open;
@@ -103,13 +105,13 @@ export function holdInherited(): Inherited {
     NODE_UNIQUE_ID: cluster.worker?.id.toString(),
   };
   function release(): void {
-    for (const fd of stillOpen(given)) {
+    for (const [fd, stats] of stillOpen(given)) {
       // A file may be the log that pm2 or a preload has opened in this process, and still writes to.
-      const hasOtherEnd = given.get(fd)!.isFIFO() || given.get(fd)!.isSocket();
+      const hasOtherEnd = stats.isFIFO() || stats.isSocket();
       if (hasOtherEnd && fd !== channel?.fd) quietly(() => fs.closeSync(fd));
     }
     if (channel) dropMessages();
     channel?.close();
   }
-  return { descriptors: () => stillOpen(given), env: { ...env }, release };
+  return { descriptors: () => [...stillOpen(given).keys()], env: { ...env }, release };
 }

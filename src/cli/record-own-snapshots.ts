@@ -4,7 +4,7 @@ import { join, relative } from 'node:path';
 import { sha256 } from '../chain/hash.js';
 import { quietly } from '../errors.js';
 import { slotFolders } from '../ring/folder.js';
-import { nodeDisk } from '../ring/node-disk.js';
+import { FILE_MODE, nodeDisk } from '../ring/node-disk.js';
 import { readState, type State } from '../ring/state.js';
 import type { Header } from '../snapshot/header.js';
 import { readHeader } from '../snapshot/read.js';
@@ -59,7 +59,7 @@ export class OwnSnapshots {
   /** The next run may take another slot. */
   leaveToNextRun(paths: string[]): void {
     const list = paths.map((path) => relative(this.#dir, path)).join('\n');
-    quietly(() => (list ? fs.writeFileSync(this.#listPath, list, { mode: 0o600 }) : fs.rmSync(this.#listPath)));
+    quietly(() => (list ? fs.writeFileSync(this.#listPath, list, { mode: FILE_MODE }) : fs.rmSync(this.#listPath)));
   }
 
   #states(): [dir: string, state: State | undefined][] {

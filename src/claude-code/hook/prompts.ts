@@ -6,6 +6,7 @@ import { canonicalJson } from '../../chain/json.js';
 import { unlessAbsent } from '../../ring/disk.js';
 import type { Mention } from '../calls.js';
 import type { SessionCalls } from './session-calls.js';
+import { FILE_MODE } from '../../ring/node-disk.js';
 
 const pathOf = ({ core }: SessionCalls): string => join(core.store.dir, 'prompts');
 
@@ -21,7 +22,7 @@ export function notePrompt(session: SessionCalls, request: Mention): void {
   const fresh = alike.filter(({ n }) => !prompted.includes(n));
   const isSame = (call: OpenCall): boolean => canonicalJson(call.args) === args;
   const call = fresh.find(isSame) ?? alike.find(isSame) ?? fresh.at(-1);
-  if (call) appendFileSync(pathOf(session), `${call.n}\n`, { mode: 0o600 });
+  if (call) appendFileSync(pathOf(session), `${call.n}\n`, { mode: FILE_MODE });
 }
 
 /** The call that a rejection is about. An earlier one that was asked about may have been allowed, and be running. */

@@ -1,11 +1,11 @@
 // Each hook is a new process, so what one has masked the next would not know. The session's folder therefore keeps the
 // length and the keyed digest of each secret, as a mask has it, and never the value.
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isObject } from '../../chain/json.js';
 import type { Redactor } from '../../redact/redactor.js';
 import { unlessAbsent } from '../../ring/disk.js';
-import { FILE_MODE } from '../../ring/node-disk.js';
+import { FILE_MODE, nodeDisk } from '../../ring/node-disk.js';
 import type { Payload } from '../payload.js';
 
 const MAX_KEPT = 500;
@@ -79,7 +79,7 @@ export class SessionSecrets {
     if (text === this.#stored) return;
     // The session's lock is held, and a hook that is killed here leaves the old file.
     writeFileSync(`${this.#path}.new`, text, { mode: FILE_MODE });
-    renameSync(`${this.#path}.new`, this.#path);
+    nodeDisk.rename(`${this.#path}.new`, this.#path);
   }
 
   #lineOf(secret: string): string {

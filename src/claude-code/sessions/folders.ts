@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import { sha256 } from '../../chain/hash.js';
 import { quietly } from '../../errors.js';
+import { FILE_MODE } from '../../ring/node-disk.js';
 
 /** Holds the project's path. It also marks the folder as a session's, and nothing without it is ever pruned. */
 const PROJECT_FILE = 'project';
@@ -30,5 +31,5 @@ export function projectOf(dir: string): string | undefined {
 }
 
 export function storeProject(dir: string, project: string): void {
-  if (!projectOf(dir)) writeFileSync(join(dir, PROJECT_FILE), project, { mode: 0o600 });
+  if (!projectOf(dir)) writeFileSync(join(dir, PROJECT_FILE), project, { mode: FILE_MODE });
 }

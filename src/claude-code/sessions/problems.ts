@@ -3,7 +3,7 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { quietly } from '../../errors.js';
 import { prepareFolder } from '../../ring/folder.js';
-import { nodeDisk } from '../../ring/node-disk.js';
+import { FILE_MODE, nodeDisk } from '../../ring/node-disk.js';
 
 const PROBLEM_FILE = 'hook.problem';
 
@@ -13,7 +13,7 @@ export function keepProblem(folders: string[], message: string): void {
   for (const folder of folders) {
     quietly(() => {
       prepareFolder(nodeDisk, folder);
-      writeFileSync(join(folder, PROBLEM_FILE), message, { mode: 0o600 });
+      writeFileSync(join(folder, PROBLEM_FILE), message, { mode: FILE_MODE });
       isKept = true;
     });
     if (isKept) return;

@@ -148,7 +148,7 @@ const NEAR_CHARS = 100;
 let anyProgram: RegExp | undefined;
 
 function anyText(texts: string[]): RegExp {
-  return new RegExp(texts.map((text) => text.replace(/[|.*]/g, '\\$&')).join('|'));
+  return new RegExp(texts.map((text) => text.replace(/\W/g, '\\$&')).join('|'));
 }
 
 export function findByPosition(text: string, found: Span[]): void {

@@ -24,6 +24,7 @@ export function isReasonAt(text: string, name: string, end: number, before: stri
   // Only a person's password is likely to be made of words.
   const isPassword = /pass|pw/i.test(name);
   if (!isPassword && fault === 'auth') return true;
-  if (NOT_OBTAINED.test(before)) return isStatus || isFault || FAILURE_CODE.test(code) || !isPassword;
-  return IN_A_SENTENCE.test(before) && (isStatus || (!isPassword && (isFault || FAILURE_CODE.test(code))));
+  const namesFailure = isFault || FAILURE_CODE.test(code);
+  if (NOT_OBTAINED.test(before)) return isStatus || namesFailure || !isPassword;
+  return IN_A_SENTENCE.test(before) && (isStatus || (!isPassword && namesFailure));
 }
