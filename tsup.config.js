@@ -7,19 +7,19 @@ import { leanBuiltins } from './scripts/lean-builtins.js';
 import { notices } from './scripts/notices.js';
 
 const BESIDE_A_RECORDER = {
-  mcp: 'src/adapters/mcp/index.ts',
-  fetch: 'src/adapters/fetch.ts',
-  ai: 'src/adapters/ai.ts',
-  'openai-agents': 'src/adapters/openai-agents.ts',
-  langchain: 'src/adapters/langchain.ts',
-  otel: 'src/adapters/otel.ts',
+  mcp: 'src/sources/mcp/index.ts',
+  fetch: 'src/sources/fetch.ts',
+  ai: 'src/sources/ai.ts',
+  'openai-agents': 'src/sources/openai-agents.ts',
+  langchain: 'src/sources/langchain.ts',
+  otel: 'src/sources/otel.ts',
   rerun: 'src/rerun/index.ts',
 };
 const LIBRARY = { index: 'src/index.ts', receipt: 'src/receipt/index.ts', ...BESIDE_A_RECORDER };
 // `register` loads in three steps, each of which may be the last: entry.ts, preload.ts and sources.ts.
-const REGISTER = { register: 'src/register/index.ts' };
-const SOURCES = { sources: 'src/register/sources.ts' };
-const LOADED_FIRST = { preload: 'src/register/preload.ts', inherited: 'src/cli/record-inherited.ts' };
+const REGISTER = { register: 'src/sources/register/index.ts' };
+const SOURCES = { sources: 'src/sources/register/sources.ts' };
+const LOADED_FIRST = { preload: 'src/sources/register/preload.ts', inherited: 'src/supervise/inherited.ts' };
 const COMMAND = { main: 'src/cli/main.ts' };
 // Finding a package takes longer than running these, and every bot's start needs them. devalue has no CommonJS build.
 const INLINED = ['fast-json-stable-stringify', 'xxhash-wasm', 'devalue', 'eventsource-parser'];
@@ -58,7 +58,7 @@ export default defineConfig([
     entry: { ...LIBRARY, ...SOURCES, hook: 'src/claude-code/hook/main.ts' },
   },
   { ...shared, format: 'cjs', entry: LOADED_FIRST, splitting: false },
-  { ...unbundled, format: 'cjs', entry: { bin: 'src/cli/bin.ts', register: 'src/register/entry.ts' } },
+  { ...unbundled, format: 'cjs', entry: { bin: 'src/cli/bin.ts', register: 'src/sources/register/entry.ts' } },
   { ...unbundled, format: 'esm', entry: REGISTER },
   { ...shared, format: ['esm', 'cjs'], entry: { ...LIBRARY, ...REGISTER }, dts: { only: true } },
 ]);

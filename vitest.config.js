@@ -4,7 +4,7 @@ import { embeddedPrograms } from './scripts/embedded.js';
 /** `npm run test:long` runs these, so that `npm test` stays under five minutes on two slow cores. */
 const LONG = [
   'test/long/**/*.test.ts',
-  'test/adapters/mcp/proxy.test.ts',
+  'test/sources/mcp/proxy.test.ts',
   'test/claude-code/lifetime.test.ts',
   'test/crash/harness.test.ts',
   'test/crash/real.test.ts',

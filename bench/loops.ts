@@ -3,7 +3,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { recordTools } from '../src/adapters/ai.js';
+import { recordTools } from '../src/sources/ai.js';
 import { analyze, openRecorder } from '../src/index.js';
 import { readRuns } from './traces.js';
 

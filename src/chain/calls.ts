@@ -13,8 +13,8 @@ export interface Call extends OpenCall {
 }
 
 function callOf(first: OpenCall, state: Call['state'], start?: Entry): Call {
-  const { n, at, tool, kind, args, id, agent, run, parent } = first;
-  return { n, at, tool, kind, args, id, agent, run, parent, state, start };
+  const { n, at, tool, kind, args, id, agent, run, parent, role } = first;
+  return { n, at, tool, kind, args, id, agent, run, parent, role, state, start };
 }
 
 /** The calls of a trail, in the order they began. Guard lines are no calls. */

@@ -20,7 +20,7 @@ export type Piece = IntactPiece | (Span & { entry?: undefined });
 export const SPACE = 0x20;
 const BLANKS = new Set([SPACE, 0x09, 0x0d, LF]);
 const PADDING = Buffer.alloc(16 ** 4, SPACE);
-// Every line opens with its first key, `agent` or `args`.
+// Every line opens with its first key, `after`, `agent` or `args`.
 const LINE_OPENING = '{"a';
 const BEFORE_NESTED_VALUE = new Set(Buffer.from(':[,'));
 const MAX_SALVAGE_TRIES = 64;

@@ -23,7 +23,8 @@ function scalar(value: string | number | null): string {
 
 /** A line up to its checksum. The keys are fixed, so they are written in order and never sorted. */
 export function lineBody(fields: Fields, place: Place): string {
-  let body = fields.agent === undefined ? '{' : `{"agent":${quote(fields.agent)},`;
+  let body = fields.after === undefined ? '{' : `{"after":${fields.after},`;
+  if (fields.agent !== undefined) body += `"agent":${quote(fields.agent)},`;
   body += `"args":${fields.args},"at":"${place.at}","code":${scalar(fields.code)}`;
   if (fields.digest !== undefined) body += `,"digest":${quote(fields.digest)}`;
   body += `,"duplicate":${fields.duplicate}`;
@@ -41,8 +42,10 @@ export function lineBody(fields: Fields, place: Place): string {
   body += `,"prev":"${place.prev}"`;
   if (fields.result !== undefined) body += `,"result":${fields.result}`;
   body += `,"retry_after_ms":${fields.retry_after_ms}`;
+  if (fields.role !== undefined) body += `,"role":"${fields.role}"`;
   if (fields.run !== undefined) body += `,"run":${quote(fields.run)}`;
   if (fields.runSeq !== undefined) body += `,"runSeq":[${fields.runSeq.join()}]`;
+  if (fields.sameError !== undefined) body += `,"sameError":${fields.sameError}`;
   if (fields.stack !== undefined) body += `,"stack":${quote(fields.stack)}`;
   if (fields.status !== undefined) body += `,"status":${fields.status}`;
   if (fields.stub) body += ',"stub":true';

@@ -2,6 +2,15 @@ export type Json = null | boolean | number | string | Json[] | { [key: string]: 
 
 export type Kind = 'read' | 'write' | 'guard';
 
+export const ROLES = ['connection', 'wait', 'background'] as const;
+
+/**
+ * What a call is for, where it is no ordinary piece of work.
+ * `connection`: it stands for a connection, so a failure is a drop. `wait`: it may stay open for any time, as a long
+ * poll or a question to a person does. `background`: the bot's work does not depend on it, as with a heartbeat.
+ */
+export type Role = (typeof ROLES)[number];
+
 export const FAULTS = [
   'rate-limit',
   'quota',
@@ -75,6 +84,14 @@ export interface Entry {
   runSeq?: number[];
   /** The `n` of the open call that this one was made inside. */
   parent?: number;
+  /** The `n` of the earlier line that failed with this line's error, or with one in its `cause` chain. */
+  sameError?: number;
+  /**
+   * On a thrown error: the `n` of the failed call whose end began this turn of the event loop, or `null` if none did.
+   * A line that was written with no links has no such key.
+   */
+  after?: number | null;
+  role?: Role;
   model?: ModelUse;
   /** A keyed digest of a tool's result, which tells whether a repeated call got anywhere. */
   digest?: string;
@@ -103,7 +120,7 @@ export interface Fields extends Omit<Entry, Placement | 'args' | 'meta' | 'resul
 }
 
 /** A call that has started and not ended. */
-export type OpenCall = Pick<Entry, 'n' | 'at' | 'tool' | 'kind' | 'args' | 'id' | 'agent' | 'run' | 'parent'>;
+export type OpenCall = Pick<Entry, 'n' | 'at' | 'tool' | 'kind' | 'args' | 'id' | 'agent' | 'run' | 'parent' | 'role'>;
 
 /** The `tool` of the guard lines in which the recorder speaks of itself, as when it states a loss. */
 export const RECORDER_TOOL = 'blackbox';

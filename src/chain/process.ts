@@ -8,6 +8,8 @@ export interface Ending {
   code?: number;
   /** Who called `process.exit`. */
   stack?: string;
+  /** As on a thrown error's line: the failed call whose end began the turn in which the process exited, or `null`. */
+  after?: number | null;
   /** The signal that ended the process, or that arrived shortly before its end. */
   signal?: string;
   /** `how` is inferred, as from the last vitals. */
@@ -70,4 +72,6 @@ export interface ProcessFacts {
   block?: Block;
   silences?: Silence[];
   watchedCalls?: WatchedCall[];
+  /** The names of the sources that were on. */
+  watched?: string[];
 }

@@ -69,9 +69,9 @@ export class Tally {
   }
 
   #begin(line: Line, n: number, at: string): void {
-    const { tool, kind, id, agent, run, parent } = line;
+    const { tool, kind, id, agent, run, parent, role } = line;
     const keepsArgs = line.args.length <= MAX_ARGS_CHARS && this.#index.started.size < MAX_TRACKED_WITH_ARGS;
-    this.#index.begin(line, { n, at, tool, kind, args: keepsArgs ? line.args : '{}', id, agent, run, parent });
+    this.#index.begin(line, { n, at, tool, kind, args: keepsArgs ? line.args : '{}', id, agent, run, parent, role });
   }
 }
 

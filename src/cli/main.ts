@@ -11,7 +11,7 @@ import { addSessions } from './sessions.js';
 import { addList } from './list.js';
 import { EXIT_BAD_INPUT, tell } from './output.js';
 import { addPrune } from './prune.js';
-import type { Inherited } from './record-inherited.js';
+import type { Inherited } from '../supervise/inherited.js';
 import { addRecord } from './record.js';
 import { addReplay } from './replay.js';
 import { addReport } from './report.js';

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { proxy } from '../adapters/mcp/proxy.js';
+import { proxy } from '../supervise/mcp-proxy.js';
 import { messageOf } from '../errors.js';
 import { openRecorder } from '../recorder/open.js';
 import { defaultDir } from '../ring/default-dir.js';

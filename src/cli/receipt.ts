@@ -6,7 +6,7 @@ import { linesOfMatch } from '../receipt/match.js';
 import { verifyReceipt } from '../receipt/read.js';
 import { toReceipt } from '../receipt/write.js';
 import { jsonOption, pathArgument } from './arguments.js';
-import { chooseTrail } from './choose.js';
+import { chooseTrail } from '../incidents/choose.js';
 import { EXIT_CHECK_FAILED, print, printJson, tell } from './output.js';
 import { countEntries, isReceiptFile, readReceiptFile, shortHead } from './receipt-file.js';
 import { replaceFile } from './replace-file.js';

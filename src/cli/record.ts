@@ -16,15 +16,15 @@ import {
   LOADING_FLAGS,
   splitOptions,
   withPreload,
-} from '../register/node-options.js';
+} from '../sources/register/node-options.js';
 import { defaultDir } from '../ring/default-dir.js';
 import { say } from '../say.js';
 import { wholeNumber } from './arguments.js';
-import { concludeRecording, type Exit, writersOf } from './record-ending.js';
-import { closePorts, type Inherited } from './record-inherited.js';
-import { MemoryWatch } from './record-memory.js';
-import { Shipping } from './record-ship.js';
-import { type SignalRelay, startSignalRelay } from './record-signals.js';
+import { concludeRecording, type Exit, writersOf } from '../supervise/ending.js';
+import { closePorts, type Inherited } from '../supervise/inherited.js';
+import { MemoryWatch } from '../supervise/memory.js';
+import { Shipping } from '../supervise/ship.js';
+import { type SignalRelay, startSignalRelay } from '../supervise/signals.js';
 
 interface Flags {
   dir: string;

@@ -11,7 +11,7 @@ import { slotFolders } from '../ring/folder.js';
 import { FILE_MODE, nodeDisk } from '../ring/node-disk.js';
 import { listSnapshots } from '../snapshot/list.js';
 import { jsonOption, langOption, pathArgument, wholeNumber } from './arguments.js';
-import { loadLatest } from './choose.js';
+import { loadLatest } from '../incidents/choose.js';
 import { print, printJson, tell, wantsColor } from './output.js';
 import { loadRun, runOption } from './select-run.js';
 import { replaceFile } from './replace-file.js';

@@ -10,7 +10,7 @@ import { canBeRerun } from '../rerun/answerable.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { typeOfPath } from '../snapshot/load.js';
 import { jsonOption, langOption, parseFile, pathArgument } from './arguments.js';
-import { type Chosen, chooseTrail, withUsedSlots } from './choose.js';
+import { type Chosen, chooseTrail, withUsedSlots } from '../incidents/choose.js';
 import { print, printJson } from './output.js';
 import { loadRun, runOption } from './select-run.js';
 

@@ -14,7 +14,7 @@ import { load, typeOfPath } from '../snapshot/load.js';
 import { readSnapshot } from '../snapshot/read.js';
 import { openRunTrails } from '../snapshot/runs.js';
 import { requireRecorderFolder } from './arguments.js';
-import { type Chosen, withSlots } from './choose.js';
+import { type Chosen, withSlots } from '../incidents/choose.js';
 import { nearest } from './nearest.js';
 import { tell } from './output.js';
 

@@ -9,7 +9,7 @@ import { tokensOf } from '../replay/tokens.js';
 import { runLossSentences } from '../replay/verdict.js';
 import { load } from '../snapshot/load.js';
 import { jsonOption, pathArgument, requireFolder, wholeNumber } from './arguments.js';
-import { loadLatest } from './choose.js';
+import { loadLatest } from '../incidents/choose.js';
 import { plural, print, table, tell } from './output.js';
 import { findRun, runOption, storedIds } from './select-run.js';
 import { describeBreak } from './verify.js';

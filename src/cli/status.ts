@@ -15,7 +15,7 @@ import { readRing } from '../ring/read.js';
 import type { Identity } from '../ring/state.js';
 import { requireRing } from '../snapshot/load.js';
 import { folderArgument, jsonOption, langOption, requireFolder } from './arguments.js';
-import { isFrozen, withUsedSlots } from './choose.js';
+import { isFrozen, withUsedSlots } from '../incidents/choose.js';
 import { EXIT_CHECK_FAILED, printJson, wantsColor } from './output.js';
 
 interface Flags {

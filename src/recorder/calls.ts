@@ -2,11 +2,11 @@
 import { type Fields, isIntent } from '../chain/entry.js';
 import { outcomeOfValue } from '../outcome/value.js';
 import { isOwnCall } from '../own-calls.js';
-import { monotonicMs, msSince } from './clock.js';
+import { monotonicMs, msSince } from '../clock.js';
 import type { RecorderCore } from './core.js';
 import { follow, isThenable } from './follow.js';
 import { plainCall, type StartedCall } from './internals.js';
-import type { Written } from './line-writer.js';
+import type { Written } from '../ring/writer/line-writer.js';
 import type { RecorderOptions } from './options.js';
 import { isPlainData } from './plain-data.js';
 import { invokeKept } from './results/invoke.js';

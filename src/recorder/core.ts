@@ -17,16 +17,16 @@ import type { Identity } from '../ring/state.js';
 import type { SnapshotCause } from '../snapshot/header.js';
 import { saveSnapshot, type SnapshotStore } from '../snapshot/save.js';
 import { MAX_REASON_CHARS } from '../snapshot/write.js';
-import { type Alert, asDiskError, createAlert, notify } from './alerts.js';
-import { type Claim, claimFolder, claimFolderNow } from './claim.js';
-import { isoNow } from './clock.js';
-import { FolderLock } from './folder-lock.js';
-import { LineWriter } from './line-writer.js';
+import { type Alert, asDiskError, createAlert, notify } from '../ring/writer/alerts.js';
+import { type Claim, claimFolder, claimFolderNow } from '../ring/writer/claim.js';
+import { isoNow } from '../clock.js';
+import { FolderLock } from '../ring/writer/folder-lock.js';
+import { LineWriter } from '../ring/writer/line-writer.js';
 import { checkOptions, MAX_SESSION_CHARS, parseSigningKey, type RecorderOptions } from './options.js';
 import { withSpareDescriptor } from './process/spare-descriptor.js';
 import { currentRerun } from './results/rerun-slot.js';
 import { openRunSaver } from './runs/recovery.js';
-import { Shipper } from './shipper.js';
+import { Shipper } from '../snapshot/shipper.js';
 
 /** With a `client`, successive writers of one session continue it, for as long as that process lives. */
 export type WriterRole = Pick<Identity, 'client' | 'isWorker' | 'childOf' | 'isInCluster'>;

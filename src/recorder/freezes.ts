@@ -1,4 +1,4 @@
-import { monotonicMs } from './clock.js';
+import { monotonicMs } from '../clock.js';
 
 const KNOWN_FREEZES = /^(anomaly\nI[1-8]|pacing\nRED|isolator\nquarantine|anchor\nabort|.*\nfrozen)$/is;
 const SAME_FREEZE_MS = 60_000;

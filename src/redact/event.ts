@@ -4,6 +4,7 @@ import { isInspectable, peek } from '../outcome/peek.js';
 const EVENT_FIELDS = [
   'tool',
   'kind',
+  'role',
   'args',
   'phase',
   'id',
@@ -37,6 +38,7 @@ export function readEvent(given: unknown): RawEvent {
     return {
       tool: event.tool,
       kind: event.kind,
+      role: event.role,
       args: event.args,
       phase: event.phase,
       id: event.id,

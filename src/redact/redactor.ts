@@ -1,4 +1,4 @@
-import { type Fault, FAULTS, type Fields, type JsonText, isIntent } from '../chain/entry.js';
+import { type Fault, FAULTS, type Fields, type JsonText, isIntent, type Role, ROLES } from '../chain/entry.js';
 import { canonicalJson, quote } from '../chain/json.js';
 import { type Failure, readFailure } from '../outcome/failure.js';
 import { type CallSecrets, Echoes } from './echoes.js';
@@ -150,6 +150,7 @@ class LineRedactor implements Redactor {
     const args = isGiven(event.args) ? this.value(event.args) : NO_ARGS;
     const fields = emptyFields(this.tool(event.tool), kind, args);
     if (event.phase === 'start') fields.phase = 'start';
+    if (ROLES.includes(event.role as Role)) fields.role = event.role as Role;
     const secretsInArgs = this.echoes.count;
     if (this.secretsOfIntent.size > 0 || this.secretsOfLastCall) this.recall(fields, event);
     this.addOutcome(fields, event, failure, null);
@@ -169,6 +170,7 @@ class LineRedactor implements Redactor {
     this.begin(this.secretsOfStart.get(start));
     const fields = emptyFields(start.tool, start.kind, start.args);
     this.addOutcome(fields, outcome, this.prepareOutcome(outcome), finite(ms));
+    if (start.role !== undefined) fields.role = start.role;
     if (start.id !== undefined) fields.id = start.id;
     if (start.agent !== undefined) fields.agent = start.agent;
     if (start.meta !== undefined) fields.meta ??= start.meta;

@@ -2,7 +2,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import type { KeptToolMessage } from '../adapters/results/langchain.js';
+import type { KeptToolMessage } from '../sources/results/langchain.js';
 import { currentRerun, rerunSlot } from '../recorder/results/rerun-slot.js';
 
 type Method = (this: Tool, ...args: unknown[]) => unknown;

@@ -2,7 +2,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { randomBytes } from 'node:crypto';
 import { BlackboxError } from '../errors.js';
-import { setImmediate } from '../recorder/clock.js';
+import { setImmediate } from '../clock.js';
 import { type AnsweredCall, answeredBy, type CallArgs, type RealRequest } from '../recorder/results/exchange.js';
 import type { Flattened } from '../recorder/results/records.js';
 import { type Answerer, currentRerun } from '../recorder/results/rerun-slot.js';

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { countMemoryKills } from '../../src/cli/record-memory.js';
+import { countMemoryKills } from '../../src/supervise/memory.js';
 import { analyze, load } from '../../src/index.js';
 import { findProgram } from '../replay/programs.js';
 import { scratchFolder } from '../support/folders.js';

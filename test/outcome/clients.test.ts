@@ -17,7 +17,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { readFailure } from '../../src/outcome/failure.js';
 import { outcomeOfValue } from '../../src/outcome/value.js';
 import { adviceOn } from '../../src/postmortem/advice.js';
-import { serve } from '../adapters/http.js';
+import { serve } from '../sources/http.js';
 
 const reply =
   (status, body = {}, headers = {}) =>

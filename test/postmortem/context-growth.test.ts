@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { contextGrowth } from '../../src/postmortem/context-growth.js';
 import { History } from '../../src/postmortem/history.js';
-import { scratchRecorder } from '../adapters/recorded.js';
+import { scratchRecorder } from '../sources/recorded.js';
 
 /** The last of `uses` is refused. */
 async function growthOf(uses) {

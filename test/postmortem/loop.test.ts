@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { recordTools } from '../../src/adapters/ai.js';
-import { Conversation } from '../../src/adapters/mcp/conversation.js';
+import { recordTools } from '../../src/sources/ai.js';
+import { Conversation } from '../../src/sources/mcp/conversation.js';
 import { analyze } from '../../src/index.js';
 import { digestOfToolUse } from '../../src/outcome/likeness.js';
 import { sha256 } from '../../src/chain/hash.js';
-import { scratchRecorder } from '../adapters/recorded.js';
+import { scratchRecorder } from '../sources/recorded.js';
 
 const WORDS = ['refund', 'shipping', 'warranty', 'returns', 'billing', 'privacy', 'stock', 'hours', 'gifts', 'tax'];
 const times = (count, callsOf) => Array.from({ length: count }, (_, index) => callsOf(index)).flat();

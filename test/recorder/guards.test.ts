@@ -3,7 +3,7 @@ import { load } from '../../src/index.js';
 import { faultyDisk, openFresh, snapshotPaths } from '../support/recorders.js';
 
 const clock = vi.hoisted(() => ({ aheadMs: 0 }));
-vi.mock('../../src/recorder/clock.js', async (original) => {
+vi.mock('../../src/clock.js', async (original) => {
   const real = await original();
   return { ...real, monotonicMs: () => real.monotonicMs() + clock.aheadMs };
 });

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { call, failure, fakeSession, post, pre } from '../claude-code/client.js';
 import { command, freshFolder } from '../cli/concurrent.js';
-import { runProject } from '../register/bots.js';
+import { runProject } from '../sources/register/bots.js';
 import { BIN, LIBRARY } from '../support/processes.js';
 
 const freshKey = () => randomBytes(16).toString('hex');

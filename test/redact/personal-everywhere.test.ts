@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { call, fakeSession, pre } from '../claude-code/client.js';
 import { command, freshFolder } from '../cli/concurrent.js';
-import { runProject } from '../register/bots.js';
+import { runProject } from '../sources/register/bots.js';
 
 const EMAIL = 'ada@example.com';
 const env = { BLACKBOX_PERSONAL: '1' };

@@ -1,17 +1,17 @@
 import { StructuredTool, tool } from '@langchain/core/tools';
 import { expect, test } from 'vitest';
-import { recordTools } from '../../src/adapters/ai.js';
-import { recordToolCalls } from '../../src/adapters/langchain.js';
-import { recordTransport } from '../../src/adapters/mcp/index.js';
+import { recordTools } from '../../src/sources/ai.js';
+import { recordToolCalls } from '../../src/sources/langchain.js';
+import { recordTransport } from '../../src/sources/mcp/index.js';
 import { rerun } from '../../src/rerun/index.js';
-import { MOVE, OUTPUT } from '../adapters/bots/game.js';
-import { callEach, gameServer, INFO, SDKS } from '../adapters/bots/mcp.js';
+import { MOVE, OUTPUT } from '../sources/bots/game.js';
+import { callEach, gameServer, INFO, SDKS } from '../sources/bots/mcp.js';
 import { errorOf, mustNotRun, recordRun, testRecorder } from './support.js';
 
 const movesTo = (...places) => places.map((to) => [{ id: `call-${to}`, name: 'move', args: { to } }]);
 
 test.for(['ai', 'openai-agents', 'langchain'])("a rerun answers %s's tools, and runs none", async (framework) => {
-  const { play } = await import(`../adapters/bots/${framework}.js`);
+  const { play } = await import(`../sources/bots/${framework}.js`);
   const turns = movesTo('e4', 'refuse', 'throw');
   const { path, value } = await recordRun((recorder) => play(recorder, turns));
   expect(JSON.stringify(value)).toContain(OUTPUT);

@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import OpenAI from 'openai';
 import { expect, onTestFinished, test } from 'vitest';
-import { recordFetch } from '../../src/adapters/fetch.js';
+import { recordFetch } from '../../src/sources/fetch.js';
 import { load } from '../../src/index.js';
 import { rerun } from '../../src/rerun/index.js';
 import { errorOf, mustNotRun, recordRun, testRecorder } from './support.js';

@@ -1,7 +1,7 @@
 // Runs as this format was first written. The files are never regenerated: every later release must open and rerun them.
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { recordFetch } from '../../src/adapters/fetch.js';
+import { recordFetch } from '../../src/sources/fetch.js';
 import { load } from '../../src/index.js';
 import { rerun } from '../../src/rerun/index.js';
 import { goldenBot } from '../golden/v2/bot.js';

@@ -4,7 +4,7 @@ import type { Fields, OpenCall } from '../../chain/entry.js';
 import { canonicalJson } from '../../chain/json.js';
 import type { Trail } from '../../chain/trail.js';
 import type { RecorderCore } from '../../recorder/core.js';
-import { isoNow } from '../../recorder/clock.js';
+import { isoNow } from '../../clock.js';
 import { verifyContents } from '../../ring/contents.js';
 import { argsOf, kindOf, type Mention, type Outcome } from '../calls.js';
 import { lastLineOf } from './search.js';

@@ -2,7 +2,7 @@
 import type { Ending, ProcessFacts, Vitals } from '../../chain/process.js';
 import { quietly } from '../../errors.js';
 import type { StoredFacts } from '../../ring/process-state.js';
-import { clearInterval, isoNow, monotonicMs, setInterval } from '../clock.js';
+import { clearInterval, isoNow, monotonicMs, setInterval } from '../../clock.js';
 import type { RecorderCore } from '../core.js';
 import type { Watchdog } from '../watchdog/watchdog.js';
 import { keepEmitWrapped } from './events.js';

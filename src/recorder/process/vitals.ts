@@ -1,6 +1,6 @@
 import os from 'node:os';
 import type { Vitals } from '../../chain/process.js';
-import { isoNow } from '../clock.js';
+import { isoNow } from '../../clock.js';
 import { askedHeapBytes } from './heap-limit.js';
 
 const RECENT_SAMPLES = 12;

@@ -1,5 +1,5 @@
 // Tells when things happen in a run, finely enough that a rerun can give a race the same winner.
-import { clearInterval, monotonicMs, setInterval } from '../clock.js';
+import { clearInterval, monotonicMs, setInterval } from '../../clock.js';
 import { type Moment, TICK_MS } from './records.js';
 
 /** Enough for a call that answers from memory, and for calls that one sync or one reply has settled together. */

@@ -5,8 +5,8 @@ import { badOption, quietly } from '../../errors.js';
 import type { RunScope } from '../../redact/redactor.js';
 import { defaultRunLimits, type RunLimits } from '../../ring/runs/limits.js';
 import { OpenRuns } from '../../ring/runs/open-runs.js';
-import type { Line } from '../backlog.js';
-import { isoNow } from '../clock.js';
+import type { Line } from '../../ring/writer/backlog.js';
+import { isoNow } from '../../clock.js';
 import type { RecorderCore } from '../core.js';
 import {
   answeredBy,

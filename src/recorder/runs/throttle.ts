@@ -1,6 +1,6 @@
 // Decides which of the runs that go wrong get a snapshot, so that an outage neither fills the disk nor stalls the bot.
 import { type Likeness, likenessOf } from '../../snapshot/likeness.js';
-import { monotonicMs } from '../clock.js';
+import { monotonicMs } from '../../clock.js';
 
 /** How a run went wrong. Runs with the same `cause` and `message` failed in the same way. */
 export interface Trouble {

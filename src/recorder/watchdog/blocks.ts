@@ -2,7 +2,7 @@
 import type { Block, ProcessFacts } from '../../chain/process.js';
 import { BlackboxError, messageOf } from '../../errors.js';
 import { startOwnWorker } from '../../own-calls.js';
-import { clearInterval, setInterval } from '../clock.js';
+import { clearInterval, setInterval } from '../../clock.js';
 import type { RecorderCore } from '../core.js';
 import { BEATS, BUSY, type FromWorker, type ToWorker, type WorkerSetup } from './protocol.js';
 import { tickMsFor } from './ticker.js';

@@ -1,6 +1,6 @@
 import type { Silence } from '../../chain/process.js';
-import type { Line } from '../backlog.js';
-import { clearInterval, isoNow } from '../clock.js';
+import type { Line } from '../../ring/writer/backlog.js';
+import { clearInterval, isoNow } from '../../clock.js';
 import { startTicker, tickMsFor } from './ticker.js';
 
 interface Expected {

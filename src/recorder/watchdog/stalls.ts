@@ -1,7 +1,7 @@
 import type { WatchedCall } from '../../chain/process.js';
 import { quietly } from '../../errors.js';
-import type { Line } from '../backlog.js';
-import { clearInterval } from '../clock.js';
+import type { Line } from '../../ring/writer/backlog.js';
+import { clearInterval } from '../../clock.js';
 import type { StallLimits } from './limits.js';
 import { startTicker, tickMsFor } from './ticker.js';
 

@@ -1,4 +1,4 @@
-import { monotonicMs, setInterval } from '../clock.js';
+import { monotonicMs, setInterval } from '../../clock.js';
 
 /** How often to look, to notice a limit being passed soon after it is. */
 export function tickMsFor(limitMs: number): number {

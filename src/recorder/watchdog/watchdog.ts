@@ -1,6 +1,6 @@
 // The watchdog's checks in one place. Each one saves a snapshot when its limit is passed.
 import type { ProcessFacts } from '../../chain/process.js';
-import type { Line } from '../backlog.js';
+import type { Line } from '../../ring/writer/backlog.js';
 import type { RecorderCore } from '../core.js';
 import type { Runs } from '../runs/runs.js';
 import { type BlockWatch, watchForBlocks } from './blocks.js';

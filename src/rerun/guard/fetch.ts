@@ -2,9 +2,9 @@
 // model SDKs do when they are made, is met at the dispatcher that `fetch` sends through by default.
 import { buffer } from 'node:stream/consumers';
 import { runInThisContext } from 'node:vm';
-import { posingAs } from '../../adapters/calls.js';
-import { endpointOf } from '../../adapters/http/endpoint.js';
-import { answerFetch, methodAndUrl, requestArgs } from '../../adapters/results/fetch.js';
+import { posingAs } from '../../sources/calls.js';
+import { endpointOf } from '../../sources/http/endpoint.js';
+import { answerFetch, methodAndUrl, requestArgs } from '../../sources/results/fetch.js';
 import { intercept } from '../../intercept.js';
 import { currentRerun } from '../../recorder/results/rerun-slot.js';
 import { RerunSession } from '../session.js';

@@ -2,7 +2,7 @@
 // the bot's calls outside that context, so any other call is in doubt too, unless it is known to be a test's.
 import { createHook, executionAsyncResource } from 'node:async_hooks';
 import { types } from 'node:util';
-import { monotonicMs, setTimeout } from '../../recorder/clock.js';
+import { monotonicMs, setTimeout } from '../../clock.js';
 import { currentRerun } from '../../recorder/results/rerun-slot.js';
 import type { Attempt } from './attempt.js';
 

@@ -1,8 +1,8 @@
 // An agent of the framework that its argument names, whose tool succeeds, throws, refuses and is called wrongly.
-import { move } from '../../adapters/bots/game.js';
+import { move } from '../../sources/bots/game.js';
 import { recorder, say } from './route.js';
 
-const { play } = await import(`../../adapters/bots/${process.argv[2]}.js`);
+const { play } = await import(`../../sources/bots/${process.argv[2]}.js`);
 const call = (id, args, name = 'move') => ({ id, name, args });
 const turns = [
   [call('a', { to: 'e4' }), call('b', { to: 'throw' })],

@@ -1,6 +1,6 @@
 // An MCP client and server of the SDK generation that its argument names, both recorded.
-import { move } from '../../adapters/bots/game.js';
-import { callEach, gameServer, INFO, SDKS } from '../../adapters/bots/mcp.js';
+import { move } from '../../sources/bots/game.js';
+import { callEach, gameServer, INFO, SDKS } from '../../sources/bots/mcp.js';
 import { part, recorder, say } from './route.js';
 
 const { recordTransport } = await part('mcp');

@@ -1,4 +1,4 @@
-import { SDKS } from '../../adapters/models/wire.js';
+import { SDKS } from '../../sources/models/wire.js';
 import { part, recorder, say } from './route.js';
 import { startServer } from './server.js';
 

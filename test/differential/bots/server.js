@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { gzipSync } from 'node:zlib';
-import { scriptedModel } from '../../adapters/models/wire.js';
+import { scriptedModel } from '../../sources/models/wire.js';
 
 export async function startServer(script) {
   const model = scriptedModel(script);

@@ -1,0 +1,151 @@
+// A child process is a call that lasts until the child ends. A child that is meant to stay, such as a server on its
+// stdin and stdout, would then look like a hang. So its call ends once that is clear, and its end is a line of its own.
+import childProcess, { type ChildProcess } from 'node:child_process';
+import { syncBuiltinESMExports } from 'node:module';
+import { type CallRecorder, posingAs, recordPast } from './calls.js';
+import { intercept } from '../intercept.js';
+import { quietly } from '../errors.js';
+import type { Outcome } from '../outcome/outcome.js';
+import { isOwnCall } from '../own-calls.js';
+import { monotonicMs } from '../clock.js';
+import { internalsOf, type StartedCall } from '../recorder/internals.js';
+import type { StartEvent } from '../recorder/types.js';
+import { baseName, isShell, shellText } from '../spawns.js';
+import { listen } from '../channels.js';
+
+interface SpawnOptions {
+  file: string;
+  /** With the program's own name first. */
+  args?: string[];
+  shell?: unknown;
+  detached?: boolean;
+  timeout?: number;
+}
+
+interface Ending {
+  status?: number | null;
+  signal?: string | null;
+}
+
+const PLAIN_NAME = /^[\w.+-]{1,40}$/;
+// The first word after any variables, if nothing in them is quoted.
+const FIRST_WORD = /^["\s]*(?:\w+=[^\s"'\\`$(]*\s+)*([^\s"'=;|&]+)(?:[\s";|&]|$)/;
+
+function eventOfCommand(command: string): StartEvent {
+  const program = baseName(FIRST_WORD.exec(command.slice(0, 1000))?.[1] ?? '');
+  return { tool: `spawn ${PLAIN_NAME.test(program) ? program : 'shell'}`, kind: 'write', args: { command } };
+}
+
+function eventOfProgram(file: string, args: unknown[]): StartEvent {
+  const text = shellText(file, args);
+  if (text !== undefined) return eventOfCommand(text);
+  // One list, so that redaction knows whose flags these are.
+  return { tool: `spawn ${baseName(file)}`, kind: 'write', args: { command: [file, ...args] } };
+}
+
+function outcomeOfEnding({ status, signal }: Ending): Outcome {
+  if (signal) return { ok: false, code: signal, error: `it was ended by ${signal}` };
+  return status ? { ok: false, code: `EXIT_${status}`, error: `it exited with status ${status}` } : { ok: true };
+}
+
+/** Starts the child's call. Returns what to call once `spawn` has returned or thrown. */
+function watchChild(recorder: CallRecorder, child: ChildProcess, options: SpawnOptions): (error?: unknown) => void {
+  const event = eventOfProgram(options.file, options.args?.slice(1) ?? []);
+  const startMs = monotonicMs();
+  let call: StartedCall | undefined = internalsOf(recorder).start(event);
+  let hasEnded = false;
+  let stop: Outcome | undefined;
+
+  function end(outcome: Outcome): void {
+    if (call) call.end(outcome);
+    else if (!hasEnded) recordPast(recorder, event, outcome);
+    [call, hasEnded] = [undefined, true];
+  }
+  function leaveRunning(): void {
+    // Without a pid it never started, and its error is on the way.
+    if (child.pid === undefined) return;
+    call?.end({ ok: true, note: 'it runs on in the background' });
+    call = undefined;
+  }
+  function noteOutput(): void {
+    call?.heard();
+    if (child.stdin?.writable && (child.stdin as { bytesWritten?: number }).bytesWritten) leaveRunning();
+  }
+  function noteKill(given: unknown = 'SIGTERM'): void {
+    const signal = typeof given === 'number' ? `signal ${given}` : given;
+    // `exec` closes both outputs before it kills a child that is over its time or its buffer.
+    const isOverLimit = child.stdout?.destroyed && child.stderr?.destroyed;
+    const isOverTime = monotonicMs() - startMs >= (options.timeout || Infinity) - 1;
+    stop ??=
+      isOverLimit || isOverTime
+        ? { ok: false, code: 'ETIMEDOUT', fault: 'timeout', error: `over its limit, it was ended by ${signal}` }
+        : { ok: false, code: 'CANCELLED', fault: 'cancelled', error: `the bot ended it with ${signal}` };
+  }
+
+  intercept(child, 'emit', (proceed, [name, value, signal]) => {
+    if (name === 'error' && child.pid === undefined) end({ ok: false, error: value });
+    if (name === 'message' || name === 'internalMessage') leaveRunning();
+    if (name === 'exit') end((value !== 0 && stop) || outcomeOfEnding({ status: value, signal } as Ending));
+    return proceed();
+  });
+  intercept(child, 'kill', (proceed, [signal]) => (signal !== 0 && noteKill(signal as string), proceed()));
+  intercept(child, 'unref', (proceed) => (leaveRunning(), proceed()));
+  return (error) => {
+    if (error) return end({ ok: false, error });
+    // A shell is often detached only so that its whole group can be killed.
+    if (options.detached && !isShell(options.file)) leaveRunning();
+    for (const output of [child.stdout, child.stderr])
+      if (output) intercept(output, 'emit', (proceed, [name]) => (name === 'data' && noteOutput(), proceed()));
+  };
+}
+
+function eventOfSyncCall(name: string, [program, second, third]: unknown[]): StartEvent {
+  const args: unknown[] = Array.isArray(second) ? second : [];
+  const options = (Array.isArray(second) ? third : (second ?? third)) as SpawnOptions | undefined;
+  const isCommand = name === 'execSync' || options?.shell;
+  return isCommand ? eventOfCommand([program, ...args].join(' ')) : eventOfProgram(String(program), args);
+}
+
+/** These have no channel. `spawnSync` returns how the child ended, and the other two throw that. */
+function recordSyncCalls(recorder: CallRecorder): void {
+  for (const name of ['spawnSync', 'execSync', 'execFileSync'] as const) {
+    const original = childProcess[name];
+    intercept(childProcess, name, (proceed, args) => {
+      let call: StartedCall | undefined;
+      quietly(() => (call = internalsOf(recorder).start(eventOfSyncCall(name, args))));
+      try {
+        const result = proceed();
+        const { error, ...ending } = (name === 'spawnSync' ? result : {}) as Ending & { error?: unknown };
+        call?.end(error ? { ok: false, error } : outcomeOfEnding(ending));
+        return result;
+      } catch (error) {
+        // The message of a child that ran quotes its output, which is not recorded.
+        const { code, ...ending } = error as Ending & { code?: string };
+        call?.end(code ? { ok: false, error } : outcomeOfEnding(ending));
+        throw error;
+      }
+    });
+    posingAs(original, childProcess[name]);
+  }
+  syncBuiltinESMExports();
+}
+
+export function recordChildProcesses(recorder: CallRecorder): void {
+  // The channel gives the child before it is told what to run.
+  listen<{ process: ChildProcess }>('child_process', ({ process: child }) =>
+    intercept(child, 'spawn', (spawn, [options]) => {
+      if (isOwnCall()) return spawn();
+      let afterSpawn: ((error?: unknown) => void) | undefined;
+      quietly(() => (afterSpawn = watchChild(recorder, child, options as SpawnOptions)));
+      let failure: unknown;
+      try {
+        return spawn();
+      } catch (error) {
+        throw (failure = error);
+      } finally {
+        quietly(() => afterSpawn?.(failure));
+      }
+    }),
+  );
+  recordSyncCalls(recorder);
+}

@@ -1,0 +1,119 @@
+// `node:http` and `node:https`, and so axios, got, node-fetch and most bot libraries.
+import type { ClientRequest as Request, IncomingMessage } from 'node:http';
+import type { CallRecorder } from '../calls.js';
+import type { BodyListener, Head } from './body.js';
+import { listen } from '../../channels.js';
+import { intercept } from '../../intercept.js';
+import { watchNodeStream } from './watch-node-stream.js';
+import { mayCallModel } from '../models/request.js';
+import { quietly, systemCode } from '../../errors.js';
+import { beginRequest, Chunks, type ClientRequest, noteResponse } from './client-call.js';
+import { learnFirstFrames } from '../websockets/frames.js';
+import { handshakeOf, noteRefusal, watchWsSocket } from '../websockets/index.js';
+
+interface Followed extends ClientRequest {
+  body?: BodyListener;
+  isHandshake?: boolean;
+  hasTimedOut?: boolean;
+}
+
+const followed = new WeakMap<Request, Followed>();
+const sentBodies = new WeakMap<Request, Chunks>();
+let isKeepingBodies = false;
+
+function urlOf(request: Request): string {
+  // Through a proxy, the path is the whole URL.
+  if (/^https?:/.test(request.path)) return request.path;
+  return `${request.protocol}//${request.getHeader('host') ?? request.host}${request.path}`;
+}
+
+function headOf({ statusCode: status = 0, statusMessage: statusText, headers }: IncomingMessage): Head {
+  return { status, statusText, headers: { get: (name) => headers[name]?.toString() } };
+}
+
+/** No channel has a request's body, so it is taken from `write` and `end`, once the bot has called a model. */
+function keepModelBodies(prototype: object): void {
+  if (isKeepingBodies) return;
+  isKeepingBodies = true;
+  function keep(request: Request, chunk: unknown): void {
+    if (!mayCallModel(request.method, request.path.split('?', 1)[0]!)) return;
+    if (!sentBodies.has(request)) sentBodies.set(request, new Chunks());
+    sentBodies.get(request)!.add(chunk);
+  }
+  for (const key of ['write', 'end'])
+    intercept(
+      prototype,
+      key,
+      (proceed, [chunk], request) => (quietly(() => keep(request as Request, chunk)), proceed()),
+    );
+}
+
+/** Node reports a request that the bot has destroyed as a connection that the server has reset. */
+function errorOfDestroy({ hasTimedOut }: Followed): Error {
+  return hasTimedOut
+    ? Object.assign(new Error('the request timed out'), { name: 'TimeoutError', code: 'ETIMEDOUT' })
+    : Object.assign(new Error('the caller destroyed the request'), { name: 'AbortError', code: 'ABORT_ERR' });
+}
+
+function fail(state: Followed | undefined, error: unknown): void {
+  (state?.body ?? state?.httpCall)?.failed(error);
+}
+
+function watchRequest(recorder: CallRecorder, request: Request, state: Followed): void {
+  intercept(request, 'destroy', (proceed, [error]) => {
+    // A body that has all arrived can still be read.
+    const isAnswered = (request as { res?: IncomingMessage }).res?.complete;
+    if (!isAnswered) quietly(() => fail(state, error ?? errorOfDestroy(state)));
+    return proceed();
+  });
+  intercept(request, 'emit', (proceed, [event, , socket]) => {
+    if (event === 'timeout') state.hasTimedOut = true;
+    if (event === 'close' && !state.body) state.httpCall!.call.end({ ok: null, note: 'closed without a response' });
+    if (event !== 'upgrade') return proceed();
+    state.httpCall!.call.end({ ok: true });
+    if (state.isHandshake) quietly(() => learnFirstFrames(recorder, socket as object));
+    const wasHeard = proceed();
+    quietly(() => watchWsSocket(recorder, state, socket as object));
+    return wasHeard;
+  });
+}
+
+export function recordHttp(recorder: CallRecorder): void {
+  function follow(request: Request): Followed | undefined {
+    // A proxy's tunnel is a part of the request that goes through it.
+    if (followed.has(request) || request.method === 'CONNECT') return followed.get(request);
+    const [method, url] = handshakeOf(request.method, urlOf(request), request.getHeader('upgrade'));
+    const state: Followed = { ...beginRequest(recorder, method, url), isHandshake: method !== request.method };
+    followed.set(request, state);
+    if (state.httpCall) watchRequest(recorder, request, state);
+    if (state.httpCall?.mayCallModel) keepModelBodies(Object.getPrototypeOf(request));
+    return state;
+  }
+
+  listen<{ request: Request }>('http.client.request.created', ({ request }) => follow(request));
+  // Older versions lack that channel, and would show a request only once it is ended and has a socket.
+  if (parseInt(process.versions.node) < 23) {
+    // Not from `node:http`, which takes far longer to load.
+    const { Agent } = process.getBuiltinModule('_http_agent') as typeof import('node:http');
+    intercept(Agent.prototype, 'addRequest', (proceed, [request]) => {
+      quietly(() => follow(request as Request));
+      return proceed();
+    });
+  }
+  listen<{ request: Request }>('http.client.request.start', ({ request }) => {
+    follow(request)?.httpCall?.sent(sentBodies.get(request)?.whole());
+    sentBodies.delete(request);
+  });
+  listen<{ request: Request; error: unknown }>('http.client.request.error', ({ request, error }) => {
+    const state = follow(request);
+    fail(state, state?.hasTimedOut && systemCode(error) === 'ECONNRESET' ? errorOfDestroy(state) : error);
+  });
+  // Despite its name, this is when the headers have come.
+  listen<{ request: Request; response: IncomingMessage }>('http.client.response.finish', ({ request, response }) => {
+    const state = follow(request);
+    if (!state) return;
+    if (state.isHandshake) return noteRefusal(state, headOf(response));
+    state.body = noteResponse(state, headOf(response));
+    if (state.body) watchNodeStream(response, state.body);
+  });
+}

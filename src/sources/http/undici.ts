@@ -1,0 +1,96 @@
+// The `undici` package, and Node's own copy where the global `fetch` is not the caller.
+import type { CallRecorder } from '../calls.js';
+import type { BodyListener, Head } from './body.js';
+import { intercept } from '../../intercept.js';
+import { quietly } from '../../errors.js';
+import { listen } from '../../channels.js';
+import { beginRequest, Chunks, type ClientRequest, noteResponse } from './client-call.js';
+import { learnFirstFrames } from '../websockets/frames.js';
+import { handshakeOf, noteRefusal, noteUndiciUpgrade } from '../websockets/index.js';
+
+interface Request {
+  method: string;
+  origin: string | URL;
+  path: string;
+  upgrade?: string | null;
+}
+
+interface Response {
+  statusCode: number;
+  statusText?: string;
+  /** Names and values in turn. */
+  headers: (Buffer | string)[];
+}
+
+interface Followed extends ClientRequest {
+  body?: BodyListener;
+}
+
+const followed = new WeakMap<Request, Followed>();
+
+function headOf({ statusCode: status, statusText, headers }: Response): Head {
+  function get(name: string): string | undefined {
+    const index = headers.findIndex((text, at) => at % 2 === 0 && String(text).toLowerCase() === name);
+    return index < 0 ? undefined : String(headers[index + 1]);
+  }
+  return { status, statusText, headers: { get } };
+}
+
+/** Before undici 7 no channel has a body's chunks or an upgrade, and none says that the reader has paused. */
+function watchRequest(recorder: CallRecorder, request: Request, state: Followed): void {
+  const httpCall = state.httpCall!;
+  if (request.upgrade) {
+    for (const key of ['onUpgrade', 'onRequestUpgrade'])
+      intercept(request, key, (proceed, [, , socket]) => {
+        quietly(() => noteUndiciUpgrade(state));
+        quietly(() => learnFirstFrames(recorder, socket as object));
+        return proceed();
+      });
+    return;
+  }
+  if (httpCall.mayCallModel) {
+    const chunks = new Chunks();
+    intercept(request, 'onBodySent', (proceed, [chunk]) => (chunks.add(chunk), proceed()));
+    intercept(request, 'onRequestSent', (proceed) => (quietly(() => httpCall.sent(chunks.whole())), proceed()));
+  }
+  for (const key of ['onHeaders', 'onResponseStart'])
+    intercept(request, key, (proceed, args) => {
+      const resume = args[2] as () => void;
+      args[2] = () => (quietly(() => state.body?.waiting()), resume());
+      return proceed();
+    });
+  for (const key of ['onData', 'onResponseData'])
+    intercept(request, key, (proceed, [chunk]) => {
+      quietly(() => state.body?.chunk(chunk as Buffer));
+      const wantsMore = proceed();
+      if (wantsMore !== false) quietly(() => state.body?.waiting());
+      return wantsMore;
+    });
+}
+
+export function recordUndici(recorder: CallRecorder): void {
+  listen<{ request: Request }>('undici:request:create', ({ request }) => {
+    const { method, origin, path, upgrade } = request;
+    // A proxy's tunnel is a part of the request that goes through it.
+    if (method === 'CONNECT') return;
+    const url = path.startsWith('/') ? String(origin).replace(/\/$/, '') + path : path;
+    const state = beginRequest(recorder, ...handshakeOf(method, url, upgrade));
+    followed.set(request, state);
+    if (state.httpCall) watchRequest(recorder, request, state);
+  });
+
+  listen<{ request: Request; response: Response }>('undici:request:headers', ({ request, response }) => {
+    const state = followed.get(request);
+    if (!state || response.statusCode < 200) return;
+    if (request.upgrade) return noteRefusal(state, headOf(response));
+    state.body = noteResponse(state, headOf(response));
+    state.body?.waiting();
+  });
+
+  listen<{ request: Request }>('undici:request:trailers', ({ request }) => followed.get(request)?.body?.ended());
+
+  listen<{ request: Request; error: unknown }>('undici:request:error', ({ request, error }) => {
+    const state = followed.get(request);
+    (state?.body ?? state?.httpCall)?.failed(error);
+  });
+}

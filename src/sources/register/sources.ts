@@ -1,0 +1,54 @@
+// Opens the recorder of this thread, and installs each source of calls on it.
+import cluster from 'node:cluster';
+import { isMainThread } from 'node:worker_threads';
+import { quietly } from '../../errors.js';
+import { setInterval } from '../../clock.js';
+import { openSharedRecorder } from '../../recorder/open.js';
+import { listenToHost } from '../../recorder/process/host.js';
+import { boundSpareSlots, boundSpareSlotsNow } from '../../recorder/spare-slots.js';
+import type { Recorder } from '../../recorder/types.js';
+import { say } from '../../say.js';
+import { recordChildProcesses } from '../child-processes.js';
+import { recordGlobalFetch } from '../http/global-fetch.js';
+import { recordHttp } from '../http/node-http.js';
+import { recordUndici } from '../http/undici.js';
+import { recordWebSockets } from '../websockets/index.js';
+
+const SOURCES = [recordGlobalFetch, recordUndici, recordHttp, recordChildProcesses, recordWebSockets];
+const BOUND_SLOTS_MS = 5000;
+
+let hasFailed = false;
+
+function sayFirstFailure({ message }: Error): void {
+  if (!hasFailed) say(message);
+  hasFailed = true;
+}
+
+/** `childOf` is the slot of the bot that started this process or worker, if one did. */
+export function recordProcess(dir: string, childOf: string | undefined): Recorder {
+  const recorder = openSharedRecorder(
+    {
+      dir,
+      session: process.env.BLACKBOX_SESSION || undefined,
+      durability: 'background',
+      // A worker that computes or waits is doing its job.
+      watchdog: isMainThread || { blockedMs: Infinity },
+      // A child's stderr may be read by its bot, which has the same trouble and says so.
+      onError: childOf ? () => {} : sayFirstFailure,
+    },
+    { childOf, isWorker: !isMainThread || undefined, isInCluster: cluster.isWorker || undefined },
+  );
+  for (const source of SOURCES) quietly(() => source(recorder));
+  if (!childOf) {
+    setInterval(() => void boundSpareSlots(dir), BOUND_SLOTS_MS).unref();
+    listenToHost({ exit: () => boundSpareSlotsNow(dir), signal() {}, signalUnheard() {} });
+  }
+  return recorder;
+}
+
+/** Its functions run, and nothing is written. */
+export function closedRecorder(): Recorder {
+  const recorder = openSharedRecorder({ durability: 'memory', captureCrashes: false, onError() {} });
+  void recorder.close();
+  return recorder;
+}

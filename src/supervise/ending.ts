@@ -1,0 +1,154 @@
+// What `blackbox record` does once its command has ended: it stores the ending, and reports a bad one.
+import { constants } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Ending } from '../chain/process.js';
+import type { Trail } from '../chain/trail.js';
+import { analyze } from '../postmortem/analyze.js';
+import { endedBadly, isBadEnding } from '../postmortem/ending.js';
+import { openCore } from '../recorder/core.js';
+import { slotFolders } from '../ring/folder.js';
+import { probeLock } from '../ring/lock.js';
+import { nodeDisk } from '../ring/node-disk.js';
+import { readState } from '../ring/state.js';
+import { say } from '../say.js';
+import { listSnapshots } from '../snapshot/list.js';
+import { load } from '../snapshot/load.js';
+import { saveEndedRing, storeEnding } from '../snapshot/observed-end.js';
+import { printReport } from '../snapshot/print.js';
+import type { MemoryWatch, Writer } from './memory.js';
+
+export interface Exit {
+  pid: number;
+  status: number | null;
+  signal: NodeJS.Signals | null;
+}
+
+/** A launcher may end a moment before its bot. */
+const LINGER_MS = 2000;
+const LINGER_POLL_MS = 25;
+const MAX_OTHER_REPORTS = 3;
+
+/** The folder and the slots that this command's processes wrote last, lowest first. */
+export function writersOf(dir: string, session: string): Writer[] {
+  return [dir, ...slotFolders(nodeDisk, dir)].flatMap((folder) => {
+    const state = readState(nodeDisk, folder);
+    return state?.session === session ? [{ dir: folder, state }] : [];
+  });
+}
+
+function plainEnding({ status, signal }: Exit): Ending {
+  return signal ? { how: 'signal', signal } : { how: 'exit', code: status! };
+}
+
+/** A shell exits with 128 plus the number of the signal that ended its child. */
+function signalInStatus(status: number | null): string | undefined {
+  return Object.entries(constants.signals).find(([, number]) => 128 + number === status)?.[0];
+}
+
+/** Joins what the bot knew of its end with what its parent saw. */
+function endingOf({ ending: own, pid }: Trail, exit: Exit, memory: MemoryWatch): Ending {
+  const isCommand = pid === exit.pid;
+  if (own && ['exit', 'drained', 'uncaught'].includes(own.how)) {
+    if (isCommand) return exit.signal ? plainEnding(exit) : { ...own, code: exit.status! };
+    return exit.status === 0 || isBadEnding(own) ? own : plainEnding(exit);
+  }
+  const signal = exit.signal ?? signalInStatus(exit.status);
+  // The script has not passed on the status, so the signal is unknown.
+  if (!signal && own?.how === 'killed' && !isCommand && memory.wasFull(pid!))
+    return { how: 'out-of-memory', likely: true };
+  if (!signal) return own && own.how !== 'closed' && !isCommand ? own : plainEnding(exit);
+  const ranOut = memory.ranOut(pid!, signal, own?.how === 'out-of-memory');
+  return ranOut ? { how: 'out-of-memory', likely: true, signal } : { how: 'signal', signal };
+}
+
+/**
+ * Whether a command that exits with 0 hides a crash. A script may kill a helper on purpose, or ask a step for its
+ * status, so those alone are none.
+ */
+function isPlainCrash(ending: Ending, { entries, sinceN = 1 }: Trail): boolean {
+  if (ending.how === 'uncaught' || ending.how === 'out-of-memory') return true;
+  const last = entries.at(-1);
+  return isBadEnding(ending) && last?.ok === false && last.n >= sinceN;
+}
+
+/** The snapshot of the command's last bad end that no ring shows, as when a later step of a script took the folder. */
+function savedBadEnd(dir: string, session: string, writers: Writer[]): string | undefined {
+  const folders = [dir, ...slotFolders(nodeDisk, dir).filter((slot) => !readState(nodeDisk, slot)?.childOf)];
+  const saved = folders.flatMap((folder) => listSnapshots(nodeDisk, folder));
+  return saved.findLast(({ header }) => {
+    const ending = header?.session === session && header.run === undefined && header.process?.ending;
+    return ending && isBadEnding(ending) && !writers.some(({ state }) => state.pid === header.pid);
+  })?.path;
+}
+
+/** Returns the ending, if it was worth a report. */
+async function reportSavedEnd(path: string, exit: Exit, memory: MemoryWatch): Promise<Ending | undefined> {
+  const signal = exit.signal ?? signalInStatus(exit.status);
+  // A launcher that is stopped on request has restarted its bot after any crash, as nodemon does.
+  if (signal && !isBadEnding({ how: 'signal', signal })) return undefined;
+  const trail = await load(path);
+  const ending = endingOf(trail, exit, memory);
+  if (exit.status === 0 && !isPlainCrash(ending, trail)) return undefined;
+  printReport({ ...trail, ending, reason: 'crash' });
+  say(`The trail is in ${path}. \`blackbox replay\` shows it.`);
+  return ending;
+}
+
+/** For a command in which no Node process recorded: a session with no lines, to hold the ending. */
+async function openEmptySession(dir: string, session: string): Promise<string> {
+  const { writer, store } = await openCore(nodeDisk, { dir, session, slots: true, strict: true });
+  writer.close();
+  return store.dir;
+}
+
+async function awaitEnd(dir: string): Promise<void> {
+  for (let waitedMs = 0; waitedMs < LINGER_MS && (await probeLock(nodeDisk, dir)) !== 'dead';) {
+    waitedMs += await sleep(LINGER_POLL_MS, LINGER_POLL_MS);
+  }
+}
+
+async function storeAndReport(dir: string, ending: Ending, exit: Exit): Promise<void> {
+  await storeEnding(nodeDisk, dir, ending);
+  if (exit.status === 0 && !isBadEnding(ending)) return;
+  const trail = await load(dir);
+  if (exit.status === 0 && !isPlainCrash(ending, trail)) return;
+  // Stopping a healthy bot, as with Ctrl-C, is no bad end.
+  if (!endedBadly(trail) && analyze(trail).verdict.ok !== false) return;
+  // Under its snapshot's reason, and first, in case the disk refuses the snapshot.
+  printReport({ ...trail, reason: 'crash' });
+  await saveEndedRing(nodeDisk, { dir });
+  say(`The trail is in ${dir}. \`blackbox replay\` shows it.`);
+}
+
+export async function concludeRecording(dir: string, session: string, exit: Exit, memory: MemoryWatch): Promise<void> {
+  const writers = writersOf(dir, session);
+  const saved = savedBadEnd(dir, session, writers);
+  const told = saved === undefined ? undefined : await reportSavedEnd(saved, exit, memory);
+  if (writers.length === 0) {
+    if (saved) return;
+    const empty = await openEmptySession(dir, session);
+    say('No Node process of the command had a recorder, so its calls were not recorded, only its ending.');
+    return storeAndReport(empty, plainEnding(exit), exit);
+  }
+  if (exit.status !== 0 && !writers.some(({ state }) => state.pid === exit.pid)) await awaitEnd(writers[0]!.dir);
+  const rings = await Promise.all(writers.map(async (writer) => ({ ...writer, trail: await load(writer.dir) })));
+  const bots = rings.filter(({ state }) => !state.childOf);
+  const bot =
+    bots.find(({ trail }) => trail.pid === exit.pid) ??
+    bots.find(({ trail }) => endedBadly(trail)) ??
+    bots[0] ??
+    rings[0]!;
+  // That report accounts for the command's status, unless it has another one.
+  if (told && (told.code ?? exit.status) === exit.status && !endedBadly(bot.trail)) return;
+  if (bot.trail.writer === 'live') {
+    if (exit.status !== 0) say(`The command has ended, but process ${bot.trail.pid} still records in ${bot.dir}.`);
+    return;
+  }
+  await storeAndReport(bot.dir, endingOf(bot.trail, exit, memory), exit);
+  if (exit.status === 0) return;
+  const others = rings.filter(({ trail }) => trail.pid !== bot.trail.pid && endedBadly(trail));
+  for (const { dir, trail } of others.slice(0, MAX_OTHER_REPORTS)) {
+    say(`Process ${trail.pid}, recorded in ${dir}, also ended badly:`);
+    printReport(trail);
+  }
+}
