@@ -1,6 +1,7 @@
 import js from '@eslint/js';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
+import { noImportCircle } from './scripts/no-import-circle.js';
 
 // A folder of src imports only the folders before it in this list.
 const LAYERS = [
@@ -44,7 +45,11 @@ export default typescript.config(
   },
   {
     files: ['src/**/*.ts'],
-    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+    plugins: { local: { rules: { 'no-import-circle': noImportCircle } } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      'local/no-import-circle': 'error',
+    },
   },
   {
     files: ['**/*.cjs', 'src/cli/bin.ts', 'src/sources/register/entry.ts'],

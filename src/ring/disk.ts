@@ -1,6 +1,9 @@
 import { systemCode } from '../errors.js';
 import type { Owner, OwnerState } from './lock-owner.js';
 
+/** Work that yields each file to be synced before it goes on. */
+export type Steps = Generator<DiskFile, void, void>;
+
 export interface DiskFile {
   /** Writes all of `bytes` from `start` up to `end` at `position`, or throws. */
   write(bytes: Uint8Array, start: number, end: number, position: number): void;

@@ -1,4 +1,12 @@
-import type { Ring } from './ring.js';
+import type { Steps } from './disk.js';
+
+/** What a sync needs of the ring. */
+interface Ring {
+  readonly buffer: { readonly lastN: number };
+  readonly syncedN: number;
+  steps(): Steps;
+  rewind(): void;
+}
 
 /** Enough for the callers that one sync has released to run on to their next line. */
 const TURNS_BEFORE_SYNC = 12;

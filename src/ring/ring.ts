@@ -1,7 +1,7 @@
 // Copies the lines of the buffer into the two files. The steps are a generator that yields each file to be synced,
 // so that the same order of writes and syncs serves both ways of syncing: at once, and off the event loop.
 import type { Fields } from '../chain/entry.js';
-import { type DiskFile, isDiskFull } from './disk.js';
+import { isDiskFull, type Steps } from './disk.js';
 import { GroupSync } from './group-sync.js';
 import { type StoredFacts, writeFacts } from './process-state.js';
 import { reservedBytes, type ReservedFile } from './reserved-file.js';
@@ -9,8 +9,6 @@ import type { RunsFile } from './runs/file.js';
 import type { Checkpoint, Layout, Identity, State, StateWriter } from './state.js';
 import { MAX_STUB_BYTES, stubOf } from './stub.js';
 import type { Segment, RingBuffer } from './buffer.js';
-
-export type Steps = Generator<DiskFile, void, void>;
 
 export interface RingParts {
   buffer: RingBuffer;

@@ -3,8 +3,7 @@
 import { join } from 'node:path';
 import { SPACE, type Span } from '../../chain/decode.js';
 import { quietly } from '../../errors.js';
-import { type Disk, type DiskFile, unlessAbsent, writeWhole } from '../disk.js';
-import type { Steps } from '../ring.js';
+import { type Disk, type DiskFile, type Steps, unlessAbsent, writeWhole } from '../disk.js';
 import { requireRoom } from '../room.js';
 import type { Identity } from '../state.js';
 import { type KeptLine, type KeptRun, sizeOf } from './open-runs.js';

@@ -2,7 +2,6 @@
 import type { Span } from '../../chain/decode.js';
 import type { Entry } from '../../chain/entry.js';
 import type { DroppedLines, RunFacts } from '../../chain/run-facts.js';
-import type { RunsFile } from './file.js';
 import { dropMiddle, type NumberedLine, type RunLimits } from './limits.js';
 import type { Opening, RunRecord, RunWriter } from './rows.js';
 
@@ -50,6 +49,14 @@ export class KeptRun {
     const facts: RunFacts = { seq, startedAt, state, results, dropped: this.dropped };
     return { id, facts, writer, entries: entries.concat(waiting), results: this.results, ringN };
   }
+}
+
+/** What the open runs tell the file that keeps them. */
+interface RunsFile {
+  add(run: KeptRun): void;
+  addLastResult(run: KeptRun): void;
+  markCut(run: KeptRun): void;
+  remove(run: KeptRun): void;
 }
 
 const OVERFLOW_LINE_BYTES = 64 * 1024;
