@@ -17,3 +17,7 @@ export function shorten(text: string, maxChars: number): string {
   const chars = Array.from(text.slice(0, 2 * maxChars + 1));
   return chars.length <= maxChars ? text : `${chars.slice(0, maxChars - 1).join('')}…`;
 }
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}

@@ -1,29 +1,10 @@
 import { type Command, Option } from 'commander';
-import { proxy } from '../supervise/mcp-proxy.js';
-import { messageOf } from '../errors.js';
-import { openRecorder } from '../recorder/open.js';
 import { defaultDir } from '../ring/default-dir.js';
+import { proxy } from '../supervise/mcp-proxy.js';
 import { wholeNumber } from './arguments.js';
-import { tell } from './output.js';
-
-interface Flags {
-  dir: string;
-  stuckCallMs: number;
-}
 
 // Below the 60 s after which the official clients cancel a call, which ends it.
 const DEFAULT_STUCK_CALL_MS = 30_000;
-
-async function mcp(command: string, args: string[], { dir, stuckCallMs }: Flags): Promise<void> {
-  let hasWarned = false;
-  function warn(failure: unknown): undefined {
-    if (!hasWarned) tell(`blackbox: ${messageOf(failure)} Calls pass unrecorded; --dir chooses another folder.`);
-    hasWarned = true;
-  }
-  const watchdog = { blockedMs: Infinity, stuckCallMs: stuckCallMs || Infinity };
-  const recorder = await openRecorder({ dir, slots: true, watchdog, onError: warn }).catch(warn);
-  await proxy(recorder, [command, ...args], stuckCallMs, warn);
-}
 
 export function addMcp(program: Command): void {
   program
@@ -40,5 +21,5 @@ export function addMcp(program: Command): void {
       DEFAULT_STUCK_CALL_MS,
     )
     .passThroughOptions()
-    .action(mcp);
+    .action(proxy);
 }

@@ -2,6 +2,8 @@
 import stringWidth from 'string-width';
 import { printable } from '../printable.js';
 
+export { plural } from '../printable.js';
+
 export const EXIT_CHECK_FAILED = 1;
 export const EXIT_BAD_INPUT = 2;
 
@@ -25,10 +27,6 @@ export function wantsColor(): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   if (NO_COLOR) return false;
   return FORCE_COLOR === undefined ? process.stdout.isTTY && TERM !== 'dumb' : FORCE_COLOR !== '0';
-}
-
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** Lines with each column but the last padded to its widest cell. `widths` grows, and may be kept for later rows. */

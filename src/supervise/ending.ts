@@ -15,13 +15,8 @@ import { listSnapshots } from '../snapshot/list.js';
 import { load } from '../snapshot/load.js';
 import { saveEndedRing, storeEnding } from '../snapshot/observed-end.js';
 import { printReport } from '../snapshot/print.js';
+import type { Exit } from './child.js';
 import type { MemoryWatch, Writer } from './memory.js';
-
-export interface Exit {
-  pid: number;
-  status: number | null;
-  signal: NodeJS.Signals | null;
-}
 
 /** A launcher may end a moment before its bot. */
 const LINGER_MS = 2000;

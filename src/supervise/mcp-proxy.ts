@@ -1,14 +1,24 @@
+// `blackbox mcp`: runs an MCP server, records the tool calls that pass over its stdio, and ends as it did.
+import { messageOf, quietly } from '../errors.js';
 import { Freezes } from '../recorder/freezes.js';
+import { openRecorder } from '../recorder/open.js';
 import type { Begun, Recorder } from '../recorder/types.js';
 import { WATCHDOG } from '../recorder/watchdog/limits.js';
-import { quietly } from '../errors.js';
 import { contentsFound, inspectRing, readRingBytes } from '../ring/inspect.js';
 import { nodeDisk } from '../ring/node-disk.js';
+import { say } from '../say.js';
 import type { SnapshotCause } from '../snapshot/header.js';
 import { DEFAULT_MAX_SNAPSHOTS, saveSnapshot } from '../snapshot/save.js';
 import { Conversation } from '../sources/mcp/conversation.js';
 import { MAX_MESSAGE_MIB, MessageReader } from '../sources/mcp/messages.js';
-import { endAs, type Ending, relay } from './mcp-relay.js';
+import { endAs } from './child.js';
+import { relay, type ServerExit } from './mcp-relay.js';
+
+export interface ProxyOptions {
+  dir: string;
+  /** 0 for never. */
+  stuckCallMs: number;
+}
 
 const GUARD = 'mcp';
 const FIRST_STRAY_LINES = 5;
@@ -27,7 +37,7 @@ function saveRing({ dir }: Recorder, occasion: SnapshotCause): void {
   );
 }
 
-function saveEnding(recorder: Recorder, { status, signal, wasAsked }: Ending): void {
+function saveEnding(recorder: Recorder, { status, signal, wasAsked }: ServerExit): void {
   recorder.guard(GUARD, signal ? `server killed by ${signal}` : `server exited with ${status}`);
   saveRing(recorder, { reason: wasAsked ? 'host left' : 'crash', trigger: 'crash' });
 }
@@ -53,18 +63,18 @@ function strayLineRecorder(recorder: Recorder): (line: string) => void {
   };
 }
 
-/** Relays stdio to a server and records its tool calls. The command is never recorded: it often holds a key. */
-export async function proxy(
-  recorder: Recorder | undefined,
-  [command, ...args]: [string, ...string[]],
+/** The command is never recorded: it often holds a key. */
+async function relayRecorded(
+  recorder: Recorder,
+  command: string,
+  args: string[],
   stuckCallMs: number,
   warn: (failure: unknown) => void,
-): Promise<void> {
-  if (!recorder) return endAs(await relay(command, args, undefined));
+): Promise<ServerExit> {
   const conversation = new Conversation(recorder);
   conversation.onTimeout = timeoutSaver(recorder, stuckCallMs);
   const onTooLong = (): void => void recorder.guard(GUARD, `passed a message of over ${MAX_MESSAGE_MIB} MiB unread`);
-  const ending = await relay(command, args, {
+  const exit = await relay(command, args, {
     fromHost: new MessageReader({ onMessage: (message) => conversation.fromCaller(message), onTooLong }),
     fromServer: new MessageReader({
       onMessage: (message) => conversation.toCaller(message),
@@ -72,12 +82,26 @@ export async function proxy(
       onStrayLine: strayLineRecorder(recorder),
     }),
   });
-  const hasCrashed = ending.status !== 0 && !ending.wasAsked;
+  const hasCrashed = exit.status !== 0 && !exit.wasAsked;
   try {
-    if (hasCrashed || conversation.hasOpenCalls) saveEnding(recorder, ending);
+    if (hasCrashed || conversation.hasOpenCalls) saveEnding(recorder, exit);
   } catch (failure) {
     warn(failure);
   }
   await recorder.close();
-  await endAs(ending);
+  return exit;
+}
+
+export async function proxy(command: string, args: string[], { dir, stuckCallMs }: ProxyOptions): Promise<never> {
+  let hasWarned = false;
+  function warn(failure: unknown): undefined {
+    if (!hasWarned) say(`${messageOf(failure)} Calls pass unrecorded; --dir chooses another folder.`);
+    hasWarned = true;
+  }
+  const watchdog = { blockedMs: Infinity, stuckCallMs: stuckCallMs || Infinity };
+  const recorder = await openRecorder({ dir, slots: true, watchdog, onError: warn }).catch(warn);
+  const exit = await (recorder ? relayRecorded(recorder, command, args, stuckCallMs, warn) : relay(command, args));
+  // The host must have all the output first.
+  await new Promise((resolve) => process.stdout.write('', resolve));
+  endAs(exit);
 }

@@ -1,14 +1,12 @@
 // Stands between this process's stdio and a server's, so that neither side can tell.
-import { type ChildProcess, spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { constants } from 'node:os';
-import type { Readable } from 'node:stream';
+import type { ChildProcessByStdio, SpawnOptions } from 'node:child_process';
+import type { Readable, Writable } from 'node:stream';
 import { BlackboxError, quietly, systemCode } from '../errors.js';
 import type { MessageReader } from '../sources/mcp/messages.js';
+import { type Exit, startChild } from './child.js';
+import { startSignalRelay } from './signals.js';
 
-export interface Ending {
-  status: number | null;
-  signal: NodeJS.Signals | null;
+export interface ServerExit extends Exit {
   /** It stopped because the host said so: after a signal, or cleanly at the end of its input. */
   wasAsked: boolean;
 }
@@ -19,7 +17,7 @@ export interface Readers {
 }
 
 const STOPPING_SIGNALS: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'];
-const SIGNALS: NodeJS.Signals[] = [...STOPPING_SIGNALS, 'SIGUSR1', 'SIGUSR2'];
+const SERVER_OPTIONS: SpawnOptions = { stdio: ['pipe', 'pipe', 'inherit'], windowsHide: true };
 const SILENCE_MS = 250;
 
 /** Call it before `pipe`: listeners run in order, so each line is on disk before its message moves on. */
@@ -43,29 +41,7 @@ function drained(output: Readable): Promise<void> {
   });
 }
 
-/** SIGKILL, a host's last resort, cannot be passed on. So a shell waits for this process to vanish, and sends it then. */
-function killIfOrphaned(server: ChildProcess): void {
-  if (process.platform === 'win32') return;
-  const script = `read -r _ || kill -9 ${server.pid}`;
-  const reaper = spawn('/bin/sh', ['-c', script], { stdio: ['pipe', 'ignore', 'ignore'], detached: true });
-  reaper.on('error', () => {}).unref();
-  reaper.stdin?.on('error', () => {});
-  server.once('exit', () => reaper.stdin?.end('\n'));
-}
-
-/** Runs the server until it has ended and its output is read. */
-export async function relay(command: string, args: string[], readers: Readers | undefined): Promise<Ending> {
-  let wasSignalled = false;
-  const passOn = (signal: NodeJS.Signals): void => {
-    wasSignalled ||= STOPPING_SIGNALS.includes(signal);
-    server.kill(signal);
-  };
-  for (const signal of SIGNALS) process.on(signal, passOn);
-  const server = spawn(command, args, { stdio: ['pipe', 'pipe', 'inherit'], windowsHide: true });
-  await once(server, 'spawn').catch((cause: unknown) => {
-    throw new BlackboxError('BLACKBOX_NOT_FOUND', `Cannot start ${command}: ${systemCode(cause)}.`, { cause });
-  });
-  killIfOrphaned(server);
+function connect(server: ChildProcessByStdio<Writable, Readable, null>, readers: Readers | undefined): void {
   if (readers) watch(process.stdin, readers.fromHost);
   if (readers) watch(server.stdout, readers.fromServer);
   process.stdin.on('error', () => server.stdin.end());
@@ -74,21 +50,26 @@ export async function relay(command: string, args: string[], readers: Readers | 
   process.stdout.on('error', () => server.stdout.destroy());
   process.stdin.pipe(server.stdin);
   server.stdout.pipe(process.stdout);
-
-  const [status, signal] = (await once(server, 'exit')) as [Ending['status'], Ending['signal']];
-  const wasAsked = wasSignalled || (status === 0 && process.stdin.readableEnded);
-  // A call that comes now was never the server's.
-  process.stdin.destroy();
-  for (const each of SIGNALS) process.off(each, passOn);
-  await drained(server.stdout);
-  return { status, signal, wasAsked };
 }
 
-/** Ends this process as the server ended, once the host has all the output. */
-export async function endAs({ status, signal }: Ending): Promise<void> {
-  // The number is for a signal that Node ignores, such as SIGPIPE.
-  process.exitCode = signal ? 128 + constants.signals[signal] : (status ?? 0);
-  if (!signal) return;
-  await new Promise((resolve) => process.stdout.write('', resolve));
-  process.kill(process.pid, signal);
+/** Runs the server until it has ended and its output is read. */
+export async function relay(command: string, args: string[], readers?: Readers): Promise<ServerExit> {
+  const signals = await startSignalRelay();
+  let wasSignalled = false;
+  const noteSignal = (): void => void (wasSignalled = true);
+  for (const signal of STOPPING_SIGNALS) process.on(signal, noteSignal);
+  const { child, exited } = await startChild(command, args, SERVER_OPTIONS, signals).catch((cause: unknown) => {
+    signals.close();
+    throw new BlackboxError('BLACKBOX_NOT_FOUND', `Cannot start ${command}: ${systemCode(cause)}.`, { cause });
+  });
+  connect(child as ChildProcessByStdio<Writable, Readable, null>, readers);
+
+  const exit = await exited;
+  const wasAsked = wasSignalled || (exit.status === 0 && process.stdin.readableEnded);
+  // A call that comes now was never the server's.
+  process.stdin.destroy();
+  signals.close();
+  for (const signal of STOPPING_SIGNALS) process.off(signal, noteSignal);
+  await drained(child.stdout!);
+  return { ...exit, wasAsked };
 }

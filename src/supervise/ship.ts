@@ -3,11 +3,11 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, quietly } from '../errors.js';
+import { plural } from '../printable.js';
 import { Shipper } from '../snapshot/shipper.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { say } from '../say.js';
-import { plural } from '../cli/output.js';
-import type { Exit } from './ending.js';
+import type { Exit } from './child.js';
 import { OwnSnapshots } from './own-snapshots.js';
 
 /** A command that hangs must not keep every later snapshot from being shipped. */

@@ -117,6 +117,7 @@ export async function startSignalRelay(): Promise<SignalRelay> {
     },
     close() {
       shell.kill('SIGKILL');
+      process.off('SIGCHLD', follow);
       for (const signal of signals) process.off(signal, listener);
     },
   };
