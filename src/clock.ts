@@ -12,6 +12,7 @@ export const clearTimeout = realTimer('clearTimeout');
 export const setImmediate = realTimer('setImmediate');
 export const setInterval = realTimer('setInterval');
 export const clearInterval = realTimer('clearInterval');
+export const { nextTick } = process;
 
 /** For durations: no step of the wall clock moves it. Unlike `hrtime` and `performance`, `uptime` is never faked. */
 export function monotonicMs(): number {

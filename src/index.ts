@@ -1,4 +1,4 @@
-export type { Entry, Fault, Json, Kind, ModelUse, OpenCall } from './chain/entry.js';
+export type { Entry, Fault, Json, Kind, ModelUse, OpenCall, Role } from './chain/entry.js';
 export type { Ending } from './chain/process.js';
 export type { Break, Chain, ImportNote, Trail, WriterState } from './chain/trail.js';
 export { BlackboxError, type BlackboxErrorCode } from './errors.js';

@@ -1,5 +1,5 @@
 // Reads Claude Code's own wording of a call's outcome. The hook and the transcript reader share it, so that they agree.
-import type { Kind } from '../chain/entry.js';
+import type { Kind, Role } from '../chain/entry.js';
 import { isObject } from '../chain/json.js';
 import { codeInText } from '../outcome/text.js';
 
@@ -47,6 +47,11 @@ const EXIT_STATUS = /^Exit code \d/;
 /** A tool that may change something counts as one that does. */
 export function kindOf(tool: unknown): Kind {
   return READING_TOOLS.has(tool as string) ? 'read' : 'write';
+}
+
+/** These stay open until the user answers. */
+export function roleOf(tool: unknown): Role | undefined {
+  return tool === 'AskUserQuestion' || tool === 'ExitPlanMode' ? 'wait' : undefined;
 }
 
 /** The arguments to record. The client adds the user's replies to a question's input, and those are left out. */

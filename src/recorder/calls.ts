@@ -1,5 +1,6 @@
 // The members that record a bot's calls.
 import { type Fields, isIntent } from '../chain/entry.js';
+import { peek } from '../outcome/peek.js';
 import { outcomeOfValue } from '../outcome/value.js';
 import { isOwnCall } from '../own-calls.js';
 import { monotonicMs, msSince } from '../clock.js';
@@ -13,6 +14,7 @@ import { invokeKept } from './results/invoke.js';
 import { currentRerun } from './results/rerun-slot.js';
 import type { Runs } from './runs/runs.js';
 import type { Scope } from './runs/scope.js';
+import type { CallLines } from './turn.js';
 import type { Begun, CallOptions, Outcome, Recorder, RecordEvent, StartEvent } from './types.js';
 import type { Stalls, Watch } from './watchdog/stalls.js';
 
@@ -26,6 +28,9 @@ interface OpenedCall extends Pick<StartedCall, 'n' | 'end'> {
   /** Absent outside a run. */
   scope: Scope | undefined;
   watch: Watch;
+  lines: CallLines;
+  /** As `end`, where the bot does not hear of it. */
+  finish: StartedCall['end'];
 }
 
 const UNRECORDED: Begun = { n: null, end: () => ({ n: null }) };
@@ -34,15 +39,19 @@ const NOT_CALLED = 'not called: its start line was refused';
 /** A copy, since the given object may be anything, and may change later. */
 function readOptions<Value>(given: CallOptions<Value> = {}): CallOptions<Value> {
   try {
-    const { kind, id, agent, meta, stuckCallMs, result, classify } = given;
-    return { kind, id, agent, meta, stuckCallMs, result, classify };
+    const { kind, role, id, agent, meta, stuckCallMs, result, classify } = given;
+    return { kind, role, id, agent, meta, stuckCallMs, result, classify };
   } catch {
     return {};
   }
 }
 
-function eventOf(tool: string, args: unknown, { kind, id, agent, meta }: Omit<CallOptions, 'classify'>): StartEvent {
-  return { tool, kind, args, id, agent, meta };
+function eventOf(
+  tool: string,
+  args: unknown,
+  { kind, role, id, agent, meta }: Omit<CallOptions, 'classify'>,
+): StartEvent {
+  return { tool, kind, role, args, id, agent, meta };
 }
 
 function outcomeOf<Value>(value: Value, { classify, result }: CallOptions<Value>): Outcome {
@@ -60,7 +69,7 @@ function startNamedBy(event: RecordEvent): { n: number } | undefined {
 }
 
 export function callMembers(
-  { writer, redactor }: RecorderCore,
+  { writer, redactor, links }: RecorderCore,
   stalls: Stalls,
   runs: Runs,
   options: RecorderOptions,
@@ -86,7 +95,12 @@ export function callMembers(
 
   const record: Recorder['record'] = (event) => {
     const fields = redactor.event(event, runs.labels());
+    const error = fields.ok === false ? peek(event, 'error') : undefined;
+    links.addSameError(fields, error);
     const written = writer.write(fields, startNamedBy(event), strict, durability);
+    const lines = { start: written.line?.start ?? written.line, result: written.line };
+    links.remember(lines, error);
+    if (fields.ok !== null && fields.kind !== 'guard') links.wake(lines);
     requireStart(fields, written);
     return { n: written.n };
   };
@@ -99,12 +113,25 @@ export function callMembers(
     const watch = stalls.watchCall(started.line, stuckCallMs);
     const startMs = monotonicMs();
     let ended: Written | undefined;
-    const end: StartedCall['end'] = (outcome) => {
+    const lines: CallLines = { start: started.line };
+    const finish: StartedCall['end'] = (outcome) => {
+      if (ended) return { n: ended.n };
       stalls.endCall(watch);
-      ended ??= writer.write(redactor.outcome(fields, outcome, msSince(startMs)), started.line, false, durability);
+      const result = redactor.outcome(fields, outcome, msSince(startMs));
+      const error = result.ok === false ? peek(outcome, 'error') : undefined;
+      links.addSameError(result, error);
+      ended = writer.write(result, started.line, false, durability);
+      lines.result = ended.line;
+      links.remember(lines, error);
       return { n: ended.n };
     };
-    return { n: started.n, end, fields, scope, watch };
+    const end: StartedCall['end'] = (outcome) => {
+      if (ended) return { n: ended.n };
+      const recorded = finish(outcome);
+      links.wake(lines);
+      return recorded;
+    };
+    return { n: started.n, end, finish, lines, fields, scope, watch };
   }
 
   const begin: Recorder['begin'] = (event) => {
@@ -114,7 +141,7 @@ export function callMembers(
 
   function start(event: StartEvent, stuckCallMs?: number): StartedCall {
     if (isOwnCall()) return plainCall(UNRECORDED);
-    const { n, end, fields, scope, watch } = open(event, stuckCallMs);
+    const { n, end, finish, lines, fields, scope, watch } = open(event, stuckCallMs);
     return {
       n,
       end,
@@ -124,8 +151,12 @@ export function callMembers(
         const kept = runs.keep(scope, fields, event.args);
         return kept ? invokeKept(kept, runs.inside(scope, watch, fn, kept)) : runs.inside(scope, watch, fn)();
       },
+      wake(...failures) {
+        for (const failure of failures) links.remember(lines, failure);
+        links.wake(lines);
+      },
       heard: () => stalls.noteChunk(watch),
-      idle: (leftOutcome) => stalls.noteChunk(watch, () => end(leftOutcome())),
+      idle: (leftOutcome) => stalls.noteChunk(watch, () => finish(leftOutcome())),
     };
   }
 
@@ -155,21 +186,32 @@ export function callMembers(
     const startMs = monotonicMs();
     const resultFields = (ms: number, outcome: Outcome): Fields => {
       stalls.endCall(watch);
-      return redactor.outcome(fields, outcome, ms);
+      const result = redactor.outcome(fields, outcome, ms);
+      links.addSameError(result, outcome.error);
+      return result;
     };
     let value: Awaited<Value>;
     try {
       value = await runs.inside(scope, watch, fn, kept)();
     } catch (error) {
-      await writer.writeSoon(resultFields(msSince(startMs), { ok: false, error }), line, false, durability).done;
+      const failed = writer.writeSoon(resultFields(msSince(startMs), { ok: false, error }), line, false, durability);
+      const lines = { start: line, result: failed.line };
+      links.remember(lines, error);
+      await failed.done;
+      links.wake(lines);
       kept?.reject(error);
       throw error;
     }
-    const result = resultFields(msSince(startMs), outcomeOf(value, options));
-    if (durability !== 'disk') writer.write(result, line, false, durability);
-    else if (isPlainData(value)) await writer.writeSoon(result, line, false, durability).done;
+    const outcome = outcomeOf(value, options);
+    const result = resultFields(msSince(startMs), outcome);
+    let written: Written;
+    if (durability !== 'disk') written = writer.write(result, line, false, durability);
+    else if (isPlainData(value)) written = await writer.writeSoon(result, line, false, durability).done;
     // While we waited for the sync, a stream or a child could emit an event that the caller is not yet listening for.
-    else writer.write(result, line, false, 'background');
+    else written = writer.write(result, line, false, 'background');
+    const lines = { start: line, result: written.line };
+    links.remember(lines, outcome.error);
+    links.wake(lines);
     kept?.resolve(value);
     return value;
   }

@@ -22,6 +22,7 @@ import { type Claim, claimFolder, claimFolderNow } from '../ring/writer/claim.js
 import { isoNow } from '../clock.js';
 import { FolderLock } from '../ring/writer/folder-lock.js';
 import { LineWriter } from '../ring/writer/line-writer.js';
+import { Links } from './links.js';
 import { checkOptions, MAX_SESSION_CHARS, parseSigningKey, type RecorderOptions } from './options.js';
 import { withSpareDescriptor } from './process/spare-descriptor.js';
 import { currentRerun } from './results/rerun-slot.js';
@@ -43,6 +44,7 @@ export class RecorderCore {
   /** False with durability `memory`. */
   readonly hasRing: boolean;
   readonly runsFile: RunsFile | undefined;
+  readonly links = new Links();
   shipper: Shipper | undefined;
   /** What a snapshot says of the process. */
   processFacts: () => ProcessFacts = () => ({});

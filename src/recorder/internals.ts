@@ -12,6 +12,11 @@ export interface StartedCall extends Begun {
   within<Value>(fn: () => Value): Value;
   /** As `within`, where `fn` is the tool itself: its outcome is kept for a rerun, and a rerun gives a promise of that. */
   invoke(fn: () => unknown): unknown;
+  /**
+   * The bot is about to hear of this call's outcome, apart from `end`: say, when it has read a failed reply's body.
+   * `failures` are the errors or replies by which it will know the failure.
+   */
+  wake(...failures: unknown[]): void;
   /** A part of the answer has arrived, so the watchdog counts from now. Cheap enough for each chunk. */
   heard(): void;
   /** Nobody waits for this call until the next `heard`. If the recorder ends or a guard freezes first, so does the call. */
@@ -27,6 +32,8 @@ export interface Internals {
   learnHeaders?(headers: unknown): void;
   /** Masks from now on the secrets that the rules see in a value that is not recorded. */
   learn?(value: unknown): void;
+  /** Says that a source of calls is on. */
+  watch?(source: string): void;
   /** The id of the run that the caller is in. */
   runId?(): string | undefined;
   /** For an adapter that cannot use `invoke`. Only in a rerun, or in a run that keeps results. */
@@ -35,7 +42,7 @@ export interface Internals {
 
 /** A call with no run, watchdog or kept result behind it. */
 export function plainCall(begun: Begun): StartedCall {
-  return { ...begun, within: (fn) => fn(), invoke: (fn) => fn(), heard() {}, idle() {} };
+  return { ...begun, within: (fn) => fn(), invoke: (fn) => fn(), wake() {}, heard() {}, idle() {} };
 }
 
 /** Adapters also accept an object that has only `begin` and `record`. That has no key, so its digests are empty. */

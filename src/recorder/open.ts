@@ -69,7 +69,7 @@ function trailOf({ core: { writer }, monitor }: Recording): Trail {
 }
 
 function recorderOn(recording: Recording, options: RecorderOptions, close = recording.close): Recorder {
-  const { core, runs, watchdog } = recording;
+  const { core, runs, watchdog, monitor } = recording;
   const { start, ...calls } = callMembers(core, watchdog.stalls, runs, options);
   const recorder: Recorder = {
     dir: core.store.dir,
@@ -90,6 +90,7 @@ function recorderOn(recording: Recording, options: RecorderOptions, close = reco
     digest: (text) => core.redactor.digest(text),
     learnHeaders: (headers) => core.redactor.learnHeaders(headers),
     learn: (value) => core.redactor.learn(value),
+    watch: (source) => monitor.noteSource(source),
     runId: () => runs.scope?.labels.run,
     exchange: (tool, readArgs) => runs.exchange(tool, readArgs),
   };

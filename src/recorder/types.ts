@@ -1,4 +1,4 @@
-import type { Kind } from '../chain/entry.js';
+import type { Kind, Role } from '../chain/entry.js';
 import type { Trail } from '../chain/trail.js';
 import type { Outcome } from '../outcome/outcome.js';
 
@@ -9,6 +9,8 @@ export interface StartEvent {
   tool: string;
   /** Default `read`. */
   kind?: Kind;
+  /** For a call that is no ordinary work: a `connection`, a `wait` that may take any time, or `background` work. */
+  role?: Role;
   args?: unknown;
   /** The caller's own id for the call. */
   id?: string | number;
@@ -36,7 +38,7 @@ export interface Begun extends Recorded {
   end(outcome?: Outcome): Recorded;
 }
 
-export interface CallOptions<Value = unknown> extends Pick<StartEvent, 'kind' | 'id' | 'agent' | 'meta'> {
+export interface CallOptions<Value = unknown> extends Pick<StartEvent, 'kind' | 'role' | 'id' | 'agent' | 'meta'> {
   /** Take a snapshot if this call is open for so long. It overrides the watchdog's, and works without one. */
   stuckCallMs?: number;
   /** `true` records the value. */

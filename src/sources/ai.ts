@@ -53,7 +53,7 @@ export function recordAgent<Given extends { model: unknown }>(
   settings: Given,
   options: ToolOptions = {},
 ): Given {
-  checkSetup(recorder, options);
+  checkSetup(recorder, 'ai', options);
   if (typeof settings !== 'object' || settings === null)
     throw badOption('settings', 'an object with a model', settings);
   const {

@@ -23,10 +23,11 @@ export const UNKNOWN_TOOL = 'UNKNOWN_TOOL';
 export const DENIED = 'DENIED';
 
 /** Fails where the adapter is set up, rather than in the bot's first call. A forgotten `await` is the usual cause. */
-export function checkSetup(recorder: CallRecorder, { writes, classify }: ToolOptions = {}): void {
+export function checkSetup(recorder: CallRecorder, source: string, { writes, classify }: ToolOptions = {}): void {
   if (typeof recorder?.begin !== 'function') throw badOption('recorder', 'what openRecorder resolves to', recorder);
   if (writes !== undefined && !Array.isArray(writes)) throw badOption('writes', 'an array of tool names', writes);
   if (classify !== undefined && typeof classify !== 'function') throw badOption('classify', 'a function', classify);
+  internalsOf(recorder).watch?.(source);
 }
 
 export function toolEvent(tool: string, args: unknown, id: string | undefined, { writes }: ToolOptions): StartEvent {

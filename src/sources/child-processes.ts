@@ -48,16 +48,24 @@ function outcomeOfEnding({ status, signal }: Ending): Outcome {
   return status ? { ok: false, code: `EXIT_${status}`, error: `it exited with status ${status}` } : { ok: true };
 }
 
+/** `exec` and `execFile` collect the output until the child ends. They pass these options on, set or not, and no `stdio`. */
+function isAwaited(options: SpawnOptions): boolean {
+  const isExec = ['uid', 'gid', 'signal'].every((key) => key in options) && !('stdio' in options);
+  return isExec || Boolean(options.timeout);
+}
+
 /** Starts the child's call. Returns what to call once `spawn` has returned or thrown. */
 function watchChild(recorder: CallRecorder, child: ChildProcess, options: SpawnOptions): (error?: unknown) => void {
   const event = eventOfProgram(options.file, options.args?.slice(1) ?? []);
+  if (!isAwaited(options)) event.role = 'wait';
   const startMs = monotonicMs();
   let call: StartedCall | undefined = internalsOf(recorder).start(event);
+  let endedCall: StartedCall | undefined;
   let hasEnded = false;
   let stop: Outcome | undefined;
 
   function end(outcome: Outcome): void {
-    if (call) call.end(outcome);
+    if (call) (endedCall = call).end(outcome);
     else if (!hasEnded) recordPast(recorder, event, outcome);
     [call, hasEnded] = [undefined, true];
   }
@@ -86,6 +94,7 @@ function watchChild(recorder: CallRecorder, child: ChildProcess, options: SpawnO
     if (name === 'error' && child.pid === undefined) end({ ok: false, error: value });
     if (name === 'message' || name === 'internalMessage') leaveRunning();
     if (name === 'exit') end((value !== 0 && stop) || outcomeOfEnding({ status: value, signal } as Ending));
+    if (name === 'close') endedCall?.wake();
     return proceed();
   });
   intercept(child, 'kill', (proceed, [signal]) => (signal !== 0 && noteKill(signal as string), proceed()));
@@ -122,6 +131,7 @@ function recordSyncCalls(recorder: CallRecorder): void {
         // The message of a child that ran quotes its output, which is not recorded.
         const { code, ...ending } = error as Ending & { code?: string };
         call?.end(code ? { ok: false, error } : outcomeOfEnding(ending));
+        call?.wake(error);
         throw error;
       }
     });

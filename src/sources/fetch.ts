@@ -13,7 +13,7 @@ export function recordFetch<Given extends Fetch>(
   fetch: Given,
   options: FetchOptions = {},
 ): Given {
-  checkSetup(recorder);
+  checkSetup(recorder, 'fetch');
   if (typeof fetch !== 'function') throw badOption('fetch', 'a function', fetch);
   if (!['undefined', 'string', 'function'].includes(typeof options.tool))
     throw badOption('tool', 'a string or a function', options.tool);

@@ -124,7 +124,7 @@ function newAnswersIn(outputs: unknown): Message[] {
 
 /** A handler for `callbacks` that records model calls, tool calls (also refused ones), and a stop at a step limit. */
 export function recordToolCalls(recorder: CallRecorder, options: ToolOptions = {}): ToolCallHandler {
-  checkSetup(recorder, options);
+  checkSetup(recorder, 'langchain', options);
   /** What the model has asked for and no tool has begun, by the call's id. */
   const requested = new Pending<StartEvent>();
   const running = new Pending<{ tool: string; call: StartedTool; kept: ReturnType<typeof keepToolCall> }>(({ call }) =>

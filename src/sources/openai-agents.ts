@@ -83,7 +83,7 @@ export function recordTool<MakeTool extends (definition: never) => { name: strin
   tool: MakeTool,
   options: ToolOptions = {},
 ): MakeTool {
-  checkSetup(recorder, options);
+  checkSetup(recorder, 'openai-agents', options);
   if (typeof tool !== 'function') throw badOption('tool', 'the tool function of @openai/agents', tool);
 
   function makeTool(definition: { execute: (...args: unknown[]) => unknown }): Tool {
@@ -170,7 +170,7 @@ export function recordRunner<Given extends { config: object; on(...args: never[]
   recorder: CallRecorder,
   runner: Given,
 ): Given {
-  checkSetup(recorder);
+  checkSetup(recorder, 'openai-agents');
   if (typeof runner?.on !== 'function') throw badOption('runner', 'a Runner', runner);
   for (const record of [recordRefusals, recordModels, recordEndings]) record(recorder, runner as unknown as Runner);
   return runner;

@@ -6,7 +6,7 @@ import type { Trail } from '../../chain/trail.js';
 import type { RecorderCore } from '../../recorder/core.js';
 import { isoNow } from '../../clock.js';
 import { verifyContents } from '../../ring/contents.js';
-import { argsOf, kindOf, type Mention, type Outcome } from '../calls.js';
+import { argsOf, kindOf, type Mention, type Outcome, roleOf } from '../calls.js';
 import { lastLineOf } from './search.js';
 
 type Ending = Outcome & { ms?: unknown };
@@ -23,7 +23,7 @@ export class SessionCalls {
   /** The start line that a call has, or would have. */
   describe({ tool_name: tool, tool_input, tool_use_id: id, agent_id: agent }: Mention): Fields {
     const args = argsOf(tool, tool_input);
-    return this.core.redactor.event({ tool, kind: kindOf(tool), args, id, agent, phase: 'start' });
+    return this.core.redactor.event({ tool, kind: kindOf(tool), role: roleOf(tool), args, id, agent, phase: 'start' });
   }
 
   begin(mention: Mention): void {
@@ -41,8 +41,8 @@ export class SessionCalls {
   }
 
   endOpen(call: OpenCall, ending: Ending): void {
-    const { tool, kind, id, agent, args } = call;
-    const fields = { ...this.core.redactor.event({ kind }), tool, id, agent, args: canonicalJson(args) };
+    const { tool, kind, role, id, agent, args } = call;
+    const fields = { ...this.core.redactor.event({ kind, role }), tool, id, agent, args: canonicalJson(args) };
     this.#answer(fields, call, ending);
   }
 

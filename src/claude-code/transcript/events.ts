@@ -1,5 +1,5 @@
 import type { ImportedEvent } from '../../import/snapshot.js';
-import { API_TOOL, apiFailure, argsOf, kindOf, resultOutcome, textOf, UNKNOWN } from '../calls.js';
+import { API_TOOL, apiFailure, argsOf, kindOf, resultOutcome, roleOf, textOf, UNKNOWN } from '../calls.js';
 import type { Message } from './messages.js';
 
 type Block = Message['blocks'][number];
@@ -31,7 +31,7 @@ class Calls {
   *#begin({ id, name: tool, input }: Block, { atMs, agent, hasTime }: Message): Generator<ImportedEvent> {
     // The session went on, so the call that it once died in is no longer in flight.
     for (const start of this.#abandoned.splice(0)) yield { atMs, start, ...UNKNOWN };
-    const start = { atMs, tool, kind: kindOf(tool), args: argsOf(tool, input), id, agent, phase: 'start' };
+    const start = { atMs, tool, kind: kindOf(tool), role: roleOf(tool), args: argsOf(tool, input), id, agent, phase: 'start' };
     this.#open.set(id, { start, hasTime });
     yield start;
   }

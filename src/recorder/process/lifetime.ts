@@ -20,7 +20,7 @@ interface Parts {
 
 /** Returns the function that closes the recording. */
 export function followLifetime({ core, runs, watchdog, monitor }: Parts, capturesCrashes: boolean): () => void {
-  const { writer, redactor } = core;
+  const { writer, redactor, links } = core;
   const survivedErrors = new Freezes();
   /** An error that the bot handles gets its snapshot after the handler, which may exit. */
   let isCrashUnsaved = false;
@@ -37,7 +37,9 @@ export function followLifetime({ core, runs, watchdog, monitor }: Parts, capture
     quietly(() => (stack = (error as Error).stack));
     watchdog.stalls.endUnreadStreams();
     const fields = redactor.event({ tool: origin, ok: false, error, stack }, runs.labels());
-    writer.write(fields, undefined, true);
+    links.addToThrown(fields, error, origin === 'unhandledRejection');
+    const { line } = writer.write(fields, undefined, true);
+    links.remember({ start: line, result: line }, error);
     runs.crashed(fields);
     if (fate === 'fatal') {
       writer.identity.crashed = true;
@@ -57,7 +59,8 @@ export function followLifetime({ core, runs, watchdog, monitor }: Parts, capture
     watchdog.stalls.endUnreadStreams();
     watchdog.stop();
     const stack = given.stack && redactor.text(given.stack, MAX_EXIT_STACK_CHARS);
-    const ending = monitor.noteEnding({ ...given, ...(stack && { stack }) });
+    const link = given.how === 'exit' && { after: links.after(runs.labels()) };
+    const ending = monitor.noteEnding({ ...given, ...(stack && { stack }), ...link });
     if (!fatalEnding && capturesCrashes && (isCrashUnsaved || isBadEnding(ending))) isEndSaved = saveCrash();
     monitor.store(isEndSaved ? { isSaved: true } : undefined);
     core.shipper?.stop();

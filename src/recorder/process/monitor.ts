@@ -23,6 +23,7 @@ export class ProcessMonitor {
   readonly #watchdog: Watchdog;
   readonly #vitals = new VitalsLog();
   readonly #timer = setInterval(() => this.#tick(), SAMPLE_MS).unref();
+  readonly #watched = new Set<string>();
   #tickedMs = monotonicMs();
   #sampledMs = this.#tickedMs;
   #storedMs = -Infinity;
@@ -33,11 +34,18 @@ export class ProcessMonitor {
   constructor(core: RecorderCore, watchdog: Watchdog) {
     this.#core = core;
     this.#watchdog = watchdog;
+    this.#storeEarly();
   }
 
   /** A bot that awaits only its own calls never lets a timer fire, so its lines take the samples. */
   noteLine(): void {
     if (!this.#ending && monotonicMs() - this.#sampledMs > 1.2 * SAMPLE_MS) this.#sample();
+  }
+
+  noteSource(name: string): void {
+    if (this.#watched.has(name)) return;
+    this.#watched.add(name);
+    if (!this.#ending) this.#storeEarly();
   }
 
   noteSignal(name: string): void {
@@ -65,6 +73,7 @@ export class ProcessMonitor {
     const block = this.#watchdog.blocks?.block();
     return {
       aliveAt: isoNow(),
+      watched: [...this.#watched],
       ...(vitals.length > 0 && { vitals }),
       ...(block && { block }),
       ...this.#watchdog.facts(),
@@ -82,6 +91,12 @@ export class ProcessMonitor {
     this.#stored = this.facts();
     this.#core.writer.storeFacts({ ...this.#stored, signal: this.#recentSignal(), ...more });
     this.#watchdog.blocks?.noteFacts(this.#stored);
+  }
+
+  /** Without putting off the next sample's turn to be stored. */
+  #storeEarly(): void {
+    this.store();
+    this.#storedMs = -Infinity;
   }
 
   #recentSignal(): string | undefined {

@@ -23,7 +23,7 @@ export class RunSnapshots {
 
   /** Writes the line that holds the run's error, and saves the run. */
   threw(run: Run, labels: RunScope, error: unknown): void {
-    const { redactor, writer } = this.#core;
+    const { redactor, writer, links } = this.#core;
     const { id } = run.kept.opening;
     const event = { tool: RUN_TOOL, kind: 'guard', ok: false, error };
     const { code, status, error: message = '' } = redactor.event(event);
@@ -37,8 +37,11 @@ export class RunSnapshots {
     const fields = redactor.event({ ...event, args: { alike: verdict.alike }, stack }, labels);
     // Without a code, the line would read as a freeze.
     fields.code ??= 'ERROR';
+    links.addToThrown(fields, error);
     // Nothing waits for this line, and in an outage thousands come at once.
-    writer.write(fields, undefined, false, writer.durability === 'disk' ? 'background' : writer.durability);
+    const durability = writer.durability === 'disk' ? 'background' : writer.durability;
+    const { line } = writer.write(fields, undefined, false, durability);
+    links.remember({ start: line, result: line }, error);
     this.#save(run, 'threw', { reason: `run ${id} failed`, trigger: 'run' }, verdict);
   }
 

@@ -68,7 +68,7 @@ export function recordDenials(recorder: CallRecorder, message: Message | undefin
 
 /** For `onStepFinish`. Records the calls that reach no `execute`: invalid, denied, or run by the provider. */
 export function recordStep(recorder: CallRecorder, step: Step, options: ToolOptions = {}): void {
-  checkSetup(recorder, options);
+  checkSetup(recorder, 'ai', options);
   // Version 6 puts that message before the first step's own. Version 7 shows it only with `include.requestMessages`.
   const request = peek(peek(step, 'request'), 'messages') as Message[] | undefined;
   if (step.stepNumber === 0) recordDenials(recorder, request?.at(-1) ?? step.response?.messages[0], options);

@@ -89,7 +89,7 @@ export function recordTools<Tools extends object>(
   tools: Tools,
   options: ToolOptions = {},
 ): Tools {
-  checkSetup(recorder, options);
+  checkSetup(recorder, 'ai', options);
   if (typeof tools !== 'object' || tools === null) throw badOption('tools', 'an object of tools', tools);
   const recorded = Object.entries(tools).map(([name, tool]) => [name, recordTool(recorder, name, tool, options)]);
   return Object.fromEntries(recorded) as Tools;

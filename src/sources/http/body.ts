@@ -30,6 +30,8 @@ export interface BodyListener {
 export interface ReadCalls {
   /** Starts a call for the reading of the body, in the run that made the request. */
   start(): StartedCall | undefined;
+  /** The bot is about to hear more of the request's outcome. */
+  wake(): void;
   digest(text: string): string;
   signal?: AbortSignal | null;
 }

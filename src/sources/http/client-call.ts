@@ -5,6 +5,7 @@ import type { BodyListener, Head } from './body.js';
 import { type Claim, expectAt, takeClaim, trailOf } from './claims.js';
 import { type Endpoint, endpointAt, endpointOf } from './endpoint.js';
 import { HttpCall } from './http-call.js';
+import type { HeaderReader } from './long-polls.js';
 import { MAX_READ_BYTES } from '../models/request.js';
 import { ModelBody } from '../models/model-body.js';
 import { quietly } from '../../errors.js';
@@ -35,18 +36,27 @@ export interface ClientRequest {
   claim?: Claim;
 }
 
-export function beginRequest(recorder: CallRecorder, method: string, url: string): ClientRequest {
+export function beginRequest(recorder: CallRecorder, method: string, url: string, header: HeaderReader): ClientRequest {
   const endpoint = endpointOf(url);
   if (isOwnCall()) return { url, endpoint };
   const claim = takeClaim(trailOf(recorder), 'client', endpoint.place);
-  return { url, endpoint, claim, httpCall: claim ? undefined : new HttpCall(recorder, { method, url, endpoint }) };
+  return {
+    url,
+    endpoint,
+    claim,
+    httpCall: claim ? undefined : new HttpCall(recorder, { method, url, endpoint, header }),
+  };
 }
 
 /** Notes a response's head, and gives the listener for its body if the request is recorded here. */
-export function noteResponse({ url, httpCall, claim }: ClientRequest, head: Head): BodyListener | undefined {
+export function noteResponse(
+  { url, httpCall, claim }: ClientRequest,
+  head: Head,
+  ...replies: unknown[]
+): BodyListener | undefined {
   const location = head.status >= 300 && head.status < 400 && head.headers.get('location');
   if (claim && location) expectAt(claim, endpointAt(location, url).place);
-  const listener = httpCall?.responded(head);
+  const listener = httpCall?.responded(head, ...replies);
   const encoding = listener instanceof ModelBody && head.headers.get('content-encoding');
   return encoding && encoding !== 'identity' ? decompressing(listener, encoding) : listener;
 }

@@ -12,6 +12,7 @@ import { mayCallModel, type ModelRequest, readModelRequest } from '../models/req
 import { useOfRequest } from '../models/use.js';
 import type { BodyListener, Head, ReadCalls } from './body.js';
 import type { Endpoint } from './endpoint.js';
+import { type HeaderReader, isLongPoll } from './long-polls.js';
 import { PlainBody } from './plain-body.js';
 
 export interface HttpRequest {
@@ -20,6 +21,7 @@ export interface HttpRequest {
   endpoint: Endpoint;
   /** By default, the method and the endpoint's name. */
   tool?: string;
+  header?: HeaderReader;
   body?: unknown;
   signal?: AbortSignal | null;
 }
@@ -27,8 +29,17 @@ export interface HttpRequest {
 // `WS` stands for a WebSocket's handshake.
 const SAFE_METHODS = ['GET', 'HEAD', 'OPTIONS', 'WS'];
 
-function eventOfRequest({ method, url, endpoint, tool }: HttpRequest): StartEvent {
+function roleOf({ method, url, endpoint, header = () => undefined }: HttpRequest): StartEvent['role'] {
+  if (method === 'WS') return 'connection';
+  let isWait = false;
+  quietly(() => (isWait = !mayCallModel(method, endpoint.path) && isLongPoll(url, endpoint.path, header)));
+  return isWait ? 'wait' : undefined;
+}
+
+function eventOfRequest(request: HttpRequest): StartEvent {
+  const { method, url, endpoint, tool } = request;
   return {
+    role: roleOf(request),
     tool: tool || `${method} ${endpoint.name}`,
     kind: SAFE_METHODS.includes(method) ? 'read' : 'write',
     // A data URL is a body.
@@ -76,10 +87,24 @@ export class HttpCall implements ReadCalls {
 
   failed(error: unknown): void {
     this.end({ ok: false, error });
+    this.wake(error);
   }
 
-  /** Ends the call, or leaves that to the listener, which must hear of the body's end. */
-  responded(head: Head): BodyListener {
+  /**
+   * Ends the call, or leaves that to the listener, which must hear of the body's end.
+   * `replies` are the client's own objects for the response, which its error may hold.
+   */
+  responded(head: Head, ...replies: unknown[]): BodyListener {
+    const listener = this.#listenerOf(head);
+    if (head.status >= 400) this.wake(...replies);
+    return listener;
+  }
+
+  wake(...failures: unknown[]): void {
+    this.call.wake(...failures);
+  }
+
+  #listenerOf(head: Head): BodyListener {
     const isRedirect = head.status >= 300 && head.status < 400;
     if (this.#model && !isRedirect) return new ModelBody(this.call, this.#model, head, this);
     this.call.end(outcomeOfResponse(head));
@@ -87,8 +112,8 @@ export class HttpCall implements ReadCalls {
   }
 
   start(): StartedCall | undefined {
-    const { tool, args } = this.#event;
-    const event: StartEvent = { tool, kind: 'read', args: { ...(args as object), part: 'body' } };
+    const { tool, role, args } = this.#event;
+    const event: StartEvent = { tool, kind: 'read', role, args: { ...(args as object), part: 'body' } };
     let call: StartedCall | undefined;
     quietly(() => (call = this.#context.runInAsyncScope(() => internalsOf(this.#recorder).start(event))));
     return call;

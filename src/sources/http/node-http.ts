@@ -4,12 +4,12 @@ import type { CallRecorder } from '../calls.js';
 import type { BodyListener, Head } from './body.js';
 import { listen } from '../../channels.js';
 import { intercept } from '../../intercept.js';
-import { watchNodeStream } from './watch-node-stream.js';
+import { watchDecompression, watchNodeStream } from './watch-node-stream.js';
 import { mayCallModel } from '../models/request.js';
 import { quietly, systemCode } from '../../errors.js';
 import { beginRequest, Chunks, type ClientRequest, noteResponse } from './client-call.js';
 import { learnFirstFrames } from '../websockets/frames.js';
-import { handshakeOf, noteRefusal, watchWsSocket } from '../websockets/index.js';
+import { handshakeOf, isSkippedHandshake, noteRefusal, watchWsSocket } from '../websockets/index.js';
 
 interface Followed extends ClientRequest {
   body?: BodyListener;
@@ -82,8 +82,12 @@ export function recordHttp(recorder: CallRecorder): void {
   function follow(request: Request): Followed | undefined {
     // A proxy's tunnel is a part of the request that goes through it.
     if (followed.has(request) || request.method === 'CONNECT') return followed.get(request);
+    if (isSkippedHandshake(request.getHeader('upgrade'))) return undefined;
     const [method, url] = handshakeOf(request.method, urlOf(request), request.getHeader('upgrade'));
-    const state: Followed = { ...beginRequest(recorder, method, url), isHandshake: method !== request.method };
+    const state: Followed = {
+      ...beginRequest(recorder, method, url, (name) => request.getHeader(name)),
+      isHandshake: method !== request.method,
+    };
     followed.set(request, state);
     if (state.httpCall) watchRequest(recorder, request, state);
     if (state.httpCall?.mayCallModel) keepModelBodies(Object.getPrototypeOf(request));
@@ -113,7 +117,10 @@ export function recordHttp(recorder: CallRecorder): void {
     const state = follow(request);
     if (!state) return;
     if (state.isHandshake) return noteRefusal(state, headOf(response));
-    state.body = noteResponse(state, headOf(response));
-    if (state.body) watchNodeStream(response, state.body);
+    state.body = noteResponse(state, headOf(response), request, response, response.headers);
+    if (!state.body) return;
+    watchNodeStream(response, state.body);
+    if (response.statusCode! >= 400 && response.headers['content-encoding'])
+      watchDecompression(response, () => state.httpCall!.wake());
   });
 }

@@ -33,13 +33,11 @@ export class PlainBody implements BodyListener {
   }
 
   ended(): void {
-    this.#isOver = true;
-    this.#endWait({ ok: true });
+    this.#end({ ok: true });
   }
 
   cancelled(): void {
-    this.#isOver = true;
-    this.#endWait(CANCELLED);
+    this.#end(CANCELLED);
   }
 
   failed(error: unknown): void {
@@ -52,6 +50,12 @@ export class PlainBody implements BodyListener {
   tick(awakeMs: number): void {
     this.#waitedMs += awakeMs;
     if (this.#waitedMs > this.#longWaitMs) this.#call ??= this.#calls.start();
+  }
+
+  #end(outcome: Outcome): void {
+    this.#endWait(outcome);
+    if (!this.#isOver) this.#calls.wake();
+    this.#isOver = true;
   }
 
   #endWait(outcome: Outcome): void {

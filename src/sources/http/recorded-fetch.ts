@@ -11,6 +11,7 @@ import type { Head } from './body.js';
 import { type Claim, type Layer, release, sendUnder, takeClaim, trailOf } from './claims.js';
 import { endpointOf } from './endpoint.js';
 import { HttpCall, type HttpRequest } from './http-call.js';
+import { headerIn } from './long-polls.js';
 import { watchBody } from './watch-body.js';
 
 export type Fetch = (...args: never[]) => PromiseLike<{ status: number; headers: { get(name: string): unknown } }>;
@@ -22,6 +23,7 @@ function requestOf([input, options]: unknown[], toolName: ToolName | undefined):
   quietly(() => {
     const [given, init] = [input as Partial<Request> | undefined, options as RequestInit | undefined];
     Object.assign(request, methodAndUrl([input, options]));
+    request.header = (name) => headerIn(peek(init, 'headers') ?? peek(given, 'headers'), name);
     request.body = init?.body;
     request.signal = init?.signal ?? given?.signal;
     if (typeof toolName === 'function') request.tool = toolName({ method: request.method, url: request.url });
@@ -35,7 +37,7 @@ const NOTED: Outcome = {};
 function noteResponse(httpCall: HttpCall, response: unknown): void {
   const { status, statusText, headers } = response as Head;
   // Not the response itself: while that is held, Node does not free the connection of a body that the bot dropped.
-  const listener = httpCall.responded({ status, statusText, headers });
+  const listener = httpCall.responded({ status, statusText, headers }, response, headers);
   if (watchBody(response as object, listener)) return;
   listener.unreadable?.();
   listener.ended();

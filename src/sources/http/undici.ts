@@ -5,13 +5,15 @@ import { intercept } from '../../intercept.js';
 import { quietly } from '../../errors.js';
 import { listen } from '../../channels.js';
 import { beginRequest, Chunks, type ClientRequest, noteResponse } from './client-call.js';
+import { headerIn } from './long-polls.js';
 import { learnFirstFrames } from '../websockets/frames.js';
-import { handshakeOf, noteRefusal, noteUndiciUpgrade } from '../websockets/index.js';
+import { handshakeOf, isSkippedHandshake, noteRefusal, noteUndiciUpgrade } from '../websockets/index.js';
 
 interface Request {
   method: string;
   origin: string | URL;
   path: string;
+  headers: unknown;
   upgrade?: string | null;
 }
 
@@ -72,9 +74,11 @@ export function recordUndici(recorder: CallRecorder): void {
   listen<{ request: Request }>('undici:request:create', ({ request }) => {
     const { method, origin, path, upgrade } = request;
     // A proxy's tunnel is a part of the request that goes through it.
-    if (method === 'CONNECT') return;
+    if (method === 'CONNECT' || isSkippedHandshake(upgrade)) return;
     const url = path.startsWith('/') ? String(origin).replace(/\/$/, '') + path : path;
-    const state = beginRequest(recorder, ...handshakeOf(method, url, upgrade));
+    const state = beginRequest(recorder, ...handshakeOf(method, url, upgrade), (name) =>
+      headerIn(request.headers, name),
+    );
     followed.set(request, state);
     if (state.httpCall) watchRequest(recorder, request, state);
   });

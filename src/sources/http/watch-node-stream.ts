@@ -32,3 +32,17 @@ export function watchNodeStream(stream: Readable, listener: BodyListener): void 
     return chunk;
   });
 }
+
+const watchedTransforms = new WeakSet<object>();
+
+/** A client decompresses a body off the event loop, so the bot hears of its end only when the last transform has ended. */
+export function watchDecompression(stream: object, onEnd: () => void): void {
+  intercept(stream, 'pipe', (proceed, [next]) => {
+    const transform = next as { _transform?: unknown };
+    if (typeof transform?._transform !== 'function' || watchedTransforms.has(transform)) return proceed();
+    watchedTransforms.add(transform);
+    intercept(transform, 'emit', (emit, [event]) => (event === 'end' && quietly(onEnd), emit()));
+    watchDecompression(transform, onEnd);
+    return proceed();
+  });
+}

@@ -80,7 +80,7 @@ export function recordTransport<Given extends Transport>(
   transport: Given,
   { agent }: TransportOptions = {},
 ): Given {
-  checkSetup(recorder);
+  checkSetup(recorder, 'mcp');
   if (typeof transport?.send !== 'function') throw badOption('transport', 'an MCP transport', transport);
   const kept = new KeptRequests(recorder, (message) => (transport as { onmessage?: Handler }).onmessage?.(message));
   const tap = new Tap(recorder, (...args) => Reflect.apply(transport.send, transport, args), kept, agent);
@@ -121,7 +121,7 @@ export function recordServer<Given extends { connect(transport: never): Promise<
   server: Given,
   options?: TransportOptions,
 ): Given {
-  checkSetup(recorder);
+  checkSetup(recorder, 'mcp');
   if (typeof server?.connect !== 'function') throw badOption('server', 'an MCP server', server);
   const { connect } = server;
   server.connect = (transport: Transport, ...rest: unknown[]) =>

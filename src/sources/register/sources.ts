@@ -3,6 +3,7 @@ import cluster from 'node:cluster';
 import { isMainThread } from 'node:worker_threads';
 import { quietly } from '../../errors.js';
 import { setInterval } from '../../clock.js';
+import { internalsOf } from '../../recorder/internals.js';
 import { openSharedRecorder } from '../../recorder/open.js';
 import { listenToHost } from '../../recorder/process/host.js';
 import { boundSpareSlots, boundSpareSlotsNow } from '../../recorder/spare-slots.js';
@@ -14,7 +15,11 @@ import { recordHttp } from '../http/node-http.js';
 import { recordUndici } from '../http/undici.js';
 import { recordWebSockets } from '../websockets/index.js';
 
-const SOURCES = [recordGlobalFetch, recordUndici, recordHttp, recordChildProcesses, recordWebSockets];
+const SOURCES = {
+  http: [recordGlobalFetch, recordUndici, recordHttp],
+  websocket: [recordWebSockets],
+  child: [recordChildProcesses],
+};
 const BOUND_SLOTS_MS = 5000;
 
 let hasFailed = false;
@@ -38,7 +43,14 @@ export function recordProcess(dir: string, childOf: string | undefined): Recorde
     },
     { childOf, isWorker: !isMainThread || undefined, isInCluster: cluster.isWorker || undefined },
   );
-  for (const source of SOURCES) quietly(() => source(recorder));
+  const skipped = (process.env.BLACKBOX_SKIP ?? '').toLowerCase().split(/[\s,]+/);
+  // A WebSocket is found by its handshake, which is a request.
+  if (skipped.includes('http')) skipped.push('websocket');
+  for (const [name, parts] of Object.entries(SOURCES)) {
+    if (skipped.includes(name)) continue;
+    for (const install of parts) quietly(() => install(recorder));
+    internalsOf(recorder).watch?.(name);
+  }
   if (!childOf) {
     setInterval(() => void boundSpareSlots(dir), BOUND_SLOTS_MS).unref();
     listenToHost({ exit: () => boundSpareSlotsNow(dir), signal() {}, signalUnheard() {} });

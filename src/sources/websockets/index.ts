@@ -39,10 +39,17 @@ const CODES: Record<number, [meaning: string, fault?: Fault]> = {
 const openCounts = new Map<string, number>();
 const closedByBot = new WeakSet<object>();
 let isWatchingGlobal = false;
+let isOn = false;
+
+const isHandshake = (upgrade: unknown): boolean => String(upgrade).toLowerCase() === 'websocket';
+
+export function isSkippedHandshake(upgrade: unknown): boolean {
+  return !isOn && isHandshake(upgrade);
+}
 
 /** The method and URL under which a request is recorded. */
 export function handshakeOf(method: string, url: string, upgrade: unknown): [method: string, url: string] {
-  return String(upgrade).toLowerCase() === 'websocket' ? ['WS', url.replace(/^http/, 'ws')] : [method, url];
+  return isHandshake(upgrade) ? ['WS', url.replace(/^http/, 'ws')] : [method, url];
 }
 
 /** The server answered a handshake with an ordinary response. */
@@ -59,7 +66,11 @@ function recordClosing(recorder: CallRecorder, url: string, { code, reason, isBy
     isByBot || NORMAL_CODES.includes(code)
       ? { ok: true, note: `closed by the ${isByBot ? 'bot' : 'server'} with code ${code}${said && `: ${said}`}` }
       : { ok: false, code: `WS_${code}`, fault, error: said || meaning };
-  recordPast(recorder, { tool: `WS ${endpointOf(url).name}`, args: { url, closed: code } }, outcome);
+  recordPast(
+    recorder,
+    { tool: `WS ${endpointOf(url).name}`, role: 'connection', args: { url, closed: code } },
+    outcome,
+  );
 }
 
 /** `ws` has no channel, but it has just marked the upgraded socket with its WebSocket. */
@@ -101,6 +112,7 @@ export function noteUndiciUpgrade({ httpCall, endpoint }: ClientRequest): void {
 }
 
 export function recordWebSockets(recorder: CallRecorder): void {
+  isOn = true;
   listen<{ websocket?: object }>('undici:websocket:open', ({ websocket }) => websocket && watchCloseOf(websocket));
   listen<Closing & { websocket: { url: string } }>('undici:websocket:close', ({ websocket, code, reason }) => {
     const { place } = endpointOf(websocket.url);

@@ -1,0 +1,69 @@
+// Ties a failure to the earlier one that it came from. A wrong link is worse than none.
+import type { Fields } from '../chain/entry.js';
+import { isInspectable, peek } from '../outcome/peek.js';
+import type { Line } from '../ring/writer/backlog.js';
+import { type CallLines, Turn } from './turn.js';
+
+const MAX_ERRORS = 16;
+/** Where a client's error holds the failed reply, or the request that got it. */
+const REPLY_KEYS = ['response', 'headers', 'request'];
+
+/** The error, its causes and the members of an AggregateError, nearest first. */
+function errorsIn(error: unknown): object[] {
+  const errors: object[] = [];
+  function add(each: unknown): void {
+    if (isInspectable(each) && errors.length < MAX_ERRORS && !errors.includes(each)) errors.push(each);
+  }
+  add(error);
+  for (const each of errors) {
+    add(peek(each, 'cause'));
+    const members = peek(each, 'errors');
+    if (!isInspectable(members) || !Array.isArray(members)) continue;
+    for (let index = 0; index < Math.min(members.length, MAX_ERRORS); index++) add(peek(members, index));
+  }
+  return errors;
+}
+
+function failureOf(call: CallLines | undefined): Line | undefined {
+  return call?.result?.fields.ok === false ? call.result : undefined;
+}
+
+function areInOtherRuns({ runSeq: some }: Partial<Fields>, { runSeq: others }: Partial<Fields>): boolean {
+  return some !== undefined && others !== undefined && !some.some((seq) => others.includes(seq));
+}
+
+export class Links {
+  readonly #calls = new WeakMap<object, CallLines>();
+  readonly #turn = new Turn();
+
+  /** Gives a failed line its `sameError`. */
+  addSameError(fields: Fields, error: unknown): void {
+    if (fields.ok !== false) return;
+    const held = errorsIn(error).flatMap((each) => [each, ...REPLY_KEYS.map((key) => peek(each, key))]);
+    const latestN = Math.max(0, ...held.map((each) => failureOf(this.#calls.get(each as object))?.n ?? 0));
+    if (latestN > 0) fields.sameError = latestN;
+  }
+
+  /** Gives the line of a thrown error both its links. */
+  addToThrown(fields: Fields, error: unknown, isRejection = false): void {
+    this.addSameError(fields, error);
+    fields.after = this.after(fields, isRejection);
+  }
+
+  /** `failure` is the error or the reply by which the bot knows that this call failed. */
+  remember(call: CallLines, failure: unknown): void {
+    if (isInspectable(failure) && !call.result?.fields.ok) this.#calls.set(failure, call);
+  }
+
+  /** The bot is about to hear of this call's end. */
+  wake(call: CallLines): void {
+    this.#turn.wake(call);
+  }
+
+  /** The failed line whose call began this turn, for code in the runs that `labels` names. */
+  after(labels: Pick<Fields, 'runSeq'> = {}, isRejection = false): number | null {
+    const line = failureOf(this.#turn.waker(isRejection));
+    // The bot cancels a call because of its own trouble, and not the other way round.
+    return !line || line.fields.fault === 'cancelled' || areInOtherRuns(line.fields, labels) ? null : line.n;
+  }
+}

@@ -1,0 +1,72 @@
+// Knows which call's end began the present turn of the event loop.
+import { nextTick, setImmediate, setTimeout } from '../clock.js';
+import type { Line } from '../ring/writer/backlog.js';
+
+/** The lines of one call. A plain `record` is its own start. */
+export interface CallLines {
+  start: Pick<Line, 'n'> | undefined;
+  result?: Line;
+}
+
+/**
+ * A turn is over when its ticks and microtasks have run out, which Node tells nobody. So it is taken to last for so
+ * many rounds of both. A stream needs a few to pass on its end.
+ */
+const ROUNDS_AFTER_FAILURE = 32;
+
+const settled = Promise.resolve();
+
+export class Turn {
+  /** Absent if no call woke the bot, or if several did. */
+  #call: CallLines | undefined;
+  /** The first and the last line of the calls that have ended in this turn. */
+  #firstN = 0;
+  #lastN = 0;
+  #roundsLeft = 0;
+  #willForget = false;
+
+  /** Call it just before the bot hears of the call's end. */
+  wake(call: CallLines): void {
+    const firstN = call.start?.n ?? 0;
+    const lastN = call.result?.n ?? firstN;
+    const isNewTurn = this.#roundsLeft === 0;
+    // A call that began after the others had ended, or that was open around them, is what the bot hears of last.
+    const isLast = isNewTurn || firstN > this.#lastN || firstN <= this.#firstN;
+    this.#call = isLast ? call : undefined;
+    if (isLast) this.#firstN = firstN;
+    this.#lastN = isNewTurn ? lastN : Math.max(lastN, this.#lastN);
+    if (isNewTurn) this.#awaitRound();
+    if (call.result?.fields.ok) this.#roundsLeft ||= 1;
+    else this.#follow();
+  }
+
+  /** Node reports a rejection only after the turn's last round, so for that the call is known a little longer. */
+  waker(isRejection: boolean): CallLines | undefined {
+    return isRejection || this.#roundsLeft > 0 ? this.#call : undefined;
+  }
+
+  #follow(): void {
+    this.#roundsLeft = ROUNDS_AFTER_FAILURE;
+    if (this.#willForget) return;
+    this.#willForget = true;
+    // Whichever comes first. An immediate that keeps nothing alive lets the loop sleep, and the timer wakes it.
+    setImmediate(this.#forget).unref();
+    setTimeout(this.#forget, 1).unref();
+  }
+
+  #awaitRound(): void {
+    void settled.then(this.#afterMicrotasks);
+  }
+
+  readonly #afterMicrotasks = (): void => nextTick(this.#endRound);
+
+  readonly #endRound = (): void => {
+    if (this.#roundsLeft > 0 && --this.#roundsLeft > 0) this.#awaitRound();
+  };
+
+  readonly #forget = (): void => {
+    this.#call = undefined;
+    this.#roundsLeft = 0;
+    this.#willForget = false;
+  };
+}
