@@ -1,18 +1,18 @@
 // Time and timers that a bot's tests cannot fake. Faked ones would stop the recorder, or be run for ever by the test.
 import timers from 'node:timers';
 
-/** Vitest also fakes `node:timers`. If it did so before this import, the real function is on the fake one's clock. */
-function realTimer<Name extends keyof typeof timers>(name: Name): (typeof timers)[Name] {
-  const { clock } = timers[name] as { clock?: Record<string, (typeof timers)[Name]> };
-  return clock?.[`_${name}`] ?? timers[name];
+/** Vitest also fakes `node:timers`, and Jest `nextTick`. If one did so before this import, the fake's clock has the real one. */
+function real<Holder, Name extends keyof Holder & string>(holder: Holder, name: Name): Holder[Name] {
+  const { clock } = holder[name] as { clock?: Record<string, Holder[Name]> };
+  return clock?.[`_${name}`] ?? holder[name];
 }
 
-export const setTimeout = realTimer('setTimeout');
-export const clearTimeout = realTimer('clearTimeout');
-export const setImmediate = realTimer('setImmediate');
-export const setInterval = realTimer('setInterval');
-export const clearInterval = realTimer('clearInterval');
-export const { nextTick } = process;
+export const setTimeout = real(timers, 'setTimeout');
+export const clearTimeout = real(timers, 'clearTimeout');
+export const setImmediate = real(timers, 'setImmediate');
+export const setInterval = real(timers, 'setInterval');
+export const clearInterval = real(timers, 'clearInterval');
+export const nextTick = real(process, 'nextTick');
 
 /** For durations: no step of the wall clock moves it. Unlike `hrtime` and `performance`, `uptime` is never faked. */
 export function monotonicMs(): number {

@@ -53,7 +53,7 @@ describe.concurrent('the ending', () => {
     const { dir, trail } = await run(context, work, { options });
     context
       .expect(trail.ending)
-      .toEqual({ how: 'exit', code: 3, stack: context.expect.stringMatching(/^ +at giveUp /) });
+      .toEqual({ how: 'exit', code: 3, after: null, stack: context.expect.stringMatching(/^ +at giveUp /) });
     context.expect(trail.ending.stack).not.toContain('hiddenName');
     await restart(dir);
     context.expect((await snapshotsOf(dir)).map(({ ending }) => ending)).toEqual([trail.ending]);

@@ -74,16 +74,20 @@ const CRASHES = {
   ...Object.fromEntries(
     ['', 'gzip', 'br'].map((encoding) => [
       `axios, with the encoding "${encoding}"`,
-      [`await (await import('axios')).default(origin + '/429/orders?encoding=${encoding}', { proxy: false });`, GET, GET],
+      [
+        `await (await import('axios')).default(origin + '/429/orders?encoding=${encoding}', { proxy: false });`,
+        GET,
+        GET,
+      ],
     ]),
   ),
   execSync: [`(await import('node:child_process')).execSync('false');`, 'spawn false', 'spawn false'],
-  exec: [
-    `(await import('node:child_process')).exec('false', () => null.x);`,
-    undefined,
-    'spawn false',
+  exec: [`(await import('node:child_process')).exec('false', () => null.x);`, undefined, 'spawn false'],
+  'a program that is missing': [
+    `(await import('node:child_process')).spawn('absent');`,
+    'spawn absent',
+    'spawn absent',
   ],
-  'a program that is missing': [`(await import('node:child_process')).spawn('absent');`, 'spawn absent', 'spawn absent'],
   'a new error from around a failed request': [
     `await recorder.wrap('buy', () => fetch(origin + '/429/orders').then(() => fail()))().catch(() => null.x);`,
     undefined,
@@ -144,7 +148,12 @@ test.concurrent('a result and a record name the latest line that failed with the
     recorder.begin({ tool: 'other' }).end({ error: new Error(error.message) });`,
   );
   const [request, buy, job, other] = entries.filter(({ ok }) => ok === false);
-  expect([request, buy, job, other].map(({ sameError }) => sameError)).toEqual([undefined, request.n, buy.n, undefined]);
+  expect([request, buy, job, other].map(({ sameError }) => sameError)).toEqual([
+    undefined,
+    request.n,
+    buy.n,
+    undefined,
+  ]);
 });
 
 test.concurrent.for([
@@ -161,22 +170,25 @@ const TASKS = {
   call: `(url) => own.call('pay', { url }, () => sleep(5).then(fail)).catch(() => {})`,
 };
 
-test.concurrent.for(Object.keys(TASKS))('of 20 tasks at once, none names the call of another: %s', async (name, context) => {
-  const { thrown, entries } = await trailOf(
-    context,
-    `import axios from 'axios';
+test.concurrent.for(Object.keys(TASKS))(
+  'of 20 tasks at once, none names the call of another: %s',
+  async (name, context) => {
+    const { thrown, entries } = await trailOf(
+      context,
+      `import axios from 'axios';
     import { openRecorder } from '${DIST}/index.js';
     const [own, send] = [await openRecorder(), ${TASKS[name]}];
     process.on('unhandledRejection', () => {});
     for (let task = 0; task < 20; task++) send(origin + '/429/orders?task=' + task).then(() => fail(String(task)));`,
-  );
-  const linked = thrown.filter(({ after }) => after !== null);
-  const taskOf = (n) => /task=(\d+)/.exec(entries.find((line) => line.n === n).args.url)[1];
-  expect(thrown).toHaveLength(20);
-  expect(linked.map(({ after }) => taskOf(after))).toEqual(linked.map(({ error }) => error));
-  // Calls that share a sync end together.
-  if (name !== 'call') expect(linked).toHaveLength(20);
-});
+    );
+    const linked = thrown.filter(({ after }) => after !== null);
+    const taskOf = (n) => /task=(\d+)/.exec(entries.find((line) => line.n === n).args.url)[1];
+    expect(thrown).toHaveLength(20);
+    expect(linked.map(({ after }) => taskOf(after))).toEqual(linked.map(({ error }) => error));
+    // Calls that share a sync end together.
+    if (name !== 'call') expect(linked).toHaveLength(20);
+  },
+);
 
 test.concurrent('a run that throws has both links, and none to the call of another run', async (context) => {
   const { links } = await trailOf(

@@ -31,7 +31,16 @@ class Calls {
   *#begin({ id, name: tool, input }: Block, { atMs, agent, hasTime }: Message): Generator<ImportedEvent> {
     // The session went on, so the call that it once died in is no longer in flight.
     for (const start of this.#abandoned.splice(0)) yield { atMs, start, ...UNKNOWN };
-    const start = { atMs, tool, kind: kindOf(tool), role: roleOf(tool), args: argsOf(tool, input), id, agent, phase: 'start' };
+    const start = {
+      atMs,
+      tool,
+      kind: kindOf(tool),
+      role: roleOf(tool),
+      args: argsOf(tool, input),
+      id,
+      agent,
+      phase: 'start',
+    };
     this.#open.set(id, { start, hasTime });
     yield start;
   }
