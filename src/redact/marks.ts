@@ -21,6 +21,8 @@ const MASK_CHARS = 11;
 const MASK_AT_START = /^•••[0-9a-f]{8}/;
 /** Global, so for `replace`, `split` and `match` only. */
 export const MASKS = /•••[0-9a-f]{8}/g;
+/** The key under which an object says how many keys it left out. */
+export const MORE_KEYS = '…';
 const LIST_NOTE = /^…\[\+(\d{1,15}) (?:items|keys)\]$/;
 const TEXT_NOTE = /…\[\+(\d{1,15}) chars\]/;
 

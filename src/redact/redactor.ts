@@ -14,6 +14,7 @@ import { usualSpelling } from './rules/personal.js';
 import { Scanner } from './scanner.js';
 import { learnHeaders } from './sent.js';
 import { describePrimitive } from './values/stand-ins.js';
+import { TextLister } from './values/texts.js';
 import { JsonWriter } from './values/writer.js';
 import { maskBody } from './whole/body.js';
 import { type Describe, MaskedCopier } from './whole/copy.js';
@@ -34,6 +35,8 @@ export interface Redactor {
   learnUrl(url: string): void;
   /** Masks from now on whatever would be masked in this value, which is not itself recorded. */
   learn(value: unknown): void;
+  /** The texts that a line could show of some JSON values, not masked, for a caller that knows secrets only by digest. */
+  textsIn(values: unknown[]): string[];
   /** The secrets that are masked by their value, for a process that must hand their digests on to the next. */
   readonly known: KnownSecrets;
   /** The same for the parts of URLs. */
@@ -203,6 +206,10 @@ class LineRedactor implements Redactor {
   learn(value: unknown): void {
     this.begin(undefined);
     this.writer.write(value);
+  }
+
+  textsIn(values: unknown[]): string[] {
+    return new TextLister(this.masker, this.limits.maxDepth).textsIn(values);
   }
 
   whole(value: unknown, describe: Describe, maxChars: number, source: ValueSource = {}): unknown {

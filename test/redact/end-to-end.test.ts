@@ -212,6 +212,16 @@ describe('in a session of Claude Code', () => {
     await expectOnlyEvidence(session.dir, key, /suspended/);
   });
 
+  test.concurrent.each([
+    ["an object's key", (key) => ({ balances: { [key]: 5 } })],
+    ['the deepest value that a line shows', (key) => JSON.parse(`${'{"a":'.repeat(12)}"${key}"${'}'.repeat(12)}`)],
+  ])('a key of an earlier call is not stored as %s', async (_, inputOf) => {
+    const [key, session] = [freshKey(), fakeSession()];
+    await session.send(pre(call('a', 'mcp__db__login', { password: key })));
+    await session.send(pre(call('b', 'mcp__db__update', inputOf(key))));
+    await expectOnlyEvidence(session.dir, key, /"•••\w{8}":5|"a":"•••/);
+  });
+
   test.concurrent('a key that the agent has read is not in the import of its transcript', async () => {
     const [key, dir, transcript] = [freshKey(), freshFolder(), join(freshFolder(), 'session.jsonl')];
     const line = (type, block) =>

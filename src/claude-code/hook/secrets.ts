@@ -2,7 +2,6 @@
 // length and the keyed digest of each secret, as a mask has it, and never the value.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isObject } from '../../chain/json.js';
 import type { Redactor } from '../../redact/redactor.js';
 import { unlessAbsent } from '../../ring/disk.js';
 import { FILE_MODE, nodeDisk } from '../../ring/node-disk.js';
@@ -13,16 +12,9 @@ const MAX_KEPT = 500;
 const END_CHARS = 4096;
 /** About a fifth of a second of hashing, which only a text with no spaces, such as minified code, can use up. */
 const MAX_CANDIDATES = 100_000;
-const MAX_DEPTH = 12;
 const STRETCHES = [/\S+/g, /(?<=")[^"\n]{1,256}(?=")|(?<=')[^'\n]{1,256}(?=')/g];
 const WORD_OR_SIGN = /[A-Za-z\d]+|[^]/g;
 const URL_PART = ' url';
-
-function* textsIn(value: unknown, depth = 0): Generator<string> {
-  if (typeof value === 'string' || typeof value === 'number') yield String(value);
-  else if ((isObject(value) || Array.isArray(value)) && depth < MAX_DEPTH)
-    for (const member of Object.values(value)) yield* textsIn(member, depth + 1);
-}
 
 /** Each piece of a word or of a quoted text that has one of these lengths. It may start in mid-word, as after `-p`. */
 function* candidatesIn(whole: string, lengths: number[]): Generator<string> {
@@ -53,7 +45,8 @@ export class SessionSecrets {
     const lines = new Set(this.#stored.split('\n'));
     const lengths = [...new Set([...lines].map((line) => parseInt(line)))];
     let candidatesLeft = MAX_CANDIDATES;
-    for (const text of textsIn([error, reason, error_details, last_assistant_message, tool_input, tool_calls])) {
+    const quoting = [error, reason, error_details, last_assistant_message, tool_input, tool_calls];
+    for (const text of this.#redactor.textsIn(quoting)) {
       for (const candidate of candidatesIn(text, lengths)) {
         if (candidatesLeft-- === 0) return;
         const line = this.#lineOf(candidate);

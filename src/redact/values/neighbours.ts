@@ -1,8 +1,9 @@
 // Values that are secret because of what stands beside them, not because of their own key.
+import { peek } from '../../outcome/peek.js';
 import type { Span } from '../marks.js';
 import { inherit, isSensitive, isToken, MAX_NAME_CHARS, type Verdict } from '../rules/names.js';
 import type { Scanner } from '../scanner.js';
-import { peek } from '../../outcome/peek.js';
+import { GETTER } from './stand-ins.js';
 
 const VALUE_KEY = /^(?:(?:parameter|string|default|current|new)?_?value|val|text|default)$/i;
 const NAME_KEYS = ['name', 'Name', 'key', 'Key', 'ParameterKey', 'header', 'field', 'variable', 'param', 'id', 'path'];
@@ -111,7 +112,8 @@ export function programBeside(holder: object): unknown {
 
 /** For a list that may be a command's words, the secret spans of each item. */
 export function findInArgv(items: unknown[], program: unknown, scanner: Scanner): (Span[] | undefined)[] | undefined {
-  if (typeof items[0] !== 'string' || (program === undefined && items.length < 2)) return undefined;
+  if ((typeof items[0] !== 'string' && items[0] !== GETTER) || (program === undefined && items.length < 2))
+    return undefined;
   if (program === undefined && !items.some((item) => typeof item === 'string' && item[0] === '-')) return undefined;
   // Each item must stay one word, at its own length.
   const word = (item: unknown): string =>

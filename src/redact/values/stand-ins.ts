@@ -21,8 +21,6 @@ export class Listing {
 // Live things, whose fields are machinery and often hold raw headers or buffered data.
 const MACHINERY =
   /^(?:Stream|ReadableStream|WritableStream|TransformStream|EventTarget|Agent|Dispatcher|Server|ChildProcess|Promise|WeakMap|WeakSet|WeakRef|Blob|KeyObject|CryptoKey|AbortController|Timeout|FileHandle)$/;
-/** Classes that exist to keep their content out of logs. */
-export const SECRET_WRAPPER = /^(?:Secret|Redacted|Sensitive)(?:String|Str|Value)?$/;
 const ERROR_FIELDS = ['name', 'message', 'code', 'cause', 'errors'];
 // A Set or a Map has no way to its end but through all its members.
 const MAX_LISTED = 2000;
@@ -35,10 +33,13 @@ export function describePrimitive(value: unknown): string {
   return String(value);
 }
 
-/** The value of an own property, or a mark for a getter, which is not run. */
+/** Stands for a getter, which is not run. */
+export const GETTER = Symbol('getter');
+
+/** The value of an own property, or `GETTER`. */
 export function ownField(holder: object, key: string | number): unknown {
   const property = Object.getOwnPropertyDescriptor(holder, key);
-  return property?.get ? '[Getter]' : property?.value;
+  return property?.get ? GETTER : property?.value;
 }
 
 export function isPlain(value: object): boolean {
@@ -71,7 +72,7 @@ export function standIn(value: object, mostItems: number): unknown {
   const name = classes[0]?.slice(0, 100) ?? 'Object';
   if (ArrayBuffer.isView(value) || types.isAnyArrayBuffer(value)) return `[${name}: ${byteLength(value)} bytes]`;
   if (isError(value)) return fields(value, ERROR_FIELDS, maxItems);
-  if (classes.some((each) => MACHINERY.test(each)) || SECRET_WRAPPER.test(name)) return `[${name}]`;
+  if (classes.some((each) => MACHINERY.test(each))) return `[${name}]`;
   const known = fromPlatform(value, classes, maxItems);
   if (known !== undefined) return known;
   const own = fields(value, [], maxItems);

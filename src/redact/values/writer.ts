@@ -1,28 +1,16 @@
-import { types } from 'node:util';
 import type { JsonText } from '../../chain/entry.js';
 import { quote } from '../../chain/json.js';
-import { cutNote, detach, type Span } from '../marks.js';
+import { cutNote, detach, MORE_KEYS, type Span } from '../marks.js';
 import type { Masker } from '../masker.js';
 import type { Limits } from '../options.js';
-import { isSecretNumber } from '../rules/named.js';
 import type { Verdict } from '../rules/names.js';
 import { joinSorted, type Member, type MemberKey } from './members.js';
-import {
-  findInArgv,
-  isMaskedWhole,
-  type Naming,
-  namingOf,
-  programBeside,
-  verdictOnField,
-  verdictOnItem,
-} from './neighbours.js';
-import { describePrimitive, isPlain, Listing, ownField, standIn } from './stand-ins.js';
+import { type Naming, namingOf } from './neighbours.js';
+import { describePrimitive, GETTER, Listing, ownField, standIn } from './stand-ins.js';
 import { UnwrittenSearch } from './unwritten.js';
+import { type Scalar, Walker } from './walker.js';
 
 interface Key extends MemberKey, Naming {}
-
-/** The key under which an object says how many keys it left out. */
-export const MORE_KEYS = '…';
 
 const MAX_KEY_CHARS = 200;
 const MIN_TOKEN_CHARS = 20;
@@ -36,17 +24,18 @@ const VALUE_COST_CHARS = 8;
  * Writes any value as masked JSON, in bounded time and without running its code.
  * The text is what `canonicalJson` gives, written in the same pass because a second one would double the cost.
  */
-export class JsonWriter {
+export class JsonWriter extends Walker<string> {
   private readonly keys = new Map<string, Key>();
-  private readonly ancestors: object[] = [];
   private charsLeft = 0;
   /** Made when the value being written is first cut. */
   private unwritten: UnwrittenSearch | undefined;
 
   constructor(
-    private readonly masker: Masker,
+    masker: Masker,
     private readonly limits: Required<Limits>,
-  ) {}
+  ) {
+    super(masker);
+  }
 
   write(value: unknown): JsonText {
     // More than a line holds, so that fitting it later has something to choose from.
@@ -55,50 +44,51 @@ export class JsonWriter {
     return detach(this.value(value, 'plain') as JsonText);
   }
 
-  private value(value: unknown, verdict: Verdict, program?: unknown): string {
+  protected override value(value: unknown, verdict: Verdict, program?: unknown): string {
     this.charsLeft -= VALUE_COST_CHARS;
-    if (typeof value === 'string') return this.string(value, verdict);
-    if (typeof value === 'number' && Number.isFinite(value)) {
-      const digits = String(value);
-      return this.masker.isSecretNumber(digits, verdict) ? this.string(digits, 'listed') : digits;
-    }
-    if (typeof value === 'boolean') return value ? 'true' : 'false';
-    if (value === null || value === undefined) return 'null';
-    if (typeof value === 'object') return this.object(value, verdict, program);
-    return this.string(
-      describePrimitive(value),
-      typeof value === 'bigint' && isSecretNumber(describePrimitive(value), verdict) ? 'listed' : 'plain',
-    );
+    return super.value(value, verdict, program);
   }
 
-  private string(text: string, verdict: Verdict, given?: Span[]): string {
+  protected text(text: string, verdict: Verdict, given?: Span[]): string {
     const { maxStringChars } = this.limits;
     const maxChars = this.charsLeft > 0 ? maxStringChars : Math.min(maxStringChars, SPARE_STRING_CHARS);
     this.charsLeft -= Math.min(text.length, 2 * maxChars, this.limits.maxLineBytes);
-    const masked = this.masker.text(text, verdict, maxChars, given);
-    return quote(masked);
+    return quote(this.masker.text(text, verdict, maxChars, given));
   }
 
-  private object(value: object, verdict: Verdict, program: unknown): string {
-    if (types.isProxy(value)) return '"[Proxy]"';
-    if (this.ancestors.includes(value)) return '"[Circular]"';
-    this.ancestors.push(value);
+  protected scalar(value: Scalar): string {
+    const isJson = typeof value === 'number' ? Number.isFinite(value) : typeof value !== 'bigint';
+    return isJson ? String(value ?? null) : this.text(describePrimitive(value), 'plain');
+  }
+
+  protected unread(value: unknown, verdict: Verdict): string {
+    if (value === GETTER) return this.text('[Getter]', verdict);
+    return typeof value === 'object' ? '"[Proxy]"' : this.text(describePrimitive(value), 'plain');
+  }
+
+  protected again(value: object): string | undefined {
+    return this.ancestors.includes(value) ? '"[Circular]"' : undefined;
+  }
+
+  protected override object(value: object, verdict: Verdict, program: unknown): string {
     try {
-      const json = this.content(value, verdict, program);
-      return isMaskedWhole(value, verdict) && json[0] !== '"' ? `"${this.masker.mask(json)}"` : json;
+      return super.object(value, verdict, program);
     } catch {
       // Such as a module's export before its start, or an object that only poses as a URL.
       return '"[Unreadable]"';
-    } finally {
-      this.ancestors.pop();
     }
   }
 
-  private content(value: object, verdict: Verdict, program: unknown): string {
-    const isOpen = !this.isOverdrawn(2) && this.ancestors.length <= this.limits.maxDepth;
-    const maxItems = isOpen ? this.limits.maxItems : 0;
-    if (Array.isArray(value)) return this.array(value, maxItems, value.length, verdict, program);
-    if (isPlain(value)) return this.fields(value, maxItems, undefined, verdict);
+  protected list(list: unknown[], verdict: Verdict, program: unknown): string {
+    return this.array(list, this.maxItems(), list.length, verdict, program);
+  }
+
+  protected record(record: object, verdict: Verdict): string {
+    return this.fields(record, this.maxItems(), undefined, verdict);
+  }
+
+  protected instance(value: object, verdict: Verdict, program: unknown): string {
+    const maxItems = this.maxItems();
     const simple = standIn(value, maxItems);
     if (!(simple instanceof Listing))
       return this.value(simple, typeof simple === 'string' && simple[0] === '[' ? 'plain' : verdict);
@@ -108,6 +98,19 @@ export class JsonWriter {
       : this.fields(Object.fromEntries(simple.members as [string, unknown][]), maxItems, simple.size, verdict);
   }
 
+  protected wrapper(className: string): string {
+    return this.value(`[${className}]`, 'plain');
+  }
+
+  protected maskWhole(json: string): string {
+    return json[0] === '"' ? json : `"${this.masker.mask(json)}"`;
+  }
+
+  /** Of the object that has just been opened. */
+  private maxItems(): number {
+    return !this.isOverdrawn(2) && this.ancestors.length <= this.limits.maxDepth ? this.limits.maxItems : 0;
+  }
+
   /** Past its share a value still gets short strings and short lists, then only the scalars of open objects, then nothing. */
   private isOverdrawn(lines: number): boolean {
     return this.charsLeft < -lines * this.limits.maxLineBytes;
@@ -115,10 +118,9 @@ export class JsonWriter {
 
   /** `list` has fewer than `size` items if only the first of a huge collection were listed. */
   private array(list: unknown[], maxItems: number, size: number, outer: Verdict, program: unknown): string {
-    const { scanner, echoes } = this.masker;
     const items = endsOf(list, maxItems);
-    const inArgv = findInArgv(items, program, scanner);
-    const secretsBefore = echoes.count;
+    const visit = this.itemVisitor(items, size, outer, program);
+    const secretsBefore = this.masker.echoes.count;
     const hasEnd = list.length === size;
     const most = Math.min(list.length, hasEnd ? maxItems : maxItems >> 1);
     let [head, tail, headCount, tailCount] = ['', '', 0, 0];
@@ -126,10 +128,7 @@ export class JsonWriter {
     for (let count = 0; count < most; count++) {
       if (count > 1 && this.charsLeft <= 0 && (size > SHORT_LIST_ITEMS || this.isOverdrawn(2))) break;
       const isTail = hasEnd && count % 2 === 0;
-      const at = isTail ? items.length - ++tailCount : headCount++;
-      const [item, given] = [items[at], inArgv?.[at]];
-      const verdict = verdictOnItem(at > 0 ? items[at - 1] : undefined, item, size, outer, scanner);
-      const json = given ? this.string(item as string, verdict, given) : this.value(item, verdict);
+      const json = visit(isTail ? items.length - ++tailCount : headCount++);
       if (isTail) tail = tailCount > 1 ? `${json},${tail}` : json;
       else head += `${json},`;
     }
@@ -140,10 +139,9 @@ export class JsonWriter {
   }
 
   private fields(holder: object, maxItems: number, listedSize: number | undefined, outer: Verdict): string {
-    const { scanner, echoes } = this.masker;
     const names = Object.keys(holder);
     const size = listedSize ?? names.length;
-    const secretsBefore = echoes.count;
+    const secretsBefore = this.masker.echoes.count;
     const members: Member[] = [];
     this.charsLeft -= Math.min(size, this.limits.maxLineBytes);
     let count = 0;
@@ -152,8 +150,7 @@ export class JsonWriter {
       if (value === undefined) continue;
       const key = this.key(names[count]!);
       this.charsLeft -= key.shown.length;
-      const program = key.role === 'argv' ? programBeside(holder) : undefined;
-      members.push({ key, json: this.value(value, verdictOnField(holder, key, outer, scanner), program) });
+      members.push({ key, json: this.field(holder, key, value, outer) });
     }
     if (count < size) {
       this.searchUnwritten().fields(holder, names, count, names.length === size, outer, secretsBefore);

@@ -3,16 +3,9 @@ import { classNames } from '../../outcome/peek.js';
 import { maskAroundMasks, type Span } from '../marks.js';
 import type { Masker } from '../masker.js';
 import { isSensitive, type Verdict } from '../rules/names.js';
-import {
-  findInArgv,
-  isMaskedWhole,
-  type Naming,
-  namingOf,
-  programBeside,
-  verdictOnField,
-  verdictOnItem,
-} from '../values/neighbours.js';
-import { describePrimitive, isPlain, SECRET_WRAPPER } from '../values/stand-ins.js';
+import { type Naming, namingOf } from '../values/neighbours.js';
+import { GETTER, ownField } from '../values/stand-ins.js';
+import { type Scalar, Walker } from '../values/walker.js';
 import { type Edit, editBetween, editChunks, editPieces } from './edits.js';
 import { isStreamed, maskPieces } from './pieces.js';
 
@@ -26,6 +19,10 @@ export class Tagged {
 
 /** Says what a function, an error, an instance or the like is. A getter is given as `undefined`. */
 export type Describe = (value: unknown) => { tag: string; data: unknown };
+
+interface Key extends Naming {
+  shown: string;
+}
 
 const MAX_DEPTH = 200;
 const VALUE_COST_CHARS = 4;
@@ -50,50 +47,35 @@ function hasNamedKey(list: unknown[]): boolean {
   return /\D/.test(Object.keys(list).at(-1) ?? '');
 }
 
+/** Under all other verdicts, an object has the same copy. */
+function placeOf(verdict: Verdict): Verdict {
+  return isSensitive(verdict) || verdict === 'url' ? verdict : 'plain';
+}
+
 export class TooLargeError extends RangeError {}
 
-/** Makes a deep copy of a value with its secrets masked and nothing cut, by the rules for a line's arguments. */
-export class MaskedCopier {
+/** Makes a deep copy of a value with its secrets masked and nothing cut. */
+export class MaskedCopier extends Walker<unknown> {
   /** By verdict, since an object that is used twice may be secret in only one of its places. */
   private readonly copies = new Map<Verdict, Map<unknown, unknown>>();
   /** A list of records has the same few keys over and over. */
-  private readonly keys = new Map<string, { shown: string; naming: Naming }>();
+  private readonly keys = new Map<string, Key>();
   /** By holder and key: the masked pieces of texts that were streamed. */
   private replacements: Map<object, Record<string, unknown>> | undefined;
-  private depth = 0;
 
   constructor(
-    readonly masker: Masker,
+    masker: Masker,
     /** Not needed for what `JSON.parse` gave. */
     private readonly describe?: Describe,
     private charsLeft = Infinity,
     private readonly maskBytes = (bytes: Uint8Array): Uint8Array => bytes,
-  ) {}
+  ) {
+    super(masker);
+  }
 
   /** Throws a `TooLargeError`, or a plain RangeError if the value is too deep. */
-  copy(value: unknown, verdict: Verdict = 'plain', program?: unknown): unknown {
-    this.spend(VALUE_COST_CHARS);
-    if (typeof value === 'string') return this.text(value, verdict);
-    if (typeof value === 'number' || typeof value === 'bigint') {
-      const digits = describePrimitive(value);
-      return this.masker.isSecretNumber(digits, verdict) ? this.text(digits, 'listed') : value;
-    }
-    if (value === null || value === undefined || typeof value === 'boolean') return value;
-
-    const place = isSensitive(verdict) || verdict === 'url' ? verdict : 'plain';
-    const copies = this.copies.get(place) ?? this.copies.set(place, new Map()).get(place)!;
-    if (copies.has(value)) return copies.get(value);
-    if (++this.depth > MAX_DEPTH) throw new RangeError(`The value is more than ${MAX_DEPTH} levels deep.`);
-    const isReadable = typeof value === 'object' && !types.isProxy(value);
-    let copy = isReadable ? this.object(value, verdict, program, copies) : undefined;
-    if (copy === undefined) {
-      copies.set(value, new Tagged('unkept', 'a cycle'));
-      copy = this.tagged(value, verdict);
-    }
-    if (isReadable && typeof copy !== 'string' && isMaskedWhole(value, verdict)) copy = this.masker.mask(inspect(copy));
-    copies.set(value, copy);
-    this.depth--;
-    return copy;
+  copy(value: unknown): unknown {
+    return this.value(value, 'plain');
   }
 
   replace(holder: object, key: string, piece: unknown): void {
@@ -116,78 +98,115 @@ export class MaskedCopier {
     return [editBetween(text, JSON.stringify(new MaskedCopier(this.masker).copy(json)))];
   }
 
-  private text(text: string, verdict: Verdict, given?: Span[]): string {
+  protected override value(value: unknown, verdict: Verdict, program?: unknown): unknown {
+    if (value !== GETTER) this.spend(VALUE_COST_CHARS);
+    return super.value(value, verdict, program);
+  }
+
+  protected text(text: string, verdict: Verdict, given?: Span[]): string {
     this.spend(text.length);
     if (!given && this.masker.isUnremarkable(text, verdict)) return text;
     const edits = this.editsOf(text, verdict, given);
     return edits.length > 0 ? editPieces([text], edits)[0]! : text;
   }
 
-  private tagged(value: unknown, verdict: Verdict): Tagged {
-    const { tag, data } = this.describe!(value);
-    return new Tagged(tag, this.copy(data, verdict));
+  protected scalar(value: Scalar): Scalar {
+    return value;
   }
 
-  /** `undefined` for an object that is not plain data. A container is put into `copies` before it is filled. */
-  private object(value: object, verdict: Verdict, program: unknown, copies: Map<unknown, unknown>): unknown {
-    const begin = <Copy>(copy: Copy): Copy => (copies.set(value, copy), copy);
-    if (Array.isArray(value)) {
-      return isOfClass(value, Array) && !hasNamedKey(value)
-        ? this.items(value, begin([]), verdict, program)
-        : undefined;
-    }
-    if (isPlain(value)) {
-      const names = Object.keys(value);
-      // An SDK may add a field that is not enumerable, such as a request's id.
-      if (this.describe && Object.getOwnPropertyNames(value).length > names.length) return undefined;
-      const hasOddKey = names.includes('__proto__');
-      const copy: Record<string, unknown> = begin(
-        Object.getPrototypeOf(value) && !hasOddKey ? {} : Object.create(null),
-      );
-      for (const name of names) {
-        // A key takes room each time, though it is masked only once.
-        if (this.keys.has(name)) this.spend(name.length);
-        copy[this.key(name).shown] = this.field(value, name, verdict);
-      }
-      // devalue refuses that key, which JSON.parse can make.
-      return hasOddKey && this.describe ? new Tagged('entries', Object.entries(copy)) : copy;
-    }
-    if (types.isDate(value)) return new Date(Date.prototype.getTime.call(value));
-    if (types.isSet(value) && isOfClass(value, Set)) {
-      const copy = begin(new Set());
-      for (const item of Set.prototype.values.call(value)) copy.add(this.copy(item, verdict));
-      return copy;
-    }
-    if (types.isMap(value) && isOfClass(value, Map)) {
-      const [copy, entries] = [begin(new Map()), [...Map.prototype.entries.call(value)]];
-      const named = Object.fromEntries(entries.filter(([key]) => typeof key === 'string')) as object;
-      for (const [key, item] of entries) {
-        copy.set(this.copy(key), typeof key === 'string' ? this.field(named, key, verdict) : this.copy(item, verdict));
-      }
-      return copy;
-    }
-    if (ArrayBuffer.isView(value) || types.isArrayBuffer(value)) return this.bytes(value, verdict);
-    return SECRET_WRAPPER.test(classNames(value)[0] ?? '') ? this.masker.mask('') : undefined;
+  protected unread(value: unknown, verdict: Verdict): unknown {
+    if (value === GETTER) return this.tagged(undefined, verdict);
+    return this.again(value, verdict) ?? this.keep(value, verdict, this.tagged(value, verdict));
   }
 
-  private items(list: unknown[], copy: unknown[], outer: Verdict, program: unknown): unknown[] {
+  /** A copy keeps shared parts and cycles. */
+  protected again(value: unknown, verdict: Verdict): unknown {
+    return this.copies.get(placeOf(verdict))?.get(value);
+  }
+
+  protected override object(value: object, verdict: Verdict, program: unknown): unknown {
+    if (this.ancestors.length >= MAX_DEPTH) throw new RangeError(`The value is more than ${MAX_DEPTH} levels deep.`);
+    return this.keep(value, verdict, super.object(value, verdict, program));
+  }
+
+  protected list(list: unknown[], verdict: Verdict, program: unknown): unknown {
+    if (!isOfClass(list, Array) || hasNamedKey(list)) return this.described(list, verdict);
+    const copy = this.keep<unknown[]>(list, verdict, []);
     this.spend(list.length);
-    const { scanner } = this.masker;
-    const properties: (PropertyDescriptor | undefined)[] = [];
-    for (let i = 0; i < list.length; i++) properties.push(Object.getOwnPropertyDescriptor(list, i));
-    const items = properties.map((property): unknown => property?.value);
+    const items = Array.from({ length: list.length }, (_, i) => ownField(list, i));
     if (isStreamed(items)) maskPieces(items, true, this);
     else if (items.length > 1 && items.every(types.isUint8Array)) this.maskChunks(items);
-    const inArgv = findInArgv(items, program, scanner);
+    const visit = this.itemVisitor(items, items.length, verdict, program);
     for (let i = 0; i < items.length; i++) {
-      const item = this.replacementOf(items, i) ?? this.replacementOf(list, i) ?? items[i];
-      const verdict = verdictOnItem(i > 0 ? items[i - 1] : undefined, item, items.length, outer, scanner);
-      if (properties[i]?.get) copy[i] = this.tagged(undefined, verdict);
-      else if (inArgv?.[i]) copy[i] = this.text(items[i] as string, verdict, inArgv[i]);
-      else if (properties[i]) copy[i] = this.copy(item, verdict);
+      if (Object.hasOwn(list, i)) copy[i] = visit(i, this.replacementOf(items, i) ?? this.replacementOf(list, i));
     }
     copy.length = items.length;
     return copy;
+  }
+
+  protected record(record: object, verdict: Verdict): unknown {
+    const names = Object.keys(record);
+    // An SDK may add a field that is not enumerable, such as a request's id.
+    if (this.describe && Object.getOwnPropertyNames(record).length > names.length)
+      return this.described(record, verdict);
+    const hasOddKey = names.includes('__proto__');
+    const copy: Record<string, unknown> = Object.getPrototypeOf(record) && !hasOddKey ? {} : Object.create(null);
+    this.keep(record, verdict, copy);
+    for (const name of names) {
+      // A key takes room each time, though it is masked only once.
+      if (this.keys.has(name)) this.spend(name.length);
+      copy[this.key(name).shown] = this.named(record, name, verdict);
+    }
+    // devalue refuses that key, which JSON.parse can make.
+    return hasOddKey && this.describe ? new Tagged('entries', Object.entries(copy)) : copy;
+  }
+
+  protected instance(value: object, verdict: Verdict): unknown {
+    if (types.isDate(value)) return new Date(Date.prototype.getTime.call(value));
+    if (types.isSet(value) && isOfClass(value, Set)) {
+      const copy = this.keep(value, verdict, new Set());
+      for (const item of Set.prototype.values.call(value)) copy.add(this.value(item, verdict));
+      return copy;
+    }
+    if (types.isMap(value) && isOfClass(value, Map)) {
+      const [copy, entries] = [this.keep(value, verdict, new Map()), [...Map.prototype.entries.call(value)]];
+      const record = Object.fromEntries(entries.filter(([key]) => typeof key === 'string')) as object;
+      for (const [key, item] of entries) {
+        copy.set(
+          this.copy(key),
+          typeof key === 'string' ? this.named(record, key, verdict) : this.value(item, verdict),
+        );
+      }
+      return copy;
+    }
+    const isBytes = ArrayBuffer.isView(value) || types.isArrayBuffer(value);
+    return isBytes ? this.bytes(value, verdict) : this.described(value, verdict);
+  }
+
+  protected wrapper(): string {
+    return this.masker.mask('');
+  }
+
+  protected maskWhole(copy: unknown): string {
+    return typeof copy === 'string' ? copy : this.masker.mask(inspect(copy));
+  }
+
+  /** A container is kept before it is filled, since it may hold itself. */
+  private keep<Copy>(value: unknown, verdict: Verdict, copy: Copy): Copy {
+    const place = placeOf(verdict);
+    (this.copies.get(place) ?? this.copies.set(place, new Map()).get(place)!).set(value, copy);
+    return copy;
+  }
+
+  /** For an object that is not plain data. */
+  private described(value: object, verdict: Verdict): Tagged {
+    this.keep(value, verdict, new Tagged('unkept', 'a cycle'));
+    return this.tagged(value, verdict);
+  }
+
+  private tagged(value: unknown, verdict: Verdict): Tagged {
+    const { tag, data } = this.describe!(value);
+    return new Tagged(tag, this.value(data, verdict));
   }
 
   /** A list of byte arrays is mostly one body, as it arrived. */
@@ -202,20 +221,14 @@ export class MaskedCopier {
     );
   }
 
-  private key(name: string): { shown: string; naming: Naming } {
+  private key(name: string): Key {
     let key = this.keys.get(name);
-    if (!key)
-      this.keys.set(name, (key = { shown: this.text(name, 'plain'), naming: namingOf(name, this.masker.scanner) }));
+    if (!key) this.keys.set(name, (key = { shown: this.text(name, 'plain'), ...namingOf(name, this.masker.scanner) }));
     return key;
   }
 
-  private field(holder: object, name: string, outer: Verdict): unknown {
-    const { naming } = this.key(name);
-    const verdict = verdictOnField(holder, naming, outer, this.masker.scanner);
-    const property = Object.getOwnPropertyDescriptor(holder, name)!;
-    if (property.get) return this.tagged(undefined, verdict);
-    const value: unknown = this.replacementOf(holder, name) ?? property.value;
-    return this.copy(value, verdict, naming.role === 'argv' ? programBeside(holder) : undefined);
+  private named(holder: object, name: string, outer: Verdict): unknown {
+    return this.field(holder, this.key(name), this.replacementOf(holder, name) ?? ownField(holder, name), outer);
   }
 
   private bytes(value: ArrayBufferView | ArrayBuffer, verdict: Verdict): unknown {

@@ -1,14 +1,22 @@
 // A model streams its answer as short strings at one path of many records, so a secret can be in none of them whole.
 import { isInspectable, peek } from '../../outcome/peek.js';
 import type { Span } from '../marks.js';
-import type { MaskedCopier } from './copy.js';
-import { editPieces } from './edits.js';
+import type { Masker } from '../masker.js';
+import type { Verdict } from '../rules/names.js';
+import { type Edit, editPieces } from './edits.js';
 
 /** A string that may be one piece of a longer text. */
 interface Piece {
   holder: object;
   key: string;
   text: string;
+}
+
+/** What masks a text, and later copies the records. */
+interface Copier {
+  readonly masker: Masker;
+  editsOf(text: string, verdict: Verdict, given?: Span[]): Edit[];
+  replace(holder: object, key: string, piece: string): void;
 }
 
 const MAX_DEPTH = 12;
@@ -60,7 +68,7 @@ function piecesByPath(records: unknown[], isPlainKey: (key: string) => boolean):
 }
 
 /** Masks the texts that run through `records`, and tells `copier` what to put in place of their pieces. */
-export function maskPieces(records: unknown[], isComplete: boolean, copier: MaskedCopier): void {
+export function maskPieces(records: unknown[], isComplete: boolean, copier: Copier): void {
   const { scanner } = copier.masker;
   for (const pieces of piecesByPath(records, (key) => scanner.verdictOn(key) === 'plain')) {
     const texts = pieces.map(({ text }) => text);
