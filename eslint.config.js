@@ -8,6 +8,7 @@ const LAYERS = [
   'chain',
   'outcome',
   'redact',
+  'fields',
   'postmortem',
   'receipt',
   'ring',
@@ -22,7 +23,7 @@ const LAYERS = [
   'claude-code',
   'cli',
 ];
-const WITHOUT_IO = ['chain', 'outcome', 'redact', 'postmortem', 'receipt'];
+const WITHOUT_IO = ['chain', 'outcome', 'redact', 'fields', 'postmortem', 'receipt'];
 
 function importRules(layer, position) {
   const later = [...LAYERS.slice(position + 1), 'index\\.js'];

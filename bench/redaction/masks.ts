@@ -1,7 +1,7 @@
 // npx tsx bench/redaction/masks.ts <file>...
 // Prints each line of the files that gets a mask, before and after, so that false masks can be counted.
 import { readFileSync } from 'node:fs';
-import { createRedactor } from '../../src/redact/redactor.js';
+import { createRedactor } from '../../src/fields/redactor.js';
 
 // About what an agent reads of a file in one call.
 const PAGE = /[^]{1,3500}(?:\n|$)|[^]{1,3500}/g;

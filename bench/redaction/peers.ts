@@ -2,7 +2,7 @@ import { lintSource } from '@secretlint/core';
 import { secretLintProfiler } from '@secretlint/profiler';
 import { creator as recommended } from '@secretlint/secretlint-rule-preset-recommend';
 import pino from 'pino';
-import { createRedactor } from '../../src/redact/redactor.js';
+import { createRedactor } from '../../src/fields/redactor.js';
 
 const NAMES = [
   'key',

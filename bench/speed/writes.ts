@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import pino from 'pino';
 import { openRecorder } from '../../dist/index.js';
-import { createRedactor } from '../../src/redact/redactor.js';
+import { createRedactor } from '../../src/fields/redactor.js';
 import { eachEvent, interleave, printRatios } from './rounds.js';
 
 // A round spans whole turns of the ring, so each one pays for its switches.

@@ -6,7 +6,7 @@ import type { Trail } from '../chain/trail.js';
 import { BlackboxError, messageOf } from '../errors.js';
 import { analyze } from '../postmortem/analyze.js';
 import { shorten } from '../printable.js';
-import { createRedactor } from '../redact/redactor.js';
+import { createRedactor } from '../fields/redactor.js';
 import { digestKey, hasRing } from '../ring/folder.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { listSnapshots } from '../snapshot/list.js';

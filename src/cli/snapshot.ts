@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { createRedactor } from '../redact/redactor.js';
+import { createRedactor } from '../fields/redactor.js';
 import { digestKey } from '../ring/folder.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { readRing } from '../ring/read.js';

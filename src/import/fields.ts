@@ -1,6 +1,6 @@
 // One object of a foreign log, in the recorder's own fields and types.
 import { isObject } from '../chain/json.js';
-import type { RawEvent } from '../redact/event.js';
+import type { RawEvent } from '../fields/event.js';
 import { isKnownFreeze } from '../recorder/freezes.js';
 import { readTime, type Time } from './time.js';
 

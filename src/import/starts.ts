@@ -1,5 +1,5 @@
 import { canonicalJson } from '../chain/json.js';
-import type { RawEvent } from '../redact/event.js';
+import type { RawEvent } from '../fields/event.js';
 import type { ImportedEvent } from './snapshot.js';
 import type { LogFields } from './fields.js';
 

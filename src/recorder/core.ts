@@ -5,7 +5,7 @@ import { resolve } from 'node:path';
 import { startHashing } from '../chain/hash.js';
 import type { ProcessFacts } from '../chain/process.js';
 import { badOption, BlackboxError, quietly } from '../errors.js';
-import { createRedactor, type Redactor } from '../redact/redactor.js';
+import { createRedactor, type Redactor } from '../fields/redactor.js';
 import type { Contents } from '../ring/contents.js';
 import type { Disk } from '../ring/disk.js';
 import { bootId } from '../ring/ending.js';

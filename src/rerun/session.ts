@@ -6,7 +6,7 @@ import { setImmediate } from '../clock.js';
 import { type AnsweredCall, answeredBy, type CallArgs, type RealRequest } from '../recorder/results/exchange.js';
 import type { Flattened } from '../recorder/results/records.js';
 import { type Answerer, currentRerun } from '../recorder/results/rerun-slot.js';
-import { createRedactor, type Redactor } from '../redact/redactor.js';
+import { createRedactor, type Redactor } from '../fields/redactor.js';
 import { BotTimers } from './bot-timers.js';
 import { allowAdvice, type Attempt, attemptOfRequest, isAllowed } from './guard/attempt.js';
 import type { Gate } from './guard/owner.js';

@@ -1,4 +1,4 @@
-import { createRedactor } from '../../src/redact/redactor.js';
+import { createRedactor } from '../../src/fields/redactor.js';
 
 export const MASK = /•••[0-9a-f]{8}/g;
 

@@ -2,7 +2,7 @@
 // length and the keyed digest of each secret, as a mask has it, and never the value.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Redactor } from '../../redact/redactor.js';
+import type { Redactor } from '../../fields/redactor.js';
 import { unlessAbsent } from '../../ring/disk.js';
 import { FILE_MODE, nodeDisk } from '../../ring/node-disk.js';
 import type { Payload } from '../payload.js';

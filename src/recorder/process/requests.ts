@@ -1,7 +1,7 @@
 // A server's error may quote the key that it was sent, also where the recorder does not record the request itself.
 import type { ClientRequest } from 'node:http';
 import { listen } from '../../channels.js';
-import type { Redactor } from '../../redact/redactor.js';
+import type { Redactor } from '../../fields/redactor.js';
 
 // Headers can be set until they are sent, and a request that fails early passes only the last of these.
 const HTTP_CHANNELS = ['http.client.request.start', 'http.client.response.finish', 'http.client.request.error'];

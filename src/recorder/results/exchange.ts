@@ -1,6 +1,6 @@
 // One call, as a run with results keeps it, or as a rerun answers it.
 import type { Fields } from '../../chain/entry.js';
-import type { Redactor } from '../../redact/redactor.js';
+import type { Redactor } from '../../fields/redactor.js';
 import type { Answerer } from './rerun-slot.js';
 import { argsEncoder } from './values.js';
 

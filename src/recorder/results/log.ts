@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import { quote } from '../../chain/json.js';
 import { peek } from '../../outcome/peek.js';
-import type { Redactor } from '../../redact/redactor.js';
+import type { Redactor } from '../../fields/redactor.js';
 import type { KeptRun, OpenRuns } from '../../ring/runs/open-runs.js';
 import { RunClock } from './clock.js';
 import { DeltaEncoder } from './delta.js';

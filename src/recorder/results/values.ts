@@ -4,7 +4,7 @@ import { stringify } from 'devalue';
 import type { Fields } from '../../chain/entry.js';
 import { sha256 } from '../../chain/hash.js';
 import { MASKS } from '../../redact/marks.js';
-import type { Redactor, ValueSource } from '../../redact/redactor.js';
+import type { Redactor, ValueSource } from '../../fields/redactor.js';
 import { isOpaque } from '../../redact/rules/looks.js';
 import { Tagged, TooLargeError } from '../../redact/whole/copy.js';
 import { describe, type KeptInstance } from './describe.js';

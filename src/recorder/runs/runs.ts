@@ -2,7 +2,7 @@
 import type { AsyncLocalStorage } from 'node:async_hooks';
 import type { Fields } from '../../chain/entry.js';
 import { badOption, quietly } from '../../errors.js';
-import type { RunScope } from '../../redact/redactor.js';
+import type { RunScope } from '../../fields/redactor.js';
 import { defaultRunLimits, type RunLimits } from '../../ring/runs/limits.js';
 import { OpenRuns } from '../../ring/runs/open-runs.js';
 import type { Line } from '../../ring/writer/backlog.js';

@@ -1,5 +1,5 @@
 // What a piece of the bot's code is running inside.
-import type { RunScope } from '../../redact/redactor.js';
+import type { RunScope } from '../../fields/redactor.js';
 import type { KeptRun } from '../../ring/runs/open-runs.js';
 import type { Line } from '../../ring/writer/backlog.js';
 import type { Freezes } from '../freezes.js';

@@ -3,7 +3,7 @@ import { type Entry, type Fields, RUN_TOOL } from '../../chain/entry.js';
 import type { RunFacts } from '../../chain/run-facts.js';
 import { quietly } from '../../errors.js';
 import { classNames, isError, peek } from '../../outcome/peek.js';
-import type { RunScope } from '../../redact/redactor.js';
+import type { RunScope } from '../../fields/redactor.js';
 import { verifyContents } from '../../ring/contents.js';
 import type { SnapshotCause } from '../../snapshot/header.js';
 import { contentsOfRun } from '../../snapshot/run-snapshot.js';

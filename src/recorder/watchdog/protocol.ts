@@ -3,7 +3,7 @@ import type { MessagePort } from 'node:worker_threads';
 import type { Place } from '../../chain/encode.js';
 import type { Fields } from '../../chain/entry.js';
 import type { Block, ProcessFacts } from '../../chain/process.js';
-import type { RedactorOptions } from '../../redact/redactor.js';
+import type { RedactorOptions } from '../../fields/redactor.js';
 import type { BufferImage } from '../../ring/buffer.js';
 import type { Identity } from '../../ring/state.js';
 import type { SnapshotStore } from '../../snapshot/save.js';

@@ -2,7 +2,7 @@
 import { receiveMessageOnPort, workerData } from 'node:worker_threads';
 import type { Block, ProcessFacts } from '../../chain/process.js';
 import { messageOf, quietly, systemCode } from '../../errors.js';
-import { createRedactor } from '../../redact/redactor.js';
+import { createRedactor } from '../../fields/redactor.js';
 import { DEFAULT_CAPACITY, emptyImage, RingBuffer } from '../../ring/buffer.js';
 import { type Contents, contentsOf } from '../../ring/contents.js';
 import { nodeDisk } from '../../ring/node-disk.js';

@@ -2,7 +2,7 @@
 import { MAX_FRAME_BYTES } from '../chain/encode.js';
 import type { Fields, Json, JsonText } from '../chain/entry.js';
 import { canonicalJson, quote } from '../chain/json.js';
-import { countInNote, cut, cutNote, detach, MORE_KEYS } from './marks.js';
+import { countInNote, cut, cutNote, detach, MORE_KEYS } from '../redact/marks.js';
 
 const TEXTS = ['tool', 'code', 'id', 'agent', 'note', 'error', 'stack'] as const;
 const VALUES = ['args', 'meta', 'result', 'model'] as const;
