@@ -20,8 +20,9 @@ export class Tagged {
 /** Says what a function, an error, an instance or the like is. A getter is given as `undefined`. */
 export type Describe = (value: unknown) => { tag: string; data: unknown };
 
-interface Key extends Naming {
+interface Key {
   shown: string;
+  naming: Naming;
 }
 
 const MAX_DEPTH = 200;
@@ -133,7 +134,8 @@ export class MaskedCopier extends Walker<unknown> {
     if (!isOfClass(list, Array) || hasNamedKey(list)) return this.described(list, verdict);
     const copy = this.keep<unknown[]>(list, verdict, []);
     this.spend(list.length);
-    const items = Array.from({ length: list.length }, (_, i) => ownField(list, i));
+    const items: unknown[] = [];
+    for (let i = 0; i < list.length; i++) items.push(ownField(list, i));
     if (isStreamed(items)) maskPieces(items, true, this);
     else if (items.length > 1 && items.every(types.isUint8Array)) this.maskChunks(items);
     const visit = this.itemVisitor(items, items.length, verdict, program);
@@ -223,12 +225,13 @@ export class MaskedCopier extends Walker<unknown> {
 
   private key(name: string): Key {
     let key = this.keys.get(name);
-    if (!key) this.keys.set(name, (key = { shown: this.text(name, 'plain'), ...namingOf(name, this.masker.scanner) }));
+    if (!key)
+      this.keys.set(name, (key = { shown: this.text(name, 'plain'), naming: namingOf(name, this.masker.scanner) }));
     return key;
   }
 
   private named(holder: object, name: string, outer: Verdict): unknown {
-    return this.field(holder, this.key(name), this.replacementOf(holder, name) ?? ownField(holder, name), outer);
+    return this.field(holder, this.key(name).naming, this.replacementOf(holder, name) ?? ownField(holder, name), outer);
   }
 
   private bytes(value: ArrayBufferView | ArrayBuffer, verdict: Verdict): unknown {
