@@ -26,7 +26,8 @@ const LAYERS = [
 const WITHOUT_IO = ['chain', 'outcome', 'redact', 'fields', 'postmortem', 'receipt'];
 
 function importRules(layer, position) {
-  const later = [...LAYERS.slice(position + 1), 'index\\.js'];
+  // These two are one layer: a line says what failed, and a failure is stored in a line.
+  const later = [...LAYERS.slice(Math.max(position, LAYERS.indexOf('outcome')) + 1), 'index\\.js'];
   const patterns = [
     { regex: `^(\\.\\./)+(${later.join('|')})(/|$)`, message: `${layer} imports only earlier layers.` },
   ];

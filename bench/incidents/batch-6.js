@@ -176,7 +176,9 @@ export default [
     source: 'kirodotdev/KiroCrew#7659',
     async bot({ open, ready }) {
       const { recorder } = await open();
-      const approval = recorder.wrap('request_approval', (user) => (user === 9 ? forever() : sleep(100)));
+      const approval = recorder.wrap('request_approval', (user) => (user === 9 ? forever() : sleep(100)), {
+        role: 'wait',
+      });
       void staggered(14, 50, (user) => recorder.run(`chat-${user}`, () => approval(user)));
       keepAlive();
       ready();

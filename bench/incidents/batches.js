@@ -17,3 +17,15 @@ import fifth from './batch-5.js';
 import sixth from './batch-6.js';
 
 export const BATCHES = { 1: first, 2: second, 3: third, 4: fourth, 5: fifth, 6: sixth };
+
+/** The flags that choose some incidents, for `parseArgs`. */
+export const CHOICE = { batch: { type: 'string', multiple: true }, name: { type: 'string', default: '' } };
+
+export function chosenIncidents({ batch: batches, name = '' } = {}) {
+  const chosen = Object.entries(BATCHES)
+    .filter(([batch]) => batches?.includes(batch) ?? true)
+    .flatMap(([batch, incidents]) => incidents.map((incident, index) => ({ batch, index, incident })))
+    .filter(({ incident }) => incident.name.includes(name));
+  if (chosen.length === 0) throw new Error('No incident has that batch and name.');
+  return chosen;
+}

@@ -1,54 +1,24 @@
-// Runs real failing and healthy bots, and scores what `blackbox report` says of each.
-// Usage: node bench/incidents/main.js [--batch 2] [--name <part of a name>] [--jobs 4] [--verbose]
+// Grades the report on the stored trails of real failing and healthy bots.
+// Usage: npm run bench:incidents -- [--batch 2] [--name <part of a name>] [--verbose]
 import { parseArgs } from 'node:util';
-import PQueue from 'p-queue';
-import { BATCHES } from './batches.js';
-import { runIncident } from './run.js';
-import { GRADES, score } from './score.js';
+import { CHOICE, chosenIncidents } from './batches.js';
+import { grade, NOISES, totalsOf } from './grade.js';
 
-const { values: flags } = parseArgs({
-  options: {
-    batch: { type: 'string', multiple: true },
-    name: { type: 'string', default: '' },
-    jobs: { type: 'string', default: '4' },
-    verbose: { type: 'boolean' },
-  },
-});
+const { values: flags } = parseArgs({ options: { ...CHOICE, verbose: { type: 'boolean' } } });
 
-function print({ incident, report, stderr, grade, reasons }) {
-  console.log(`${grade.padEnd(10)} ${incident.name} (${incident.source})`);
-  if (grade === 'right' && !flags.verbose) return;
-  const said = report && [
-    `verdict: ${report.verdict?.text}`,
-    `root: ${JSON.stringify(report.root)}`,
-    `fix: ${report.fix}`,
-  ];
-  for (const line of [...reasons, ...(said ?? []), ...(flags.verbose ? [stderr] : [])])
-    console.log(`           ${line}`);
+function print({ incident, report, found, misleads, lacks }, noise) {
+  console.log(`${found.padEnd(6)} ${incident.name} (${incident.source})${noise ? `, with ${noise} inserted` : ''}`);
+  const said = [report.verdict.text, ...report.leads.map(({ text }) => `lead: ${text}`), `fix: ${report.fix}`];
+  const faults = [...misleads.map((what) => `MISLEADING: ${what}`), ...lacks.map((what) => `lacks: ${what}`)];
+  for (const line of [...faults, ...said]) console.log(`       ${line}`);
 }
 
-function totalOf(results) {
-  const counts = GRADES.map((grade) => `${results.filter((each) => each.grade === grade).length} ${grade}`);
-  return `${results.length} incidents, ${counts.join(', ')}`;
+const graded = NOISES.map((noise) => grade(chosenIncidents(flags), noise));
+const gistOf = ({ found, misleads, lacks }) => [found, ...misleads, ...lacks].join();
+for (const [level, results] of graded.entries()) {
+  for (const [index, result] of results.entries()) {
+    const before = level > 0 ? gistOf(graded[level - 1][index]) : !flags.verbose && 'root';
+    if (gistOf(result) !== before) print(result, NOISES[level]);
+  }
 }
-
-const chosen = Object.entries(BATCHES)
-  .filter(([batch]) => flags.batch?.includes(batch) ?? true)
-  .flatMap(([batch, incidents]) => incidents.map((incident, index) => ({ batch, index, incident })))
-  .filter(({ incident }) => incident.name.includes(flags.name));
-if (chosen.length === 0) throw new Error('No incident has that batch and name.');
-
-const results = await new PQueue({ concurrency: Number(flags.jobs) }).addAll(
-  chosen.map((item) => async () => {
-    const observed = await runIncident(item);
-    const result = { ...item, ...observed, ...score(item.incident, observed.report) };
-    print(result);
-    return result;
-  }),
-);
-
-console.log();
-for (const batch of new Set(chosen.map((each) => each.batch)))
-  console.log(`Batch ${batch}: ${totalOf(results.filter((each) => each.batch === batch))}`);
-console.log(`Healthy: ${totalOf(results.filter(({ incident }) => incident.name.startsWith('healthy')))}`);
-console.log(`All: ${totalOf(results)}`);
+console.table(Object.fromEntries(graded.map((results, level) => [`${NOISES[level]} inserted`, totalsOf(results)])));

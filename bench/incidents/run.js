@@ -1,11 +1,12 @@
-// Runs one incident's bot, does to it what its operator would, and asks for the report.
-import { execFile, spawn } from 'node:child_process';
+// Runs one incident's bot, does to it what its operator would, and picks the trail as `blackbox report` does.
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { pickIncident } from '../../src/incidents/pick.js';
 import { startServer } from './server.js';
 
 const BIN = fileURLToPath(new URL('../../dist/bin.cjs', import.meta.url));
@@ -45,14 +46,6 @@ async function operate(bot, steps) {
   if (typeof steps.at(-1) === 'string') await ended;
 }
 
-function reportOn(dir) {
-  return new Promise((resolve) => {
-    execFile(process.execPath, [BIN, 'report', dir, '--json'], (_, stdout) =>
-      resolve(stdout ? JSON.parse(stdout.trim().split('\n').at(-1)) : undefined),
-    );
-  });
-}
-
 export async function runIncident(item) {
   const { incident } = item;
   const home = await mkdtemp(join(tmpdir(), 'incident-'));
@@ -68,7 +61,7 @@ export async function runIncident(item) {
       await operate(bots.at(-1), incident.then);
     }
     if (isLate) throw new Error(`"${incident.name}" did not get to its end: ${bots.at(-1).stderr}`);
-    return { report: await reportOn(dir), stderr: bots.at(-1).stderr };
+    return { trail: (await pickIncident(dir)).trail, home, stderr: bots.at(-1).stderr };
   } finally {
     clearTimeout(limit);
     killAll();

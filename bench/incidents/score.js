@@ -2,10 +2,7 @@
 // `says` must match the verdict or the fix, and `neverAdvises` must not match the fix. Where the bug report
 // leaves room for two answers, the truth is a list, and the best grade counts.
 
-/** `silent`: it leaves something out, and says nothing false. `misleading`: it says something false. */
-export const GRADES = ['right', 'silent', 'misleading'];
-
-export const HEALTHY = { 'verdict.ok': true, blamed: false };
+export const HEALTHY = { 'verdict.ok': true };
 
 /** The truth of a failure. `root` holds what must be true of the report's root. */
 export function failure(root, more) {
@@ -18,36 +15,56 @@ function matches(wanted, found) {
   return wanted instanceof RegExp ? found !== undefined && wanted.test(found) : wanted === found;
 }
 
-function check(report, path, wanted) {
-  const blamed = Boolean(report.root && !report.root.recovered);
-  if (path === 'says') return matches(wanted, `${report.verdict?.text} ${report.fix}`) ? 'right' : 'silent';
-  if (path === 'neverAdvises') return matches(wanted, report.fix) ? 'misleading' : 'right';
-  if (path === 'blamed') return blamed === wanted ? 'right' : blamed ? 'misleading' : 'silent';
-  // A root that recovered is not offered as the cause.
-  const found = path.startsWith('root.') && !blamed ? undefined : valueAt(report, path);
-  if (matches(wanted, found)) return 'right';
-  const claimsNothing = found === undefined || found === null || (path === 'ending.how' && found === 'killed');
-  return claimsNothing ? 'silent' : 'misleading';
+const valueAt = (report, path) => path.split('.').reduce((value, key) => value?.[key], report);
+const isOfRoot = ([path]) => path.startsWith('root.') || path === 'run';
+
+/** What a lead's lines would be as a report's root. */
+function rootsOfLead({ lines }, report, trail) {
+  const remembered = trail.failingTools?.map((failing) => ({ ...failing, ok: false })) ?? [];
+  const open = report.inFlight.map(({ n }) => n);
+  return lines.flatMap((n) => {
+    const line = [...trail.entries, ...remembered, ...(trail.openCalls ?? [])].find((each) => each.n === n);
+    const code = open.includes(n) ? 'IN_FLIGHT' : line?.ok ? 'slow' : (line?.code ?? 'ERROR');
+    return line ? [{ root: { tool: line.tool, code, fault: line.fault }, run: line.run }] : [];
+  });
 }
 
-function valueAt(report, path) {
-  return path.split('.').reduce((value, key) => value?.[key], report);
-}
-
-function scoreAgainst(truth, report) {
-  const misses = Object.entries(truth)
-    .map(([path, wanted]) => ({ path, wanted, grade: check(report, path, wanted) }))
-    .filter(({ grade }) => grade !== 'right');
+function scoreAgainst(truth, report, trail) {
+  const { verdict, root, leads, fix } = report;
+  const { blamed, says, neverAdvises, 'verdict.ok': ok, ...paths } = truth;
+  const holds =
+    (holder) =>
+    ([path, wanted]) =>
+      matches(wanted, valueAt(holder, path));
+  const ofRoot = Object.entries(paths).filter(isOfRoot);
+  const isBlaming = verdict.ok !== true && Boolean(root && !root.recovered);
+  const hasVerdict = matches(ok, verdict.ok);
+  const isRoot = hasVerdict && (!blamed || isBlaming) && ofRoot.every(holds(report));
+  const leadRoots = blamed ? leads.slice(0, 2).flatMap((lead) => rootsOfLead(lead, report, trail)) : [];
+  // A root that is only the fact itself, with its cause left open, blames nothing.
+  const blamesCause = isBlaming && !/cause was not recorded/.test(verdict.text);
+  const isAbsent = ([path]) => valueAt(report, path) === undefined;
+  const isInnocent = blamesCause && (ok === true || !ofRoot.every((each) => holds(report)(each) || isAbsent(each)));
   return {
-    grade: GRADES.findLast((grade) => misses.some((miss) => miss.grade === grade)) ?? 'right',
-    reasons: misses.map(
-      ({ path, wanted }) => `${path}: wanted ${wanted}, got ${valueAt(report, path) ?? 'none of it'}`,
-    ),
+    found: isRoot ? 'root' : leadRoots.some((each) => ofRoot.every(holds(each))) ? 'lead' : 'missed',
+    misleads: [
+      !hasVerdict && verdict.ok !== null && `a wrong ok: ${verdict.ok}`,
+      isInnocent && 'an innocent root',
+      neverAdvises && matches(neverAdvises, fix) && 'harmful advice',
+    ].filter(Boolean),
+    lacks: [
+      ...Object.entries(paths).flatMap((each) => (isOfRoot(each) || holds(report)(each) ? [] : each[0])),
+      ...(says && !matches(says, `${verdict.text} ${fix}`) ? [String(says)] : []),
+    ],
   };
 }
 
-export function score({ truth }, report) {
-  if (!report) return { grade: 'silent', reasons: ['There is no report.'] };
-  const scores = [truth].flat().map((each) => scoreAgainst(each, report));
-  return scores.sort((a, b) => GRADES.indexOf(a.grade) - GRADES.indexOf(b.grade))[0];
+/**
+ * `found`: the expected answer is the `root`, one of the first two leads (`lead`), or `missed`. For a healthy bot the
+ * answer is a good verdict. `misleads` lists what the report says that is false, and `lacks` the details it leaves out.
+ */
+export function score({ truth }, report, trail) {
+  const badness = ({ found, misleads }) => 3 * misleads.length + ['root', 'lead', 'missed'].indexOf(found);
+  const scores = [truth].flat().map((each) => scoreAgainst(each, report, trail));
+  return scores.sort((a, b) => badness(a) - badness(b))[0];
 }

@@ -128,6 +128,14 @@ export const RECORDER_TOOL = 'blackbox';
 /** The `tool` of the guard line that holds the error of a run that threw. */
 export const RUN_TOOL = 'run';
 
+/** The `tool` of an imported log's lines that name none. */
+export const LOG_TOOL = 'log';
+
+/** One field of a line's arguments, whatever shape they have. */
+export function argument({ args }: Pick<Entry, 'args'>, name: string): unknown {
+  return (args as Record<string, unknown> | null | undefined)?.[name];
+}
+
 /** A failed call, a denial, a failed digest or a freeze. */
 export function isIncident(line: Pick<Entry, 'ok'>): boolean {
   return line.ok === false;

@@ -2,7 +2,7 @@ import { shorten } from '../printable.js';
 import { setBounded } from './call-index.js';
 import type { Entry } from './entry.js';
 
-type Outcome = Pick<Entry, 'tool' | 'ok' | 'code' | 'status' | 'fault' | 'error' | 'run'>;
+type Outcome = Pick<Entry, 'tool' | 'ok' | 'code' | 'status' | 'fault' | 'error' | 'run' | 'role'>;
 
 /** A tool whose latest calls all failed. The keys that it shares with a line are those of the first of the failures. */
 export interface FailingTool extends Omit<Outcome, 'ok'>, Pick<Entry, 'n' | 'at'> {
@@ -39,11 +39,11 @@ export class FailingTools {
     } else if (line.ok === false) this.#addFailure(line, n, at);
   }
 
-  #addFailure({ tool, code, status, fault, error, run }: Outcome, n: number, at: string): void {
+  #addFailure({ tool, code, status, fault, error, run, role }: Outcome, n: number, at: string): void {
     const known = this.#failing.get(tool);
     if (known) return void Object.assign(known, { failures: known.failures + 1, lastN: n, lastAt: at });
     setBounded(this.#failing, MAX_TRACKED, tool, {
-      ...{ tool, code, status, fault, run, n, at, failures: 1, lastN: n, lastAt: at },
+      ...{ tool, code, status, fault, run, role, n, at, failures: 1, lastN: n, lastAt: at },
       error: typeof error === 'string' ? shorten(error, MAX_ERROR_CHARS) : undefined,
       successes: this.#successes.get(tool)?.count ?? 0,
     });

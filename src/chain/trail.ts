@@ -70,3 +70,8 @@ export interface Trail extends ProcessFacts {
   run?: string;
   runFacts?: RunFacts;
 }
+
+/** What the watchdog saw, if it took this snapshot: `blocked`, `idle`, `tokens`, `stuck <tool>` or `silent <tool>`. */
+export function stallOf({ guard, reason }: Pick<Trail, 'guard' | 'reason'>): string | undefined {
+  return guard === 'watchdog' && /^(blocked$|idle$|tokens$|stuck |silent )/.test(reason) ? reason : undefined;
+}

@@ -21,6 +21,14 @@ export function jsonOption(description = 'print JSON'): Option {
   return new Option('--json', description);
 }
 
+export function runOption(): Option {
+  return new Option('--run <id>', 'only the run with this id');
+}
+
+export function ringOption(): Option {
+  return new Option('--ring', "read a folder's ring even if a snapshot would be chosen");
+}
+
 export function langOption(): Option {
   return new Option('--lang <lang>', 'the language to print in')
     .choices(LANGS)

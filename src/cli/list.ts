@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { shorten } from '../printable.js';
 import type { ListedSnapshot } from '../snapshot/list.js';
 import { folderArgument, jsonOption, requireRecorderFolder } from './arguments.js';
-import { snapshotsWithSlots } from '../incidents/choose.js';
+import { snapshotsWithSlots } from '../incidents/list.js';
 import { print, printJson, table, tell } from './output.js';
 
 const MAX_CELL_CHARS = 40;

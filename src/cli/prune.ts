@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { nodeDisk } from '../ring/node-disk.js';
 import { chooseToPrune, DEFAULT_MAX_SNAPSHOTS } from '../snapshot/prune.js';
 import { folderArgument, jsonOption, requireRecorderFolder, wholeNumber } from './arguments.js';
-import { snapshotsWithSlots } from '../incidents/choose.js';
+import { snapshotsWithSlots } from '../incidents/list.js';
 import { plural, print, printJson, tell } from './output.js';
 
 interface Flags {

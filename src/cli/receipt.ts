@@ -5,8 +5,8 @@ import { BlackboxError, messageOf } from '../errors.js';
 import { linesOfMatch } from '../receipt/match.js';
 import { verifyReceipt } from '../receipt/read.js';
 import { toReceipt } from '../receipt/write.js';
-import { jsonOption, pathArgument } from './arguments.js';
-import { chooseTrail } from '../incidents/choose.js';
+import { jsonOption, pathArgument, ringOption } from './arguments.js';
+import { chooseTrail } from './choose.js';
 import { EXIT_CHECK_FAILED, print, printJson, tell } from './output.js';
 import { countEntries, isReceiptFile, readReceiptFile, shortHead } from './receipt-file.js';
 import { replaceFile } from './replace-file.js';
@@ -46,7 +46,7 @@ function append(file: string, trail: Trail, { match, json }: Flags): void {
 }
 
 async function receipt(path: string, flags: Flags): Promise<void> {
-  const { trail } = await chooseTrail(path, flags.ring);
+  const { trail } = await chooseTrail(path, flags);
   if (!trail.chain.ok) tell(`The trail's chain is broken at ${trail.chain.brokenAt}, and each entry says so.`);
   if (flags.match && linesOfMatch(trail.entries, flags.match).length === 0) tell(`No line is of match ${flags.match}.`);
   if (flags.append !== undefined) return append(flags.append, trail, flags);
@@ -61,7 +61,7 @@ export function addReceipt(program: Command): void {
     .command('receipt')
     .description('print failed calls and digest checks as Proof-of-Play Receipt entries')
     .addArgument(pathArgument())
-    .option('--ring', "read a folder's ring even if a snapshot would be chosen")
+    .addOption(ringOption())
     .option('--match <id>', 'only the lines of this match')
     .option('--append <receipt>', 'verify this receipt, and add the entries that it lacks')
     .addOption(jsonOption('with --append, print the result as JSON'))

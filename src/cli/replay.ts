@@ -2,23 +2,22 @@ import type { Command } from 'commander';
 import { BlackboxError, messageOf } from '../errors.js';
 import { replayPage } from '../replay/html.js';
 import type { Lang } from '../replay/labels.js';
-import { viewSource, type ViewSource } from '../replay/source.js';
+import { viewSource } from '../replay/source.js';
 import { runFullScreen } from '../replay/terminal/full-screen.js';
 import { plainText } from '../replay/terminal/plain.js';
 import { Viewer } from '../replay/terminal/viewer.js';
 import { buildView, DEFAULT_BEFORE, MAX_BEFORE } from '../replay/view-model.js';
 import { slotFolders } from '../ring/folder.js';
 import { FILE_MODE, nodeDisk } from '../ring/node-disk.js';
-import { listSnapshots } from '../snapshot/list.js';
-import { jsonOption, langOption, pathArgument, wholeNumber } from './arguments.js';
-import { loadLatest } from '../incidents/choose.js';
+import { jsonOption, langOption, pathArgument, ringOption, runOption, wholeNumber } from './arguments.js';
+import { chooseTrail } from './choose.js';
 import { print, printJson, tell, wantsColor } from './output.js';
-import { loadRun, runOption } from './select-run.js';
 import { replaceFile } from './replace-file.js';
 
 interface Flags {
   before: number;
   lang: Lang;
+  ring?: boolean;
   run?: string;
   html?: string;
   json?: boolean;
@@ -42,19 +41,11 @@ function writePage(file: string, page: string): void {
   }
 }
 
-/** A folder means its ring, which shows nothing of its slots, or of trouble that has left it. */
-function tellOfOthers(dir: string, { narration }: ViewSource): void {
-  for (const slot of slotFolders(nodeDisk, dir)) tell(`Not shown: the slot ${slot}.`);
-  if (narration.verdict.ok === false) return;
-  const saved = listSnapshots(nodeDisk, dir).findLast(({ header }) => header?.trigger && header.trigger !== 'manual');
-  if (saved) tell(`This is the ring. For the earlier "${saved.header!.reason}", replay ${saved.path}`);
-}
-
-async function replay(path: string, { run, html, json, before, lang }: Flags): Promise<void> {
+async function replay(path: string, { ring, run, html, json, before, lang }: Flags): Promise<void> {
   if (html !== undefined) refuseToReplace(html);
-  const trail = run === undefined ? await loadLatest(path) : (await loadRun(path, run)).trail;
+  const { trail, place } = await chooseTrail(path, { ring, run });
   const source = viewSource(trail, { lang });
-  if (trail.writer && run === undefined) tellOfOthers(path, source);
+  for (const slot of place ? slotFolders(nodeDisk, path) : []) tell(`Not shown: the slot ${slot}.`);
   if (html !== undefined) {
     writePage(html, replayPage(source, { before }));
     return json ? printJson({ path: html }) : print(html);
@@ -77,7 +68,8 @@ export function addReplay(program: Command): void {
       wholeNumber(1, MAX_BEFORE),
       DEFAULT_BEFORE,
     )
-    .addOption(runOption())
+    .addOption(ringOption())
+    .addOption(runOption().conflicts('ring'))
     .option('--html <file>', 'write one self-contained page instead')
     .addOption(langOption())
     .addOption(jsonOption('print the view as JSON'))

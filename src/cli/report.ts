@@ -1,18 +1,19 @@
 import { type Command, Option } from 'commander';
-import { analyze, type AnalyzeOptions } from '../postmortem/analyze.js';
+import { withUsedSlots } from '../incidents/list.js';
+import type { Picked } from '../incidents/pick.js';
+import type { AnalyzeOptions } from '../postmortem/analyze.js';
 import { explainReport } from '../postmortem/explain.js';
-import { narrate } from '../postmortem/narrate.js';
+import { narrate, verdictWithLeads } from '../postmortem/narrate.js';
 import { formatReport } from '../postmortem/report.js';
-import type { Lang } from '../postmortem/words.js';
+import type { Lang } from '../postmortem/words/index.js';
 import { printable } from '../printable.js';
 import { incidentMarkdown } from '../replay/markdown.js';
 import { canBeRerun } from '../rerun/answerable.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { typeOfPath } from '../snapshot/load.js';
-import { jsonOption, langOption, parseFile, pathArgument } from './arguments.js';
-import { type Chosen, chooseTrail, withUsedSlots } from '../incidents/choose.js';
+import { jsonOption, langOption, parseFile, pathArgument, ringOption, runOption } from './arguments.js';
+import { chooseTrail } from './choose.js';
 import { print, printJson } from './output.js';
-import { loadRun, runOption } from './select-run.js';
 
 const RERUN_ENTRY = 'black-box-recorder/rerun';
 
@@ -26,12 +27,12 @@ interface Flags {
   lang: Lang;
 }
 
-function rerunHint({ path, trail }: Chosen): string | undefined {
+function rerunHint({ path, trail }: Picked): string | undefined {
   if (!canBeRerun(path, trail)) return undefined;
   return `await rerun(${JSON.stringify(path)}, handler)`;
 }
 
-function printReport(chosen: Chosen, { json, markdown, explain, lang }: Flags, options: AnalyzeOptions): void {
+function printReport(chosen: Picked, { json, markdown, explain, lang }: Flags, options: AnalyzeOptions): void {
   const { path, trail } = chosen;
   const rerun = rerunHint(chosen);
   if (markdown) {
@@ -42,10 +43,10 @@ function printReport(chosen: Chosen, { json, markdown, explain, lang }: Flags, o
       ...(rerun ? ['', 'To rerun it:', ...code] : []),
     ]);
   }
-  const analysis = analyze(trail, options);
+  const { analysis, ...narration } = narrate(trail, lang, options);
   if (json) return printJson({ ...analysis, path, rerun });
   // Programs read the four lines through a pipe, so only a person gets the verdict above them.
-  if (process.stdout.isTTY) print([narrate(trail, lang).verdict.text, '']);
+  if (process.stdout.isTTY) print([...verdictWithLeads(narration, lang), '']);
   print(
     `${formatReport(analysis)}${rerun ? `; to make it happen again: ${printable(rerun)} from ${RERUN_ENTRY}` : ''}`.split(
       '\n',
@@ -58,7 +59,7 @@ async function report(path: string, flags: Flags): Promise<void> {
   const fixes = flags.fixes === undefined ? undefined : parseFile(flags.fixes, 'JSON', JSON.parse);
   const sources = flags.run !== undefined || typeOfPath(nodeDisk, path) === 'file' ? [path] : await withUsedSlots(path);
   for (const source of sources) {
-    const chosen = await (flags.run === undefined ? chooseTrail(source, flags.ring) : loadRun(source, flags.run));
+    const chosen = await chooseTrail(source, flags);
     if (flags.markdown && source !== sources[0]) print('');
     printReport(chosen, flags, { fixes });
   }
@@ -69,7 +70,7 @@ export function addReport(program: Command): void {
     .command('report')
     .description('say what went wrong, what the bot did next, and what to change')
     .addArgument(pathArgument())
-    .option('--ring', "read a folder's ring even if a snapshot would be chosen")
+    .addOption(ringOption())
     .addOption(runOption().conflicts('ring'))
     .option('--explain', 'add the rule and the lines behind each conclusion')
     .option('--fixes <file>', 'a JSON object from your own codes to their fix lines')

@@ -7,11 +7,12 @@ import { shorten } from '../printable.js';
 import { labelsOf, tokensText } from '../replay/labels.js';
 import { tokensOf } from '../replay/tokens.js';
 import { runLossSentences } from '../replay/verdict.js';
-import { load } from '../snapshot/load.js';
-import { jsonOption, pathArgument, requireFolder, wholeNumber } from './arguments.js';
-import { loadLatest } from '../incidents/choose.js';
+import { nodeDisk } from '../ring/node-disk.js';
+import { load, typeOfPath } from '../snapshot/load.js';
+import { jsonOption, pathArgument, requireFolder, wholeNumber, requireRecorderFolder, runOption } from './arguments.js';
+import { loadLatest, tellUnreadable } from './choose.js';
 import { plural, print, table, tell } from './output.js';
-import { findRun, runOption, storedIds } from './select-run.js';
+import { findRun, storedIds } from '../incidents/runs.js';
 import { describeBreak } from './verify.js';
 
 interface Flags {
@@ -84,8 +85,9 @@ async function show(path: string, flags: Flags): Promise<void> {
   if (flags.follow) requireFolder(path);
   // A run that is followed may be yet to come, so only the ring is searched for it.
   const isSearched = run !== undefined && !flags.follow;
+  if (isSearched && typeOfPath(nodeDisk, path) === 'folder') requireRecorderFolder(path);
   const trails = isSearched
-    ? (await findRun(path, run)).map(({ trail }) => trail)
+    ? (await findRun(path, run, tellUnreadable)).map(({ trail }) => trail)
     : [await (flags.follow ? load : loadLatest)(path)];
   const gaps = trails.flatMap((trail) => [
     ...trail.chain.breaks.map((broken) => `chain broken: ${describeBreak(broken, trail)}`),

@@ -6,7 +6,9 @@ import { sessionFolder, sessionsRoot } from '../claude-code/sessions/folders.js'
 import { listSessions, ofProject } from '../claude-code/sessions/list.js';
 import { problemIn, problemOf } from '../claude-code/sessions/problems.js';
 import { sessionStatus } from '../claude-code/sessions/status.js';
-import { isBadEnding } from '../postmortem/ending.js';
+import { isBadEnding } from '../chain/ending.js';
+import { withUsedSlots } from '../incidents/list.js';
+import { isFrozen } from '../incidents/live-ring.js';
 import type { Lang } from '../replay/labels.js';
 import { statusLine, type StatusView } from '../replay/status-line.js';
 import { hasRing, slotFolders } from '../ring/folder.js';
@@ -15,7 +17,6 @@ import { readRing } from '../ring/read.js';
 import type { Identity } from '../ring/state.js';
 import { requireRing } from '../snapshot/load.js';
 import { folderArgument, jsonOption, langOption, requireFolder } from './arguments.js';
-import { isFrozen, withUsedSlots } from '../incidents/choose.js';
 import { EXIT_CHECK_FAILED, printJson, wantsColor } from './output.js';
 
 interface Flags {

@@ -1,7 +1,7 @@
 import type { Fault } from '../chain/entry.js';
 import type { Trail } from '../chain/trail.js';
 import { analyze } from '../postmortem/analyze.js';
-import { incidentTimeOf } from '../postmortem/history.js';
+import { incidentTimeOf } from '../chain/time.js';
 import { sumTokens, type Tokens, tokensOf } from '../replay/tokens.js';
 
 /** The snapshots of a fleet that have one root. `tool` and `code` are `null` for those that have none. */

@@ -2,15 +2,14 @@ import { basename, dirname, resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Trail } from '../chain/trail.js';
 import { BlackboxError, messageOf } from '../errors.js';
+import { snapshotsBelow } from '../incidents/list.js';
 import { shorten } from '../printable.js';
-import { RING_FILES, SNAPSHOTS_FOLDER } from '../ring/folder.js';
+import { SNAPSHOTS_FOLDER } from '../ring/folder.js';
 import { nodeDisk } from '../ring/node-disk.js';
-import { isSnapshotName } from '../snapshot/list.js';
 import { readSnapshot } from '../snapshot/read.js';
 import { jsonOption, requireFolder } from './arguments.js';
 import { plural, print, printJson, table, tell } from './output.js';
 import { type Group, Summary } from './summary-groups.js';
-import { filesBelow } from './walk.js';
 
 const HEADINGS = ['tool', 'code', 'count', 'recovered', 'bots', 'first', 'last'];
 /** Each of these columns is there only if some group has a value for it. */
@@ -75,9 +74,7 @@ function summarize(folder: string, flags: { json?: boolean }): void {
     tell(`Skipped: ${error instanceof BlackboxError ? error.message : `${path} cannot be read: ${messageOf(error)}.`}`);
   }
 
-  for (const path of filesBelow(folder, skip)) {
-    const name = basename(path);
-    if (!isSnapshotName(name) || RING_FILES.some((ring) => ring === name)) continue;
+  for (const path of snapshotsBelow(folder, skip)) {
     try {
       const { trail } = readSnapshot(nodeDisk, path);
       summary.add(trail, path, botOf(path, trail));

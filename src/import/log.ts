@@ -8,7 +8,6 @@ import { mergeByTime } from './merge.js';
 import { type Numbered, numberRows } from './order.js';
 import { eventsOfSpans, type Span } from './otlp.js';
 import { type LogRecord, readRecords } from './records.js';
-import { markSuccesses } from './recovery.js';
 import { readRow, type Row } from './rows.js';
 import { type ImportedEvent, importEvents } from './snapshot.js';
 import { Starts } from './starts.js';
@@ -161,7 +160,6 @@ export async function importLog(files: string[], dir: string, utcOffsetMs?: numb
       )
     : numberLoggerRows(selected, warnings);
   const rows = sequences.flat().map(({ row }) => row);
-  markSuccesses(rows);
   let events: Iterable<ImportedEvent> = eventsOf(sequences, clockOf(rows, utcOffsetMs, warnings), warnings);
   if (spans.length > 0) {
     const unnumbered = Array.from(events, (event) => Object.assign(event, { n: undefined }));

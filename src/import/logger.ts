@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { isObject } from '../chain/json.js';
 import { systemCodeIn } from '../outcome/system-codes.js';
 import { codeInText } from '../outcome/text.js';
-import { LOG_TOOL } from '../postmortem/findings/logged-error.js';
+import { LOG_TOOL } from '../chain/entry.js';
 import { type LogFields, readFields } from './fields.js';
 import { asText, type JsonObject, Keys } from './json.js';
 import { type Level, levelOf } from './levels.js';
@@ -87,7 +87,7 @@ function failureOf(line: JsonObject, error: JsonObject | undefined, message = ''
   };
 }
 
-/** Sets `ok` only for a failure, or where the line states it. `recovery.ts` judges the other lines. */
+/** Sets `ok` only for a failure, or where the line states it. A line that tells of no call is a note. */
 export function readLoggerLine(object: JsonObject, level: Level): { fields: LogFields; unread: string[] } {
   const given = argumentsOf(object);
   const line: JsonObject = Object.assign(
@@ -130,6 +130,8 @@ export function readLoggerLine(object: JsonObject, level: Level): { fields: LogF
     // Left in their fields, these would make the line a failure.
     fields.meta = { ...fields.meta, code: fields.code, error };
     fields.code = fields.error = undefined;
+    if (level === 'info' && (fields.phase === 'end' || fields.of !== undefined)) fields.ok = true;
+    else fields.kind = 'guard';
   }
   if (fields.of === undefined) fields.tool ??= LOG_TOOL;
   return { fields, unread };

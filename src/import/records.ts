@@ -8,9 +8,12 @@ import { isOtlp, logRecordsIn, spansIn } from './otlp.js';
 import { type Paragraph, Paragraphs, untangled } from './plain-text.js';
 import { type Printed, readPrinted } from './printed.js';
 import { soundsLikeError } from './stacks.js';
-import { MAX_RECORDS, MAX_RECORD_CHARS } from './tail.js';
 import { bestTime, type Time, utcMs } from './time.js';
 import { NOT_JSON, type Origin, Warnings } from './warnings.js';
+
+/** How much of a log's end a snapshot holds. */
+export const MAX_RECORDS = 100_000;
+export const MAX_RECORD_CHARS = 32 * 2 ** 20;
 
 export interface LogRecord extends Origin {
   /** `call`: the recorder's own keys. `logger`: a JSON logger's. `text`: plain text with a level or a stack. `bare`: other text with a time. */

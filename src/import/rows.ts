@@ -1,7 +1,6 @@
 // Records to rows: the same lines, in the recorder's own fields.
 import { type LogFields, readFields, statesOutcome } from './fields.js';
 import { type JsonObject, parseJson } from './json.js';
-import type { Level } from './levels.js';
 import { readLoggerLine } from './logger.js';
 import type { LogRecord } from './records.js';
 import type { Origin, Warnings } from './warnings.js';
@@ -9,10 +8,6 @@ import type { Origin, Warnings } from './warnings.js';
 export interface Row extends Origin {
   text: string;
   fields: LogFields;
-  /** Absent on a line that has the recorder's own keys and no level. */
-  level?: Level;
-  /** The service or process that printed it. */
-  source?: string;
 }
 
 /** `undefined` if the record was left out. */
@@ -30,5 +25,5 @@ export function readRow(record: LogRecord, warnings: Warnings): Row | void {
   }
   fields.at = level ? at : (fields.at ?? (unread.includes('at') ? undefined : at));
   if (source !== undefined) fields.meta = { source, ...fields.meta };
-  return { file, line, text, fields, level, source };
+  return { file, line, text, fields };
 }

@@ -1,8 +1,6 @@
 // Keeps the end of a log of any size, since a report reads a whole snapshot into memory.
-import type { LogRecord } from './records.js';
+import { type LogRecord, MAX_RECORD_CHARS, MAX_RECORDS } from './records.js';
 
-export const MAX_RECORDS = 100_000;
-export const MAX_RECORD_CHARS = 32 * 2 ** 20;
 /** Enough to show that the log went on after an error. */
 const LINES_AFTER_ERROR = 30;
 const MAX_EARLIER_RECORDS = 10_000;

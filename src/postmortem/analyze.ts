@@ -2,12 +2,12 @@ import type { OpenCall } from '../chain/entry.js';
 import type { Ending } from '../chain/process.js';
 import type { Chain, ImportNote, Trail } from '../chain/trail.js';
 import { badOption } from '../errors.js';
-import { diagnose } from './diagnose.js';
-import type { Root } from './finding.js';
-import { checkedFixes, fixOf } from './fix.js';
-import { type Verdict, verdictOf } from './narrate.js';
-import { keptSteps, thenLine } from './steps.js';
-import { stepsAfter } from './then.js';
+import { sentences } from './clauses.js';
+import { type Diagnosis, diagnose, watchedIn } from './diagnose.js';
+import type { Link, Root } from './fact.js';
+import { checkedFixes } from './fix.js';
+import { thenOf } from './then.js';
+import { en, type Phrases } from './words/en.js';
 
 /** Of a longer list, evidence holds the first and the last half of this many lines. */
 const MAX_EVIDENCE_LINES = 40;
@@ -15,6 +15,13 @@ const MAX_EVIDENCE_LINES = 40;
 export interface AnalyzeOptions {
   /** Your own codes, each with its fix line. They come before the built-in ones; `{tool}` is the tool's name. */
   fixes?: Record<string, string>;
+}
+
+export interface Verdict {
+  /** `false` if a fact stands, `true` if none does, and `null` if the trail cannot tell. */
+  ok: boolean | null;
+  /** What happened, its cause, and how the process ended, in plain sentences. */
+  text: string;
 }
 
 export interface Analysis {
@@ -29,8 +36,14 @@ export interface Analysis {
   ending?: Ending;
   /** The run that the trail or its root belongs to. */
   run?: string;
-  /** Where the trouble began. */
+  /** Where the cause begins, or else the fact itself. With no fact it is the latest streak of failures. */
   root: Root | null;
+  /** The recorded links from the root to the fact, or `null` if there is none. */
+  cause: Link[] | null;
+  /** What is wrong or odd but is tied to nothing, the likeliest first. */
+  leads: { text: string; lines: number[] }[];
+  /** The names of the sources that were on. */
+  watched: string[];
   /** What followed, in one short line, such as `retry x3 -> RATE_LIMITED x2 -> pacing RED`. */
   then: string;
   /** How often the root's fault came again after the root. */
@@ -44,38 +57,50 @@ export interface Analysis {
   imported?: ImportNote;
 }
 
-/** Finds where the trouble at the end of a trail began, what the bot did next, and which guard stopped it. */
+/** Says what happened at the end of a trail, its recorded cause, what the bot did next, and which guard stopped it. */
 export function analyze(trail: Trail, options: AnalyzeOptions = {}): Analysis {
   if (!Array.isArray(trail?.entries)) throw badOption('trail', 'what load() resolves to or trail() returns', trail);
-  const fixes = checkedFixes(options?.fixes);
-  const diagnosis = diagnose(trail);
-  const { history, rooted, freeze } = diagnosis;
-  const steps = stepsAfter(diagnosis);
-  const fix = fixOf(diagnosis, fixes);
-  const run = trail.run ?? rooted.run;
+  return analysisOf(trail, diagnose(trail, checkedFixes(options?.fixes)));
+}
+
+export function analysisOf(trail: Trail, diagnosis: Diagnosis): Analysis {
+  const { events, fact, rooted, freeze, fix } = diagnosis;
+  const then = thenOf(diagnosis);
+  const run = trail.run ?? fact?.run ?? rooted?.run;
   return {
     session: trail.session,
     reason: trail.reason,
     at: trail.at,
     lines: trail.entries.length,
     chain: trail.chain,
-    verdict: verdictOf(diagnosis, 'en'),
+    verdict: verdictOf(diagnosis, en),
     ...(trail.ending && { ending: trail.ending }),
     ...(run !== undefined && { run }),
-    root: rooted.root ?? null,
-    then: thenLine(steps),
-    repeats: rooted.repeats ?? 0,
-    inFlight: history.open.map(openCallOf),
+    root: rooted?.root ?? null,
+    cause: rooted?.links?.length ? rooted.links : null,
+    leads: leadsIn(diagnosis, en),
+    watched: watchedIn(trail),
+    then: then.text,
+    repeats: rooted?.repeats ?? 0,
+    inFlight: events.open.map(openCallOf),
     caughtBy: trail.guard ?? freeze?.tool ?? null,
-    fix: fix?.text.en ?? 'nothing to fix',
+    fix: fix?.text(en) ?? 'nothing to fix',
     evidence: {
-      root: evidence(rooted.lines),
-      then: evidence(keptSteps(steps).flatMap(({ lines }) => lines)),
+      root: evidence(rooted?.lines ?? []),
+      then: evidence(then.lines),
       caughtBy: freeze ? [freeze.n] : [],
       fix: evidence(fix?.lines ?? []),
     },
     ...(trail.imported && { imported: trail.imported }),
   };
+}
+
+export function verdictOf({ ok, what, ended }: Diagnosis, say: Phrases): Verdict {
+  return { ok, text: sentences(what, ended)(say) };
+}
+
+export function leadsIn({ leads }: Diagnosis, say: Phrases): Analysis['leads'] {
+  return leads.map(({ text, lines }) => ({ text: text(say), lines: evidence(lines) }));
 }
 
 function openCallOf({ n, at, tool, kind, args, id, agent }: OpenCall): OpenCall {

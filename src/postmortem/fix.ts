@@ -1,8 +1,7 @@
 import { badOption } from '../errors.js';
 import { printable } from '../printable.js';
-import type { Diagnosis } from './diagnose.js';
-import type { Fix, Root } from './finding.js';
-import { joined, nameOf } from './words.js';
+import type { Fix, Root } from './fact.js';
+import { nameOf } from './words/text.js';
 
 /** Users' own codes, each with its fix. */
 export type Fixes = Record<string, string>;
@@ -23,25 +22,18 @@ export function fill(advice: string, tool: string): string {
   return printable(advice).replaceAll('{tool}', () => nameOf(tool));
 }
 
-/** The best finding's fix, or the user's own for its code. Absent if there is nothing to change. */
-export function fixOf({ best, rooted }: Diagnosis, fixes: Fixes): Fix | undefined {
-  const fix = ownFix(fixes, best.root) ?? best.fix;
-  if (!fix) return undefined;
-  const { furtherFix } = best;
-  if (furtherFix) {
-    const basis = `${fix.basis}, and ${furtherFix.basis}`;
-    return { text: joined('; ', fix.text, furtherFix.text), lines: [...fix.lines, ...furtherFix.lines], basis };
-  }
-  if (!rooted.recovery) return fix;
-  const { en, ko } = fix.text;
-  const { text: over, lines } = rooted.recovery;
-  if (best !== rooted) return { ...fix, text: { en: `${en} (${over.en})`, ko: `${ko} (${over.ko})` } };
-  const text = { en: `${over.en}; if it comes back: ${en}`, ko: `${over.ko}. 다시 생기면: ${ko}` };
-  return { ...fix, text, lines: [...fix.lines, ...lines] };
+/** One fix that says both. */
+export function joinFixes(first: Fix, second: Fix | undefined): Fix {
+  if (!second) return first;
+  return {
+    text: (say) => `${first.text(say)}; ${second.text(say)}`,
+    lines: [...first.lines, ...second.lines],
+    basis: `${first.basis}, and ${second.basis}`,
+  };
 }
 
-function ownFix(fixes: Fixes, root: Root | undefined): Fix | undefined {
+/** The user's own fix for the root's code, if there is one. */
+export function ownFix(fixes: Fixes, root: Root | undefined): Fix | undefined {
   if (!root || !Object.hasOwn(fixes, root.code)) return undefined;
-  const text = fill(fixes[root.code]!, root.tool);
-  return { text: { en: text, ko: text }, lines: [root.n], basis: 'your own fix for the code' };
+  return { text: () => fill(fixes[root.code]!, root.tool), lines: [root.n], basis: 'your own fix for the code' };
 }

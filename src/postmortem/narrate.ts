@@ -1,21 +1,14 @@
 // A diagnosis in plain sentences, for a person who has never seen this tool.
-import type { Entry } from '../chain/entry.js';
 import type { Trail } from '../chain/trail.js';
-import { type Diagnosis, diagnose } from './diagnose.js';
-import { endingWords } from './ending.js';
-import type { Cited } from './finding.js';
-import { checkedFixes, fixOf } from './fix.js';
-import { duration, joined, type Lang, nameOf } from './words.js';
-
-export interface Verdict {
-  /** `true` if nothing is left wrong, `false` if something is, `null` if the trail cannot tell. */
-  ok: boolean | null;
-  /** One or two plain sentences. */
-  text: string;
-}
+import { type Analysis, analysisOf, type AnalyzeOptions, leadsIn, type Verdict, verdictOf } from './analyze.js';
+import { diagnose } from './diagnose.js';
+import { checkedFixes } from './fix.js';
+import { retriesIn } from './retries.js';
+import { type Lang, PHRASES } from './words/index.js';
+import { duration } from './words/text.js';
 
 export interface StoryPart {
-  /** What failed first, what the bot did next, or how it ended. */
+  /** What happened, what the bot did about it, or how it ended. */
   part: 'failed' | 'next' | 'ended';
   text: string;
   /** The `n` of the lines that it rests on. Some may have left the ring. */
@@ -24,26 +17,36 @@ export interface StoryPart {
 
 export interface Narration {
   verdict: Verdict;
-  /** In order. Empty if nothing went wrong. */
+  /** In order. Empty if no fact stands. */
   story: StoryPart[];
+  leads: Analysis['leads'];
   /** `null` if there is nothing to change. */
   fix: string | null;
 }
 
-const CUT_OFF = {
-  en: 'The end of the trail is missing, so it cannot tell how this ended.',
-  ko: '기록의 끝부분이 없어, 어떻게 끝났는지는 알 수 없습니다.',
-};
+/** The analysis of a trail, and the same in `lang` for a person. */
+export function narrate(trail: Trail, lang: Lang, { fixes }: AnalyzeOptions = {}): Narration & { analysis: Analysis } {
+  const [diagnosis, say] = [diagnose(trail, checkedFixes(fixes)), PHRASES[lang]];
+  const { events, fact, ended, fix } = diagnosis;
+  const story: StoryPart[] = fact ? [{ part: 'failed', text: fact.what(say), lines: fact.lines }] : [];
+  const retries = retriesIn(events, fact?.cause?.streak ?? []);
+  if (retries.length > 0) {
+    const text = say.retried(retries.length, retries.filter(({ ignored }) => ignored).length);
+    story.push({ part: 'next', text, lines: retries.map(({ call }) => call.n) });
+  }
+  if (fact && ended) story.push({ part: 'ended', text: ended(say), lines: [] });
+  return {
+    analysis: analysisOf(trail, diagnosis),
+    verdict: verdictOf(diagnosis, say),
+    story,
+    leads: leadsIn(diagnosis, say),
+    fix: fix ? asSentence(fix.text(say)) : null,
+  };
+}
 
-export function narrate(trail: Trail, lang: Lang, options: { fixes?: Record<string, string> } = {}): Narration {
-  const diagnosis = diagnose(trail);
-  const { best } = diagnosis;
-  const parts = { failed: { text: best.what, lines: best.lines }, next: best.next, ended: endOf(diagnosis) };
-  const story = Object.entries(best.rank === 'none' ? {} : parts).flatMap(([part, cited]) =>
-    cited ? [{ part: part as StoryPart['part'], text: cited.text[lang], lines: cited.lines }] : [],
-  );
-  const fix = fixOf(diagnosis, checkedFixes(options.fixes));
-  return { verdict: verdictOf(diagnosis, lang), story, fix: fix ? asSentence(fix.text[lang]) : null };
+/** The lines that a person reads first. */
+export function verdictWithLeads({ verdict, leads }: Pick<Narration, 'verdict' | 'leads'>, lang: Lang): string[] {
+  return [verdict.text, ...leads.map(({ text }) => PHRASES[lang].lead(text))];
 }
 
 /** The English fix is worded for the report's last line, which uses the names of a line's keys. */
@@ -52,28 +55,4 @@ function asSentence(fix: string): string {
     .replace(/\b(at|after) n (\d+)/g, '$1 line $2')
     .replace(/\bretry_after_ms \((\d+)\)/g, (_, ms: string) => duration(Number(ms)));
   return /[.!?]$/.test(plain) ? plain : `${plain}.`;
-}
-
-export function verdictOf(diagnosis: Diagnosis, lang: Lang): Verdict {
-  const { best, ok } = diagnosis;
-  return { ok, text: joined(' ', best.what, endOf(diagnosis)?.text)[lang] };
-}
-
-/** How the bot was stopped: in the finding's own words, by a guard, or with its process. */
-function endOf({ best, freeze, history, isCutOff }: Diagnosis): Cited | undefined {
-  if (best.ended === null) return undefined;
-  if (isCutOff) return { text: CUT_OFF, lines: [] };
-  if (best.ended) return best.ended;
-  if (freeze) return frozenBy(freeze);
-  const text = endingWords(history.trail);
-  return text && { text, lines: [] };
-}
-
-function frozenBy({ tool, note, n }: Entry): Cited {
-  const decision = note ? ` (${nameOf(note)})` : '';
-  const text = {
-    en: `The guard ${nameOf(tool)} then froze the bot${decision}.`,
-    ko: `그 뒤 ${nameOf(tool)} 가드가 봇을 동결했습니다${decision}.`,
-  };
-  return { text, lines: [n] };
 }

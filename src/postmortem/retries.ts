@@ -1,38 +1,37 @@
 import type { Call } from '../chain/calls.js';
 import type { Entry } from '../chain/entry.js';
-import type { Episode } from './episodes.js';
-import { elapsedMs, type History } from './history.js';
+import type { Events } from '../chain/events.js';
+import type { Result } from '../chain/streaks.js';
+import { elapsedMs } from '../chain/time.js';
+import { CLOCK_SLACK_MS } from './thresholds.js';
 
 /** A call of a failing tool, begun after a failure by the caller that met it. */
 export interface Retry {
   call: Call;
-  /** The latest failure before it. */
-  after: Entry;
+  /** Since the latest failure before it. */
   waitedMs?: number;
   /** The failure whose `retry_after_ms` had not passed, and how much of it had. */
   ignored?: { line: Entry; waitedMs: number };
 }
 
-export function retriesOf(history: Pick<History, 'calls'>, episode: Episode): Retry[] {
-  if (episode.kind !== 'call') return [];
-  const failures = episode.symptoms.filter(({ spike }) => !spike).map(({ line }) => line);
-  const untilN = episode.recovered ? Math.max(episode.recoveredBy?.n ?? 0, failures.at(-1)?.n ?? 0) : Infinity;
+/** The retries among `calls` of a streak's failures, up to its recovery. */
+export function retriesOf(calls: Call[], streak: Result[], recoveredBy: Entry | undefined): Retry[] {
+  const { line, agent, run } = streak[0]!;
+  const failures = streak.filter((result) => !result.line.ok && result.run === run).map((result) => result.line);
+  const untilN = recoveredBy ? Math.max(recoveredBy.n, failures.at(-1)?.n ?? 0) : Infinity;
   const retries: Retry[] = [];
   let passed = 0;
   let asked: Entry | undefined;
-  for (const call of history.calls) {
-    if (call.tool !== episode.tool || call.agent !== episode.agent || call.n > untilN) continue;
+  for (const call of calls) {
+    if (call.tool !== line.tool || call.agent !== agent || call.run !== run || call.n > untilN) continue;
     for (; passed < failures.length && failures[passed]!.n < call.n; passed++) {
       if (failures[passed]!.retry_after_ms !== null) asked = failures[passed];
     }
     const after = failures[passed - 1];
-    if (after) retries.push({ call, after, waitedMs: waitBefore(call, after), ignored: ignoredBy(call, asked) });
+    if (after) retries.push({ call, waitedMs: waitBefore(call, after), ignored: ignoredBy(call, asked) });
   }
   return retries;
 }
-
-// A timer can fire a millisecond early, and both times are rounded.
-const CLOCK_SLACK_MS = 2;
 
 function ignoredBy(call: Call, line: Entry | undefined): Retry['ignored'] {
   if (!line) return undefined;
@@ -45,4 +44,11 @@ function waitBefore(call: Call, failure: Entry): number | undefined {
   // A call with no start line was recorded when it ended, so the gap holds its latency too.
   const latencyMs = call.start ? 0 : (call.result?.ms ?? 0);
   return gapMs !== undefined && gapMs >= latencyMs ? Math.round(gapMs - latencyMs) : gapMs;
+}
+
+/** The retries of a streak of failed calls. A logged error is no call, so nothing retries it. */
+export function retriesIn(events: Events, streak: Result[]): Retry[] {
+  const last = streak.at(-1)?.line;
+  const whole = last && !events.isLogged(last) && events.streakAt(last);
+  return whole ? retriesOf(events.calls, streak, whole.recoveredBy) : [];
 }

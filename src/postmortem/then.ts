@@ -1,90 +1,158 @@
-// The report's `then` line: the finding's own steps, and those that any trail can have.
+// The report's `then` line: what came after the root, in order. It claims no cause.
 import { type Call, lostLines } from '../chain/calls.js';
 import type { Entry } from '../chain/entry.js';
+import type { Events } from '../chain/events.js';
+import type { Result } from '../chain/streaks.js';
+import { stallOf } from '../chain/trail.js';
+import { grouped } from '../grouped.js';
 import type { Diagnosis } from './diagnose.js';
-import type { Finding } from './finding.js';
-import { FAR_CALLS, type History, isDecision, stallOf } from './history.js';
-import { findLoop } from './loops.js';
-import { openCallsIn } from './open-calls.js';
-import { counted, type Item, MINOR, NOTABLE, type Step, step, VITAL } from './steps.js';
-import { isHeartbeat } from './tool-names.js';
-import { nameOf } from './words.js';
+import { openCallsOf } from './open-calls.js';
+import { codeOf } from './origin.js';
+import { retriesIn } from './retries.js';
+import { RECENT_CALLS } from './thresholds.js';
+import { nameOf } from './words/text.js';
 
-/** What came after the root, in order. With no root, what the trail ends with. */
-export function stepsAfter({ history: whole, rooted, freeze }: Diagnosis): Step[] {
-  const history = rooted.scope ?? whole;
-  const lines = linesInView(history, rooted);
-  const stall = stallOf(history.trail);
-  // Steps that begin on the same line keep this order.
-  const steps = [
-    ...(rooted.steps ?? []),
-    ...repetitionSteps(history, rooted, freeze),
-    ...duplicateSteps(history, rooted, lines),
-    ...decisionSteps(lines, freeze),
-    ...lossSteps(lines),
-    ...openCallSteps(history, rooted),
-    ...(stall ? [step(`watchdog ${nameOf(stall)}`, [], VITAL, Infinity)] : []),
+const MAX_STEPS = 8;
+/** When there are too many steps, the least important are left out. */
+const [MINOR, NOTABLE, VITAL] = [0, 1, 2];
+
+interface Step {
+  text: string;
+  /** The lines it rests on. */
+  lines: number[];
+  importance: number;
+  /** Its place in the order, if not that of its first line. */
+  n?: number;
+}
+
+type Rooted = NonNullable<Diagnosis['rooted']>;
+
+export function thenOf(diagnosis: Diagnosis): { text: string; lines: number[] } {
+  const placeOf = ({ n, lines }: Step): number => n ?? lines[0]!;
+  // Steps that begin on the same line keep the order in which they were made.
+  const steps = stepsOf(diagnosis).sort((a, b) => placeOf(a) - placeOf(b));
+  const byImportance = steps.toSorted((a, b) => b.importance - a.importance || placeOf(b) - placeOf(a));
+  const chosen = new Set(byImportance.slice(0, MAX_STEPS));
+  const kept = steps.filter((step) => chosen.has(step));
+  const text = kept.map((step) => step.text).join(' -> ') || 'nothing';
+  return {
+    text: kept.length < steps.length ? `${text} (and ${steps.length - kept.length} more)` : text,
+    lines: kept.flatMap(({ lines }) => lines),
+  };
+}
+
+function stepsOf({ events, fact, rooted, freeze }: Diagnosis): Step[] {
+  const lines = linesInView(events, rooted);
+  const stall = stallOf(events.trail);
+  const last = [fact?.lastStep, stall && `watchdog ${nameOf(stall)}`].flatMap((text) => text ?? []);
+  const losses = lines.filter((line) => lostLines(line) > 0);
+  const lost = losses.reduce((sum, line) => sum + lostLines(line), 0);
+  const lostText = `recorder lost ${lost} ${lost === 1 ? 'line' : 'lines'}`;
+  return [
+    ...(rooted ? [...retrySteps(events, rooted), ...failureSteps(events, rooted), ...recoverySteps(rooted)] : []),
+    ...counted(
+      lines.filter(({ duplicate }) => duplicate === true),
+      () => 'duplicate',
+    ),
+    ...decisionSteps(events, lines, freeze),
+    ...(lost > 0 ? [{ text: lostText, lines: losses.map(({ n }) => n), importance: NOTABLE }] : []),
+    ...openCallSteps(events, rooted),
+    ...last.map((text) => ({ text, lines: [], importance: VITAL, n: Number.MAX_SAFE_INTEGER })),
   ];
-  return steps.sort((a, b) => a.n - b.n);
 }
 
-/** The lines from the root on, without the quiet stretch between trouble that is over and the last calls. */
-function linesInView({ entries, calls, sessionN }: History, { root, recovery }: Finding): Entry[] {
-  const recentN = Math.max(calls.at(-FAR_CALLS)?.n ?? 0, sessionN);
-  if (!root) return entries.filter(({ n }) => n >= recentN);
-  return entries.filter(({ n }) => n >= root.n && (n <= (recovery?.n ?? Infinity) || n >= recentN));
+const isIn = ({ run }: Pick<Entry, 'run'>, rooted: Rooted | undefined): boolean =>
+  rooted?.run === undefined || run === rooted.run;
+
+/** The lines of the root's run from the root on, without the quiet stretch between a recovery and the last calls. */
+function linesInView({ trail, calls, sessionN }: Events, rooted: Rooted | undefined): Entry[] {
+  const recentN = Math.max(calls.at(-RECENT_CALLS)?.n ?? 0, sessionN);
+  const [fromN, untilN] = [rooted?.root?.n ?? recentN, rooted?.recoveredBy?.n ?? Infinity];
+  return trail.entries.filter(
+    (line) => line.n >= fromN && (line.n <= untilN || line.n >= recentN) && isIn(line, rooted),
+  );
 }
 
-/** Calls that repeat are most often polling, so they are told of only after a failure or before a freeze. */
-function repetitionSteps(history: History, { root, caller }: Finding, freeze: Entry | undefined): Step[] {
-  if (!caller && !freeze) return [];
-  // A heartbeat runs on a timer, so it is no reaction to the root.
-  const isReaction = (call: Call): boolean =>
-    call.agent === caller!.agent && (call.result ?? call).n >= root!.n && !isHeartbeat(call);
-  const loop = findLoop(history, caller ? history.calls.filter(isReaction) : history.calls);
-  // Retries have a step of their own.
-  if (!loop || (loop.tools.length === 1 && loop.calls.some(({ state }) => state === 'failed'))) return [];
-  const lines = loop.calls.map(({ n }) => n);
-  return [step(`loop ${loop.tools.map(nameOf).join('/')} x${loop.rounds}`, lines, VITAL)];
+/** One step for each distinct text, with its count. */
+function counted(lines: Entry[], textOf: (line: Entry) => string): Step[] {
+  return Array.from(grouped(lines, textOf), ([text, alike]) => ({
+    text: alike.length > 1 ? `${text} x${alike.length}` : text,
+    lines: alike.map(({ n }) => n),
+    importance: NOTABLE,
+  }));
 }
 
-function duplicateSteps(history: History, { caller }: Finding, lines: Entry[]): Step[] {
-  const isCallers = (line: Entry): boolean => !caller || (history.callEndedBy(line) ?? line).agent === caller.agent;
-  const items = lines
-    .filter((line) => line.duplicate === true && isCallers(line))
-    .map(({ n }): Item => ['duplicate', n]);
-  return counted(items, NOTABLE);
-}
-
-function decisionSteps(lines: Entry[], freeze: Entry | undefined): Step[] {
-  const items = lines
-    .filter(isDecision)
-    .map(({ tool, note, n }): Item => [note ? `${nameOf(tool)} ${nameOf(note)}` : nameOf(tool), n]);
-  return counted(items, MINOR).map((decision) => {
-    // A decision that was made several times stands where it was last made.
-    const n = decision.lines.at(-1)!;
-    return { ...decision, n, importance: n === freeze?.n ? VITAL : MINOR };
+function retrySteps(events: Events, { cause }: Rooted): Step[] {
+  const failures = cause?.results.filter(({ line }) => !line.ok) ?? [];
+  return [...grouped(failures, ({ operation }) => operation).values()].flatMap((streak: Result[]) => {
+    const retries = retriesIn(events, streak);
+    if (retries.length === 0) return [];
+    const { tool } = streak[0]!.line;
+    const early = retries.filter(({ ignored }) => ignored).length;
+    const what = tool === cause!.origin.tool ? 'retry' : `retry ${nameOf(tool)}`;
+    const text = `${what} x${retries.length}${early > 0 ? ` (${early} sooner than retry_after_ms)` : ''}`;
+    return [{ text, lines: retries.map(({ call }) => call.n), importance: VITAL }];
   });
 }
 
-function lossSteps(lines: Entry[]): Step[] {
-  const losses = lines.filter((line) => lostLines(line) > 0);
-  const lost = losses.reduce((sum, line) => sum + lostLines(line), 0);
-  const numbers = losses.map(({ n }) => n);
-  return lost > 0 ? [step(`recorder lost ${lost} ${lost === 1 ? 'line' : 'lines'}`, numbers, NOTABLE)] : [];
+/** The later lines of the cause, and after a fact the failures that never recovered. The root's tool goes unnamed. */
+function failureSteps(events: Events, rooted: Rooted): Step[] {
+  const { root, cause } = rooted;
+  const unrecovered = [...events.streaks, ...events.mismatches].flatMap((each) =>
+    each.recoveredBy ? [] : each.failures,
+  );
+  const others = root!.recovered ? [] : [...unrecovered.map(({ line }) => line), ...events.linesOf('run-error')];
+  const lines = new Set([
+    ...(cause?.results.map(({ line }) => line) ?? []),
+    ...others.filter((line) => isIn(line, rooted)),
+    ...(root!.recovered ? [] : events.linesOf('uncaught')),
+  ]);
+  const later = [...lines].filter(
+    (line) => line.n > root!.n || (line === cause?.origin && events.typeOf(line) === 'run-error'),
+  );
+  const steps = counted(
+    later.sort((a, b) => a.n - b.n),
+    (line) => {
+      const type = events.typeOf(line);
+      if (type === 'run-error') return 'run threw';
+      if (type === 'uncaught') return line.code === null ? line.tool : `${line.tool} ${nameOf(line.code)}`;
+      const isRootTool = cause && line.tool === root!.tool && type === events.typeOf(cause.origin);
+      return isRootTool ? nameOf(codeOf(line)) : `${nameOf(line.tool)} ${nameOf(codeOf(line))}`;
+    },
+  );
+  // What came first and what came last say the most.
+  for (const edge of [steps[0], steps.at(-1)]) if (edge) edge.importance = VITAL;
+  return steps;
+}
+
+function recoverySteps({ root, recoveredBy, cause }: Rooted): Step[] {
+  if (!root!.recovered) return [];
+  if (recoveredBy) return [{ text: `recovered at n ${recoveredBy.n}`, lines: [recoveredBy.n], importance: VITAL }];
+  return [{ text: 'recovered by moving on', lines: [], importance: VITAL, n: cause!.results.at(-1)!.line.n }];
+}
+
+function decisionSteps(events: Events, lines: Entry[], freeze: Entry | undefined): Step[] {
+  const decisions = lines.filter((line) => events.typeOf(line) === 'decision');
+  return counted(decisions, ({ tool, note }) => (note ? `${nameOf(tool)} ${nameOf(note)}` : nameOf(tool))).map(
+    (step) => {
+      // A decision that was made several times stands where it was last made.
+      const n = step.lines.at(-1)!;
+      return { ...step, n, importance: n === freeze?.n ? VITAL : MINOR };
+    },
+  );
 }
 
 /** The open call to mention when none is blamed. */
-export function bystanderIn(history: History): Call | undefined {
-  const open = new Set(history.open);
-  return openCallsIn(history.whole).find(({ call }) => open.has(call))?.call;
+export function unblamedCall(events: Events, rooted: Rooted | undefined): Call | undefined {
+  return rooted?.openCall ? undefined : openCallsOf(events).find(({ call }) => isIn(call, rooted))?.call;
 }
 
-function openCallSteps(history: History, { root, hungCall }: Finding): Step[] {
-  const call = hungCall ?? bystanderIn(history);
+function openCallSteps(events: Events, rooted: Rooted | undefined): Step[] {
+  const call = rooted?.openCall ?? unblamedCall(events, rooted);
   if (!call) return [];
-  const state = hungCall ? 'IN_FLIGHT' : 'open';
-  const what = hungCall && root?.n === call.n ? 'no result' : `${nameOf(call.tool)} ${state} at n ${call.n}`;
-  const others = history.open.length > 1 ? ` (${history.open.length - 1} more open)` : '';
-  return [step(what + others, [call.n], VITAL)];
+  const state = rooted?.openCall ? 'IN_FLIGHT' : 'open';
+  const what =
+    rooted?.openCall && rooted.root!.n === call.n ? 'no result' : `${nameOf(call.tool)} ${state} at n ${call.n}`;
+  const others = events.open.filter((open) => isIn(open, rooted)).length - 1;
+  return [{ text: what + (others > 0 ? ` (${others} more open)` : ''), lines: [call.n], importance: VITAL }];
 }

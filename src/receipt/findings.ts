@@ -1,11 +1,13 @@
 // What a trail has to tell a receipt.
 import { callerKey } from '../chain/call-index.js';
-import type { Call } from '../chain/calls.js';
-import { type Entry, isFreeze } from '../chain/entry.js';
+import { argument, type Entry, isFreeze } from '../chain/entry.js';
+import { Events, resultOf } from '../chain/events.js';
+import { firstOf, lastOf, type Streak } from '../chain/streaks.js';
 import type { Trail } from '../chain/trail.js';
-import { type Episode, episodesIn, firstSymptom } from '../postmortem/episodes.js';
-import { argument, FAR_CALLS, History, isDecision, isRecorderNote } from '../postmortem/history.js';
+import { grouped } from '../grouped.js';
+import { isLeftBehind, movedOnFrom } from '../postmortem/over.js';
 import { retriesOf, type Retry } from '../postmortem/retries.js';
+import { MOVED_ON_CALLS } from '../postmortem/thresholds.js';
 
 /** One line of the trail, as an entry cites it. */
 export interface Step extends Pick<Entry, 'n' | 'at' | 'xxh'> {
@@ -26,71 +28,66 @@ function stepOf({ n, at, xxh }: Entry, event: Step['event'], details?: object): 
 
 /** `recovery` and `bridge` findings, in the order they began. */
 export function findingsIn(trail: Trail): Finding[] {
-  const history = new History(trail);
-  const episodes = history.scopes
-    .flatMap(episodesIn)
-    .filter((episode) => (episode.kind === 'call' || episode.kind === 'crash') && failuresOf(episode).length > 0)
-    .sort((a, b) => firstSymptom(a).line.n - firstSymptom(b).line.n);
-  const decisions = decisionsAfter(history, episodes);
-  const retries = retriesIn(history, episodes);
-  const recoveries = episodes.map((episode) => recovery(episode, retries.get(episode)!, decisions.get(episode)!));
-  const bridges = history.entries.filter(isDigestCheck).map(bridge);
+  // A receipt cites lines, so failures that have left the ring have no place in it.
+  const events = new Events({ ...trail, failingTools: undefined });
+  const crashes = events.linesOf('uncaught').map((line): Streak => ({ failures: [resultOf(line)] }));
+  const streaks = [...events.streaks, ...crashes];
+  const decisions = decisionsAfter(events, streaks);
+  const retries = retriesIn(events);
+  const recoveries = streaks.map((each) => recovery(events, each, retries.get(each) ?? [], decisions.get(each)!));
+  const bridges = events.linesOf('check').filter(isDigestCheck).map(bridge);
   return [...recoveries, ...bridges].sort((a, b) => a.steps[0]!.n - b.steps[0]!.n);
 }
 
-function failuresOf({ symptoms }: Episode): Episode['symptoms'] {
-  return symptoms.filter(({ spike }) => !spike);
-}
-
-function recovery(episode: Episode, retries: Retry[], decisions: Entry[]): Finding {
-  const { tool, agent, recovered, recoveredBy } = episode;
-  const failures = failuresOf(episode);
+function recovery(events: Events, streak: Streak, retries: Retry[], decisions: Entry[]): Finding {
+  const { failures, recoveredBy } = streak;
   const steps = new Map<number, Step>();
   const add = (step: Step): unknown => steps.set(step.n, { ...steps.get(step.n), ...step });
   // A retry with no start line is its own failure or success too, and keeps its wait.
   for (const { call, waitedMs, ignored } of retries)
     add(stepOf((call.start ?? call.result)!, 'retry', { waited_ms: waitedMs, too_soon: ignored && true }));
-  for (const { line, code } of failures) {
-    const { args, error, retry_after_ms } = line;
-    add(stepOf(line, 'failure', { args, code, error, retry_after_ms: retry_after_ms ?? undefined }));
+  for (const { line } of failures) {
+    const { args, code, error, retry_after_ms } = line;
+    add(stepOf(line, 'failure', { args, code: code ?? 'ERROR', error, retry_after_ms: retry_after_ms ?? undefined }));
   }
   for (const line of decisions)
     add(stepOf(line, 'guard', { guard: line.tool, decision: line.note, freeze: isFreeze(line) }));
   if (recoveredBy) add(stepOf(recoveredBy, 'success', { duplicate: recoveredBy.duplicate ?? undefined }));
-  const outcome = recoveredBy ? 'recovered' : recovered ? 'left-behind' : 'unrecovered';
-  const facts = { tool, agent, code: failures[0]!.code, outcome };
+  const [first, last] = [firstOf(streak), lastOf(streak).line];
+  const isRetrying = (retries.at(-1)?.call.n ?? 0) > last.n;
+  const wentOn = !isRetrying && (isLeftBehind(events, last) || movedOnFrom(events, last.n));
+  const outcome = recoveredBy ? 'recovered' : wentOn ? 'left-behind' : 'unrecovered';
+  const facts = { tool: first.line.tool, agent: first.agent, code: first.line.code ?? 'ERROR', outcome };
   return { type: 'recovery', facts, steps: [...steps.values()].sort((a, b) => a.n - b.n) };
 }
 
-/** Gives each guard decision to the episode of the failure before it, unless that is over or far behind. */
-function decisionsAfter(history: History, episodes: Episode[]): Map<Episode, Entry[]> {
-  const decisions = new Map(episodes.map((episode) => [episode, [] as Entry[]]));
-  const byFailure = new Map(episodes.flatMap((episode) => failuresOf(episode).map(({ line }) => [line, episode])));
-  const failures: Entry[] = [];
-  const isOver = (failure: Entry, n: number): boolean =>
-    (byFailure.get(failure)!.recoveredBy?.n ?? Infinity) < n || history.callsBetween(failure, n) >= FAR_CALLS;
-  for (const line of history.entries) {
-    if (byFailure.has(line)) failures.push(line);
-    if (!isDecision(line)) continue;
-    while (failures.length > 0 && isOver(failures.at(-1)!, line.n)) failures.pop();
-    if (failures.length > 0) decisions.get(byFailure.get(failures.at(-1)!)!)!.push(line);
+/** Lists each guard decision with the streak of the latest failure before it that had not recovered, if that is recent. */
+function decisionsAfter(events: Events, streaks: Streak[]): Map<Streak, Entry[]> {
+  const decisions = new Map(streaks.map((streak) => [streak, [] as Entry[]]));
+  const byFailure = new Map(streaks.flatMap((streak) => streak.failures.map(({ line }) => [line, streak])));
+  const failures: { streak: Streak; calls: number }[] = [];
+  let calls = 0;
+  for (const line of events.trail.entries) {
+    const type = events.typeOf(line);
+    if (type === 'call' && line.ok !== null) calls++;
+    if (byFailure.has(line)) failures.push({ streak: byFailure.get(line)!, calls });
+    if (type !== 'decision') continue;
+    for (let last; (last = failures.at(-1)); failures.pop())
+      if ((last.streak.recoveredBy?.n ?? Infinity) > line.n && calls - last.calls < MOVED_ON_CALLS) break;
+    decisions.get(failures.at(-1)?.streak as Streak)?.push(line);
   }
   return decisions;
 }
 
-/** `retriesOf` reads every call it is given, so each episode gets only its caller's, up to that caller's next. */
-function retriesIn(history: History, episodes: Episode[]): Map<Episode, Retry[]> {
-  const byCaller = new Map<string, Call[]>();
-  for (const call of history.calls) {
-    if (!byCaller.has(callerKey(call))) byCaller.set(callerKey(call), []);
-    byCaller.get(callerKey(call))!.push(call);
-  }
-  const retries = new Map<Episode, Retry[]>();
-  for (const episode of episodes.toReversed()) {
-    const earlier = byCaller.get(callerKey(episode)) ?? [];
-    const failedN = failuresOf(episode)[0]!.line.n;
-    const calls = earlier.splice(earlier.findLastIndex(({ n }) => n <= failedN) + 1);
-    retries.set(episode, retriesOf({ calls }, episode));
+/** `retriesOf` reads every call it is given, so each streak gets only its caller's, up to that caller's next. */
+function retriesIn(events: Events): Map<Streak, Retry[]> {
+  const byCaller = grouped(events.calls, callerKey);
+  const retries = new Map<Streak, Retry[]>();
+  for (const streak of events.streaks.toReversed()) {
+    const { line, agent, run } = firstOf(streak);
+    const earlier = byCaller.get(callerKey({ tool: line.tool, agent, run })) ?? [];
+    const calls = earlier.splice(earlier.findLastIndex(({ n }) => n <= line.n) + 1);
+    retries.set(streak, retriesOf(calls, streak.failures, streak.recoveredBy));
   }
   return retries;
 }
@@ -103,7 +100,7 @@ function digestsOf(line: Entry): { before: unknown; after: unknown } {
 }
 
 function isDigestCheck(line: Entry): boolean {
-  if (line.kind !== 'guard' || line.ok === null || isDecision(line) || isRecorderNote(line)) return false;
+  if (line.ok === null) return false;
   return line.code === 'DIGEST_MISMATCH' || Object.values(digestsOf(line)).some((digest) => digest !== null);
 }
 

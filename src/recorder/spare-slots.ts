@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { quietly } from '../errors.js';
-import { isBadEnding } from '../postmortem/ending.js';
+import { isBadEnding } from '../chain/ending.js';
 import { uniqueName } from '../ring/disk.js';
 import { reasonOfDeath } from '../ring/ending.js';
 import { slotFolders, SNAPSHOTS_FOLDER } from '../ring/folder.js';

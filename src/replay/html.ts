@@ -42,11 +42,19 @@ function gapsHtml({ gaps }: Verdict, labels: Labels): string {
   return `<div id="gaps"><h2>${labels.gaps}</h2>${list(gaps.slice(0, MAX_OPEN_GAPS))}${rest.length > 0 ? more : ''}</div>`;
 }
 
+function linkTo(n: number | null, labels: Labels): string {
+  return n === null ? '' : ` <a href="#line-${Number(n)}">${escaped(fill(labels.line, { n }))}</a>`;
+}
+
+function leadsHtml({ leads }: Verdict, labels: Labels): string {
+  const items = leads.map(({ text, n }) => `<li>${escaped(text)}${linkTo(n, labels)}</li>`);
+  return items.length > 0 ? `<div id="leads"><h2>${labels.leads}</h2><ul>${items.join('')}</ul></div>` : '';
+}
+
 function storyHtml(verdict: Verdict, labels: Labels): string {
   const steps = storyBeyond(verdict).map(({ title, text, n, call }) => {
     const said = call !== undefined && verdict.text.includes(text) ? `<code>${escaped(call)}</code>` : escaped(text);
-    const link = n === null ? '' : ` <a href="#line-${Number(n)}">${escaped(fill(labels.line, { n }))}</a>`;
-    return `<li><h2>${title}</h2><p>${said}${link}</p></li>`;
+    return `<li><h2>${title}</h2><p>${said}${linkTo(n, labels)}</p></li>`;
   });
   return steps.length > 0 ? `<ol id="story">${steps.join('\n')}</ol>` : '';
 }
@@ -64,6 +72,7 @@ function verdictHtml(verdict: Verdict, labels: Labels): string {
 <div>${status && `<p class="status">${status}</p>`}${headlineHtml(verdict)}</div></div>
 ${gapsHtml(verdict, labels)}
 ${storyHtml(verdict, labels)}
+${leadsHtml(verdict, labels)}
 ${fix ? `<div id="fix"><h2>${labels.whatToChange}</h2><p>${escaped(fix)}</p></div>` : ''}
 ${stacks.map(({ title, lines }) => `<div class="stack"><h2>${title}</h2>${codeBlock(lines)}</div>`).join('\n')}
 </section>`;

@@ -1,4 +1,4 @@
-import { type Lang, LANGS } from '../postmortem/words.js';
+import { type Lang, LANGS } from '../postmortem/words/index.js';
 import type { Tokens } from './tokens.js';
 
 export { type Lang, LANGS };
@@ -22,12 +22,13 @@ const TABLE = {
 
   verdict: ['Verdict', '판정'],
   verdictBad: ['Something went wrong', '문제가 발생했습니다'],
-  verdictRecovered: ['The bot recovered', '봇이 복구되었습니다'],
   verdictUnknown: ['The trail cannot tell', '기록만으로는 알 수 없습니다'],
   verdictDamaged: ['The trail is damaged', '기록이 손상되었습니다'],
-  'story-failed': ['What failed first', '처음 실패한 것'],
+  'story-failed': ['What happened', '일어난 일'],
   'story-next': ['What the bot did next', '그다음 봇이 한 일'],
   'story-ended': ['How it ended', '어떻게 끝났나'],
+  lead: ['Lead', '단서'],
+  leads: ['Leads', '단서'],
   whatToChange: ['What to change', '고칠 점'],
   gaps: ['This trail is not whole', '기록이 온전하지 않습니다'],
   runDropped: [

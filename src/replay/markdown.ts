@@ -98,6 +98,7 @@ export function incidentMarkdown(trail: Trail, options: SourceOptions = {}): str
     verdict.gaps.length > MAX_GAPS ? [fill(labels.hiddenRows, { count: verdict.gaps.length - MAX_GAPS })] : [];
   const points = [
     ...story.map(({ title, text }) => [title, text]),
+    ...verdict.leads.map(({ text }) => [labels.lead, text]),
     [labels.whatToChange, verdict.fix],
     [labels.gaps, [...verdict.gaps.slice(0, MAX_GAPS), ...moreGaps].join(' ')],
   ].flatMap(([title, text]) => (text ? [`- **${title}:** ${prose(text)}`] : []));

@@ -1,6 +1,6 @@
 import { type Call, lastGapN, pairCalls } from '../chain/calls.js';
-import { type Entry, isFreeze, type OpenCall, RUN_TOOL } from '../chain/entry.js';
-import { isObject } from '../chain/json.js';
+import { type Entry, isFreeze, type OpenCall } from '../chain/entry.js';
+import { typeOf } from '../chain/line-type.js';
 import { isRunning, type Break, type Trail } from '../chain/trail.js';
 import type { Analysis } from '../postmortem/analyze.js';
 import { printable, shorten } from '../printable.js';
@@ -81,7 +81,7 @@ function rowOf(first: OpenCall, result: Entry | undefined, state: RowState, labe
   const code = state === 'error' || state === 'ok' ? printable(String(result?.code ?? '')) : '';
   const ms = typeof result?.ms === 'number' ? result.ms : null;
   const lastN = result?.n ?? first.n;
-  const isRunEnd = first.kind === 'guard' && first.tool === RUN_TOOL && result?.ok === false;
+  const isRunEnd = result !== undefined && typeOf(result) === 'run-error';
   return {
     type: first.kind === 'guard' ? 'guard' : 'call',
     n: first.n,
@@ -154,11 +154,11 @@ export function rowsOf(source: ViewSource, labels: Labels): Row[] {
   const { trail, analysis } = source;
   const guards = trail.entries
     .filter(({ kind }) => kind === 'guard')
-    .map((line) => rowOf(line, line, stateOf(line), labels));
-  // A logger's line that is neither a failure nor a success is stored as a guard's, and has its level.
-  const hasLevel = ({ meta }: Entry): boolean => isObject(meta) && meta.level !== undefined;
-  const logged = new Set(trail.imported ? trail.entries.filter(hasLevel).map(({ n }) => n) : []);
-  for (const { n, state, outcome } of guards) if (state === 'guard' && logged.has(n)) outcome.text = labels.note;
+    .map((line) => {
+      const row = rowOf(line, line, stateOf(line), labels);
+      if (typeOf(line, trail.imported !== undefined) === 'note') row.outcome.text = labels.note;
+      return row;
+    });
   const rows = [...callRows(source, labels), ...guards];
   markRoot(rows, analysis.root);
   addDates(rows, trail.at);

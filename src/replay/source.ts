@@ -1,9 +1,9 @@
 // What the replay needs of the post-mortem. It is worked out in Node, so the page carries no diagnosis code.
 import type { Fault } from '../chain/entry.js';
 import type { Trail } from '../chain/trail.js';
-import { faultOfLine } from '../outcome/failure.js';
-import { type Analysis, analyze, type AnalyzeOptions } from '../postmortem/analyze.js';
-import { incidentTimeOf } from '../postmortem/history.js';
+import { upgrade } from '../chain/upgrade.js';
+import type { Analysis, AnalyzeOptions } from '../postmortem/analyze.js';
+import { incidentTimeOf } from '../chain/time.js';
 import { narrate, type Narration } from '../postmortem/narrate.js';
 import type { Lang } from './labels.js';
 
@@ -21,11 +21,8 @@ export interface ViewSource {
 }
 
 export function viewSource(trail: Trail, { lang = 'en', fixes }: SourceOptions = {}): ViewSource {
-  const [analysis, narration] = [analyze(trail, { fixes }), narrate(trail, lang, { fixes })];
+  const { analysis, ...narration } = narrate(trail, lang, { fixes });
   const faults: ViewSource['faults'] = {};
-  for (const line of trail.entries) {
-    const fault = line.ok === false && line.kind !== 'guard' && faultOfLine(line);
-    if (fault) faults[line.n] = fault;
-  }
+  for (const line of upgrade(trail).entries) if (line.fault && line.kind !== 'guard') faults[line.n] = line.fault;
   return { trail: { ...trail, at: incidentTimeOf(trail) }, lang, analysis, narration, faults };
 }

@@ -1,7 +1,7 @@
 import type { Ending } from '../chain/process.js';
 import type { Totals } from '../chain/tally.js';
 import type { WriterState } from '../chain/trail.js';
-import { isBadEnding } from '../postmortem/ending.js';
+import { isBadEnding } from '../chain/ending.js';
 import { printable, shorten } from '../printable.js';
 import { counted, fill, labelsOf, type Lang } from './labels.js';
 import { cutLine, paint, widthOf } from './spans.js';

@@ -21,11 +21,13 @@ export interface Verdict {
   ok: boolean | null;
   mark: string;
   tone: 'green' | 'red' | 'yellow';
-  /** `Something went wrong`. Empty if nothing did, which `text` then says by itself. */
+  /** `Something went wrong`. Empty for a good verdict, which `text` then says by itself. */
   status: string;
   text: string;
   /** What failed first, what the bot did next and how it ended, each if the trail tells. */
   story: StoryStep[];
+  /** What is wrong or odd but is tied to nothing, each with a line that shows it if the trail still holds one. */
+  leads: Pick<StoryStep, 'text' | 'n'>[];
   fix: string | null;
   /** A sentence for each break in the chain, and for the lines that a run has lost. */
   gaps: string[];
@@ -42,16 +44,18 @@ export function placeOf({ n, lines, inResults }: Break, { runFacts }: Trail, lab
   return fill(lines > 1 ? several : labels.line, { n, count: lines, last: n + lines - 1 });
 }
 
-function lookOf({ narration, analysis, trail }: ViewSource, labels: Labels): Pick<Verdict, 'mark' | 'tone' | 'status'> {
+function lookOf({ narration, trail }: ViewSource, labels: Labels): Pick<Verdict, 'mark' | 'tone' | 'status'> {
   const { ok } = narration.verdict;
   if (ok === false) return { mark: '✕', tone: 'red', status: labels.verdictBad };
   if (ok === null) return { mark: '?', tone: 'yellow', status: labels.verdictUnknown };
   // Lines that were changed or removed could have held anything, so they earn no tick.
   if (!trail.chain.ok) return { mark: '?', tone: 'yellow', status: labels.verdictDamaged };
-  return { mark: '✓', tone: 'green', status: analysis.root ? labels.verdictRecovered : '' };
+  return { mark: '✓', tone: 'green', status: '' };
 }
 
-function callText(line: Partial<Entry> & Pick<Entry, 'tool' | 'kind' | 'args'>): string {
+type KeptLine = Partial<Entry> & Pick<Entry, 'tool' | 'kind' | 'args'>;
+
+function callText(line: KeptLine): string {
   const code =
     line.ok === false && (line.code ?? null) !== null
       ? `→ ${shorten(printable(String(line.code)), MAX_CODE_CHARS)}`
@@ -59,8 +63,11 @@ function callText(line: Partial<Entry> & Pick<Entry, 'tool' | 'kind' | 'args'>):
   return [badgeOf(line).text, describe(line).text, code].filter(Boolean).join(' ');
 }
 
-function storyOf({ narration, analysis: { root }, trail }: ViewSource, labels: Labels): StoryStep[] {
-  const held = new Map(keptLines(trail).map((line) => [line.n, line]));
+function storyOf(
+  { narration, analysis: { root } }: ViewSource,
+  held: Map<number, KeptLine>,
+  labels: Labels,
+): StoryStep[] {
   // Where the trail cannot tell, no call is shown as the one that failed.
   const rootLine = root && narration.verdict.ok !== null && held.get(root.n);
   return narration.story.map(({ part, text, lines }) => ({
@@ -109,12 +116,14 @@ function stacksOf({ trail }: ViewSource, labels: Labels): Verdict['stacks'] {
 }
 
 export function verdictOf(source: ViewSource, labels: Labels): Verdict {
-  const { verdict, fix } = source.narration;
+  const { verdict, leads, fix } = source.narration;
+  const held = new Map(keptLines(source.trail).map((line) => [line.n, line]));
   return {
     ...lookOf(source, labels),
     ok: verdict.ok,
     text: printable(verdict.text),
-    story: storyOf(source, labels),
+    story: storyOf(source, held, labels),
+    leads: leads.map(({ text, lines }) => ({ text: printable(text), n: lines.findLast((n) => held.has(n)) ?? null })),
     fix: fix ? printable(fix) : null,
     gaps: [...breakSentences(source.trail, labels), ...runLossSentences(source.trail, labels)],
     stacks: stacksOf(source, labels),

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import type { Trail } from '../chain/trail.js';
 import { systemCode } from '../errors.js';
 import { analyze } from '../postmortem/analyze.js';
+import { verdictWithLeads } from '../postmortem/narrate.js';
 import { formatReport } from '../postmortem/report.js';
 import { printable } from '../printable.js';
 
@@ -12,7 +13,9 @@ const FULL_PIPE_WAIT_MS = 5;
 /** Writes the verdict and the report to stderr before it returns, since the process may be about to die. */
 export function printReport(trail: Trail): void {
   const analysis = analyze(trail);
-  let bytes = Buffer.from(`${printable(analysis.verdict.text)}\n${formatReport(analysis).trimEnd()}\n`);
+  let bytes = Buffer.from(
+    `${verdictWithLeads(analysis, 'en').map(printable).join('\n')}\n${formatReport(analysis).trimEnd()}\n`,
+  );
   for (let waits = 0; bytes.length > 0 && waits < FULL_PIPE_WAITS;) {
     try {
       bytes = bytes.subarray(fs.writeSync(STDERR, bytes));

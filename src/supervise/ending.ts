@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Ending } from '../chain/process.js';
 import type { Trail } from '../chain/trail.js';
 import { analyze } from '../postmortem/analyze.js';
-import { endedBadly, isBadEnding } from '../postmortem/ending.js';
+import { endedBadly, isBadEnding } from '../chain/ending.js';
 import { openCore } from '../recorder/core.js';
 import { slotFolders } from '../ring/folder.js';
 import { probeLock } from '../ring/lock.js';

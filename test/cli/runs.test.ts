@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test, vi } from 'vitest';
-import { nearest } from '../../src/cli/nearest.js';
+import { nearest } from '../../src/incidents/nearest.js';
 import { openRecorder } from '../../src/index.js';
 import { killAfter } from '../support/recorders.js';
 import { command, freshFolder, jsonOf } from './concurrent.js';

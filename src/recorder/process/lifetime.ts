@@ -1,7 +1,7 @@
 // A recording from its opening to the end of the process, or to its `close`: uncaught errors, signals, and the ending.
 import type { Ending } from '../../chain/process.js';
 import { quietly } from '../../errors.js';
-import { isBadEnding } from '../../postmortem/ending.js';
+import { isBadEnding } from '../../chain/ending.js';
 import type { RecorderCore } from '../core.js';
 import { Freezes } from '../freezes.js';
 import type { Runs } from '../runs/runs.js';

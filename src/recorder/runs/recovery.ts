@@ -1,5 +1,5 @@
 import { quietly } from '../../errors.js';
-import { isBadEnding } from '../../postmortem/ending.js';
+import { isBadEnding } from '../../chain/ending.js';
 import type { Contents } from '../../ring/contents.js';
 import type { Disk } from '../../ring/disk.js';
 import type { RunRecord } from '../../ring/runs/rows.js';

@@ -30,11 +30,11 @@ export function verdictLines({ verdict: { mark, tone, text, gaps }, labels }: Re
   ];
 }
 
-/** The fix. With `withStory`, those parts of the story that the verdict leaves out come before it. */
+/** The fix. With `withStory`, those parts of the story that the verdict leaves out, and the leads, come before it. */
 export function storyLines({ verdict, labels }: ReplayView, columns: number, withStory: boolean): Span[][] {
-  const items = (withStory ? verdict.story : [])
-    .filter(({ text }) => !verdict.text.includes(text))
-    .map(({ title, text }): Definition => [dim(title), [text]]);
+  const story = verdict.story.filter(({ text }) => !verdict.text.includes(text));
+  const leads = verdict.leads.map(({ text }) => ({ title: labels.lead, text }));
+  const items = (withStory ? [...story, ...leads] : []).map(({ title, text }): Definition => [dim(title), [text]]);
   const fixTitle: Span = { text: items.length > 0 ? labels.whatToChange : labels.fix, tone: 'green', bold: true };
   if (verdict.fix) items.push([fixTitle, [verdict.fix]]);
   return definitionLines(items, columns - 2).map((line) => [gap(2), ...line]);

@@ -1,0 +1,16 @@
+// When two failures are the same one.
+import type { Entry } from './entry.js';
+
+/** A message without its ids, email addresses, counts and masks. An HTTP status stays. `id` is that of its run. */
+export function wordingOf(message: string, id?: string): string {
+  const quotedId = id && new RegExp(`(?<![\\w•-])${id.replace(/\W/g, '\\$&')}(?![\\w•-])`, 'g');
+  return (quotedId ? message.replace(quotedId, '#') : message).replace(
+    /(?:HTTP|status|code)\W{1,3}\d{3}\b|[\w.+-]{1,64}@[\w.-]+|[\w•-]+/gi,
+    (word) => (/^[\w•-]*\d|@/.test(word) ? '#' : word),
+  );
+}
+
+/** Equal for failures of one tool with one code or, where there is none, with one wording. */
+export function failureKey({ tool, code, error, run }: Pick<Entry, 'tool' | 'code' | 'error' | 'run'>): string {
+  return `${tool}\n${(code ?? 'ERROR') === 'ERROR' ? wordingOf(error ?? '', run) : code}`;
+}

@@ -1,0 +1,61 @@
+// A streak is one operation's failures, from the first until it next succeeds.
+import type { Entry, Role } from './entry.js';
+
+/** How one call or one check turned out. */
+export interface Result {
+  line: Entry;
+  isBad: boolean;
+  /** Its tool. For a logged error, what its message names. */
+  operation: string;
+  /** The `n` of its call's first line. */
+  startN: number;
+  run?: string;
+  agent?: string;
+  role?: Role;
+  /** How many results it stands for. More than one, where the lines of the others have left the ring. */
+  times: number;
+}
+
+export interface Streak {
+  /** By `n`; never empty. */
+  failures: Result[];
+  /** The line of the success that ended it. */
+  recoveredBy?: Entry;
+}
+
+export const firstOf = ({ failures }: Streak): Result => failures[0]!;
+export const lastOf = ({ failures }: Streak): Result => failures.at(-1)!;
+export const countOf = (results: Result[]): number => results.reduce((sum, { times }) => sum + times, 0);
+
+/** The streaks of one operation in one run that may still go on. */
+interface Ongoing {
+  byAgent: Map<string | undefined, Streak>;
+  unrecovered: Set<Streak>;
+}
+
+/** In the order they began. Each run and each subagent has its own, and so has the process that began at `sessionN`. */
+export function streaksOf(results: Result[], sessionN: number): Streak[] {
+  const streaks: Streak[] = [];
+  const byOperation = new Map<string, Ongoing>();
+  for (const result of results) {
+    const { line, agent } = result;
+    const key = `${result.operation}\n${result.run}`;
+    if (result.isBad && !byOperation.has(key)) byOperation.set(key, { byAgent: new Map(), unrecovered: new Set() });
+    const ongoing = byOperation.get(key);
+    if (!ongoing) continue;
+    let own = ongoing.byAgent.get(agent);
+    if (result.isBad) {
+      if (own && (lastOf(own).line.n >= sessionN || line.n < sessionN)) own.failures.push(result);
+      else streaks.push((own = { failures: [result] }));
+      delete own.recoveredBy;
+      ongoing.byAgent.set(agent, own);
+      ongoing.unrecovered.add(own);
+    } else {
+      for (const streak of ongoing.unrecovered) streak.recoveredBy = line;
+      ongoing.unrecovered.clear();
+      // Another subagent's success, or that of a call already under way, holds only until this caller fails again.
+      if (own && result.startN > lastOf(own).line.n) ongoing.byAgent.delete(agent);
+    }
+  }
+  return streaks;
+}

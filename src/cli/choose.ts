@@ -1,0 +1,46 @@
+// Asks `incidents` for a trail, and tells the person which one it picked.
+import type { Trail } from '../chain/trail.js';
+import { type Picked, pickIncident } from '../incidents/pick.js';
+import { pickRun } from '../incidents/runs.js';
+import { labelsOf } from '../replay/labels.js';
+import { ageOf } from '../replay/times.js';
+import { hasRing } from '../ring/folder.js';
+import { nodeDisk } from '../ring/node-disk.js';
+import { load, typeOfPath } from '../snapshot/load.js';
+import { requireRecorderFolder } from './arguments.js';
+import { tell } from './output.js';
+
+const RUN_PLACES = {
+  snapshot: 'its snapshot',
+  'open run': 'the open runs in',
+  ring: 'the ring in',
+  'part of a snapshot': 'the snapshot',
+};
+
+export function tellUnreadable(path: string, why = 'its header cannot be read.'): void {
+  tell(`Skipping ${path}: ${why}`);
+}
+
+export async function chooseTrail(path: string, { ring, run }: { ring?: boolean; run?: string }): Promise<Picked> {
+  if (run !== undefined) return chooseRun(path, run);
+  const picked = await pickIncident(path, { ring, onUnreadable: tellUnreadable });
+  const { place, why, trail } = picked;
+  const ageMs = Date.now() - Date.parse(trail.at);
+  const age = Number.isNaN(ageMs) ? '' : `, ${ageOf(ageMs, labelsOf('en'))} old`;
+  if (place) tell(`Reading ${place} ${picked.path}${age}${why ? `: ${why}` : ''}.`);
+  return picked;
+}
+
+async function chooseRun(path: string, id: string): Promise<Picked> {
+  const isFolder = typeOfPath(nodeDisk, path) === 'folder';
+  if (isFolder) requireRecorderFolder(path);
+  const { place, ...picked } = await pickRun(path, id, tellUnreadable);
+  if (isFolder) tell(`Reading the run from ${RUN_PLACES[place]} ${picked.path}.`);
+  return picked;
+}
+
+/** A file is itself, and a folder is its ring. A folder with no ring, as `import` makes, is its newest snapshot. */
+export async function loadLatest(path: string): Promise<Trail> {
+  const hasOnlySnapshots = typeOfPath(nodeDisk, path) === 'folder' && !hasRing(nodeDisk, path);
+  return hasOnlySnapshots ? (await chooseTrail(path, {})).trail : load(path);
+}

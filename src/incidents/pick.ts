@@ -1,0 +1,118 @@
+// Picks the trail that tells of a folder's latest incident. What is wrong in a trail is for the post-mortem to say.
+import { pairCalls } from '../chain/calls.js';
+import { stallOf, type Trail } from '../chain/trail.js';
+import { diagnose } from '../postmortem/diagnose.js';
+import { type Fact, PROCESS_TOOL } from '../postmortem/fact.js';
+import { hasRing } from '../ring/folder.js';
+import { nodeDisk } from '../ring/node-disk.js';
+import { readState } from '../ring/state.js';
+import type { Header } from '../snapshot/header.js';
+import { lastNOf, listSnapshots } from '../snapshot/list.js';
+import { load, typeOfPath } from '../snapshot/load.js';
+import { ringAsOfNow } from './live-ring.js';
+
+export interface Picked {
+  path: string;
+  trail: Trail;
+  /** What `path` is, if it was picked from a folder. */
+  place?: 'the ring in' | 'the newest snapshot,' | 'the snapshot';
+  why?: string;
+}
+
+interface Saved {
+  path: string;
+  header: Header;
+}
+
+export interface PickOptions {
+  /** Takes the ring, whatever snapshots there are. */
+  ring?: boolean;
+  onUnreadable?(path: string): void;
+}
+
+/** A file is itself. Of a folder: the ring if its writer died or it has news, else a snapshot. */
+export async function pickIncident(path: string, options: PickOptions = {}): Promise<Picked> {
+  if (typeOfPath(nodeDisk, path) === 'file') return { path, trail: await load(path) };
+  const saved = options.ring ? [] : savedIn(path, options);
+  const newest = saved.at(-1);
+  if (newest && !hasRing(nodeDisk, path)) return pickSnapshot(newest, 'the newest snapshot,');
+  const trail = await ringAsOfNow(path);
+  const ring = (why?: string): Picked => ({ path, trail, place: 'the ring in', why });
+  if (trail.writer === 'dead') return (await runBeforeDeath(trail, saved)) ?? ring('its writer died');
+  if (!newest) return ring();
+
+  const snapshot = await pickSnapshot(newest, 'the newest snapshot,');
+  const { fact } = diagnose(trail);
+  const first = fact && (await firstSnapshotOfRun(trail, fact, saved));
+  if (first && first.path !== newest.path) return first;
+  const isOver = hasPassed(snapshot.trail, newest.header, trail);
+  if (fact && !fact.isInDoubt && (isOver || isNews(path, trail, fact, snapshot.trail, newest.header)))
+    return ring('it holds trouble newer than any snapshot');
+  if (isOver) return ring(`the bot has recovered since ${newest.path}`);
+  return (await runBeforeDeath(snapshot.trail, saved)) ?? snapshot;
+}
+
+async function pickSnapshot({ path }: Saved, place: Picked['place'], why?: string): Promise<Picked> {
+  return { path, trail: await load(path), place, why };
+}
+
+/** Oldest first. A run that was merely open at a crash is told of by that crash. */
+function savedIn(dir: string, { onUnreadable }: PickOptions): Saved[] {
+  return listSnapshots(nodeDisk, dir).flatMap(({ path, header }) => {
+    if (!header) onUnreadable?.(path);
+    return header && header.trigger !== 'open-run' ? [{ path, header }] : [];
+  });
+}
+
+function isSameWriter({ session, sinceN }: Trail, header: Header): boolean {
+  return session === header.session && sinceN === header.sinceN;
+}
+
+/** A server's death may have no recorded cause, while one of its runs had gone wrong and left the ring. */
+async function runBeforeDeath(dead: Trail, saved: Saved[]): Promise<Picked | undefined> {
+  const run = saved.findLast(({ header }) => header.run !== undefined && isSameWriter(dead, header));
+  if (!run || dead.run !== undefined) return undefined;
+  const { ok, fact } = diagnose(dead);
+  if (ok !== null || fact?.root) return undefined;
+  return pickSnapshot(run, 'the snapshot', 'a run went wrong before the writer died');
+}
+
+/** A run's later turns get stuck behind one that hangs, and the snapshot of each shows only itself. */
+async function firstSnapshotOfRun(ring: Trail, { openCall }: Fact, saved: Saved[]): Promise<Picked | undefined> {
+  for (const each of openCall?.run === undefined ? [] : saved) {
+    if (each.header.run !== openCall!.run || !isSameWriter(ring, each.header)) continue;
+    const picked = await pickSnapshot(each, 'the snapshot', 'later calls are stuck behind the one that it shows');
+    if (diagnose(picked.trail).fact?.openCall?.n === openCall!.n) return picked;
+  }
+  return undefined;
+}
+
+/** Whether the ring's fact is one that the snapshot does not show, or shows less of. */
+function isNews(dir: string, ring: Trail, fact: Fact, snapshot: Trail, header: Header): boolean {
+  const isSame = isSameWriter(ring, header);
+  const shown = diagnose(snapshot).fact;
+  if (fact.root?.tool === PROCESS_TOOL) return !isSame || shown?.root?.code !== fact.root.code;
+  const latestN = fact.lines.reduce((latest, n) => Math.max(latest, n), 0);
+  const isSameChain = header.chainId ? header.chainId === readState(nodeDisk, dir)?.chainId : isSame;
+  // Time is the last resort, as the clock may have stepped back.
+  if (!isSameChain) return (ring.entries.find(({ n }) => n >= latestN)?.at ?? '') >= header.at;
+  // A call may have begun before the snapshot, and only since then have taken too long.
+  return latestN > lastNOf(header) || (isSame && (!shown || shown.isInDoubt === true));
+}
+
+/**
+ * Whether the fact of a stall or an error is over in the snapshot's trail, continued by the same process's ring.
+ * A freeze and a snapshot by hand are the bot's own word, and stand.
+ */
+function hasPassed(snapshot: Trail, header: Header, ring: Trail): boolean {
+  const canPass = header.trigger === 'run' || header.trigger === 'crash' || stallOf(snapshot) !== undefined;
+  if (!canPass || !isSameWriter(ring, header)) return false;
+  if (!ring.entries.some(({ n, ok }) => n > lastNOf(header) && ok === true)) return false;
+  const stillOpen = new Set(ring.openCalls?.map(({ n }) => n));
+  const ended = new Set(
+    pairCalls(snapshot).flatMap(({ n, state }) => (state === 'open' && !stillOpen.has(n) ? n : [])),
+  );
+  const earlier = snapshot.entries.filter(({ n }) => n < ring.entries[0]!.n && !ended.has(n));
+  const { fact } = diagnose({ ...ring, entries: earlier.concat(ring.entries) });
+  return !fact || fact.lines.every((n) => n > lastNOf(header));
+}

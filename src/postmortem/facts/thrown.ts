@@ -1,0 +1,98 @@
+// Errors that were thrown: those that nothing caught, those that ended a run, and the bugs that a log shows.
+import { argument, type Entry } from '../../chain/entry.js';
+import type { Events } from '../../chain/events.js';
+import { failureKey } from '../../chain/sameness.js';
+import { grouped } from '../../grouped.js';
+import { causeOf } from '../cause.js';
+import { clauseOf, sentences, withCause } from '../clauses.js';
+import type { Fact } from '../fact.js';
+import { joinFixes } from '../fix.js';
+import { placeFix, rootedIn } from '../origin.js';
+import { isPast, isRunErrorOver } from '../over.js';
+import { MAX_LEADS } from '../thresholds.js';
+import { topFrame } from '../words/text.js';
+
+/** The errors that the language throws for a mistake in the code. */
+const BUG = /^(?:Type|Reference|Range|Syntax)Error\b/;
+
+/** Whether it is such an error, thrown in the bot's own code. `fetch failed` is a TypeError too, but has a fault. */
+function isBug({ stack, fault }: Entry): boolean {
+  return BUG.test(stack ?? '') && !fault && !/node_modules|node:/.test(topFrame(stack) ?? 'node:');
+}
+
+/** The fact of an error that came `count` times. */
+function thrownFact(events: Events, error: Entry, count: number, rule: string): Fact {
+  const cause = causeOf(events, error);
+  const rooted = rootedIn(events, cause);
+  const fact = { ...rooted, run: rooted.run ?? error.run, lines: [...rooted.lines, error.n] };
+  if (cause.links.every(({ link }) => link === 'streak')) {
+    const clause = clauseOf(events, error, count);
+    return { ...fact, rule, repeats: count - 1, what: (say) => `${say.sentence(clause(say))} ${say.noCause}` };
+  }
+  const isPassedOn = error.error === cause.origin.error;
+  return {
+    ...fact,
+    rule: `where the recorded links from ${rule} lead`,
+    what: withCause(events, clauseOf(events, error, count, isPassedOn ? '' : undefined), cause),
+    // Order is no proof, so the error's own place is worth a look too.
+    fix: joinFixes(fact.fix!, isPassedOn || cause.links.at(-1)!.link === 'same-error' ? undefined : placeFix(error)),
+  };
+}
+
+/** Alike errors together, those that came last first. No report shows more than these. */
+function latestAlike(errors: Entry[]): Entry[][] {
+  return [...grouped(errors, failureKey).values()].sort((a, b) => b.at(-1)!.n - a.at(-1)!.n).slice(0, MAX_LEADS);
+}
+
+export function uncaughtErrors(events: Events): Fact[] {
+  const all = events.linesOf('uncaught');
+  const fatal = events.trail.ending?.how === 'uncaught' ? all.at(-1) : undefined;
+  return latestAlike(all).map((alike) => {
+    const standing = alike.filter((line) => line === fatal || !isPast(events, line));
+    const errors = standing.length > 0 ? standing : alike;
+    return { ...thrownFact(events, errors[0]!, errors.length, 'an uncaught error'), isOver: standing.length === 0 };
+  });
+}
+
+export function failedRuns(events: Events): Fact[] {
+  const all = events.linesOf('run-error');
+  const lastOfRun = new Map(all.map((line) => [line.run, line]));
+  // A bug is still there when the next turn happens to go well.
+  const isOver = (line: Entry): boolean =>
+    isBug(line) ? isPast(events, line) : isRunErrorOver(events, line, lastOfRun.get(line.run)!);
+  // A run that only threw on what a run inside it had thrown is no second failure.
+  const isOuter = ({ sameError, runSeq }: Entry): boolean => {
+    const inner = events.line(sameError);
+    return !!inner && events.typeOf(inner) === 'run-error' && !!inner.runSeq?.includes(runSeq?.at(-1) ?? NaN);
+  };
+  const byState = grouped(
+    all.filter((line) => !isOuter(line)),
+    isOver,
+  );
+  return [false, true].flatMap((over) =>
+    [...grouped(byState.get(over) ?? [], failureKey).values()]
+      .map((alike) => ({ alike, runs: runsAmong(events, alike) }))
+      .sort((a, b) => b.runs - a.runs || b.alike.at(-1)!.n - a.alike.at(-1)!.n)
+      .slice(0, MAX_LEADS)
+      .map(({ alike, runs }): Fact => {
+        const fact = thrownFact(events, alike[0]!, 1, 'the error of a run');
+        // A run's own snapshot knows only of the runs that failed before it.
+        const what = sentences(fact.what, runs > 1 && ((say) => say.runsAlike(runs, events.trail.run !== undefined)));
+        return { ...fact, what, isOver: over, lastStep: runs > 1 ? `${runs} runs alike` : undefined };
+      }),
+  );
+}
+
+/** The recorder's own count goes on after the lines of the first runs have left the ring. */
+function runsAmong({ trail }: Events, alike: Entry[]): number {
+  const counts = [argument(alike.at(-1)!, 'alike'), trail.runFacts?.alike].filter((count) => typeof count === 'number');
+  return Math.max(new Set(alike.map(({ run }) => run)).size, ...counts);
+}
+
+export function loggedBugs(events: Events): Fact[] {
+  const bugs = events.results.map(({ line }) => line).filter((line) => events.isLogged(line) && isBug(line));
+  return latestAlike(bugs).map((alike) => ({
+    ...thrownFact(events, alike[0]!, alike.length, "a logged bug in the bot's own code"),
+    isOver: isPast(events, alike.at(-1)!),
+  }));
+}

@@ -1,0 +1,133 @@
+// What is wrong or odd but is tied to nothing. A lead is never blamed.
+import type { Call } from '../chain/calls.js';
+import { endedWell, wasAskedToStop } from '../chain/ending.js';
+import type { Events } from '../chain/events.js';
+import { firstOf, lastOf, type Streak } from '../chain/streaks.js';
+import { ageMs } from '../chain/time.js';
+import { grouped } from '../grouped.js';
+import { isRoutine } from './cause.js';
+import { streakClause, toolInRun } from './clauses.js';
+import type { Fact } from './fact.js';
+import { type OpenCallState, openCallsOf } from './open-calls.js';
+import { isPast } from './over.js';
+import { slowCallsOf } from './slow-calls.js';
+import {
+  JUST_STARTED_MS,
+  LATE_FACTOR,
+  LONG_RUNNING_MS,
+  MAX_LEADS,
+  RECENT_CALLS,
+  STEADY_CALLS,
+  STEADY_INTERVAL_MS,
+  STEADY_SPREAD,
+} from './thresholds.js';
+import type { Words } from './words/index.js';
+import { duration, nameOf, topFrame } from './words/text.js';
+
+export interface Lead {
+  text: Words;
+  lines: number[];
+}
+
+/** The likeliest first. `facts` are all that were found, and `told` is the one that the verdict gives. */
+export function leadsOf(events: Events, facts: Fact[], told: Fact | undefined): Lead[] {
+  const toldLines = new Set<number>();
+  /** Whether a fact says something new, which from then on counts as said. */
+  function isNew({ root, cause, openCall }: Fact): boolean {
+    if (cause && toldLines.has(root!.n)) return false;
+    for (const n of [cause?.origin.n, openCall?.n, ...(cause?.results.map(({ line }) => line.n) ?? [])])
+      if (n !== undefined) toldLines.add(n);
+    return true;
+  }
+  if (told) isNew(told);
+  const others = facts.filter((fact) => fact !== told && !fact.tellsEnding);
+  const standing = others.filter((fact) => !fact.isOver && !toldLines.has(fact.openCall?.n ?? NaN) && isNew(fact));
+  const over = others.filter(
+    (fact) => fact.isOver && (fact.cause?.streak.length || !toldLines.has(fact.root?.n ?? NaN)),
+  );
+  const untold = (streaks: Streak[]): Streak[] =>
+    streaks.filter(({ failures }) => !failures.some(({ line }) => toldLines.has(line.n)));
+  const [failures, slow] = [untold(events.streaks), untold(slowCallsOf(events).streaks)];
+  const isPressing = (streak: Streak): boolean => {
+    const { line, role } = lastOf(streak);
+    return !streak.recoveredBy && role !== 'background' && !isRoutine(line) && !isPast(events, line);
+  };
+  const [[failing, failed], [stillSlow, onceSlow]] = [byOperation(failures, isPressing), byOperation(slow, isPressing)];
+  const open = openCallsOf(events).filter(({ call }) => !toldLines.has(call.n));
+  return [
+    ...standing.map(({ what, lines }) => ({ text: what, lines })),
+    ...exitInMidCall(events, open),
+    ...failing.map((streaks) => streakLead(events, streaks)),
+    ...openLeads(events, open, told !== undefined && !told.isInDoubt),
+    ...stoppedCalls(events, told),
+    ...[...stillSlow, ...failed].map((streaks) => streakLead(events, streaks)),
+    ...over.map(({ what, lines }): Lead => ({ text: (say) => say.isOver(what(say)), lines })),
+    ...onceSlow.map((streaks) => streakLead(events, streaks)),
+  ].slice(0, MAX_LEADS);
+}
+
+/** Each operation's streaks, the latest operation first: those with a streak that is pressing, and the others. */
+function byOperation(streaks: Streak[], isPressing: (streak: Streak) => boolean): [Streak[][], Streak[][]] {
+  const endN = (streak: Streak): number => lastOf(streak).line.n;
+  const byEnd = streaks.toSorted((a, b) => endN(b) - endN(a));
+  const operations = grouped(grouped(byEnd, (streak) => firstOf(streak).operation).values(), (of) =>
+    of.some(isPressing),
+  );
+  return [operations.get(true)?.slice(0, MAX_LEADS) ?? [], operations.get(false)?.slice(0, MAX_LEADS) ?? []];
+}
+
+/** `streaks` are those of one operation, the latest first. */
+function streakLead(events: Events, streaks: Streak[]): Lead {
+  const results = streaks.flatMap(({ failures }) => failures).sort((a, b) => a.line.n - b.line.n);
+  const failed = streakClause(events, results);
+  const recoveredBy = streaks.every((streak) => streak.recoveredBy) ? streaks[0]!.recoveredBy : undefined;
+  return {
+    text: (say) => say.sentence(recoveredBy ? say.recovered(failed(say), recoveredBy.n) : failed(say)),
+    lines: results.map(({ line }) => line.n),
+  };
+}
+
+function exitInMidCall({ trail }: Events, open: OpenCallState[]): Lead[] {
+  const cut = trail.ending?.how === 'exit' && !trail.ending.code && !wasAskedToStop(trail) && open[0]?.call;
+  if (!cut) return [];
+  const [tool, caller] = [toolInRun(cut), topFrame(trail.ending!.stack)];
+  return [{ text: (say) => say.exitedMidCall(tool(say), caller), lines: [cut.n] }];
+}
+
+/** Any open call may matter beside a fact. Otherwise it must have been open for long. */
+function openLeads({ trail }: Events, open: OpenCallState[], isBesideFact: boolean): Lead[] {
+  const isOdd = ({ call, waitedMs, isOverdue, passedLimit, isAwaited }: OpenCallState): boolean =>
+    call.role === 'wait' && !isAwaited
+      ? isOverdue && waitedMs >= LONG_RUNNING_MS
+      : isOverdue ||
+        passedLimit ||
+        waitedMs >= JUST_STARTED_MS ||
+        (isAwaited && (isBesideFact || trail.writer === 'dead'));
+  return [...grouped(open.filter(isOdd), ({ call }) => call.tool).values()].slice(0, MAX_LEADS).map((states) => {
+    const { call, waitedMs } = states[0]!;
+    return {
+      text: (say) => say.open(toolInRun(call)(say), states.length, duration(waitedMs)),
+      lines: states.map((state) => state.call.n),
+    };
+  });
+}
+
+/** Calls that used to come steadily, and have stopped. A bot that finished its work was meant to stop them. */
+function stoppedCalls({ trail, calls, sessionN }: Events, told: Fact | undefined): Lead[] {
+  if (endedWell(trail) && !wasAskedToStop(trail)) return [];
+  const own = calls.filter(({ n, tool }) => n >= sessionN && tool !== told?.root?.tool);
+  return [...grouped(own, ({ tool }) => tool).values()].flatMap((all: Call[]): Lead[] => {
+    const last = all.at(-1)!;
+    if (all.length < STEADY_CALLS || last.state !== 'ok') return [];
+    const times = all.slice(-RECENT_CALLS).map(({ at }) => Date.parse(at));
+    const gaps = times
+      .slice(1)
+      .map((ms, index) => ms - times[index]!)
+      .sort((a, b) => a - b);
+    const [usualMs, longestMs, quietMs] = [gaps[gaps.length >> 1]!, gaps.at(-1)!, ageMs(trail, last.result!.at)];
+    const wasSteady = usualMs >= STEADY_INTERVAL_MS && longestMs <= STEADY_SPREAD * usualMs;
+    if (!wasSteady || quietMs < Math.max(LATE_FACTOR * usualMs, JUST_STARTED_MS)) return [];
+    const text: Words = (say) => say.stoppedComing(nameOf(last.tool), all.length, duration(usualMs), duration(quietMs));
+    return [{ text, lines: [last.n] }];
+  });
+}

@@ -1,0 +1,40 @@
+// Recorded values as they stand in a sentence of any language.
+import type { Entry } from '../../chain/entry.js';
+import { printable, shorten } from '../../printable.js';
+
+const MAX_NAME_CHARS = 80;
+const MAX_QUOTE_CHARS = 100;
+
+/** A recorded name, short enough to stand in a sentence. */
+export function nameOf(value: string | number): string {
+  return shorten(printable(String(value)), MAX_NAME_CHARS);
+}
+
+/** A recorded message in quotes, on one line. */
+export function quote(message: string, maxChars = MAX_QUOTE_CHARS): string {
+  return `"${shorten(printable(message.replace(/\s+/g, ' ').trim()), maxChars)}"`;
+}
+
+/** A failure's code and message, in brackets after a space. Empty if the line has neither. */
+export function detailsOf({ code, error, note }: Entry): string {
+  const message = error ?? note;
+  const details = [code !== null && code !== 'ERROR' && nameOf(code), message && quote(message)].filter(Boolean);
+  return details.length > 0 ? ` (${details.join(', ')})` : '';
+}
+
+export function duration(ms: number): string {
+  if (ms < 10_000) return `${Math.round(ms)} ms`;
+  if (ms < 600_000) return `${Math.round(ms / 1000)} s`;
+  return ms < 36_000_000 ? `${Math.round(ms / 60_000)} min` : `${Math.round(ms / 3_600_000)} h`;
+}
+
+/** The first frame of a stack that is the bot's or a package's; failing that, Node's own. */
+export function topFrame(stack: string | undefined): string | undefined {
+  const rows = (typeof stack === 'string' ? stack : '').split('\n').map((row) => row.trim());
+  const marked = rows.filter((row) => row.startsWith('at ')).map((row) => row.slice(3));
+  const frames = marked.length > 0 ? marked : rows.filter((row) => /:\d+\)?$/.test(row));
+  const frame = frames.find((row) => !/(^|\()(node:|<anonymous>\)?$)/.test(row)) ?? frames[0];
+  if (frame === undefined || frame.length <= MAX_QUOTE_CHARS) return frame && printable(frame);
+  // The function's name opens a frame and the line number ends it.
+  return printable(`${shorten(frame, 30)}${frame.slice(30 - MAX_QUOTE_CHARS)}`.toWellFormed());
+}
