@@ -62,8 +62,16 @@ export class Events {
     return this.#byType.get(type) ?? [];
   }
 
-  line(n: number | null | undefined): Entry | undefined {
-    return this.#lines.get(n ?? NaN);
+  line(n: number): Entry | undefined {
+    return this.#lines.get(n);
+  }
+
+  /** The line that a link names, if it is still known and tells of a failure. */
+  linked(n: number | null | undefined): Entry | undefined {
+    const line = this.#lines.get(n ?? NaN);
+    return line?.ok === false && ['call', 'uncaught', 'run-error', 'check'].includes(this.typeOf(line))
+      ? line
+      : undefined;
   }
 
   /** The streak of a failed call's line. */

@@ -56,12 +56,16 @@ function failureN(line: Entry | undefined): number | null {
   return line?.ok === false && typeOf(line) !== 'decision' ? line.n : null;
 }
 
-/** Where no links were recorded, an error comes right after a failure on the line just before it in its run. */
+/**
+ * Where no links were recorded, an error comes right after a failure on the line just before it: in its run, or of its
+ * service in a log that several share.
+ */
 function withOrderLinks(entries: Entry[], isImported: boolean): Entry[] {
-  const latestOfRun = new Map<string | undefined, Entry>();
+  const latestOf = new Map<unknown, Entry>();
   return entries.map((line, index) => {
-    const before = line.run === undefined ? entries[index - 1] : latestOfRun.get(line.run);
-    latestOfRun.set(line.run, line);
+    const writer = line.run ?? (isImported && isObject(line.meta) ? line.meta.source : undefined);
+    const before = writer === undefined ? entries[index - 1] : latestOf.get(writer);
+    latestOf.set(writer, line);
     if (line.ok !== false || line.after !== undefined) return line;
     const type = typeOf(line);
     const isLogged = isImported && line.tool === LOG_TOOL;

@@ -19,7 +19,7 @@ function streakAround(events: Events, line: Entry): Result[] {
 }
 
 function linkBefore(events: Events, line: Entry): Link | undefined {
-  const [same, after] = [events.line(line.sameError), events.line(line.after)];
+  const [same, after] = [events.linked(line.sameError), events.linked(line.after)];
   // A tool that throws one error object again and again is not its own cause.
   if (same && (same.tool !== line.tool || events.typeOf(same) !== 'call')) return { n: same.n, link: 'same-error' };
   return after && { n: after.n, link: 'right-after' };

@@ -31,6 +31,7 @@ export interface Diagnosis {
   fact?: Fact;
   /** The fact, or what is said in its place. */
   what: Words;
+  /** How the bot was stopped, and how its process ended. */
   ended?: Words;
   /** What gives the report its root: the fact, or else the latest streak. */
   rooted?: Omit<Fact, 'what'> & { recoveredBy?: Entry };
@@ -55,16 +56,25 @@ export function diagnose(stored: Trail, fixes: Fixes = {}): Diagnosis {
   const rooted = fact?.root ? fact : latestStreak(events, fact);
   const doubt = fact ? undefined : doubtAbout(events);
   const isCutOff = lacksEnd(events.trail) && fact?.root?.tool !== PROCESS_TOOL;
-  const ended: Words | undefined = ending && ((say) => say.sentence(endingClause(ending)(say)));
+  const ends = [
+    fact?.stopped,
+    isCutOff ? cutOff : ending && !fact?.tellsEnding && ((say) => say.sentence(endingClause(ending)(say))),
+  ] satisfies (Words | undefined | false)[];
+  const freeze = freezesOf(events).find(({ isOver, freeze }) => !isOver && events.line(freeze.n));
+  // A guard may freeze over failures that have only just ended. No link says so, but their advice is the best there is.
+  const isJustOver = fact === freeze && rooted?.recoveredBy && !movedOnFrom(events, rooted.recoveredBy.n);
+  const pastFix = fixForPast(rooted, fixes);
   return {
     ...{ events, fact, leads, rooted },
     ok: isCutOff || doubt || fact?.isInDoubt ? null : !fact,
     what: fact?.what ?? doubt?.what ?? calmWords(events, leads),
-    ended: isCutOff ? (say) => say.cutOff : fact?.tellsEnding ? undefined : ended,
-    freeze: freezesOf(events).find(({ isOver, freeze }) => !isOver && events.line(freeze.n))?.freeze,
-    fix: fact ? (ownFix(fixes, fact.root) ?? fact.fix) : (doubt?.fix ?? fixForPast(rooted, fixes)),
+    ended: ends.some(Boolean) ? sentences(...ends) : undefined,
+    freeze: freeze?.freeze,
+    fix: fact && !isJustOver ? (ownFix(fixes, fact.root) ?? fact.fix) : (doubt?.fix ?? pastFix),
   };
 }
+
+const cutOff: Words = (say) => say.cutOff;
 
 /** Whether the last lines were removed or changed. A line that a crash tore is no loss: its call had not ended. */
 function lacksEnd({ chain, entries }: Trail): boolean {
@@ -75,7 +85,9 @@ function lacksEnd({ chain, entries }: Trail): boolean {
 /** The root where no fact has one. It has recovered unless it holds the bot's last call. */
 function latestStreak(events: Events, fact: Fact | undefined): Diagnosis['rooted'] {
   const streaks = [...events.streaks, ...events.mismatches, ...slowCallsOf(events).streaks].filter(
-    (streak) => fact?.run === undefined || firstOf(streak).run === fact.run,
+    (streak) =>
+      (fact?.run ?? firstOf(streak).run) === firstOf(streak).run &&
+      firstOf(streak).line.n < (fact?.lines[0] ?? Infinity),
   );
   if (streaks.length === 0) return undefined;
   const latest = streaks.reduce((a, b) => (lastOf(b).line.n > lastOf(a).line.n ? b : a));

@@ -48,6 +48,8 @@ export interface Fix {
 export interface Fact {
   /** What happened and why, in whole sentences. */
   what: Words;
+  /** How a guard then stopped the bot. */
+  stopped?: Words;
   /** The lines that it rests on. */
   lines: number[];
   /** The rule that found it, in a phrase, for `--explain`. */

@@ -6,7 +6,7 @@ import { firstOf, lastOf, type Streak } from '../chain/streaks.js';
 import { ageMs } from '../chain/time.js';
 import { grouped } from '../grouped.js';
 import { isRoutine } from './cause.js';
-import { streakClause, toolInRun } from './clauses.js';
+import { sentences, streakClause, toolInRun } from './clauses.js';
 import type { Fact } from './fact.js';
 import { type OpenCallState, openCallsOf } from './open-calls.js';
 import { isPast } from './over.js';
@@ -55,13 +55,13 @@ export function leadsOf(events: Events, facts: Fact[], told: Fact | undefined): 
   const [[failing, failed], [stillSlow, onceSlow]] = [byOperation(failures, isPressing), byOperation(slow, isPressing)];
   const open = openCallsOf(events).filter(({ call }) => !toldLines.has(call.n));
   return [
-    ...standing.map(({ what, lines }) => ({ text: what, lines })),
+    ...standing.map(({ what, stopped, lines }) => ({ text: sentences(what, stopped), lines })),
     ...exitInMidCall(events, open),
     ...failing.map((streaks) => streakLead(events, streaks)),
     ...openLeads(events, open, told !== undefined && !told.isInDoubt),
     ...stoppedCalls(events, told),
     ...[...stillSlow, ...failed].map((streaks) => streakLead(events, streaks)),
-    ...over.map(({ what, lines }): Lead => ({ text: (say) => say.isOver(what(say)), lines })),
+    ...over.map(({ what, stopped, lines }): Lead => ({ text: sentences(what, stopped, (say) => say.isOver), lines })),
     ...onceSlow.map((streaks) => streakLead(events, streaks)),
   ].slice(0, MAX_LEADS);
 }

@@ -27,14 +27,14 @@ export interface Narration {
 /** The analysis of a trail, and the same in `lang` for a person. */
 export function narrate(trail: Trail, lang: Lang, { fixes }: AnalyzeOptions = {}): Narration & { analysis: Analysis } {
   const [diagnosis, say] = [diagnose(trail, checkedFixes(fixes)), PHRASES[lang]];
-  const { events, fact, ended, fix } = diagnosis;
+  const { events, fact, ended, freeze, fix } = diagnosis;
   const story: StoryPart[] = fact ? [{ part: 'failed', text: fact.what(say), lines: fact.lines }] : [];
   const retries = retriesIn(events, fact?.cause?.streak ?? []);
   if (retries.length > 0) {
     const text = say.retried(retries.length, retries.filter(({ ignored }) => ignored).length);
     story.push({ part: 'next', text, lines: retries.map(({ call }) => call.n) });
   }
-  if (fact && ended) story.push({ part: 'ended', text: ended(say), lines: [] });
+  if (fact && ended) story.push({ part: 'ended', text: ended(say), lines: fact.stopped && freeze ? [freeze.n] : [] });
   return {
     analysis: analysisOf(trail, diagnosis),
     verdict: verdictOf(diagnosis, say),

@@ -16,7 +16,7 @@ import {
   STALE_MS,
 } from './thresholds.js';
 
-type Work = Pick<Entry, 'n' | 'tool' | 'args' | 'run'>;
+type Work = Pick<Entry, 'n' | 'tool' | 'kind' | 'args' | 'run'>;
 
 /** What the bot got done, by `n`: its successful calls, and the notes of its log. In all, and in each run. */
 const workOf = cached((events) => {
@@ -43,9 +43,10 @@ export function movedOnFrom(events: Events, n: number, run?: string): boolean {
   return since.length >= MOVED_ON_CALLS || new Set(since.map(signatureOf)).size >= MOVED_ON_DIFFERENT_CALLS;
 }
 
-function signatureOf({ n, tool, args, note }: Work & Partial<Pick<Entry, 'note'>>): string {
+function signatureOf({ n, tool, kind, args }: Work): string {
   try {
-    return JSON.stringify([tool, args, note]);
+    // Each note of a log counts as new, since few logs give the values that would tell them apart.
+    return kind === 'guard' ? String(n) : JSON.stringify([tool, args]);
   } catch {
     // Another writer's arguments can nest deeper than the stack. Such a call is like no other.
     return String(n);
@@ -115,7 +116,7 @@ const turnOf = ({ runSeq }: Entry): number => runSeq?.at(-1) ?? 0;
  * that caused it works again, or with no such call if any does. `lastError` is the latest that this id threw.
  */
 export function isRunErrorOver(events: Events, error: Entry, lastError: Entry): boolean {
-  const failed = events.line(error.sameError ?? error.after);
+  const failed = events.linked(error.sameError ?? error.after);
   const streak = failed && events.streakAt(failed);
   const wentOn = (lastWorkingTurns(events).get(error.run) ?? 0) > turnOf(lastError);
   return isPast(events, error) || (wentOn && (!streak || streak.recoveredBy !== undefined));

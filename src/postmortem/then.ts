@@ -51,7 +51,9 @@ function stepsOf({ events, fact, rooted, freeze }: Diagnosis): Step[] {
   return [
     ...(rooted ? [...retrySteps(events, rooted), ...failureSteps(events, rooted), ...recoverySteps(rooted)] : []),
     ...counted(
-      lines.filter(({ duplicate }) => duplicate === true),
+      lines.filter(
+        ({ duplicate, agent }) => duplicate === true && (!rooted?.cause || agent === rooted.cause.origin.agent),
+      ),
       () => 'duplicate',
     ),
     ...decisionSteps(events, lines, freeze),

@@ -152,22 +152,31 @@ const error = (more) => ({ level: 50, time, msg: 'failed', err: { message: 'no',
 const said = (msg, more) => ({ level: 30, time, msg, ...more });
 
 test.each([
-  ['the log goes on for long', [error(), ...info(12)], true],
-  ['many jobs start', [error(), ...info(12, { msg: 'job started' })], true],
-  ['its tool only starts', [error({ tool: 'a' }), said('call started', { tool: 'a' })], false],
-  ['a line says so', [error(), said('reconnected')], true],
-  ['its tool logs again', [error({ tool: 'a' }), said('moved', { tool: 'a' })], true],
-  ['its tool is only tried again', [error({ tool: 'a' }), said('retrying', { tool: 'a' })], false],
-  ['a shutdown follows', [error(), said('shutting down'), said('bye')], false],
-  ['a line says not connected', [error(), said('not connected')], false],
+  ['the log goes on for long', [error(), ...info(12, { msg: 'job started' })], true],
+  ['the log soon ends', [error(), said('reconnected')], null],
+  ['nothing follows', [error()], false],
   ['it keeps coming between other lines', [error(), ...info(30), error(), ...info(30), error(), ...info(20)], false],
-])('An error after which %s has recovered: %#', async (_, lines, recovered) => {
-  expect((await imported(lines)).report.root).toMatchObject({ n: 1, recovered });
+])('After an error, where %s, the verdict does not rest on what the other lines say', async (_, lines, ok) => {
+  const { report, entries } = await imported(lines);
+  expect(report).toMatchObject({ verdict: { ok }, root: { n: 1, recovered: ok === true } });
+  expect(entries.filter((line) => line.ok)).toEqual([]);
 });
 
-test('An old error does not take the blame for a new one', async () => {
-  const { report } = await imported([error(), ...info(40), error({ err: { message: 'full', code: 'ENOSPC' } })]);
-  expect(report.root).toMatchObject({ n: 42, code: 'ENOSPC', recovered: false });
+test('An old error of another operation is a lead, and does not take the blame for a new one', async () => {
+  const { report } = await imported([
+    error(),
+    ...info(40),
+    error({ msg: 'no backup', err: { message: 'full', code: 'ENOSPC' } }),
+  ]);
+  expect(report).toMatchObject({ root: { n: 42, code: 'ENOSPC', recovered: false }, leads: [{ lines: [1] }] });
+});
+
+test.each([
+  ["the bot's own code", '/bot/billing.js', false],
+  ['a package', '/bot/node_modules/sdk/index.js', true],
+])('One TypeError in %s, long before the end of the log, is a bug or not', async (_, file, ok) => {
+  const err = { message: 'x is not a function', stack: `TypeError: x is not a function\n    at total (${file}:7:3)` };
+  expect((await imported([error({ err }), ...info(40)])).report.verdict.ok).toBe(ok);
 });
 
 test('A healthy log that repeats one line has no root and no loop', async () => {

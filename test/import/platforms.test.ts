@@ -74,8 +74,8 @@ test.each([
 ])('The output of a bot that crashed reads the same from %s', async (_, log) => {
   const { entries, report, ending } = await imported(log);
   expect(entries).toMatchObject([
-    { at: at(0), note: '안녕', ok: true },
-    { at: at(1), note: 'long', ok: true },
+    { at: at(0), note: '안녕', ok: null },
+    { at: at(1), note: 'long', ok: null },
     { at: at(2), code: 'HTTP_503', error: 'busy', note: 'send failed' },
     { tool: 'uncaughtException', code: 'ENOENT', stack: expect.stringContaining('save') },
   ]);

@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
 import { contextGrowth } from '../../src/postmortem/context-growth.js';
-import { History } from '../../src/postmortem/history.js';
+import { en } from '../../src/postmortem/words/en.js';
 import { scratchRecorder } from '../sources/recorded.js';
 
 /** The last of `uses` is refused. */
 async function growthOf(uses) {
   const recorder = await scratchRecorder({ durability: 'process' });
   for (const model of uses) recorder.record({ tool: 'chat', ok: model !== uses.at(-1), model });
-  const history = new History(recorder.trail());
-  return contextGrowth(history, history.entries.at(-1))?.text.en;
+  const { entries } = recorder.trail();
+  return contextGrowth(entries, entries.at(-1))?.text(en);
 }
 
 test('even growth is stated in tokens, without an earlier conversation', async () => {

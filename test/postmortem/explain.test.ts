@@ -13,9 +13,12 @@ test('each conclusion comes with its rule and its lines', () => {
   const limited = fail('move', 'RATE_LIMITED', { retry_after_ms: 2000 });
   expect(explain([limited, limited, freeze()])).toBe(
     `root: n 1 tool move code RATE_LIMITED
-  rule: the first line of the unrecovered episode nearest the freeze
+  rule: the start of the nearest streak that had not recovered at the freeze
   n 1  2026-12-25T16:57:00.000Z  move  RATE_LIMITED, retry_after_ms 2000
   n 2  2026-12-25T16:57:00.100Z  move  RATE_LIMITED, retry_after_ms 2000
+
+cause: n 1 before-freeze
+  rule: the recorded links from the root to what happened
 
 then: retry x1 (1 sooner than retry_after_ms) -> RATE_LIMITED -> pacing RED
   rule: what followed the root, in order; its fault came again 1 time
@@ -27,7 +30,7 @@ caught_by: pacing
   n 3  2026-12-25T16:57:00.200Z  pacing  RED
 
 fix: wait retry_after_ms (2000) before retrying move; it retried after 100 ms
-  rule: a retry sooner than retry_after_ms
+  rule: the failure's retry_after_ms, and a retry sooner than that
   n 1  2026-12-25T16:57:00.000Z  move  RATE_LIMITED, retry_after_ms 2000
   n 2  2026-12-25T16:57:00.100Z  move  RATE_LIMITED, retry_after_ms 2000`,
   );

@@ -60,7 +60,7 @@ test('a failed digest shows both digests', () => {
 
 test('a freeze with no fault near it points at the guard', () => {
   expect(fixOf(fail('chat'), ok('chat'), work(10), freeze('anomaly', 'I3'))).toBe(
-    'no fault was outstanding; look at why anomaly decided I3 at n 13 (chat recovered at n 2)',
+    'no fault was outstanding; look at why anomaly decided I3 at n 13',
   );
   expect(fixOf(fail('move', 429), ok('move'), freeze())).toContain('call move less often');
 });

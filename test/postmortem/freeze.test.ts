@@ -9,7 +9,7 @@ test.each([
   ['a freeze that was lifted but not acted on', [fail('move'), freeze(), guard('pacing', 'GREEN')], 'pacing'],
   ['a mere level', [fail('move'), guard('pacing', 'AMBER')], null],
   ['a failed digest', [digest('board', 'a', 'b')], null],
-  ['a freeze before the root', [freeze(), work(2), fail('move')], null],
+  ['a freeze that the bot has hardly gone on from', [freeze(), work(2), fail('move')], 'pacing'],
   ['a freeze before the recovery', [fail('move'), freeze(), ok('move')], null],
   ['a freeze that was lifted', [fail('move'), freeze(), guard('pacing', 'GREEN'), fail('move')], null],
   ['a freeze far behind', [freeze(), work(10)], null],

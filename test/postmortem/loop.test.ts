@@ -90,7 +90,10 @@ test('the root is where the loop began, also among other conversations', async (
 test('a loop that ends in an answer is over, and the same call for each of many answers is none', async () => {
   const [looped, healthy] = [await open(), await open()];
   throughTraffic(looped, stuck(5), undefined, true);
-  expect(analyze(looped.trail()).root).toMatchObject({ code: 'LOOP', recovered: true });
+  expect(analyze(looped.trail())).toMatchObject({
+    verdict: { ok: true },
+    leads: [{ text: expect.stringMatching(/circles.* over\.$/) }],
+  });
   for (let turn = 0; turn < 6; turn++) throughTraffic(healthy, stuck(1), undefined, true);
   expect(analyze(healthy.trail()).root).toBeNull();
 });
@@ -112,7 +115,7 @@ test('a loop stays the root when its step limit ends the process', async () => {
   const trail = { ...recorder.trail(), writer: 'dead', reason: 'crash', ending: { how: 'uncaught', code: 1 } };
   expect(analyze(trail)).toMatchObject({
     root: { code: 'LOOP' },
-    verdict: { text: expect.stringContaining('step limit') },
+    verdict: { text: expect.stringMatching(/circles.* died of an uncaught error/) },
   });
 });
 

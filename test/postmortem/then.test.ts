@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { analysisOf, fail, freeze, guard, ok, start, times, work } from './events.js';
+import { analysisOf, fail, freeze, guard, ok, start, times } from './events.js';
 
 const thenOf = (...events) => analysisOf(events).then;
 const limited = (more) => fail('move', 'RATE_LIMITED', more);
@@ -35,48 +35,10 @@ test('only the retries that came sooner than retry_after_ms are called so', () =
   expect(thenOf(at(0), at(1999), at(2500))).toBe('retry x2 (1 sooner than retry_after_ms) -> RATE_LIMITED x2');
 });
 
-test('an A-B loop of a failure and a read shows', () => {
-  const rounds = times(3, [fail('move', 'ILLEGAL_MOVE'), ok('get_state')]).flat();
-  expect(thenOf(rounds)).toBe('loop move/get_state x3 -> retry x2 -> ILLEGAL_MOVE x2');
-});
-
-test('a loop of successful calls shows before a freeze, and is otherwise taken for polling', () => {
-  expect(thenOf(times(4, [ok('a'), ok('b'), ok('c')]).flat(), freeze())).toBe('loop a/b/c x4 -> pacing RED');
-  expect(analysisOf([work(3), times(5, ok('poll'))])).toMatchObject({ root: null, then: 'nothing' });
-});
-
-test('a heartbeat or a subagent that cuts in does not hide a loop', () => {
-  const [a, b, beat] = [ok('a'), ok('b'), ok('heartbeat')];
-  expect(thenOf(a, b, beat, a, b, a, beat, b, a, b, freeze())).toBe('loop a/b x4 -> pacing RED');
-  expect(thenOf(times(5, (index) => [a, ok('Read', { agent: 'x', args: { index } })]).flat(), freeze())).toMatch(
-    /^loop a x5/,
-  );
-});
-
-test.each([
-  ['four equal calls', times(4, ok('poll'))],
-  ['one tool with new arguments', work(30)],
-  ['new work between heartbeats', work(15).flatMap((call) => [call, ok('heartbeat')])],
-  ['a loop that the bot got out of', [...times(9, ok('poll')), ...work(4)]],
-  ['subagents that each make the same call', times(9, (index) => ok('Read', { agent: `a${index}` }))],
-])('there is no loop in %s', (_, events) => {
-  expect(thenOf(events, freeze())).toBe('pacing RED');
-});
-
-test("a shell's loop of test and edit cites the earlier failures", () => {
-  const failing = fail('Bash', 'EXIT_1', { args: { command: 'npm test' } });
-  const rounds = times(3, (index) => [failing, ok('Bash', { args: { command: `edit ${index}` } })]).flat();
-  expect(analysisOf([rounds, failing])).toMatchObject({
-    root: { n: 7 },
-    then: 'same call had failed x3 since n 1',
-    evidence: { then: [1, 3, 5] },
-  });
-});
-
 test('duplicates and lost lines show', () => {
   const loss = { tool: 'blackbox', kind: 'guard', note: 'lost 12 lines', args: { lost: 12, cause: 'EIO' } };
-  expect(thenOf(fail('move', 'ETIMEDOUT'), loss, times(2, ok('chat', { duplicate: true })))).toBe(
-    'recorder lost 12 lines -> duplicate x2',
+  expect(thenOf(fail('move', 'ETIMEDOUT'), loss, times(2, ok('chat', { duplicate: true })), freeze())).toBe(
+    'recorder lost 12 lines -> duplicate x2 -> pacing RED',
   );
 });
 

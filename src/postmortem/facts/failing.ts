@@ -89,8 +89,10 @@ function factOf(events: Events, { failures, rule, recent }: Failing, isExitedOn:
   const toExit: Link[] = isExitedOn ? [{ n: line.n, link: 'right-after' }] : [];
   const cause = causeOf(events, line, toExit, failures);
   const failed = streakClause(events, failures);
-  const stands: Words = (say) =>
-    recent ? say.intermittent(failed(say), recent.filter(isBad).length, recent.length) : say.unrecovered(failed(say));
+  const stands: Words = (say) => {
+    if (recent) return say.intermittent(failed(say), recent.filter(isBad).length, recent.length);
+    return (events.isLogged(line) ? say.noRecoveryLogged : say.unrecovered)(failed(say));
+  };
   const runs = new Set(failures.map(({ run }) => run));
   return {
     ...rootedIn(events, cause),

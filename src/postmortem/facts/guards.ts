@@ -6,7 +6,7 @@ import { stallOf } from '../../chain/trail.js';
 import { grouped } from '../../grouped.js';
 import { cached } from '../cached.js';
 import { causeOf, causeOfFreeze } from '../cause.js';
-import { originClause, sentences, streakClause } from '../clauses.js';
+import { originClause, streakClause } from '../clauses.js';
 import type { Fact } from '../fact.js';
 import { callUnderWay } from '../open-calls.js';
 import { rootedIn } from '../origin.js';
@@ -41,7 +41,7 @@ function freezeFact(events: Events, freeze: Entry): Fact {
     const origin = originClause(events, cause);
     const stood: Words = (say) => say.sentence(isOver ? origin(say) : say.unrecovered(origin(say)));
     const rule = 'the start of the nearest streak that had not recovered at the freeze';
-    return { ...rootedIn(events, cause), rule, what: sentences(stood, thenFroze), isOver };
+    return { ...rootedIn(events, cause), rule, what: stood, stopped: thenFroze, isOver };
   }
   const open = callUnderWay(events);
   const [stuck] = stuckCalls(events);
@@ -49,7 +49,7 @@ function freezeFact(events: Events, freeze: Entry): Fact {
     stuck && { ...stuck, links: [...stuck.links!, { n: stuck.openCall!.n, link: 'inside' as const }] },
     open && openCallFact(events, open),
   ].find((fact) => fact && fact.openCall!.n < n && fact.openCall!.run === run);
-  if (inside) return { ...inside, what: sentences(inside.what, thenFroze), isOver, isInDoubt: false };
+  if (inside) return { ...inside, stopped: thenFroze, isOver, isInDoubt: false };
   const lines = events.line(n) ? [n] : [];
   return {
     ...{ lines, run, isOver },

@@ -72,7 +72,7 @@ export function endingClause(ending: Ending): Words {
 export function badExit(events: Events): Fact[] {
   if (!exitedBadly(events.trail)) return [];
   const { how, code, stack, signal, after } = events.trail.ending!;
-  const [caller, failure] = [topFrame(stack), events.line(after)];
+  const [caller, failure] = [topFrame(stack), events.linked(after)];
   const exited: Words = (say) => say.exited(code!, signal && nameOf(signal), caller);
   const exit = { lastStep: `exit ${code}`, tellsEnding: true };
   if (failure) {

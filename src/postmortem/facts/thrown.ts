@@ -54,15 +54,21 @@ export function uncaughtErrors(events: Events): Fact[] {
   });
 }
 
+/** An imported trace has no line for the error of its run. Its outermost span has failed instead. */
+function failedTraces({ trail, results }: Events): Entry[] {
+  const outermost = trail.imported ? results.filter(({ run, line }) => run !== undefined && !line.parent) : [];
+  return outermost.flatMap(({ isBad, line }) => (isBad ? line : []));
+}
+
 export function failedRuns(events: Events): Fact[] {
-  const all = events.linesOf('run-error');
+  const all = [...events.linesOf('run-error'), ...failedTraces(events)];
   const lastOfRun = new Map(all.map((line) => [line.run, line]));
   // A bug is still there when the next turn happens to go well.
   const isOver = (line: Entry): boolean =>
     isBug(line) ? isPast(events, line) : isRunErrorOver(events, line, lastOfRun.get(line.run)!);
   // A run that only threw on what a run inside it had thrown is no second failure.
   const isOuter = ({ sameError, runSeq }: Entry): boolean => {
-    const inner = events.line(sameError);
+    const inner = events.linked(sameError);
     return !!inner && events.typeOf(inner) === 'run-error' && !!inner.runSeq?.includes(runSeq?.at(-1) ?? NaN);
   };
   const byState = grouped(

@@ -129,7 +129,7 @@ export const en = {
   failed: ({ tool, count, fault, details, latest }: Failures) =>
     `${tool} failed${repeated(count)}${part(' with ', fault && FAULTS[fault])}${details}${part(', most recently', latest)}`,
   logged: (error: string, count: number, place: Optional) =>
-    `an error was logged${repeated(count)}${error}${part(' at ', place)}`,
+    `the error${error}${part(' at ', place)} was logged${repeated(count)}`,
   thrown: (details: string, count: number, place: Optional) =>
     `an error was thrown${repeated(count)} and nothing caught it${details}${part(' at ', place)}`,
   rejected: (details: string, count: number, place: Optional) =>
@@ -150,6 +150,7 @@ export const en = {
   rightAfter: (fact: string, cause: string) => `${fact}, right after ${cause}`,
   during: (fact: string, tool: string) => `${fact}, while ${tool} had not returned`,
   unrecovered: (failures: string) => `${failures} and did not recover`,
+  noRecoveryLogged: (errors: string) => `${errors}, and the log shows no recovery`,
   recovered: (failures: string, n: number) => `${failures}, and was back to normal at line ${n}`,
   intermittent: (failures: string, failed: number, calls: number) =>
     `${failures}; ${failed} of its last ${calls} calls failed`,
@@ -203,7 +204,7 @@ export const en = {
 
   // Leads
   lead: (text: string) => `Lead: ${text}`,
-  isOver: (fact: string) => `${fact} That is over.`,
+  isOver: 'That is over.',
   open: (tool: string, count: number, time: string) =>
     `${tool} has been open for ${time}${count > 1 ? `, the longest of its ${count} open calls` : ''}.`,
   stoppedComing: (tool: string, count: number, every: string, time: string) =>

@@ -125,6 +125,7 @@ export const ko: Phrases = {
   rightAfter: (fact, cause) => `${cause}고, 그 직후 ${fact}`,
   during: (fact, tool) => `${tool} 호출이 끝나지 않은 채 ${fact}`,
   unrecovered: (failures) => `${failures}고 복구되지 않았`,
+  noRecoveryLogged: (errors) => `${errors}고, 복구된 흔적은 없`,
   recovered: (failures, n) => `${failures}지만 ${n}번 줄에서 정상으로 돌아왔`,
   intermittent: (failures, failed, calls) => `${failures}고, 최근 ${calls}번 중 ${failed}번이 실패했`,
 
@@ -169,7 +170,7 @@ export const ko: Phrases = {
   mayHaveRecovered: '로그가 오류 직후에 끝나, 봇이 복구되었는지는 알 수 없습니다.',
 
   lead: (text) => `단서: ${text}`,
-  isOver: (fact) => `${fact} 이 문제는 지나갔습니다.`,
+  isOver: '이 문제는 지나갔습니다.',
   open: (tool, count, time) =>
     `${tool} 호출${count > 1 ? ` ${count}개 중 가장 오래된 것` : ''}이 ${time}째 끝나지 않았습니다.`,
   stoppedComing: (tool, count, every, time) =>

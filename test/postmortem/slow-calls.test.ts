@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { analysisOf, fail, ok, rootOf, times } from './events.js';
+import { analysisOf, ok, rootOf, times } from './events.js';
 
 const took = (...latencies) => latencies.flat().map((ms) => ok('look', { ms }));
 const ran = (command, ms) => ok('Bash', { args: { command }, ms });
@@ -36,10 +36,4 @@ test('a shell command is judged against its own earlier runs', () => {
   const events = [times(5, ran('npm test', 9000)), quickCommands, times(5, ran('ls', 10))];
   expect(rootOf([...events, ran('npm test', 12_000)])).toBeNull();
   expect(rootOf([...events, ran('ls', 4000)])).toMatchObject({ n: 17, code: 'slow' });
-});
-
-test('a slow new command is not the start of the failure of another', () => {
-  const failing = fail('Bash', 'EXIT_1', { args: { command: 'npm test' } });
-  expect(rootOf([quickCommands, ran('npm install', 20_000), failing])).toMatchObject({ n: 8, code: 'EXIT_1' });
-  expect(rootOf([quickCommands, ran('npm test', 20_000), failing])).toMatchObject({ n: 7, code: 'slow' });
 });
