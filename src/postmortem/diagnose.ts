@@ -53,7 +53,7 @@ export function diagnose(stored: Trail, fixes: Fixes = {}): Diagnosis {
   const standing = facts.filter(({ isOver }) => !isOver);
   const fact = standing.find(({ isInDoubt }) => !isInDoubt) ?? standing[0];
   const leads = leadsOf(events, facts, fact);
-  const rooted = fact?.root ? fact : latestStreak(events, fact);
+  const rooted: Diagnosis['rooted'] = fact?.root ? fact : latestStreak(events, fact);
   const doubt = fact ? undefined : doubtAbout(events);
   const isCutOff = lacksEnd(events.trail) && fact?.root?.tool !== PROCESS_TOOL;
   const ends = [
