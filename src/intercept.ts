@@ -14,3 +14,11 @@ export function intercept<Result>(
   }
   Reflect.defineProperty(target, key, { value, writable: true, configurable: true });
 }
+
+/** Gives `wrapper` the name and parameter count of `original`, which some frameworks read. */
+export function posingAs<Wrapper extends object>(
+  original: { name: string; length: number },
+  wrapper: Wrapper,
+): Wrapper {
+  return Object.defineProperties(wrapper, { name: { value: original.name }, length: { value: original.length } });
+}

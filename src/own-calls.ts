@@ -11,7 +11,7 @@ interface OwnCalls {
 }
 
 // A registered symbol, since the sources may come from another copy of this package than the bot's recorder.
-// It is sealed for the reason given in recorder/results/rerun-slot.ts.
+// It is sealed for the reason given in rerun/slot.ts.
 const OWN_CALLS = Symbol.for('black-box-recorder.own-calls');
 const own = ((globalThis as { [OWN_CALLS]?: OwnCalls })[OWN_CALLS] ??= Object.seal({
   depth: 0,

@@ -63,3 +63,8 @@ export function interceptSpawns(
   intercept(ChildProcess.prototype, 'spawn', spawn);
   intercept(nativeBinding('spawn_sync'), 'spawn', spawn);
 }
+
+/** Whether a worker with this `workerData` only compiles for the bot, as esbuild's does under tsx. */
+export function isCompilerData(workerData: unknown): boolean {
+  return 'esbuildVersion' in Object(workerData);
+}

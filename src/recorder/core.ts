@@ -21,12 +21,12 @@ import { type Alert, asDiskError, createAlert, notify } from '../ring/writer/ale
 import { type Claim, claimFolder, claimFolderNow } from '../ring/writer/claim.js';
 import { isoNow } from '../clock.js';
 import { FolderLock } from '../ring/writer/folder-lock.js';
-import { LineWriter } from '../ring/writer/line-writer.js';
-import { Links } from './links.js';
+import { LineWriter, type Written } from '../ring/writer/line-writer.js';
 import { checkOptions, MAX_SESSION_CHARS, parseSigningKey, type RecorderOptions } from './options.js';
 import { withSpareDescriptor } from './process/spare-descriptor.js';
-import { currentRerun } from './results/rerun-slot.js';
 import { openRunSaver } from './runs/recovery.js';
+import { Context } from './tap/context.js';
+import { Links } from './tap/links.js';
 import { Shipper } from '../snapshot/shipper.js';
 
 /** With a `client`, successive writers of one session continue it, for as long as that process lives. */
@@ -44,6 +44,7 @@ export class RecorderCore {
   /** False with durability `memory`. */
   readonly hasRing: boolean;
   readonly runsFile: RunsFile | undefined;
+  readonly context = new Context();
   readonly links = new Links();
   shipper: Shipper | undefined;
   /** What a snapshot says of the process. */
@@ -93,12 +94,17 @@ export class RecorderCore {
     this.shipper.wake();
   }
 
+  /** Writes a line that is no part of an open call. */
+  write(...line: Parameters<LineWriter['write']>): Written {
+    return this.context.answerer ? { n: null } : this.writer.write(...line);
+  }
+
   /**
    * Saves `given`, by default the buffer, and redacts the reason.
    * `undefined`: the disk refused. `null`: `maxSnapshots` left no room.
    */
   snapshot(cause: Omit<SnapshotCause, 'reason'> & { reason: unknown }, given?: Contents): string | null | undefined {
-    if (currentRerun()) return null;
+    if (this.context.answerer) return null;
     try {
       const contents = { ...(given ?? this.writer.contents()), process: this.processFacts() };
       return this.save(contents, { ...cause, reason: this.redactor.text(cause.reason, MAX_REASON_CHARS) });

@@ -3,7 +3,6 @@ import { quietly } from '../errors.js';
 import type { RecorderCore } from './core.js';
 import { Freezes, isKnownFreeze } from './freezes.js';
 import type { RecorderOptions } from './options.js';
-import { currentRerun } from './results/rerun-slot.js';
 import type { Runs } from './runs/runs.js';
 import type { GuardOptions, Recorder } from './types.js';
 import type { Stalls } from './watchdog/stalls.js';
@@ -21,15 +20,15 @@ export function guardMembers(
       quietly(() => (given = { args: options?.args, freeze: options?.freeze }));
       const fields = core.redactor.event(
         { tool: name, kind: 'guard', note: decision, args: given.args },
-        runs.labels(),
+        core.context.labels(),
       );
       const { tool, note } = fields;
       const frozen = Boolean(given.freeze ?? isKnownFreeze(tool, note ?? ''));
       if (frozen) stalls.endUnreadStreams();
       fields.ok = frozen ? false : null;
-      const { n } = core.writer.write(fields, undefined, false, durability);
+      const { n, line } = core.write(fields, undefined, false, durability);
       const runPath = runs.guarded(fields);
-      if (runPath !== undefined || currentRerun()) return { n, frozen, path: runPath ?? null };
+      if (runPath !== undefined || !line) return { n, frozen, path: runPath ?? null };
       if (!frozen || core.writer.isClosed) {
         freezes.forget(tool);
         return { n, frozen, path: null };
@@ -48,7 +47,7 @@ export function guardMembers(
       let ok = expected === actual;
       quietly(() => (ok ||= Buffer.isBuffer(expected) && Buffer.isBuffer(actual) && expected.equals(actual)));
       const event = { tool: name, kind: 'guard', args: { expected, actual }, ok, code: ok ? null : 'DIGEST_MISMATCH' };
-      core.writer.write(core.redactor.event(event, runs.labels()), undefined, false, durability);
+      core.write(core.redactor.event(event, core.context.labels()), undefined, false, durability);
       return ok;
     },
   };

@@ -7,13 +7,13 @@ import type { RunLimits } from '../ring/runs/limits.js';
 import { callMembers } from './calls.js';
 import { checkedDir, openCore, openCoreNow, type RecorderCore, type WriterRole } from './core.js';
 import { guardMembers } from './guards.js';
-import { INTERNALS, type Internals } from './internals.js';
 import type { RecorderOptions } from './options.js';
 import { followLifetime } from './process/lifetime.js';
 import { ProcessMonitor } from './process/monitor.js';
 import { learnFromRequests } from './process/requests.js';
 import { Runs } from './runs/runs.js';
 import { joinShared, share } from './shared.js';
+import { TAP, tapOn } from './tap/tap.js';
 import type { Recorder } from './types.js';
 import { limitsOf } from './watchdog/limits.js';
 import { Watchdog } from './watchdog/watchdog.js';
@@ -52,7 +52,7 @@ function startRecording(
   async function close(): Promise<void> {
     end();
     stopLearning();
-    runs.close();
+    core.context.close();
     await watchdog.blocks?.ended;
   }
   return { core, runs, watchdog, monitor, close };
@@ -70,13 +70,14 @@ function trailOf({ core: { writer }, monitor }: Recording): Trail {
 
 function recorderOn(recording: Recording, options: RecorderOptions, close = recording.close): Recorder {
   const { core, runs, watchdog, monitor } = recording;
-  const { start, ...calls } = callMembers(core, watchdog.stalls, runs, options);
+  const { strict = false, durability = 'disk' } = options;
+  const target = { core, stalls: watchdog.stalls, strict, durability };
+  const tap = tapOn(target, runs, (source) => monitor.noteSource(source));
   const recorder: Recorder = {
     dir: core.store.dir,
     session: core.writer.identity.session,
-    ...calls,
+    ...callMembers(tap, target),
     ...guardMembers(core, watchdog.stalls, runs, options),
-    run: (id, fn, given) => runs.run(id, fn as never, given) as never,
     capture: (name, fn) => runs.capture(name, fn) as never,
     snapshot: (reason = 'snapshot') => ({
       path: (core.writer.isClosed ? null : core.snapshot({ reason, trigger: 'manual' })) ?? null,
@@ -85,16 +86,7 @@ function recorderOn(recording: Recording, options: RecorderOptions, close = reco
     close,
     [Symbol.asyncDispose]: close,
   };
-  const internals: Internals = {
-    start,
-    digest: (text) => core.redactor.digest(text),
-    learnHeaders: (headers) => core.redactor.learnHeaders(headers),
-    learn: (value) => core.redactor.learn(value),
-    watch: (source) => monitor.noteSource(source),
-    runId: () => runs.scope?.labels.run,
-    exchange: (tool, readArgs) => runs.exchange(tool, readArgs),
-  };
-  return Object.defineProperty(recorder, INTERNALS, { value: internals });
+  return Object.defineProperty(recorder, TAP, { value: tap });
 }
 
 /** The trail goes on after such a recorder's `close`, which only syncs it. */

@@ -2,10 +2,11 @@ import crypto, { type KeyObject } from 'node:crypto';
 import { isObject } from '../chain/json.js';
 import { badOption, BlackboxError } from '../errors.js';
 import { checkRedactOptions, type Limits, type RedactOptions } from '../redact/options.js';
+import type { Durability } from '../ring/writer/durability.js';
 
 const DURABILITIES = ['disk', 'background', 'process', 'memory'];
 
-export type Durability = 'disk' | 'background' | 'process' | 'memory';
+export type { Durability };
 
 /** `Infinity` turns a check off. */
 export interface WatchdogOptions {

@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { fileURLToPath } from 'node:url';
-import { rerunSlot } from '../recorder/results/rerun-slot.js';
+import { rerunSlot } from './slot.js';
 import { guard } from './guard/index.js';
 import { answerLangChainTools } from './langchain.js';
 import { checkArguments, type RerunOptions } from './options.js';

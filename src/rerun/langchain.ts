@@ -2,8 +2,8 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import type { KeptToolMessage } from '../sources/results/langchain.js';
-import { currentRerun, rerunSlot } from '../recorder/results/rerun-slot.js';
+import type { KeptToolMessage } from './results/langchain.js';
+import { currentRerun, rerunSlot } from './slot.js';
 
 type Method = (this: Tool, ...args: unknown[]) => unknown;
 

@@ -1,4 +1,4 @@
-import type { AnsweredCall } from '../recorder/results/exchange.js';
+import type { AnsweredCall } from './results/exchange.js';
 
 /** One call of the bot's in a rerun: its promise and, for a response, its body. */
 export class PendingCall implements AnsweredCall {

@@ -1,8 +1,8 @@
 // Reads a run's snapshot into the calls that a rerun can answer, and the order in which things happened.
 import { unseal } from '../chain/seal.js';
 import { BlackboxError } from '../errors.js';
-import { expandDelta } from '../recorder/results/delta.js';
-import type { BodyEnd, Flattened, KeptOutcome, Moment, ResultRecord } from '../recorder/results/records.js';
+import { expandDelta } from './results/delta.js';
+import type { BodyEnd, Flattened, KeptOutcome, Moment, ResultRecord } from './results/records.js';
 import { MASKS } from '../redact/marks.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { typeOfPath } from '../snapshot/load.js';

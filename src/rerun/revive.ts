@@ -1,7 +1,7 @@
 // Makes kept values live again. Stored text is only ever parsed, and names only classes from a fixed list.
 import { unflatten } from 'devalue';
-import { BUILT_IN_ERRORS, type Described, headersOf, type KeptInstance } from '../recorder/results/describe.js';
-import type { Flattened } from '../recorder/results/records.js';
+import { BUILT_IN_ERRORS, type Described, headersOf, type KeptInstance } from './results/describe.js';
+import type { Flattened } from './results/records.js';
 
 /** Called when the bot uses something that was not kept, as in "a function". It throws while the rerun is under way. */
 export type OnUnkept = (what: string) => void;

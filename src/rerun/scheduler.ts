@@ -1,7 +1,7 @@
 // Gives the bot its answers in the recorded order. An answer waits for all that came before it in the recording:
 // earlier answers, the bot's earlier calls, and those of its timers that had fired. It never waits for the clock.
 import { monotonicMs, setImmediate, setTimeout } from '../clock.js';
-import { type Moment, TICK_MS } from '../recorder/results/records.js';
+import { type Moment, TICK_MS } from './results/records.js';
 import type { BotTimer, BotTimers, RunTime } from './bot-timers.js';
 import type { Answer, Asking, Recording, RunEvent } from './recording.js';
 

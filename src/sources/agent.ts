@@ -2,34 +2,27 @@
 import type { ModelUse } from '../chain/entry.js';
 import { outcomeOfFinish } from '../outcome/finish.js';
 import type { Outcome } from '../outcome/outcome.js';
-import type { StartedCall } from '../recorder/internals.js';
-import { type CallRecorder, recordPast } from './calls.js';
-import { offerModelCall } from './models/offer.js';
-
-export type ModelCall = Pick<StartedCall, 'heard' | 'end'>;
+import { tapOf } from '../recorder/tap/tap.js';
+import type { OpenCall, Tap } from '../recorder/tap/types.js';
 
 const AGENT = { tool: 'agent' };
-const UNRECORDED: ModelCall = { heard() {}, end: () => ({ n: null }) };
+const NOWHERE = { begin: () => ({ n: null, end: () => ({ n: null }) }), record: () => ({ n: null }) };
 
-/** The recorders whose last line for the agent is a failure. */
-const failing = new WeakSet<CallRecorder>();
+/** The taps whose last line for the agent is a failure. */
+const failing = new WeakSet<Tap>();
 
-/** `name` is the model's, and `messages` is how many the prompt has. */
-export function startModelCall(recorder: CallRecorder, name: unknown, messages?: number): ModelCall {
-  const model = typeof name === 'string' ? name : undefined;
-  const event = { tool: 'model', args: { model }, model: { name: model, messages } };
+/** `name` is the model's, and `messages` is how many the prompt has. A request that is recorded takes the call over. */
+export function startModelCall(tap: Tap, name: unknown, messages?: number): OpenCall {
+  const model = { name: typeof name === 'string' ? name : undefined, messages };
+  const complete = (outcome: Outcome): Outcome => ({ ...outcome, model: { ...model, ...outcome.model } });
+  const start = { tool: 'model', args: { model: model.name }, model, complete };
   try {
-    const call = offerModelCall(recorder, event, model);
-    return {
-      heard: call.heard,
-      end(outcome = {}) {
-        call.end({ ...outcome, model: { ...event.model, ...outcome.model } });
-        return { n: null };
-      },
-    };
+    const call = tap.call(start);
+    call.expect({ layer: 'model', name: model.name });
+    return call;
   } catch {
     // A strict recorder stops tools, which change things. Asking a model does not.
-    return UNRECORDED;
+    return tapOf(NOWHERE).call(start);
   }
 }
 
@@ -40,16 +33,16 @@ export function outcomeOfReply(model: ModelUse): Outcome {
   };
 }
 
-export function recordStepLimit(recorder: CallRecorder, error: unknown): void {
-  recordAgentFailure(recorder, { code: 'STEP_LIMIT', error });
+export function recordStepLimit(tap: Tap, error: unknown): void {
+  recordAgentFailure(tap, { code: 'STEP_LIMIT', error });
 }
 
-export function recordAgentFailure(recorder: CallRecorder, outcome: Outcome): void {
-  failing.add(recorder);
-  recordPast(recorder, AGENT, { ok: false, ...outcome });
+export function recordAgentFailure(tap: Tap, outcome: Outcome): void {
+  failing.add(tap);
+  tap.record({ ...AGENT, ok: false, ...outcome });
 }
 
 /** A run that ends well writes a line only after one that did not, where it shows the recovery. */
-export function recordAgentSuccess(recorder: CallRecorder): void {
-  if (failing.delete(recorder)) recordPast(recorder, AGENT, { ok: true });
+export function recordAgentSuccess(tap: Tap): void {
+  if (failing.delete(tap)) tap.record({ ...AGENT, ok: true });
 }

@@ -1,10 +1,11 @@
 // The Vercel AI SDK, in versions 6 and 7.
 import { badOption, quietly } from '../errors.js';
+import type { Tap } from '../recorder/tap/types.js';
 import { recordAgentSuccess, recordStepLimit } from './agent.js';
 import { outcomeOfGeneration, recordModel, type Reply } from './ai/model.js';
 import { type Message, recordContent, recordDenials, type Step } from './ai/steps.js';
 import { recordTools } from './ai/tools.js';
-import { type CallRecorder, checkSetup, recordPast, type ToolOptions } from './calls.js';
+import { type CallRecorder, setUp, type ToolOptions } from './calls.js';
 
 export { recordStep } from './ai/steps.js';
 export { recordTools, type ToolOptions };
@@ -25,7 +26,7 @@ interface Settings {
  * The SDK asks its conditions only when the model wants to go on. One that says to stop, having looked at nothing
  * but the number of steps, is a step limit. Others, such as `hasToolCall`, are the end that the bot was waiting for.
  */
-function recordingLimit(recorder: CallRecorder, conditions: StopCondition[]): StopCondition {
+function recordingLimit(tap: Tap, conditions: StopCondition[]): StopCondition {
   return async (state) => {
     const verdicts = conditions.map(async (condition) => {
       let hasReadSteps = false;
@@ -36,10 +37,9 @@ function recordingLimit(recorder: CallRecorder, conditions: StopCondition[]): St
     });
     const stopping = (await Promise.all(verdicts)).filter(({ stops }) => stops);
     const { length } = state.steps;
-    if (stopping.some(({ hasReadSteps }) => hasReadSteps)) recordAgentSuccess(recorder);
+    if (stopping.some(({ hasReadSteps }) => hasReadSteps)) recordAgentSuccess(tap);
     // A limit of one step is how a bot asks for a single round of tools.
-    else if (stopping.length > 0 && length > 1)
-      recordStepLimit(recorder, `Stopped after ${length} steps, with no answer.`);
+    else if (stopping.length > 0 && length > 1) recordStepLimit(tap, `Stopped after ${length} steps, with no answer.`);
     return stopping.length > 0;
   };
 }
@@ -53,7 +53,7 @@ export function recordAgent<Given extends { model: unknown }>(
   settings: Given,
   options: ToolOptions = {},
 ): Given {
-  checkSetup(recorder, 'ai', options);
+  const tap = setUp(recorder, 'ai', options);
   if (typeof settings !== 'object' || settings === null)
     throw badOption('settings', 'an object with a model', settings);
   const {
@@ -71,24 +71,20 @@ export function recordAgent<Given extends { model: unknown }>(
     // A model that is given by its id can be seen only once it has answered.
     const outcome = outcomeOfGeneration(step);
     if (typeof model === 'string' && !prepareStep)
-      recordPast(
-        recorder,
-        { tool: 'model', args: { model } },
-        { ...outcome, model: { ...outcome.model, name: model } },
-      );
-    recordContent(recorder, step, options);
-    if (outcome.ok && !outcome.model?.calls) recordAgentSuccess(recorder);
+      tap.record({ tool: 'model', args: { model }, ...outcome, model: { ...outcome.model, name: model } });
+    recordContent(tap, step, options);
+    if (outcome.ok && !outcome.model?.calls) recordAgentSuccess(tap);
   }
 
   const recorded: Settings = {
-    model: recordModel(recorder, model),
+    model: recordModel(tap, model),
     ...(tools && { tools: recordTools(recorder, tools, options) }),
-    ...(stopWhen && { stopWhen: recordingLimit(recorder, [stopWhen].flat()) }),
+    ...(stopWhen && { stopWhen: recordingLimit(tap, [stopWhen].flat()) }),
     async prepareStep(step) {
-      if (step.stepNumber === 0) quietly(() => recordDenials(recorder, step.messages.at(-1), options));
+      if (step.stepNumber === 0) quietly(() => recordDenials(tap, step.messages.at(-1), options));
       const changes = (await prepareStep?.(step)) as Settings | undefined;
       const isNewModel = changes?.model && changes.model !== step.model;
-      return isNewModel ? { ...changes, model: recordModel(recorder, changes.model) } : changes;
+      return isNewModel ? { ...changes, model: recordModel(tap, changes.model) } : changes;
     },
     [onStep](step: Step) {
       quietly(() => noteStep(step));

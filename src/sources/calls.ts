@@ -1,11 +1,12 @@
 // What the adapters share in beginning and ending calls.
-import { badOption, quietly } from '../errors.js';
+import { badOption } from '../errors.js';
 import { readFailure } from '../outcome/failure.js';
 import { likenessOf, requestOf } from '../outcome/likeness.js';
-import { internalsOf, type StartedCall } from '../recorder/internals.js';
-import type { Outcome, Recorded, Recorder, StartEvent } from '../recorder/types.js';
 import { outcomeOfToolResult } from '../outcome/tool-result.js';
 import { outcomeOfValue } from '../outcome/value.js';
+import { tapOf } from '../recorder/tap/tap.js';
+import type { Start, Tap } from '../recorder/tap/types.js';
+import type { Outcome, Recorder, StartEvent } from '../recorder/types.js';
 
 /** The members of a recorder that adapters use. */
 export type CallRecorder = Pick<Recorder, 'begin' | 'record'>;
@@ -22,12 +23,14 @@ export const BAD_INPUT = 'BAD_REQUEST';
 export const UNKNOWN_TOOL = 'UNKNOWN_TOOL';
 export const DENIED = 'DENIED';
 
-/** Fails where the adapter is set up, rather than in the bot's first call. A forgotten `await` is the usual cause. */
-export function checkSetup(recorder: CallRecorder, source: string, { writes, classify }: ToolOptions = {}): void {
+/** An adapter's tap. Wrong arguments fail here rather than in the bot's first call. A forgotten `await` is the usual cause. */
+export function setUp(recorder: CallRecorder, source: string, { writes, classify }: ToolOptions = {}): Tap {
   if (typeof recorder?.begin !== 'function') throw badOption('recorder', 'what openRecorder resolves to', recorder);
   if (writes !== undefined && !Array.isArray(writes)) throw badOption('writes', 'an array of tool names', writes);
   if (classify !== undefined && typeof classify !== 'function') throw badOption('classify', 'a function', classify);
-  internalsOf(recorder).watch?.(source);
+  const tap = tapOf(recorder);
+  tap.watch(source);
+  return tap;
 }
 
 export function toolEvent(tool: string, args: unknown, id: string | undefined, { writes }: ToolOptions): StartEvent {
@@ -38,44 +41,22 @@ export function toolOutcome(tool: string, value: unknown, { classify }: ToolOpti
   return outcomeOfValue(value, classify && (() => classify(value, tool)), () => outcomeOfToolResult(value, hasFailed));
 }
 
-/** A call to one of a model's tools. */
-export interface StartedTool extends Pick<StartedCall, 'n' | 'within' | 'invoke' | 'heard'> {
-  /** Ends it with a digest of the call and of `outcome.value`, or of its error, by which a loop is found. */
-  end(outcome?: Outcome & { value?: unknown }): Recorded;
-}
-
-/** `turn` tells apart a model's turns, where the adapter knows them: the same call in another turn is no repeat. */
-export function startTool(recorder: CallRecorder, event: StartEvent, turn = 0): StartedTool {
-  const internals = internalsOf(recorder);
-  const call = internals.start(event);
+/**
+ * The start of a call to one of a model's tools. It ends with a digest of the call and its result, by which a loop is
+ * found. `turn` tells apart a model's turns, where the adapter knows them: the same call in another turn is no repeat.
+ */
+export function toolStart(tap: Tap, event: StartEvent, turn = 0, resultOf = (value: unknown) => value): Start {
   // Read now, since the tool may change its arguments.
   const request = requestOf(event.args);
-  return {
-    n: call.n,
-    within: (fn) => call.within(fn),
-    invoke: (fn) => call.invoke(fn),
-    heard: () => call.heard(),
-    end({ value, ...outcome } = {}) {
-      // The value is not recorded, but the model may put a key that it reads there into its next call.
-      if (value !== undefined) internals.learn?.(value);
-      const result = outcome.ok ? value : [outcome.code, readFailure(outcome.error).messages, value];
-      const likeness = outcome.ok === null ? undefined : likenessOf(request, result);
-      return call.end({ ...outcome, digest: likeness && internals.digest(`${turn} ${likeness}`) });
-    },
-  };
-}
-
-/** Records a call that is already over. Not even a strict recorder may turn that into an error. */
-export function recordPast(recorder: CallRecorder, event: StartEvent, outcome: Outcome): void {
-  quietly(() => recorder.record({ ...event, ...outcome }));
-}
-
-/** Gives `wrapper` the name and parameter count of `original`, which some frameworks read. */
-export function posingAs<Wrapper extends object>(
-  original: { name: string; length: number },
-  wrapper: Wrapper,
-): Wrapper {
-  return Object.defineProperties(wrapper, { name: { value: original.name }, length: { value: original.length } });
+  function complete(outcome: Outcome, given: unknown): Outcome & { digest?: string } {
+    const value = resultOf(given);
+    // The value is not recorded, but the model may put a key that it reads there into its next call.
+    if (value !== undefined) tap.learn(value);
+    const result = outcome.ok ? value : [outcome.code, readFailure(outcome.error).messages, value];
+    const likeness = outcome.ok === null ? undefined : likenessOf(request, result);
+    return { ...outcome, digest: likeness && tap.digest(`${turn} ${likeness}`) };
+  }
+  return { ...event, complete };
 }
 
 /** A copy of `original`, of its class and with its getters, in which some members are replaced. */

@@ -2,13 +2,12 @@
 // stdin and stdout, would then look like a hang. So its call ends once that is clear, and its end is a line of its own.
 import childProcess, { type ChildProcess } from 'node:child_process';
 import { syncBuiltinESMExports } from 'node:module';
-import { type CallRecorder, posingAs, recordPast } from './calls.js';
-import { intercept } from '../intercept.js';
+import { intercept, posingAs } from '../intercept.js';
 import { quietly } from '../errors.js';
 import type { Outcome } from '../outcome/outcome.js';
 import { isOwnCall } from '../own-calls.js';
 import { monotonicMs } from '../clock.js';
-import { internalsOf, type StartedCall } from '../recorder/internals.js';
+import type { OpenCall, Source, Tap } from '../recorder/tap/types.js';
 import type { StartEvent } from '../recorder/types.js';
 import { baseName, isShell, shellText } from '../spawns.js';
 import { listen } from '../channels.js';
@@ -55,18 +54,18 @@ function isAwaited(options: SpawnOptions): boolean {
 }
 
 /** Starts the child's call. Returns what to call once `spawn` has returned or thrown. */
-function watchChild(recorder: CallRecorder, child: ChildProcess, options: SpawnOptions): (error?: unknown) => void {
+function watchChild(tap: Tap, child: ChildProcess, options: SpawnOptions): (error?: unknown) => void {
   const event = eventOfProgram(options.file, options.args?.slice(1) ?? []);
   if (!isAwaited(options)) event.role = 'wait';
   const startMs = monotonicMs();
-  let call: StartedCall | undefined = internalsOf(recorder).start(event);
-  let endedCall: StartedCall | undefined;
+  let call: OpenCall | undefined = tap.call(event);
+  let endedCall: OpenCall | undefined;
   let hasEnded = false;
   let stop: Outcome | undefined;
 
   function end(outcome: Outcome): void {
     if (call) (endedCall = call).end(outcome);
-    else if (!hasEnded) recordPast(recorder, event, outcome);
+    else if (!hasEnded) tap.record({ ...event, ...outcome });
     [call, hasEnded] = [undefined, true];
   }
   function leaveRunning(): void {
@@ -116,12 +115,12 @@ function eventOfSyncCall(name: string, [program, second, third]: unknown[]): Sta
 }
 
 /** These have no channel. `spawnSync` returns how the child ended, and the other two throw that. */
-function recordSyncCalls(recorder: CallRecorder): void {
+function recordSyncCalls(tap: Tap): void {
   for (const name of ['spawnSync', 'execSync', 'execFileSync'] as const) {
     const original = childProcess[name];
     intercept(childProcess, name, (proceed, args) => {
-      let call: StartedCall | undefined;
-      quietly(() => (call = internalsOf(recorder).start(eventOfSyncCall(name, args))));
+      let call: OpenCall | undefined;
+      quietly(() => (call = tap.call(eventOfSyncCall(name, args))));
       try {
         const result = proceed();
         const { error, ...ending } = (name === 'spawnSync' ? result : {}) as Ending & { error?: unknown };
@@ -140,13 +139,13 @@ function recordSyncCalls(recorder: CallRecorder): void {
   syncBuiltinESMExports();
 }
 
-export function recordChildProcesses(recorder: CallRecorder): void {
+function install(tap: Tap): void {
   // The channel gives the child before it is told what to run.
   listen<{ process: ChildProcess }>('child_process', ({ process: child }) =>
     intercept(child, 'spawn', (spawn, [options]) => {
       if (isOwnCall()) return spawn();
       let afterSpawn: ((error?: unknown) => void) | undefined;
-      quietly(() => (afterSpawn = watchChild(recorder, child, options as SpawnOptions)));
+      quietly(() => (afterSpawn = watchChild(tap, child, options as SpawnOptions)));
       let failure: unknown;
       try {
         return spawn();
@@ -157,5 +156,7 @@ export function recordChildProcesses(recorder: CallRecorder): void {
       }
     }),
   );
-  recordSyncCalls(recorder);
+  recordSyncCalls(tap);
 }
+
+export const childProcesses: Source = { name: 'child', install };

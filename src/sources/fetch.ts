@@ -1,5 +1,5 @@
 import { badOption } from '../errors.js';
-import { type CallRecorder, checkSetup } from './calls.js';
+import { type CallRecorder, setUp } from './calls.js';
 import { type Fetch, recordedFetch } from './http/recorded-fetch.js';
 
 export interface FetchOptions {
@@ -13,9 +13,9 @@ export function recordFetch<Given extends Fetch>(
   fetch: Given,
   options: FetchOptions = {},
 ): Given {
-  checkSetup(recorder, 'fetch');
+  const tap = setUp(recorder, 'fetch');
   if (typeof fetch !== 'function') throw badOption('fetch', 'a function', fetch);
   if (!['undefined', 'string', 'function'].includes(typeof options.tool))
     throw badOption('tool', 'a string or a function', options.tool);
-  return recordedFetch(recorder, fetch, 'bot', options.tool);
+  return recordedFetch(tap, fetch, 'bot', options.tool);
 }

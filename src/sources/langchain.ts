@@ -1,26 +1,25 @@
 // LangChain and LangGraph. Callbacks only watch, where middleware would change how a tool's error is handled.
 import type { ModelUse } from '../chain/entry.js';
 import type { Outcome, StartEvent } from '../recorder/types.js';
+import type { OpenCall } from '../recorder/tap/types.js';
+import { langChainCodec } from '../rerun/results/langchain.js';
 import { peek, peekWithClassGetters } from '../outcome/peek.js';
 import { quietly } from '../errors.js';
-import { type ModelCall, outcomeOfReply, recordAgentSuccess, recordStepLimit, startModelCall } from './agent.js';
+import { outcomeOfReply, recordAgentSuccess, recordStepLimit, startModelCall } from './agent.js';
 import {
   BAD_INPUT,
   type CallRecorder,
-  checkSetup,
+  setUp,
   DENIED,
-  recordPast,
-  type StartedTool,
-  startTool,
   toolEvent,
   type ToolOptions,
   toolOutcome,
+  toolStart,
   UNKNOWN_TOOL,
 } from './calls.js';
 import { parsedOrText } from '../outcome/text.js';
 import { outcomeOfToolResult } from '../outcome/tool-result.js';
 import { giveUp, Pending } from './pending.js';
-import { keepToolCall } from './results/langchain.js';
 
 export type { ToolOptions };
 
@@ -122,21 +121,22 @@ function newAnswersIn(outputs: unknown): Message[] {
   return messages.slice(messages.findLastIndex((message) => !message?.tool_call_id) + 1) as Message[];
 }
 
+const isToolMessage = (output: unknown): boolean => peek(output, 'tool_call_id') !== undefined;
+const contentOf = (output: unknown): unknown => (isToolMessage(output) ? peek(output, 'content') : output);
+
 /** A handler for `callbacks` that records model calls, tool calls (also refused ones), and a stop at a step limit. */
 export function recordToolCalls(recorder: CallRecorder, options: ToolOptions = {}): ToolCallHandler {
-  checkSetup(recorder, 'langchain', options);
+  const tap = setUp(recorder, 'langchain', options);
   /** What the model has asked for and no tool has begun, by the call's id. */
   const requested = new Pending<StartEvent>();
-  const running = new Pending<{ tool: string; call: StartedTool; kept: ReturnType<typeof keepToolCall> }>(({ call }) =>
-    giveUp(call),
-  );
-  const asking = new Pending<ModelCall>(giveUp);
+  const running = new Pending<{ tool: string; call: OpenCall }>(({ call }) => giveUp(call));
+  const asking = new Pending<OpenCall>(giveUp);
   const eventOf = ({ name = 'unknown', args, id }: ToolCall): StartEvent => toolEvent(name, args, id, options);
 
   function noteRequests({ message }: Generation): void {
     const { tool_calls = [], invalid_tool_calls = [] } = message ?? {};
     for (const call of tool_calls) if (call.id) requested.add(call.id, eventOf(call));
-    for (const call of invalid_tool_calls) recordPast(recorder, eventOf(call), { code: BAD_INPUT, error: call.error });
+    for (const call of invalid_tool_calls) tap.record({ ...eventOf(call), code: BAD_INPUT, error: call.error });
   }
 
   function noteAnswer(answer: Message): void {
@@ -144,7 +144,7 @@ export function recordToolCalls(recorder: CallRecorder, options: ToolOptions = {
     if (!event || answer.status !== 'error') return;
     const outcome = outcomeOfToolResult(answer, true);
     const code = REFUSALS.find(([pattern]) => pattern.test(String(outcome.error)))?.[1];
-    recordPast(recorder, event, { ...outcome, code: code ?? outcome.code });
+    tap.record({ ...event, ...outcome, code: code ?? outcome.code });
   }
 
   return {
@@ -155,11 +155,11 @@ export function recordToolCalls(recorder: CallRecorder, options: ToolOptions = {
     raiseError: true,
 
     handleChatModelStart(_model, messages, runId, _parentRunId, _extra, _tags, metadata) {
-      asking.add(runId, startModelCall(recorder, peek(metadata, 'ls_model_name'), messages[0]?.length));
+      asking.add(runId, startModelCall(tap, peek(metadata, 'ls_model_name'), messages[0]?.length));
     },
 
     handleLLMNewToken: (_token, _indices, runId) => asking.get(runId)?.heard(),
-    handleLLMError: (error, runId) => asking.take(runId)?.end({ ok: false, error }),
+    handleLLMError: (error, runId) => asking.take(runId)?.reject(error),
 
     handleLLMEnd(output, runId) {
       let outcome: Outcome = { ok: true };
@@ -170,39 +170,33 @@ export function recordToolCalls(recorder: CallRecorder, options: ToolOptions = {
 
     handleChainEnd(outputs, _runId, parentRunId) {
       quietly(() => requested.size > 0 && newAnswersIn(outputs).forEach(noteAnswer));
-      if (parentRunId === undefined) recordAgentSuccess(recorder);
+      if (parentRunId === undefined) recordAgentSuccess(tap);
     },
 
     handleChainError(error) {
       if (!STEP_LIMIT_ERRORS.includes(peek(error, 'name')) || seenErrors.has(error as object)) return;
       seenErrors.add(error as object);
-      recordStepLimit(recorder, error);
+      recordStepLimit(tap, error);
     },
 
     handleToolStart(serialized, input, runId, _parentRunId, _tags, _metadata, runName, toolCallId) {
       // A tool written as a class has no run name, and is serialized under the name of its class.
       const tool = requested.take(toolCallId)?.tool ?? runName ?? serialized?.id?.at(-1) ?? 'unknown';
-      const args = parsedOrText(input);
-      const kept = keepToolCall(recorder, tool, args);
-      running.add(runId, { tool, kept, call: startTool(recorder, toolEvent(tool, args, toolCallId, options)) });
+      const start = toolStart(tap, toolEvent(tool, parsedOrText(input), toolCallId, options), 0, contentOf);
+      running.add(runId, { tool, call: tap.call(start, langChainCodec(tool)) });
     },
 
     handleToolEnd(output, runId) {
       const run = running.take(runId);
-      const isMessage = peek(output, 'tool_call_id') !== undefined;
-      const value = isMessage ? peek(output, 'content') : output;
-      const hasFailed = isMessage && peek(output, 'status') === 'error';
-      run?.kept?.resolve(output);
-      run?.call.end({ ...toolOutcome(run.tool, value, options, hasFailed), value });
+      const hasFailed = isToolMessage(output) && peek(output, 'status') === 'error';
+      run?.call.resolve(output, () => toolOutcome(run.tool, contentOf(output), options, hasFailed));
     },
 
     handleToolError(error, runId) {
       // LangGraph pauses a run, or hands it to the parent graph, by throwing through the tool.
       const isControlFlow = peekWithClassGetters(error, 'is_bubble_up') === true;
       const outcome = isControlFlow ? { ok: null, note: peek(error, 'name') as string } : { ok: false, error };
-      const run = running.take(runId);
-      run?.kept?.reject(error);
-      run?.call.end(outcome);
+      running.take(runId)?.call.reject(error, outcome);
     },
   };
 }

@@ -1,22 +1,23 @@
 // The OpenAI Agents SDK. It reduces a tool's error to a stock string, so only `execute` itself can see the real one.
 import { badOption } from '../errors.js';
+import { posingAs } from '../intercept.js';
 import { peek } from '../outcome/peek.js';
 import { parsedOrText } from '../outcome/text.js';
-import { follow } from '../recorder/follow.js';
+import { follow } from '../recorder/tap/follow.js';
+import type { OpenCall, Start, Tap } from '../recorder/tap/types.js';
+import type { StartEvent } from '../recorder/types.js';
+import { AS_IT_IS } from '../rerun/results/exchange.js';
 import { recordAgentFailure, recordAgentSuccess, recordStepLimit } from './agent.js';
 import {
   BAD_INPUT,
   type CallRecorder,
-  checkSetup,
+  setUp,
   copyWith,
   DENIED,
-  posingAs,
-  recordPast,
-  startTool,
-  type StartedTool,
   toolEvent,
   type ToolOptions,
   toolOutcome,
+  toolStart,
   UNKNOWN_TOOL,
 } from './calls.js';
 import { recordModel } from './openai-agents/model.js';
@@ -63,18 +64,18 @@ const recordedTools = new WeakMap<object, ToolOptions>();
 const executedCalls = new WeakSet<ToolCall>();
 
 /** The run goes on without a tool that timed out, whatever that tool returns later. */
-function endingOnTimeout(call: StartedTool, signal: AbortSignal | undefined): StartedTool {
+function startTool(tap: Tap, event: StartEvent, signal: AbortSignal | undefined): OpenCall {
   function onAbort(): void {
     if (peek(signal?.reason, 'name') === 'ToolTimeoutError') call.end({ code: 'TIMEOUT', error: signal?.reason });
   }
-  signal?.addEventListener('abort', onAbort);
-  return {
-    ...call,
-    end(outcome) {
-      signal?.removeEventListener('abort', onAbort);
-      return call.end(outcome);
-    },
+  const start = toolStart(tap, event);
+  const complete: Start['complete'] = (outcome, value) => {
+    signal?.removeEventListener('abort', onAbort);
+    return start.complete!(outcome, value);
   };
+  const call = tap.call({ ...start, complete }, AS_IT_IS);
+  if (!call.answer) signal?.addEventListener('abort', onAbort);
+  return call;
 }
 
 /** The SDK's `tool` function, making tools whose calls are recorded. */
@@ -83,19 +84,16 @@ export function recordTool<MakeTool extends (definition: never) => { name: strin
   tool: MakeTool,
   options: ToolOptions = {},
 ): MakeTool {
-  checkSetup(recorder, 'openai-agents', options);
+  const tap = setUp(recorder, 'openai-agents', options);
   if (typeof tool !== 'function') throw badOption('tool', 'the tool function of @openai/agents', tool);
 
   function makeTool(definition: { execute: (...args: unknown[]) => unknown }): Tool {
     const execute = (...args: unknown[]): unknown => {
       const { toolCall, signal } = (args[2] ?? {}) as Details;
       if (toolCall) executedCalls.add(toolCall);
-      const call = endingOnTimeout(
-        startTool(recorder, toolEvent(made.name, args[0], toolCall?.callId, options)),
-        signal,
-      );
-      const run = (): unknown => call.invoke(() => definition.execute(...args));
-      return follow(call, run, (value) => ({ ...toolOutcome(made.name, value, options), value }));
+      const call = startTool(tap, toolEvent(made.name, args[0], toolCall?.callId, options), signal);
+      const run = (): unknown => definition.execute(...args);
+      return follow(call, run, (value) => toolOutcome(made.name, value, options));
     };
     const made: Tool = tool(copyWith(definition, { execute: posingAs(definition.execute, execute) }) as never);
     if (made.invoke) recordedTools.set(made.invoke, options);
@@ -105,12 +103,12 @@ export function recordTool<MakeTool extends (definition: never) => { name: strin
 }
 
 /** The calls that the SDK refuses before `execute`: bad input, unknown tools and rejected approvals. */
-function recordRefusals(recorder: CallRecorder, runner: Runner): void {
+function recordRefusals(tap: Tap, runner: Runner): void {
   const { config } = runner;
   const format = config.toolErrorFormatter;
   config.toolErrorFormatter = (refusal) => {
     const { kind, toolName, callId, defaultMessage } = refusal;
-    recordPast(recorder, { tool: toolName, id: callId }, { code: REFUSAL_CODES[kind], error: defaultMessage });
+    tap.record({ tool: toolName, id: callId, code: REFUSAL_CODES[kind], error: defaultMessage });
     return format?.(refusal);
   };
   runner.on('agent_tool_end', (_context, _agent, tool, output, { toolCall }) => {
@@ -118,16 +116,16 @@ function recordRefusals(recorder: CallRecorder, runner: Runner): void {
     if (!options || !toolCall || executedCalls.has(toolCall)) return;
     // By default the SDK blanks the arguments that it refuses.
     const event = toolEvent(tool.name, parsedOrText(toolCall.arguments || undefined), toolCall.callId, options);
-    recordPast(recorder, event, { code: output === 'aborted' ? 'CANCELLED' : BAD_INPUT, error: output });
+    tap.record({ ...event, code: output === 'aborted' ? 'CANCELLED' : BAD_INPUT, error: output });
   });
 }
 
-function recordModels(recorder: CallRecorder, runner: Runner): void {
+function recordModels(tap: Tap, runner: Runner): void {
   const { config } = runner;
   const provider = config.modelProvider;
   async function getModel(name?: string): Promise<unknown> {
     const model = await provider.getModel(name);
-    recordModel(recorder, model, name || undefined);
+    recordModel(tap, model, name || undefined);
     return model;
   }
   // Every other member stays with the provider, which may have private fields.
@@ -137,25 +135,25 @@ function recordModels(recorder: CallRecorder, runner: Runner): void {
       return typeof member === 'function' && key !== 'constructor' ? member.bind(target) : member;
     },
   });
-  runner.on('agent_start', (_context, agent) => recordModel(recorder, agent.model || config.model));
+  runner.on('agent_start', (_context, agent) => recordModel(tap, agent.model || config.model));
 }
 
 /** A run ends at its step limit, or on a reply that the SDK cannot act on, by throwing. */
-function recordEndings(recorder: CallRecorder, runner: Runner): void {
+function recordEndings(tap: Tap, runner: Runner): void {
   const { run } = runner;
   function noteFailure(error: unknown): void {
     const name = peek(error, 'name');
-    if (name === 'MaxTurnsExceededError') recordStepLimit(recorder, error);
-    if (name === 'ModelBehaviorError') recordAgentFailure(recorder, { code: name, error });
+    if (name === 'MaxTurnsExceededError') recordStepLimit(tap, error);
+    if (name === 'ModelBehaviorError') recordAgentFailure(tap, { code: name, error });
   }
   async function recordedRun(...args: unknown[]): ReturnType<Runner['run']> {
     // A run that is resumed starts no agent anew.
-    recordModel(recorder, peek(args[0], 'model'));
+    recordModel(tap, peek(args[0], 'model'));
     try {
       const result = await Reflect.apply(run, runner, args);
       // The SDK itself handles the rejection of a streamed run's `completed`, so this hides none.
-      if (result.completed) result.completed.then(() => recordAgentSuccess(recorder), noteFailure);
-      else recordAgentSuccess(recorder);
+      if (result.completed) result.completed.then(() => recordAgentSuccess(tap), noteFailure);
+      else recordAgentSuccess(tap);
       return result;
     } catch (error) {
       noteFailure(error);
@@ -170,8 +168,8 @@ export function recordRunner<Given extends { config: object; on(...args: never[]
   recorder: CallRecorder,
   runner: Given,
 ): Given {
-  checkSetup(recorder, 'openai-agents');
+  const tap = setUp(recorder, 'openai-agents');
   if (typeof runner?.on !== 'function') throw badOption('runner', 'a Runner', runner);
-  for (const record of [recordRefusals, recordModels, recordEndings]) record(recorder, runner as unknown as Runner);
+  for (const record of [recordRefusals, recordModels, recordEndings]) record(tap, runner as unknown as Runner);
   return runner;
 }

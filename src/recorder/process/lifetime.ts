@@ -20,7 +20,7 @@ interface Parts {
 
 /** Returns the function that closes the recording. */
 export function followLifetime({ core, runs, watchdog, monitor }: Parts, capturesCrashes: boolean): () => void {
-  const { writer, redactor, links } = core;
+  const { writer, redactor, links, context } = core;
   const survivedErrors = new Freezes();
   /** An error that the bot handles gets its snapshot after the handler, which may exit. */
   let isCrashUnsaved = false;
@@ -36,9 +36,9 @@ export function followLifetime({ core, runs, watchdog, monitor }: Parts, capture
     let stack: unknown;
     quietly(() => (stack = (error as Error).stack));
     watchdog.stalls.endUnreadStreams();
-    const fields = redactor.event({ tool: origin, ok: false, error, stack }, runs.labels());
+    const fields = redactor.event({ tool: origin, ok: false, error, stack }, context.labels());
     links.addToThrown(fields, error, origin === 'unhandledRejection');
-    const { line } = writer.write(fields, undefined, true);
+    const { line } = core.write(fields, undefined, true);
     links.remember({ start: line, result: line }, error);
     runs.crashed(fields);
     if (fate === 'fatal') {
@@ -59,7 +59,7 @@ export function followLifetime({ core, runs, watchdog, monitor }: Parts, capture
     watchdog.stalls.endUnreadStreams();
     watchdog.stop();
     const stack = given.stack && redactor.text(given.stack, MAX_EXIT_STACK_CHARS);
-    const link = given.how === 'exit' && { after: links.after(runs.labels()) };
+    const link = given.how === 'exit' && { after: links.after(context.labels()) };
     const ending = monitor.noteEnding({ ...given, ...(stack && { stack }), ...link });
     if (!fatalEnding && capturesCrashes && (isCrashUnsaved || isBadEnding(ending))) isEndSaved = saveCrash();
     monitor.store(isEndSaved ? { isSaved: true } : undefined);

@@ -10,7 +10,7 @@ import { contentsOfRun } from '../../snapshot/run-snapshot.js';
 import type { RecorderCore } from '../core.js';
 import { Freezes } from '../freezes.js';
 import { WATCHDOG } from '../watchdog/limits.js';
-import type { Run } from './scope.js';
+import type { Run } from '../tap/scope.js';
 import { SnapshotThrottle, type Verdict } from './throttle.js';
 
 export class RunSnapshots {

@@ -1,5 +1,5 @@
 // What a call is about to really use, and which entries of `allow` name that.
-import { endpointOf } from '../../sources/http/endpoint.js';
+import { endpointOf } from '../../endpoint.js';
 import { baseName, commandOf, type Spawn } from '../../spawns.js';
 
 export interface Attempt {

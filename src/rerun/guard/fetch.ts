@@ -2,11 +2,10 @@
 // model SDKs do when they are made, is met at the dispatcher that `fetch` sends through by default.
 import { buffer } from 'node:stream/consumers';
 import { runInThisContext } from 'node:vm';
-import { posingAs } from '../../sources/calls.js';
-import { endpointOf } from '../../sources/http/endpoint.js';
-import { answerFetch, methodAndUrl, requestArgs } from '../../sources/results/fetch.js';
-import { intercept } from '../../intercept.js';
-import { currentRerun } from '../../recorder/results/rerun-slot.js';
+import { endpointOf } from '../../endpoint.js';
+import { answerFetch, methodAndUrl, requestArgs } from '../results/fetch.js';
+import { intercept, posingAs } from '../../intercept.js';
+import { currentRerun } from '../slot.js';
 import { RerunSession } from '../session.js';
 import { attemptOfRequest } from './attempt.js';
 import { isWatching, refusalOf } from './owner.js';

@@ -10,7 +10,7 @@ import net from 'node:net';
 import { Duplex } from 'node:stream';
 import { intercept } from '../../intercept.js';
 import { isOwnCall } from '../../own-calls.js';
-import { currentRerun } from '../../recorder/results/rerun-slot.js';
+import { currentRerun } from '../slot.js';
 import { nativeBinding } from '../../spawns.js';
 import { type Attempt, attemptOfRequest, namesOfHost } from './attempt.js';
 import { isWatching, refusalOf } from './owner.js';

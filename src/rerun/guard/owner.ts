@@ -3,7 +3,7 @@
 import { createHook, executionAsyncResource } from 'node:async_hooks';
 import { types } from 'node:util';
 import { monotonicMs, setTimeout } from '../../clock.js';
-import { currentRerun } from '../../recorder/results/rerun-slot.js';
+import { currentRerun } from '../slot.js';
 import type { Attempt } from './attempt.js';
 
 export interface Gate {

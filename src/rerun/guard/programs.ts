@@ -5,8 +5,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import threads, { type Worker } from 'node:worker_threads';
 import { intercept } from '../../intercept.js';
 import { asOwnCall, isOwnCall } from '../../own-calls.js';
-import { isCompilerData } from '../../sources/register/compilers.js';
-import { interceptSpawns } from '../../spawns.js';
+import { interceptSpawns, isCompilerData } from '../../spawns.js';
 import { namesOfProgram } from './attempt.js';
 import { refusalOf } from './owner.js';
 

@@ -12,8 +12,7 @@ import { type Alert, asDiskError, causeOf } from './alerts.js';
 import { Backlog, type Line } from './backlog.js';
 import { clearTimeout, isoNow, monotonicMs, setTimeout } from '../../clock.js';
 import type { FolderLock } from './folder-lock.js';
-import type { Durability } from '../../recorder/options.js';
-import { currentRerun } from '../../recorder/results/rerun-slot.js';
+import type { Durability } from './durability.js';
 
 export interface LineWriterOptions extends Omit<RingOptions, 'made' | 'buffer' | 'keptLock' | 'durable' | 'onFull'> {
   durability: Durability;
@@ -97,7 +96,7 @@ export class LineWriter {
 
   /** Adds a line and puts it on the disk. With `insist`, even a disk that has been slow to fail is tried at once. */
   write(fields: Fields, start?: Line['start'], insist = false, durability = this.#options.durability): Written {
-    if (this.isClosed || currentRerun()) return { n: null };
+    if (this.isClosed) return { n: null };
     const line = this.append(fields, start);
     const refusal = this.commit(insist || this.#phase === 'exiting', durability);
     // The folder is not kept after the end: this line came from an exit listener, or its `onError` has closed.

@@ -1,9 +1,9 @@
 // A language model of the SDK's specification, in versions 2 to 4.
 import { quietly } from '../../errors.js';
 import type { Outcome } from '../../outcome/outcome.js';
-import { follow } from '../../recorder/follow.js';
-import { type ModelCall, outcomeOfReply, startModelCall } from '../agent.js';
-import type { CallRecorder } from '../calls.js';
+import { follow } from '../../recorder/tap/follow.js';
+import { outcomeOfReply, startModelCall } from '../agent.js';
+import type { OpenCall, Tap } from '../../recorder/tap/types.js';
 
 type Tokens = number | { total?: number } | undefined;
 
@@ -42,7 +42,7 @@ export function outcomeOfGeneration({ content = [], finishReason, usage, respons
   });
 }
 
-function followStream(call: ModelCall, source: ReadableStream<Part>): ReadableStream<Part> {
+function followStream(call: OpenCall, source: ReadableStream<Part>): ReadableStream<Part> {
   const reader = source.getReader();
   const content: Part[] = [];
   let response: Reply['response'];
@@ -57,7 +57,7 @@ function followStream(call: ModelCall, source: ReadableStream<Part>): ReadableSt
 
   async function pull(controller: ReadableStreamDefaultController<Part>): Promise<void> {
     const { done, value } = await reader.read().catch((error: unknown) => {
-      call.end({ ok: false, error });
+      call.reject(error);
       throw error;
     });
     // Only a call's first end counts, so this one is for a stream that had no `finish`.
@@ -75,19 +75,19 @@ function followStream(call: ModelCall, source: ReadableStream<Part>): ReadableSt
 }
 
 /** The same model, with its calls recorded. A model's id, which the SDK resolves itself, is returned as it is. */
-export function recordModel(recorder: CallRecorder, given: unknown): unknown {
+export function recordModel(tap: Tap, given: unknown): unknown {
   if (typeof (given as Model | undefined)?.doGenerate !== 'function') return given;
   const model = given as Model;
-  const start = ({ prompt }: Request): ModelCall => startModelCall(recorder, model.modelId, prompt?.length);
+  const start = ({ prompt }: Request): OpenCall => startModelCall(tap, model.modelId, prompt?.length);
   const recorded: Omit<Model, 'modelId'> = {
     doGenerate: (request) => follow(start(request), () => model.doGenerate(request), outcomeOfGeneration),
     async doStream(request) {
       const call = start(request);
       try {
-        const result = await model.doStream(request);
+        const result = await call.inside(() => model.doStream(request))();
         return { ...result, stream: followStream(call, result.stream) };
       } catch (error) {
-        call.end({ ok: false, error });
+        call.reject(error);
         throw error;
       }
     },

@@ -1,12 +1,12 @@
 // The tool calls that reach no `execute`, which only a step shows.
 import type { Outcome } from '../../outcome/outcome.js';
+import type { Tap } from '../../recorder/tap/types.js';
 import { peek } from '../../outcome/peek.js';
 import {
   BAD_INPUT,
   type CallRecorder,
-  checkSetup,
+  setUp,
   DENIED,
-  recordPast,
   toolEvent,
   type ToolOptions,
   toolOutcome,
@@ -49,28 +49,28 @@ function outcomeOutsideExecute(part: ToolPart, options: ToolOptions): Outcome | 
   return type === 'tool-result' ? toolOutcome(part.toolName, part.output, options) : undefined;
 }
 
-function recordPart(recorder: CallRecorder, part: ToolPart, outcome: Outcome | undefined, options: ToolOptions): void {
+function recordPart(tap: Tap, part: ToolPart, outcome: Outcome | undefined, options: ToolOptions): void {
   const { toolName, input, toolCallId } = part.toolCall ?? part;
-  if (outcome) recordPast(recorder, toolEvent(toolName, input, toolCallId, options), outcome);
+  if (outcome) tap.record({ ...toolEvent(toolName, input, toolCallId, options), ...outcome });
 }
 
-export function recordContent(recorder: CallRecorder, { content }: Step, options: ToolOptions): void {
-  for (const part of content as ToolPart[]) recordPart(recorder, part, outcomeOutsideExecute(part, options), options);
+export function recordContent(tap: Tap, { content }: Step, options: ToolOptions): void {
+  for (const part of content as ToolPart[]) recordPart(tap, part, outcomeOutsideExecute(part, options), options);
 }
 
 /** The SDK answers the calls that a user has denied in one message, before the first step. */
-export function recordDenials(recorder: CallRecorder, message: Message | undefined, options: ToolOptions): void {
+export function recordDenials(tap: Tap, message: Message | undefined, options: ToolOptions): void {
   for (const part of message?.role === 'tool' ? (message.content as ToolPart[]) : []) {
     if (peek(part.output, 'type') === 'execution-denied')
-      recordPart(recorder, part, { code: DENIED, error: peek(part.output, 'reason') }, options);
+      recordPart(tap, part, { code: DENIED, error: peek(part.output, 'reason') }, options);
   }
 }
 
 /** For `onStepFinish`. Records the calls that reach no `execute`: invalid, denied, or run by the provider. */
 export function recordStep(recorder: CallRecorder, step: Step, options: ToolOptions = {}): void {
-  checkSetup(recorder, 'ai', options);
+  const tap = setUp(recorder, 'ai', options);
   // Version 6 puts that message before the first step's own. Version 7 shows it only with `include.requestMessages`.
   const request = peek(peek(step, 'request'), 'messages') as Message[] | undefined;
-  if (step.stepNumber === 0) recordDenials(recorder, request?.at(-1) ?? step.response?.messages[0], options);
-  recordContent(recorder, step, options);
+  if (step.stepNumber === 0) recordDenials(tap, request?.at(-1) ?? step.response?.messages[0], options);
+  recordContent(tap, step, options);
 }

@@ -1,21 +1,11 @@
-import { types } from 'node:util';
 import { badOption } from '../../errors.js';
+import { posingAs } from '../../intercept.js';
 import type { Outcome } from '../../outcome/outcome.js';
 import { isInspectable, peek } from '../../outcome/peek.js';
-import { follow } from '../../recorder/follow.js';
-import { internalsOf } from '../../recorder/internals.js';
-import type { KeptCall } from '../../recorder/results/exchange.js';
-import {
-  type CallRecorder,
-  checkSetup,
-  copyWith,
-  posingAs,
-  startTool,
-  type StartedTool,
-  toolEvent,
-  type ToolOptions,
-  toolOutcome,
-} from '../calls.js';
+import { follow } from '../../recorder/tap/follow.js';
+import type { OpenCall, Tap } from '../../recorder/tap/types.js';
+import { AS_IT_IS } from '../../rerun/results/exchange.js';
+import { type CallRecorder, copyWith, setUp, toolEvent, type ToolOptions, toolOutcome, toolStart } from '../calls.js';
 import { followIterable } from '../iterable.js';
 
 type Read = (value: unknown) => Outcome;
@@ -38,45 +28,35 @@ function isAsyncIterable(value: unknown): value is AsyncIterable<unknown> {
 }
 
 /** The SDK takes the last item for the result. */
-function followItems(
-  call: StartedTool,
-  items: AsyncIterable<unknown>,
-  read: Read,
-  kept?: KeptCall,
-): AsyncIterable<unknown> {
+function followItems(call: OpenCall, items: AsyncIterable<unknown>, read: Read): AsyncIterable<unknown> {
   let last: unknown;
   return followIterable(items, {
-    within: (step) => call.within(kept ? () => kept.within(step) : step),
+    within: (step) => call.inside(step)(),
     onItem: (item) => ((last = item), call.heard()),
-    onEnd: () => (kept?.resolve(last), call.end(read(last))),
-    onError: (error) => (kept?.reject(error), call.end({ ok: false, error })),
+    onEnd: () => call.resolve(last, read),
+    onError: (error) => call.reject(error),
     onLeft: () => call.end({ code: 'CANCELLED' }),
   });
 }
 
-function recordTool(recorder: CallRecorder, name: string, tool: Record<string, unknown>, options: ToolOptions): object {
+function recordTool(tap: Tap, name: string, tool: Record<string, unknown>, options: ToolOptions): object {
   const execute = tool?.execute;
   if (typeof execute !== 'function') return tool;
-  const read: Read = (value) => ({ ...toolOutcome(name, value, options), value }) as Outcome;
+  const read: Read = (value) => toolOutcome(name, value, options);
 
   const recorded = (...args: unknown[]): unknown => {
     const [input, context] = args;
     const event = toolEvent(name, input, peek(context, 'toolCallId') as string | undefined, options);
-    const call = startTool(recorder, event, turnOf(peek(context, 'messages')));
-    const run = (): unknown => Reflect.apply(execute, tool, args);
-    // Of a tool that streams, a rerun needs the last item and not the iterator that `invoke` would keep.
-    const exchange = types.isGeneratorFunction(execute)
-      ? internalsOf(recorder).exchange?.(name, () => ({ args: input }))
-      : undefined;
-    if (exchange?.answer) return follow(call, () => exchange.answer, read);
+    const call = tap.call(toolStart(tap, event, turnOf(peek(context, 'messages'))), AS_IT_IS);
+    if (call.answer) return call.answer;
     let value: unknown;
     try {
-      value = exchange ? run() : call.invoke(run);
+      value = call.inside((): unknown => Reflect.apply(execute, tool, args))();
     } catch (error) {
-      call.end({ ok: false, error });
+      call.reject(error);
       throw error;
     }
-    return isAsyncIterable(value) ? followItems(call, value, read, exchange) : follow(call, () => value, read);
+    return isAsyncIterable(value) ? followItems(call, value, read) : follow(call, () => value, read);
   };
   // A tool may keep state on `this`, so all its functions stay with the original.
   const bound = CALLBACKS.flatMap((key) => (typeof tool[key] === 'function' ? [[key, tool[key].bind(tool)]] : []));
@@ -89,8 +69,8 @@ export function recordTools<Tools extends object>(
   tools: Tools,
   options: ToolOptions = {},
 ): Tools {
-  checkSetup(recorder, 'ai', options);
+  const tap = setUp(recorder, 'ai', options);
   if (typeof tools !== 'object' || tools === null) throw badOption('tools', 'an object of tools', tools);
-  const recorded = Object.entries(tools).map(([name, tool]) => [name, recordTool(recorder, name, tool, options)]);
+  const recorded = Object.entries(tools).map(([name, tool]) => [name, recordTool(tap, name, tool, options)]);
   return Object.fromEntries(recorded) as Tools;
 }

@@ -1,7 +1,7 @@
 // How the reading of a response's body is told to whoever records it.
 import type { Outcome } from '../../outcome/outcome.js';
 import { peek } from '../../outcome/peek.js';
-import type { StartedCall } from '../../recorder/internals.js';
+import type { OpenCall } from '../../recorder/tap/types.js';
 
 export interface Head {
   status: number;
@@ -29,7 +29,7 @@ export interface BodyListener {
 /** What a listener needs of the request that its body answers. */
 export interface ReadCalls {
   /** Starts a call for the reading of the body, in the run that made the request. */
-  start(): StartedCall | undefined;
+  start(): OpenCall | undefined;
   /** The bot is about to hear more of the request's outcome. */
   wake(): void;
   digest(text: string): string;

@@ -1,13 +1,12 @@
 // What undici and `node:http` have in common. Both show a request as it is on the wire: its body comes after its
 // start, its reply may be compressed, and a `fetch` above them may be recording it already.
-import type { CallRecorder } from '../calls.js';
+import type { OpenCall, Tap } from '../../recorder/tap/types.js';
 import type { BodyListener, Head } from './body.js';
-import { type Claim, expectAt, takeClaim, trailOf } from './claims.js';
-import { type Endpoint, endpointAt, endpointOf } from './endpoint.js';
-import { HttpCall } from './http-call.js';
+import { type Endpoint, endpointAt, endpointOf } from '../../endpoint.js';
+import { enclosingRequest, HttpCall } from './http-call.js';
 import type { HeaderReader } from './long-polls.js';
 import { MAX_READ_BYTES } from '../models/request.js';
-import { ModelBody } from '../models/model-body.js';
+import { ModelBody } from './model-body.js';
 import { quietly } from '../../errors.js';
 import { isOwnCall } from '../../own-calls.js';
 
@@ -31,31 +30,32 @@ export class Chunks {
 export interface ClientRequest {
   url: string;
   endpoint: Endpoint;
-  /** The request's own call, or else the claim of the `fetch` that records it. The recorder's own has neither. */
+  /** The request's own call, or else that of the `fetch` that records it. The recorder's own has neither. */
   httpCall?: HttpCall;
-  claim?: Claim;
+  outer?: OpenCall;
 }
 
-export function beginRequest(recorder: CallRecorder, method: string, url: string, header: HeaderReader): ClientRequest {
+export function beginRequest(tap: Tap, method: string, url: string, header: HeaderReader): ClientRequest {
   const endpoint = endpointOf(url);
   if (isOwnCall()) return { url, endpoint };
-  const claim = takeClaim(trailOf(recorder), 'client', endpoint.place);
+  const outer = enclosingRequest(tap, 'client', endpoint);
   return {
     url,
     endpoint,
-    claim,
-    httpCall: claim ? undefined : new HttpCall(recorder, { method, url, endpoint, header }),
+    outer,
+    httpCall: outer ? undefined : new HttpCall(tap, { method, url, endpoint, header }),
   };
 }
 
 /** Notes a response's head, and gives the listener for its body if the request is recorded here. */
 export function noteResponse(
-  { url, httpCall, claim }: ClientRequest,
+  { url, httpCall, outer }: ClientRequest,
   head: Head,
   ...replies: unknown[]
 ): BodyListener | undefined {
   const location = head.status >= 300 && head.status < 400 && head.headers.get('location');
-  if (claim && location) expectAt(claim, endpointAt(location, url).place);
+  // Its `fetch` may follow the redirect.
+  if (location) outer?.expect({ layer: 'global', name: endpointAt(location, url).place });
   const listener = httpCall?.responded(head, ...replies);
   const encoding = listener instanceof ModelBody && head.headers.get('content-encoding');
   return encoding && encoding !== 'identity' ? decompressing(listener, encoding) : listener;

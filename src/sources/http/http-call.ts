@@ -1,18 +1,16 @@
 // One HTTP request and its response as lines of the trail, whichever client made it.
 import { AsyncResource } from 'node:async_hooks';
 import { quietly } from '../../errors.js';
-import type { Outcome } from '../../outcome/outcome.js';
 import { outcomeOfResponse } from '../../outcome/response.js';
-import { internalsOf, type StartedCall } from '../../recorder/internals.js';
+import type { OpenCall, Start, Tap } from '../../recorder/tap/types.js';
 import type { StartEvent } from '../../recorder/types.js';
-import type { CallRecorder } from '../calls.js';
-import { ModelBody } from '../models/model-body.js';
-import { takeOfferedCall } from '../models/offer.js';
+import type { Codec } from '../../rerun/results/exchange.js';
 import { mayCallModel, type ModelRequest, readModelRequest } from '../models/request.js';
 import { useOfRequest } from '../models/use.js';
 import type { BodyListener, Head, ReadCalls } from './body.js';
-import type { Endpoint } from './endpoint.js';
+import type { Endpoint } from '../../endpoint.js';
 import { type HeaderReader, isLongPoll } from './long-polls.js';
+import { ModelBody } from './model-body.js';
 import { PlainBody } from './plain-body.js';
 
 export interface HttpRequest {
@@ -47,32 +45,57 @@ function eventOfRequest(request: HttpRequest): StartEvent {
   };
 }
 
+/** A request may pass the bot's `recordFetch`, the global `fetch`, and a client's channel. The first opens its call. */
+export type Layer = 'bot' | 'global' | 'client';
+
+export function enclosingRequest(tap: Tap, own: Layer, { place }: Endpoint): OpenCall | undefined {
+  return tap.enclosing(({ layer, name }, where) => {
+    if (layer === 'model') return false;
+    if (own === 'bot') return where === 'inside' && name === place;
+    // Two requests of one layer for the same place are two calls.
+    return where === 'inside' || (name === place && layer !== own);
+  });
+}
+
+/** The call that a framework's adapter has opened for a request to `model`. */
+function enclosingModelCall(tap: Tap, model: string | undefined): OpenCall | undefined {
+  return tap.enclosing(({ layer, name }, where) => {
+    // Frameworks put a provider before the name, and not every request shows one.
+    const isOfModel = !name || !model || name.endsWith(String(model));
+    return layer === 'model' && (where === 'inside' || (where === 'beside' && isOfModel));
+  });
+}
+
 export class HttpCall implements ReadCalls {
-  readonly call: StartedCall;
+  readonly call: OpenCall;
   readonly signal: AbortSignal | null | undefined;
   /** Whether `sent` has any use for the request's body. */
   readonly mayCallModel: boolean;
-  readonly #recorder: CallRecorder;
+  readonly #tap: Tap;
   readonly #event: StartEvent;
   readonly #path: string;
   readonly #context = new AsyncResource('BlackboxRequest');
   #model: ModelRequest | undefined;
 
   /** Writes the start line, and throws if a strict recorder refuses it. */
-  constructor(recorder: CallRecorder, request: HttpRequest) {
-    this.#recorder = recorder;
+  constructor(tap: Tap, request: HttpRequest, codec?: Codec) {
+    this.#tap = tap;
     this.#event = eventOfRequest(request);
     this.#path = request.endpoint.path;
     this.signal = request.signal;
     this.mayCallModel = mayCallModel(request.method, this.#path);
     this.sent(request.body);
     const model = this.#model && useOfRequest(this.#model);
-    const offered = model && takeOfferedCall(recorder, model.name);
-    this.call = offered ?? internalsOf(recorder).start(model ? ({ ...this.#event, model } as StartEvent) : this.#event);
-  }
-
-  get tool(): string {
-    return this.#event.tool;
+    const start: Start = {
+      ...this.#event,
+      model,
+      // A call that got no reply still says what it asked for.
+      complete: (outcome) =>
+        this.#model && outcome.ok === false && !outcome.model
+          ? { ...outcome, model: useOfRequest(this.#model) }
+          : outcome,
+    };
+    this.call = (model && enclosingModelCall(tap, model.name)?.takeOver(start, codec)) ?? tap.call(start, codec);
   }
 
   /** For a client that shows the request's body only as it sends it. */
@@ -80,13 +103,8 @@ export class HttpCall implements ReadCalls {
     if (this.mayCallModel) this.#model = readModelRequest(this.#path, body);
   }
 
-  /** Ends a call that has no response to read. */
-  end(outcome: Outcome): void {
-    this.call.end({ ...outcome, model: this.#model && useOfRequest(this.#model) });
-  }
-
   failed(error: unknown): void {
-    this.end({ ok: false, error });
+    this.call.reject(error);
     this.wake(error);
   }
 
@@ -111,13 +129,13 @@ export class HttpCall implements ReadCalls {
     return new PlainBody(this);
   }
 
-  start(): StartedCall | undefined {
+  start(): OpenCall | undefined {
     const { tool, role, args } = this.#event;
     const event: StartEvent = { tool, kind: 'read', role, args: { ...(args as object), part: 'body' } };
-    let call: StartedCall | undefined;
-    quietly(() => (call = this.#context.runInAsyncScope(() => internalsOf(this.#recorder).start(event))));
+    let call: OpenCall | undefined;
+    quietly(() => (call = this.#context.runInAsyncScope(() => this.#tap.call(event))));
     return call;
   }
 
-  readonly digest = (text: string): string => internalsOf(this.#recorder).digest(text);
+  readonly digest = (text: string): string => this.#tap.digest(text);
 }

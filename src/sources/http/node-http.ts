@@ -1,6 +1,6 @@
 // `node:http` and `node:https`, and so axios, got, node-fetch and most bot libraries.
 import type { ClientRequest as Request, IncomingMessage } from 'node:http';
-import type { CallRecorder } from '../calls.js';
+import type { Tap } from '../../recorder/tap/types.js';
 import type { BodyListener, Head } from './body.js';
 import { listen } from '../../channels.js';
 import { intercept } from '../../intercept.js';
@@ -59,7 +59,7 @@ function fail(state: Followed | undefined, error: unknown): void {
   (state?.body ?? state?.httpCall)?.failed(error);
 }
 
-function watchRequest(recorder: CallRecorder, request: Request, state: Followed): void {
+function watchRequest(tap: Tap, request: Request, state: Followed): void {
   intercept(request, 'destroy', (proceed, [error]) => {
     // A body that has all arrived can still be read.
     const isAnswered = (request as { res?: IncomingMessage }).res?.complete;
@@ -71,25 +71,25 @@ function watchRequest(recorder: CallRecorder, request: Request, state: Followed)
     if (event === 'close' && !state.body) state.httpCall!.call.end({ ok: null, note: 'closed without a response' });
     if (event !== 'upgrade') return proceed();
     state.httpCall!.call.end({ ok: true });
-    if (state.isHandshake) quietly(() => learnFirstFrames(recorder, socket as object));
+    if (state.isHandshake) quietly(() => learnFirstFrames(tap, socket as object));
     const wasHeard = proceed();
-    quietly(() => watchWsSocket(recorder, state, socket as object));
+    quietly(() => watchWsSocket(tap, state, socket as object));
     return wasHeard;
   });
 }
 
-export function recordHttp(recorder: CallRecorder): void {
+export function recordHttp(tap: Tap): void {
   function follow(request: Request): Followed | undefined {
     // A proxy's tunnel is a part of the request that goes through it.
     if (followed.has(request) || request.method === 'CONNECT') return followed.get(request);
     if (isSkippedHandshake(request.getHeader('upgrade'))) return undefined;
     const [method, url] = handshakeOf(request.method, urlOf(request), request.getHeader('upgrade'));
     const state: Followed = {
-      ...beginRequest(recorder, method, url, (name) => request.getHeader(name)),
+      ...beginRequest(tap, method, url, (name) => request.getHeader(name)),
       isHandshake: method !== request.method,
     };
     followed.set(request, state);
-    if (state.httpCall) watchRequest(recorder, request, state);
+    if (state.httpCall) watchRequest(tap, request, state);
     if (state.httpCall?.mayCallModel) keepModelBodies(Object.getPrototypeOf(request));
     return state;
   }

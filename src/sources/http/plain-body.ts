@@ -1,6 +1,6 @@
 // The body of a request that ended at its headers. It gets a call of its own only if it fails or keeps the bot waiting.
 import type { Outcome } from '../../outcome/outcome.js';
-import type { StartedCall } from '../../recorder/internals.js';
+import type { OpenCall } from '../../recorder/tap/types.js';
 import { type BodyListener, CANCELLED, isCancellation, type ReadCalls } from './body.js';
 import { startTiming, stopTiming } from './timing.js';
 
@@ -9,7 +9,7 @@ const LONG_WAIT_MS = 1000;
 export class PlainBody implements BodyListener {
   readonly #calls: ReadCalls;
   /** The call of the present wait, if that has become long. */
-  #call: StartedCall | undefined;
+  #call: OpenCall | undefined;
   #waitedMs = 0;
   #longWaitMs = LONG_WAIT_MS;
   #isOver = false;

@@ -1,16 +1,14 @@
+import { endpointOf } from '../../endpoint.js';
 import { quietly } from '../../errors.js';
-import type { Outcome } from '../../outcome/outcome.js';
+import { posingAs } from '../../intercept.js';
 import { peek } from '../../outcome/peek.js';
 import { isOwnCall } from '../../own-calls.js';
-import { follow } from '../../recorder/follow.js';
-import { internalsOf } from '../../recorder/internals.js';
-import type { Recorded } from '../../recorder/types.js';
-import { type CallRecorder, posingAs } from '../calls.js';
-import { keptFetch, methodAndUrl } from '../results/fetch.js';
+import { follow } from '../../recorder/tap/follow.js';
+import type { Tap } from '../../recorder/tap/types.js';
+import type { Codec } from '../../rerun/results/exchange.js';
+import { answerFetch, keptResponse, methodAndUrl, requestArgs } from '../../rerun/results/fetch.js';
 import type { Head } from './body.js';
-import { type Claim, type Layer, release, sendUnder, takeClaim, trailOf } from './claims.js';
-import { endpointOf } from './endpoint.js';
-import { HttpCall, type HttpRequest } from './http-call.js';
+import { enclosingRequest, HttpCall, type HttpRequest, type Layer } from './http-call.js';
 import { headerIn } from './long-polls.js';
 import { watchBody } from './watch-body.js';
 
@@ -31,10 +29,15 @@ function requestOf([input, options]: unknown[], toolName: ToolName | undefined):
   return Object.assign(request, { endpoint: endpointOf(request.url) });
 }
 
-/** Stands for an outcome that is already written, or that the body will give. */
-const NOTED: Outcome = {};
+function codecOf(args: unknown[], send: () => unknown): Codec {
+  return {
+    request: () => requestArgs(args, send),
+    keep: (response: Response, body) => keptResponse(response, watchBody(response, { ...body, waiting() {} })),
+    answer: (call) => answerFetch(call, args),
+  };
+}
 
-function noteResponse(httpCall: HttpCall, response: unknown): void {
+function noteResponse(httpCall: HttpCall, response: unknown): undefined {
   const { status, statusText, headers } = response as Head;
   // Not the response itself: while that is held, Node does not free the connection of a body that the bot dropped.
   const listener = httpCall.responded({ status, statusText, headers }, response, headers);
@@ -43,35 +46,27 @@ function noteResponse(httpCall: HttpCall, response: unknown): void {
   listener.ended();
 }
 
-export function recordedFetch<Given extends Fetch>(
-  recorder: CallRecorder,
-  fetch: Given,
-  layer: Layer,
-  toolName?: ToolName,
-): Given {
+export function recordedFetch<Given extends Fetch>(tap: Tap, fetch: Given, layer: Layer, toolName?: ToolName): Given {
   function recorded(this: unknown, ...args: unknown[]): unknown {
-    if (isOwnCall()) return Reflect.apply(fetch, this, args);
-    quietly(() => internalsOf(recorder).learnHeaders?.(peek(args[1], 'headers') ?? peek(args[0], 'headers')));
+    const send = (): unknown => Reflect.apply(fetch, this, args);
+    if (isOwnCall()) return send();
+    quietly(() => tap.learnHeaders(peek(args[1], 'headers') ?? peek(args[0], 'headers')));
     const request = requestOf(args, toolName);
-    const claim: Claim = { trail: trailOf(recorder), layer, place: request.endpoint.place };
-    let httpCall: HttpCall | undefined;
+    const expected = { layer, name: request.endpoint.place };
+    const outer = enclosingRequest(tap, layer, request.endpoint);
+    if (outer) {
+      outer.expect(expected);
+      return outer.inside(send)();
+    }
+    let httpCall: HttpCall;
     try {
       // Not deferred: fetch reads its arguments at once, and callers reuse a URL or an init for the next request.
-      if (!takeClaim(claim.trail, layer, claim.place)) httpCall = new HttpCall(recorder, request);
+      httpCall = new HttpCall(tap, request, codecOf(args, send));
     } catch (refusal) {
       return Promise.reject(refusal);
     }
-    const send = (): unknown => sendUnder(claim, () => Reflect.apply(fetch, this, args));
-    function end(outcome: Outcome = {}): Recorded {
-      release(claim);
-      if (outcome !== NOTED) httpCall?.end(outcome);
-      return { n: null };
-    }
-    return follow(
-      { end },
-      httpCall ? () => keptFetch(recorder, httpCall.tool, args, () => httpCall.call.within(send)) : send,
-      (response) => (httpCall && noteResponse(httpCall, response), NOTED),
-    );
+    if (!httpCall.call.answer) httpCall.call.expect(expected);
+    return follow(httpCall.call, send, (response) => noteResponse(httpCall, response));
   }
   return Object.assign(posingAs(fetch, recorded), fetch);
 }

@@ -1,5 +1,5 @@
 // The `undici` package, and Node's own copy where the global `fetch` is not the caller.
-import type { CallRecorder } from '../calls.js';
+import type { Tap } from '../../recorder/tap/types.js';
 import type { BodyListener, Head } from './body.js';
 import { intercept } from '../../intercept.js';
 import { quietly } from '../../errors.js';
@@ -39,13 +39,13 @@ function headOf({ statusCode: status, statusText, headers }: Response): Head {
 }
 
 /** Before undici 7 no channel has a body's chunks or an upgrade, and none says that the reader has paused. */
-function watchRequest(recorder: CallRecorder, request: Request, state: Followed): void {
+function watchRequest(tap: Tap, request: Request, state: Followed): void {
   const httpCall = state.httpCall!;
   if (request.upgrade) {
     for (const key of ['onUpgrade', 'onRequestUpgrade'])
       intercept(request, key, (proceed, [, , socket]) => {
         quietly(() => noteUndiciUpgrade(state));
-        quietly(() => learnFirstFrames(recorder, socket as object));
+        quietly(() => learnFirstFrames(tap, socket as object));
         return proceed();
       });
     return;
@@ -70,17 +70,15 @@ function watchRequest(recorder: CallRecorder, request: Request, state: Followed)
     });
 }
 
-export function recordUndici(recorder: CallRecorder): void {
+export function recordUndici(tap: Tap): void {
   listen<{ request: Request }>('undici:request:create', ({ request }) => {
     const { method, origin, path, upgrade } = request;
     // A proxy's tunnel is a part of the request that goes through it.
     if (method === 'CONNECT' || isSkippedHandshake(upgrade)) return;
     const url = path.startsWith('/') ? String(origin).replace(/\/$/, '') + path : path;
-    const state = beginRequest(recorder, ...handshakeOf(method, url, upgrade), (name) =>
-      headerIn(request.headers, name),
-    );
+    const state = beginRequest(tap, ...handshakeOf(method, url, upgrade), (name) => headerIn(request.headers, name));
     followed.set(request, state);
-    if (state.httpCall) watchRequest(recorder, request, state);
+    if (state.httpCall) watchRequest(tap, request, state);
   });
 
   listen<{ request: Request; response: Response }>('undici:request:headers', ({ request, response }) => {

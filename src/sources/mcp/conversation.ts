@@ -1,6 +1,7 @@
 import type { Begun, Outcome } from '../../recorder/types.js';
 import { isInspectable } from '../../outcome/peek.js';
-import { type CallRecorder, type StartedTool, startTool } from '../calls.js';
+import type { OpenCall, Tap } from '../../recorder/tap/types.js';
+import { type CallRecorder, setUp, toolStart } from '../calls.js';
 import { outcomeOfToolResult } from '../../outcome/tool-result.js';
 import { giveUp, Pending } from '../pending.js';
 
@@ -41,16 +42,16 @@ function outcomeOfCancellation(reason: unknown): Outcome {
 export class Conversation {
   /** Hears that the caller has given up on a call, while that is still open. */
   onTimeout: ((call: Begun) => void) | undefined;
-  readonly #recorder: CallRecorder;
+  readonly #tap: Tap;
   readonly #agent: string | undefined;
-  readonly #calls = new Pending<StartedTool>(giveUp);
+  readonly #calls = new Pending<OpenCall>(giveUp);
   readonly #listings = new Pending<true>();
   readonly #readOnly: Set<unknown>;
 
   /** `readOnly` holds the names of the tools known to change nothing, and learns from each `tools/list`. */
   constructor(recorder: CallRecorder, agent?: string, readOnly = new Set<unknown>()) {
     this.#readOnly = readOnly;
-    this.#recorder = recorder;
+    this.#tap = setUp(recorder, 'mcp');
     this.#agent = agent;
   }
 
@@ -68,7 +69,7 @@ export class Conversation {
     if (method !== 'tools/call') return undefined;
     // By the protocol, a tool may change things unless it says otherwise.
     const kind = this.#readOnly.has(name) ? 'read' : 'write';
-    const call = startTool(this.#recorder, { tool: name as string, kind, args, id, agent: this.#agent });
+    const call = this.#tap.call(toolStart(this.#tap, { tool: name as string, kind, args, id, agent: this.#agent }));
     this.#calls.add(id, call);
     return call;
   }
@@ -78,7 +79,7 @@ export class Conversation {
     const response = fieldsOf(message);
     if (response.method !== undefined) return;
     if (this.#listings.take(response.id)) this.#learn(fieldsOf(response.result).tools);
-    this.#calls.take(response.id)?.end({ ...outcomeOfResponse(response), value: contentOf(response) });
+    this.#calls.take(response.id)?.resolve(contentOf(response), () => outcomeOfResponse(response));
   }
 
   /** Ends a call that will get no response. */

@@ -1,6 +1,6 @@
 import { badOption } from '../../errors.js';
-import { type CallRecorder, checkSetup } from '../calls.js';
-import { KeptRequests } from '../results/mcp.js';
+import { type CallRecorder, setUp } from '../calls.js';
+import { Requests } from './requests.js';
 import { Conversation } from './conversation.js';
 
 export interface TransportOptions {
@@ -22,15 +22,15 @@ const INTERNAL_ERROR = -32603;
 const servedReadOnly = new WeakMap<CallRecorder, Set<unknown>>();
 
 /** Watches both directions of one transport, since it may be a client's or a server's. */
-class Tap {
+class TransportWatcher {
   readonly #send: Send;
-  readonly #kept: KeptRequests;
+  readonly #requests: Requests;
   readonly #outgoing: Conversation;
   readonly #incoming: Conversation;
 
-  constructor(recorder: CallRecorder, send: Send, kept: KeptRequests, agent: string | undefined) {
-    this.#send = (...args) => kept.send(args[0], () => send(...args));
-    this.#kept = kept;
+  constructor(recorder: CallRecorder, send: Send, requests: Requests, agent: string | undefined) {
+    this.#send = (...args) => requests.send(args[0], () => send(...args));
+    this.#requests = requests;
     this.#outgoing = new Conversation(recorder, agent);
     if (!servedReadOnly.has(recorder)) servedReadOnly.set(recorder, new Set());
     this.#incoming = new Conversation(recorder, agent, servedReadOnly.get(recorder));
@@ -40,20 +40,22 @@ class Tap {
   send = async (...args: Parameters<Send>): Promise<void> => {
     const [message, options] = args;
     this.#incoming.toCaller(message);
-    if (!this.#outgoing.fromCaller(message)) return this.#send(...args);
+    const isCall = this.#outgoing.fromCaller(message) !== undefined;
     // Where each request has its own stream, it is cancelled by this signal and not by a message.
-    options?.requestSignal?.addEventListener('abort', () => this.#outgoing.abandon(message, { code: 'CANCELLED' }));
+    if (isCall)
+      options?.requestSignal?.addEventListener('abort', () => this.#outgoing.abandon(message, { code: 'CANCELLED' }));
     try {
       return await this.#send(...args);
     } catch (error) {
-      this.#outgoing.abandon(message, { ok: false, error });
+      this.#requests.fail(message, error);
+      if (isCall) this.#outgoing.abandon(message, { ok: false, error });
       throw error;
     }
   };
 
   /** Returns whether the message may be delivered. */
   onmessage(message: unknown): boolean {
-    this.#kept.receive(message);
+    this.#requests.receive(message);
     this.#outgoing.toCaller(message);
     try {
       this.#incoming.fromCaller(message);
@@ -67,7 +69,7 @@ class Tap {
   }
 
   onclose(): boolean {
-    this.#kept.close();
+    this.#requests.close();
     this.#outgoing.close();
     this.#incoming.close();
     return true;
@@ -80,17 +82,22 @@ export function recordTransport<Given extends Transport>(
   transport: Given,
   { agent }: TransportOptions = {},
 ): Given {
-  checkSetup(recorder, 'mcp');
+  const tap = setUp(recorder, 'mcp');
   if (typeof transport?.send !== 'function') throw badOption('transport', 'an MCP transport', transport);
-  const kept = new KeptRequests(recorder, (message) => (transport as { onmessage?: Handler }).onmessage?.(message));
-  const tap = new Tap(recorder, (...args) => Reflect.apply(transport.send, transport, args), kept, agent);
-  let send: unknown = tap.send;
+  const requests = new Requests(tap, (message) => (transport as { onmessage?: Handler }).onmessage?.(message));
+  const watcher = new TransportWatcher(
+    recorder,
+    (...args) => Reflect.apply(transport.send, transport, args),
+    requests,
+    agent,
+  );
+  let send: unknown = watcher.send;
   // The SDKs read a handler back, to chain it or to compare it, so they must get their own and not ours.
   const originals = new WeakMap<object, Handler>();
 
   function tapped(event: 'onmessage' | 'onclose', handler: Handler): Handler {
     function tappedHandler(this: unknown, ...args: unknown[]): unknown {
-      return tap[event](args[0]) ? Reflect.apply(handler, this, args) : undefined;
+      return watcher[event](args[0]) ? Reflect.apply(handler, this, args) : undefined;
     }
     originals.set(tappedHandler, handler);
     return tappedHandler;
@@ -100,7 +107,7 @@ export function recordTransport<Given extends Transport>(
   return new Proxy(transport, {
     get(target, key) {
       if (key === 'send') return send;
-      if (key === 'start' && kept.skipsStart) return async () => {};
+      if (key === 'start' && tap.isAnswering()) return async () => {};
       const value: unknown = Reflect.get(target, key);
       if (typeof value !== 'function') return value;
       if (String(key).startsWith('on')) return originals.get(value) ?? value;
@@ -121,7 +128,7 @@ export function recordServer<Given extends { connect(transport: never): Promise<
   server: Given,
   options?: TransportOptions,
 ): Given {
-  checkSetup(recorder, 'mcp');
+  setUp(recorder, 'mcp');
   if (typeof server?.connect !== 'function') throw badOption('server', 'an MCP server', server);
   const { connect } = server;
   server.connect = (transport: Transport, ...rest: unknown[]) =>

@@ -3,9 +3,9 @@ import type { ModelUse } from '../../chain/entry.js';
 import { quietly } from '../../errors.js';
 import type { Outcome } from '../../outcome/outcome.js';
 import { peek } from '../../outcome/peek.js';
-import { follow } from '../../recorder/follow.js';
-import { type ModelCall, outcomeOfReply, startModelCall } from '../agent.js';
-import type { CallRecorder } from '../calls.js';
+import { follow } from '../../recorder/tap/follow.js';
+import { outcomeOfReply, startModelCall } from '../agent.js';
+import type { OpenCall, Tap } from '../../recorder/tap/types.js';
 import { followIterable } from '../iterable.js';
 
 interface Response {
@@ -30,7 +30,7 @@ interface Model {
 }
 
 /** A model is changed once, and records to the recorder of the runner that used it last. */
-const targets = new WeakMap<Model, { recorder: CallRecorder; name: unknown }>();
+const targets = new WeakMap<Model, { tap: Tap; name: unknown }>();
 
 function finishOf(data: Response['providerData']): string | undefined {
   return data?.choices?.[0]?.finish_reason ?? data?.incomplete_details?.reason ?? data?.status;
@@ -46,7 +46,7 @@ function outcomeOf({ usage, output = [], requestId, responseId, providerData }: 
   });
 }
 
-function followEvents(call: ModelCall, events: AsyncIterable<StreamEvent>): AsyncIterable<StreamEvent> {
+function followEvents(call: OpenCall, events: AsyncIterable<StreamEvent>): AsyncIterable<StreamEvent> {
   let finish: string | undefined;
   function note({ type, event, response }: StreamEvent): void {
     call.heard();
@@ -56,24 +56,24 @@ function followEvents(call: ModelCall, events: AsyncIterable<StreamEvent>): Asyn
   return followIterable(events, {
     onItem: (event) => quietly(() => note(event)),
     onEnd: () => call.end({ code: 'STREAM_INCOMPLETE' }),
-    onError: (error) => call.end({ ok: false, error }),
+    onError: (error) => call.reject(error),
     onLeft: () => call.end({ code: 'CANCELLED' }),
   });
 }
 
 /** Makes `given` record its calls, if it is a model and not a model's name. */
-export function recordModel(recorder: CallRecorder, given: unknown, name: unknown = peek(given, '_model')): void {
+export function recordModel(tap: Tap, given: unknown, name: unknown = peek(given, '_model')): void {
   const model = given as Model;
   if (typeof model?.getResponse !== 'function') return;
   const wasChanged = targets.has(model);
-  targets.set(model, { recorder, name });
+  targets.set(model, { tap, name });
   if (wasChanged) return;
 
   const { getResponse, getStreamedResponse } = model;
-  function start(request: unknown): ModelCall {
-    const { recorder, name } = targets.get(model)!;
+  function start(request: unknown): OpenCall {
+    const { tap, name } = targets.get(model)!;
     const input = peek(request, 'input');
-    return startModelCall(recorder, name, Array.isArray(input) ? input.length : 1);
+    return startModelCall(tap, name, Array.isArray(input) ? input.length : 1);
   }
   const recorded: Model = {
     getResponse: (request) => follow(start(request), () => getResponse.call(model, request), outcomeOf),

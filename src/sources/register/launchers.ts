@@ -3,7 +3,7 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import threads from 'node:worker_threads';
-import { isCompilerData } from './compilers.js';
+import { isCompilerData } from '../../spawns.js';
 import { DIST } from './own-flag.js';
 
 const PACKAGES = `@antfu/ni @dotenvx/dotenvx black-box-recorder concurrently corepack cross-env dotenv-cli env-cmd

@@ -3,23 +3,18 @@ import cluster from 'node:cluster';
 import { isMainThread } from 'node:worker_threads';
 import { quietly } from '../../errors.js';
 import { setInterval } from '../../clock.js';
-import { internalsOf } from '../../recorder/internals.js';
 import { openSharedRecorder } from '../../recorder/open.js';
 import { listenToHost } from '../../recorder/process/host.js';
 import { boundSpareSlots, boundSpareSlotsNow } from '../../recorder/spare-slots.js';
+import { tapOf } from '../../recorder/tap/tap.js';
+import type { Tap } from '../../recorder/tap/types.js';
 import type { Recorder } from '../../recorder/types.js';
 import { say } from '../../say.js';
-import { recordChildProcesses } from '../child-processes.js';
-import { recordGlobalFetch } from '../http/global-fetch.js';
-import { recordHttp } from '../http/node-http.js';
-import { recordUndici } from '../http/undici.js';
-import { recordWebSockets } from '../websockets/index.js';
+import { childProcesses } from '../child-processes.js';
+import { http } from '../http/index.js';
+import { webSockets } from '../websockets/index.js';
 
-const SOURCES = {
-  http: [recordGlobalFetch, recordUndici, recordHttp],
-  websocket: [recordWebSockets],
-  child: [recordChildProcesses],
-};
+const SOURCES = [http, webSockets, childProcesses];
 const BOUND_SLOTS_MS = 5000;
 
 let hasFailed = false;
@@ -27,6 +22,18 @@ let hasFailed = false;
 function sayFirstFailure({ message }: Error): void {
   if (!hasFailed) say(message);
   hasFailed = true;
+}
+
+function installSources(tap: Tap): void {
+  const skipped = (process.env.BLACKBOX_SKIP ?? '').toLowerCase().split(/[\s,]+/);
+  // A WebSocket is found by its handshake, which is a request.
+  if (skipped.includes(http.name)) skipped.push(webSockets.name);
+  for (const source of SOURCES.filter(({ name }) => !skipped.includes(name))) {
+    quietly(() => {
+      source.install(tap);
+      tap.watch(source.name);
+    });
+  }
 }
 
 /** `childOf` is the slot of the bot that started this process or worker, if one did. */
@@ -43,14 +50,7 @@ export function recordProcess(dir: string, childOf: string | undefined): Recorde
     },
     { childOf, isWorker: !isMainThread || undefined, isInCluster: cluster.isWorker || undefined },
   );
-  const skipped = (process.env.BLACKBOX_SKIP ?? '').toLowerCase().split(/[\s,]+/);
-  // A WebSocket is found by its handshake, which is a request.
-  if (skipped.includes('http')) skipped.push('websocket');
-  for (const [name, parts] of Object.entries(SOURCES)) {
-    if (skipped.includes(name)) continue;
-    for (const install of parts) quietly(() => install(recorder));
-    internalsOf(recorder).watch?.(name);
-  }
+  installSources(tapOf(recorder));
   if (!childOf) {
     setInterval(() => void boundSpareSlots(dir), BOUND_SLOTS_MS).unref();
     listenToHost({ exit: () => boundSpareSlotsNow(dir), signal() {}, signalUnheard() {} });

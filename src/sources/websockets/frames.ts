@@ -1,10 +1,9 @@
 // Many services take their key in a WebSocket's first messages, and quote it when they close the socket. The messages
 // are read where they are written, since not every client shows its WebSocket before the bot sends on it.
-import type { CallRecorder } from '../calls.js';
+import type { Tap } from '../../recorder/tap/types.js';
 import { quietly } from '../../errors.js';
 import { intercept } from '../../intercept.js';
 import { parsedOrText } from '../../outcome/text.js';
-import { internalsOf } from '../../recorder/internals.js';
 
 const MAX_MESSAGES = 8;
 const MAX_BYTES = 64 * 1024;
@@ -74,12 +73,12 @@ class MessageReader {
 }
 
 /** Call it with the socket of an upgraded request, before its client writes to it. */
-export function learnFirstFrames(recorder: CallRecorder, socket: object): void {
+export function learnFirstFrames(tap: Tap, socket: object): void {
   let reader: MessageReader | undefined = new MessageReader();
   function read(chunk: Uint8Array): void {
     for (const message of reader!.read(chunk)) {
       const value = parsedOrText(message);
-      internalsOf(recorder).learn?.(LOGIN.test(message) ? { auth: value } : value);
+      tap.learn(LOGIN.test(message) ? { auth: value } : value);
     }
   }
   intercept(socket, 'write', (proceed, [chunk]) => {

@@ -1,8 +1,8 @@
 // Node's own WebSocket, undici's and `ws`. The handshake is an HTTP request, and so a call that ends when the socket
 // is open. Its closing is a line of its own.
-import { type CallRecorder, recordPast } from '../calls.js';
+import type { Source, Tap } from '../../recorder/tap/types.js';
 import type { Head } from '../http/body.js';
-import { endpointOf } from '../http/endpoint.js';
+import { endpointOf } from '../../endpoint.js';
 import { intercept } from '../../intercept.js';
 import type { Fault } from '../../chain/entry.js';
 import { quietly } from '../../errors.js';
@@ -59,22 +59,18 @@ export function noteRefusal({ httpCall }: ClientRequest, head: Head): void {
   httpCall?.call.end(head.status < 300 ? notUpgraded : outcomeOfResponse(head));
 }
 
-function recordClosing(recorder: CallRecorder, url: string, { code, reason, isByBot }: Closing): void {
+function recordClosing(tap: Tap, url: string, { code, reason, isByBot }: Closing): void {
   const [meaning, fault] = CODES[code] ?? [];
   const said = String(reason ?? '');
   const outcome: Outcome =
     isByBot || NORMAL_CODES.includes(code)
       ? { ok: true, note: `closed by the ${isByBot ? 'bot' : 'server'} with code ${code}${said && `: ${said}`}` }
       : { ok: false, code: `WS_${code}`, fault, error: said || meaning };
-  recordPast(
-    recorder,
-    { tool: `WS ${endpointOf(url).name}`, role: 'connection', args: { url, closed: code } },
-    outcome,
-  );
+  tap.record({ tool: `WS ${endpointOf(url).name}`, role: 'connection', args: { url, closed: code }, ...outcome });
 }
 
 /** `ws` has no channel, but it has just marked the upgraded socket with its WebSocket. */
-export function watchWsSocket(recorder: CallRecorder, { url }: ClientRequest, socket: object): void {
+export function watchWsSocket(tap: Tap, { url }: ClientRequest, socket: object): void {
   const key = Object.getOwnPropertySymbols(socket).find(({ description }) => description === 'websocket');
   const webSocket: { readyState: number; _closeFrameReceived?: boolean } | undefined = key && Reflect.get(socket, key);
   if (!webSocket) return;
@@ -90,7 +86,7 @@ export function watchWsSocket(recorder: CallRecorder, { url }: ClientRequest, so
   intercept(webSocket, 'emit', (proceed, [event, value, reason]) => {
     if (event === 'error') protocolError = (value as Error | undefined)?.message;
     const closing = { code: value as number, reason: protocolError ?? reason, isByBot: isByBot && !protocolError };
-    if (event === 'close') quietly(() => recordClosing(recorder, url, closing));
+    if (event === 'close') quietly(() => recordClosing(tap, url, closing));
     return proceed();
   });
 }
@@ -111,7 +107,7 @@ export function noteUndiciUpgrade({ httpCall, endpoint }: ClientRequest): void {
   if (prototype) watchCloseOf(prototype);
 }
 
-export function recordWebSockets(recorder: CallRecorder): void {
+function install(tap: Tap): void {
   isOn = true;
   listen<{ websocket?: object }>('undici:websocket:open', ({ websocket }) => websocket && watchCloseOf(websocket));
   listen<Closing & { websocket: { url: string } }>('undici:websocket:close', ({ websocket, code, reason }) => {
@@ -120,6 +116,8 @@ export function recordWebSockets(recorder: CallRecorder): void {
     if (!count) return;
     if (count > 1) openCounts.set(place, count - 1);
     else openCounts.delete(place);
-    recordClosing(recorder, websocket.url, { code, reason, isByBot: closedByBot.has(websocket) });
+    recordClosing(tap, websocket.url, { code, reason, isByBot: closedByBot.has(websocket) });
   });
 }
+
+export const webSockets: Source = { name: 'websocket', install };

@@ -2,8 +2,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { tapOf } from '../../../src/recorder/tap/tap.js';
+import { startModelCall } from '../../../src/sources/agent.js';
 import { recordFetch } from '../../../src/sources/fetch.js';
-import { offerModelCall } from '../../../src/sources/models/offer.js';
 import { openAiChat } from '../../../src/sources/models/openai-chat.js';
 import { ReplyReader } from '../../../src/sources/models/reply-reader.js';
 import { eventually } from '../../support/processes.js';
@@ -155,14 +156,14 @@ test.concurrent('a stream that is let go is cancelled, and the rest is a new cal
 test("a framework's call is taken over, and so are its retries", async () => {
   const statuses = [503, 200, 200];
   const { ask, calls, recorder } = await setUp(() => new Response(LAST, { status: statuses.shift() }));
-  const [other, offered] = ['mock', 'm'].map((name) => offerModelCall(recorder, { tool: `model ${name}` }, name));
+  const [other, offered] = ['mock', 'm'].map((name) => startModelCall(tapOf(recorder), name));
   for (let attempt = 0; attempt < 2; attempt++) await (await ask()).text();
   for (const call of [other, offered]) call.end({ ok: true });
   await (await ask()).text();
   expect(calls()).toMatchObject([
-    { tool: 'model mock', ok: true },
-    { tool: 'model m', fault: 'overloaded' },
-    { tool: 'model m', fault: 'truncated' },
+    { tool: 'model', args: { model: 'mock' }, ok: true },
+    { tool: 'model', args: { model: 'm' }, fault: 'overloaded' },
+    { tool: 'model', args: { model: 'm' }, fault: 'truncated' },
     { tool: expect.stringContaining('completions') },
   ]);
 });
@@ -173,7 +174,7 @@ test("a request takes the framework's call of its own run", async () => {
   const { ask, calls, recorder } = await setUp(() => new Response('{}', { status }));
   const turn = (id, delayMs) =>
     recorder.run(id, async () => {
-      const offered = offerModelCall(recorder, { tool: 'model' }, 'm');
+      const offered = startModelCall(tapOf(recorder), 'm');
       await sleep(delayMs);
       status = statuses[id];
       await (await ask()).text();

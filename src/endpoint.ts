@@ -1,5 +1,5 @@
-// How a request is named in the trail.
-import { detach } from '../../redact/marks.js';
+// How a request is named, in the trail and by a rerun.
+import { detach } from './redact/marks.js';
 
 export interface Endpoint {
   /** A post-mortem takes a later success of the same tool for a recovery, so ids are left out. */

@@ -1,18 +1,14 @@
 // Ends a call when its function's result settles, and gives the caller what it would have had without us.
 import { types } from 'node:util';
-import { quietly } from '../errors.js';
-import type { Outcome } from '../outcome/outcome.js';
-import type { KeptCall } from './results/exchange.js';
-import type { Begun } from './types.js';
+import type { Outcome } from '../../outcome/outcome.js';
+import type { OpenCall } from './types.js';
 
-/** `kept` is there in a run with results. */
-type Ending = Pick<Begun, 'end'> & { kept?: Pick<KeptCall, 'resolve' | 'reject'> };
 type Thenable = PromiseLike<unknown> & Record<PropertyKey, unknown>;
 
 const PROMISE_METHODS: PropertyKey[] = ['then', 'catch', 'finally'];
 
 /** Nobody can await a promise that has been collected, so its call must not read as hanging. */
-const unawaited = new FinalizationRegistry<Ending>((call) => call.end({ ok: null, note: 'never awaited' }));
+const unawaited = new FinalizationRegistry<OpenCall>((call) => call.end({ ok: null, note: 'never awaited' }));
 
 function ignore(): void {}
 
@@ -40,23 +36,27 @@ function isPlainPromise(value: object): boolean {
   );
 }
 
-/** Runs `invoke`, and ends `call` with its throw or with what `read` makes of its value. A value that is no promise stays so. */
-export function follow<Value>(call: Ending, invoke: () => Value, read: (value: Awaited<Value>) => Outcome): Value {
+/**
+ * Runs `fn` as the inside of `call`, which ends with its throw or with what `read` makes of its value. A value that is
+ * no promise stays so. A call that has an answer gives that, and `fn` does not run.
+ */
+export function follow<Value>(
+  call: OpenCall,
+  fn: () => Value,
+  read: (value: Awaited<Value>) => Outcome | undefined,
+): Value {
+  if (call.answer) return call.answer as Value;
   function succeed(value: unknown): unknown {
-    let outcome: Outcome = { ok: null, note: 'its result could not be read' };
-    quietly(() => (outcome = read(value as Awaited<Value>)));
-    call.end(outcome);
-    call.kept?.resolve(value);
+    call.resolve(value as Awaited<Value>, read);
     return value;
   }
   function fail(error: unknown): never {
-    call.end({ ok: false, error });
-    call.kept?.reject(error);
+    call.reject(error);
     throw error;
   }
   let result: Value;
   try {
-    result = invoke();
+    result = call.inside(fn)();
   } catch (error) {
     fail(error);
   }
@@ -67,7 +67,7 @@ export function follow<Value>(call: Ending, invoke: () => Value, read: (value: A
 }
 
 /** A promise that also has the members of `original`, a client's own kind of promise. */
-function withOwnMembers(original: Thenable, derive: (source: Thenable) => Promise<unknown>, call: Ending): unknown {
+function withOwnMembers(original: Thenable, derive: (source: Thenable) => Promise<unknown>, call: OpenCall): unknown {
   let derived = hasNativeThen(original) ? derive(original) : undefined;
   if (!derived) unawaited.register(original, call, call);
 

@@ -3,12 +3,12 @@ import type { Fault, ModelUse } from '../../chain/entry.js';
 import { quietly } from '../../errors.js';
 import type { Outcome } from '../../outcome/outcome.js';
 import { outcomeOfErrorEvent, outcomeOfResponse } from '../../outcome/response.js';
-import type { StartedCall } from '../../recorder/internals.js';
-import { type BodyListener, CANCELLED, type Head, isCancellation, type ReadCalls } from '../http/body.js';
-import { afterThisTurn, startTiming, stopTiming } from '../http/timing.js';
-import { ReplyReader } from './reply-reader.js';
-import type { ModelRequest } from './request.js';
-import { digestsOf, useOfReply, useOfRequest } from './use.js';
+import type { OpenCall } from '../../recorder/tap/types.js';
+import { type BodyListener, CANCELLED, type Head, isCancellation, type ReadCalls } from './body.js';
+import { afterThisTurn, startTiming, stopTiming } from './timing.js';
+import { ReplyReader } from '../models/reply-reader.js';
+import type { ModelRequest } from '../models/request.js';
+import { digestsOf, useOfReply, useOfRequest } from '../models/use.js';
 
 /** A reply that nobody has asked more of for so long is abandoned. A report would soon take it for a hang. */
 const ABANDONED_MS = 4000;
@@ -36,13 +36,13 @@ export class ModelBody implements BodyListener {
   readonly #calls: ReadCalls;
   readonly #reader: ReplyReader;
   /** Missing while the reply is abandoned, and once it has ended. */
-  #call: StartedCall | undefined;
+  #call: OpenCall | undefined;
   #isOver = false;
   #isWaiting = false;
   #quietMs = 0;
   #abandonedMs = ABANDONED_MS;
 
-  constructor(call: StartedCall, request: ModelRequest, head: Head, calls: ReadCalls) {
+  constructor(call: OpenCall, request: ModelRequest, head: Head, calls: ReadCalls) {
     this.wantsRest = head.status >= 400;
     this.#call = call;
     this.#request = request;

@@ -1,7 +1,7 @@
 // Ties a failure to the earlier one that it came from. A wrong link is worse than none.
-import type { Fields } from '../chain/entry.js';
-import { isInspectable, peek } from '../outcome/peek.js';
-import type { Line } from '../ring/writer/backlog.js';
+import type { Fields } from '../../chain/entry.js';
+import { isInspectable, peek } from '../../outcome/peek.js';
+import type { Line } from '../../ring/writer/backlog.js';
 import { type CallLines, Turn } from './turn.js';
 
 const MAX_ERRORS = 16;

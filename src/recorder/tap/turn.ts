@@ -1,6 +1,6 @@
 // Knows which call's end began the present turn of the event loop.
-import { nextTick, setImmediate, setTimeout } from '../clock.js';
-import type { Line } from '../ring/writer/backlog.js';
+import { nextTick, setImmediate, setTimeout } from '../../clock.js';
+import type { Line } from '../../ring/writer/backlog.js';
 
 /** The lines of one call. A plain `record` is its own start. */
 export interface CallLines {

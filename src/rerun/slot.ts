@@ -1,13 +1,6 @@
 // Where `rerun` meets the bot's recorder, which may come from another copy of this package.
 import type { AsyncLocalStorage } from 'node:async_hooks';
-import type { AnsweredCall, RealRequest } from './exchange.js';
-
-/** A rerun that is under way. Both copies rely on this shape, so only add to it. */
-export interface Answerer {
-  /** `encodeArgs` gives the redacted form of `args`, which only `onMiss` gets to see. */
-  answer(tool: string, args: unknown, encodeArgs: () => string | Promise<string>, real?: RealRequest): AnsweredCall;
-  capture(name: string): unknown;
-}
+import type { Answerer } from './results/exchange.js';
 
 interface RerunSlot {
   /** Made by the first rerun, so that a bot in production does not pay for it. */

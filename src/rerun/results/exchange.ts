@@ -1,24 +1,37 @@
 // One call, as a run with results keeps it, or as a rerun answers it.
 import type { Fields } from '../../chain/entry.js';
 import type { Redactor } from '../../fields/redactor.js';
-import type { Answerer } from './rerun-slot.js';
 import { argsEncoder } from './values.js';
 
 /** In a rerun. Arguments of more than this were never kept. */
 const MAX_ARGS_CHARS = 2 ** 26;
 
-export interface KeptCall {
+/** How one kind of call is kept, and how a rerun gives it back. */
+export interface Codec {
+  /** What the call is matched by. By default, the `args` of its start line. */
+  request?(): CallArgs;
+  /** What to store of the value that the bot gets. It is redacted afterwards. */
+  keep(value: unknown, body: KeptBody): unknown;
+  /** What the bot gets in a rerun. `call.answer` settles with what was stored. */
+  answer(call: AnsweredCall): Promise<unknown>;
+}
+
+/** For a value that is data. */
+export const AS_IT_IS: Codec = { keep: (value) => value, answer: (call) => call.answer };
+
+/** The bytes that follow a call's value, as the bot reads them. */
+export interface KeptBody {
+  chunk(bytes: Uint8Array): void;
+  ended(): void;
+  failed(error: unknown): void;
+  cancelled(): void;
+}
+
+export interface KeptCall extends KeptBody {
   answer?: undefined;
-  /** Calls `fn` as the inside of this call. A rerun skips that, so the calls that it makes are not kept. */
-  within<Value>(fn: () => Value): Value;
   /** Call these two at the moment when the bot gets the outcome. Only the first counts. */
   resolve(value: unknown): void;
   reject(error: unknown): void;
-  /** A response's body, which follows its value. */
-  chunk(bytes: Uint8Array): void;
-  endBody(): void;
-  failBody(error: unknown): void;
-  cancelBody(): void;
 }
 
 export interface AnsweredCall {
@@ -51,7 +64,12 @@ export type CallArgs = ({ args: unknown } | { readLater(hold: Hold): Promise<unk
   real?: RealRequest;
 };
 
-export type ReadArgs = () => CallArgs;
+/** A rerun that is under way. It may come from another copy of this package than the recorder, so only add to this. */
+export interface Answerer {
+  /** `encodeArgs` gives the redacted form of `args`, which only `onMiss` gets to see. */
+  answer(tool: string, args: unknown, encodeArgs: () => string | Promise<string>, real?: RealRequest): AnsweredCall;
+  capture(name: string): unknown;
+}
 
 export type Exchange = KeptCall | AnsweredCall;
 

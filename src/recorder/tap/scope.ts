@@ -3,7 +3,8 @@ import type { RunScope } from '../../fields/redactor.js';
 import type { KeptRun } from '../../ring/runs/open-runs.js';
 import type { Line } from '../../ring/writer/backlog.js';
 import type { Freezes } from '../freezes.js';
-import type { ResultsLog } from '../results/log.js';
+import type { ResultsLog } from '../../rerun/results/log.js';
+import type { Expected, OpenCall } from './types.js';
 
 export interface Run {
   kept: KeptRun;
@@ -18,13 +19,15 @@ export interface Run {
 
 /** A call, as the calls inside it see it. */
 export interface EnclosingCall {
-  /** Its start line. Absent once it has ended. */
-  line: Line | undefined;
+  /** Has its start line until it ends. */
+  open?: { line: Line | undefined };
+  /** Set while an inner layer may add to it. */
+  shared?: Expected & { call: OpenCall; run: string | undefined };
 }
 
 export interface Scope {
-  /** What its lines say of their run. */
-  labels: RunScope & { runSeq: number[] };
+  /** What its lines say of their run. Absent outside any. */
+  labels?: RunScope & { runSeq: number[] };
   /** Each of these three is outermost first. */
   runs: Run[];
   calls: EnclosingCall[];
@@ -37,29 +40,35 @@ const MAX_DEPTH = 8;
 
 export const isOpen = ({ kept }: Run): boolean => kept.phase !== 'ended';
 
+const isUnderWay = ({ open, shared }: EnclosingCall): boolean => Boolean(open?.line ?? shared);
+
 export function isKeeping(scope: Scope | undefined): scope is Scope {
   return scope !== undefined && scope.logs.some((log) => log.isKeeping);
 }
 
 // What has ended is left out of a new scope. Else a job that schedules the next one would chain them all together.
-export function insideRun(outer: Scope | undefined, run: Run): Scope {
+export function insideRun(outer: Scope | undefined, run: Run): Required<Scope> {
   const runs = [...(outer?.runs.filter(isOpen) ?? []), run];
   if (runs.length > MAX_DEPTH) runs.splice(1, 1);
   const logs = outer?.logs.filter((log) => log.isKeeping) ?? [];
   return {
     labels: { run: run.kept.opening.id, runSeq: runs.map(({ kept }) => kept.opening.seq) },
     runs,
-    calls: outer?.calls.filter(({ line }) => line) ?? [],
+    calls: outer?.calls.filter(isUnderWay) ?? [],
     logs: run.results ? [...logs, run.results] : logs,
   };
 }
 
-export function insideCall(outer: Scope, call: EnclosingCall, isKept: boolean): Scope {
-  const calls = outer.calls.length === 0 ? [call] : [...outer.calls.filter(({ line }) => line).slice(-MAX_DEPTH), call];
-  return { labels: outer.labels, runs: outer.runs, calls, logs: isKept ? [] : outer.logs };
+/** A rerun skips the inside of a call that is kept, so the calls there are not kept. */
+export function insideCall(outer: Scope | undefined, call: EnclosingCall, isKept: boolean): Scope {
+  const { labels, runs = [], calls = [], logs = [] } = outer ?? {};
+  const open = calls.length === 0 ? [call] : [...calls.filter(isUnderWay).slice(-MAX_DEPTH), call];
+  return { labels, runs, calls: open, logs: isKept ? [] : logs };
 }
 
-export function labelsOf({ labels, calls }: Scope): RunScope {
-  const parent = calls.length > 0 && calls.findLast(({ line }) => line)?.line?.n;
+export function labelsOf(scope: Scope | undefined): RunScope | undefined {
+  if (!scope?.labels) return undefined;
+  const { labels, calls } = scope;
+  const parent = calls.length > 0 && calls.findLast(({ open }) => open?.line)?.open!.line!.n;
   return parent ? { run: labels.run, runSeq: labels.runSeq, parent } : labels;
 }

@@ -1,14 +1,15 @@
 // Keeps one run's input and the outcomes of its calls, in the order in which the bot saw them.
 import { isUtf8 } from 'node:buffer';
+import type { Fields } from '../../chain/entry.js';
 import { quote } from '../../chain/json.js';
 import { peek } from '../../outcome/peek.js';
 import type { Redactor } from '../../fields/redactor.js';
 import type { KeptRun, OpenRuns } from '../../ring/runs/open-runs.js';
 import { RunClock } from './clock.js';
 import { DeltaEncoder } from './delta.js';
-import type { Hold, KeptCall } from './exchange.js';
+import type { CallArgs, Hold, KeptCall } from './exchange.js';
 import type { KeptChunk, Moment, ResultRecord } from './records.js';
-import { type ArgsEncoder, encodeValue, type Source } from './values.js';
+import { type ArgsEncoder, argsEncoder, encodeValue, type Source } from './values.js';
 
 /** A row's checksum covers at most 4 MiB, and a character of a part can take 6 bytes. */
 const MAX_ROW_CHARS = 512 * 1024;
@@ -21,8 +22,6 @@ interface Body {
   moments: Moment[];
   chunks: Uint8Array[];
 }
-
-export type LoggedCall = Omit<KeptCall, 'within'>;
 
 function rowsOf(json: string): string[] {
   if (json.length <= MAX_ROW_CHARS) return [json];
@@ -44,20 +43,20 @@ function hasFailingStatus(reply: unknown): boolean {
 }
 
 /** Nested runs may each keep the same call. */
-export function inEveryLog(calls: LoggedCall[]): LoggedCall {
+function inEveryLog(calls: KeptCall[]): KeptCall {
   if (calls.length === 1) return calls[0]!;
   return {
     resolve: (value) => calls.forEach((call) => call.resolve(value)),
     reject: (error) => calls.forEach((call) => call.reject(error)),
     chunk: (bytes) => calls.forEach((call) => call.chunk(bytes)),
-    endBody: () => calls.forEach((call) => call.endBody()),
-    cancelBody: () => calls.forEach((call) => call.cancelBody()),
-    failBody: (error) => calls.forEach((call) => call.failBody(error)),
+    ended: () => calls.forEach((call) => call.ended()),
+    cancelled: () => calls.forEach((call) => call.cancelled()),
+    failed: (error) => calls.forEach((call) => call.failed(error)),
   };
 }
 
 /** Reads arguments that come in pieces. Meanwhile they count against each log's room, as a response's body does. */
-export function readWithin(logs: ResultsLog[], read: (hold: Hold) => Promise<unknown>): Promise<unknown> {
+function readWithin(logs: ResultsLog[], read: (hold: Hold) => Promise<unknown>): Promise<unknown> {
   const held = new Map(logs.map((log) => [log, 0]));
   function hold(bytes: number): boolean {
     const holders = logs.filter((log) => log.hold(bytes));
@@ -68,6 +67,13 @@ export function readWithin(logs: ResultsLog[], read: (hold: Hold) => Promise<unk
   // A log that was cut meanwhile never asks for them.
   args.catch(() => {});
   return args;
+}
+
+/** Begins to keep a call. The redactor knows its secrets by `start`. */
+export function keepCall(logs: ResultsLog[], redactor: Redactor, start: Fields, read: CallArgs): KeptCall {
+  const given = 'args' in read ? read : { later: readWithin(logs, read.readLater) };
+  const encode = argsEncoder(redactor, given, start);
+  return inEveryLog(logs.map((log) => log.call({ name: start.tool, start }, encode)));
 }
 
 /** Nothing here throws. What does not fit cuts the results at that point. */
@@ -92,7 +98,7 @@ export class ResultsLog {
     return this.#room > 0;
   }
 
-  call(given: Source, encodeArgs: ArgsEncoder): LoggedCall {
+  call(given: Source, encodeArgs: ArgsEncoder): KeptCall {
     const source = { ...given };
     const sinceStart = this.#clock.starting();
     const at = sinceStart.since;
@@ -125,9 +131,9 @@ export class ResultsLog {
       resolve: (value) => settle('value', value),
       reject: (error) => settle('error', error),
       chunk: (bytes) => this.#addChunk(openBody(), bytes),
-      endBody: () => this.#endBody(openBody(), true, () => '"end":"done"'),
-      cancelBody: () => this.#endBody(openBody(), false, () => '"end":"unread"'),
-      failBody: (error) =>
+      ended: () => this.#endBody(openBody(), true, () => '"end":"done"'),
+      cancelled: () => this.#endBody(openBody(), false, () => '"end":"unread"'),
+      failed: (error) =>
         this.#endBody(openBody(), false, () => `"error":${this.#encode(error, { ...source, isFailure: true })}`),
     };
   }

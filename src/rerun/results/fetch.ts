@@ -1,11 +1,7 @@
 // A request in a run with results: its response is kept with the body as the bot reads it, and a rerun gives that back.
-import { quietly } from '../../errors.js';
 import { isResponse } from '../../outcome/peek.js';
-import { internalsOf } from '../../recorder/internals.js';
-import type { AnsweredCall, CallArgs, Hold, KeptCall, RealRequest } from '../../recorder/results/exchange.js';
-import { headersOf } from '../../recorder/results/describe.js';
-import type { CallRecorder } from '../calls.js';
-import { watchBody } from '../http/watch-body.js';
+import { headersOf } from './describe.js';
+import type { AnsweredCall, CallArgs, Hold, RealRequest } from './exchange.js';
 
 /** A response without its body. */
 interface KeptResponse extends Pick<Response, 'status' | 'statusText' | 'url' | 'redirected' | 'type'> {
@@ -63,43 +59,9 @@ export function requestArgs([input, init]: unknown[], send: () => unknown): Call
   return { readLater: (hold) => textWithin(request.clone(), hold).then(withBody), headers, real };
 }
 
-function keepResponse(kept: KeptCall, response: Response): void {
+export function keptResponse(response: Response, hasBody: boolean): KeptResponse {
   const { status, statusText, url, redirected, type, headers } = response;
-  const listener = {
-    waiting() {},
-    chunk: kept.chunk,
-    ended: kept.endBody,
-    cancelled: kept.cancelBody,
-    failed: kept.failBody,
-  };
-  const hasBody = watchBody(response, listener);
-  kept.resolve({
-    status,
-    statusText,
-    url,
-    redirected,
-    type,
-    responseHeaders: [...headers],
-    hasBody,
-  } satisfies KeptResponse);
-}
-
-function keep(kept: KeptCall, send: () => unknown): Promise<unknown> {
-  function succeed(response: unknown): unknown {
-    quietly(() => keepResponse(kept, response as Response));
-    // Counts only if that failed.
-    kept.resolve(response);
-    return response;
-  }
-  function fail(error: unknown): never {
-    kept.reject(error);
-    throw error;
-  }
-  try {
-    return Promise.resolve(kept.within(send)).then(succeed, fail);
-  } catch (error) {
-    fail(error);
-  }
+  return { status, statusText, url, redirected, type, responseHeaders: [...headers], hasBody };
 }
 
 function responseOf(call: AnsweredCall, answer: unknown): Response {
@@ -122,11 +84,4 @@ export function answerFetch(call: AnsweredCall, [input, init]: unknown[]): Promi
   if (signal?.aborted) call.abort(signal.reason);
   else signal?.addEventListener('abort', () => call.abort(signal.reason), { once: true });
   return call.answer.then((kept) => responseOf(call, kept));
-}
-
-/** Calls `send`, which makes the request, unless a rerun answers in its place. `args` are those of `fetch`. */
-export function keptFetch(recorder: CallRecorder, tool: string, args: unknown[], send: () => unknown): unknown {
-  const exchange = internalsOf(recorder).exchange?.(tool, () => requestArgs(args, send));
-  if (!exchange) return send();
-  return exchange.answer ? answerFetch(exchange, args) : keep(exchange, send);
 }

@@ -1,0 +1,87 @@
+// Knows which run and which calls the bot's code is in now.
+import type { AsyncLocalStorage } from 'node:async_hooks';
+import type { RunScope } from '../../fields/redactor.js';
+import type { Answerer } from '../../rerun/results/exchange.js';
+import { currentRerun } from '../../rerun/slot.js';
+import { type EnclosingCall, labelsOf, type Scope } from './scope.js';
+import type { Fits, OpenCall } from './types.js';
+
+// A source may open calls that it never ends.
+const MAX_EXPECTING = 4096;
+
+export class Context {
+  /** Made by the first run, since on Node 20 it slows every `await` of the process. */
+  #storage: AsyncLocalStorage<Scope> | undefined;
+  /** Until then, a scope lasts only while its function is on the stack. */
+  #onStack: Scope | undefined;
+  /** The calls whose inner layer has yet to come, oldest first. */
+  readonly #expecting = new Set<EnclosingCall>();
+
+  get scope(): Scope | undefined {
+    return this.#storage?.getStore() ?? this.#onStack;
+  }
+
+  /** The rerun that the code is in. It answers calls, and nothing is written or saved. */
+  get answerer(): Answerer | undefined {
+    return currentRerun();
+  }
+
+  /** What a line that is written now says of its run. */
+  labels(): RunScope | undefined {
+    return labelsOf(this.scope);
+  }
+
+  /** `fn`, made to run in `scope`. It is bound, to add few frames to the bot's stack traces. */
+  bind<Value>(scope: Scope, fn: () => Value): () => Value {
+    if (this.#storage) return this.#storage.run.bind(this.#storage, scope, fn) as () => Value;
+    return () => {
+      const outer = this.#onStack;
+      this.#onStack = scope;
+      try {
+        return fn();
+      } finally {
+        this.#onStack = outer;
+      }
+    };
+  }
+
+  followAwaits(): void {
+    this.#storage ??= new (process.getBuiltinModule('node:async_hooks').AsyncLocalStorage)();
+  }
+
+  close(): void {
+    this.#storage?.disable();
+    this.#storage = undefined;
+  }
+
+  expect(call: EnclosingCall): void {
+    if (this.#expecting.size >= MAX_EXPECTING) this.withdraw(this.#expecting.values().next().value!);
+    this.#expecting.add(call);
+  }
+
+  withdraw(call: EnclosingCall): void {
+    this.#expecting.delete(call);
+  }
+
+  /** The context is not enough: a framework's callback cannot set it, and a client's queue loses it. */
+  enclosing(fits: Fits): OpenCall | undefined {
+    const { scope } = this;
+    const found =
+      scope?.calls.findLast(({ shared }) => shared && fits(shared, 'inside')) ?? this.#byName(fits, scope?.labels?.run);
+    // A layer may do other work first, such as fetch a token. The call then goes on expecting.
+    if (found && fits(found.shared!, 'beside')) this.withdraw(found);
+    return found?.shared!.call;
+  }
+
+  #byName(fits: Fits, run: string | undefined): EnclosingCall | undefined {
+    let best: { call: EnclosingCall; rank: number } | undefined;
+    for (const call of this.#expecting) {
+      const shared = call.shared!;
+      if (!fits(shared, shared.run === undefined || shared.run === run ? 'beside' : 'other-run')) continue;
+      // A call whose line has ended is only there in case of a retry.
+      const rank = 2 * Number(shared.run === run) + Number(call.open?.line !== undefined);
+      if (!best || rank > best.rank) best = { call, rank };
+    }
+    return best?.call;
+  }
+}

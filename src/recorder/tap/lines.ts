@@ -1,0 +1,127 @@
+// Writes the lines of calls, with their links, and has the watchdog follow those that are open.
+import { type Fields, isIntent } from '../../chain/entry.js';
+import { monotonicMs, msSince } from '../../clock.js';
+import { peek } from '../../outcome/peek.js';
+import type { Line } from '../../ring/writer/backlog.js';
+import type { Durability } from '../../ring/writer/durability.js';
+import type { Refusal, Writing, Written } from '../../ring/writer/line-writer.js';
+import type { RecorderCore } from '../core.js';
+import { isPlainData } from '../plain-data.js';
+import type { Outcome, Recorded, RecordEvent } from '../types.js';
+import type { Stalls, Watch } from '../watchdog/stalls.js';
+import type { CallLog } from './call.js';
+import type { Start } from './types.js';
+
+/** Where lines go, and how. Recorders that share a trail each have their own. */
+export interface LineTarget {
+  core: RecorderCore;
+  stalls: Stalls;
+  strict: boolean;
+  durability: Durability;
+}
+
+function notCalled(refusal: NonNullable<Refusal>): Outcome {
+  return { code: refusal.code, error: 'not called: its start line was refused' };
+}
+
+function startNamedBy(event: RecordEvent): { n: number } | undefined {
+  try {
+    const n = event.of;
+    return Number.isSafeInteger(n) ? { n: n! } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function recordLine({ core, strict, durability }: LineTarget, event: RecordEvent): Recorded {
+  const { redactor, links, context } = core;
+  const fields = redactor.event(event, context.labels());
+  const error = fields.ok === false ? peek(event, 'error') : undefined;
+  links.addSameError(fields, error);
+  const { n, line, refusal } = core.write(fields, startNamedBy(event), strict, durability);
+  const lines = { start: line?.start ?? line, result: line };
+  links.remember(lines, error);
+  if (line && fields.ok !== null && fields.kind !== 'guard') links.wake(lines);
+  if (!strict || !refusal) return { n };
+  // The call will not be made, and the trail must not show it as hanging once the disk heals.
+  const isStart = fields.phase === 'start';
+  if (isStart || isIntent({ ...fields, of: line?.start?.n ?? undefined }))
+    core.write(redactor.outcome(fields, notCalled(refusal), null), isStart ? line : undefined);
+  throw refusal;
+}
+
+export class WrittenCall implements CallLog {
+  n: number | null = null;
+  readonly fields: Fields;
+  readonly start: Line | undefined;
+  result: Line | undefined;
+  readonly open: Watch;
+  /** Pass this to `admit`, once it has settled. */
+  readonly started: Writing['done'];
+  readonly #target: LineTarget;
+  #startMs: number | undefined;
+  #ended: Recorded | undefined;
+
+  /** With `isSoon`, the start line is synced off the event loop. */
+  constructor(target: LineTarget, start: Start, isSoon = false) {
+    const { core, stalls, strict, durability } = (this.#target = target);
+    this.fields = core.redactor.event(start, core.context.labels());
+    this.fields.phase = 'start';
+    const written = core.writer[isSoon ? 'writeSoon' : 'write'](this.fields, undefined, strict, durability);
+    this.start = written.line;
+    this.started = 'done' in written ? written.done : written;
+    // Watched from here, since the sync needs a thread of the pool, and the bot may have blocked them all.
+    this.open = stalls.watchCall(this.start, peek(start, 'stuckCallMs') as number | undefined);
+  }
+
+  /** Throws if a strict recorder could not write the start line. The call then ends, as it will not be made. */
+  admit({ n, refusal }: Written): this {
+    if (this.#target.strict && refusal) {
+      this.end(notCalled(refusal));
+      throw refusal;
+    }
+    this.n = n;
+    this.#startMs = monotonicMs();
+    return this;
+  }
+
+  end(outcome?: Outcome): Recorded {
+    return this.#ended ?? this.#finish(outcome, 'write', this.#target.durability).recorded;
+  }
+
+  /** As `end`, with the sync off the event loop. Gives what to await before the bot gets `value`, if anything. */
+  endSoon(outcome: Outcome, value?: unknown): Writing['done'] | undefined {
+    const { durability } = this.#target;
+    if (durability !== 'disk' || this.#ended) return void this.end(outcome);
+    // While we waited for the sync, a stream or a child could emit an event that the caller is not yet listening for.
+    if (!isPlainData(value)) return void this.#finish(outcome, 'write', 'background');
+    return this.#finish(outcome, 'writeSoon', durability).done;
+  }
+
+  wake(failures: unknown[]): void {
+    const { links } = this.#target.core;
+    for (const failure of failures) links.remember(this, failure);
+    links.wake(this);
+  }
+
+  heard(endUnread?: () => void): void {
+    this.#target.stalls.noteChunk(this.open, endUnread);
+  }
+
+  #finish(
+    outcome: Outcome | undefined,
+    method: 'write' | 'writeSoon',
+    durability: Durability,
+  ): { recorded: Recorded; done?: Writing['done'] } {
+    const { core, stalls } = this.#target;
+    stalls.endCall(this.open);
+    const ms = this.#startMs === undefined ? null : msSince(this.#startMs);
+    const fields = core.redactor.outcome(this.fields, outcome, ms);
+    const error = fields.ok === false ? peek(outcome, 'error') : undefined;
+    core.links.addSameError(fields, error);
+    const written: Partial<Written & Writing> = core.writer[method](fields, this.start, false, durability);
+    this.result = written.line;
+    core.links.remember(this, error);
+    return { recorded: (this.#ended = { n: written.n ?? null }), done: written.done };
+  }
+}

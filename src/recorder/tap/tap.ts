@@ -1,0 +1,78 @@
+// The one way by which calls reach a recorder, from the bot's own code and from every source.
+import { quietly } from '../../errors.js';
+import { isOwnCall } from '../../own-calls.js';
+import { answeredBy, unwrittenStart } from '../../rerun/results/exchange.js';
+import { keepCall } from '../../rerun/results/log.js';
+import type { Written } from '../../ring/writer/line-writer.js';
+import type { Runs } from '../runs/runs.js';
+import type { Recorder } from '../types.js';
+import { Call, type CallHost, UNRECORDED } from './call.js';
+import { Context } from './context.js';
+import { type LineTarget, recordLine, WrittenCall } from './lines.js';
+import { isKeeping } from './scope.js';
+import type { OpenRun, Tap } from './types.js';
+
+/** A registered symbol, since a program may load more than one copy of this package. */
+export const TAP = Symbol.for('black-box-recorder.tap');
+
+const NO_RUN: OpenRun = { inside: (fn) => fn, fail() {}, end() {} };
+
+const plainTaps = new WeakMap<object, Tap>();
+
+export function hostOn(target: LineTarget): CallHost {
+  const { context, redactor } = target.core;
+  return {
+    context,
+    open(start) {
+      if (context.answerer) return UNRECORDED;
+      const written = new WrittenCall(target, start);
+      return written.admit(written.started as Written);
+    },
+    exchange({ tool, args }, codec, fields) {
+      const { answerer, scope } = context;
+      if (!answerer && !isKeeping(scope)) return undefined;
+      const read = codec.request?.() ?? { args };
+      if (answerer) return answeredBy(answerer, redactor, tool, read);
+      return keepCall(scope!.logs, redactor, (!codec.request && fields) || unwrittenStart(redactor, tool, read), read);
+    },
+  };
+}
+
+function callsOn(
+  host: CallHost,
+  record: Recorder['record'],
+): Pick<Tap, 'call' | 'record' | 'enclosing' | 'isAnswering'> {
+  return {
+    call(start, codec) {
+      if (isOwnCall()) return new Call(host, start, UNRECORDED);
+      return new Call(host, start, start.isUnlisted ? UNRECORDED : host.open(start), codec);
+    },
+    // Not even a strict recorder may turn what is over into an error.
+    record: (event) => quietly(() => record(event)),
+    enclosing: (fits) => host.context.enclosing(fits),
+    isAnswering: () => host.context.answerer !== undefined,
+  };
+}
+
+export function tapOn(target: LineTarget, runs: Runs, watch: Tap['watch']): Tap {
+  const { context, redactor, writer } = target.core;
+  return {
+    ...callsOn(hostOn(target), (event) => recordLine(target, event)),
+    run: (id, options = {}) => (writer.isClosed || context.answerer ? NO_RUN : runs.open(id, options)),
+    watch,
+    digest: (text) => redactor.digest(text),
+    learn: (value) => redactor.learn(value),
+    learnHeaders: (headers) => redactor.learnHeaders(headers),
+  };
+}
+
+/** Adapters also accept an object that has only `begin` and `record`. That has no runs and no key for digests. */
+export function tapOf(recorder: Pick<Recorder, 'begin' | 'record'>): Tap {
+  const known = (recorder as { [TAP]?: Tap })[TAP] ?? plainTaps.get(recorder);
+  if (known) return known;
+  const host: CallHost = { context: new Context(), open: (start) => recorder.begin(start), exchange: () => undefined };
+  const rest = { run: () => NO_RUN, digest: () => '', watch() {}, learn() {}, learnHeaders() {} };
+  const tap: Tap = { ...callsOn(host, (event) => recorder.record(event)), ...rest };
+  plainTaps.set(recorder, tap);
+  return tap;
+}

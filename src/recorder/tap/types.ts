@@ -1,0 +1,87 @@
+// All that a source of calls knows of the recorder. It may come from another copy of this package, so only add to this.
+import type { ModelUse } from '../../chain/entry.js';
+import type { Codec } from '../../rerun/results/exchange.js';
+import type { Begun, Outcome, Recorded, RecordEvent, RunOptions, StartEvent } from '../types.js';
+
+export interface Source {
+  /** As it is listed in `watched`, and given to BLACKBOX_SKIP. */
+  name: string;
+  install(tap: Tap): void;
+}
+
+export interface Tap {
+  /**
+   * Writes a call's start line, and throws only if a strict recorder refuses that. With a codec, a run with results
+   * keeps the call and a rerun answers it. Without one, a rerun refuses whatever the call really tries to do.
+   */
+  call(start: Start, codec?: Codec): OpenCall;
+  /** Records a call that is already over. It never throws. */
+  record(event: RecordEvent): void;
+  run(id: unknown, options?: RunOptions<unknown>): OpenRun;
+  /** The call that an outer layer has opened for the same work, among those that `expect` an inner layer. */
+  enclosing(fits: Fits): OpenCall | undefined;
+  /** Calls with a codec get an `answer` here, so a source must not connect to anything for them. */
+  isAnswering(): boolean;
+  /** Says that a source is on. */
+  watch(name: string): void;
+  /** A short keyed digest of a text, the same throughout a folder. */
+  digest(text: string): string;
+  /** Masks from now on the secrets that the rules see in a value that is not recorded. */
+  learn(value: unknown): void;
+  /** The same for the credentials among a request's headers. */
+  learnHeaders(headers: unknown): void;
+}
+
+export interface Start extends StartEvent {
+  model?: ModelUse;
+  /** Overrides the watchdog's. */
+  stuckCallMs?: number;
+  /** The call is only kept and answered, and gets no lines. */
+  isUnlisted?: boolean;
+  /** Has the last word on the result line, however the call ends. `digest` is from `Tap.digest`. */
+  complete?(outcome: Outcome, value: unknown): Outcome & { digest?: string };
+}
+
+/** Only the first of `end`, `resolve` and `reject` writes a line. Call them just before the bot gets the outcome. */
+export interface OpenCall extends Begun {
+  /** If this is set, the work must not be done, and the bot is to get this in its place. */
+  readonly answer: Promise<unknown> | undefined;
+  /** `fn`, made to run as the inside of this call. */
+  inside<Value>(fn: () => Value): () => Value;
+  /** The bot gets `value`. The call stays open if `read` gives no outcome, as it does while a stream is read. */
+  resolve<Value>(value: Value, read: (value: Value) => Outcome | undefined): void;
+  /** The bot gets `error`, which is a failure unless `outcome` says otherwise. */
+  reject(error: unknown, outcome?: Outcome): void;
+  end(outcome?: Outcome): Recorded;
+  /**
+   * The bot is about to hear of the outcome at another time than the call's end, as when it has read a failed reply.
+   * `failures` are the errors or replies by which it will know a failure.
+   */
+  wake(...failures: unknown[]): void;
+  /** A part of the answer has arrived, so the watchdog counts from now. Cheap enough for each chunk. */
+  heard(): void;
+  /** Nobody waits for this call until the next `heard`. If the recorder ends or a guard freezes first, so does the call. */
+  idle(leftOutcome: () => Outcome): void;
+  /** An inner layer may see this call too, and can find it with `Tap.enclosing` until the bot has its outcome. */
+  expect(expected: Expected): void;
+  /** For an inner layer that knows more, and ends the call in the outer one's place. A retry is a new call of its tool. */
+  takeOver(start: Start, codec?: Codec): OpenCall;
+}
+
+export interface Expected {
+  /** The layer that has the call now. */
+  layer: string;
+  /** What an inner layer can know it by, where the context does not reach. */
+  name?: string;
+}
+
+/** `where` is the asking code: inside that call, or else beside it in no other run, or in another run. */
+export type Fits = (expected: Expected, where: 'inside' | 'beside' | 'other-run') => boolean;
+
+export interface OpenRun {
+  /** `fn`, made to run as the inside of this run. */
+  inside<Value>(fn: () => Value): () => Value;
+  /** Writes the line of the run's error, and saves the run. Call it before `end`. */
+  fail(error: unknown): void;
+  end(): void;
+}

@@ -1,0 +1,2 @@
+/** What a line survives once it is written. */
+export type Durability = 'disk' | 'background' | 'process' | 'memory';
