@@ -86,8 +86,13 @@ export class HttpCall implements ReadCalls {
     this.mayCallModel = mayCallModel(request.method, this.#path);
     this.sent(request.body);
     const model = this.#model && useOfRequest(this.#model);
+    const { tool, kind, role, args } = this.#event;
+    // Not by a spread, which makes an object that is slow to build and to read.
     const start: Start = {
-      ...this.#event,
+      tool,
+      kind,
+      role,
+      args,
       model,
       // A call that got no reply still says what it asked for.
       complete: (outcome) =>
