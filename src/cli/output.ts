@@ -2,8 +2,6 @@
 import stringWidth from 'string-width';
 import { printable } from '../printable.js';
 
-export { plural } from '../printable.js';
-
 export const EXIT_CHECK_FAILED = 1;
 export const EXIT_BAD_INPUT = 2;
 

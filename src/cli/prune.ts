@@ -1,9 +1,10 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { plural } from '../printable.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { chooseToPrune, DEFAULT_MAX_SNAPSHOTS } from '../snapshot/prune.js';
 import { folderArgument, jsonOption, requireRecorderFolder, wholeNumber } from './arguments.js';
 import { snapshotsWithSlots } from '../incidents/list.js';
-import { plural, print, printJson, tell } from './output.js';
+import { print, printJson, tell } from './output.js';
 
 interface Flags {
   keep?: number;

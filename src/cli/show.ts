@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { type Entry, isFreeze, isIncident } from '../chain/entry.js';
 import { linesOfRun } from '../chain/run.js';
 import type { Trail } from '../chain/trail.js';
-import { shorten } from '../printable.js';
+import { plural, shorten } from '../printable.js';
 import { labelsOf, tokensText } from '../replay/labels.js';
 import { tokensOf } from '../replay/tokens.js';
 import { runLossSentences } from '../replay/verdict.js';
@@ -11,7 +11,7 @@ import { nodeDisk } from '../ring/node-disk.js';
 import { load, typeOfPath } from '../snapshot/load.js';
 import { jsonOption, pathArgument, requireFolder, wholeNumber, requireRecorderFolder, runOption } from './arguments.js';
 import { loadLatest, tellUnreadable } from './choose.js';
-import { plural, print, table, tell } from './output.js';
+import { print, table, tell } from './output.js';
 import { findRun, storedIds } from '../incidents/runs.js';
 import { describeBreak } from './verify.js';
 

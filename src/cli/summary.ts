@@ -3,12 +3,12 @@ import type { Command } from 'commander';
 import type { Trail } from '../chain/trail.js';
 import { BlackboxError, messageOf } from '../errors.js';
 import { snapshotsBelow } from '../incidents/list.js';
-import { shorten } from '../printable.js';
+import { plural, shorten } from '../printable.js';
 import { SNAPSHOTS_FOLDER } from '../ring/folder.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { readSnapshot } from '../snapshot/read.js';
 import { jsonOption, requireFolder } from './arguments.js';
-import { plural, print, printJson, table, tell } from './output.js';
+import { print, printJson, table, tell } from './output.js';
 import { type Group, Summary } from './summary-groups.js';
 
 const HEADINGS = ['tool', 'code', 'count', 'recovered', 'bots', 'first', 'last'];

@@ -3,12 +3,13 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { Break, Trail } from '../chain/trail.js';
 import { BlackboxError } from '../errors.js';
 import { verifyReceipt } from '../receipt/read.js';
+import { plural } from '../printable.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { type Header, isSignedBy } from '../snapshot/header.js';
 import { load, typeOfPath } from '../snapshot/load.js';
 import { HEADER_N, readSnapshot, type Snapshot } from '../snapshot/read.js';
 import { jsonOption, parseFile, pathArgument } from './arguments.js';
-import { EXIT_CHECK_FAILED, plural, print, printJson } from './output.js';
+import { EXIT_CHECK_FAILED, print, printJson } from './output.js';
 import { countEntries, isReceiptFile, readReceiptFile } from './receipt-file.js';
 
 interface Flags {

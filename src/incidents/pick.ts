@@ -46,7 +46,7 @@ export async function pickIncident(path: string, options: PickOptions = {}): Pro
   const first = fact && (await firstSnapshotOfRun(trail, fact, saved));
   if (first && first.path !== newest.path) return first;
   const isOver = hasPassed(snapshot.trail, newest.header, trail);
-  if (fact && !fact.isInDoubt && (isOver || isNews(path, trail, fact, snapshot.trail, newest.header)))
+  if (fact && (isOver || isNews(path, trail, fact, snapshot.trail, newest.header)))
     return ring('it holds trouble newer than any snapshot');
   if (isOver) return ring(`the bot has recovered since ${newest.path}`);
   return (await runBeforeDeath(snapshot.trail, saved)) ?? snapshot;

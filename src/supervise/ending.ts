@@ -3,6 +3,7 @@ import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Ending } from '../chain/process.js';
 import type { Trail } from '../chain/trail.js';
+import { pickSavedEnd } from '../incidents/saved-end.js';
 import { analyze } from '../postmortem/analyze.js';
 import { endedBadly, isBadEnding } from '../chain/ending.js';
 import { openCore } from '../recorder/core.js';
@@ -11,7 +12,6 @@ import { probeLock } from '../ring/lock.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { readState } from '../ring/state.js';
 import { say } from '../say.js';
-import { listSnapshots } from '../snapshot/list.js';
 import { load } from '../snapshot/load.js';
 import { saveEndedRing, storeEnding } from '../snapshot/observed-end.js';
 import { printReport } from '../snapshot/print.js';
@@ -66,16 +66,6 @@ function isPlainCrash(ending: Ending, { entries, sinceN = 1 }: Trail): boolean {
   return isBadEnding(ending) && last?.ok === false && last.n >= sinceN;
 }
 
-/** The snapshot of the command's last bad end that no ring shows, as when a later step of a script took the folder. */
-function savedBadEnd(dir: string, session: string, writers: Writer[]): string | undefined {
-  const folders = [dir, ...slotFolders(nodeDisk, dir).filter((slot) => !readState(nodeDisk, slot)?.childOf)];
-  const saved = folders.flatMap((folder) => listSnapshots(nodeDisk, folder));
-  return saved.findLast(({ header }) => {
-    const ending = header?.session === session && header.run === undefined && header.process?.ending;
-    return ending && isBadEnding(ending) && !writers.some(({ state }) => state.pid === header.pid);
-  })?.path;
-}
-
 /** Returns the ending, if it was worth a report. */
 async function reportSavedEnd(path: string, exit: Exit, memory: MemoryWatch): Promise<Ending | undefined> {
   const signal = exit.signal ?? signalInStatus(exit.status);
@@ -117,7 +107,11 @@ async function storeAndReport(dir: string, ending: Ending, exit: Exit): Promise<
 
 export async function concludeRecording(dir: string, session: string, exit: Exit, memory: MemoryWatch): Promise<void> {
   const writers = writersOf(dir, session);
-  const saved = savedBadEnd(dir, session, writers);
+  const saved = pickSavedEnd(
+    dir,
+    session,
+    writers.map(({ state }) => state.pid),
+  );
   const told = saved === undefined ? undefined : await reportSavedEnd(saved, exit, memory);
   if (writers.length === 0) {
     if (saved) return;

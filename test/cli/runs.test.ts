@@ -105,7 +105,9 @@ test('a run that was open at a kill is shown whole, though it has left the ring'
 
 test.concurrent('report --markdown prints one run for a bug report', async () => {
   const { stdout } = await command(['report', dir, '--run', 'chat-7', '--markdown']);
-  expect(stdout).toMatch(/^\*\*Verdict:\*\* charge [^]*HTTP_401[^]*run `chat-7` .* head `[0-9a-f]{64}`\n$/);
+  expect(stdout).toMatch(
+    /^\*\*Verdict:\*\* Run `chat-7` threw .* right after charge .*HTTP_401[^]*run `chat-7` .* head `[0-9a-f]{64}`\n$/,
+  );
 });
 
 test.concurrent('show --run prints a line once, though both the ring and a snapshot hold it', async () => {

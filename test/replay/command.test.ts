@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { command, freshFolder } from '../cli/concurrent.js';
@@ -11,7 +11,10 @@ const UNTIL_DENIAL = AGENT_CALLS.slice(0, 8);
 test.concurrent('piped, it prints the latest incident once, as plain text', async () => {
   const { dir } = await recorded(UNTIL_DENIAL);
   const { stdout, stderr, status } = await command(['replay', '--before', '2'], { env: { BLACKBOX_DIR: dir } });
-  expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+  expect({ status, stderr }).toEqual({
+    status: 0,
+    stderr: expect.stringMatching(/^Reading the newest snapshot, .*\n$/),
+  });
   expect(stdout).toMatch(/Incident 2 of 2[^]*Calls before it\n.*\[Edit\].*\n.*\[Bash\].*\n\n┃ ⊘ DENIAL/);
   expect(stdout).not.toContain('\x1b');
 });
@@ -36,15 +39,22 @@ test('a running call becomes an incident when its writer is killed', async () =>
   expect((await view()).incidents).toMatchObject([{ n: 1, kind: 'inFlight', root: true }]);
 });
 
-test.concurrent('a healthy ring names the snapshot of trouble that has left it', async () => {
-  const calm = Array.from({ length: 20 }, (_, step) => ['step', { step }, { ok: true }]);
-  const { dir } = await recorded(
-    [...AGENT_CALLS.slice(-2), ['pacing', {}, { kind: 'guard', note: 'GREEN' }], ...calm],
-    'test',
-    { capacity: 4 },
-  );
-  expect((await command(['replay', dir])).stderr).toMatch(/"pacing RED", replay \S+pacing-RED\.jsonl\n$/i);
-});
+test.concurrent(
+  'a folder gives the incident that report gives, though it has left the ring, and --ring gives the ring',
+  async () => {
+    const calm = Array.from({ length: 20 }, (_, step) => ['step', { step }, { ok: true }]);
+    const { dir, path } = await recorded(
+      [...AGENT_CALLS.slice(-2), ['pacing', {}, { kind: 'guard', note: 'GREEN' }], ...calm],
+      'test',
+      { capacity: 4 },
+    );
+    rmSync(path);
+    const verdictOf = async (...args) => JSON.parse((await command([...args, dir, '--json'])).stdout).verdict;
+    const { ok, text } = await verdictOf('report');
+    expect(await verdictOf('replay')).toMatchObject({ ok: false, text });
+    expect([ok, (await verdictOf('replay', '--ring')).ok]).toEqual([false, true]);
+  },
+);
 
 test.concurrent('a line altered on the disk shows as a break', async () => {
   const { path } = await recorded(UNTIL_DENIAL);

@@ -47,7 +47,7 @@ test.each([
 test('a call whose start has left the ring is still an incident', () => {
   const trail = trailOf(oks(4));
   const openCalls = [{ ...trail.entries[0], tool: 'hang' }];
-  const view = viewOf({ ...trail, entries: trail.entries.slice(2), openCalls });
+  const view = viewOf({ ...trail, entries: trail.entries.slice(2), openCalls, reason: 'crash' });
   expect(view.incidents).toMatchObject([{ n: 1, kind: 'inFlight', before: [] }]);
 });
 
