@@ -3,7 +3,7 @@ import type { Entry } from './entry.js';
 
 /** A message without its ids, email addresses, counts and masks. An HTTP status stays. `id` is that of its run. */
 export function wordingOf(message: string, id?: string): string {
-  const quotedId = id && new RegExp(`(?<![\\w•-])${id.replace(/\W/g, '\\$&')}(?![\\w•-])`, 'g');
+  const quotedId = id && message.includes(id) && new RegExp(`(?<![\\w•-])${id.replace(/\W/g, '\\$&')}(?![\\w•-])`, 'g');
   return (quotedId ? message.replace(quotedId, '#') : message).replace(
     /(?:HTTP|status|code)\W{1,3}\d{3}\b|[\w.+-]{1,64}@[\w.-]+|[\w•-]+/gi,
     (word) => (/^[\w•-]*\d|@/.test(word) ? '#' : word),

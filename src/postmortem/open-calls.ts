@@ -87,12 +87,15 @@ function stateOf(events: Events, call: Call, heardAt: string | undefined, passed
   };
 }
 
-/**
- * The call that the bot was inside when its trail was cut: the only one under way, in the bot's own process, and with
- * nothing to show that it was within its usual time.
- */
-export function callUnderWay(events: Events): OpenCallState | undefined {
+/** The one call that the bot was waiting for, if there was just one. */
+export function onlyCallOf(events: Events): OpenCallState | undefined {
   const [only, another] = openCallsOf(events).filter(({ isAlone }) => isAlone);
-  if (!only || another || (only.usualMs !== undefined && !only.isOverdue)) return undefined;
+  return another ? undefined : only;
+}
+
+/** That call, if the process may have ended inside it: it ran in this process, and nothing shows it to be ordinary. */
+export function callAtDeath(events: Events): OpenCallState | undefined {
+  const only = onlyCallOf(events);
+  if (!only || (only.usualMs !== undefined && !only.isOverdue)) return undefined;
   return REQUEST.test(only.call.tool) || CHILD.test(only.call.tool) ? undefined : only;
 }

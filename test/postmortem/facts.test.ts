@@ -137,6 +137,7 @@ describe('an open call', () => {
     ['within its usual time when it was killed', [usual('pay'), start('pay')], killed(), 'null'],
     ['one of several when it was killed', [start('a'), start('b')], killed(), 'null'],
     ['an intent before a snapshot', [{ tool: 'move' }], {}, 'null move IN_FLIGHT'],
+    ['the only one at a snapshot', [usual('pay'), start('pay')], {}, 'null pay IN_FLIGHT'],
     ['an intent that other lines follow', [{ tool: 'move' }, ok('look')], {}, 'true'],
     ['an intent before a freeze', [{ tool: 'move' }, freeze()], {}, 'false move IN_FLIGHT'],
     ['interrupted by a deploy', [usual('pay'), start('pay')], stopped(), 'true'],

@@ -8,7 +8,7 @@ import { cached } from '../cached.js';
 import { causeOf, causeOfFreeze } from '../cause.js';
 import { originClause, streakClause } from '../clauses.js';
 import type { Fact } from '../fact.js';
-import { callUnderWay } from '../open-calls.js';
+import { onlyCallOf } from '../open-calls.js';
 import { rootedIn } from '../origin.js';
 import { isFreezeOver } from '../over.js';
 import { MAX_LEADS } from '../thresholds.js';
@@ -43,7 +43,7 @@ function freezeFact(events: Events, freeze: Entry): Fact {
     const rule = 'the start of the nearest streak that had not recovered at the freeze';
     return { ...rootedIn(events, cause), rule, what: stood, stopped: thenFroze, isOver };
   }
-  const open = callUnderWay(events);
+  const open = onlyCallOf(events);
   const [stuck] = stuckCalls(events);
   const inside = [
     stuck && { ...stuck, links: [...stuck.links!, { n: stuck.openCall!.n, link: 'inside' as const }] },

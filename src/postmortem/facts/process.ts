@@ -7,7 +7,7 @@ import { stallOf } from '../../chain/trail.js';
 import { causeOf } from '../cause.js';
 import { sentences, toolInRun, withCause } from '../clauses.js';
 import { type Fact, type Fix, processRoot } from '../fact.js';
-import { callUnderWay } from '../open-calls.js';
+import { callAtDeath } from '../open-calls.js';
 import { rootedIn } from '../origin.js';
 import { isBlockOver } from '../over.js';
 import type { Growth } from '../words/en.js';
@@ -98,7 +98,7 @@ export function death(events: Events): Fact[] {
   if (trail.ending!.how === 'uncaught' && events.linesOf('uncaught').length > 0) return [];
   const { how, signal } = trail.ending!;
   const [ended, isNative] = [endingClause(trail.ending!), crashedNatively(trail)];
-  const open = wasKilled(trail) && callUnderWay(events);
+  const open = wasKilled(trail) && callAtDeath(events);
   if (open) {
     const [tool, name] = [toolInRun(open.call), nameOf(open.call.tool)];
     const advice: Words = (say) => (isNative ? say.fix.crashedDuring(name) : say.fix.diedDuring(name));

@@ -10,7 +10,7 @@ import { cached } from '../cached.js';
 import { causeOf, isRoutine } from '../cause.js';
 import { originClause, sentences, toolInRun } from '../clauses.js';
 import type { Fact, Fix, Link } from '../fact.js';
-import { callUnderWay, type OpenCallState, openCallsOf } from '../open-calls.js';
+import { callAtDeath, onlyCallOf, type OpenCallState, openCallsOf } from '../open-calls.js';
 import { rootedIn } from '../origin.js';
 import { finishedAfter, isAbandoned, isPast, workedAfter } from '../over.js';
 import { JUST_STARTED_MS, LONG_RUNNING_MS, MAX_LEADS, OVERDUE_MS } from '../thresholds.js';
@@ -119,8 +119,8 @@ export function openCallFix(events: Events, state: OpenCallState, advice = advic
 /** The bot took a snapshot, or closed its recorder, inside a call that had only just begun. */
 export function cutShortCall(events: Events): Fact[] {
   const { trail } = events;
-  const wasCut = !isRunning(trail) && (trail.ending?.how ?? 'closed') === 'closed' && !wasAskedToStop(trail);
-  const open = wasCut && callUnderWay(events);
+  if (isRunning(trail) || wasAskedToStop(trail)) return [];
+  const open = trail.ending ? trail.ending.how === 'closed' && callAtDeath(events) : onlyCallOf(events);
   return open ? [openCallFact(events, open, { links: [], isInDoubt: true })] : [];
 }
 
