@@ -225,8 +225,8 @@ function startHashing() {
   try {
     return hasher ??= new WebAssembly.Instance(new WebAssembly.Module(xxhash_binary_default)).exports;
   } catch (cause) {
-    const advice = cause instanceof RangeError ? "It reserves about 10 GB of address space: raise `ulimit -v`, or start Node with --disable-wasm-trap-handler." : "It is off under --jitless.";
-    const message = `The recorder needs WebAssembly, which could not start (${messageOf(cause)}). ${advice}`;
+    const advice3 = cause instanceof RangeError ? "It reserves about 10 GB of address space: raise `ulimit -v`, or start Node with --disable-wasm-trap-handler." : "It is off under --jitless.";
+    const message = `The recorder needs WebAssembly, which could not start (${messageOf(cause)}). ${advice3}`;
     throw new BlackboxError("BLACKBOX_UNSUPPORTED", message, { cause });
   }
 }
@@ -773,7 +773,8 @@ function scalar(value) {
   return typeof value === "string" ? quote(value) : String(value);
 }
 function lineBody(fields2, place) {
-  let body = fields2.agent === void 0 ? "{" : `{"agent":${quote(fields2.agent)},`;
+  let body = fields2.after === void 0 ? "{" : `{"after":${fields2.after},`;
+  if (fields2.agent !== void 0) body += `"agent":${quote(fields2.agent)},`;
   body += `"args":${fields2.args},"at":"${place.at}","code":${scalar(fields2.code)}`;
   if (fields2.digest !== void 0) body += `,"digest":${quote(fields2.digest)}`;
   body += `,"duplicate":${fields2.duplicate}`;
@@ -791,8 +792,10 @@ function lineBody(fields2, place) {
   body += `,"prev":"${place.prev}"`;
   if (fields2.result !== void 0) body += `,"result":${fields2.result}`;
   body += `,"retry_after_ms":${fields2.retry_after_ms}`;
+  if (fields2.role !== void 0) body += `,"role":"${fields2.role}"`;
   if (fields2.run !== void 0) body += `,"run":${quote(fields2.run)}`;
   if (fields2.runSeq !== void 0) body += `,"runSeq":[${fields2.runSeq.join()}]`;
+  if (fields2.sameError !== void 0) body += `,"sameError":${fields2.sameError}`;
   if (fields2.stack !== void 0) body += `,"stack":${quote(fields2.stack)}`;
   if (fields2.status !== void 0) body += `,"status":${fields2.status}`;
   if (fields2.stub) body += ',"stub":true';
@@ -822,8 +825,8 @@ function isPadding(bytes) {
   return Buffer.compare(viewOf(PADDING, 0, bytes.length), bytes) === 0;
 }
 function trim(bytes, { start, end }) {
-  for (let step2 = PADDING.length; step2 >= 16 && bytes[end - 1] === SPACE; step2 /= 16) {
-    while (end - start >= step2 && isPadding(viewOf(bytes, end - step2, end))) end -= step2;
+  for (let step = PADDING.length; step >= 16 && bytes[end - 1] === SPACE; step /= 16) {
+    while (end - start >= step && isPadding(viewOf(bytes, end - step, end))) end -= step;
   }
   while (end > start && BLANKS.has(bytes[end - 1])) end--;
   while (start < end && BLANKS.has(bytes[start])) start++;
@@ -978,9 +981,9 @@ function chainOf(breaks) {
   return { ok: breaks.length === 0, brokenAt: breaks[0]?.n ?? null, breaks };
 }
 function verifyPieces(pieces, expected) {
-  const { lines, repeated } = sortLines(pieces);
+  const { lines, repeated: repeated3 } = sortLines(pieces);
   const breaks = /* @__PURE__ */ new Map();
-  const altered = [...brokenLinks(lines, expected), ...repeated, ...strays(lines, expected)];
+  const altered = [...brokenLinks(lines, expected), ...repeated3, ...strays(lines, expected)];
   for (const n of altered) breaks.set(n, { n, cause: "altered", lines: 1 });
   for (const gap of gaps(lines, damagedPlaces(pieces, expected.firstN), expected)) breaks.set(gap.n, gap);
   return {
@@ -991,12 +994,12 @@ function verifyPieces(pieces, expected) {
 }
 function sortLines(pieces) {
   const lines = [];
-  const repeated = [];
+  const repeated3 = [];
   for (const line of pieces.filter(isIntact).sort((a, b) => a.entry.n - b.entry.n)) {
-    if (line.entry.n === lines.at(-1)?.entry.n) repeated.push(line.entry.n);
+    if (line.entry.n === lines.at(-1)?.entry.n) repeated3.push(line.entry.n);
     else lines.push(line);
   }
-  return { lines, repeated };
+  return { lines, repeated: repeated3 };
 }
 function damagedPlaces(pieces, firstN) {
   const places = /* @__PURE__ */ new Set();
@@ -1162,7 +1165,7 @@ function verifyRun(header, body) {
   const firstResult = rows.findIndex((row) => row.toString("latin1", 0, RESULT_OPENING.length) === RESULT_OPENING);
   const resultRows = firstResult === -1 ? [] : rows.splice(firstResult);
   let lastN = firstN;
-  const numbers = steps.map((step2) => lastN += step2);
+  const numbers = steps.map((step) => lastN += step);
   const places = new Map(numbers.map((n, index) => [n, FIRST_PLACE + index]));
   const pieces = decodePieces(joinLines(rows)).map((piece) => {
     const place = piece.entry && places.get(piece.entry.n);
@@ -1312,9 +1315,9 @@ var CODES = [
 ];
 function codeInText(text2) {
   const opening = text2.slice(0, OPENING_CHARS).replace(/^Error: /, "");
-  for (const [pattern, codeOf2] of CODES) {
+  for (const [pattern, codeOf3] of CODES) {
     const match = pattern.exec(opening);
-    if (match) return codeOf2(match[1]);
+    if (match) return codeOf3(match[1]);
   }
   return null;
 }
@@ -1353,6 +1356,9 @@ var CLIENT_ERROR = /^<tool_use_error>([^]*?)(?:<\/tool_use_error>|$)/;
 var EXIT_STATUS = /^Exit code \d/;
 function kindOf(tool) {
   return READING_TOOLS.has(tool) ? "read" : "write";
+}
+function roleOf(tool) {
+  return tool === "AskUserQuestion" || tool === "ExitPlanMode" ? "wait" : void 0;
 }
 function argsOf(tool, input) {
   if (tool !== "AskUserQuestion" || !isObject(input)) return input;
@@ -1423,6 +1429,295 @@ function stoppedOutcome(lines, id) {
   return outcome?.code === "DENIED" || outcome?.code === "INTERRUPTED" ? outcome : void 0;
 }
 
+// src/chain/sameness.ts
+function wordingOf(message, id) {
+  const quotedId = id && message.includes(id) && new RegExp(`(?<![\\w\u2022-])${id.replace(/\W/g, "\\$&")}(?![\\w\u2022-])`, "g");
+  return (quotedId ? message.replace(quotedId, "#") : message).replace(
+    /(?:HTTP|status|code)\W{1,3}\d{3}\b|[\w.+-]{1,64}@[\w.-]+|[\w•-]+/gi,
+    (word2) => /^[\w•-]*\d|@/.test(word2) ? "#" : word2
+  );
+}
+function failureKey({ tool, code, error, run }) {
+  return `${tool}
+${(code ?? "ERROR") === "ERROR" ? wordingOf(error ?? "", run) : code}`;
+}
+
+// src/chain/streaks.ts
+var firstOf = ({ failures }) => failures[0];
+var lastOf = ({ failures }) => failures.at(-1);
+var countOf = (results) => results.reduce((sum2, { times: times2 }) => sum2 + times2, 0);
+function streaksOf(results, sessionN) {
+  const streaks = [];
+  const byOperation2 = /* @__PURE__ */ new Map();
+  for (const result of results) {
+    const { line, agent } = result;
+    const key = `${result.operation}
+${result.run}`;
+    if (result.isBad && !byOperation2.has(key)) byOperation2.set(key, { byAgent: /* @__PURE__ */ new Map(), unrecovered: /* @__PURE__ */ new Set() });
+    const ongoing = byOperation2.get(key);
+    if (!ongoing) continue;
+    let own2 = ongoing.byAgent.get(agent);
+    if (result.isBad) {
+      if (own2 && (lastOf(own2).line.n >= sessionN || line.n < sessionN)) own2.failures.push(result);
+      else streaks.push(own2 = { failures: [result] });
+      delete own2.recoveredBy;
+      ongoing.byAgent.set(agent, own2);
+      ongoing.unrecovered.add(own2);
+    } else {
+      for (const streak of ongoing.unrecovered) streak.recoveredBy = line;
+      ongoing.unrecovered.clear();
+      if (own2 && result.startN > lastOf(own2).line.n) ongoing.byAgent.delete(agent);
+    }
+  }
+  return streaks;
+}
+
+// src/chain/entry.ts
+var ROLES = ["connection", "wait", "background"];
+var FAULTS = [
+  "rate-limit",
+  "quota",
+  "overloaded",
+  "auth",
+  "permission",
+  "not-found",
+  "conflict",
+  "invalid",
+  "timeout",
+  "network",
+  "cancelled",
+  "context",
+  "truncated",
+  "refused",
+  "protocol"
+];
+var RECORDER_TOOL = "blackbox";
+var RUN_TOOL = "run";
+var LOG_TOOL = "log";
+function argument({ args }, name) {
+  return args?.[name];
+}
+function isIncident(line) {
+  return line.ok === false;
+}
+function isFreeze(line) {
+  return line.kind === "guard" && line.ok === false && line.code === null;
+}
+function isIntent(line) {
+  return line.kind !== "guard" && line.ok === null && line.phase === void 0 && line.of === void 0;
+}
+
+// src/postmortem/cached.ts
+function cached(read2) {
+  const values = /* @__PURE__ */ new WeakMap();
+  return (events) => {
+    if (!values.has(events)) values.set(events, read2(events));
+    return values.get(events);
+  };
+}
+
+// src/postmortem/thresholds.ts
+var FAILURES_IN_A_ROW = 3;
+var RECENT_CALLS = 20;
+var FREQUENT_FAILURES = 5;
+var FREQUENT_SHARE = 1 / 3;
+var CONNECTION_HELD_MS = 6e4;
+var MAX_LINKS = 20;
+var STALE_MS = 36e5;
+var MOVED_ON_CALLS = 20;
+var MOVED_ON_DIFFERENT_CALLS = 10;
+var LATE_FACTOR = 5;
+var OVERDUE_SAMPLES = 3;
+var OVERDUE_MS = 1e3;
+var JUST_STARTED_MS = 5e3;
+var LONG_RUNNING_MS = 3e4;
+var SLOW_MS = 500;
+var SLOW_SAMPLES = { least: 5, most: 32 };
+var LOOP_SAME_CALLS = 4;
+var LOOP_ROUNDS = 3;
+var LOOP_POLL_ROUNDS = 8;
+var LOOP_CYCLE_CALLS = 6;
+var LOOP_CLOSING_CALLS = 2;
+var MAX_LEADS = 5;
+var STEADY_CALLS = 5;
+var STEADY_INTERVAL_MS = 100;
+var STEADY_SPREAD = 3;
+var LARGE_GROWTH_SHARE = 0.4;
+var CLOCK_SLACK_MS = 2;
+
+// src/postmortem/slow-calls.ts
+var Baseline = class {
+  #samples = [];
+  #heldSlowMs;
+  /** The median, if `ms` is beyond Tukey's outer fence on a log scale, which widens for a tool of many speeds. */
+  outrunBy(ms) {
+    if (this.#samples.length < SLOW_SAMPLES.least) return void 0;
+    const sorted = this.#samples.toSorted((a, b) => a - b);
+    const quantile = (share2) => sorted[Math.floor(share2 * (sorted.length - 1))];
+    const spread = quantile(0.75) / Math.max(1, quantile(0.25));
+    return ms > quantile(0.75) * Math.max(LATE_FACTOR, spread ** 3) ? quantile(0.5) : void 0;
+  }
+  // Slow calls in a row count as one sample, once they are over: a long slowdown must not become the normal speed.
+  add(ms, isSlow) {
+    if (isSlow) return void (this.#heldSlowMs ??= ms);
+    if (this.#heldSlowMs !== void 0) this.#samples.push(this.#heldSlowMs);
+    this.#heldSlowMs = void 0;
+    this.#samples.push(ms);
+    while (this.#samples.length > SLOW_SAMPLES.most) this.#samples.shift();
+  }
+};
+function latencyKey(call) {
+  const command = argument(call, "command") ?? argument(call, "cmd");
+  return typeof command === "string" ? `${call.tool}
+${command}` : call.tool;
+}
+var slowCallsOf = cached((events) => {
+  const baselines = /* @__PURE__ */ new Map();
+  const baselineOf = (key) => baselines.get(key) ?? baselines.set(key, new Baseline()).get(key);
+  const usualMs = /* @__PURE__ */ new Map();
+  function isSlowForOutput({ tool, model }, ms) {
+    if (typeof model?.outputTokens !== "number") return !model;
+    const [baseline, msPerToken] = [baselineOf(`
+${tool}`), ms / Math.max(1, model.outputTokens)];
+    const isSlow = baseline.outrunBy(msPerToken) !== void 0;
+    baseline.add(msPerToken, isSlow);
+    return isSlow;
+  }
+  const successes = events.results.filter(({ isBad: isBad2, role }) => !isBad2 && role !== "wait");
+  for (const { line } of successes) {
+    if (line.ms === null) continue;
+    const baseline = baselineOf(latencyKey(line));
+    const usual = isSlowForOutput(line, line.ms) && line.ms >= SLOW_MS ? baseline.outrunBy(line.ms) : void 0;
+    baseline.add(line.ms, usual !== void 0);
+    if (usual !== void 0) usualMs.set(line.n, usual);
+  }
+  const judged = usualMs.size > 0 ? successes.map((result) => ({ ...result, isBad: usualMs.has(result.line.n) })) : [];
+  return { streaks: streaksOf(judged, events.sessionN), usualMs };
+});
+
+// src/printable.ts
+var CONTROL_CHARS = /[\u0000-\u001f\u007f-\u009f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+var SHORT_FORMS = { "\n": "\\n", "\r": "\\r", "	": "\\t" };
+function printable(text2) {
+  return text2.replace(
+    CONTROL_CHARS,
+    (char) => SHORT_FORMS[char] ?? `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`
+  );
+}
+function shorten(text2, maxChars) {
+  if (text2.length <= maxChars) return text2;
+  const chars = Array.from(text2.slice(0, 2 * maxChars + 1));
+  return chars.length <= maxChars ? text2 : `${chars.slice(0, maxChars - 1).join("")}\u2026`;
+}
+
+// src/postmortem/words/text.ts
+var MAX_NAME_CHARS = 80;
+var MAX_QUOTE_CHARS = 100;
+function nameOf(value) {
+  return shorten(printable(String(value)), MAX_NAME_CHARS);
+}
+function quote2(message, maxChars = MAX_QUOTE_CHARS) {
+  return `"${shorten(printable(message.replace(/\s+/g, " ").trim()), maxChars)}"`;
+}
+function detailsOf({ code, error, note }) {
+  const message = error ?? note;
+  const details = [code !== null && code !== "ERROR" && nameOf(code), message && quote2(message)].filter(Boolean);
+  return details.length > 0 ? ` (${details.join(", ")})` : "";
+}
+function duration(ms) {
+  if (ms < 1e4) return `${Math.round(ms)} ms`;
+  if (ms < 6e5) return `${Math.round(ms / 1e3)} s`;
+  return ms < 36e6 ? `${Math.round(ms / 6e4)} min` : `${Math.round(ms / 36e5)} h`;
+}
+function topFrame(stack) {
+  const rows = (typeof stack === "string" ? stack : "").split("\n").map((row) => row.trim());
+  const marked = rows.filter((row) => row.startsWith("at ")).map((row) => row.slice(3));
+  const frames = marked.length > 0 ? marked : rows.filter((row) => /:\d+\)?$/.test(row));
+  const frame = frames.find((row) => !/(^|\()(node:|<anonymous>\)?$)/.test(row)) ?? frames[0];
+  if (frame === void 0 || frame.length <= MAX_QUOTE_CHARS) return frame && printable(frame);
+  return printable(`${shorten(frame, 30)}${frame.slice(30 - MAX_QUOTE_CHARS)}`.toWellFormed());
+}
+
+// src/postmortem/clauses.ts
+function toolInRun({ tool, run }) {
+  return (say) => run === void 0 ? nameOf(tool) : say.inRun(nameOf(tool), nameOf(run));
+}
+function clauseOf(events, line, count = 1, details = detailsOf(line), latest) {
+  const [type, tool, place] = [events.typeOf(line), toolInRun(line), topFrame(line.stack)];
+  if (type === "uncaught")
+    return (say) => (line.tool === "unhandledRejection" ? say.rejected : say.thrown)(details, count, place);
+  if (type === "run-error") return (say) => say.runThrew(nameOf(line.run), details, place);
+  if (type === "check") return (say) => say.mismatched(tool(say), details);
+  if (line.ok) {
+    const usual = duration(slowCallsOf(events).usualMs.get(line.n));
+    return (say) => say.wasSlow(tool(say), duration(line.ms), usual);
+  }
+  if (!events.isLogged(line))
+    return (say) => say.failed({ tool: tool(say), count, fault: line.fault, details, latest });
+  const note = line.note && line.error && !line.error.includes(line.note) ? ` ${quote2(line.note)}` : "";
+  return (say) => say.logged(note + details, count, place);
+}
+function streakClause(events, streak) {
+  const [first, last] = [streak[0], streak.at(-1)];
+  const latest = failureKey(last.line) === failureKey(first.line) ? void 0 : detailsOf(last.line);
+  const run = streak.every(({ run: run2 }) => run2 === first.run) ? first.run : void 0;
+  return clauseOf(events, { ...first.line, run }, countOf(streak), void 0, latest);
+}
+function originClause(events, { origin, streak }) {
+  return streak.length > 0 ? streakClause(events, streak) : clauseOf(events, origin);
+}
+function withCause(events, fact, cause) {
+  const isOnlyOrder = cause.links.some(({ link }) => link === "right-after");
+  const origin = originClause(events, cause);
+  return (say) => say.sentence((isOnlyOrder ? say.rightAfter : say.because)(fact(say), origin(say)));
+}
+function sentences(...parts) {
+  return (say) => parts.flatMap((part3) => part3 ? part3(say) : []).join(" ");
+}
+
+// src/chain/ending.ts
+var STOP_SIGNALS = /* @__PURE__ */ new Map([
+  ["SIGHUP", 129],
+  ["SIGINT", 130],
+  ["SIGTERM", 143]
+]);
+var UNSETTLED_AWAIT = 13;
+function isBadEnding({ how, code, signal }) {
+  const stopStatus = STOP_SIGNALS.get(signal ?? "");
+  if (how === "signal") return stopStatus === void 0;
+  if (how === "exit" || how === "drained") return !!code && code !== stopStatus;
+  return how !== "closed";
+}
+function endedWell({ ending }) {
+  return ending !== void 0 && !isBadEnding(ending);
+}
+function endedBadly({ ending }) {
+  return ending !== void 0 && isBadEnding(ending);
+}
+function exitedBadly(trail) {
+  return endedBadly(trail) && (trail.ending.how === "exit" || trail.ending.how === "drained");
+}
+function wasKilled(trail) {
+  return endedBadly(trail) && ["killed", "signal", "reboot"].includes(trail.ending.how);
+}
+function crashedNatively({ ending }) {
+  return ending?.how === "signal" && /^SIG(SEGV|ABRT|BUS|ILL|FPE|TRAP)$/.test(ending.signal ?? "");
+}
+function wasAskedToStop(trail) {
+  return endedWell(trail) && trail.ending.signal !== void 0;
+}
+
+// src/grouped.ts
+function grouped(items, keyOf) {
+  const groups = /* @__PURE__ */ new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (groups.has(key)) groups.get(key).push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
 // src/chain/call-index.ts
 function callerKey({ tool, agent, run }) {
   return agent === void 0 && run === void 0 ? tool : `${tool}
@@ -1459,40 +1754,10 @@ function take(map, key) {
   return value;
 }
 
-// src/chain/entry.ts
-var FAULTS = [
-  "rate-limit",
-  "quota",
-  "overloaded",
-  "auth",
-  "permission",
-  "not-found",
-  "conflict",
-  "invalid",
-  "timeout",
-  "network",
-  "cancelled",
-  "context",
-  "truncated",
-  "refused",
-  "protocol"
-];
-var RECORDER_TOOL = "blackbox";
-var RUN_TOOL = "run";
-function isIncident(line) {
-  return line.ok === false;
-}
-function isFreeze(line) {
-  return line.kind === "guard" && line.ok === false && line.code === null;
-}
-function isIntent(line) {
-  return line.kind !== "guard" && line.ok === null && line.phase === void 0 && line.of === void 0;
-}
-
 // src/chain/calls.ts
 function callOf(first, state, start) {
-  const { n, at, tool, kind, args, id, agent, run, parent } = first;
-  return { n, at, tool, kind, args, id, agent, run, parent, state, start };
+  const { n, at, tool, kind, args, id, agent, run, parent, role } = first;
+  return { n, at, tool, kind, args, id, agent, run, parent, role, state, start };
 }
 function pairCalls({
   entries,
@@ -1537,401 +1802,22 @@ function deathReason(trail) {
   return endsWell && !cutShort && pairCalls(trail).every(({ state }) => state !== "open") ? "stopped" : "crash";
 }
 
-// src/postmortem/tidy.ts
-function text(value) {
-  return typeof value === "string" && value !== "" ? value : void 0;
+// src/chain/line-type.ts
+var UNCAUGHT_TOOLS = /* @__PURE__ */ new Set(["uncaughtException", "unhandledRejection"]);
+function typeOf({ tool, kind, ok, code, run, meta }, isImported = false) {
+  if (ok === false && UNCAUGHT_TOOLS.has(tool)) return "uncaught";
+  if (isImported && ok !== false && tool === LOG_TOOL) return "note";
+  if (kind !== "guard") return "call";
+  if (tool === RECORDER_TOOL) return "recorder";
+  if (tool === RUN_TOOL && ok === false && run !== void 0) return "run-error";
+  if (isImported && ok === null && isObject(meta) && meta.level !== void 0) return "note";
+  return ok === true || (code ?? null) !== null ? "check" : "decision";
 }
-function duration(value) {
-  return typeof value === "number" && Number.isFinite(value) && value >= 0 ? value : null;
+function isRequest({ tool }) {
+  return /^[A-Z]+ \S+$/.test(tool);
 }
-function label(value) {
-  return typeof value === "number" ? String(value) : text(value);
-}
-function tidy(entry) {
-  const code = typeof entry.code === "number" ? entry.code : text(entry.code) ?? null;
-  const error = text(entry.error);
-  const saysFailure = entry.ok === void 0 && (code !== null || error !== void 0);
-  const tidied = {
-    args: entry.args === void 0 ? {} : entry.args,
-    ms: duration(entry.ms),
-    ok: typeof entry.ok === "boolean" ? entry.ok : saysFailure ? false : null,
-    code,
-    retry_after_ms: duration(entry.retry_after_ms),
-    note: entry.note === "" ? "" : label(entry.note) ?? null,
-    phase: entry.phase === "start" ? "start" : void 0,
-    of: Number.isSafeInteger(entry.of) ? entry.of : void 0,
-    error,
-    stack: text(entry.stack),
-    agent: label(entry.agent),
-    run: label(entry.run),
-    runSeq: Array.isArray(entry.runSeq) ? entry.runSeq : void 0,
-    fault: FAULTS.find((fault) => fault === entry.fault),
-    model: isObject(entry.model) ? entry.model : void 0
-  };
-  for (const key in tidied)
-    if (tidied[key] !== entry[key]) return { ...entry, ...tidied };
-  return entry;
-}
-
-// src/postmortem/tool-names.ts
-function hasWord(words2) {
-  const pattern = new RegExp(`(?:^|[^a-z])(?:${words2})(?:$|[^a-z])`);
-  return ({ tool }) => pattern.test(
-    withoutHost(tool).replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase()
-  );
-}
-function withoutHost(tool) {
-  return tool.replace(/^([A-Z]+ )[^/ ]+(?=\/)/, "$1");
-}
-function isHeartbeat({ tool }) {
-  return /heartbeat|keep.?alive|^ping$/i.test(tool);
-}
-var isLongLived = hasWord("(?:get)?updates|long.?poll|subscribe|listen|serve|sse|b[lr]pop|x?readgroup");
-var mayBeLongLived = hasWord(
-  "poll(?:ing)?|watch|receive|consume|wait|events|notifications|sync$|spawn|stream"
-);
-function mayBePoll(named) {
-  return isLongLived(named) || mayBeLongLived(named);
-}
-var asksAPerson = hasWord("approval|ask.?(?:user|human)|(?:user|human).?input|elicit(?:ation)?");
-var isCleanup = hasWord("close|clean.?up|destroy|dispose|disconnect|quit|shut.?down|tear.?down");
 function isChild({ tool }) {
   return tool.startsWith("spawn ");
-}
-function isRemote(named) {
-  return /^[A-Z]+ /.test(named.tool) || isChild(named);
-}
-var isConnection = hasWord("(?:re|dis)?connect(?:ed|ion)?|(?:web)?socket|wss?|gateway|shard|mqtt|irc|session");
-var isDrop = hasWord("disconnect(?:ed)?|closed?|drop(?:ped)?");
-var isReconnect = hasWord("(?:re)?connect(?:ed)?|resumed?|ready|open");
-var isRenewal = hasWord("token|refresh|renew|login|o?auth2?");
-var isFallback = hasWord("fall.?back|secondary|mirror");
-var isProbe = hasWord("cache|cached|exists|stat|probe|robots");
-
-// src/postmortem/history.ts
-var FAR_CALLS = 20;
-var FAR_DIFFERENT_CALLS = 10;
-var CRASH_TOOLS = /* @__PURE__ */ new Set(["uncaughtException", "unhandledRejection"]);
-var History = class _History {
-  trail;
-  /** The history of the whole trail, which may be this one. */
-  whole;
-  entries;
-  /** In the order they began. */
-  calls;
-  open;
-  /** Lines before this `n` are an earlier process's. 0 until the session has written. */
-  sessionN;
-  /** The bot has left the lines before this `n` far behind. */
-  farBehindN;
-  /** The same, if heartbeats count for nothing. */
-  farBehindWorkN;
-  /** The last place where lines were damaged, removed or lost; 0 if there is none. */
-  gapN;
-  #byResultN = /* @__PURE__ */ new Map();
-  /** The lines that end a call. */
-  #results;
-  /** The `n` at which each successful call began, heartbeats aside. */
-  #workNs;
-  #signatures = /* @__PURE__ */ new Map();
-  #scopes;
-  constructor(trail, part) {
-    this.trail = trail;
-    this.whole = part?.whole ?? this;
-    this.entries = part?.entries ?? trail.entries.map(tidy);
-    this.calls = part?.calls ?? pairCalls({ ...trail, entries: this.entries });
-    this.open = this.calls.filter(({ state }) => state === "open");
-    const sinceN = trail.sinceN ?? 0;
-    this.sessionN = (trail.entries.at(-1)?.n ?? 0) >= sinceN ? sinceN : 0;
-    this.gapN = part?.whole.gapN ?? lastGapN({ ...trail, entries: this.entries });
-    for (const call of this.calls) if (call.result) this.#byResultN.set(call.result.n, call);
-    this.#results = this.entries.filter(({ n }) => this.#byResultN.has(n));
-    this.#workNs = this.calls.filter((call) => call.state === "ok" && !isHeartbeat(call)).map(({ n }) => n);
-    this.farBehindN = this.#findFarBehind(() => true);
-    this.farBehindWorkN = this.#findFarBehind((call) => !isHeartbeat(call));
-  }
-  /** The lines of each run, and those of none, as histories of their own. The turns of one id are one run. */
-  get scopes() {
-    return [...this.#scopesByRun().values()];
-  }
-  scopeOf(run) {
-    return this.whole.#scopesByRun().get(run) ?? this.whole;
-  }
-  /** Whether an open call's result could be among lines that are gone. */
-  mayHaveEnded(call) {
-    return call.n < this.gapN;
-  }
-  /** The call whose outcome is on `line`. */
-  callEndedBy(line) {
-    return this.#byResultN.get(line.n);
-  }
-  /** How many calls ended after `line` and before line `n`. Not above 0 if `n` comes first. */
-  callsBetween(line, n) {
-    return this.#resultsBefore(n) - this.#resultsBefore(line.n + 1);
-  }
-  /** As `callsBetween`, of one subagent's calls or the main agent's. It walks them, so ask only of near lines. */
-  ownCallsBetween(line, n, agent) {
-    const between = this.#results.slice(this.#resultsBefore(line.n + 1), this.#resultsBefore(n));
-    return between.filter((result) => result.agent === agent).length;
-  }
-  /** The `count` calls that began last before line `n`, and as many of the first from there on. */
-  callsAround(n, count) {
-    const index = countWhile(this.calls, (call) => call.n < n);
-    return this.calls.slice(Math.max(0, index - count), index + count);
-  }
-  /** How many calls began after line `n` and succeeded, heartbeats aside. */
-  workAfter(n) {
-    return this.#workNs.length - countWhile(this.#workNs, (workN) => workN <= n);
-  }
-  /** Equal for two calls of one tool with the same arguments. */
-  signature(call) {
-    const signatures = this.whole.#signatures;
-    if (!signatures.has(call)) signatures.set(call, signatureOf(call));
-    return signatures.get(call);
-  }
-  #resultsBefore(n) {
-    return countWhile(this.#results, (result) => result.n < n);
-  }
-  #findFarBehind(counts) {
-    if (this.#results.length < FAR_DIFFERENT_CALLS) return 0;
-    const different = /* @__PURE__ */ new Set();
-    let successes = 0;
-    const farLine = this.#results.findLast((line) => {
-      const call = this.callEndedBy(line);
-      if (call.state !== "ok" || !counts(call)) return false;
-      different.add(this.signature(call));
-      return ++successes >= FAR_CALLS || different.size >= FAR_DIFFERENT_CALLS;
-    });
-    return farLine?.n ?? 0;
-  }
-  #scopesByRun() {
-    if (this.#scopes) return this.#scopes;
-    const parts = this.whole === this ? partsByRun(this) : [];
-    const scopes = parts.map(([run, part]) => [run, new _History(this.trail, { ...part, whole: this })]);
-    return this.#scopes = new Map(scopes.length > 0 ? scopes : [[void 0, this]]);
-  }
-};
-function partsByRun(history) {
-  if (![...history.entries, ...history.open].some(({ run }) => run !== void 0)) return [];
-  const parts = /* @__PURE__ */ new Map();
-  const partOf = ({ run }) => parts.get(run) ?? parts.set(run, { entries: [], calls: [] }).get(run);
-  for (const call of history.calls) partOf(call).calls.push(call);
-  for (const line of history.entries) partOf(history.callEndedBy(line) ?? line).entries.push(line);
-  return [...parts];
-}
-function countWhile(items, test) {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = low + high >>> 1;
-    if (test(items[middle])) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-function signatureOf({ n, tool, args }) {
-  try {
-    return JSON.stringify([tool, args]);
-  } catch {
-    return String(n);
-  }
-}
-function cached(read2) {
-  const values = /* @__PURE__ */ new WeakMap();
-  return (history) => {
-    if (!values.has(history)) values.set(history, read2(history));
-    return values.get(history);
-  };
-}
-function grouped(items, keyOf) {
-  const groups = /* @__PURE__ */ new Map();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (groups.has(key)) groups.get(key).push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
-function isCrash(line) {
-  return line.ok === false && CRASH_TOOLS.has(line.tool);
-}
-function isRunFailure({ kind, tool, ok, run }) {
-  return kind === "guard" && tool === RUN_TOOL && ok === false && run !== void 0;
-}
-function isRecorderNote(line) {
-  return line.kind === "guard" && line.tool === RECORDER_TOOL;
-}
-function isDecision(line) {
-  return line.kind === "guard" && line.ok !== true && line.code === null && !isRecorderNote(line) && !isCrash(line);
-}
-function elapsedMs(from, to) {
-  const ms = Date.parse(to) - Date.parse(from);
-  return ms >= 0 ? ms : void 0;
-}
-function incidentTimeOf({ imported, entries, at }) {
-  return imported ? entries.at(-1)?.at ?? at : at;
-}
-function endOf(trail) {
-  const { aliveAt, entries } = trail;
-  if (aliveAt === void 0) return incidentTimeOf(trail);
-  const lastAt = entries.at(-1)?.at;
-  return lastAt !== void 0 && lastAt > aliveAt ? lastAt : aliveAt;
-}
-function ageMs(trail, at) {
-  return elapsedMs(at, endOf(trail)) ?? 0;
-}
-function argument({ args }, name) {
-  return args?.[name];
-}
-function stallOf({ guard, reason }) {
-  return guard === "watchdog" && /^(blocked$|idle$|stuck |silent )/.test(reason) ? reason : void 0;
-}
-
-// src/printable.ts
-var CONTROL_CHARS = /[\u0000-\u001f\u007f-\u009f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
-var SHORT_FORMS = { "\n": "\\n", "\r": "\\r", "	": "\\t" };
-function printable(text2) {
-  return text2.replace(
-    CONTROL_CHARS,
-    (char) => SHORT_FORMS[char] ?? `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`
-  );
-}
-function shorten(text2, maxChars) {
-  if (text2.length <= maxChars) return text2;
-  const chars = Array.from(text2.slice(0, 2 * maxChars + 1));
-  return chars.length <= maxChars ? text2 : `${chars.slice(0, maxChars - 1).join("")}\u2026`;
-}
-
-// src/postmortem/words.ts
-var MAX_NAME_CHARS = 80;
-var MAX_QUOTE_CHARS = 100;
-function nameOf(value) {
-  return shorten(printable(String(value)), MAX_NAME_CHARS);
-}
-function quote2(message, maxChars = MAX_QUOTE_CHARS) {
-  return `"${shorten(printable(message.replace(/\s+/g, " ").trim()), maxChars)}"`;
-}
-function joined(separator, ...parts) {
-  const given = parts.filter((part) => !!part);
-  return { en: given.map(({ en }) => en).join(separator), ko: given.map(({ ko }) => ko).join(separator) };
-}
-function toolInRun({ tool, run }) {
-  const name = nameOf(tool);
-  if (run === void 0) return { en: name, ko: name };
-  return { en: `${name} in run ${nameOf(run)}`, ko: `${nameOf(run)} \uC2E4\uD589\uC758 ${name}` };
-}
-function timesOf(count) {
-  return ["once", "twice"][count - 1] ?? `${count} times`;
-}
-function duration2(ms) {
-  if (ms < 1e4) return `${Math.round(ms)} ms`;
-  if (ms < 6e5) return `${Math.round(ms / 1e3)} s`;
-  return ms < 36e6 ? `${Math.round(ms / 6e4)} min` : `${Math.round(ms / 36e5)} h`;
-}
-function topFrame(stack) {
-  const rows = (typeof stack === "string" ? stack : "").split("\n").map((row) => row.trim());
-  const marked = rows.filter((row) => row.startsWith("at ")).map((row) => row.slice(3));
-  const frames = marked.length > 0 ? marked : rows.filter((row) => /:\d+\)?$/.test(row));
-  const frame = frames.find((row) => !/(^|\()(node:|<anonymous>\)?$)/.test(row)) ?? frames[0];
-  if (frame === void 0 || frame.length <= MAX_QUOTE_CHARS) return frame && printable(frame);
-  return printable(`${shorten(frame, 30)}${frame.slice(30 - MAX_QUOTE_CHARS)}`.toWellFormed());
-}
-
-// src/postmortem/ending.ts
-var STOP_SIGNALS = /* @__PURE__ */ new Map([
-  ["SIGHUP", 129],
-  ["SIGINT", 130],
-  ["SIGTERM", 143]
-]);
-var UNSETTLED_AWAIT = 13;
-function isBadEnding({ how, code, signal }) {
-  const stopStatus = STOP_SIGNALS.get(signal ?? "");
-  if (how === "signal") return stopStatus === void 0;
-  if (how === "exit" || how === "drained") return !!code && code !== stopStatus;
-  return how !== "closed";
-}
-function endedWell({ ending }) {
-  return ending !== void 0 && !isBadEnding(ending);
-}
-function endedBadly({ ending, writer, reason }) {
-  return ending ? isBadEnding(ending) : writer === "dead" || reason === "crash" || reason === "stopped";
-}
-function exitedBadly({ ending }) {
-  return (ending?.how === "exit" || ending?.how === "drained") && isBadEnding(ending);
-}
-function crashedNatively({ ending }) {
-  return ending?.how === "signal" && /^SIG(SEGV|ABRT|BUS|ILL|FPE|TRAP)$/.test(ending.signal ?? "");
-}
-function wasAskedToStop(trail) {
-  return endedWell(trail) && trail.ending.signal !== void 0;
-}
-function diedUnseen(trail) {
-  return endedBadly(trail) && (trail.ending?.how ?? "killed") === "killed";
-}
-function howWords({ how, code, signal, likely }) {
-  const status = code ? { en: ` with status ${code}`, ko: `\uC885\uB8CC \uCF54\uB4DC ${code}\uBC88\uC73C\uB85C ` } : { en: "", ko: "" };
-  switch (how) {
-    case "closed":
-      return { en: "closed its recorder", ko: "\uAE30\uB85D\uAE30\uB97C \uB2EB\uC558\uC2B5\uB2C8\uB2E4" };
-    case "exit":
-      return { en: `exited${status.en}`, ko: `${status.ko}\uC885\uB8CC\uD588\uC2B5\uB2C8\uB2E4` };
-    case "drained":
-      return {
-        en: `had nothing left to wait for, and ended${status.en}`,
-        ko: `\uB354 \uAE30\uB2E4\uB9B4 \uC77C\uC774 \uC5C6\uC5B4 ${status.ko}\uB05D\uB0AC\uC2B5\uB2C8\uB2E4`
-      };
-    case "uncaught":
-      return { en: "died of an uncaught error", ko: "\uC7A1\uD788\uC9C0 \uC54A\uC740 \uC624\uB958\uB85C \uC8FD\uC5C8\uC2B5\uB2C8\uB2E4" };
-    case "signal":
-      return {
-        en: `was ended by ${nameOf(signal ?? "a signal")}`,
-        ko: `${nameOf(signal ?? "\uC678\uBD80")} \uC2E0\uD638\uB85C \uC885\uB8CC\uB418\uC5C8\uC2B5\uB2C8\uB2E4`
-      };
-    case "out-of-memory":
-      return likely ? { en: "most likely ran out of memory", ko: "\uBA54\uBAA8\uB9AC \uBD80\uC871\uC73C\uB85C \uC8FD\uC740 \uAC83\uC73C\uB85C \uBCF4\uC785\uB2C8\uB2E4" } : { en: "ran out of memory", ko: "\uBA54\uBAA8\uB9AC \uBD80\uC871\uC73C\uB85C \uC8FD\uC5C8\uC2B5\uB2C8\uB2E4" };
-    case "reboot":
-      return { en: "went down with its machine", ko: "\uBA38\uC2E0\uC774 \uAEBC\uC9C0\uBA74\uC11C \uD568\uAED8 \uC885\uB8CC\uB418\uC5C8\uC2B5\uB2C8\uB2E4" };
-    default:
-      if (signal) return { en: "was killed before it had stopped", ko: "\uC2A4\uC2A4\uB85C \uB05D\uB098\uAE30 \uC804\uC5D0 \uAC15\uC81C\uB85C \uC885\uB8CC\uB418\uC5C8\uC2B5\uB2C8\uB2E4" };
-      return {
-        en: "was killed, and the trail cannot tell by what",
-        ko: "\uAC15\uC81C\uB85C \uC885\uB8CC\uB418\uC5C8\uACE0, \uAE30\uB85D\uC73C\uB85C\uB294 \uADF8 \uC6D0\uC778\uC744 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4"
-      };
-  }
-}
-function endingWords(trail) {
-  const last = trail.entries.at(-1);
-  const wasKilled = endedBadly(trail) && !(last && isCrash(last));
-  const ending = trail.ending ?? (wasKilled ? { how: "killed" } : void 0);
-  if (!ending) return void 0;
-  const { en, ko } = howWords(ending);
-  const signal = ending.how !== "signal" && ending.signal !== void 0 && nameOf(ending.signal);
-  return {
-    en: `The process ${signal ? `got ${signal} and ` : ""}${en}.`,
-    ko: `\uD504\uB85C\uC138\uC2A4\uB294 ${signal ? `${signal} \uC2E0\uD638\uB97C \uBC1B\uC740 \uB4A4 ` : ""}${ko}.`
-  };
-}
-
-// src/postmortem/finding.ts
-var PROCESS_TOOL = "process";
-var RANKS = [
-  // It ended the process, or the watchdog took the snapshot for it.
-  "fatal",
-  // The bot is waiting for something that does not come.
-  "stuck",
-  // Something keeps going wrong, up to the end.
-  "failing",
-  // It was never put right, and it stands unless something went wrong nearer the end.
-  "lingering",
-  // It stands only if nothing better is known.
-  "suspect",
-  // It went wrong, and is over.
-  "over",
-  // Nothing was found.
-  "none"
-];
-var NO_ROOT = "no failed call, latency spike or failed digest, and no open call to blame";
-function processRoot({ entries }, code) {
-  return { n: entries.at(-1)?.n ?? 0, tool: PROCESS_TOOL, code, recovered: false };
 }
 
 // src/outcome/vocabulary.ts
@@ -2182,21 +2068,21 @@ function partsOf(value) {
   const field = skippingAbsent(isError(value) ? peekWithClassGetters : peek);
   const causes = causesOf(value, field);
   const all = [...causes];
-  function add(part) {
-    const object = typeof part === "string" ? objectInText(part) : part;
+  function add(part3) {
+    const object = typeof part3 === "string" ? objectInText(part3) : part3;
     if (isInspectable(object) && !ArrayBuffer.isView(object) && all.length < MAX_PARTS && !all.includes(object))
       all.push(object);
   }
-  for (const part of all) {
-    add(jsonEnding(typeof part === "string" ? part : field(part, "message")));
-    add(field(field(field(part, "config"), "signal"), "reason"));
-    if (!isInspectable(part)) continue;
-    if (Array.isArray(part)) for (let index = 0; index < MAX_LISTED; index++) add(peek(part, index));
-    else for (const key of REPLY_KEYS) add(field(part, key));
-    if (!isResponse(part)) add(field(part, "body"));
+  for (const part3 of all) {
+    add(jsonEnding(typeof part3 === "string" ? part3 : field(part3, "message")));
+    add(field(field(field(part3, "config"), "signal"), "reason"));
+    if (!isInspectable(part3)) continue;
+    if (Array.isArray(part3)) for (let index = 0; index < MAX_LISTED; index++) add(peek(part3, index));
+    else for (const key of REPLY_KEYS) add(field(part3, key));
+    if (!isResponse(part3)) add(field(part3, "body"));
   }
-  const readers = all.flatMap((part) => headerReaderOf(part, field) ?? []);
-  return { causes, all, field, header: (name) => firstOf(readers, (read2) => read2(name)) };
+  const readers = all.flatMap((part3) => headerReaderOf(part3, field) ?? []);
+  return { causes, all, field, header: (name) => firstOf2(readers, (read2) => read2(name)) };
 }
 function causesOf(value, field) {
   const causes = [];
@@ -2211,10 +2097,10 @@ function jsonEnding(message) {
   const start = typeof message === "string" ? message.slice(0, MAX_MESSAGE_PREFIX).indexOf("{") : -1;
   return start === -1 ? void 0 : message.slice(start);
 }
-function headerReaderOf(part, field) {
-  const headers = field(part, "headers") ?? field(part, "responseHeaders");
+function headerReaderOf(part3, field) {
+  const headers = field(part3, "headers") ?? field(part3, "responseHeaders");
   if (typeof headers !== "object" || headers === null) return void 0;
-  const mayCall = isResponse(part) || isInspectable(headers) && classNames(headers).some((name) => /Headers/.test(name));
+  const mayCall = isResponse(part3) || isInspectable(headers) && classNames(headers).some((name) => /Headers/.test(name));
   return (name) => {
     try {
       return mayCall && "get" in headers ? headers.get(name) : peek(headers, name);
@@ -2223,7 +2109,7 @@ function headerReaderOf(part, field) {
     }
   };
 }
-function firstOf(items, read2) {
+function firstOf2(items, read2) {
   for (const item of items) {
     const found = read2(item);
     if (found !== null && found !== void 0) return found;
@@ -2251,17 +2137,17 @@ var LIMIT_HEADERS = ["x-ratelimit", "x-rate-limit", "ratelimit"];
 var MIN_EPOCH_SECONDS = 1e9;
 var MIN_EPOCH_MS = 1e12;
 var WAIT_IN_TEXT = /(?:try again|retry(?:Delay)?)(?: in | after |\W{2,8})((?:\d[\d.]{0,15} ?[a-z]{1,12} ?){1,3}|\d{1,6}$)/i;
-function waitInFields(part, field) {
-  if (typeof field(part, "timeToReset") === "number") return toMs(field(part, "retryAfter"), 1);
-  return firstOf(MS_PER_UNIT, ([key, msPerUnit]) => toMs(field(part, key), msPerUnit));
+function waitInFields(part3, field) {
+  if (typeof field(part3, "timeToReset") === "number") return toMs(field(part3, "retryAfter"), 1);
+  return firstOf2(MS_PER_UNIT, ([key, msPerUnit]) => toMs(field(part3, key), msPerUnit));
 }
 function statedWait({ all, field, header }) {
-  return firstOf(all, (part) => waitInFields(part, field) ?? durationMs(field(part, "retryDelay"))) ?? toMs(header("retry-after-ms") ?? header("x-ms-retry-after-ms"), 1) ?? secondsOrTime(header("retry-after"));
+  return firstOf2(all, (part3) => waitInFields(part3, field) ?? durationMs(field(part3, "retryDelay"))) ?? toMs(header("retry-after-ms") ?? header("x-ms-retry-after-ms"), 1) ?? secondsOrTime(header("retry-after"));
 }
 function impliedWait(header, texts) {
   const limit = spentLimit(header);
   const untilReset = limit && secondsOrTime(header(`${limit}-reset-after`) ?? header(`${limit}-reset`));
-  return typeof untilReset === "number" ? untilReset : firstOf(texts, (text2) => durationMs(WAIT_IN_TEXT.exec(text2)?.[1]));
+  return typeof untilReset === "number" ? untilReset : firstOf2(texts, (text2) => durationMs(WAIT_IN_TEXT.exec(text2)?.[1]));
 }
 function spentLimit(header) {
   return LIMIT_HEADERS.find((prefix) => toMs(header(`${prefix}-remaining`), 1) === 0);
@@ -2297,8 +2183,8 @@ function readFailure(error, stated = {}) {
   const parts = partsOf(error);
   const { all, causes, field, header } = parts;
   const texts = textsOf(parts);
-  const ownCode = asCode(stated.code) ?? firstOf(causes, (cause) => codeOf(cause, parts));
-  const status = asStatus(stated.status) ?? firstOf(all, (part) => firstOf(STATUS_KEYS, (key) => asStatus(field(part, key)))) ?? statusInCode(ownCode ?? firstOf(all, (part) => asCode(field(part, "code")))) ?? asStatus(Number(STATUS_IN_TEXT.exec(texts[0] ?? "")?.[1]));
+  const ownCode = asCode(stated.code) ?? firstOf2(causes, (cause) => codeOf(cause, parts));
+  const status = asStatus(stated.status) ?? firstOf2(all, (part3) => firstOf2(STATUS_KEYS, (key) => asStatus(field(part3, key)))) ?? statusInCode(ownCode ?? firstOf2(all, (part3) => asCode(field(part3, "code")))) ?? asStatus(Number(STATUS_IN_TEXT.exec(texts[0] ?? "")?.[1]));
   const hidesStatus = status !== null && ownCode !== stated.code && ANY_BAD_STATUS.test(String(ownCode));
   const code = (hidesStatus ? null : ownCode) ?? codeInsteadOfOwn(parts, status);
   const wait = statedWait(parts);
@@ -2307,7 +2193,7 @@ function readFailure(error, stated = {}) {
     status,
     names: [code, ...namesOf(parts), ...texts.map(nameInText)].filter((name) => name !== null),
     texts,
-    sqlState: firstOf(causes, (cause) => sqlStateOf(cause, parts)),
+    sqlState: firstOf2(causes, (cause) => sqlStateOf(cause, parts)),
     asksToWait: wait !== null || spentLimit(header) !== void 0
   });
   return {
@@ -2317,14 +2203,14 @@ function readFailure(error, stated = {}) {
     fault,
     // Waiting does not refill a quota, whatever a header says.
     retry_after_ms: fault === "quota" ? null : wait ?? (fault === "rate-limit" ? impliedWait(header, texts) : null),
-    duplicate: firstOf(causes, duplicateOf)
+    duplicate: firstOf2(causes, duplicateOf)
   };
 }
 function faultOfLine(line) {
   return line.fault ?? readFailure(line.error, line).fault;
 }
-function duplicateOf(part) {
-  const duplicate = peek(part, "duplicate") ?? peek(peek(part, "data"), "duplicate");
+function duplicateOf(part3) {
+  const duplicate = peek(part3, "duplicate") ?? peek(peek(part3, "data"), "duplicate");
   return typeof duplicate === "boolean" ? duplicate : null;
 }
 function messagesOf({ causes, field }) {
@@ -2338,7 +2224,7 @@ function messagesOf({ causes, field }) {
   return messages;
 }
 function textsOf({ all, field }) {
-  const texts = all.flatMap((part) => typeof part === "string" ? part : TEXT_KEYS.map((key) => field(part, key)));
+  const texts = all.flatMap((part3) => typeof part3 === "string" ? part3 : TEXT_KEYS.map((key) => field(part3, key)));
   return texts.filter((text2) => typeof text2 === "string").map((text2) => text2.slice(0, OPENING_CHARS2).trim().split("\n", 1)[0]);
 }
 function asCode(code) {
@@ -2349,11 +2235,11 @@ function codeOf(cause, { field }) {
   return asCode(field(cause, peek(cause, Symbol.toStringTag) === "DOMException" ? "name" : "code"));
 }
 function codeInsteadOfOwn({ causes, field }, status) {
-  const modelled = firstOf(causes, (cause) => field(cause, "$fault") ? asCode(field(cause, "name")) : null);
+  const modelled = firstOf2(causes, (cause) => field(cause, "$fault") ? asCode(field(cause, "name")) : null);
   if (modelled !== null || status !== null) return modelled ?? `HTTP_${status}`;
   const errors = causes.filter(isError);
   const telling = errors.map((error) => classesOf(error, field)).find((names) => names.some(faultOfName));
-  return firstOf(errors, codeOfOwnGetter) ?? telling?.find((name) => name !== "Error") ?? null;
+  return firstOf2(errors, codeOfOwnGetter) ?? telling?.find((name) => name !== "Error") ?? null;
 }
 function codeOfOwnGetter(error) {
   try {
@@ -2375,13 +2261,13 @@ function classesOf(error, field) {
 function namesOf({ all, field }) {
   const isName2 = (name) => typeof name === "string" && /^\S+$/.test(name.slice(0, 100));
   return [
-    ...all.flatMap((part) => [grpcNameOf(part, field), ...NAME_KEYS.map((key) => field(part, key))].filter(isName2)),
-    ...all.flatMap((part) => isError(part) ? classesOf(part, field) : [field(part, "name")].filter(isName2))
+    ...all.flatMap((part3) => [grpcNameOf(part3, field), ...NAME_KEYS.map((key) => field(part3, key))].filter(isName2)),
+    ...all.flatMap((part3) => isError(part3) ? classesOf(part3, field) : [field(part3, "name")].filter(isName2))
   ];
 }
-function grpcNameOf(part, field) {
-  const code = field(part, "code");
-  const isGrpc = typeof code === "number" && field(part, "details") !== void 0;
+function grpcNameOf(part3, field) {
+  const code = field(part3, "code");
+  const isGrpc = typeof code === "number" && field(part3, "details") !== void 0;
   return isGrpc ? GRPC_NAMES[code] : void 0;
 }
 function nameInText(text2) {
@@ -2392,630 +2278,609 @@ function sqlStateOf(cause, { field }) {
   return typeof state === "string" ? state : null;
 }
 
-// src/postmortem/left-behind.ts
-var OUTAGE_RUNS = 3;
-var MIN_SUCCESSES = 3;
-var ENOUGH_WORK = 3;
-var CALLS_AFTER_POLL = 5;
-var FAULTS_OF_ONE_REQUEST = /* @__PURE__ */ new Set(["not-found", "invalid", "cancelled"]);
-var LASTING_FAULTS = /* @__PURE__ */ new Set(["auth", "quota"]);
-function isAboutOneRequest(line) {
-  const fault = faultOfLine(line);
-  return FAULTS_OF_ONE_REQUEST.has(fault) || fault === null && (line.code ?? "ERROR") === "ERROR";
+// src/outcome/long-polls.ts
+var LONG_POLLS = [
+  // How long to hold it, as Matrix's /sync, Consul's blocking queries, CouchDB's _changes and etcd 2 are told.
+  // Discord's `wait=true` on a webhook only asks for the message back.
+  { query: /[?&](?:timeout|wait)=[1-9]/ },
+  // Server-sent events, in the HTML standard. A client that also takes JSON, as MCP's does, expects an answer.
+  { header: ["accept", /^text\/event-stream$/] },
+  // Telegram's Bot API, getUpdates. Its `timeout` is often in the body.
+  { path: /\/getUpdates$/i },
+  // Amazon SQS, ReceiveMessage. Step Functions, GetActivityTask. SWF, PollForActivityTask and PollForDecisionTask.
+  { header: ["x-amz-target", /\.(?:ReceiveMessage|GetActivityTask|PollFor\w+Task)$/] },
+  // Matrix's client-server API, /sync.
+  { path: /^\/_matrix\/client\/.+\/sync$/ },
+  // Kubernetes' API, a watch or a followed log. Docker's Engine API follows a log in the same way.
+  { query: /[?&](?:watch|follow)=(?:true|1)(?:&|$)/ },
+  // Consul's and Nomad's blocking queries, which have a default `wait`.
+  { path: /^\/v1\//, query: /[?&]index=[1-9]/ },
+  // CouchDB's changes feed.
+  { query: /[?&]feed=(?:longpoll|continuous|eventsource)(?:&|$)/ },
+  // Engine.IO, under Socket.IO.
+  { query: /[?&]transport=polling(?:&|$)/ }
+];
+function isLongPoll(url, pathname, readHeader2) {
+  return LONG_POLLS.some(
+    ({ path, query, header }) => (!path || path.test(pathname)) && (!query || query.test(url)) && (!header || header[1].test(String(readHeader2(header[0]))))
+  );
 }
-var callsByTool = cached((history) => grouped(history.calls, ({ tool }) => tool));
-var lastStopN = cached(({ entries, trail }) => {
-  const last = entries.at(-1);
-  if (trail.imported && last?.ok === false && last.run !== void 0) return last.n;
-  return entries.findLast((line) => isFreeze(line) || isRunFailure(line))?.n ?? 0;
-});
-var lastSuccessN = cached(({ calls }) => calls.findLast(({ state }) => state === "ok")?.n ?? 0);
-function comebacksIn(calls) {
-  return calls.filter(({ state }, index) => state === "ok" && calls[index - 1]?.state === "failed").length;
+
+// src/chain/trail.ts
+function isRunning({ writer }) {
+  return writer === "live" || writer === "attended";
 }
-var toolRecords = cached((whole) => {
-  const records = /* @__PURE__ */ new Map();
-  for (const [tool, calls] of callsByTool(whole)) {
-    const sinceSuccess = calls.slice(calls.findLastIndex(({ state }) => state === "ok") + 1);
-    records.set(tool, {
-      successes: calls.filter(({ state }) => state === "ok").length,
-      comebacks: comebacksIn(calls),
-      failedRuns: new Set(sinceSuccess.flatMap(({ state, run }) => state === "failed" ? run ?? [] : []))
-    });
+function stallOf({ guard, reason }) {
+  return guard === "watchdog" && /^(blocked$|idle$|tokens$|stuck |silent )/.test(reason) ? reason : void 0;
+}
+
+// src/chain/upgrade.ts
+function upgrade(stored) {
+  const trail = { ...stored, entries: withOrderLinks(stored.entries.map(tidy), stored.imported !== void 0) };
+  if (stored.watched === void 0) {
+    trail.entries = trail.entries.map(withRole);
+    trail.openCalls = stored.openCalls?.map(withRole);
   }
-  return records;
-});
-function isLeftBehind(scope, episode) {
-  const { whole } = scope;
-  const { n } = episode.symptoms.at(-1).line;
-  const isEarlier = n < scope.sessionN;
-  if (episode.kind === "digest") return false;
-  if (episode.kind === "run") return isEarlier && lastSuccessN(whole) >= scope.sessionN;
-  if (episode.kind === "crash") return isEarlier || wasSurvived(whole, n);
-  if (isProbe(episode) && episode.symptoms.every(({ line }) => faultOfLine(line) === "not-found")) return true;
-  if (callsByTool(scope).get(episode.tool).at(-1).n > n) return false;
-  if (isEarlier && lastSuccessN(whole) >= scope.sessionN) return true;
-  if (toolRecords(whole).get(episode.tool).failedRuns.size >= OUTAGE_RUNS) return false;
-  return isFarBehind(scope, episode) || lastStopN(scope) < n && wasWorkedAround(scope, episode);
+  return { ...trail, ending: endingOf(trail), ...watchdogFacts(trail) };
 }
-function wasSurvived(whole, n) {
-  if (endedWell(whole.trail) && whole.workAfter(n) > 0) return true;
-  return n < whole.farBehindWorkN && !endedPolling(whole, n);
+var text = (value) => typeof value === "string" && value !== "" ? value : void 0;
+var label = (value) => typeof value === "number" ? String(value) : text(value);
+var duration2 = (value) => typeof value === "number" && Number.isFinite(value) && value >= 0 ? value : null;
+function tidy(entry) {
+  const earlier = (n) => Number.isSafeInteger(n) && n < entry.n ? n : void 0;
+  const code = typeof entry.code === "number" ? entry.code : text(entry.code) ?? null;
+  const error = text(entry.error);
+  const saysFailure = entry.ok === void 0 && (code !== null || error !== void 0);
+  const ok = typeof entry.ok === "boolean" ? entry.ok : saysFailure ? false : null;
+  const fault = FAULTS.find((fault2) => fault2 === entry.fault);
+  const tidied = {
+    ...{ ok, code, error },
+    args: entry.args === void 0 ? {} : entry.args,
+    ms: duration2(entry.ms),
+    retry_after_ms: duration2(entry.retry_after_ms),
+    note: entry.note === "" ? "" : label(entry.note) ?? null,
+    phase: entry.phase === "start" ? "start" : void 0,
+    of: Number.isSafeInteger(entry.of) ? entry.of : void 0,
+    parent: earlier(entry.parent),
+    sameError: earlier(entry.sameError),
+    after: entry.after === void 0 ? void 0 : earlier(entry.after) ?? null,
+    role: ROLES.find((role) => role === entry.role),
+    stack: text(entry.stack),
+    agent: label(entry.agent),
+    run: label(entry.run),
+    runSeq: Array.isArray(entry.runSeq) ? entry.runSeq : void 0,
+    fault: ok === false ? faultOfLine({ fault, code, error, status: entry.status }) ?? void 0 : void 0,
+    model: isObject(entry.model) ? entry.model : void 0
+  };
+  for (const key in tidied)
+    if (tidied[key] !== entry[key]) return { ...entry, ...tidied };
+  return entry;
 }
-function endedPolling(whole, n) {
-  return whole.callsAround(n, CALLS_AFTER_POLL).some((call) => {
-    const calls = callsByTool(whole).get(call.tool);
-    const isLastPoll = call.n < n && call.state === "ok" && call === calls.at(-1) && calls.length >= MIN_SUCCESSES;
-    return isLastPoll && mayBePoll(call);
+function withRole(line) {
+  if (line.role !== void 0 || !isRequest(line)) return line;
+  if (line.tool.startsWith("WS ")) return { ...line, role: "connection" };
+  const url = argument(line, "url");
+  const isWait = typeof url === "string" && URL.canParse(url) && isLongPoll(url, new URL(url).pathname, () => void 0);
+  return isWait ? { ...line, role: "wait" } : line;
+}
+function failureN(line) {
+  return line?.ok === false && typeOf(line) !== "decision" ? line.n : null;
+}
+function withOrderLinks(entries, isImported) {
+  const latestOf = /* @__PURE__ */ new Map();
+  return entries.map((line, index) => {
+    const writer = line.run ?? (isImported && isObject(line.meta) ? line.meta.source : void 0);
+    const before = writer === void 0 ? entries[index - 1] : latestOf.get(writer);
+    latestOf.set(writer, line);
+    if (line.ok !== false || line.after !== void 0) return line;
+    const type = typeOf(line);
+    const isLogged = isImported && line.tool === LOG_TOOL;
+    const isOuterSpan = isImported && line.of !== void 0 && before?.parent === line.of;
+    const isError2 = type === "uncaught" || type === "run-error" || isLogged || isOuterSpan;
+    return isError2 ? { ...line, after: failureN(before) } : line;
   });
 }
-function isFarBehind(scope, { symptoms, run }) {
-  const { n } = symptoms.at(-1).line;
-  const isRepeated = symptoms.length > 1;
-  const isBehindIn = (history) => n < (isRepeated ? history.farBehindWorkN : history.farBehindN);
-  if (isBehindIn(scope)) return true;
-  if (run === void 0) return isBehindIn(scope.whole);
-  return lastStopN(scope) < n && (!isRepeated || scope.workAfter(n) > 0) && isBehindIn(scope.whole);
+function endingOf({ ending, entries, writer, reason }) {
+  const last = entries.at(-1);
+  if (ending)
+    return ending.how === "exit" && ending.after === void 0 ? { ...ending, after: failureN(last) } : ending;
+  if (last && typeOf(last) === "uncaught") return void 0;
+  return writer === "dead" || reason === "crash" || reason === "stopped" ? { how: "killed" } : void 0;
 }
-function wasWorkedAround(scope, { symptoms, tool, run }) {
-  const { trail, whole } = scope;
-  const { line, call } = symptoms.at(-1);
-  const isSingle = symptoms.length === 1;
-  const work = (run === void 0 ? whole : scope).workAfter(line.n);
-  if (symptoms.every(({ spike }) => spike)) return isSingle && (trail.writer !== void 0 || run !== void 0);
-  if (isSingle && call.start && isCleanup(line) && endedWell(trail)) return true;
-  if (isConnection(line)) return false;
-  const fault = faultOfLine(line);
-  const isOrdinary = isAboutOneRequest(line) || fault === "conflict" && !mayBePoll(line);
-  if (isSingle && isOrdinary && work >= (endedBadly(trail) ? 2 : 1)) return true;
-  if (!endedWell(trail)) return false;
-  if (fault === "cancelled" && (isSingle || trail.ending.signal !== void 0)) return true;
-  const { successes, comebacks } = toolRecords(whole).get(tool);
-  if (fault === "not-found" && isSingle) return successes >= MIN_SUCCESSES;
-  if (LASTING_FAULTS.has(fault)) return false;
-  return work >= ENOUGH_WORK || isSingle && (run === void 0 ? comebacks >= MIN_SUCCESSES : work > 0);
+function watchdogFacts(trail) {
+  const { at, entries, stack, block, watchedCalls = [] } = trail;
+  const stall = stallOf(trail);
+  if (stall === "blocked")
+    return {
+      block: { at, ms: 0, n: entries.at(-1)?.n ?? 0, ...block, stack: block?.stack ?? stack, ended: void 0 }
+    };
+  if (!stall?.startsWith("stuck ") || watchedCalls.some(({ stuckMs }) => stuckMs !== void 0)) return {};
+  const named = pairCalls(trail).find(({ tool, state }) => state === "open" && stall === `stuck ${tool}`);
+  return named ? { watchedCalls: [...watchedCalls, { n: named.n, stuckMs: 0 }] } : {};
 }
 
-// src/postmortem/spikes.ts
-var FLOOR_MS = 500;
-var MIN_SAMPLES = 5;
-var MAX_SAMPLES = 32;
-var MIN_FACTOR = 5;
-var STEADY_RATIO = 10;
-var Baseline = class {
-  #samples = [];
-  #heldSpikeMs;
-  get isKnown() {
-    return this.#samples.length >= MIN_SAMPLES;
-  }
-  get isSteady() {
-    return Math.max(...this.#samples) <= STEADY_RATIO * Math.max(1, Math.min(...this.#samples));
-  }
-  /** The median, if `ms` is beyond Tukey's outer fence on a log scale, which widens for a tool of many speeds. */
-  outrunBy(ms) {
-    if (!this.isKnown) return void 0;
-    const sorted = this.#samples.toSorted((a, b) => a - b);
-    const quantile = (share2) => sorted[Math.floor(share2 * (sorted.length - 1))];
-    const spread = quantile(0.75) / Math.max(1, quantile(0.25));
-    return ms > quantile(0.75) * Math.max(MIN_FACTOR, spread ** 3) ? quantile(0.5) : void 0;
-  }
-  // A run of spikes counts as one sample, once it is over: a long slowdown must not become the normal speed.
-  add(ms, isSpike) {
-    if (isSpike) {
-      this.#heldSpikeMs ??= ms;
-      return;
-    }
-    if (this.#heldSpikeMs !== void 0) this.#samples.push(this.#heldSpikeMs);
-    this.#heldSpikeMs = void 0;
-    this.#samples.push(ms);
-    while (this.#samples.length > MAX_SAMPLES) this.#samples.shift();
-  }
-};
-function commandOf(call) {
-  const command = argument(call, "command") ?? argument(call, "cmd");
-  return typeof command === "string" ? command : void 0;
-}
-function baselineIn(baselines, key) {
-  if (!baselines.has(key)) baselines.set(key, new Baseline());
-  return baselines.get(key);
-}
-var spikesIn = cached((history) => {
-  const latencies = new Latencies();
-  const spikes = /* @__PURE__ */ new Map();
-  for (const line of history.entries) {
-    const call = history.callEndedBy(line);
-    const spike = call?.state === "ok" && latencies.judge(call, line);
-    if (spike) spikes.set(line.n, spike);
-  }
-  return spikes;
-});
-var Latencies = class {
-  #byTool = /* @__PURE__ */ new Map();
-  #perToken = /* @__PURE__ */ new Map();
-  #byCommand = /* @__PURE__ */ new Map();
-  judge(call, { ms, model }) {
-    if (ms === null) return void 0;
-    const isSlowForOutput = !model || this.#judgeOutput(call.tool, ms, model.outputTokens);
-    const command = commandOf(call);
-    const ofTool = baselineIn(this.#byTool, call.tool);
-    const ofCommand = command === void 0 ? void 0 : baselineIn(this.#byCommand, `${call.tool}
-${command}`);
-    const mayBeSpike = ms >= FLOOR_MS && isSlowForOutput && !mayBePoll(call) && !asksAPerson(call);
-    const spike = mayBeSpike ? spikeOf(ms, ofTool, ofCommand) : void 0;
-    ofTool.add(ms, spike !== void 0);
-    ofCommand?.add(ms, spike !== void 0);
-    return spike;
-  }
-  /** A long answer is slow and healthy, so a model's call is slow only if its time for each token is too. */
-  #judgeOutput(tool, ms, outputTokens) {
-    if (typeof outputTokens !== "number") return false;
-    const baseline = baselineIn(this.#perToken, tool);
-    const msPerToken = ms / Math.max(1, outputTokens);
-    const isSlow = baseline.outrunBy(msPerToken) !== void 0;
-    baseline.add(msPerToken, isSlow);
-    return isSlow;
-  }
-};
-function spikeOf(ms, ofTool, ofCommand) {
-  const doubtful = ofCommand !== void 0 && !ofCommand.isKnown;
-  if (doubtful && !ofTool.isSteady) return void 0;
-  const usualMs = (ofCommand?.isKnown ? ofCommand : ofTool).outrunBy(ms);
-  return usualMs === void 0 ? void 0 : { usualMs, doubtful };
-}
-
-// src/postmortem/episodes.ts
+// src/chain/events.ts
 var RACE_MS = 100;
 var MAX_RACERS = 4;
-function firstSymptom({ symptoms }) {
-  return symptoms[0];
-}
-function lastSymptom({ symptoms }) {
-  return symptoms.at(-1);
-}
-var episodesIn = cached((scope) => {
-  const finder = new Finder(scope);
-  for (const line of scope.entries) finder.read(line);
-  for (const episode of finder.episodes) {
-    if (wasOnlyTidiedUp(scope, episode)) delete episode.recoveredBy;
-    else episode.recovered ||= !!episode.recoveredBy || isLeftBehind(scope, episode);
+var Events = class {
+  trail;
+  /** In the order they began. */
+  calls;
+  open;
+  /** Those of calls, in the order they ended. A call that the bot had no more use for has none. */
+  results;
+  /** Those of calls, in the order they began. */
+  streaks;
+  /** The streaks of the bot's own checks. */
+  mismatches;
+  /** Lines before this `n` are an earlier process's. 0 until the session has written. */
+  sessionN;
+  /** The last place where lines were damaged, removed or lost; 0 if there is none. */
+  gapN;
+  /** Also holds the failures that the ring remembers after their lines have left it. */
+  #lines;
+  #byType;
+  #streakByN = /* @__PURE__ */ new Map();
+  constructor(stored) {
+    const trail = this.trail = upgrade(stored);
+    const { entries, sinceN = 0 } = trail;
+    const remembered = rememberedFailures(trail);
+    const lines = [...remembered.map(({ line }) => line), ...entries];
+    this.sessionN = (entries.at(-1)?.n ?? 0) >= sinceN ? sinceN : 0;
+    this.gapN = lastGapN(trail);
+    this.#lines = new Map(lines.map((line) => [line.n, line]));
+    this.#byType = grouped(lines, (line) => this.typeOf(line));
+    this.calls = pairCalls(trail).filter(({ result }) => !result || this.typeOf(result) === "call");
+    this.open = this.calls.filter(({ state }) => state === "open");
+    this.results = [...remembered.filter(({ line }) => this.typeOf(line) === "call"), ...this.#resultsOfCalls()];
+    this.streaks = streaksOf(this.results, this.sessionN);
+    const checks = this.linesOf("check").filter(({ ok }) => ok !== null);
+    this.mismatches = streaksOf(
+      checks.map((line) => resultOf(line)),
+      this.sessionN
+    );
+    for (const streak of this.streaks) for (const { line } of streak.failures) this.#streakByN.set(line.n, streak);
   }
-  return finder.episodes;
-});
-function wasOnlyTidiedUp({ whole }, { recoveredBy, symptoms }) {
-  const last = whole.calls.at(-1);
-  if (!recoveredBy || last?.result !== recoveredBy || !exitedBadly(whole.trail)) return false;
-  return symptoms.every(({ call, spike }) => call && !spike && whole.signature(call) !== whole.signature(last));
+  typeOf(line) {
+    return typeOf(line, this.trail.imported !== void 0);
+  }
+  /** By `n`. */
+  linesOf(type) {
+    return this.#byType.get(type) ?? [];
+  }
+  line(n) {
+    return this.#lines.get(n);
+  }
+  /** The line that a link names, if it is still known and tells of a failure. */
+  linked(n) {
+    const line = this.#lines.get(n ?? NaN);
+    return line?.ok === false && ["call", "uncaught", "run-error", "check"].includes(this.typeOf(line)) ? line : void 0;
+  }
+  /** The streak of a failed call's line. */
+  streakAt({ n }) {
+    return this.#streakByN.get(n);
+  }
+  /** Whether the line is an error in an imported log that names no tool. */
+  isLogged({ tool }) {
+    return this.trail.imported !== void 0 && tool === LOG_TOOL;
+  }
+  #resultsOfCalls() {
+    const results = this.calls.flatMap((call, index) => {
+      const { state, result: line } = call;
+      if (!line || state === "unknown" || isOwnCancellation(line) || lostRace(this.calls, index)) return [];
+      const result = resultOf(line, call);
+      if (this.isLogged(line)) result.operation = `${LOG_TOOL} ${wordingOf(line.note ?? line.error ?? "")}`;
+      return [result];
+    });
+    return results.sort((a, b) => a.line.n - b.line.n);
+  }
+};
+function resultOf(line, { n, run, agent, role } = line) {
+  return { line, isBad: !line.ok, operation: line.tool, startN: n, run, agent, role, times: 1 };
 }
 function isOwnCancellation({ code, fault }) {
   return code === "CANCELLED" && fault === "cancelled";
 }
-function lostRace(scope, { n, result }) {
-  if (faultOfLine(result) !== "cancelled") return false;
-  const hasJustWon = ({ state, result: won }) => state === "ok" && won.n > n && won.n < result.n && (elapsedMs(won.at, result.at) ?? 0) <= RACE_MS;
-  return scope.callsAround(n, MAX_RACERS).some(hasJustWon);
+function lostRace(calls, index) {
+  const { n, result: lost } = calls[index];
+  if (lost.fault !== "cancelled") return false;
+  return calls.slice(Math.max(0, index - MAX_RACERS), index + MAX_RACERS).some(({ start, result: won }, _, racers) => {
+    const beganWithIt = start && !racers.some(({ result }) => result && result.n > n && result.n < start.n);
+    const hasJustWon = won?.ok && won.n > n && won.n < lost.n && Date.parse(lost.at) - Date.parse(won.at) <= RACE_MS;
+    return beganWithIt && hasJustWon;
+  });
 }
-function standsInFor(failed, call) {
-  const { line } = failed;
-  if (call.n < line.n || call.agent !== failed.call.agent || turnOf(call.result) !== turnOf(line)) return false;
-  const isAlike2 = line.model && call.result.model || withoutHost(call.tool) === withoutHost(line.tool);
-  return (!!isAlike2 || isFallback(call)) && !LASTING_FAULTS.has(faultOfLine(line));
+function rememberedFailures({ failingTools = [], entries }) {
+  const firstN = entries[0]?.n ?? Infinity;
+  const results = failingTools.flatMap(({ failures, lastN, lastAt, successes: _, ...first }) => {
+    const line = tidy({ ...first, kind: "read", ok: false, after: null });
+    if (!(line.n < firstN) || isOwnCancellation(line)) return [];
+    if (failures > 1) delete line.run;
+    const gone = failures - entries.filter(({ tool, ok }) => tool === line.tool && ok === false).length;
+    const last = lastN < firstN && gone > 1 ? [resultOf({ ...line, n: lastN, at: lastAt })] : [];
+    return [{ ...resultOf(line), times: Math.max(1, gone - last.length) }, ...last];
+  });
+  return results.sort((a, b) => a.line.n - b.line.n);
 }
-var Finder = class {
-  constructor(scope) {
-    this.scope = scope;
+
+// src/chain/time.ts
+function elapsedMs(from, to) {
+  const ms = Date.parse(to) - Date.parse(from);
+  return ms >= 0 ? ms : void 0;
+}
+function incidentTimeOf({ imported, entries, at }) {
+  return imported ? entries.at(-1)?.at ?? at : at;
+}
+function endOf(trail) {
+  const { aliveAt, entries } = trail;
+  if (aliveAt === void 0) return incidentTimeOf(trail);
+  const lastAt = entries.at(-1)?.at;
+  return lastAt !== void 0 && lastAt > aliveAt ? lastAt : aliveAt;
+}
+function ageMs(trail, at) {
+  return elapsedMs(at, endOf(trail)) ?? 0;
+}
+
+// src/postmortem/over.ts
+var workOf = cached((events) => {
+  const done = events.calls.filter(({ state, role }) => state === "ok" && role !== "background");
+  const all = done.concat(events.linesOf("note")).sort((a, b) => a.n - b.n);
+  return { all, byRun: grouped(all, ({ run }) => run) };
+});
+function workIn(events, run) {
+  const { all, byRun } = workOf(events);
+  return run === void 0 ? all : byRun.get(run) ?? [];
+}
+function workedAfter(events, n, run) {
+  return (workIn(events, run).at(-1)?.n ?? 0) > n;
+}
+function movedOnFrom(events, n, run) {
+  const since = workIn(events, run).slice(-MOVED_ON_CALLS).filter((work) => work.n > n);
+  return since.length >= MOVED_ON_CALLS || new Set(since.map(signatureOf)).size >= MOVED_ON_DIFFERENT_CALLS;
+}
+function signatureOf({ n, tool, kind, args }) {
+  try {
+    return kind === "guard" ? String(n) : JSON.stringify([tool, args]);
+  } catch {
+    return String(n);
   }
-  scope;
-  episodes = [];
-  #tools = /* @__PURE__ */ new Map();
-  #digests = /* @__PURE__ */ new Map();
-  /** Tools such as `disconnect`, which recover when another tool, such as `connect`, succeeds. */
-  #drops = /* @__PURE__ */ new Set();
-  #thrownTurns = [];
-  /** The failed calls since the last success. */
-  #justFailed = [];
-  read(line) {
-    const call = this.scope.callEndedBy(line);
-    const code = line.code ?? "ERROR";
-    if (isCrash(line)) this.#begin("crash", { line, code, call });
-    else if (isRunFailure(line)) this.#thrownTurns.push(this.#begin("run", { line, code }));
-    else if (line.kind === "guard") this.#readGuard(line);
-    else if (call?.state === "failed") {
-      if (isOwnCancellation(line) || lostRace(this.scope, call)) return;
-      this.#justFailed.push({ line, code, call });
-      this.#addSymptom(call, this.#justFailed.at(-1));
-    } else if (call?.state === "ok") {
-      const spike = spikesIn(this.scope.whole).get(line.n);
-      if (spike) this.#addSymptom(call, { line, code: "slow", call, spike });
-      else this.#readSuccess(call, line);
-    }
+}
+function isPast({ trail, sessionN }, { n, at }) {
+  const end = trail.aliveAt === void 0 ? trail.entries.at(-1)?.at ?? at : endOf(trail);
+  return n < sessionN || (elapsedMs(at, end) ?? 0) >= STALE_MS;
+}
+function finishedAfter(events, n, run) {
+  return endedWell(events.trail) && workedAfter(events, n, run);
+}
+function isLeftBehind(events, line) {
+  return isPast(events, line) || finishedAfter(events, line.n);
+}
+function sinceItWorked({ trail }, results) {
+  let [from, successes, relapses] = [0, 0, 0];
+  for (const [index, { isBad: isBad2, line, role }] of results.entries()) {
+    if (isBad2 && successes > 0) relapses++;
+    successes = isBad2 ? 0 : successes + 1;
+    const heldMs = role === "connection" && elapsedMs(line.at, results[index + 1]?.line.at ?? endOf(trail));
+    if (successes >= FAILURES_IN_A_ROW || !isBad2 && (index === from || (heldMs || 0) >= CONNECTION_HELD_MS))
+      [from, successes, relapses] = [index + 1, 0, 0];
   }
-  #begin(kind, symptom) {
-    const { tool, agent, run } = symptom.call ?? symptom.line;
-    const episode = { kind, tool, agent, run, symptoms: [symptom], recovered: false };
-    this.episodes.push(episode);
-    return episode;
+  return successes > 0 && relapses < 2 ? [] : results.slice(from);
+}
+function isBlockOver(events, block) {
+  if (endedWell(events.trail) && !events.trail.ending.signal) return true;
+  const hasRunSince = events.calls.some(({ n, state }) => n > block.n && state === "ok");
+  return block.ended === true && (hasRunSince || isPast(events, { n: Infinity, at: block.at }));
+}
+function isFreezeOver(events, freeze) {
+  const { n, tool, run } = freeze;
+  const lastCallN = events.calls.findLast((call) => run === void 0 || call.run === run)?.n ?? 0;
+  const isLifted = events.linesOf("decision").some((line) => line.tool === tool && line.run === run && line.ok !== false && line.n > n && line.n < lastCallN);
+  return isLifted || n < events.sessionN || movedOnFrom(events, n, run);
+}
+var lastWorkingTurns = cached(({ results }) => {
+  const turns = /* @__PURE__ */ new Map();
+  for (const { run, isBad: isBad2, line } of results) if (!isBad2) turns.set(run, Math.max(turns.get(run) ?? 0, turnOf(line)));
+  return turns;
+});
+var turnOf = ({ runSeq }) => runSeq?.at(-1) ?? 0;
+function isRunErrorOver(events, error, lastError) {
+  const failed = events.linked(error.sameError ?? error.after);
+  const streak = failed && events.streakAt(failed);
+  const wentOn = (lastWorkingTurns(events).get(error.run) ?? 0) > turnOf(lastError);
+  return isPast(events, error) || wentOn && (!streak || streak.recoveredBy !== void 0);
+}
+var lastTakingTurns = cached(({ calls, open }) => {
+  const keyOf = ({ tool, run }) => `${tool}
+${run}`;
+  const tools = new Set(open.map(({ tool }) => tool));
+  const ended = grouped(
+    calls.filter(({ tool, result }) => result && tools.has(tool)),
+    keyOf
+  );
+  const overlap = (group) => group.some(({ n }, index) => index > 0 && n < group[index - 1].result.n);
+  const lateNs = new Map([...ended].map(([key, group]) => [key, overlap(group) ? 0 : group.at(-2)?.n ?? 0]));
+  return (call) => lateNs.get(keyOf(call)) ?? 0;
+});
+function isAbandoned(events, call) {
+  return lastTakingTurns(events)(call) > call.n;
+}
+
+// src/postmortem/cause.ts
+var isExitStatus = ({ code }) => /^EXIT_\d+$/.test(String(code));
+var isRoutine = (line) => line.fault === "not-found" || isExitStatus(line);
+function streakAround(events, line) {
+  const failures = events.streakAt(line)?.failures ?? [];
+  return isRoutine(line) ? failures : failures.filter((failure) => !isRoutine(failure.line));
+}
+function linkBefore(events, line) {
+  const [same, after] = [events.linked(line.sameError), events.linked(line.after)];
+  if (same && (same.tool !== line.tool || events.typeOf(same) !== "call")) return { n: same.n, link: "same-error" };
+  return after && { n: after.n, link: "right-after" };
+}
+function causeOf(events, end, links = [], given = streakAround(events, end)) {
+  let [origin, streak, results] = [end, given, given];
+  for (; ; ) {
+    const first = streak[0]?.line;
+    if (first && first.n < origin.n) [origin, links] = [first, [{ n: first.n, link: "streak" }, ...links]];
+    const link = links.length < MAX_LINKS && linkBefore(events, origin);
+    if (!link) return { links, origin, streak, results };
+    [origin, links] = [events.line(link.n), [link, ...links]];
+    streak = streakAround(events, origin);
+    results = streak.concat(results);
   }
-  #readGuard(line) {
-    if (isRecorderNote(line)) return;
-    const episode = this.#digests.get(line.tool);
-    if (line.ok === false && line.code !== null) {
-      const symptom = { line, code: line.code };
-      if (episode) episode.symptoms.push(symptom);
-      else this.#digests.set(line.tool, this.#begin("digest", symptom));
-    } else if (line.ok && episode) {
-      episode.recoveredBy = line;
-      this.#digests.delete(line.tool);
-    }
+}
+function causeOfFreeze(events, freeze) {
+  const slow = new Set(slowCallsOf(events).streaks);
+  const mismatches2 = new Set(events.mismatches);
+  const endN = ({ failures: failures2 }) => failures2.findLast(({ line }) => line.n < freeze.n).line.n;
+  const stoodThen = (streak) => {
+    const { line, run, role } = firstOf(streak);
+    const isItsRun = freeze.run === void 0 || run === void 0 || run === freeze.run;
+    const isPending = line.n < freeze.n && (streak.recoveredBy?.n ?? Infinity) > freeze.n;
+    const isCurrent = mismatches2.has(streak) ? line.n >= events.sessionN : !isPast(events, lastOf(streak).line);
+    return isItsRun && isPending && isCurrent && role !== "background";
+  };
+  const [nearest, ...earlier] = [...events.streaks, ...mismatches2, ...slow].filter(stoodThen).sort((a, b) => Number(firstOf(b).run === freeze.run) - Number(firstOf(a).run === freeze.run) || endN(b) - endN(a));
+  if (!nearest) return void 0;
+  const passed = [nearest];
+  for (const streak of earlier) {
+    const [first, next] = [firstOf(streak), firstOf(passed[0])];
+    const leadsUp = slow.has(streak) ? first.operation === next.operation : endN(streak) > next.line.n;
+    if (first.line.n < next.line.n && first.run === next.run && (leadsUp || mismatches2.has(streak)))
+      passed.unshift(streak);
   }
-  #addSymptom(call, symptom) {
-    const ofTool = this.#tools.get(call.tool) ?? { byAgent: /* @__PURE__ */ new Map(), unrecovered: /* @__PURE__ */ new Set() };
-    this.#tools.set(call.tool, ofTool);
-    if (isDrop(call)) this.#drops.add(call.tool);
-    let episode = ofTool.byAgent.get(call.agent);
-    if (episode && this.#goesOn(episode, call, symptom)) {
-      episode.symptoms.push(symptom);
-      delete episode.recoveredBy;
-    } else {
-      if (episode && ofTool.unrecovered.delete(episode)) episode.recovered = true;
-      episode = this.#begin("call", symptom);
-      ofTool.byAgent.set(call.agent, episode);
-    }
-    ofTool.unrecovered.add(episode);
-  }
-  #goesOn(episode, call, symptom) {
-    const [first, last] = [firstSymptom(episode), lastSymptom(episode)];
-    const isNear = this.scope.callsBetween(last.line, call.n) < FAR_CALLS;
-    if (episode.recoveredBy) return isNear;
-    if (!isNear && last.code !== symptom.code) return false;
-    const onlyDoubtful = first.spike?.doubtful && last.spike?.doubtful;
-    return !onlyDoubtful || symptom.spike !== void 0 || commandOf(last.call) === commandOf(call);
-  }
-  #readSuccess(call, line) {
-    this.#recover(call.tool, call, line);
-    for (const failed of this.#justFailed.splice(0))
-      if (standsInFor(failed, call)) this.#recover(failed.call.tool, call, line);
-    if (this.#drops.size > 0 && isReconnect(call)) {
-      for (const tool of this.#drops) this.#recover(tool, call, line);
-      this.#drops.clear();
-    }
-    const thrown = this.#thrownTurns.at(-1);
-    if (thrown && turnOf(line) > turnOf(firstSymptom(thrown).line)) {
-      for (const episode of this.#thrownTurns) episode.recoveredBy = line;
-      this.#thrownTurns = [];
-    }
-  }
-  #recover(tool, call, line) {
-    const ofTool = this.#tools.get(tool);
-    if (!ofTool) return;
-    for (const episode of ofTool.unrecovered) episode.recoveredBy = line;
-    ofTool.unrecovered.clear();
-    const own2 = ofTool.byAgent.get(call.agent);
-    if (own2 && call.n > lastSymptom(own2).line.n) ofTool.byAgent.delete(call.agent);
+  const links = passed.map((streak) => ({ n: firstOf(streak).line.n, link: "before-freeze" }));
+  const { failures, recoveredBy } = passed[0];
+  const cause = causeOf(events, failures[0].line, links, failures);
+  const results = cause.results.concat(passed.slice(1).flatMap((streak) => streak.failures));
+  return { ...cause, results, isRecovered: recoveredBy !== void 0 && nearest.recoveredBy !== void 0 };
+}
+
+// src/postmortem/fact.ts
+var PROCESS_TOOL = "process";
+function processRoot({ trail }, code) {
+  const n = trail.entries.at(-1)?.n ?? 0;
+  return { root: { n, tool: PROCESS_TOOL, code, recovered: false }, lines: n > 0 ? [n] : [] };
+}
+
+// src/postmortem/words/en.ts
+var times = (count) => ["once", "twice"][count - 1] ?? `${count} times`;
+var repeated = (count) => count > 1 ? ` ${times(count)}` : "";
+var part = (before, value) => value ? before + value : "";
+var FAULTS2 = {
+  "rate-limit": "a rate limit",
+  quota: "a used-up quota",
+  overloaded: "a server error",
+  auth: "rejected credentials",
+  permission: "a denied permission",
+  "not-found": 'a "not found"',
+  conflict: "a conflict",
+  invalid: "an invalid request",
+  timeout: "a timeout",
+  network: "a network error",
+  cancelled: "a cancellation",
+  context: "a prompt too long for the model's context",
+  truncated: "an answer cut off at the token limit",
+  refused: "a refusal by the model",
+  protocol: "a malformed reply"
+};
+var advice = {
+  "rate-limit": "call {tool} less often, and back off when it is rate limited",
+  quota: "check the billing or quota of the account behind {tool}; retrying cannot help",
+  overloaded: "the server behind {tool} is down or overloaded; retry with backoff",
+  auth: "renew or correct the credentials sent with {tool}",
+  permission: "give the credentials of {tool} the permission they lack; retrying cannot work",
+  "not-found": "check the name or id given to {tool}: there is no such thing",
+  conflict: "read the state again before retrying {tool}: it changed under the bot",
+  invalid: "check the arguments of {tool} against its schema",
+  timeout: "{tool} timed out; check the server or raise the timeout, and see whether it took effect before retrying",
+  network: "the connection of {tool} failed; check the server and the network, then reconnect with backoff",
+  cancelled: "{tool} was cancelled by its caller; check the caller's timeout or abort signal",
+  context: "the input of {tool} is too long for the model's context; drop or summarize old messages, and shorten tool results",
+  truncated: "the answer of {tool} was cut off at its token limit; raise the limit on output tokens, or ask for less",
+  refused: "the model or its content filter refused {tool}; change the request, as the same one will be refused again",
+  protocol: "the other side of {tool} does not follow the protocol; check its address and version, and what else writes to the stream",
+  KEY_EXPIRED: "renew the key before calling {tool} again; retrying with the expired one cannot work",
+  KEY_REVOKED: "get a new key and find out why this one was revoked; do not retry {tool} with it",
+  MISSING_KEY: "send the key with {tool}; check that the bot loads it at start",
+  NOT_YOUR_MATCH: "check the match id sent to {tool}, and that this key joined that match",
+  MATCH_OVER: "stop calling {tool} once the match is over; read the final state and leave",
+  ILLEGAL_MOVE: "read the state again and choose a legal move before retrying {tool}",
+  HTTP_404: "check the address or id sent to {tool}: the server has no such thing",
+  HTTP_405: "check the method and content type of {tool}",
+  HTTP_413: "send less in one {tool} call",
+  HTTP_3xx: "follow the redirect, or give {tool} the new address",
+  HTTP_4xx: "the server refused the request; correct it before retrying {tool}",
+  HTTP_5xx: "the server behind {tool} failed; retry with backoff, and read the server's log",
+  ECONNREFUSED: "nothing listens where {tool} connects; start the server, or correct the host and port",
+  ECONNRESET: "the other side dropped the connection of {tool}; reconnect and retry with backoff",
+  CONNECTION_CLOSED: "the server behind {tool} went away; read its stderr, restart it and reconnect",
+  ENOTFOUND: "the host name that {tool} uses did not resolve; check its spelling and DNS",
+  EHOSTUNREACH: "{tool} has no route to its host; check the network, proxy and firewall",
+  EADDRINUSE: "the port that {tool} wants is taken; stop its holder or choose another",
+  CERT_HAS_EXPIRED: "{tool} does not trust the server's certificate; renew it, or name its issuer in NODE_EXTRA_CA_CERTS",
+  "-32601": "the server does not offer {tool}; list its tools and check the name",
+  "-32700": "the server could not parse the message of {tool}; check what else writes to the stream",
+  ENOENT: "the path given to {tool} does not exist; check it and the working folder",
+  EISDIR: "{tool} was given a folder where it needs a file",
+  EEXIST: "something is already at the path given to {tool}; remove it or choose another",
+  EACCES: "{tool} lacks permission; check the owner and mode of the path",
+  EROFS: "{tool} wrote to a read-only file system; give it a writable path",
+  ENOSPC: "free some disk space before retrying {tool}",
+  EMFILE: "{tool} ran out of file descriptors; close files and sockets, or raise ulimit -n",
+  EBUSY: "another process holds what {tool} needs; wait for it or stop it",
+  EIO: "the disk under {tool} failed; read the system log",
+  ENOMEM: "{tool} ran out of memory; give it more, or less to do at once",
+  EXIT_124: "the command in {tool} timed out; shorten it or raise the timeout",
+  EXIT_126: "the command in {tool} is not executable; check its mode",
+  EXIT_127: "the command in {tool} was not found; install it or correct PATH",
+  EXIT_137: "the command in {tool} was killed, often for memory; check its limit",
+  DENIED: "{tool} was denied; allow it in the permission rules, or have the bot take another way",
+  INTERRUPTED: "{tool} was interrupted; check what it left half done before running it again",
+  UNKNOWN_TOOL: "the model called {tool}, which does not exist; check the list of tools and the prompt",
+  STRAY_OUTPUT: "the MCP server wrote a line to stdout that is no message; send its logs to stderr",
+  STREAM_INCOMPLETE: "the stream of {tool} ended before its last event; retry, and check the timeouts of any proxy on the way",
+  STEP_LIMIT: "the agent used all its steps before it had an answer; raise the limit, or narrow the task"
+};
+function howItEnded({ how, code, signal, likely }) {
+  const status = code ? ` with status ${code}` : "";
+  return {
+    closed: "closed its recorder",
+    exit: `exited${status}`,
+    drained: `had nothing left to wait for, and ended${status}`,
+    uncaught: "died of an uncaught error",
+    signal: `was ended by ${signal ?? "a signal"}`,
+    "out-of-memory": `${likely ? "most likely " : ""}ran out of memory`,
+    reboot: "went down with its machine",
+    killed: signal ? "was killed before it had stopped" : "was killed, and the trail cannot tell by what"
+  }[how];
+}
+var en = {
+  advice,
+  inRun: (tool, run) => `${tool} in run ${run}`,
+  // Clauses, of which `sentence` and the links make sentences.
+  failed: ({ tool, count, fault, details, latest }) => `${tool} failed${repeated(count)}${part(" with ", fault && FAULTS2[fault])}${details}${part(", most recently", latest)}`,
+  logged: (error, count, place) => `the error${error}${part(" at ", place)} was logged${repeated(count)}`,
+  thrown: (details, count, place) => `an error was thrown${repeated(count)} and nothing caught it${details}${part(" at ", place)}`,
+  rejected: (details, count, place) => `a promise was rejected${repeated(count)} and nothing handled it${details}${part(" at ", place)}`,
+  runThrew: (run, details, place) => `run ${run} threw an error${details}${part(" at ", place)}`,
+  mismatched: (check, details) => `the bot's check ${check} failed${details}`,
+  wasSlow: (tool, took, usual) => `${tool} took ${took} where it usually takes ${usual}`,
+  ended: (ending) => `the process ${ending.signal && ending.how !== "signal" ? `got ${ending.signal} and ` : ""}${howItEnded(ending)}`,
+  exited: (code, signal, caller) => `the process exited with status ${code}${part(" after ", signal)}${part(", by a process.exit in ", caller)}`,
+  /** A clause that begins with a tool's name keeps its case. */
+  sentence: (clause) => `${clause.replace(/^(an?|the|run) /, (word2) => word2[0].toUpperCase() + word2.slice(1))}.`,
+  because: (fact, cause) => `${fact}, because ${cause}`,
+  rightAfter: (fact, cause) => `${fact}, right after ${cause}`,
+  during: (fact, tool) => `${fact}, while ${tool} had not returned`,
+  unrecovered: (failures) => `${failures} and did not recover`,
+  noRecoveryLogged: (errors) => `${errors}, and the log shows no recovery`,
+  recovered: (failures, n) => `${failures}, and was back to normal at line ${n}`,
+  intermittent: (failures, failed, calls) => `${failures}; ${failed} of its last ${calls} calls failed`,
+  // What happened
+  noCause: "Its cause was not recorded.",
+  runsAlike: (runs, byThen) => `${runs} runs failed in this way${byThen ? " by then" : ""}.`,
+  outOfMemory: (isLikely, growth) => `The process ${isLikely ? "most likely " : ""}ran out of memory and died${growth ? `: its ${growth.isContainer ? "memory" : "heap"} grew from ${growth.from} MB to ${growth.to} MB in ${growth.time}, with a limit of ${growth.limit} MB` : ""}.`,
+  blocked: (time, place, hasEnded) => `The event loop was blocked${part(" for at least ", time)}${part(" in ", place)}, ${hasEnded ? "and then ran again" : "so the bot could do nothing else"}.`,
+  looped: (tools, rounds, result) => `The model went round in circles: it called ${tools} ${rounds} times, and the result${result} never changed.`,
+  froze: (guard, decision, hasCause) => `The guard ${guard} ${hasCause ? "then " : ""}froze the bot${decision ? ` (${decision})` : ""}.`,
+  hung: (tool, waited, usual) => `${tool} hung: it had not returned after ${waited}${part(", and usually takes ", usual)}.`,
+  stalled: (tool, waited) => `The reply to ${tool} began and then stalled: nothing more came for ${waited}.`,
+  unreturned: (tool, waited) => `${tool} had not returned when the trail ended${waited ? `, ${waited} after it began` : ""}.`,
+  resultMayBeGone: (tool) => `${tool} has no result, and its outcome is unknown: that line may be among those that are gone.`,
+  silent: (tool, every, time, hadBegun) => `${tool} ${hadBegun ? "fell silent" : "never began"}: it is expected every ${every}, and nothing came for ${time}.`,
+  idle: (tool) => `The bot went silent after ${tool}, for longer than its watchdog allows.`,
+  overTokens: (run, tokens, calls) => `${run ? `Run ${run}` : "The bot"} used more tokens than its watchdog allows: ${tokens} in the ${calls} model calls of this trail.`,
+  unsettled: "The process ended with status 13: it was waiting on a promise that nothing was left to settle.",
+  retried: (count, early) => `The bot tried again ${times(count)}${early ? `, and ${early} of those tries came sooner than it was told to wait` : ""}.`,
+  // With no fact
+  calm: (sources, leads) => `${leads ? "No failure stands" : "Nothing went wrong"} in ${sources.length > 0 ? `what was watched (${sources.join(", ")})` : "what the bot recorded"}${leads ? `, but there ${leads === 1 ? "is a lead" : `are ${leads} leads`}` : ""}.`,
+  lastActive: (time, isRunning2) => `The bot last did something ${time} ${isRunning2 ? "ago" : "before the trail ends"}.`,
+  interrupted: (run) => `Run ${run} was interrupted by the stop.`,
+  nothingRecorded: "Nothing was recorded.",
+  gap: (n) => `No failure stands in the intact lines, but some are damaged or gone at line ${n}, so the trail cannot tell.`,
+  cutOff: "The end of the trail is missing, so it cannot tell how this ended.",
+  mayBeStuck: "No failure stands, but a call is open, and the trail cannot tell whether it has taken too long.",
+  mayHaveRecovered: "The log ends soon after an error, and cannot tell whether the bot recovered.",
+  // Leads
+  lead: (text2) => `Lead: ${text2}`,
+  isOver: "That is over.",
+  open: (tool, count, time) => `${tool} has been open for ${time}${count > 1 ? `, the longest of its ${count} open calls` : ""}.`,
+  stoppedComing: (tool, count, every, time) => `${tool} came ${count} times, about every ${every}, and then not for ${time}.`,
+  exitedMidCall: (tool, caller) => `The process exited with status 0 while ${tool} was open${part(", by a process.exit in ", caller)}.`,
+  // Fixes. The English is worded for the report's last line, which uses the names of a line's keys.
+  fix: {
+    thatOperation: "that operation",
+    arguments: (n, tool, message) => `look at the arguments at n ${n}, where ${tool} ${message ? `said ${message}` : "failed with no message"}`,
+    error: (n, message, place) => place ? `look at ${place}, which threw ${message ?? "it"}` : `look at the error${part(" ", message)} at n ${n}`,
+    wait: (ms, tool) => `wait retry_after_ms (${ms}) before retrying ${tool}`,
+    retriedAfter: (ms) => `it retried after ${ms} ms`,
+    waitWasShort: (ms) => `waiting retry_after_ms (${ms}) was not enough`,
+    promptGrew: (from, to, unit, calls) => `the prompt grew from ${from} to ${to} ${unit} over ${calls} calls`,
+    resultAdded: (tools, added, unit, n) => `the result of ${tools} added ${added} ${unit} at n ${n}`,
+    digest: (name, expected, actual) => `read the state afresh before acting: digest ${name} did not match${expected && actual ? ` (expected ${expected}, got ${actual})` : ""}`,
+    slow: (tool, ms, usualMs) => `${tool} took ${ms} ms against its usual ${usualMs} ms; check what it waits on, and give it a timeout`,
+    ifItComesBack: (tool, n, fix) => n ? `${tool} recovered at n ${n}; if it comes back: ${fix}` : `the bot went on without ${tool}; if that matters: ${fix}`,
+    freeze: (guard, decision, n) => `no fault was outstanding; look at why ${guard} decided ${decision ?? "to freeze"} at n ${n}`,
+    memory: (isContainer) => `find what the bot keeps in memory, as with --heapsnapshot-near-heap-limit=1; if it needs it all, raise ${isContainer ? "the container's memory limit" : "--max-old-space-size"}`,
+    blockAt: (place) => `the event loop was blocked at ${place}; end the loop there, or move the work off the main thread`,
+    blockAfter: (n) => `the event loop was blocked and gave no stack; look for a synchronous call such as execSync${n ? ` after n ${n}` : ""}`,
+    loop: (tools) => `stop the loop when ${tools} gives the same result again, and have that result tell the model what else to try`,
+    timeout: (tool, waited) => `${tool} had not returned${part(" after ", waited)}; give it a timeout, and check what it waits on`,
+    neverSettles: (tool) => `nothing was left that could settle ${tool}; find the path that neither resolves nor rejects it`,
+    stalled: (tool) => `abort ${tool} and retry it when no chunk comes for a while; a timeout on the request ends at its headers`,
+    resultMayBeGone: (tool, n) => `lines are gone at n ${n}, and the result of ${tool} may be among them; see first whether it ended`,
+    diedDuring: (tool) => `the process died during ${tool}; look for a kill, an out-of-memory end or a power cut`,
+    crashedDuring: (tool) => `the process crashed during ${tool}; look at the native addon that it uses, and at the input of this call`,
+    checkWrite: "see whether the write took effect before repeating it",
+    silent: (tool, every) => `reconnect or restart what feeds ${tool} when it is silent for ${every}; a connection can die without an error`,
+    idle: (tool, n) => `the bot went silent after ${tool} at n ${n}; look for a wait that nothing ends`,
+    tokens: "limit the steps of the model, and shorten what is sent to it again at each step",
+    exit: (code, caller) => caller ? `look at why ${caller} called process.exit(${code})` : `read the bot's stderr for why it ended with status ${code}`,
+    unsettled: "find the top-level await after the last recorded call, and the path that neither resolves nor rejects it",
+    killed: "ask the supervisor or the kernel log what ended the process; under blackbox record, the signal is kept",
+    crashed: "read the bot's stderr; such a signal often comes from a native addon",
+    signalled: "find who sent the signal: a supervisor whose grace period ran out, or the kernel when memory is short",
+    rebooted: "find why the machine went down, and have the bot start with it",
+    stderr: "read the error on the bot's stderr",
+    nothingRecorded: "nothing was recorded; check that the bot records its calls in this folder",
+    gap: (n, isChainWhole) => `no fault in the intact lines; ${isChainWhole ? "lines were lost" : "the chain breaks"} at n ${n}, so look there`
   }
 };
-function turnOf({ runSeq }) {
-  return runSeq?.at(-1) ?? 0;
-}
-
-// src/postmortem/steps.ts
-var MAX_STEPS = 8;
-var MINOR = 0;
-var NOTABLE = 1;
-var VITAL = 2;
-function keptSteps(steps) {
-  const kept = new Set(steps.toSorted((a, b) => b.importance - a.importance || b.n - a.n).slice(0, MAX_STEPS));
-  return steps.filter((step2) => kept.has(step2));
-}
-function thenLine(steps) {
-  const kept = keptSteps(steps);
-  const line = kept.map(({ text: text2 }) => text2).join(" -> ") || "nothing";
-  return kept.length < steps.length ? `${line} (and ${steps.length - kept.length} more)` : line;
-}
-function step(text2, lines, importance, n = lines[0]) {
-  return { text: text2, lines, n, importance };
-}
-function counted(items, importance) {
-  const groups = /* @__PURE__ */ new Map();
-  for (const [text2, n] of items) {
-    if (!groups.has(text2)) groups.set(text2, []);
-    groups.get(text2).push(n);
-  }
-  return Array.from(
-    groups,
-    ([text2, lines]) => step(lines.length > 1 ? `${text2} x${lines.length}` : text2, lines, importance)
-  );
-}
-
-// src/postmortem/background.ts
-var MIN_FAILURES = 3;
-var backgroundTools = cached((whole) => {
-  const workedOnce = new Set(whole.trail.failingTools?.flatMap(({ tool, successes }) => successes > 0 ? tool : []));
-  const tools = [...callsByTool(whole)].filter(([tool, calls]) => {
-    const failed = calls.filter(({ state }) => state === "failed");
-    if (failed.length < MIN_FAILURES || workedOnce.has(tool) || calls.some(({ state }) => state === "ok")) return false;
-    if (failed[0].result.model || isRenewal({ tool })) return false;
-    return whole.workAfter(failed[0].n) - whole.workAfter(failed.at(-1).n) >= MIN_FAILURES - 1;
-  });
-  return new Set(tools.map(([tool]) => tool));
-});
-function isBackground({ whole }, { kind, tool }) {
-  return kind === "call" && backgroundTools(whole).has(tool);
-}
 
 // src/postmortem/advice.ts
 var MCP_CLOSED = -32e3;
-var BY_FAULT = {
-  "rate-limit": [
-    "call {tool} less often, and back off when it is rate limited",
-    "{tool} \uD638\uCD9C \uBE48\uB3C4\uB97C \uC904\uC774\uACE0, \uC18D\uB3C4 \uC81C\uD55C\uC5D0 \uAC78\uB9AC\uBA74 \uAC04\uACA9\uC744 \uB298\uB9AC\uC138\uC694"
-  ],
-  quota: [
-    "check the billing or quota of the account behind {tool}; retrying cannot help",
-    "{tool}\uC5D0\uC11C \uC4F0\uB294 \uACC4\uC815\uC758 \uACB0\uC81C \uC0C1\uD0DC\uB098 \uD560\uB2F9\uB7C9\uC744 \uD655\uC778\uD558\uC138\uC694. \uC7AC\uC2DC\uB3C4\uD574\uB3C4 \uC18C\uC6A9\uC5C6\uC2B5\uB2C8\uB2E4"
-  ],
-  overloaded: [
-    "the server behind {tool} is down or overloaded; retry with backoff",
-    "{tool}\uC758 \uC11C\uBC84\uAC00 \uC911\uB2E8\uB418\uC5C8\uAC70\uB098 \uACFC\uBD80\uD558 \uC0C1\uD0DC\uC785\uB2C8\uB2E4. \uAC04\uACA9\uC744 \uB298\uB824 \uAC00\uBA70 \uC7AC\uC2DC\uB3C4\uD558\uC138\uC694"
-  ],
-  auth: ["renew or correct the credentials sent with {tool}", "{tool}\uC5D0 \uBCF4\uB0B4\uB294 \uC790\uACA9 \uC99D\uBA85\uC744 \uAC31\uC2E0\uD558\uAC70\uB098 \uACE0\uCE58\uC138\uC694"],
-  permission: [
-    "give the credentials of {tool} the permission they lack; retrying cannot work",
-    "{tool}\uC758 \uC790\uACA9 \uC99D\uBA85\uC5D0 \uBE60\uC9C4 \uAD8C\uD55C\uC744 \uC8FC\uC138\uC694. \uC7AC\uC2DC\uB3C4\uD574\uB3C4 \uC18C\uC6A9\uC5C6\uC2B5\uB2C8\uB2E4"
-  ],
-  "not-found": [
-    "check the name or id given to {tool}: there is no such thing",
-    "{tool}\uC5D0 \uC900 \uC774\uB984\uC774\uB098 ID\uB97C \uD655\uC778\uD558\uC138\uC694. \uADF8\uB7F0 \uB300\uC0C1\uC774 \uC5C6\uC2B5\uB2C8\uB2E4"
-  ],
-  conflict: [
-    "read the state again before retrying {tool}: it changed under the bot",
-    "{tool} \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uC0C1\uD0DC\uB97C \uB2E4\uC2DC \uC77D\uC73C\uC138\uC694. \uADF8\uC0AC\uC774 \uC0C1\uD0DC\uAC00 \uBC14\uB00C\uC5C8\uC2B5\uB2C8\uB2E4"
-  ],
-  invalid: ["check the arguments of {tool} against its schema", "{tool}\uC758 \uC778\uC218\uAC00 \uC2A4\uD0A4\uB9C8\uC5D0 \uB9DE\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694"],
-  timeout: [
-    "{tool} timed out; check the server or raise the timeout, and see whether it took effect before retrying",
-    "{tool} \uD638\uCD9C\uC774 \uC2DC\uAC04 \uCD08\uACFC\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uC11C\uBC84\uB97C \uD655\uC778\uD558\uAC70\uB098 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB298\uB9AC\uACE0, \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uC774\uBBF8 \uCC98\uB9AC\uB418\uC5C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694"
-  ],
-  network: [
-    "the connection of {tool} failed; check the server and the network, then reconnect with backoff",
-    "{tool}\uC758 \uC5F0\uACB0\uC774 \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4. \uC11C\uBC84\uC640 \uB124\uD2B8\uC6CC\uD06C\uB97C \uD655\uC778\uD55C \uB4A4 \uAC04\uACA9\uC744 \uB298\uB824 \uAC00\uBA70 \uB2E4\uC2DC \uC5F0\uACB0\uD558\uC138\uC694"
-  ],
-  cancelled: [
-    "{tool} was cancelled by its caller; check the caller's timeout or abort signal",
-    "\uD638\uCD9C\uD55C \uCABD\uC5D0\uC11C {tool} \uD638\uCD9C\uC744 \uCDE8\uC18C\uD588\uC2B5\uB2C8\uB2E4. \uADF8\uCABD\uC758 \uC81C\uD55C \uC2DC\uAC04\uC774\uB098 \uC911\uB2E8 \uC2E0\uD638\uB97C \uD655\uC778\uD558\uC138\uC694"
-  ],
-  context: [
-    "the input of {tool} is too long for the model's context; drop or summarize old messages, and shorten tool results",
-    "{tool}\uC758 \uC785\uB825\uC774 \uBAA8\uB378\uC758 \uCEE8\uD14D\uC2A4\uD2B8\uBCF4\uB2E4 \uAE41\uB2C8\uB2E4. \uC624\uB798\uB41C \uBA54\uC2DC\uC9C0\uB97C \uC9C0\uC6B0\uAC70\uB098 \uC694\uC57D\uD558\uACE0, \uB3C4\uAD6C \uACB0\uACFC\uB97C \uC904\uC774\uC138\uC694"
-  ],
-  truncated: [
-    "the answer of {tool} was cut off at its token limit; raise the limit on output tokens, or ask for less",
-    "{tool}\uC758 \uB2F5\uC774 \uD1A0\uD070 \uD55C\uB3C4\uC5D0\uC11C \uC798\uB838\uC2B5\uB2C8\uB2E4. \uCD9C\uB825 \uD1A0\uD070 \uD55C\uB3C4\uB97C \uC62C\uB9AC\uAC70\uB098 \uB354 \uC9E7\uC740 \uB2F5\uC744 \uC694\uCCAD\uD558\uC138\uC694"
-  ],
-  refused: [
-    "the model or its content filter refused {tool}; change the request, as the same one will be refused again",
-    "\uBAA8\uB378\uC774\uB098 \uCF58\uD150\uCE20 \uD544\uD130\uAC00 {tool} \uC694\uCCAD\uC744 \uAC70\uC808\uD588\uC2B5\uB2C8\uB2E4. \uAC19\uC740 \uC694\uCCAD\uC740 \uB2E4\uC2DC \uAC70\uC808\uB418\uB2C8 \uB0B4\uC6A9\uC744 \uBC14\uAFB8\uC138\uC694"
-  ],
-  protocol: [
-    "the other side of {tool} does not follow the protocol; check its address and version, and what else writes to the stream",
-    "{tool}\uC758 \uC0C1\uB300\uAC00 \uD504\uB85C\uD1A0\uCF5C\uC744 \uB530\uB974\uC9C0 \uC54A\uC2B5\uB2C8\uB2E4. \uC8FC\uC18C\uC640 \uBC84\uC804, \uAC19\uC740 \uC2A4\uD2B8\uB9BC\uC5D0 \uC4F0\uB294 \uB2E4\uB978 \uCF54\uB4DC\uB97C \uD655\uC778\uD558\uC138\uC694"
-  ]
+var ALSO_FOR = {
+  timeout: "HTTP_504",
+  overloaded: "HTTP_502 HTTP_503 HTTP_529",
+  HTTP_404: "HTTP_410",
+  HTTP_405: "HTTP_406 HTTP_415",
+  HTTP_413: "HTTP_414 HTTP_431",
+  HTTP_5xx: "-32603 server_error",
+  ECONNRESET: "ECONNABORTED EPIPE UND_ERR_SOCKET ERR_STREAM_PREMATURE_CLOSE",
+  CONNECTION_CLOSED: "-32000",
+  ENOTFOUND: "EAI_AGAIN",
+  EHOSTUNREACH: "ENETUNREACH ENETDOWN",
+  CERT_HAS_EXPIRED: "DEPTH_ZERO_SELF_SIGNED_CERT SELF_SIGNED_CERT_IN_CHAIN UNABLE_TO_VERIFY_LEAF_SIGNATURE UNABLE_TO_GET_ISSUER_CERT_LOCALLY ERR_TLS_CERT_ALTNAME_INVALID",
+  ENOENT: "ENOTDIR",
+  EEXIST: "ENOTEMPTY",
+  EACCES: "EPERM",
+  ENOSPC: "EDQUOT",
+  EMFILE: "ENFILE",
+  EBUSY: "SQLITE_BUSY"
 };
-var FOR_CODES = [
-  // Game arenas
-  [
-    "KEY_EXPIRED",
-    "renew the key before calling {tool} again; retrying with the expired one cannot work",
-    "{tool} \uD638\uCD9C \uC804\uC5D0 \uD0A4\uB97C \uAC31\uC2E0\uD558\uC138\uC694. \uB9CC\uB8CC\uB41C \uD0A4\uB85C\uB294 \uC7AC\uC2DC\uB3C4\uD574\uB3C4 \uC18C\uC6A9\uC5C6\uC2B5\uB2C8\uB2E4"
-  ],
-  [
-    "KEY_REVOKED",
-    "get a new key and find out why this one was revoked; do not retry {tool} with it",
-    "\uC0C8 \uD0A4\uB97C \uBC1B\uACE0 \uC774 \uD0A4\uAC00 \uD3D0\uAE30\uB41C \uC774\uC720\uB97C \uD655\uC778\uD558\uC138\uC694. \uC774 \uD0A4\uB85C {tool} \uD638\uCD9C\uC744 \uC7AC\uC2DC\uB3C4\uD558\uC9C0 \uB9C8\uC138\uC694"
-  ],
-  [
-    "MISSING_KEY",
-    "send the key with {tool}; check that the bot loads it at start",
-    "{tool} \uD638\uCD9C\uC5D0 \uD0A4\uB97C \uD568\uAED8 \uBCF4\uB0B4\uC138\uC694. \uBD07\uC774 \uC2DC\uC791\uD560 \uB54C \uD0A4\uB97C \uC77D\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694"
-  ],
-  [
-    "NOT_YOUR_MATCH",
-    "check the match id sent to {tool}, and that this key joined that match",
-    "{tool}\uC5D0 \uBCF4\uB0B8 \uACBD\uAE30 ID\uAC00 \uB9DE\uB294\uC9C0, \uC774 \uD0A4\uB85C \uADF8 \uACBD\uAE30\uC5D0 \uCC38\uAC00\uD588\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694"
-  ],
-  [
-    "MATCH_OVER",
-    "stop calling {tool} once the match is over; read the final state and leave",
-    "\uACBD\uAE30\uAC00 \uB05D\uB098\uBA74 {tool} \uD638\uCD9C\uC744 \uBA48\uCD94\uACE0, \uCD5C\uC885 \uC0C1\uD0DC\uB97C \uC77D\uC740 \uB4A4 \uB098\uAC00\uC138\uC694"
-  ],
-  [
-    "ILLEGAL_MOVE",
-    "read the state again and choose a legal move before retrying {tool}",
-    "{tool} \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uC0C1\uD0DC\uB97C \uB2E4\uC2DC \uC77D\uACE0 \uADDC\uCE59\uC5D0 \uB9DE\uB294 \uC218\uB97C \uACE0\uB974\uC138\uC694"
-  ],
-  // HTTP
-  [
-    "HTTP_404 HTTP_410",
-    "check the address or id sent to {tool}: the server has no such thing",
-    "{tool}\uC5D0 \uBCF4\uB0B8 \uC8FC\uC18C\uB098 ID\uB97C \uD655\uC778\uD558\uC138\uC694. \uC11C\uBC84\uC5D0 \uADF8\uB7F0 \uB300\uC0C1\uC774 \uC5C6\uC2B5\uB2C8\uB2E4"
-  ],
-  [
-    "HTTP_405 HTTP_406 HTTP_415",
-    "check the method and content type of {tool}",
-    "{tool}\uC758 \uBA54\uC11C\uB4DC\uC640 \uCF58\uD150\uCE20 \uD615\uC2DD\uC744 \uD655\uC778\uD558\uC138\uC694"
-  ],
-  ["HTTP_413 HTTP_414 HTTP_431", "send less in one {tool} call", "{tool} \uD638\uCD9C \uD55C \uBC88\uC5D0 \uBCF4\uB0B4\uB294 \uC591\uC744 \uC904\uC774\uC138\uC694"],
-  ["HTTP_504", ...BY_FAULT.timeout],
-  [
-    "HTTP_3xx",
-    "follow the redirect, or give {tool} the new address",
-    "\uB9AC\uB514\uB809\uC158\uC744 \uB530\uB77C\uAC00\uAC70\uB098 {tool}\uC5D0 \uC0C8 \uC8FC\uC18C\uB97C \uC8FC\uC138\uC694"
-  ],
-  [
-    "HTTP_4xx",
-    "the server refused the request; correct it before retrying {tool}",
-    "\uC11C\uBC84\uAC00 \uC694\uCCAD\uC744 \uAC70\uBD80\uD588\uC2B5\uB2C8\uB2E4. {tool} \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uC694\uCCAD\uC744 \uACE0\uCE58\uC138\uC694"
-  ],
-  ["HTTP_502 HTTP_503 HTTP_529", ...BY_FAULT.overloaded],
-  [
-    "HTTP_5xx -32603 server_error",
-    "the server behind {tool} failed; retry with backoff, and read the server's log",
-    "{tool}\uC758 \uC11C\uBC84\uC5D0\uC11C \uC624\uB958\uAC00 \uB0AC\uC2B5\uB2C8\uB2E4. \uAC04\uACA9\uC744 \uB298\uB824 \uAC00\uBA70 \uC7AC\uC2DC\uB3C4\uD558\uACE0 \uC11C\uBC84 \uB85C\uADF8\uB97C \uD655\uC778\uD558\uC138\uC694"
-  ],
-  // The network
-  [
-    "ECONNREFUSED",
-    "nothing listens where {tool} connects; start the server, or correct the host and port",
-    "{tool} \uC811\uC18D \uB300\uC0C1\uC5D0\uC11C \uB300\uAE30 \uC911\uC778 \uC11C\uBC84\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4. \uC11C\uBC84\uB97C \uC2DC\uC791\uD558\uAC70\uB098 \uD638\uC2A4\uD2B8\uC640 \uD3EC\uD2B8\uB97C \uACE0\uCE58\uC138\uC694"
-  ],
-  [
-    "ECONNRESET ECONNABORTED EPIPE UND_ERR_SOCKET ERR_STREAM_PREMATURE_CLOSE",
-    "the other side dropped the connection of {tool}; reconnect and retry with backoff",
-    "\uC0C1\uB300\uAC00 {tool}\uC758 \uC5F0\uACB0\uC744 \uB04A\uC5C8\uC2B5\uB2C8\uB2E4. \uB2E4\uC2DC \uC5F0\uACB0\uD558\uACE0 \uAC04\uACA9\uC744 \uB298\uB824 \uAC00\uBA70 \uC7AC\uC2DC\uB3C4\uD558\uC138\uC694"
-  ],
-  [
-    "CONNECTION_CLOSED -32000",
-    "the server behind {tool} went away; read its stderr, restart it and reconnect",
-    "{tool}\uC758 \uC11C\uBC84\uAC00 \uC0AC\uB77C\uC84C\uC2B5\uB2C8\uB2E4. \uC11C\uBC84\uC758 stderr\uB97C \uC77D\uACE0, \uC7AC\uC2DC\uC791\uD55C \uB4A4 \uB2E4\uC2DC \uC5F0\uACB0\uD558\uC138\uC694"
-  ],
-  [
-    "ENOTFOUND EAI_AGAIN",
-    "the host name that {tool} uses did not resolve; check its spelling and DNS",
-    "{tool}\uC758 \uD638\uC2A4\uD2B8 \uC774\uB984\uC744 \uCC3E\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. \uCCA0\uC790\uC640 DNS\uB97C \uD655\uC778\uD558\uC138\uC694"
-  ],
-  [
-    "EHOSTUNREACH ENETUNREACH ENETDOWN",
-    "{tool} has no route to its host; check the network, proxy and firewall",
-    "{tool}\uC758 \uD638\uC2A4\uD2B8\uB85C \uAC00\uB294 \uACBD\uB85C\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4. \uB124\uD2B8\uC6CC\uD06C, \uD504\uB85D\uC2DC, \uBC29\uD654\uBCBD\uC744 \uD655\uC778\uD558\uC138\uC694"
-  ],
-  [
-    "EADDRINUSE",
-    "the port that {tool} wants is taken; stop its holder or choose another",
-    "{tool}\uC5D0 \uD544\uC694\uD55C \uD3EC\uD2B8\uAC00 \uC0AC\uC6A9 \uC911\uC785\uB2C8\uB2E4. \uADF8 \uD504\uB85C\uC138\uC2A4\uB97C \uBA48\uCD94\uAC70\uB098 \uB2E4\uB978 \uD3EC\uD2B8\uB97C \uACE0\uB974\uC138\uC694"
-  ],
-  [
-    "CERT_HAS_EXPIRED DEPTH_ZERO_SELF_SIGNED_CERT SELF_SIGNED_CERT_IN_CHAIN UNABLE_TO_VERIFY_LEAF_SIGNATURE UNABLE_TO_GET_ISSUER_CERT_LOCALLY ERR_TLS_CERT_ALTNAME_INVALID",
-    "{tool} does not trust the server's certificate; renew it, or name its issuer in NODE_EXTRA_CA_CERTS",
-    "{tool}\uC5D0\uC11C \uC11C\uBC84 \uC778\uC99D\uC11C\uB97C \uC2E0\uB8B0\uD558\uC9C0 \uBABB\uD569\uB2C8\uB2E4. \uC778\uC99D\uC11C\uB97C \uAC31\uC2E0\uD558\uAC70\uB098 NODE_EXTRA_CA_CERTS\uC5D0 \uBC1C\uAE09\uC790\uB97C \uC9C0\uC815\uD558\uC138\uC694"
-  ],
-  [
-    "-32601",
-    "the server does not offer {tool}; list its tools and check the name",
-    "\uC11C\uBC84\uC5D0 {tool} \uB3C4\uAD6C\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4. \uB3C4\uAD6C \uBAA9\uB85D\uC744 \uC870\uD68C\uD574 \uC774\uB984\uC744 \uD655\uC778\uD558\uC138\uC694"
-  ],
-  [
-    "-32700",
-    "the server could not parse the message of {tool}; check what else writes to the stream",
-    "\uC11C\uBC84\uAC00 {tool}\uC758 \uBA54\uC2DC\uC9C0\uB97C \uD574\uC11D\uD558\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. \uAC19\uC740 \uC2A4\uD2B8\uB9BC\uC5D0 \uC4F0\uB294 \uB2E4\uB978 \uCF54\uB4DC\uAC00 \uC788\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694"
-  ],
-  // Files and processes
-  [
-    "ENOENT ENOTDIR",
-    "the path given to {tool} does not exist; check it and the working folder",
-    "{tool}\uC5D0 \uC900 \uACBD\uB85C\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4. \uACBD\uB85C\uC640 \uC791\uC5C5 \uD3F4\uB354\uB97C \uD655\uC778\uD558\uC138\uC694"
-  ],
-  ["EISDIR", "{tool} was given a folder where it needs a file", "{tool}\uC5D0 \uD30C\uC77C \uB300\uC2E0 \uD3F4\uB354\uAC00 \uC804\uB2EC\uB418\uC5C8\uC2B5\uB2C8\uB2E4"],
-  [
-    "EEXIST ENOTEMPTY",
-    "something is already at the path given to {tool}; remove it or choose another",
-    "{tool}\uC5D0 \uC900 \uACBD\uB85C\uC5D0 \uC774\uBBF8 \uBB34\uC5B8\uAC00 \uC788\uC2B5\uB2C8\uB2E4. \uC9C0\uC6B0\uAC70\uB098 \uB2E4\uB978 \uACBD\uB85C\uB97C \uACE0\uB974\uC138\uC694"
-  ],
-  [
-    "EACCES EPERM",
-    "{tool} lacks permission; check the owner and mode of the path",
-    "{tool}\uC5D0 \uAD8C\uD55C\uC774 \uC5C6\uC2B5\uB2C8\uB2E4. \uACBD\uB85C\uC758 \uC18C\uC720\uC790\uC640 \uBAA8\uB4DC\uB97C \uD655\uC778\uD558\uC138\uC694"
-  ],
-  [
-    "EROFS",
-    "{tool} wrote to a read-only file system; give it a writable path",
-    "{tool}\uC5D0\uC11C \uC77D\uAE30 \uC804\uC6A9 \uD30C\uC77C \uC2DC\uC2A4\uD15C\uC5D0 \uC4F0\uB824\uACE0 \uD588\uC2B5\uB2C8\uB2E4. \uC4F8 \uC218 \uC788\uB294 \uACBD\uB85C\uB97C \uC8FC\uC138\uC694"
-  ],
-  ["ENOSPC EDQUOT", "free some disk space before retrying {tool}", "{tool} \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uB514\uC2A4\uD06C \uACF5\uAC04\uC744 \uD655\uBCF4\uD558\uC138\uC694"],
-  [
-    "EMFILE ENFILE",
-    "{tool} ran out of file descriptors; close files and sockets, or raise ulimit -n",
-    "{tool}\uC758 \uD30C\uC77C \uB514\uC2A4\uD06C\uB9BD\uD130\uAC00 \uBC14\uB2E5\uB0AC\uC2B5\uB2C8\uB2E4. \uD30C\uC77C\uACFC \uC18C\uCF13\uC744 \uB2EB\uAC70\uB098 ulimit -n\uC744 \uC62C\uB9AC\uC138\uC694"
-  ],
-  [
-    "EBUSY SQLITE_BUSY",
-    "another process holds what {tool} needs; wait for it or stop it",
-    "{tool}\uC5D0 \uD544\uC694\uD55C \uC790\uC6D0\uC744 \uB2E4\uB978 \uD504\uB85C\uC138\uC2A4\uAC00 \uC4F0\uACE0 \uC788\uC2B5\uB2C8\uB2E4. \uAE30\uB2E4\uB9AC\uAC70\uB098 \uADF8 \uD504\uB85C\uC138\uC2A4\uB97C \uBA48\uCD94\uC138\uC694"
-  ],
-  [
-    "EIO",
-    "the disk under {tool} failed; read the system log",
-    "{tool}\uC5D0\uC11C \uC4F0\uB294 \uB514\uC2A4\uD06C\uC5D0 \uC624\uB958\uAC00 \uB0AC\uC2B5\uB2C8\uB2E4. \uC2DC\uC2A4\uD15C \uB85C\uADF8\uB97C \uD655\uC778\uD558\uC138\uC694"
-  ],
-  [
-    "ENOMEM",
-    "{tool} ran out of memory; give it more, or less to do at once",
-    "{tool}\uC758 \uBA54\uBAA8\uB9AC\uAC00 \uBC14\uB2E5\uB0AC\uC2B5\uB2C8\uB2E4. \uBA54\uBAA8\uB9AC\uB97C \uB298\uB9AC\uAC70\uB098 \uD55C \uBC88\uC5D0 \uD558\uB294 \uC77C\uC744 \uC904\uC774\uC138\uC694"
-  ],
-  [
-    "EXIT_124",
-    "the command in {tool} timed out; shorten it or raise the timeout",
-    "{tool}\uC758 \uBA85\uB839\uC774 \uC2DC\uAC04 \uCD08\uACFC\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uBA85\uB839\uC744 \uC904\uC774\uAC70\uB098 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB298\uB9AC\uC138\uC694"
-  ],
-  [
-    "EXIT_126",
-    "the command in {tool} is not executable; check its mode",
-    "{tool}\uC758 \uBA85\uB839\uC744 \uC2E4\uD589\uD560 \uC218 \uC5C6\uC2B5\uB2C8\uB2E4. \uD30C\uC77C \uBAA8\uB4DC\uB97C \uD655\uC778\uD558\uC138\uC694"
-  ],
-  [
-    "EXIT_127",
-    "the command in {tool} was not found; install it or correct PATH",
-    "{tool}\uC758 \uBA85\uB839\uC744 \uCC3E\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. \uC124\uCE58\uD558\uAC70\uB098 PATH\uB97C \uACE0\uCE58\uC138\uC694"
-  ],
-  [
-    "EXIT_137",
-    "the command in {tool} was killed, often for memory; check its limit",
-    "{tool}\uC758 \uBA85\uB839\uC774 \uAC15\uC81C \uC885\uB8CC\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uD754\uD788 \uBA54\uBAA8\uB9AC \uB54C\uBB38\uC774\uB2C8 \uD55C\uB3C4\uB97C \uD655\uC778\uD558\uC138\uC694"
-  ],
-  // People and the bot itself
-  [
-    "DENIED",
-    "{tool} was denied; allow it in the permission rules, or have the bot take another way",
-    "{tool} \uD638\uCD9C\uC774 \uAC70\uBD80\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uAD8C\uD55C \uADDC\uCE59\uC5D0\uC11C \uD5C8\uC6A9\uD558\uAC70\uB098 \uBD07\uC774 \uB2E4\uB978 \uBC29\uBC95\uC744 \uC4F0\uAC8C \uD558\uC138\uC694"
-  ],
-  [
-    "INTERRUPTED",
-    "{tool} was interrupted; check what it left half done before running it again",
-    "{tool} \uD638\uCD9C\uC774 \uC911\uB2E8\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uB2E4\uC2DC \uC2E4\uD589\uD558\uAE30 \uC804\uC5D0 \uD558\uB2E4 \uB9CC \uC791\uC5C5\uC744 \uD655\uC778\uD558\uC138\uC694"
-  ],
-  [
-    "UNKNOWN_TOOL",
-    "the model called {tool}, which does not exist; check the list of tools and the prompt",
-    "\uBAA8\uB378\uC774 \uC874\uC7AC\uD558\uC9C0 \uC54A\uB294 \uB3C4\uAD6C({tool})\uB97C \uD638\uCD9C\uD588\uC2B5\uB2C8\uB2E4. \uB3C4\uAD6C \uBAA9\uB85D\uACFC \uD504\uB86C\uD504\uD2B8\uB97C \uD655\uC778\uD558\uC138\uC694"
-  ],
-  [
-    "STRAY_OUTPUT",
-    "the MCP server wrote a line to stdout that is no message; send its logs to stderr",
-    "MCP \uC11C\uBC84\uAC00 \uBA54\uC2DC\uC9C0\uAC00 \uC544\uB2CC \uC904\uC744 stdout\uC5D0 \uC37C\uC2B5\uB2C8\uB2E4. \uB85C\uADF8\uB294 stderr\uB85C \uBCF4\uB0B4\uC138\uC694"
-  ],
-  [
-    "STREAM_INCOMPLETE",
-    "the stream of {tool} ended before its last event; retry, and check the timeouts of any proxy on the way",
-    "{tool}\uC758 \uC2A4\uD2B8\uB9BC\uC774 \uB9C8\uC9C0\uB9C9 \uC774\uBCA4\uD2B8 \uC804\uC5D0 \uB05D\uB0AC\uC2B5\uB2C8\uB2E4. \uC7AC\uC2DC\uB3C4\uD558\uACE0, \uC911\uAC04 \uD504\uB85D\uC2DC\uC758 \uC81C\uD55C \uC2DC\uAC04\uC744 \uD655\uC778\uD558\uC138\uC694"
-  ],
-  [
-    "STEP_LIMIT",
-    "the agent used all its steps before it had an answer; raise the limit, or narrow the task",
-    "\uC5D0\uC774\uC804\uD2B8\uAC00 \uB2F5\uC744 \uB0B4\uAE30 \uC804\uC5D0 \uB2E8\uACC4 \uD55C\uB3C4\uB97C \uB2E4 \uC37C\uC2B5\uB2C8\uB2E4. \uD55C\uB3C4\uB97C \uC62C\uB9AC\uAC70\uB098 \uC791\uC5C5 \uBC94\uC704\uB97C \uC904\uC774\uC138\uC694"
-  ]
-];
 var BY_CODE = new Map(
-  FOR_CODES.flatMap(([codes, ...advice]) => codes.split(" ").map((code) => [code, advice]))
+  Object.keys(en.advice).flatMap(
+    (name) => [name, ...ALSO_FOR[name]?.split(" ") ?? []].map((code) => [code, name])
+  )
 );
 function adviceOn(line) {
   const { code, status } = readFailure(void 0, line);
   const fault = faultOfLine(line);
   const isCodeRight = code === MCP_CLOSED ? fault === "network" : fault === null || fault === faultOfLine({ code });
   const isStatusRight = status !== null && fault === faultOfLine({ status });
-  const advice = (isCodeRight ? BY_CODE.get(String(code)) : void 0) ?? (isStatusRight ? adviceForStatus(status, fault) : void 0) ?? (fault && BY_FAULT[fault]);
-  return advice ? { en: advice[0], ko: advice[1] } : void 0;
-}
-function adviceForStatus(status, fault) {
   const ofClass = fault === null || fault === "overloaded" ? `HTTP_${Math.floor(status / 100)}xx` : "";
-  return BY_CODE.get(`HTTP_${status}`) ?? BY_CODE.get(ofClass);
+  return (isCodeRight ? BY_CODE.get(String(code)) : void 0) ?? (isStatusRight ? BY_CODE.get(`HTTP_${status}`) ?? BY_CODE.get(ofClass) : void 0) ?? fault ?? void 0;
 }
 
 // src/postmortem/fix.ts
@@ -3029,561 +2894,25 @@ function checkedFixes(fixes = {}) {
   }
   return fixes;
 }
-function fill(advice, tool) {
-  return printable(advice).replaceAll("{tool}", () => nameOf(tool));
+function fill(advice3, tool) {
+  return printable(advice3).replaceAll("{tool}", () => nameOf(tool));
 }
-function fixOf({ best, rooted }, fixes) {
-  const fix = ownFix(fixes, best.root) ?? best.fix;
-  if (!fix) return void 0;
-  const { furtherFix } = best;
-  if (furtherFix) {
-    const basis = `${fix.basis}, and ${furtherFix.basis}`;
-    return { text: joined("; ", fix.text, furtherFix.text), lines: [...fix.lines, ...furtherFix.lines], basis };
-  }
-  if (!rooted.recovery) return fix;
-  const { en, ko } = fix.text;
-  const { text: over, lines } = rooted.recovery;
-  if (best !== rooted) return { ...fix, text: { en: `${en} (${over.en})`, ko: `${ko} (${over.ko})` } };
-  const text2 = { en: `${over.en}; if it comes back: ${en}`, ko: `${over.ko}. \uB2E4\uC2DC \uC0DD\uAE30\uBA74: ${ko}` };
-  return { ...fix, text: text2, lines: [...fix.lines, ...lines] };
+function joinFixes(first, second) {
+  if (!second) return first;
+  return {
+    text: (say) => `${first.text(say)}; ${second.text(say)}`,
+    lines: [...first.lines, ...second.lines],
+    basis: `${first.basis}, and ${second.basis}`
+  };
 }
 function ownFix(fixes, root) {
   if (!root || !Object.hasOwn(fixes, root.code)) return void 0;
-  const text2 = fill(fixes[root.code], root.tool);
-  return { text: { en: text2, ko: text2 }, lines: [root.n], basis: "your own fix for the code" };
-}
-
-// src/postmortem/failure-words.ts
-var FAULT_WORDS = {
-  "rate-limit": { en: "a rate limit", ko: "\uC694\uCCAD \uD55C\uB3C4 \uCD08\uACFC\uB85C" },
-  quota: { en: "a used-up quota", ko: "\uD560\uB2F9\uB7C9 \uC18C\uC9C4\uC73C\uB85C" },
-  overloaded: { en: "a server error", ko: "\uC11C\uBC84 \uC624\uB958\uB85C" },
-  auth: { en: "rejected credentials", ko: "\uC778\uC99D \uAC70\uBD80\uB85C" },
-  permission: { en: "a denied permission", ko: "\uAD8C\uD55C \uBD80\uC871\uC73C\uB85C" },
-  "not-found": { en: 'a "not found"', ko: "\uB300\uC0C1\uC744 \uCC3E\uC9C0 \uBABB\uD574" },
-  conflict: { en: "a conflict", ko: "\uCDA9\uB3CC\uB85C" },
-  invalid: { en: "an invalid request", ko: "\uC798\uBABB\uB41C \uC694\uCCAD\uC73C\uB85C" },
-  timeout: { en: "a timeout", ko: "\uC2DC\uAC04 \uCD08\uACFC\uB85C" },
-  network: { en: "a network error", ko: "\uB124\uD2B8\uC6CC\uD06C \uC624\uB958\uB85C" },
-  cancelled: { en: "a cancellation", ko: "\uCDE8\uC18C\uB418\uC5B4" },
-  context: { en: "a prompt too long for the model's context", ko: "\uBAA8\uB378\uC758 \uCEE8\uD14D\uC2A4\uD2B8 \uD55C\uB3C4 \uCD08\uACFC\uB85C" },
-  truncated: { en: "an answer cut off at the token limit", ko: "\uB2F5\uBCC0\uC774 \uD1A0\uD070 \uD55C\uB3C4\uC5D0\uC11C \uC798\uB824" },
-  refused: { en: "a refusal by the model", ko: "\uBAA8\uB378\uC758 \uAC70\uC808\uB85C" },
-  protocol: { en: "a malformed reply", ko: "\uD615\uC2DD\uC774 \uC798\uBABB\uB41C \uC751\uB2F5\uC73C\uB85C" }
-};
-function rootOfFailure(line) {
-  const fault = faultOfLine(line);
-  return { n: line.n, tool: line.tool, code: line.code ?? "ERROR", recovered: false, ...fault && { fault } };
-}
-function firstLineOf({ entries }, failing) {
-  return entries.find(({ n }) => n === failing.n) ?? tidy({ ...failing, kind: "read", ok: false });
-}
-function detailsOf({ code, error, note }) {
-  const message = error ?? note;
-  const details = [code !== null && code !== "ERROR" && nameOf(code), message && quote2(message)].filter(Boolean);
-  return details.length > 0 ? ` (${details.join(", ")})` : "";
-}
-function causeOf(line) {
-  const fault = faultOfLine(line);
-  const { en, ko } = fault ? FAULT_WORDS[fault] : { en: "", ko: "\uC624\uB958\uB85C" };
-  return { en: `${en && ` with ${en}`}${detailsOf(line)}`, ko: `${ko}${detailsOf(line)}` };
-}
-function adviceFix(line) {
-  const { n, tool } = line;
-  const advice = adviceOn(line);
-  if (advice) {
-    const text3 = { en: fill(advice.en, tool), ko: fill(advice.ko, tool) };
-    return { text: text3, lines: [n], basis: "the built-in advice for the code" };
-  }
-  const message = line.error ?? line.note;
-  const text2 = {
-    en: `look at the arguments at n ${n}, where ${nameOf(tool)} ${message ? `said ${quote2(message)}` : "failed with no message"}`,
-    ko: `${n}\uBC88 \uC904\uC5D0\uC11C ${nameOf(tool)} \uD638\uCD9C\uC5D0 \uB118\uAE34 \uC778\uC218\uB97C \uD655\uC778\uD558\uC138\uC694${message ? `: ${quote2(message)}` : ""}`
-  };
-  return { text: text2, lines: [n], basis: "the code has no advice, so it says where to look" };
-}
-
-// src/postmortem/trouble.ts
-var FEW_CALLS = 3;
-var SOON_MS = 5e3;
-var FAULTS_WITH_OWN_CAUSE = /* @__PURE__ */ new Set(["context", "quota", "truncated", "refused"]);
-function troubleOf(scope, episode) {
-  return { scope, origin: episode, latest: episode, episodes: [episode] };
-}
-function endN({ latest }) {
-  return lastSymptom(latest).line.n;
-}
-var troubleIn = cached((history) => {
-  const all = history.scopes.flatMap((scope) => troubleInScope(scope) ?? []).sort((a, b) => endN(b) - endN(a));
-  const unrecovered = all.filter((trouble) => !trouble.latest.recovered && !isPassedOn(trouble));
-  if (unrecovered.length === 0) return all[0];
-  const crashed = unrecovered.find(({ episodes }) => episodes.some(({ kind }) => kind === "crash"));
-  if (crashed) return tracedToRun(crashed, unrecovered);
-  const alike = [...grouped(unrecovered, likenessOf).values()].map(asOutage);
-  const pressing = alike.filter((trouble) => isPersistent(trouble) && !isBackground(history, trouble.latest));
-  const outages = pressing.length > 0 ? pressing : alike;
-  return outages.sort((a, b) => (b.runs ?? 1) - (a.runs ?? 1) || Number(isPersistent(b)) - Number(isPersistent(a)))[0];
-});
-function isPersistent({ episodes, origin, runs }) {
-  return episodes.length > 1 || origin.symptoms.length > 1 || origin.kind !== "call" || runs !== void 0;
-}
-function troubleInScope(scope) {
-  const newestFirst = episodesIn(scope).toSorted((a, b) => lastSymptom(b).line.n - lastSymptom(a).line.n);
-  const unrecovered = newestFirst.filter(({ recovered }) => !recovered);
-  const pressing = unrecovered.find((episode) => !isBackground(scope, episode));
-  const latest = pressing && isPersistent(troubleOf(scope, pressing)) ? pressing : unrecovered[0];
-  if (!latest) return newestFirst[0] && troubleOf(scope, newestFirst[0]);
-  const trouble = troubleOf(scope, latest);
-  for (const episode of newestFirst) {
-    if (episode === latest || !canLeadTo(episode, trouble)) continue;
-    const root = firstSymptom(trouble.origin);
-    const callsBetween = scope.callsBetween(lastSymptom(episode).line, root.call?.n ?? root.line.n);
-    if (callsBetween > FAR_CALLS) break;
-    if (!leadsTo(episode, trouble, callsBetween)) continue;
-    trouble.episodes.push(episode);
-    if (firstSymptom(episode).line.n < root.line.n) trouble.origin = episode;
-  }
-  return trouble;
-}
-function canLeadTo(episode, { scope, origin, latest }) {
-  const last = lastSymptom(episode);
-  if (episode.recoveredBy && !wasThrownOn(episode, origin)) return false;
-  if (last.spike?.doubtful || last.line.n > lastSymptom(latest).line.n) return false;
-  if (last.spike && isThrow(origin)) return false;
-  if (last.line.n < scope.sessionN && firstSymptom(origin).line.n >= scope.sessionN) return false;
-  const areSiblings = episode.agent !== void 0 && origin.agent !== void 0 && episode.agent !== origin.agent;
-  return !areSiblings || episode.tool === origin.tool;
-}
-function wasThrownOn(episode, origin) {
-  const { line } = lastSymptom(episode);
-  const wasUnderWay = (episode.recoveredBy.of ?? Infinity) < line.n;
-  return wasUnderWay && isThrow(origin) && isSameError(line, firstSymptom(origin).line);
-}
-function leadsTo(episode, { scope, origin }, callsBetween) {
-  const [{ line, code }, root] = [lastSymptom(episode), firstSymptom(origin)];
-  const isSingle = episode.kind === "call" && episode.symptoms.length === 1;
-  if (isThrow(origin)) {
-    if (isSameError(line, root.line)) return true;
-    if (isSingle) return callsBetween <= 0 && (elapsedMs(line.at, root.line.at) ?? 0) < SOON_MS;
-    if (isBackground(scope, episode)) return callsBetween <= 0 && !namesItsCause(root.line);
-  } else if (isBackground(scope, episode)) return false;
-  if (isSingle && episode.tool !== origin.tool && FAULTS_WITH_OWN_CAUSE.has(faultOfLine(root.line))) return false;
-  if (isSingle && code === "ERROR" && callsBetween > 0 && root.line.code !== null) return false;
-  if (callsBetween <= FEW_CALLS) return true;
-  if (episode.agent !== origin.agent) return false;
-  return scope.ownCallsBetween(line, root.call?.n ?? root.line.n, episode.agent) <= FEW_CALLS;
-}
-function isThrow({ kind }) {
-  return kind === "crash" || kind === "run";
-}
-function namesItsCause({ code, stack }) {
-  return (code ?? "ERROR") !== "ERROR" || /^(?:Type|Range|Reference)Error\b/.test(stack ?? "");
-}
-function isSameError(earlier, later) {
-  if (earlier.error !== void 0 && later.error?.includes(earlier.error)) return true;
-  return earlier.code !== null && earlier.code !== "ERROR" && earlier.code === later.code;
-}
-var innerThrows = cached((whole) => {
-  const pairs2 = whole.entries.filter(isRunFailure).flatMap((line) => (line.runSeq ?? []).slice(0, -1).map((seq) => ({ seq, line })));
-  return grouped(pairs2, ({ seq }) => seq);
-});
-function isPassedOn({ scope, origin }) {
-  const { line } = firstSymptom(origin);
-  const inner = origin.kind === "run" ? innerThrows(scope.whole).get(line.runSeq?.at(-1) ?? NaN) : void 0;
-  return inner?.some((thrown) => isSameError(thrown.line, line)) ?? false;
-}
-function tracedToRun(crashed, unrecovered) {
-  if (crashed.origin.kind !== "crash") return crashed;
-  const { line } = firstSymptom(crashed.origin);
-  const source = unrecovered.find(
-    (trouble) => trouble !== crashed && endN(trouble) < line.n && isSameError(lastSymptom(trouble.latest).line, line)
-  );
-  return source ? { ...source, latest: crashed.latest, episodes: [...source.episodes, ...crashed.episodes] } : crashed;
-}
-function likenessOf({ origin }) {
-  const { line, code } = firstSymptom(origin);
-  const message = code === "ERROR" ? line.error?.replace(/\S*\d\S*/g, "") : "";
-  return JSON.stringify([origin.run === void 0, origin.tool, code, message]);
-}
-function asOutage(alike) {
-  const startN = ({ origin }) => firstSymptom(origin).line.n;
-  const first = alike.reduce((earliest, trouble) => startN(trouble) < startN(earliest) ? trouble : earliest);
-  const counted2 = alike.map(({ latest }) => latest.kind === "run" && argument(lastSymptom(latest).line, "alike"));
-  const counts = [...counted2, first.scope.trail.runFacts?.alike].filter((count) => typeof count === "number");
-  const runs = counts.reduce((most2, count) => Math.max(most2, count), alike.length);
-  return runs > 1 ? { ...first, runs } : first;
-}
-
-// src/postmortem/loops.ts
-var MIN_SAME_CALLS = 5;
-var MIN_ROUNDS = 3;
-var MAX_PERIOD = 4;
-var RECENT_CALLS = 12;
-function findLoop(history, calls) {
-  let longest;
-  for (const agent of new Set(calls.slice(-RECENT_CALLS).map((call) => call.agent))) {
-    const own2 = calls.filter((call) => call.agent === agent);
-    const recent = own2.slice(-RECENT_CALLS).map((call) => history.signature(call));
-    for (const skipped of [void 0, ...new Set(recent)]) {
-      for (let period = 1; period <= MAX_PERIOD; period++) {
-        const loop = loopAtEnd(history, own2, period, skipped);
-        if (loop && loop.calls.length > (longest?.calls.length ?? 0)) longest = loop;
-      }
-    }
-  }
-  return longest;
-}
-function loopAtEnd(history, calls, period, skipped) {
-  const needed = Math.max(MIN_SAME_CALLS, MIN_ROUNDS * period);
-  const signatureAt = (index) => history.signature(calls[index]);
-  let cycle = [];
-  for (let index = calls.length - 1; index >= 0; index--) {
-    const isSkipped = signatureAt(index) === skipped;
-    if (!isSkipped && cycle.length >= period && signatureAt(index) !== signatureAt(cycle.at(-period))) {
-      if (cycle.length >= needed) break;
-      cycle = cycle.slice(cycle.length - period + 1);
-    }
-    if (!isSkipped) cycle.push(index);
-    const callsAfter = calls.length - 1 - (cycle[0] ?? index);
-    if (callsAfter > FEW_CALLS) return void 0;
-  }
-  if (cycle.length < needed) return void 0;
-  const run = cycle.reverse().map((index) => calls[index]);
-  return { calls: run, tools: run.slice(0, period).map(({ tool }) => tool), rounds: Math.floor(run.length / period) };
-}
-function earlierFailures(history, call) {
-  const failures = [];
-  let callsBetween = 0;
-  for (const earlier of history.calls.toReversed()) {
-    if (earlier.n >= call.n || earlier.agent !== call.agent) continue;
-    if (history.signature(earlier) !== history.signature(call)) {
-      if (++callsBetween > FEW_CALLS) break;
-    } else if (earlier.state === "failed" && earlier.result.n < call.n) {
-      failures.push(earlier.result);
-      callsBetween = 0;
-    } else break;
-  }
-  return failures.reverse();
-}
-
-// src/postmortem/retries.ts
-function retriesOf(history, episode) {
-  if (episode.kind !== "call") return [];
-  const failures = episode.symptoms.filter(({ spike }) => !spike).map(({ line }) => line);
-  const untilN = episode.recovered ? Math.max(episode.recoveredBy?.n ?? 0, failures.at(-1)?.n ?? 0) : Infinity;
-  const retries = [];
-  let passed = 0;
-  let asked;
-  for (const call of history.calls) {
-    if (call.tool !== episode.tool || call.agent !== episode.agent || call.n > untilN) continue;
-    for (; passed < failures.length && failures[passed].n < call.n; passed++) {
-      if (failures[passed].retry_after_ms !== null) asked = failures[passed];
-    }
-    const after = failures[passed - 1];
-    if (after) retries.push({ call, after, waitedMs: waitBefore(call, after), ignored: ignoredBy(call, asked) });
-  }
-  return retries;
-}
-var CLOCK_SLACK_MS = 2;
-function ignoredBy(call, line) {
-  if (!line) return void 0;
-  const waitedMs = waitBefore(call, line);
-  return waitedMs !== void 0 && waitedMs + CLOCK_SLACK_MS < line.retry_after_ms ? { line, waitedMs } : void 0;
-}
-function waitBefore(call, failure) {
-  const gapMs = elapsedMs(failure.at, call.at);
-  const latencyMs = call.start ? 0 : call.result?.ms ?? 0;
-  return gapMs !== void 0 && gapMs >= latencyMs ? Math.round(gapMs - latencyMs) : gapMs;
-}
-
-// src/postmortem/trouble-finding.ts
-function troubleFinding(trouble, root = firstSymptom(trouble.origin)) {
-  const { scope: history, origin, latest, episodes } = trouble;
-  const { line, code, spike } = root;
-  const later = symptomsAfter(line.n, trouble);
-  const ends = episodes.flatMap((episode) => [firstSymptom(episode).line.n, lastSymptom(episode).line.n]);
-  const recovery = latest.recovered ? recoveryOf(origin) : void 0;
-  return {
-    rank: rankOf(trouble),
-    root: { ...rootOfFailure(line), code, recovered: latest.recovered, ...spike && { ms: line.ms } },
-    scope: history,
-    run: line.run,
-    caller: recovery ? void 0 : origin,
-    rule: ruleOf(trouble),
-    lines: [line.n, ...ends.filter((n) => n > line.n), ...recovery?.lines ?? []],
-    repeats: later.filter((symptom) => isSameTool(root, symptom) && symptom.code === code).length,
-    steps: [
-      ...earlierSteps(history, root),
-      ...[.../* @__PURE__ */ new Set([origin, latest])].flatMap((episode) => retrySteps(history, episode, origin, line.n)),
-      ...symptomSteps(later, root),
-      ...trouble.runs ? [step(`${trouble.runs} runs alike`, [], VITAL, Infinity)] : [],
-      ...recovery ? [step(recoveredHow(origin), recovery.lines, VITAL, recovery.n)] : []
-    ],
-    next: reactionTo(history, origin),
-    ended: endOfTrouble(trouble, later),
-    furtherFix: crashFix(later),
-    recovery
-  };
-}
-function rankOf(trouble) {
-  const { scope, latest, episodes } = trouble;
-  const { whole, trail } = scope;
-  if (latest.recovered) return "over";
-  if (episodes.some((episode) => isStepLimit(lastSymptom(episode)))) return "failing";
-  const isAtEnd = ({ line }, mayWait) => whole.callsBetween(line, Infinity) <= FEW_CALLS && (mayWait || ageMs(trail, line.at) < SOON_MS);
-  const crashes = episodes.filter(({ kind }) => kind === "crash").map(lastSymptom);
-  if (crashes.length > 0 && trail.ending?.how === "uncaught") return "fatal";
-  const wasFatal = (crash) => trail.ending ? endedBadly(trail) && isAtEnd(crash, false) : crash.line.n >= (whole.calls.at(-1)?.n ?? 0);
-  if (crashes.some(wasFatal)) return "fatal";
-  const last = lastSymptom(latest);
-  if (exitedBadly(trail) && (last.spike || !isAtEnd(last, isPersistent(trouble)))) return "suspect";
-  return isBackground(scope, latest) && whole.workAfter(last.line.n) > 0 ? "suspect" : "failing";
-}
-function isStepLimit({ code, line }) {
-  return code === "STEP_LIMIT" || /max(imum)? turns|recursion limit/i.test(line.error ?? "");
-}
-function endOfTrouble({ scope, runs, latest }, later) {
-  const crash = later.findLast(({ line }) => isCrash(line))?.line;
-  if (crash) {
-    const details = detailsOf(crash);
-    const text3 = endingWords(scope.trail) && endedBadly(scope.trail) ? {
-      en: `An uncaught error${details} then ended the process.`,
-      ko: `\uADF8 \uB4A4 \uC7A1\uD788\uC9C0 \uC54A\uC740 \uC624\uB958${details}\uB85C \uD504\uB85C\uC138\uC2A4\uAC00 \uB05D\uB0AC\uC2B5\uB2C8\uB2E4.`
-    } : { en: `An uncaught error followed${details}.`, ko: `\uADF8 \uB4A4 \uC7A1\uD788\uC9C0 \uC54A\uC740 \uC624\uB958\uAC00 \uB0AC\uC2B5\uB2C8\uB2E4${details}.` };
-    return { text: text3, lines: [crash.n] };
-  }
-  if (runs) {
-    const byThen = scope.trail.run === void 0 ? { en: "", ko: "" } : { en: " by then", ko: "\uADF8\uB54C\uAE4C\uC9C0 " };
-    const text3 = runs >= OUTAGE_RUNS ? {
-      en: `It is one outage, which hit ${runs} runs${byThen.en}.`,
-      ko: `\uD558\uB098\uC758 \uC7A5\uC560\uC774\uBA70, ${byThen.ko}\uC2E4\uD589 ${runs}\uAC1C\uAC00 \uC601\uD5A5\uC744 \uBC1B\uC558\uC2B5\uB2C8\uB2E4.`
-    } : {
-      en: `${runs} runs failed in this way${byThen.en}.`,
-      ko: `${byThen.ko}\uC2E4\uD589 ${runs}\uAC1C\uAC00 \uAC19\uC740 \uBC29\uC2DD\uC73C\uB85C \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4.`
-    };
-    return { text: text3, lines: [] };
-  }
-  if (latest.recovered || !later.some(({ line }) => isRunFailure(line))) return void 0;
-  const text2 = { en: "The run then ended with an error.", ko: "\uADF8 \uB4A4 \uC774 \uC2E4\uD589\uC740 \uC624\uB958\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4." };
-  return { text: text2, lines: [later.at(-1).line.n] };
-}
-function ruleOf({ origin, latest }) {
-  if (latest.recoveredBy) return "all trouble was recovered, and this is the first line of the latest episode";
-  if (latest.recovered) return "all trouble was recovered, and this is the latest episode, which the bot left behind";
-  if (origin === latest) return "the first line of the unrecovered episode nearest the freeze";
-  return `the start of an unrecovered episode that ran to within ${FEW_CALLS} calls of the trouble nearest the freeze`;
-}
-function symptomsAfter(n, trouble) {
-  const symptoms = trouble?.episodes.flatMap((episode) => episode.symptoms) ?? [];
-  return symptoms.filter(({ line }) => line.n > n).sort((a, b) => a.line.n - b.line.n);
-}
-function isSameTool(a, b) {
-  return a.line.tool === b.line.tool && !a.call === !b.call;
-}
-function recoveredHow({ recoveredBy }) {
-  return recoveredBy ? `recovered at n ${recoveredBy.n}` : "recovered by moving on";
-}
-function recoveryOf(episode) {
-  const { tool, recoveredBy } = episode;
-  const ko = recoveredBy ? `${recoveredBy.n}\uBC88 \uC904\uC5D0\uC11C \uBCF5\uAD6C\uB418\uC5C8\uC2B5\uB2C8\uB2E4` : "\uBD07\uC774 \uB2E4\uB978 \uC791\uC5C5\uC73C\uB85C \uB118\uC5B4\uAC00\uBA70 \uD574\uC18C\uB418\uC5C8\uC2B5\uB2C8\uB2E4";
-  return {
-    text: { en: `${nameOf(tool)} ${recoveredHow(episode)}`, ko: `${nameOf(tool)} \uBB38\uC81C\uB294 ${ko}` },
-    lines: recoveredBy ? [recoveredBy.n] : [],
-    n: (recoveredBy ?? lastSymptom(episode).line).n
-  };
-}
-function earlierSteps(history, { call, spike }) {
-  const lines = call && !spike ? earlierFailures(history, call).map(({ n }) => n) : [];
-  return lines.length > 0 ? [step(`same call had failed x${lines.length} since n ${lines[0]}`, lines, VITAL)] : [];
-}
-function retrySteps(history, episode, origin, rootN) {
-  const retries = retriesOf(history, episode);
-  if (retries.length === 0) return [];
-  const early = retries.filter(({ ignored }) => ignored).length;
-  const what = episode === origin ? "retry" : `retry ${nameOf(episode.tool)}`;
-  const text2 = `${what} x${retries.length}${early > 0 ? ` (${early} sooner than retry_after_ms)` : ""}`;
-  const lines = retries.map(({ call }) => call.n);
-  return [step(text2, lines, VITAL, Math.max(lines[0], rootN))];
-}
-function symptomSteps(symptoms, root) {
-  const items = symptoms.map((symptom) => {
-    const { line, code } = symptom;
-    if (isRunFailure(line)) return ["run threw", line.n];
-    if (isCrash(line)) return [line.code === null ? line.tool : `${line.tool} ${nameOf(code)}`, line.n];
-    return [root && isSameTool(root, symptom) ? nameOf(code) : `${nameOf(line.tool)} ${nameOf(code)}`, line.n];
-  });
-  const steps = counted(items, NOTABLE);
-  for (const edge of [steps[0], steps.at(-1)]) if (edge) edge.importance = VITAL;
-  return steps;
-}
-function reactionTo(history, episode) {
-  const retries = retriesOf(history, episode);
-  if (retries.length === 0) return void 0;
-  const early = retries.filter(({ ignored }) => ignored).length;
-  const text2 = {
-    en: `The bot tried again ${timesOf(retries.length)}${early ? `, and ${early} of those tries came sooner than it was told to wait` : ""}.`,
-    ko: `\uBD07\uC740 ${retries.length}\uBC88 \uB2E4\uC2DC \uC2DC\uB3C4\uD588${early ? `\uACE0, \uADF8\uC911 ${early}\uBC88\uC740 \uC548\uB0B4\uBC1B\uC740 \uB300\uAE30 \uC2DC\uAC04\uBCF4\uB2E4 \uC77C\uB800` : ""}\uC2B5\uB2C8\uB2E4.`
-  };
-  return { text: text2, lines: retries.map(({ call }) => call.n) };
-}
-function crashFix(later) {
-  const crash = later.findLast(({ line }) => isCrash(line))?.line;
-  if (!crash) return void 0;
-  const frame = topFrame(crash.stack);
-  const text2 = {
-    en: `catch the ${crash.tool}${frame ? ` at ${frame}` : ""}`,
-    ko: `${frame ? `${frame}\uC5D0\uC11C \uB09C ` : ""}${crash.tool} \uC624\uB958\uB97C \uC7A1\uC544\uC11C \uCC98\uB9AC\uD558\uC138\uC694`
-  };
-  return { text: text2, lines: [crash.n], basis: "the crash after it" };
-}
-
-// src/postmortem/findings/blocked.ts
-function findBlock(history) {
-  const { trail, entries } = history;
-  const isSaved = stallOf(trail) === "blocked";
-  const block = trail.block ?? (isSaved ? { at: trail.at, ms: 0, n: entries.at(-1)?.n ?? 0 } : void 0);
-  if (!block) return void 0;
-  const hasEnded = !isSaved && (block.ended || endedWell(trail));
-  const harm = hasEnded ? troubleCausedBy(history, block) : void 0;
-  const isOver = hasEnded && !harm;
-  const frame = topFrame(block.stack ?? trail.stack);
-  const time = block.ms > 0 && duration2(block.ms);
-  const harmed = harm && nameOf(harm.origin.tool);
-  const sequel = harmed ? { en: `, and ${harmed} failed right after`, ko: `\uACE0, \uADF8 \uC9C1\uD6C4 ${harmed} \uD638\uCD9C\uC774 \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4` } : isOver ? { en: ", and then ran again", ko: "\uC9C0\uB9CC \uADF8 \uB4A4 \uB2E4\uC2DC \uB3D9\uC791\uD588\uC2B5\uB2C8\uB2E4" } : { en: ", so the bot could do nothing else", ko: "\uACE0, \uBD07\uC740 \uB2E4\uB978 \uC77C\uC744 \uC804\uD600 \uD558\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4" };
-  const ranAgain = { en: "the event loop ran again", ko: "\uC774\uBCA4\uD2B8 \uB8E8\uD504\uB294 \uB2E4\uC2DC \uB3D9\uC791\uD588\uC2B5\uB2C8\uB2E4" };
-  return {
-    rank: !hasEnded ? "fatal" : harm ? "failing" : "over",
-    root: { ...processRoot(history, "BLOCKED"), n: block.n, recovered: !!isOver },
-    rule: "the event loop was seen to stop, after this line",
-    lines: block.n > 0 ? [block.n] : [],
-    steps: [
-      ...isSaved ? [] : [step(`event loop blocked${time ? ` ${time}` : ""}`, [], VITAL, block.n + 0.5)],
-      ...symptomSteps(symptomsAfter(block.n, harm))
-    ],
-    what: {
-      en: `The event loop was blocked${time ? ` for at least ${time}` : ""}${frame ? ` in ${frame}` : ""}${sequel.en}.`,
-      ko: `\uC774\uBCA4\uD2B8 \uB8E8\uD504\uAC00 ${frame ? `${frame}\uC5D0\uC11C ` : ""}${time ? `${time} \uC774\uC0C1 ` : ""}\uBA48\uCDC4${sequel.ko}.`
-    },
-    fix: blockFix(frame, block.n),
-    recovery: isOver ? { text: ranAgain, lines: [], n: block.n } : void 0
-  };
-}
-function troubleCausedBy(history, { n, at, ms }) {
-  const trouble = troubleIn(history);
-  if (!trouble || trouble.latest.recovered || trouble.origin.kind !== "call") return void 0;
-  const { line, spike } = firstSymptom(trouble.origin);
-  const isSoon = (elapsedMs(at, line.at) ?? Infinity) < ms + SOON_MS && history.callsBetween({ n }, line.n) <= FEW_CALLS;
-  return line.n > n && isSoon && !spike && !(line.code !== null && isAboutOneRequest(line)) ? trouble : void 0;
-}
-function blockFix(frame, lastN) {
-  if (frame) {
-    const text3 = {
-      en: `the event loop was blocked at ${frame}; end the loop there, or move the work off the main thread`,
-      ko: `${frame}\uC758 \uBC18\uBCF5\uC744 \uB05D\uB0B4\uAC70\uB098, \uADF8 \uC791\uC5C5\uC744 \uBA54\uC778 \uC2A4\uB808\uB4DC \uBC16\uC73C\uB85C \uC62E\uAE30\uC138\uC694`
-    };
-    return { text: text3, lines: [], basis: "the watchdog's stack" };
-  }
-  const text2 = {
-    en: `the event loop was blocked and gave no stack; look for a synchronous call such as execSync${lastN ? ` after n ${lastN}` : ""}`,
-    ko: `\uC2A4\uD0DD\uC744 \uC5BB\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. ${lastN ? `${lastN}\uBC88 \uC904 \uB4A4\uC5D0\uC11C ` : ""}execSync \uAC19\uC740 \uB3D9\uAE30 \uD638\uCD9C\uC744 \uCC3E\uC544\uBCF4\uC138\uC694`
-  };
-  return { text: text2, lines: lastN ? [lastN] : [], basis: "a block with no stack" };
-}
-
-// src/postmortem/findings/death.ts
-var KILLED = {
-  en: "ask the supervisor or the kernel log what ended the process; under blackbox record, the signal is kept",
-  ko: "\uD504\uB85C\uC138\uC2A4 \uAD00\uB9AC\uC790\uB098 \uCEE4\uB110 \uB85C\uADF8\uC5D0\uC11C \uC885\uB8CC \uC6D0\uC778\uC744 \uD655\uC778\uD558\uC138\uC694. blackbox record\uB85C \uC2E4\uD589\uD558\uBA74 \uC2E0\uD638\uAC00 \uAE30\uB85D\uB429\uB2C8\uB2E4"
-};
-var CRASHED = {
-  en: "read the bot's stderr; such a signal often comes from a native addon",
-  ko: "\uBD07\uC758 stderr\uB97C \uD655\uC778\uD558\uC138\uC694. \uC774\uB7F0 \uC2E0\uD638\uB294 \uB124\uC774\uD2F0\uBE0C \uC560\uB4DC\uC628\uC5D0\uC11C \uB098\uB294 \uACBD\uC6B0\uAC00 \uB9CE\uC2B5\uB2C8\uB2E4"
-};
-var FORCED = {
-  en: "find who sent the signal: a supervisor whose grace period ran out, or the kernel when memory is short",
-  ko: "\uB204\uAC00 \uC2E0\uD638\uB97C \uBCF4\uB0C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694. \uC720\uC608 \uC2DC\uAC04\uC774 \uB05D\uB09C \uD504\uB85C\uC138\uC2A4 \uAD00\uB9AC\uC790\uB098, \uBA54\uBAA8\uB9AC\uAC00 \uBD80\uC871\uD55C \uCEE4\uB110\uC77C \uC218 \uC788\uC2B5\uB2C8\uB2E4"
-};
-var REBOOTED = {
-  en: "find why the machine went down, and have the bot start with it",
-  ko: "\uBA38\uC2E0\uC774 \uAEBC\uC9C4 \uC774\uC720\uB97C \uD655\uC778\uD558\uACE0, \uBD80\uD305\uD560 \uB54C \uBD07\uC774 \uD568\uAED8 \uC2DC\uC791\uB418\uAC8C \uD558\uC138\uC694"
-};
-var UNCAUGHT = { en: "read the error on the bot's stderr", ko: "\uBD07\uC758 stderr\uC5D0\uC11C \uC624\uB958\uB97C \uD655\uC778\uD558\uC138\uC694" };
-function findDeath({ trail }) {
-  if (!endedBadly(trail)) return void 0;
-  const { how = "killed", signal } = trail.ending ?? {};
-  const bySignal = crashedNatively(trail) ? CRASHED : FORCED;
-  const text2 = how === "reboot" ? REBOOTED : how === "uncaught" ? UNCAUGHT : signal ? bySignal : KILLED;
-  return {
-    rank: "suspect",
-    rule: NO_ROOT,
-    lines: [],
-    ok: diedUnseen(trail) && signal === void 0 ? null : false,
-    what: {
-      en: "No call was failing or hung when the trail ended.",
-      ko: "\uAE30\uB85D\uC774 \uB05D\uB0A0 \uB54C \uC2E4\uD328 \uC911\uC774\uAC70\uB098 \uBA48\uCD98 \uD638\uCD9C\uC740 \uC5C6\uC5C8\uC2B5\uB2C8\uB2E4."
-    },
-    fix: { text: text2, lines: [], basis: "how the process ended" }
-  };
-}
-
-// src/postmortem/findings/exit.ts
-var UNSETTLED = {
-  what: {
-    en: "The process ended with status 13: it was waiting on a promise that nothing was left to settle.",
-    ko: "\uD504\uB85C\uC138\uC2A4\uAC00 \uB05D\uB0A0 \uC218 \uC5C6\uB294 \uD504\uB85C\uBBF8\uC2A4\uB97C \uAE30\uB2E4\uB9AC\uB2E4 \uC885\uB8CC \uCF54\uB4DC 13\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4."
-  },
-  fix: {
-    text: {
-      en: "find the top-level await after the last recorded call, and the path that neither resolves nor rejects it",
-      ko: "\uB9C8\uC9C0\uB9C9\uC73C\uB85C \uAE30\uB85D\uB41C \uD638\uCD9C \uB4A4\uC758 \uCD5C\uC0C1\uC704 await\uC5D0\uC11C resolve\uB3C4 reject\uB3C4 \uD558\uC9C0 \uC54A\uB294 \uACBD\uB85C\uB97C \uCC3E\uC544\uBCF4\uC138\uC694"
-    },
-    lines: [],
-    basis: "Node's meaning of the exit status"
-  }
-};
-function findExit(history) {
-  if (!exitedBadly(history.trail)) return void 0;
-  const { how, code, stack, signal } = history.trail.ending;
-  const root = processRoot(history, `EXIT_${code}`);
-  const caller = topFrame(stack);
-  const after = signal === void 0 ? { en: "", ko: "" } : { en: ` after ${nameOf(signal)}`, ko: `${nameOf(signal)} \uC2E0\uD638\uB97C \uBC1B\uC740 \uB4A4 ` };
-  const by = caller ? { en: `, because ${caller} called process.exit`, ko: `${caller}\uC5D0\uC11C process.exit\uB97C \uD638\uCD9C\uD574 ` } : { en: ", and no failed call explains it", ko: "" };
-  const stderr = {
-    en: `read the bot's stderr for why it ended with status ${code}`,
-    ko: `\uC885\uB8CC \uCF54\uB4DC\uAC00 ${code}\uBC88\uC778 \uC774\uC720\uB97C \uBD07\uC758 stderr\uC5D0\uC11C \uD655\uC778\uD558\uC138\uC694`
-  };
-  return {
-    rank: "lingering",
-    root,
-    rule: "an exit that no failure explains, after this line",
-    lines: root.n > 0 ? [root.n] : [],
-    steps: [step(`exit ${code}`, [], VITAL, Infinity)],
-    what: {
-      en: `The process ${how === "drained" ? "ended" : "exited"} with status ${code}${after.en}${by.en}.`,
-      ko: `${by.ko}\uD504\uB85C\uC138\uC2A4\uAC00 ${after.ko}\uC885\uB8CC \uCF54\uB4DC ${code}\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4.`
-    },
-    ended: null,
-    fix: caller ? {
-      text: {
-        en: `look at why ${caller} called process.exit(${code})`,
-        ko: `${caller}\uC5D0\uC11C process.exit(${code})\uB97C \uD638\uCD9C\uD55C \uC774\uC720\uB97C \uD655\uC778\uD558\uC138\uC694`
-      },
-      lines: [],
-      basis: "the caller of process.exit"
-    } : { text: stderr, lines: [], basis: "the exit status" },
-    ...how === "drained" && code === UNSETTLED_AWAIT && UNSETTLED
-  };
-}
-
-// src/chain/trail.ts
-function isRunning({ writer }) {
-  return writer === "live" || writer === "attended";
+  return { text: () => fill(fixes[root.code], root.tool), lines: [root.n], basis: "your own fix for the code" };
 }
 
 // src/postmortem/context-growth.ts
-var LARGE_STEP = 0.4;
-var countOf = (value) => Number.isSafeInteger(value) ? value : void 0;
-function callsUpTo({ entries }, failed) {
+var countOf2 = (value) => Number.isSafeInteger(value) ? value : void 0;
+function callsUpTo(entries, failed) {
   const lines = [failed];
   for (const line of entries.toReversed()) {
     if (line.n >= failed.n || !line.ok || !isObject(line.model) || line.tool !== failed.tool) continue;
@@ -3595,640 +2924,561 @@ function callsUpTo({ entries }, failed) {
   return lines.reverse();
 }
 function sizesOf(lines, key) {
-  return lines.map((line) => ({ line, amount: countOf(line.model?.[key]) ?? 0 })).filter(({ amount }) => amount > 0);
+  return lines.map((line) => ({ line, amount: countOf2(line.model?.[key]) ?? 0 })).filter(({ amount }) => amount > 0);
 }
 function largeStep(sizes, unit) {
   const steps = sizes.slice(1).map(({ line: line2, amount }, index) => ({ line: line2, before: sizes[index].line, added: amount - sizes[index].amount }));
-  const { line, before, added } = steps.reduce((most2, step2) => step2.added > most2.added ? step2 : most2);
+  const { line, before, added } = steps.reduce((most, step) => step.added > most.added ? step : most);
   const growth = sizes.at(-1).amount - sizes[0].amount;
   const calls = before.model?.calls;
   const tools = Array.isArray(calls) ? [...new Set(calls)].slice(0, 3).map(nameOf).join(", ") : "";
-  if (!tools || steps.length > 1 && added < growth * Math.max(LARGE_STEP, 1.5 / steps.length)) return void 0;
-  return {
-    en: `the result of ${tools} added ${added} ${unit.en} at n ${line.n}`,
-    ko: `${line.n}\uBC88 \uC904\uC5D0\uC11C ${tools} \uACB0\uACFC\uAC00 ${added} ${unit.ko}\uB9CC\uD07C \uB298\uB838\uC2B5\uB2C8\uB2E4`
-  };
+  if (!tools || steps.length > 1 && added < growth * Math.max(LARGE_GROWTH_SHARE, 1.5 / steps.length))
+    return void 0;
+  return { text: (say) => say.fix.resultAdded(tools, added, unit, line.n), lines: [], basis: "its largest step" };
 }
-function contextGrowth(history, failed) {
-  const lines = callsUpTo(history, failed);
-  const tokens = { sizes: sizesOf(lines, "inputTokens"), unit: { en: "tokens", ko: "\uD1A0\uD070" } };
-  const bytes = { sizes: sizesOf(lines, "requestBytes"), unit: { en: "bytes", ko: "\uBC14\uC774\uD2B8" } };
+function contextGrowth(entries, failed) {
+  const lines = callsUpTo(entries, failed);
+  const tokens = { sizes: sizesOf(lines, "inputTokens"), unit: "tokens" };
+  const bytes = { sizes: sizesOf(lines, "requestBytes"), unit: "bytes" };
   const grown = [tokens, bytes].filter(({ sizes: sizes2 }) => sizes2.length > 1 && sizes2.at(-1).amount > sizes2[0].amount);
   if (grown.length === 0) return void 0;
   const { sizes, unit } = grown[0];
-  const [first, last] = [sizes[0].amount, sizes.at(-1).amount];
   const growth = {
-    en: `the prompt grew from ${first} to ${last} ${unit.en} over ${sizes.length} calls`,
-    ko: `\uD504\uB86C\uD504\uD2B8\uAC00 \uD638\uCD9C ${sizes.length}\uBC88\uC5D0 \uAC78\uCCD0 ${first}\uC5D0\uC11C ${last} ${unit.ko}\uAE4C\uC9C0 \uB298\uC5C8\uC2B5\uB2C8\uB2E4`
+    text: (say) => say.fix.promptGrew(sizes[0].amount, sizes.at(-1).amount, unit, sizes.length),
+    lines: sizes.map(({ line }) => line.n),
+    basis: "the growth of the prompt"
   };
-  const step2 = largeStep(grown.at(-1).sizes, grown.at(-1).unit);
-  return { text: joined("; ", growth, step2), lines: sizes.map(({ line }) => line.n) };
+  return joinFixes(growth, largeStep(grown.at(-1).sizes, grown.at(-1).unit));
 }
 
-// src/postmortem/freeze.ts
-function standingFreeze({ whole }, afterN, run) {
-  const { guard } = whole.trail;
-  const fromN = Math.max(guard === void 0 ? afterN : 0, whole.sessionN);
-  const lifted = /* @__PURE__ */ new Set();
-  return whole.entries.findLast((line) => {
-    if (line.n < fromN || !isDecision(line) || guard !== void 0 && line.tool !== guard) return false;
-    if (run !== void 0 && line.run !== void 0 && line.run !== run) return false;
-    const { calls, farBehindN } = line.run === void 0 ? whole : whole.scopeOf(line.run);
-    const key = `${line.tool}
-${line.run}`;
-    if (isFreeze(line)) return line.n >= farBehindN && !lifted.has(key);
-    if (line.n < (calls.at(-1)?.n ?? 0)) lifted.add(key);
-    return false;
+// src/postmortem/retries.ts
+function retriesOf(calls, streak, recoveredBy) {
+  const { line, agent, run } = streak[0];
+  const failures = streak.filter((result) => !result.line.ok && result.run === run).map((result) => result.line);
+  const untilN = recoveredBy ? Math.max(recoveredBy.n, failures.at(-1)?.n ?? 0) : Infinity;
+  const retries = [];
+  let passed = 0;
+  let asked;
+  for (const call of calls) {
+    if (call.tool !== line.tool || call.agent !== agent || call.run !== run || call.n > untilN) continue;
+    for (; passed < failures.length && failures[passed].n < call.n; passed++) {
+      if (failures[passed].retry_after_ms !== null) asked = failures[passed];
+    }
+    const after = failures[passed - 1];
+    if (after) retries.push({ call, waitedMs: waitBefore(call, after), ignored: ignoredBy(call, asked) });
+  }
+  return retries;
+}
+function ignoredBy(call, line) {
+  if (!line) return void 0;
+  const waitedMs = waitBefore(call, line);
+  return waitedMs !== void 0 && waitedMs + CLOCK_SLACK_MS < line.retry_after_ms ? { line, waitedMs } : void 0;
+}
+function waitBefore(call, failure) {
+  const gapMs = elapsedMs(failure.at, call.at);
+  const latencyMs = call.start ? 0 : call.result?.ms ?? 0;
+  return gapMs !== void 0 && gapMs >= latencyMs ? Math.round(gapMs - latencyMs) : gapMs;
+}
+function retriesIn(events, streak) {
+  const last = streak.at(-1)?.line;
+  const whole = last && !events.isLogged(last) && events.streakAt(last);
+  return whole ? retriesOf(events.calls, streak, whole.recoveredBy) : [];
+}
+
+// src/postmortem/origin.ts
+var codeOf2 = ({ ok, code }) => ok ? "slow" : code ?? "ERROR";
+function rootedIn(events, cause) {
+  const { origin, streak, links } = cause;
+  const { n, tool, run, fault, ms, ok } = origin;
+  const alike = streak.filter(({ line }) => codeOf2(line) === codeOf2(origin));
+  return {
+    ...{ cause, links, run },
+    root: { n, tool, code: codeOf2(origin), recovered: false, ...fault && { fault }, ...ok && { ms } },
+    lines: [n, ...links.map((link) => link.n), ...streak.slice(-1).map(({ line }) => line.n)],
+    repeats: Math.max(0, countOf(alike) - 1),
+    fix: fixFor(events, origin, streak)
+  };
+}
+function fixFor(events, line, streak) {
+  const { n, tool } = line;
+  if (line.ok) {
+    const [ms, usualMs] = [Math.round(line.ms), Math.round(slowCallsOf(events).usualMs.get(n))];
+    const basis = "the call's latency against the earlier ones";
+    return { text: (say) => say.fix.slow(nameOf(tool), ms, usualMs), lines: [n], basis };
+  }
+  if (line.code === "DIGEST_MISMATCH") {
+    const [expected, actual] = [argument(line, "expected"), argument(line, "actual")].map(
+      (digest) => typeof digest === "string" ? nameOf(digest) : void 0
+    );
+    return { text: (say) => say.fix.digest(nameOf(tool), expected, actual), lines: [n], basis: "the failed digest" };
+  }
+  if (streak.length === 0) return placeFix(line);
+  const advice3 = adviceFix(events, line);
+  const growth = line.fault === "context" ? contextGrowth(events.trail.entries, line) : void 0;
+  return waitFix(events, streak, advice3) ?? joinFixes(advice3, growth);
+}
+function placeFix({ n, stack, error }) {
+  return {
+    text: (say) => say.fix.error(n, error && quote2(error), topFrame(stack)),
+    lines: [n],
+    basis: "the error and its stack"
+  };
+}
+function adviceFix(events, line) {
+  const { n, tool } = line;
+  const [name, isLogged, message] = [adviceOn(line), events.isLogged(line), line.error ?? line.note];
+  if (name) {
+    const text3 = (say) => fill(say.advice[name], isLogged ? say.fix.thatOperation : tool);
+    return { text: text3, lines: [n], basis: "the built-in advice for the code" };
+  }
+  if (isLogged) return placeFix(line);
+  const text2 = (say) => say.fix.arguments(n, nameOf(tool), message ? quote2(message) : void 0);
+  return { text: text2, lines: [n], basis: "the code has no advice, so it says where to look" };
+}
+function waitFix(events, streak, advice3) {
+  const { code, fault, tool } = streak[0].line;
+  const asking = streak.find(({ line }) => line.code === code && line.retry_after_ms)?.line;
+  if (!asking || fault === "quota") return void 0;
+  const wait = (line) => ({
+    text: (say) => say.fix.wait(line.retry_after_ms, events.isLogged(line) ? say.fix.thatOperation : nameOf(tool)),
+    lines: [line.n],
+    basis: "the failure's retry_after_ms"
   });
-}
-
-// src/postmortem/findings/failed-call.ts
-var MOSTLY = 0.6;
-function findFailedCall(history) {
-  const trouble = troubleIn(history);
-  return trouble?.origin.kind === "call" && !firstSymptom(trouble.origin).spike ? failedCallFinding(trouble) : void 0;
-}
-function failedCallFinding(trouble) {
-  const { scope, origin } = trouble;
-  const seen = origin.symptoms.find(({ spike }) => !spike);
-  const forgotten = forgottenStartOf(scope, origin);
-  const line = forgotten ? firstLineOf(scope, forgotten) : seen.line;
-  const finding = troubleFinding(trouble, { ...seen, line, code: line.code ?? "ERROR" });
-  const repeats = forgotten?.code === seen.line.code ? forgotten.failures - 1 : finding.repeats;
-  return {
-    ...finding,
-    repeats,
-    what: whatFailed(line, repeats + 1, trouble),
-    fix: waitFix(scope, origin, seen.line.code === line.code ? seen.line : line) ?? withGrowth(scope, line, adviceFix(line)),
-    ...doubtAbout(trouble)
-  };
-}
-function forgottenStartOf({ trail, entries }, episode) {
-  const failing = trail.failingTools?.find(({ tool, run }) => tool === episode.tool && run === episode.run);
-  if (!failing || episode.recovered || failing.n >= entries[0].n) return void 0;
-  return failing.lastN - failing.n < FAR_CALLS * failing.failures ? failing : void 0;
-}
-function doubtAbout(trouble) {
-  const { scope, origin } = trouble;
-  if (!isRunning(scope.trail) || lastSymptom(origin).line.n < scope.farBehindN) return void 0;
-  const recent = callsByTool(scope).get(origin.tool).filter(({ result }) => result).slice(-FAR_CALLS);
-  const failed = recent.filter(({ state }) => state === "failed").length;
-  const isChance = origin.recovered ? failed > MOSTLY * recent.length : !isPersistent(trouble);
-  if (comebacksIn(recent) < 2 || !isChance || standingFreeze(scope, firstSymptom(origin).line.n)) return void 0;
-  const text2 = {
-    en: `It comes and goes: ${failed} of its last ${recent.length} calls failed, so the trail cannot tell whether it is over.`,
-    ko: `\uCD5C\uADFC ${recent.length}\uBC88 \uC911 ${failed}\uBC88\uC774 \uC2E4\uD328\uD558\uBA70 \uC624\uB77D\uAC00\uB77D\uD574, \uB05D\uB09C \uBB38\uC81C\uC778\uC9C0 \uAE30\uB85D\uB9CC\uC73C\uB85C\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.`
-  };
-  return { ok: null, ended: { text: text2, lines: [] } };
-}
-function sequelOf({ origin, latest, episodes }) {
-  const by = latest.recovered && origin.recoveredBy && nameOf(origin.recoveredBy.tool);
-  if (by && (origin.recoveredBy.tool === origin.tool || isDrop(origin)))
-    return { en: ", and then worked again", ko: "\uC9C0\uB9CC \uADF8 \uB4A4 \uB2E4\uC2DC \uC131\uACF5\uD588\uC2B5\uB2C8\uB2E4" };
-  if (by) return { en: `, and ${by} answered in its place`, ko: `\uC9C0\uB9CC ${by} \uD638\uCD9C\uC774 \uB300\uC2E0 \uC131\uACF5\uD588\uC2B5\uB2C8\uB2E4` };
-  if (latest.recovered) return { en: ", and the bot went on without it", ko: "\uC9C0\uB9CC \uBD07\uC740 \uB2E4\uB978 \uC791\uC5C5\uC744 \uACC4\uC18D\uD588\uC2B5\uB2C8\uB2E4" };
-  if (latest.kind !== "call" || latest.tool === origin.tool)
-    return { en: " and did not recover", ko: "\uACE0 \uBCF5\uAD6C\uB418\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4" };
-  const others = episodes.flatMap((episode) => episode === origin ? [] : episode.symptoms).length;
-  const other = nameOf(latest.tool);
-  return episodes.length > 2 ? { en: `, and then ${others} other calls failed too`, ko: `\uACE0, \uC774\uC5B4\uC11C \uB2E4\uB978 \uD638\uCD9C ${others}\uAC1C\uB3C4 \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4` } : { en: `, and then ${other} failed too`, ko: `\uACE0, \uC774\uC5B4\uC11C ${other} \uD638\uCD9C\uB3C4 \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4` };
-}
-function whatFailed(line, count, trouble) {
-  const [tool, cause, sequel] = [toolInRun(line), causeOf(line), sequelOf(trouble)];
-  return {
-    en: `${tool.en} failed${count > 1 ? ` ${timesOf(count)}` : ""}${cause.en}${sequel.en}.`,
-    ko: `${tool.ko} \uD638\uCD9C\uC774 ${cause.ko} ${count > 1 ? `${count}\uBC88 ` : ""}\uC2E4\uD328\uD588${sequel.ko}.`
-  };
-}
-function withGrowth(history, line, fix) {
-  const growth = faultOfLine(line) === "context" ? contextGrowth(history, line) : void 0;
-  return growth ? { ...fix, text: joined("; ", fix.text, growth.text), lines: [...growth.lines, ...fix.lines] } : fix;
-}
-function waitAsked({ tool, retry_after_ms }) {
-  return {
-    en: `wait retry_after_ms (${retry_after_ms}) before retrying ${nameOf(tool)}`,
-    ko: `${nameOf(tool)} \uD638\uCD9C\uC744 \uB2E4\uC2DC \uC2DC\uB3C4\uD558\uAE30 \uC804\uC5D0 \uC548\uB0B4\uBC1B\uC740 ${duration2(retry_after_ms)} \uB3D9\uC548 \uAE30\uB2E4\uB9AC\uC138\uC694`
-  };
-}
-function waitFix(history, episode, line) {
-  if (faultOfLine(line) === "quota") return void 0;
-  const retries = retriesOf(history, episode);
-  const early = retries.find(({ ignored }) => ignored?.line.code === line.code);
+  const retries = retriesIn(events, streak);
+  const early = retries.find(({ ignored }) => ignored?.line.code === code);
   if (early?.ignored) {
-    const { line: asked, waitedMs } = early.ignored;
-    const retried = { en: `it retried after ${waitedMs} ms`, ko: `${waitedMs} ms \uB9CC\uC5D0 \uB2E4\uC2DC \uC2DC\uB3C4\uD588\uC2B5\uB2C8\uB2E4` };
-    const text3 = joined("; ", waitAsked(asked), retried);
-    return { text: text3, lines: [asked.n, early.call.n], basis: "a retry sooner than retry_after_ms" };
+    const { line, waitedMs } = early.ignored;
+    const basis = "a retry sooner than that";
+    return joinFixes(wait(line), { text: (say) => say.fix.retriedAfter(waitedMs), lines: [early.call.n], basis });
   }
-  if (!line.retry_after_ms) return void 0;
   const refused = retries.find(
-    ({ call, waitedMs }) => call.state === "failed" && call.result.code === line.code && waitedMs !== void 0
+    ({ call: { n, result }, waitedMs }) => n > asking.n && result?.ok === false && result.code === code && waitedMs !== void 0
   );
-  if (!refused) return { text: waitAsked(line), lines: [line.n], basis: "the failure's retry_after_ms" };
-  const text2 = joined("; ", adviceFix(line).text, {
-    en: `waiting retry_after_ms (${line.retry_after_ms}) was not enough`,
-    ko: `\uC548\uB0B4\uBC1B\uC740 ${duration2(line.retry_after_ms)} \uB3D9\uC548 \uAE30\uB2E4\uB824\uB3C4 \uBD80\uC871\uD588\uC2B5\uB2C8\uB2E4`
+  if (!refused) return wait(asking);
+  return joinFixes(advice3, {
+    text: (say) => say.fix.waitWasShort(asking.retry_after_ms),
+    lines: [refused.call.result.n],
+    basis: "a retry that waited and still failed"
   });
-  return { text: text2, lines: [line.n, refused.call.result.n], basis: "a retry that waited and still failed" };
 }
 
-// src/postmortem/findings/failed-digest.ts
-function findFailedDigest(history) {
-  const trouble = troubleIn(history);
-  if (trouble?.origin.kind !== "digest") return void 0;
-  const { line } = firstSymptom(trouble.origin);
-  const [name, { recovered }] = [toolInRun(line), trouble.latest];
-  return {
-    ...troubleFinding(trouble),
-    what: {
-      en: `The bot's check ${name.en} failed${detailsOf(line)}, and ${recovered ? "passed again later" : "has not passed since"}.`,
-      ko: `\uBD07\uC758 ${name.ko} \uAC80\uC0AC\uAC00 \uC2E4\uD328\uD588${recovered ? "\uC9C0\uB9CC \uB098\uC911\uC5D0 \uB2E4\uC2DC \uD1B5\uACFC\uD588\uC2B5\uB2C8\uB2E4" : "\uACE0 \uADF8 \uB4A4\uB85C \uD1B5\uACFC\uD558\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4"}${detailsOf(line)}.`
-    },
-    fix: line.code === "DIGEST_MISMATCH" ? mismatchFix(line) : adviceFix(line)
-  };
+// src/postmortem/facts/failing.ts
+var isBad = (result) => result.isBad;
+var counts = ({ isBad: isBad2, line, role }) => role !== "background" && !(isBad2 && isRoutine(line));
+function inARow(failures) {
+  return countOf(failures) >= FAILURES_IN_A_ROW ? [{ failures, rule: "the first of several failures in a row" }] : [];
 }
-function mismatchFix(line) {
-  const [expected, actual] = [argument(line, "expected"), argument(line, "actual")];
-  const areText = typeof expected === "string" && typeof actual === "string";
-  const name = nameOf(line.tool);
-  const text2 = {
-    en: `read the state afresh before acting: digest ${name} did not match${areText ? ` (expected ${nameOf(expected)}, got ${nameOf(actual)})` : ""}`,
-    ko: `\uD589\uB3D9\uD558\uAE30 \uC804\uC5D0 \uC0C1\uD0DC\uB97C \uC0C8\uB85C \uC77D\uC73C\uC138\uC694: ${name} \uB2E4\uC774\uC81C\uC2A4\uD2B8\uAC00 \uC77C\uCE58\uD558\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4${areText ? ` (\uC608\uC0C1 ${nameOf(expected)}, \uC2E4\uC81C ${nameOf(actual)})` : ""}`
-  };
-  return { text: text2, lines: [line.n], basis: "the failed digest" };
+function acrossRuns(events, results) {
+  const sinceSuccess = inARow(results.slice(results.findLastIndex((result) => !result.isBad) + 1));
+  if (sinceSuccess.length > 0) return sinceSuccess;
+  const [failures, recent] = [sinceItWorked(events, results).filter(isBad), results.slice(-RECENT_CALLS)];
+  const failed = recent.filter(isBad).length;
+  const isFrequent = failures.length > 1 && failed >= FREQUENT_FAILURES && failed >= FREQUENT_SHARE * recent.length;
+  return isFrequent ? [{ failures, recent, rule: "the first failure of an operation that keeps failing" }] : [];
 }
-
-// src/postmortem/findings/failed-run.ts
-function findFailedRun(history) {
-  const trouble = troubleIn(history);
-  if (trouble?.origin.kind !== "run") return void 0;
-  const { line } = firstSymptom(trouble.origin);
-  const [run, frame, { recovered }] = [nameOf(line.run), topFrame(line.stack), trouble.latest];
-  const [at, atKo] = frame ? [` at ${frame}`, `${frame}\uC5D0\uC11C `] : ["", ""];
-  const finding = troubleFinding(trouble);
-  const message = line.error ? ` ${quote2(line.error)}` : "";
-  return {
-    ...finding,
-    steps: [step("run threw", [line.n], VITAL), ...finding.steps],
-    what: {
-      en: `Run ${run} threw an error of its own${detailsOf(line)}${at}${recovered ? ", and later went on" : ""}.`,
-      ko: `${run} \uC2E4\uD589\uC774 ${atKo}\uC790\uCCB4 \uC624\uB958\uB97C \uB358\uC84C${recovered ? "\uC9C0\uB9CC \uB098\uC911\uC5D0 \uB2E4\uC2DC \uC9C4\uD589\uB418\uC5C8" : ""}\uC2B5\uB2C8\uB2E4${detailsOf(line)}.`
-    },
-    fix: {
-      text: {
-        en: `look at why the run threw${message}${at}; no recorded call explains it`,
-        ko: `${atKo}\uC2E4\uD589\uC774${message} \uC624\uB958\uB97C \uB358\uC9C4 \uC774\uC720\uB97C \uD655\uC778\uD558\uC138\uC694. \uAE30\uB85D\uB41C \uD638\uCD9C\uB85C\uB294 \uC124\uBA85\uB418\uC9C0 \uC54A\uC2B5\uB2C8\uB2E4`
-      },
-      lines: [line.n],
-      basis: "the error and its stack"
-    }
-  };
-}
-
-// src/postmortem/findings/failing-input.ts
-var MIN_FAILURES2 = 5;
-function findFailingInput(history) {
-  const failedTools = new Set(history.calls.filter(({ state }) => state === "failed").map(({ tool }) => tool));
-  const calls = history.calls.filter(
-    (call) => failedTools.has(call.tool) && call.result && call.n >= history.sessionN && call.run === void 0 && commandOf(call) === void 0
+function lastFailure(events) {
+  const last = events.results.findLast(({ role }) => role !== "background");
+  if (!last?.isBad || workedAfter(events, last.line.n)) return void 0;
+  const wentOn = events.calls.some(
+    ({ n, tool, role, result }) => n > last.line.n && !role && !result && tool !== last.line.tool
   );
-  for (const alike of grouped(calls, (call) => history.signature(call)).values()) {
-    if (alike.length < MIN_FAILURES2 || alike.some(({ state }) => state !== "failed")) continue;
-    const failures = alike.map(({ result }) => result);
-    const [first, last] = [failures[0], failures.at(-1)];
-    const { args, tool } = alike[0];
-    const root = rootOfFailure(first);
-    if (isObject(args) && Object.keys(args).length === 0 || root.fault === "not-found" || isOwnCancellation(first))
-      continue;
-    if (history.callsBetween(last, Infinity) >= FAR_CALLS || lostRace(history, alike[0])) continue;
-    if (!calls.some((call) => call.tool === tool && call.state === "ok" && call.n > first.n && call.n < last.n))
-      return void 0;
-    const [name, cause, lines, advice] = [nameOf(tool), causeOf(first), failures.map(({ n }) => n), adviceFix(first)];
-    const setAside = {
-      en: `limit the retries of the call at n ${first.n}, and then set it aside`,
-      ko: `${first.n}\uBC88 \uC904\uC5D0 \uC788\uB294 \uD638\uCD9C\uC758 \uC7AC\uC2DC\uB3C4 \uD69F\uC218\uB97C \uC81C\uD55C\uD558\uACE0, \uADF8\uB798\uB3C4 \uC2E4\uD328\uD558\uBA74 \uB530\uB85C \uBE7C \uB450\uC138\uC694`
-    };
-    return {
-      ...{ rank: "failing", root, lines },
-      rule: "the first failure of a call that fails each time, while its tool works for other arguments",
-      repeats: failures.filter(({ code }) => code === first.code).length - 1,
-      steps: [step(`same call failed again x${lines.length - 1}`, lines.slice(1), VITAL)],
-      what: {
-        en: `One call of ${name} failed ${lines.length} times${cause.en} and never succeeded, while others worked.`,
-        ko: `\uB2E4\uB978 \uD638\uCD9C\uC740 \uC131\uACF5\uD558\uB294 \uB3D9\uC548, \uAC19\uC740 ${name} \uD638\uCD9C \uD558\uB098\uAC00 ${cause.ko} ${lines.length}\uBC88 \uBAA8\uB450 \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4.`
-      },
-      fix: { ...advice, text: joined("; ", advice.text, setAside) }
-    };
-  }
-  return void 0;
+  return wentOn ? void 0 : last;
 }
-
-// src/postmortem/findings/flapping.ts
-var MIN_DROPS = 4;
-var USEFUL_MS = 6e4;
-var USEFUL_CALLS = 10;
-var QUICK_MS = 5e3;
-var HELD_FACTOR = 5;
-var DROP_WORDS = /disconnect|closed|dropped|kicked|replaced|connection lost|stream errored/i;
-function findFlapping(history) {
-  for (const scope of history.scopes) {
-    const drops = episodesIn(scope).filter(isDropEpisode);
-    for (const episodes of grouped(drops, ({ tool }) => tool).values()) {
-      const cycles = lastShortCycles(scope, episodes);
-      if (cycles.length >= MIN_DROPS && !hasHeld(scope, cycles)) return flappingFinding(scope, cycles);
-    }
-  }
-  return void 0;
+function asLastCall(events) {
+  const { trail } = events;
+  const last = lastFailure(events);
+  if (!last || isRoutine(last.line) && !isExitStatus(last.line)) return [];
+  if (last.line.fault === "cancelled" && wasAskedToStop(trail)) return [];
+  if (last.run !== void 0 && !trail.runFacts && !trail.imported) return [];
+  const failures = events.streakAt(last.line).failures.filter((result) => isRoutine(last.line) || counts(result));
+  return [{ failures, rule: "the first failure of the streak that holds the bot's last call" }];
 }
-function isDropEpisode(episode) {
-  const { line, call, spike } = firstSymptom(episode);
-  if (episode.kind !== "call" || spike) return false;
-  if (call.start) return isLongLived(line) && faultOfLine(line) === "conflict";
-  return isConnection(line) || isDrop(line) || line.ms === null && DROP_WORDS.test(line.error ?? "");
+function failingOperations(events) {
+  const { trail, sessionN } = events;
+  const failed = new Set(events.streaks.map((streak) => firstOf(streak).operation));
+  const counted2 = events.results.filter(
+    (each) => failed.has(each.operation) && each.line.n >= sessionN && counts(each)
+  );
+  const byOperation2 = grouped(counted2, ({ operation }) => operation);
+  const all = [
+    ...[...byOperation2.values()].flatMap((results) => acrossRuns(events, results)),
+    ...events.streaks.flatMap(({ failures, recoveredBy }) => recoveredBy ? [] : inARow(failures.filter(counts))),
+    ...asLastCall(events)
+  ];
+  const exitN = exitedBadly(trail) ? trail.ending.after : void 0;
+  const working = new Set(counted2.filter((result) => !result.isBad).map(({ operation }) => operation));
+  for (const { tool, successes } of trail.failingTools ?? []) if (successes > 0) working.add(tool);
+  const weightOf = ({ failures }) => {
+    const { line, operation } = failures.at(-1);
+    return line.n === exitN ? 2 : Number(working.has(operation));
+  };
+  const endN = ({ failures }) => failures.at(-1).line.n;
+  const [worst] = all.filter(({ failures }) => !isLeftBehind(events, failures.at(-1).line)).sort((a, b) => weightOf(b) - weightOf(a) || endN(b) - endN(a));
+  return worst ? [factOf(events, worst, endN(worst) === exitN)] : [];
 }
-function lastShortCycles(scope, episodes) {
-  const cycles = episodes.map((episode, index) => {
-    const [up, { line }] = [episodes[index - 1]?.recoveredBy, firstSymptom(episode)];
-    if (!up) return { episode, upMs: 0, calls: 0 };
-    return { episode, upMs: elapsedMs(up.at, line.at) ?? 0, calls: scope.workAfter(up.n) - scope.workAfter(line.n) };
-  });
-  const since = (wasUseful) => cycles.slice(Math.max(0, cycles.findLastIndex(wasUseful)));
-  const quick = since(({ upMs }) => upMs >= QUICK_MS);
-  const useless = since(({ upMs, calls }) => upMs >= USEFUL_MS || calls >= USEFUL_CALLS);
-  return quick.length >= Math.max(2 * MIN_DROPS, useless.length) ? quick : useless;
-}
-function most(cycles, key) {
-  return cycles.slice(1).reduce((most2, cycle) => Math.max(most2, cycle[key]), 0);
-}
-function hasHeld(scope, cycles) {
-  const { recoveredBy: up, symptoms } = cycles.at(-1).episode;
-  if (symptoms[0].line.n < scope.sessionN) return true;
-  if (!up) return false;
-  if (ageMs(scope.trail, up.at) >= USEFUL_MS) return true;
-  if (scope.workAfter(up.n) >= Math.max(USEFUL_CALLS, HELD_FACTOR * most(cycles, "calls"))) return true;
-  return (elapsedMs(up.at, scope.entries.at(-1).at) ?? 0) > HELD_FACTOR * Math.max(100, most(cycles, "upMs"));
-}
-function flappingFinding(scope, cycles) {
-  const drops = cycles.flatMap(({ episode }) => episode.symptoms.map(({ line }) => line));
-  const first = drops[0];
-  const reconnects = cycles.flatMap(({ episode }) => episode.recoveredBy?.n ?? []);
-  const lines = drops.map(({ n }) => n);
-  const [tool, cause, longest] = [toolInRun(first), causeOf(first), duration2(most(cycles, "upMs"))];
+function factOf(events, { failures, rule, recent }, isExitedOn) {
+  const { line } = failures.at(-1);
+  const toExit = isExitedOn ? [{ n: line.n, link: "right-after" }] : [];
+  const cause = causeOf(events, line, toExit, failures);
+  const failed = streakClause(events, failures);
+  const stands = (say) => {
+    if (recent) return say.intermittent(failed(say), recent.filter(isBad).length, recent.length);
+    return (events.isLogged(line) ? say.noRecoveryLogged : say.unrecovered)(failed(say));
+  };
+  const runs = new Set(failures.map(({ run }) => run));
   return {
-    ...{ rank: "failing", root: rootOfFailure(first), scope, run: first.run, lines },
-    rule: "the first drop of a connection that keeps coming back and being dropped",
-    repeats: drops.filter(({ code }) => code === first.code).length - 1,
-    steps: [
-      step(`reconnect x${reconnects.length}`, reconnects, VITAL),
-      step(`dropped again x${cycles.length - 1}`, lines.slice(1), VITAL)
-    ],
-    what: {
-      en: `${tool.en} keeps being dropped: it failed ${cycles.length} times${cause.en}, and no reconnect lasted longer than ${longest}.`,
-      ko: `${tool.ko} \uC5F0\uACB0\uC774 ${cause.ko} ${cycles.length}\uBC88 \uB04A\uACBC\uACE0, \uB2E4\uC2DC \uC5F0\uACB0\uD574\uB3C4 ${longest} \uB118\uAC8C \uC720\uC9C0\uB418\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`
-    },
-    next: {
-      text: {
-        en: `The bot reconnected ${reconnects.length} times.`,
-        ko: `\uBD07\uC740 ${reconnects.length}\uBC88 \uB2E4\uC2DC \uC5F0\uACB0\uD588\uC2B5\uB2C8\uB2E4.`
-      },
-      lines: reconnects
-    },
-    fix: flappingFix(first)
+    ...rootedIn(events, cause),
+    ...runs.size > 1 && { lastStep: `${runs.size} runs alike` },
+    rule,
+    what: cause.streak === failures ? (say) => say.sentence(stands(say)) : withCause(events, failed, cause)
   };
-}
-function flappingFix(first) {
-  const name = nameOf(first.tool);
-  const cause = {
-    en: `find why the other side drops ${name}, such as a second copy of the bot on the same session, and back off between reconnects`,
-    ko: `\uC0C1\uB300\uAC00 ${name} \uC5F0\uACB0\uC744 \uB04A\uB294 \uC774\uC720(\uC608: \uAC19\uC740 \uC138\uC158\uC744 \uC4F0\uB294 \uB610 \uB2E4\uB978 \uBD07)\uB97C \uCC3E\uACE0, \uC7AC\uC5F0\uACB0 \uAC04\uACA9\uC744 \uC810\uC810 \uB298\uB9AC\uC138\uC694`
-  };
-  const needsPerson = ["auth", "quota", "permission"].includes(rootOfFailure(first).fault ?? "");
-  return {
-    text: joined("; ", needsPerson && adviceFix(first).text, cause),
-    lines: [first.n],
-    basis: "the drops after each reconnect"
-  };
-}
-
-// src/postmortem/findings/freeze.ts
-function findFreeze(history) {
-  const trouble = troubleIn(history);
-  const episode = trouble?.origin;
-  const freeze = standingFreeze(history, episode?.run === void 0 ? episode?.recoveredBy?.n ?? 0 : 0);
-  const isRecent = episode && lastSymptom(episode).line.n >= trouble.scope.farBehindN;
-  if (!freeze || isRecent && (freeze.run === void 0 || freeze.run === episode.run)) return void 0;
-  const [guard, decision] = [nameOf(freeze.tool), freeze.note === null ? void 0 : nameOf(freeze.note)];
-  return {
-    rank: "suspect",
-    rule: NO_ROOT,
-    lines: [],
-    run: freeze.run,
-    what: {
-      en: `The guard ${guard} froze the bot${decision ? ` (${decision})` : ""}, though no call was failing.`,
-      ko: `\uC2E4\uD328 \uC911\uC778 \uD638\uCD9C\uC774 \uC5C6\uB294\uB370\uB3C4 ${guard} \uAC00\uB4DC\uAC00 \uBD07\uC744 \uB3D9\uACB0\uD588\uC2B5\uB2C8\uB2E4${decision ? ` (${decision})` : ""}.`
-    },
-    ended: null,
-    fix: {
-      text: {
-        en: `no fault was outstanding; look at why ${guard} decided ${decision ?? "to freeze"} at n ${freeze.n}`,
-        ko: `${freeze.n}\uBC88 \uC904\uC5D0\uC11C ${guard} \uAC00\uB4DC\uAC00 ${decision ?? "\uB3D9\uACB0"} \uACB0\uC815\uC744 \uB0B4\uB9B0 \uC774\uC720\uB97C \uD655\uC778\uD558\uC138\uC694`
-      },
-      lines: [freeze.n],
-      basis: "the freeze, with no fault outstanding"
-    }
-  };
-}
-
-// src/postmortem/findings/frequent-failures.ts
-var MIN_LOST = 5;
-var MIN_COMEBACKS = 3;
-var PASSING_FAULTS = /* @__PURE__ */ new Set(["overloaded", "rate-limit", "timeout", "network"]);
-var OUT_OF_RESOURCES = /* @__PURE__ */ new Set(["ENOSPC", "EDQUOT", "EMFILE", "ENFILE", "ENOMEM"]);
-function findFrequentFailures(history) {
-  for (const [tool, calls] of callsByTool(history)) {
-    const recent = calls.filter(({ result, n }) => result && n >= history.sessionN).slice(-FAR_CALLS);
-    if (comebacksIn(recent) < MIN_COMEBACKS) continue;
-    const failures = lostAmong(history, recent).map(({ result }) => result);
-    if (failures.length < Math.max(MIN_LOST, recent.length / 3)) continue;
-    if (history.callsBetween(failures.at(-1), Infinity) >= FAR_CALLS) continue;
-    const [first, lines] = [failures[0], failures.map(({ n }) => n)];
-    const [name, cause] = [nameOf(tool), causeOf(first)];
-    return {
-      ...{ rank: "lingering", root: rootOfFailure(first), lines },
-      rule: "the first of many failures among a tool's last calls, none of which a retry made good",
-      repeats: failures.filter(({ code }) => code === first.code).length - 1,
-      steps: [step(`${lines.length} of the last ${recent.length} calls failed`, lines, VITAL)],
-      what: {
-        en: `${lines.length} of the last ${recent.length} calls of ${name} failed${cause.en}, and no retry made them good.`,
-        ko: `\uCD5C\uADFC ${name} \uD638\uCD9C ${recent.length}\uBC88 \uC911 ${lines.length}\uBC88\uC774 ${cause.ko} \uC2E4\uD328\uD588\uACE0, \uC7AC\uC2DC\uB3C4\uB85C \uBCF5\uAD6C\uB418\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`
-      },
-      fix: adviceFix(first)
-    };
-  }
-  return void 0;
-}
-function lostAmong(history, calls) {
-  const requestOf = (call) => history.signature(call).replace(/"(?:attempt|try|retry)\w*":\d+/gi, "");
-  const done = new Set(calls.filter(({ state }) => state !== "failed").map(requestOf));
-  const wasBadLuck = ({ result }) => PASSING_FAULTS.has(faultOfLine(result)) || OUT_OF_RESOURCES.has(result.code);
-  return calls.filter((call) => call.run === void 0 && !done.has(requestOf(call)) && wasBadLuck(call));
-}
-
-// src/postmortem/findings/gap.ts
-function findGap({ trail, gapN }) {
-  const n = trail.chain.brokenAt ?? gapN;
-  if (trail.chain.ok && !gapN) return void 0;
-  return {
-    rank: "suspect",
-    rule: NO_ROOT,
-    lines: [],
-    ok: null,
-    what: {
-      en: `Nothing is left wrong in the intact lines, but some are damaged or gone at line ${n}, so the trail cannot tell.`,
-      ko: `\uC628\uC804\uD55C \uC904\uC5D0\uB294 \uB0A8\uC740 \uBB38\uC81C\uAC00 \uC5C6\uC9C0\uB9CC, ${n}\uBC88 \uC904\uC5D0\uC11C \uC77C\uBD80\uAC00 \uC190\uC0C1\uB418\uAC70\uB098 \uC0AC\uB77C\uC838 \uAE30\uB85D\uB9CC\uC73C\uB85C\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.`
-    },
-    ended: null,
-    fix: {
-      text: {
-        en: `no fault in the intact lines; ${trail.chain.ok ? "lines were lost" : "the chain breaks"} at n ${n}, so look there`,
-        ko: `\uC904\uC774 \uC190\uC0C1\uB418\uAC70\uB098 \uC0AC\uB77C\uC9C4 ${n}\uBC88 \uC904 \uBD80\uADFC\uC744 \uD655\uC778\uD558\uC138\uC694`
-      },
-      lines: [],
-      basis: "there is nothing to go on, so it says where to look"
-    }
-  };
-}
-
-// src/chain/failing-tools.ts
-var MAX_TRACKED = 1024;
-var MAX_LISTED2 = 8;
-var MAX_ERROR_CHARS = 100;
-var FailingTools = class {
-  #failing;
-  #successes = /* @__PURE__ */ new Map();
-  constructor(saved) {
-    this.#failing = new Map(saved.map((failing) => [failing.tool, { ...failing }]));
-  }
-  countSuccess(tool) {
-    const successes = this.#successes.get(tool);
-    if (successes) successes.count++;
-    else setBounded(this.#successes, MAX_TRACKED, tool, { count: 1 });
-  }
-  add(line, n, at) {
-    if (line.ok === true) {
-      this.countSuccess(line.tool);
-      if (this.#failing.size > 0) this.#failing.delete(line.tool);
-    } else if (line.ok === false) this.#addFailure(line, n, at);
-  }
-  #addFailure({ tool, code, status, fault, error, run }, n, at) {
-    const known = this.#failing.get(tool);
-    if (known) return void Object.assign(known, { failures: known.failures + 1, lastN: n, lastAt: at });
-    setBounded(this.#failing, MAX_TRACKED, tool, {
-      ...{ tool, code, status, fault, run, n, at, failures: 1, lastN: n, lastAt: at },
-      error: typeof error === "string" ? shorten(error, MAX_ERROR_CHARS) : void 0,
-      successes: this.#successes.get(tool)?.count ?? 0
-    });
-  }
-  /** Of many, those that the bot relied on most: a crawler's dead pages must not crowd out its poller. */
-  list() {
-    const calls = ({ failures, successes }) => failures + successes;
-    const listed2 = [...this.#failing.values()].sort((a, b) => calls(b) - calls(a) || b.n - a.n).slice(0, MAX_LISTED2);
-    return listed2.map((failing) => ({ ...failing }));
-  }
-};
-
-// src/postmortem/findings/given-up.ts
-var MIN_FAILURES3 = 3;
-var MANY_FAILURES = 5;
-var MANY_TOOLS = 15;
-function findGivenUp(history) {
-  const failing = failingToolsOf(history).find((tool2) => wasGivenUp(history, tool2));
-  if (!failing) return void 0;
-  const { tool, n, lastN, failures, code } = failing;
-  const line = firstLineOf(history, failing);
-  const [name, cause] = [nameOf(tool), causeOf(line)];
-  const keepTrying = {
-    en: `keep retrying ${name} with backoff, or exit so that the bot is restarted`,
-    ko: `\uAC04\uACA9\uC744 \uB298\uB824 \uAC00\uBA70 ${name} \uD638\uCD9C\uC744 \uACC4\uC18D \uC2DC\uB3C4\uD558\uAC70\uB098, \uC885\uB8CC\uD574\uC11C \uBD07\uC774 \uC7AC\uC2DC\uC791\uB418\uAC8C \uD558\uC138\uC694`
-  };
-  const advice = adviceFix(line);
-  return {
-    rank: "lingering",
-    root: rootOfFailure(line),
-    rule: "the first failure of a tool that the bot gave up on",
-    lines: [n, lastN],
-    repeats: failures - 1,
-    steps: [
-      ...failures > 1 ? [step(`${nameOf(code ?? "ERROR")} x${failures - 1}`, [lastN], VITAL)] : [],
-      step(`gave up at n ${lastN}`, [lastN], VITAL)
-    ],
-    what: {
-      en: `${name} failed ${timesOf(failures)}${cause.en}, and the bot gave up on it and ran on without it.`,
-      ko: `${name} \uD638\uCD9C\uC774 ${cause.ko} ${failures}\uBC88 \uC2E4\uD328\uD558\uC790, \uBD07\uC740 \uC774\uB97C \uD3EC\uAE30\uD55C \uCC44 \uACC4\uC18D \uB3D9\uC791\uD588\uC2B5\uB2C8\uB2E4.`
-    },
-    next: {
-      text: { en: `The bot never called ${name} again.`, ko: `\uBD07\uC740 ${name} \uD638\uCD9C\uC744 \uB2E4\uC2DC \uD558\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.` },
-      lines: [lastN]
-    },
-    fix: { ...advice, text: joined("; ", advice.text, keepTrying) }
-  };
-}
-function failingToolsOf({ trail, entries, sessionN }) {
-  const remembered = trail.failingTools ?? [];
-  const seen = new FailingTools([]);
-  for (const line of entries) if (line.kind !== "guard" && line.n >= sessionN) seen.add(line, line.n, line.at);
-  return [...remembered, ...seen.list().filter(({ tool }) => !remembered.some((known) => known.tool === tool))];
-}
-function wasGivenUp(history, failing) {
-  const { tool, n, lastN, failures, successes } = failing;
-  const line = firstLineOf(history, failing);
-  const last = callsByTool(history).get(tool)?.at(-1);
-  const isInUse = last && (last.n > lastN || commandOf(last) !== void 0);
-  if (last?.state === "failed" && lostRace(history, last)) return false;
-  if (episodesIn(history.scopeOf(void 0)).findLast((episode) => episode.tool === tool)?.recoveredBy) return false;
-  if (isInUse || n < history.sessionN || history.workAfter(lastN) === 0) return false;
-  if (isCrash(line) || isProbe(line) || isOwnCancellation(line) || failing.run !== void 0) return false;
-  if (isDrop(line) && (!last || history.calls.some((call) => call.n > lastN && call.state === "ok" && isReconnect(call))))
-    return false;
-  const listens = isConnection(line) || isLongLived(line) || mayBeLongLived(line) && successes >= MIN_FAILURES3;
-  if (listens && successes > 0 && lastN < history.farBehindN && !isAboutOneRequest(line)) return true;
-  if (failures < (isAboutOneRequest(line) ? MANY_FAILURES : MIN_FAILURES3)) return false;
-  if (successes > 0) return true;
-  const wasRetried = lastN - n < FAR_CALLS * (failures - 1);
-  if (!wasRetried || callsByTool(history).size > MANY_TOOLS) return false;
-  return listens || !endedWell(history.trail);
 }
 
 // src/postmortem/open-calls.ts
-var JUST_STARTED_MS = 5e3;
-var MIN_OVERDUE_MS = 1e3;
-var OVERDUE_FACTOR = 5;
-var MIN_SAMPLES2 = 3;
-var LONGEST_POLL_MS = 12e4;
-var HELD_POLL_MS = 100;
-var MANY_LATER_CALLS = 100;
 var SUBAGENT_TOOLS = /* @__PURE__ */ new Set(["Agent", "Task"]);
-var openCallsIn = cached((history) => {
-  const { trail, open } = history;
+var openCallsOf = cached((events) => {
+  const { trail, open } = events;
   const watched = new Map(trail.watchedCalls?.map((call) => [call.n, call]));
-  const stall = stallOf(trail);
-  const named = open.find(({ tool }) => stall === `stuck ${tool}`);
-  const hasMarks = trail.watchedCalls?.some(({ stuckMs }) => stuckMs !== void 0);
   const byN = /* @__PURE__ */ new Map();
   const outer = /* @__PURE__ */ new Set();
+  let subagentN;
   for (const call of open) {
     const { heardAt, stuckMs } = watched.get(call.n) ?? {};
-    const facts = factsOf(history, call, heardAt, stuckMs !== void 0 || !hasMarks && call === named);
-    const parent = byN.get(call.parent ?? NaN);
-    const isToBlame = parent && OVERDUE_FACTOR * ageMs(trail, call.at) >= parent.waitedMs;
-    if (isToBlame) facts.isStuck ||= parent.isStuck;
-    if (parent && (isToBlame || !parent.isStuck)) outer.add(parent);
-    byN.set(call.n, facts);
+    const state = stateOf(events, call, heardAt, stuckMs !== void 0);
+    const parent = byN.get(call.parent ?? (call.agent === void 0 ? NaN : subagentN));
+    if (parent && state.isAwaited && (LATE_FACTOR * ageMs(trail, call.at) >= parent.waitedMs || !parent.passedLimit)) {
+      state.passedLimit ||= parent.passedLimit;
+      state.isOverdue ||= parent.isOverdue && LATE_FACTOR * state.waitedMs >= parent.waitedMs;
+      outer.add(state.inside = parent);
+    }
+    if (SUBAGENT_TOOLS.has(call.tool)) subagentN = call.n;
+    byN.set(call.n, state);
   }
-  const subagentN = open.findLast(({ agent }) => agent !== void 0)?.n ?? 0;
-  const runsSubagent = ({ call, isStuck }) => SUBAGENT_TOOLS.has(call.tool) && call.n < subagentN && !isStuck;
-  return [...byN.values()].filter((facts) => !outer.has(facts) && !runsSubagent(facts));
+  return [...byN.values()].filter((state) => !outer.has(state));
 });
-function kindOf2(call) {
-  return `${call.tool}
-${commandOf(call) ?? ""}`;
-}
-var peersOfOpen = cached((history) => {
-  const tools = new Set(history.open.map(({ tool }) => tool));
-  const kinds = grouped(
-    history.calls.filter(({ tool }) => tools.has(tool)),
-    kindOf2
-  );
-  const peers = [...kinds].map(([kind, calls]) => {
-    const done = calls.filter(({ state }) => state === "ok");
-    const latencies = done.flatMap(({ result }) => result.ms ?? []).sort((a, b) => a - b);
-    return [kind, { latencies, done, open: calls.filter(({ state }) => state === "open").length }];
+var peersOfOpen = cached(({ open, results }) => {
+  const tools = new Set(open.map(({ tool }) => tool));
+  const done = results.filter(({ isBad: isBad2, line }) => !isBad2 && tools.has(line.tool)).map(({ line }) => line);
+  const peers = [...grouped(done, latencyKey)].map(([key, lines]) => {
+    const latencies = lines.flatMap(({ ms }) => ms ?? []).sort((a, b) => a - b);
+    return [key, { latencies, isModel: lines.at(-1).model !== void 0 }];
   });
   return new Map(peers);
 });
-function factsOf(history, call, heardAt, isStuck) {
-  const waitedMs = ageMs(history.trail, heardAt ?? call.at);
-  const { latencies, done, open } = peersOfOpen(history).get(kindOf2(call));
+function stateOf(events, call, heardAt, passedLimit) {
+  const [waitedMs, isStream] = [ageMs(events.trail, heardAt ?? call.at), heardAt !== void 0];
+  const { latencies = [], isModel = false } = peersOfOpen(events).get(latencyKey(call)) ?? {};
   const quantile = (share2) => latencies[Math.ceil(share2 * (latencies.length - 1))];
-  const isBesideWork = history.workAfter(call.n) > 0;
-  const isPoll = isChild(call) ? done.length === 0 && isBesideWork : mayBeLongLived(call) && (done.length > 0 || isBesideWork);
-  const isWaiting = heardAt === void 0 && (isLongLived(call) || isPoll || asksAPerson(call));
-  const isThinking = heardAt === void 0 && done.at(-1)?.result.model !== void 0;
-  const isSure = latencies.length >= MIN_SAMPLES2;
+  const isSure = latencies.length >= OVERDUE_SAMPLES;
   const limitMs = Math.max(
-    (quantile(0.95) ?? Infinity) * (isSure ? OVERDUE_FACTOR : OVERDUE_FACTOR ** 2),
-    isSure && !isThinking ? MIN_OVERDUE_MS : JUST_STARTED_MS,
-    isWaiting && (quantile(0.95) ?? 0) < HELD_POLL_MS ? LONGEST_POLL_MS : 0
+    (quantile(0.95) ?? Infinity) * (isSure ? LATE_FACTOR : LATE_FACTOR ** 2),
+    // A model that is not streaming may be writing a long answer.
+    isSure && (isStream || !isModel) ? OVERDUE_MS : JUST_STARTED_MS
   );
-  const isLeftAlone = open === 1 && !isWaiting && (done.at(-MANY_LATER_CALLS)?.n ?? 0) > call.n;
-  const isOverdue = !asksAPerson(call) && (waitedMs >= limitMs || isLeftAlone && waitedMs >= (quantile(1) ?? 0));
-  const isAbandoned = lastTakingTurns(history.scopeOf(call.run)).get(call.tool) > call.n;
+  const isWait = call.role === "wait" && !(isSure && isChild(call));
+  const isAwaited = !isWait && call.role !== "background" && !isAbandoned(events, call);
   return {
-    call,
-    waitedMs,
-    isStream: heardAt !== void 0,
+    ...{ call, waitedMs, isStream, passedLimit, isAwaited },
     usualMs: quantile(0.5),
-    isStuck,
-    isOverdue,
-    isWaiting,
-    isAbandoned,
-    isPiledUp: open >= MIN_SAMPLES2 && (done.at(-1)?.n ?? 0) < call.n
+    isOverdue: waitedMs >= limitMs,
+    isOrdinary: isSure && waitedMs < limitMs,
+    isAlone: isAwaited && !workedAfter(events, call.n)
   };
 }
-var lastTakingTurns = cached((scope) => {
-  const tools = [...new Set(scope.open.map(({ tool }) => tool))].map((tool) => {
-    const ended = callsByTool(scope).get(tool).filter(({ result }) => result);
-    const overlap = ended.some((call, index) => index > 0 && call.n < ended[index - 1].result.n);
-    return [tool, overlap ? 0 : ended.at(-2)?.n ?? 0];
-  });
-  return new Map(tools);
-});
-function awaited(history) {
-  return openCallsIn(history).filter((facts) => !facts.isWaiting && !facts.isAbandoned && !isHeartbeat(facts.call));
+function onlyCallOf(events) {
+  const [only, another] = openCallsOf(events).filter(({ isAlone }) => isAlone);
+  return another ? void 0 : only;
 }
-function isFarOvertaken(history, call) {
-  return history.scopeOf(call.run).workAfter(call.n) >= FAR_CALLS;
-}
-function innermostOf(history, outer) {
-  if (outer.call.run !== void 0) return outer;
-  const byTool = callsByTool(history);
-  const last = byTool.get(outer.call.tool).findLast(({ n, start, result }) => n < outer.call.n && start && result);
-  if (!last) return outer;
-  const inside = history.calls.filter(({ n, result }) => n > last.n && result && result.n < last.result.n);
-  const innerTools = new Set(inside.map(({ tool }) => tool).filter((tool) => tool !== last.tool));
-  const inner = awaited(history).findLast(
-    ({ call, waitedMs }) => call.n > outer.call.n && innerTools.has(call.tool) && 2 * waitedMs >= outer.waitedMs
-  );
-  return inner ? { ...inner, isStuck: inner.isStuck || outer.isStuck } : outer;
+function callAtDeath(events) {
+  const only = onlyCallOf(events);
+  return only && !only.isOrdinary && !isRequest(only.call) && !isChild(only.call) ? only : void 0;
 }
 
-// src/postmortem/findings/loop.ts
-var MIN_SAME_CALLS2 = 4;
-var MIN_ROUNDS2 = 3;
-var MIN_POLL_ROUNDS = 8;
-var MAX_CYCLE_CALLS = 6;
-var MAX_CLOSING_CALLS = 2;
-var POLL = /poll|wait|sleep|watch|listen|heartbeat|^ping|stat(?:us|e)(?![a-z])|progress|updates|events|inbox|messages|notifications/i;
-var findLoop2 = cached((history) => {
-  const loops = history.scopes.flatMap((scope) => loopsIn(scope).map((loop) => ({ loop, scope })));
-  const lastN = ({ loop }) => loop.uses.at(-1).line.n;
-  const [found] = loops.sort((a, b) => Number(!!a.loop.left) - Number(!!b.loop.left) || lastN(b) - lastN(a));
-  if (!found) return void 0;
-  const failure = findFailedCall(history);
-  const isLimit = failure?.root?.code === "STEP_LIMIT" && failure.run === found.loop.uses[0].line.run;
-  const hasHitLimit = isLimit && !found.loop.left && failure.root.n > lastN(found);
-  const finding = findingOf(found.loop, found.scope, hasHitLimit);
-  if (hasHitLimit && RANKS.indexOf(failure.rank) < RANKS.indexOf(finding.rank)) finding.rank = failure.rank;
-  return finding;
+// src/postmortem/facts/stuck.ts
+function ruleAgainst(events, state) {
+  const { trail } = events;
+  const { call, waitedMs, usualMs, isAwaited, isAlone } = state;
+  const stall = stallOf(trail);
+  if (stall === `stuck ${call.tool}` && state.passedLimit) return "the call that passed the watchdog's limit";
+  if (call.role === "background" || isAbandoned(events, call) || finishedAfter(events, call.n, call.run))
+    return void 0;
+  if (state.passedLimit) return "a call that passed the watchdog's limit, and never ended";
+  if (state.isOverdue && isAwaited) return "a call far past what its tool usually takes";
+  const isDrained = trail.ending?.how === "drained" && !wasAskedToStop(trail);
+  if (isDrained && (trail.ending.code === UNSETTLED_AWAIT || !workedAfter(events, call.n, call.run)))
+    return "a call that nothing was left to settle";
+  const isLong = usualMs === void 0 && waitedMs >= (isRunning(trail) ? LONG_RUNNING_MS : JUST_STARTED_MS);
+  const isIdle = stall === "idle" && !workedAfter(events, call.n);
+  return isAlone && isLong || isIdle ? "a call that had long been all that the bot was doing" : void 0;
+}
+var stuckCalls = cached((events) => {
+  const { trail } = events;
+  if (trail.writer === "attended") return [];
+  const stuck = openCallsOf(events).flatMap((state) => {
+    const rule = ruleAgainst(events, state);
+    return rule ? [{ state, rule }] : [];
+  });
+  const named = stuck.findLast(({ state }) => stallOf(trail) === `stuck ${state.call.tool}`)?.state.call;
+  const first = stuck.find(({ state }) => state.call.n >= events.gapN && (!named || state.call.run === named.run));
+  return (first ? [first] : stuck.slice(0, 1)).map(({ state, rule }) => stuckFact(events, state, rule));
 });
-function loopsIn(scope) {
-  const loops = turnsOf(scope).flatMap((turn) => loopEnding(turn) ?? []);
+function stuckFact(events, state, rule) {
+  const links = [];
+  for (let inner = state; inner.inside; inner = inner.inside) links.push({ n: inner.call.n, link: "inside" });
+  const isInDoubt = !state.passedLimit && !state.isOverdue && isRunning(events.trail);
+  return openCallFact(events, state, { rule, links, ...isInDoubt && { isInDoubt } });
+}
+function openCallFact(events, state, given = {}) {
+  const { call } = state;
+  const { n, tool, run } = call;
+  const fact = {
+    ...{ run, openCall: call, lines: [n], links: [{ n, link: "inside" }] },
+    root: { n, tool, code: "IN_FLIGHT", recovered: false },
+    rule: "a call that never ended, and was all that the bot was doing",
+    what: unreturnedWords(events, state),
+    fix: openCallFix(events, state),
+    isInDoubt: n < events.gapN,
+    ...given
+  };
+  const retried = retriedBy(events, call);
+  if (!retried) return fact;
+  const cause = causeOf(events, retried, [{ n: retried.n, link: "streak" }, ...fact.links]);
+  const [rooted, origin] = [rootedIn(events, cause), originClause(events, cause)];
+  return {
+    ...{ ...fact, ...rooted, lines: [...rooted.lines, n] },
+    rule: "the first of the failures that a call in flight continues",
+    what: sentences((say) => say.sentence(origin(say)), fact.what)
+  };
+}
+function retriedBy(events, call) {
+  const streak = events.streaks.findLast((streak2) => {
+    const { line, run, agent } = lastOf(streak2);
+    const isOwn = line.tool === call.tool && run === call.run && agent === call.agent;
+    return isOwn && line.n < call.n && !isPast(events, line) && !isRoutine(line);
+  });
+  return streak && !streak.recoveredBy ? lastOf(streak).line : void 0;
+}
+var isStalled = ({ isStream, waitedMs }) => isStream && waitedMs >= OVERDUE_MS;
+function unreturnedWords({ gapN }, state) {
+  const { call, waitedMs, usualMs } = state;
+  const [tool, waited] = [toolInRun(call), duration(waitedMs)];
+  if (call.n < gapN) return (say) => say.resultMayBeGone(tool(say));
+  if (isStalled(state)) return (say) => say.stalled(tool(say), waited);
+  if (!state.passedLimit && !state.isOverdue) return (say) => say.unreturned(tool(say), waitedMs ? waited : void 0);
+  return (say) => say.hung(tool(say), waited, usualMs === void 0 ? void 0 : duration(usualMs));
+}
+function adviceFor({ trail, gapN }, state) {
+  const { call, waitedMs } = state;
+  const tool = nameOf(call.tool);
+  if (call.n < gapN) return (say) => say.fix.resultMayBeGone(tool, gapN);
+  if (trail.ending?.how === "drained") return (say) => say.fix.neverSettles(tool);
+  if (isStalled(state)) return (say) => say.fix.stalled(tool);
+  return (say) => say.fix.timeout(tool, waitedMs ? duration(waitedMs) : void 0);
+}
+function openCallFix(events, state, advice3 = adviceFor(events, state)) {
+  const { n, kind } = state.call;
+  const text2 = (say) => kind === "write" ? `${advice3(say)}; ${say.fix.checkWrite}` : advice3(say);
+  return { text: text2, lines: [n], basis: "the call with no result" };
+}
+function cutShortCall(events) {
+  const { trail } = events;
+  if (isRunning(trail) || wasAskedToStop(trail)) return [];
+  const open = trail.ending ? trail.ending.how === "closed" && callAtDeath(events) : onlyCallOf(events);
+  return open ? [openCallFact(events, open, { links: [], isInDoubt: true })] : [];
+}
+function silences({ trail }) {
+  const oldestFirst2 = trail.silences?.toSorted((a, b) => a.n - b.n).slice(0, MAX_LEADS) ?? [];
+  return oldestFirst2.map(({ tool, n, at, expectedMs }) => {
+    const [name, every, time] = [nameOf(tool), duration(expectedMs), duration(Math.max(expectedMs, ageMs(trail, at)))];
+    const lines = n > 0 ? [n] : [];
+    return {
+      lines,
+      root: { n, tool, code: "SILENT", recovered: false },
+      rule: "the last line of a tool that the watchdog expected to hear from",
+      what: (say) => say.silent(name, every, time, n > 0),
+      fix: { text: (say) => say.fix.silent(name, every), lines, basis: "the limit in watchdog.expect" },
+      lastStep: stallOf(trail) ? void 0 : `silent for ${time}`
+    };
+  });
+}
+
+// src/postmortem/facts/guards.ts
+var freezesOf = cached((events) => {
+  const { guard, at, entries } = events.trail;
+  const named = stallOf(events.trail) ? void 0 : guard;
+  const all = events.linesOf("decision").filter((line) => isFreeze(line) && (named ?? line.tool) === line.tool);
+  if (named !== void 0 && all.length === 0)
+    all.push({ n: (entries.at(-1)?.n ?? 0) + 1, at, tool: named, note: null });
+  return [...grouped(all, ({ tool, run }) => `${tool}
+${run}`).values()].map((lines) => lines.at(-1)).sort((a, b) => b.n - a.n).slice(0, MAX_LEADS).map((freeze) => ({ ...freezeFact(events, freeze), freeze }));
+});
+function freezeFact(events, freeze) {
+  const { n, run } = freeze;
+  const [guard, decision] = [nameOf(freeze.tool), freeze.note === null ? void 0 : nameOf(freeze.note)];
+  const thenFroze = (say) => say.froze(guard, decision, true);
+  const cause = causeOfFreeze(events, freeze);
+  const isOver = isFreezeOver(events, freeze) || cause?.isRecovered;
+  if (cause) {
+    const origin = originClause(events, cause);
+    const stood = (say) => say.sentence(isOver ? origin(say) : say.unrecovered(origin(say)));
+    const rule = "the start of the nearest streak that had not recovered at the freeze";
+    return { ...rootedIn(events, cause), rule, what: stood, stopped: thenFroze, isOver };
+  }
+  const open = onlyCallOf(events);
+  const [stuck] = stuckCalls(events);
+  const inside = [
+    stuck && { ...stuck, links: [...stuck.links, { n: stuck.openCall.n, link: "inside" }] },
+    open && openCallFact(events, open)
+  ].find((fact) => fact && fact.openCall.n < n && fact.openCall.run === run);
+  if (inside) return { ...inside, stopped: thenFroze, isOver, isInDoubt: false };
+  const lines = events.line(n) ? [n] : [];
+  return {
+    ...{ lines, run, isOver },
+    rule: "a freeze while no failure was outstanding",
+    what: (say) => `${say.froze(guard, decision, false)} ${say.noCause}`,
+    fix: { text: (say) => say.fix.freeze(guard, decision, n), lines, basis: "the freeze, with no fault outstanding" }
+  };
+}
+function mismatches(events) {
+  return events.mismatches.toSorted((a, b) => Number(!!a.recoveredBy) - Number(!!b.recoveredBy)).filter((streak) => lastOf(streak).line.n >= events.sessionN).slice(0, MAX_LEADS).map((streak) => {
+    const { failures, recoveredBy } = streak;
+    const failed = streakClause(events, failures);
+    return {
+      ...rootedIn(events, causeOf(events, firstOf(streak).line, [], failures)),
+      rule: "a check that has not passed since it failed",
+      what: (say) => say.sentence(recoveredBy ? failed(say) : say.unrecovered(failed(say))),
+      isOver: recoveredBy !== void 0
+    };
+  });
+}
+function watchdogLimits({ trail }) {
+  const [stall, last] = [stallOf(trail), trail.entries.at(-1)];
+  const rule = "a limit of the watchdog that no line is at fault for";
+  if (stall === "idle" && last) {
+    const tool = nameOf(last.tool);
+    const text3 = (say) => say.fix.idle(tool, last.n);
+    const fix2 = { text: text3, lines: [last.n], basis: "the last line before the silence" };
+    return [{ rule, lines: [], what: (say) => say.idle(tool), fix: fix2 }];
+  }
+  if (stall !== "tokens") return [];
+  const uses = trail.entries.filter(({ model }) => model);
+  const tokens = uses.reduce(
+    (sum2, { model }) => sum2 + (Number(model.inputTokens) || 0) + (Number(model.outputTokens) || 0),
+    0
+  );
+  const text2 = (say) => say.fix.tokens;
+  const fix = { text: text2, lines: uses.map(({ n }) => n), basis: "the limit in watchdog.maxTokens" };
+  return [{ rule, lines: [], what: (say) => say.overTokens(trail.run && nameOf(trail.run), tokens, uses.length), fix }];
+}
+
+// src/postmortem/facts/process.ts
+var fixOf = (text2, basis) => ({ text: text2, lines: [], basis });
+function outOfMemory(events) {
+  const { ending, vitals = [] } = events.trail;
+  if (ending?.how !== "out-of-memory") return [];
+  const last = vitals.at(-1);
+  const isContainer = !!last?.residentLimitBytes && last.residentBytes / last.residentLimitBytes > last.heapBytes / last.heapLimitBytes;
+  const fact = {
+    ...processRoot(events, "OUT_OF_MEMORY"),
+    rule: `the process ${ending.likely ? "died with its memory nearly full" : "ran out of memory"}, after this line`,
+    what: (say) => say.outOfMemory(ending.likely === true, growthOf(vitals, isContainer)),
+    fix: fixOf((say) => say.fix.memory(isContainer), "how the process ended"),
+    lastStep: "out of memory",
+    tellsEnding: true
+  };
+  return [fact];
+}
+function growthOf(vitals, isContainer) {
+  const [first, last] = [vitals[0], vitals.at(-1)];
+  if (!first || !last) return void 0;
+  const megabytes = (bytes) => Math.round(bytes / 2 ** 20);
+  const used = (sample) => megabytes(isContainer ? sample.residentBytes : sample.heapBytes);
+  const limit = megabytes(isContainer ? last.residentLimitBytes : last.heapLimitBytes);
+  const [from, to, time] = [used(first), used(last), duration(elapsedMs(first.at, last.at) ?? 0)];
+  return to > 1.5 * from ? { from, to, limit, time, isContainer } : void 0;
+}
+function blockedLoop(events) {
+  const { trail } = events;
+  const { block } = trail;
+  if (!block) return [];
+  const [place, time] = [topFrame(block.stack), block.ms > 0 ? duration(block.ms) : void 0];
+  const lines = block.n > 0 ? [block.n] : [];
+  const isOver = isBlockOver(events, block);
+  const fact = {
+    ...{ lines, isOver },
+    root: { ...processRoot(events, "BLOCKED").root, n: block.n },
+    rule: "the event loop was seen to stop, after this line",
+    what: (say) => say.blocked(time, place, isOver || block.ended === true),
+    fix: place ? fixOf((say) => say.fix.blockAt(place), "the watchdog's stack") : { text: (say) => say.fix.blockAfter(block.n), lines, basis: "a block with no stack" },
+    lastStep: stallOf(trail) ? void 0 : `event loop blocked${time ? ` ${time}` : ""}`
+  };
+  return [fact];
+}
+function endingClause(ending) {
+  return (say) => say.ended({ ...ending, signal: ending.signal && nameOf(ending.signal) });
+}
+function badExit(events) {
+  if (!exitedBadly(events.trail)) return [];
+  const { how, code, stack, signal, after } = events.trail.ending;
+  const [caller, failure] = [topFrame(stack), events.linked(after)];
+  const exited = (say) => say.exited(code, signal && nameOf(signal), caller);
+  const exit = { lastStep: `exit ${code}`, tellsEnding: true };
+  if (failure) {
+    const cause = causeOf(events, failure, [{ n: failure.n, link: "right-after" }]);
+    const rule = "the start of the failures that the exit came right after";
+    return [{ ...exit, ...rootedIn(events, cause), rule, what: withCause(events, exited, cause) }];
+  }
+  const isUnsettled = how === "drained" && code === UNSETTLED_AWAIT;
+  const fact = {
+    ...exit,
+    ...processRoot(events, `EXIT_${code}`),
+    rule: "an exit that no recorded link explains, after this line",
+    what: (say) => isUnsettled ? say.unsettled : `${say.sentence(exited(say))} ${say.noCause}`,
+    fix: fixOf((say) => isUnsettled ? say.fix.unsettled : say.fix.exit(code, caller), "how the process exited")
+  };
+  return [fact];
+}
+function death(events) {
+  const { trail } = events;
+  if (!endedBadly(trail) || !(wasKilled(trail) || trail.ending.how === "uncaught")) return [];
+  if (trail.ending.how === "uncaught" && events.linesOf("uncaught").length > 0) return [];
+  const { how, signal } = trail.ending;
+  const [ended, isNative] = [endingClause(trail.ending), crashedNatively(trail)];
+  const open = wasKilled(trail) && callAtDeath(events);
+  if (open) {
+    const [tool, name] = [toolInRun(open.call), nameOf(open.call.tool)];
+    const advice4 = (say) => isNative ? say.fix.crashedDuring(name) : say.fix.diedDuring(name);
+    const what = (say) => say.sentence(say.during(ended(say), tool(say)));
+    return [openCallFact(events, open, { what, fix: openCallFix(events, open, advice4), tellsEnding: true })];
+  }
+  const isInDoubt = how === "killed" && signal === void 0;
+  const bySignal = isNative ? "crashed" : signal ? "signalled" : "killed";
+  const advice3 = how === "reboot" ? "rebooted" : how === "uncaught" ? "stderr" : bySignal;
+  const fact = {
+    ...isInDoubt ? { lines: [] } : processRoot(events, how === "signal" ? signal ?? "KILLED" : how.toUpperCase()),
+    rule: "a death that no recorded link explains",
+    what: sentences((say) => say.sentence(ended(say)), !isInDoubt && ((say) => say.noCause)),
+    fix: fixOf((say) => say.fix[advice3], "how the process ended"),
+    tellsEnding: true,
+    isInDoubt
+  };
+  return [fact];
+}
+
+// src/postmortem/loops.ts
+var POLL = /poll|wait|sleep|watch|listen|heartbeat|^ping|stat(?:us|e)(?![a-z])|progress|updates|events|inbox|messages|notifications/i;
+function loopsOf(calls) {
+  const known = calls.filter(({ result, role }) => !role && (result?.model ?? result?.digest) !== void 0);
+  return [...grouped(known, ({ run }) => run).values()].flatMap(loopsIn);
+}
+function loopsIn(calls) {
+  const loops = turnsOf(calls).flatMap((turn) => loopEnding(turn) ?? []);
   const seenByTools = new Set(loops.flatMap(({ cycle }) => cycle.flatMap(({ call }) => call?.tool ?? [])));
   return loops.filter(
     (loop) => (loop.cycle[0].call || !loop.cycle.some(({ tool }) => seenByTools.has(tool))) && !isExplained(loop)
   );
 }
-function turnsOf({ calls }) {
+function turnsOf(calls) {
   const turns = [];
   const current = /* @__PURE__ */ new Map();
   function turnOf2(key) {
@@ -4255,11 +3505,11 @@ function turnsOf({ calls }) {
 }
 var isAlike = (a, b) => a.digest !== void 0 && a.digest === b.digest && a.tool === b.tool;
 function loopEnding({ uses, answer: answer2 }) {
-  for (let end = uses.length; end >= Math.max(MIN_SAME_CALLS2, uses.length - MAX_CLOSING_CALLS); end--) {
-    for (let length = 1; length <= Math.min(MAX_CYCLE_CALLS, end); length++) {
+  for (let end = uses.length; end >= Math.max(LOOP_SAME_CALLS, uses.length - LOOP_CLOSING_CALLS); end--) {
+    for (let length = 1; length <= Math.min(LOOP_CYCLE_CALLS, end); length++) {
       let start = end - length;
       while (start > 0 && isAlike(uses[start - 1], uses[start - 1 + length])) start--;
-      if (end - start < Math.max(MIN_SAME_CALLS2, MIN_ROUNDS2 * length)) continue;
+      if (end - start < Math.max(LOOP_SAME_CALLS, LOOP_ROUNDS * length)) continue;
       const cycle = uses.slice(start, start + length);
       const closing = uses.slice(end);
       if (closing.some((use) => cycle.some(({ tool }) => tool === use.tool))) return void 0;
@@ -4271,673 +3521,473 @@ function loopEnding({ uses, answer: answer2 }) {
 function isExplained({ uses, cycle, left }) {
   const mayBeTimer = typeof cycle[0].call?.id === "number";
   const isPoll = cycle.some(({ tool }) => POLL.test(tool));
-  if (isPoll && (mayBeTimer || left || uses.length < MIN_POLL_ROUNDS * cycle.length)) return true;
+  if (isPoll && (mayBeTimer || left || uses.length < LOOP_POLL_ROUNDS * cycle.length)) return true;
   const failures = cycle.filter(({ call }) => call?.state === "failed").map(({ line }) => line);
-  if (failures.length < cycle.length) return failures.some((line) => line.retry_after_ms !== null || faultOfLine(line));
-  return mayBeTimer || failures.some((line) => line.code !== null || faultOfLine(line));
-}
-function findingOf({ uses, cycle, left }, scope, hasHitLimit) {
-  const [{ n, tool, line }] = uses;
-  const tools = [...new Set(cycle.map((use) => nameOf(use.tool)))].join(", ");
-  const rounds = Math.floor(uses.length / cycle.length);
-  const lines = [...new Set(uses.map((use) => use.n))];
-  const error = cycle.find(({ call }) => call?.result.error)?.line.error;
-  const said = error ? ` (${quote2(error)})` : "";
-  const isOld = uses.at(-1).line.n < scope.farBehindN;
-  return {
-    rank: left ? "over" : isOld ? "lingering" : "failing",
-    root: { n, tool, code: "LOOP", recovered: left !== void 0 },
-    run: line.run,
-    scope,
-    rule: "calls that repeat with the same results",
-    lines,
-    repeats: rounds - 1,
-    what: {
-      en: `The model went round in circles: it called ${tools} ${rounds} times, and the result${said} never changed${hasHitLimit ? " until the step limit stopped it" : ""}.`,
-      ko: `\uBAA8\uB378\uC774 \uC81C\uC790\uB9AC\uB97C \uB9F4\uB3CC\uC558\uC2B5\uB2C8\uB2E4. ${tools} \uD638\uCD9C\uC744 ${rounds}\uBC88 \uBC18\uBCF5\uD588\uC9C0\uB9CC \uACB0\uACFC${said}\uAC00 \uBC14\uB00C\uC9C0 ${hasHitLimit ? "\uC54A\uC740 \uCC44 \uB2E8\uACC4 \uD55C\uB3C4\uC5D0\uC11C \uBA48\uCDC4" : "\uC54A\uC558"}\uC2B5\uB2C8\uB2E4.`
-    },
-    recovery: left && {
-      n: left.n,
-      lines: [left.n],
-      text: { en: "the model left the loop", ko: "\uBAA8\uB378\uC774 \uBC18\uBCF5\uC5D0\uC11C \uBC97\uC5B4\uB0AC\uC2B5\uB2C8\uB2E4" }
-    },
-    fix: {
-      text: {
-        en: `stop the loop when ${tools} gives the same result again, and have that result tell the model what else to try`,
-        ko: `${tools}\uC758 \uACB0\uACFC\uAC00 \uB418\uD480\uC774\uB418\uBA74 \uBC18\uBCF5\uC744 \uBA48\uCD94\uACE0, \uADF8 \uACB0\uACFC\uC5D0\uC11C \uBAA8\uB378\uC5D0\uAC8C \uB2E4\uB978 \uBC29\uBC95\uC744 \uC54C\uB824 \uC8FC\uC138\uC694`
-      },
-      lines,
-      basis: "the repeated calls and the digests of their results"
-    }
-  };
+  if (failures.length < cycle.length) return failures.some((line) => line.retry_after_ms !== null || line.fault);
+  return mayBeTimer || failures.some((line) => line.code !== null || line.fault);
 }
 
-// src/postmortem/findings/hang.ts
-var LONG_RUNNING_MS = 3e4;
-function findHang(history) {
-  if (history.trail.writer === "attended" || history.open.length === 0) return void 0;
-  const accusation = pastLimit(history) ?? overdue(history) ?? allThatItDid(history);
-  if (!accusation) return void 0;
-  const { rank, rule } = accusation;
-  const facts = innermostOf(history, accusation.facts);
-  const { call } = facts;
-  const scope = history.scopeOf(call.run);
-  const continued = failuresContinuedBy(scope, call);
-  if (continued) {
-    const finding = failedCallFinding(troubleOf(scope, continued));
-    const rule2 = "the first of the failures that a call in flight continues";
+// src/postmortem/facts/loop.ts
+function modelLoops(events) {
+  const lastN = ({ uses }) => uses.at(-1).line.n;
+  return loopsOf(events.calls).sort((a, b) => lastN(b) - lastN(a)).map(({ uses, cycle, left }) => {
+    const { n, tool, line } = uses[0];
+    const tools = [...new Set(cycle.map((use) => nameOf(use.tool)))].join(", ");
+    const rounds = Math.floor(uses.length / cycle.length);
+    const lines = [...new Set(uses.map((use) => use.n))];
+    const error = cycle.find(({ call }) => call?.result.error)?.line.error;
     return {
-      ...finding,
-      rank: rank === "fatal" ? rank : "stuck",
-      rule: rule2,
-      lines: [...finding.lines, call.n],
-      hungCall: call
+      ...{ lines, run: line.run, repeats: rounds - 1 },
+      root: { n, tool, code: "LOOP", recovered: false },
+      rule: "calls that repeat with the same results",
+      what: (say) => say.looped(tools, rounds, error ? ` (${quote2(error)})` : ""),
+      fix: {
+        text: (say) => say.fix.loop(tools),
+        lines,
+        basis: "the repeated calls and the digests of their results"
+      },
+      isOver: left !== void 0 || isPast(events, uses.at(-1).line)
     };
+  });
+}
+
+// src/postmortem/facts/thrown.ts
+var BUG = /^(?:Type|Reference|Range|Syntax)Error\b/;
+function isBug({ stack, fault }) {
+  return BUG.test(stack ?? "") && !fault && !/node_modules|node:/.test(topFrame(stack) ?? "node:");
+}
+function thrownFact(events, error, count, rule) {
+  const cause = causeOf(events, error);
+  const rooted = rootedIn(events, cause);
+  const fact = { ...rooted, run: rooted.run ?? error.run, lines: [...rooted.lines, error.n] };
+  if (cause.links.every(({ link }) => link === "streak")) {
+    const clause = clauseOf(events, error, count);
+    return { ...fact, rule, repeats: count - 1, what: (say) => `${say.sentence(clause(say))} ${say.noCause}` };
   }
-  const trouble = troubleIn(history);
+  const isPassedOn = error.error === cause.origin.error;
   return {
-    ...{ rank, rule, scope, run: call.run, caller: call, hungCall: call, lines: [call.n] },
-    root: { n: call.n, tool: call.tool, code: "IN_FLIGHT", recovered: false },
-    ...isInDoubt(history, facts) && { ok: null },
-    steps: symptomSteps(symptomsAfter(call.n, trouble?.scope === scope ? trouble : void 0)),
-    what: whatHung(history, facts),
-    fix: hangFix(history, facts)
+    ...fact,
+    rule: `where the recorded links from ${rule} lead`,
+    what: withCause(events, clauseOf(events, error, count, isPassedOn ? "" : void 0), cause),
+    // Order is no proof, so the error's own place is worth a look too.
+    fix: joinFixes(fact.fix, isPassedOn || cause.links.at(-1).link === "same-error" ? void 0 : placeFix(error))
   };
 }
-function didWithout(history, { call, isPiledUp }) {
-  return !isPiledUp && endedWell(history.trail) && history.scopeOf(call.run).workAfter(call.n) > 0;
+function latestAlike(errors) {
+  return [...grouped(errors, failureKey).values()].sort((a, b) => b.at(-1).n - a.at(-1).n).slice(0, MAX_LEADS);
 }
-function rankByAge(history, { call }) {
-  if (history.mayHaveEnded(call)) return "suspect";
-  return isFarOvertaken(history, call) ? "lingering" : "stuck";
+function uncaughtErrors(events) {
+  const all = events.linesOf("uncaught");
+  const fatal = events.trail.ending?.how === "uncaught" ? all.at(-1) : void 0;
+  return latestAlike(all).map((alike) => {
+    const standing = alike.filter((line) => line === fatal || !isPast(events, line));
+    const errors = standing.length > 0 ? standing : alike;
+    return { ...thrownFact(events, errors[0], errors.length, "an uncaught error"), isOver: standing.length === 0 };
+  });
 }
-function pastLimit(history) {
-  const stuck = openCallsIn(history).filter(({ isStuck }) => isStuck);
-  const rule = "a call that passed the watchdog's limit, and never ended";
-  const stall = stallOf(history.trail);
-  if (stall?.startsWith("stuck ")) {
-    const named = stuck.filter(({ call }) => stall === `stuck ${call.tool}`);
-    const facts2 = named.find(({ isAbandoned }) => !isAbandoned) ?? named.at(-1) ?? stuck.at(-1);
-    if (facts2) return { facts: headOfQueue(history, facts2, stuck), rank: "fatal", rule };
-  }
-  const facts = stuck.find((facts2) => !facts2.isAbandoned && !didWithout(history, facts2));
-  return facts && { facts, rank: rankByAge(history, facts), rule };
+function failedTraces({ trail, results }) {
+  const outermost = trail.imported ? results.filter(({ run, line }) => run !== void 0 && !line.parent) : [];
+  return outermost.flatMap(({ isBad: isBad2, line }) => isBad2 ? line : []);
 }
-function headOfQueue(history, facts, stuck) {
-  const isAhead = ({ call, isAbandoned, isWaiting }) => call.n < facts.call.n && call.run === facts.call.run && !isAbandoned && !isWaiting && !isFarOvertaken(history, call);
-  return stuck.find(isAhead) ?? facts;
-}
-function overdue(history) {
-  const late = openCallsIn(history).filter(
-    (facts2) => facts2.isOverdue && !facts2.isAbandoned && !didWithout(history, facts2)
+function failedRuns(events) {
+  const all = [...events.linesOf("run-error"), ...failedTraces(events)];
+  const lastOfRun = new Map(all.map((line) => [line.run, line]));
+  const isOver = (line) => isBug(line) ? isPast(events, line) : isRunErrorOver(events, line, lastOfRun.get(line.run));
+  const isOuter = ({ sameError, runSeq }) => {
+    const inner = events.linked(sameError);
+    return !!inner && events.typeOf(inner) === "run-error" && !!inner.runSeq?.includes(runSeq?.at(-1) ?? NaN);
+  };
+  const byState = grouped(
+    all.filter((line) => !isOuter(line)),
+    isOver
   );
-  const facts = late.find((facts2) => rankByAge(history, facts2) === "stuck") ?? late[0];
-  return facts && { facts, rank: rankByAge(history, facts), rule: "a call far past what its tool usually takes" };
-}
-function allThatItDid(history) {
-  const { trail } = history;
-  const { how, code } = trail.ending ?? {};
-  if (trail.writer === "live") return longRunning(history);
-  if (how === "uncaught" || how === "exit" && endedBadly(trail)) return void 0;
-  const isForGood = how === "drained" && !wasAskedToStop(trail);
-  const all = isForGood || stallOf(trail) === "idle" ? openCallsIn(history).filter((facts2) => !facts2.isAbandoned) : awaited(history);
-  if (crashedNatively(trail) && all.every(({ call }) => isRemote(call))) return void 0;
-  const certain = all.filter(({ call }) => !history.mayHaveEnded(call));
-  const open = certain.length > 0 ? certain : all;
-  const isLast = ({ call }) => (isForGood ? history.scopeOf(call.run) : history).workAfter(call.n) === 0;
-  const rule = "a call that never ended, and was all that the bot was doing";
-  const last = open.filter(isLast);
-  const isRetry = ({ call, waitedMs }) => last[0].waitedMs - waitedMs < JUST_STARTED_MS && !!failuresContinuedBy(history.scopeOf(call.run), call);
-  const facts = last.slice(0, FEW_CALLS).find(isRetry) ?? last[0];
-  if (facts && (isForGood || isUnusual(history, facts, open.length)))
-    return { facts, rank: rankAsLast(history, facts), rule };
-  if (open[0] && code === UNSETTLED_AWAIT) return { facts: open[0], rank: "stuck", rule };
-  const unknown = open.length <= FEW_CALLS && open.find(({ usualMs }) => usualMs === void 0);
-  if (!unknown || endedWell(trail) || trail.ending && how !== "killed") return void 0;
-  return { facts: unknown, rank: "suspect", rule: "a call that never ended, with nothing else to blame" };
-}
-function longRunning(history) {
-  const facts = awaited(history).find(
-    ({ call, waitedMs, usualMs }) => usualMs === void 0 && waitedMs >= LONG_RUNNING_MS && !history.workAfter(call.n)
+  return [false, true].flatMap(
+    (over) => [...grouped(byState.get(over) ?? [], failureKey).values()].map((alike) => ({ alike, runs: runsAmong(events, alike) })).sort((a, b) => b.runs - a.runs || b.alike.at(-1).n - a.alike.at(-1).n).slice(0, MAX_LEADS).map(({ alike, runs }) => {
+      const fact = thrownFact(events, alike[0], 1, "the error of a run");
+      const what = sentences(fact.what, runs > 1 && ((say) => say.runsAlike(runs, events.trail.run !== void 0)));
+      return { ...fact, what, isOver: over, lastStep: runs > 1 ? `${runs} runs alike` : void 0 };
+    })
   );
-  return facts && { facts, rank: "suspect", rule: "a call that has long been all that the bot is doing" };
 }
-function isUnusual({ trail }, { waitedMs, usualMs }, openCount) {
-  if (usualMs === void 0 && waitedMs >= JUST_STARTED_MS) return true;
-  if (wasAskedToStop(trail)) return false;
-  if (usualMs === void 0) return openCount <= FEW_CALLS;
-  return openCount === 1 && !endedWell(trail);
+function runsAmong({ trail }, alike) {
+  const counts2 = [argument(alike.at(-1), "alike"), trail.runFacts?.alike].filter((count) => typeof count === "number");
+  return Math.max(new Set(alike.map(({ run }) => run)).size, ...counts2);
 }
-function rankAsLast(history, { call, waitedMs, usualMs }) {
-  const trouble = troubleIn(history);
-  if (history.mayHaveEnded(call)) return "suspect";
-  if ((usualMs !== void 0 || waitedMs < JUST_STARTED_MS) && findLoop2(history)?.rank === "failing") return "suspect";
-  if (!trouble || trouble.latest.recovered || waitedMs >= JUST_STARTED_MS || stallOf(history.trail)) return "stuck";
-  const { line } = firstSymptom(trouble.origin);
-  const cameFirst = call.n < line.n && trouble.episodes.every(({ tool }) => tool !== call.tool);
-  const keptComing = line.code !== null && trouble.latest.symptoms.length >= FEW_CALLS;
-  return !cameFirst && (keptComing || standingFreeze(history, line.n, call.run)) ? "suspect" : "stuck";
-}
-function isInDoubt(history, { call, isStuck, isOverdue, waitedMs }) {
-  const { trail } = history;
-  if (history.mayHaveEnded(call)) return true;
-  if (isStuck || isOverdue || trail.guard !== void 0 || trail.ending?.how === "drained") return false;
-  return trail.writer === "live" || isFarOvertaken(history, call) || !endedBadly(trail) && waitedMs < JUST_STARTED_MS;
-}
-function failuresContinuedBy(scope, call) {
-  const episode = episodesIn(scope).findLast(
-    ({ kind, tool, agent, recovered }) => kind === "call" && tool === call.tool && agent === call.agent && !recovered
-  );
-  const failure = episode?.symptoms.find(({ spike }) => !spike);
-  if (!episode || !failure || call.n < failure.line.n) return void 0;
-  return scope.callsBetween(lastSymptom(episode).line, call.n) < FAR_CALLS ? episode : void 0;
-}
-function whatHung(history, { call, waitedMs, usualMs, isStream, isStuck, isOverdue }) {
-  const [tool, waited] = [toolInRun(call), duration2(waitedMs)];
-  if (history.mayHaveEnded(call)) {
-    return {
-      en: `${tool.en} has no result, and its outcome is unknown: that line may be among those that are gone.`,
-      ko: `${tool.ko} \uD638\uCD9C\uC758 \uACB0\uACFC\uAC00 \uC5C6\uC9C0\uB9CC, \uC0AC\uB77C\uC9C4 \uC904\uC5D0 \uC788\uC5C8\uC744 \uC218 \uC788\uC2B5\uB2C8\uB2E4.`
-    };
-  }
-  if (isStream && waitedMs >= 1e3) {
-    return {
-      en: `The reply to ${tool.en} began and then stalled: nothing more came for ${waited}.`,
-      ko: `${tool.ko} \uD638\uCD9C\uC758 \uC751\uB2F5\uC774 \uC624\uB2E4\uAC00 \uBA48\uCDB0, ${waited} \uB3D9\uC548 \uC544\uBB34\uAC83\uB3C4 \uC624\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`
-    };
-  }
-  if (!isStuck && !isOverdue) {
-    return {
-      en: `${tool.en} had not returned when the trail ended${waitedMs > 0 ? `, ${waited} after it began` : ""}.`,
-      ko: `${tool.ko} \uD638\uCD9C\uC774 \uAE30\uB85D\uC774 \uB05D\uB0A0 \uB54C\uAE4C\uC9C0${waitedMs > 0 ? ` ${waited} \uB3D9\uC548` : ""} \uB05D\uB098\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`
-    };
-  }
-  const usual = usualMs !== void 0 && duration2(usualMs);
-  return {
-    en: `${tool.en} hung: it had not returned after ${waited}${usual ? `, and usually takes ${usual}` : ""}.`,
-    ko: `${usual ? `\uD3C9\uC18C ${usual} \uAC78\uB9AC\uB358 ` : ""}${tool.ko} \uD638\uCD9C\uC774 ${waited} \uB3D9\uC548 \uB05D\uB098\uC9C0 \uC54A\uACE0 \uBA48\uCDB0 \uC788\uC5C8\uC2B5\uB2C8\uB2E4.`
-  };
-}
-function hangFix(history, { call, waitedMs, isStream, isStuck, isOverdue }) {
-  const { trail, gapN } = history;
-  const name = nameOf(call.tool);
-  if (history.mayHaveEnded(call)) {
-    const text2 = {
-      en: `lines are gone at n ${gapN}, and the result of ${name} may be among them; see first whether it ended`,
-      ko: `${gapN}\uBC88 \uC904\uC5D0\uC11C \uC0AC\uB77C\uC9C4 \uC904\uC5D0 ${name} \uD638\uCD9C\uC758 \uACB0\uACFC\uAC00 \uC788\uC744 \uC218 \uC788\uC73C\uB2C8, \uB05D\uB0AC\uB294\uC9C0\uBD80\uD130 \uD655\uC778\uD558\uC138\uC694`
-    };
-    return { text: text2, lines: [call.n], basis: "the call with no result, and the gap after it" };
-  }
-  let advice = {
-    en: `${name} had not returned${waitedMs ? ` after ${duration2(waitedMs)}` : ""}; give it a timeout, and check what it waits on`,
-    ko: `${name} \uD638\uCD9C\uC5D0 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB450\uACE0, \uBB34\uC5C7\uC744 \uAE30\uB2E4\uB9AC\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694`
-  };
-  if (trail.ending?.how === "drained") {
-    advice = {
-      en: `nothing was left that could settle ${name}; find the path that neither resolves nor rejects it`,
-      ko: `${name} \uD638\uCD9C\uC5D0\uC11C resolve\uB3C4 reject\uB3C4 \uD558\uC9C0 \uC54A\uB294 \uACBD\uB85C\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`
-    };
-  } else if (crashedNatively(trail) && !isStuck && !isOverdue) {
-    advice = {
-      en: `the process crashed during ${name}; look at the native addon that it uses, and at the input of this call`,
-      ko: `${name} \uD638\uCD9C \uC911\uC5D0 \uD504\uB85C\uC138\uC2A4\uAC00 \uBE44\uC815\uC0C1 \uC885\uB8CC\uD588\uC2B5\uB2C8\uB2E4. \uC774 \uD638\uCD9C\uC774 \uC4F0\uB294 \uB124\uC774\uD2F0\uBE0C \uC560\uB4DC\uC628\uACFC \uC785\uB825\uAC12\uC744 \uD655\uC778\uD558\uC138\uC694`
-    };
-  } else if (isStream && waitedMs >= 1e3) {
-    advice = {
-      en: `abort ${name} and retry it when no chunk comes for a while; a timeout on the request ends at its headers`,
-      ko: `\uCCAD\uD06C\uAC00 \uD55C\uB3D9\uC548 \uC624\uC9C0 \uC54A\uC73C\uBA74 ${name} \uD638\uCD9C\uC744 \uC911\uB2E8\uD558\uACE0 \uB2E4\uC2DC \uC2DC\uB3C4\uD558\uC138\uC694. \uC694\uCCAD\uC758 \uC81C\uD55C \uC2DC\uAC04\uC740 \uD5E4\uB354\uAE4C\uC9C0\uB9CC \uC801\uC6A9\uB429\uB2C8\uB2E4`
-    };
-  } else if (endedBadly(trail) && !(trail.ending?.how === "killed" && trail.ending.signal) && !isStuck && !isOverdue && waitedMs < JUST_STARTED_MS) {
-    advice = {
-      en: `the process died during ${name}; look for a kill, an out-of-memory end or a power cut`,
-      ko: `${name} \uD638\uCD9C \uC911\uC5D0 \uD504\uB85C\uC138\uC2A4\uAC00 \uC8FD\uC5C8\uC2B5\uB2C8\uB2E4. \uAC15\uC81C \uC885\uB8CC, \uBA54\uBAA8\uB9AC \uBD80\uC871, \uC815\uC804\uC774 \uC788\uC5C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694`
-    };
-  }
-  const caution = call.kind === "write" && {
-    en: "see whether the write took effect before repeating it",
-    ko: "\uB2E4\uC2DC \uC2E4\uD589\uD558\uAE30 \uC804\uC5D0 \uC4F0\uAE30\uAC00 \uC774\uBBF8 \uBC18\uC601\uB418\uC5C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694"
-  };
-  return { text: joined("; ", advice, caution), lines: [call.n], basis: "the call with no result" };
+function loggedBugs(events) {
+  const bugs = events.results.map(({ line }) => line).filter((line) => events.isLogged(line) && isBug(line));
+  return latestAlike(bugs).map((alike) => ({
+    ...thrownFact(events, alike[0], alike.length, "a logged bug in the bot's own code"),
+    isOver: isPast(events, alike.at(-1))
+  }));
 }
 
-// src/postmortem/findings/idle.ts
-function findIdleness({ trail, entries }) {
-  const last = entries.at(-1);
-  if (stallOf(trail) !== "idle" || !last) return void 0;
-  const tool = nameOf(last.tool);
-  return {
-    rank: "suspect",
-    rule: NO_ROOT,
-    lines: [],
-    what: {
-      en: `The bot went silent after ${tool}, for longer than its watchdog allows.`,
-      ko: `\uBD07\uC774 ${tool} \uD638\uCD9C \uB4A4\uB85C \uC6CC\uCE58\uB3C5\uC774 \uD5C8\uC6A9\uD558\uB294 \uC2DC\uAC04\uBCF4\uB2E4 \uC624\uB798 \uC544\uBB34\uAC83\uB3C4 \uD558\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`
-    },
-    fix: {
-      text: {
-        en: `the bot went silent after ${tool} at n ${last.n}; look for a wait that nothing ends`,
-        ko: `${last.n}\uBC88 \uC904\uC758 ${tool} \uD638\uCD9C \uB4A4\uC5D0\uC11C \uB05D\uB098\uC9C0 \uC54A\uB294 \uB300\uAE30\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`
-      },
-      lines: [last.n],
-      basis: "the last line before the silence"
-    }
-  };
-}
-
-// src/postmortem/findings/logged-error.ts
-var LOG_TOOL = "log";
-function findLoggedError(history) {
-  const trouble = troubleIn(history);
-  if (!history.trail.imported || trouble?.origin.kind !== "call" || trouble.origin.tool !== LOG_TOOL) return void 0;
-  const root = firstSymptom(trouble.origin);
-  const { line } = root;
-  const finding = troubleFinding(trouble);
-  const note = line.note && line.error && !line.error.includes(line.note) ? ` ${quote2(line.note)}` : "";
-  const [count, frame, { recovered }] = [finding.repeats + 1, topFrame(line.stack), trouble.latest];
-  const look = {
-    en: `look at the error at n ${line.n}${note}${detailsOf(line)}${frame ? `, thrown at ${frame}` : ""}`,
-    ko: `${line.n}\uBC88 \uC904\uC758 \uC624\uB958${note}${detailsOf(line)}${frame ? `, \uBC1C\uC0DD \uC704\uCE58 ${frame}` : ""}\uBD80\uD130 \uD655\uC778\uD558\uC138\uC694`
-  };
-  return {
-    ...finding,
-    caller: void 0,
-    next: void 0,
-    steps: symptomSteps(symptomsAfter(line.n, trouble), root),
-    what: {
-      en: `The bot logged the error${note}${detailsOf(line)}${count > 1 ? ` ${timesOf(count)}` : ""}, and ${recovered ? "then went on as usual" : "the log shows no recovery"}.`,
-      ko: `\uBD07\uC774 \uC624\uB958${note}${detailsOf(line)}\uB97C ${count}\uBC88 \uB85C\uADF8\uC5D0 \uB0A8\uACBC${recovered ? "\uC9C0\uB9CC \uADF8 \uB4A4 \uD3C9\uC18C\uB300\uB85C \uB3D9\uC791\uD588\uC2B5\uB2C8\uB2E4" : "\uACE0, \uBCF5\uAD6C\uB41C \uD754\uC801\uC740 \uC5C6\uC2B5\uB2C8\uB2E4"}.`
-    },
-    fix: { text: adviceFor(line) ?? look, lines: [line.n], basis: "the logged error" },
-    recovery: finding.recovery && { ...finding.recovery, text: { en: "the error passed", ko: "\uC624\uB958\uB294 \uC9C0\uB098\uAC14\uC2B5\uB2C8\uB2E4" } }
-  };
-}
-function adviceFor(line) {
-  const waitMs = faultOfLine(line) === "quota" ? null : line.retry_after_ms;
-  if (waitMs) {
-    return {
-      en: `wait retry_after_ms (${waitMs}) before retrying`,
-      ko: `${duration2(waitMs)} \uB3D9\uC548 \uAE30\uB2E4\uB9B0 \uB4A4 \uB2E4\uC2DC \uC2DC\uB3C4\uD558\uC138\uC694`
-    };
-  }
-  const advice = adviceOn(line);
-  return advice && { en: fill(advice.en, "that operation"), ko: fill(advice.ko, "\uD574\uB2F9 \uC791\uC5C5") };
-}
-
-// src/postmortem/findings/nothing.ts
-function findNothing(history) {
-  const { entries, trail } = history;
-  const calm = { rank: "none", rule: NO_ROOT, lines: [], ok: true };
-  if (entries.length === 0 && !endedWell(trail)) {
-    const text2 = {
-      en: "nothing was recorded; check that the bot records its calls in this folder",
-      ko: "\uBD07\uC774 \uC774 \uD3F4\uB354\uC5D0 \uD638\uCD9C\uC744 \uAE30\uB85D\uD558\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694"
-    };
-    const fix = { text: text2, lines: [], basis: "there is nothing to go on, so it says where to look" };
-    return { ...calm, ok: null, fix, what: { en: "Nothing was recorded.", ko: "\uAE30\uB85D\uB41C \uAC83\uC774 \uC5C6\uC2B5\uB2C8\uB2E4." } };
-  }
-  if (trail.runFacts?.state === "open" && wasAskedToStop(trail)) {
-    const run = nameOf(trail.run);
-    return {
-      ...calm,
-      what: { en: `Run ${run} was interrupted by the stop.`, ko: `${run} \uC2E4\uD589\uC774 \uC815\uC9C0 \uC694\uCCAD\uC73C\uB85C \uC911\uB2E8\uB418\uC5C8\uC2B5\uB2C8\uB2E4.` }
-    };
-  }
-  const long = awaited(history).find(
-    ({ call, waitedMs, usualMs }) => usualMs === void 0 && waitedMs >= JUST_STARTED_MS && !history.workAfter(call.n)
-  );
-  if (long && trail.writer === "live") {
-    const [tool2, waited] = [toolInRun(long.call), duration2(long.waitedMs)];
-    const what2 = {
-      en: `No call has failed. ${tool2.en} has been running for ${waited}, and the trail cannot tell whether that is too long.`,
-      ko: `\uC2E4\uD328\uD55C \uD638\uCD9C\uC740 \uC5C6\uC2B5\uB2C8\uB2E4. ${tool2.ko} \uD638\uCD9C\uC774 ${waited}\uC9F8 \uC2E4\uD589 \uC911\uC774\uBA70, \uB108\uBB34 \uAE34 \uAC83\uC778\uC9C0\uB294 \uAE30\uB85D\uB9CC\uC73C\uB85C \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.`
-    };
-    return { ...calm, ok: null, what: what2, ended: null };
-  }
-  const passed = openCallsIn(history).find(({ call, isWaiting }) => !isWaiting && history.workAfter(call.n) > 0);
-  const tool = passed && (passed.isAbandoned || passed.usualMs === void 0 || endedWell(trail)) && toolInRun(passed.call);
-  const what = tool ? {
-    en: `Nothing went wrong, though a call of ${tool.en} has not returned.`,
-    ko: `${tool.ko} \uD638\uCD9C \uD558\uB098\uAC00 \uB05D\uB098\uC9C0 \uC54A\uC558\uC9C0\uB9CC, \uBB38\uC81C\uB294 \uC5C6\uC5C8\uC2B5\uB2C8\uB2E4.`
-  } : { en: "Nothing went wrong.", ko: "\uC544\uBB34 \uBB38\uC81C\uB3C4 \uC5C6\uC5C8\uC2B5\uB2C8\uB2E4." };
-  return { ...calm, what };
-}
-
-// src/postmortem/findings/out-of-memory.ts
-function findOutOfMemory(history) {
-  const { ending, vitals = [] } = history.trail;
-  if (ending?.how !== "out-of-memory") return void 0;
-  const root = processRoot(history, "OUT_OF_MEMORY");
-  const last = vitals.at(-1);
-  const isContainer = !!last?.residentLimitBytes && last.residentBytes / last.residentLimitBytes > last.heapBytes / last.heapLimitBytes;
-  const growth = growthOf(vitals, isContainer);
-  const limit = isContainer ? { en: "the container's memory limit", ko: "\uCEE8\uD14C\uC774\uB108\uC758 \uBA54\uBAA8\uB9AC \uD55C\uB3C4" } : { en: "--max-old-space-size", ko: "--max-old-space-size" };
-  return {
-    rank: "fatal",
-    root,
-    rule: `the process ${ending.likely ? "died with its memory nearly full" : "ran out of memory"}, after this line`,
-    lines: root.n > 0 ? [root.n] : [],
-    steps: [step("out of memory", [], VITAL, Infinity)],
-    what: {
-      en: `The process ${ending.likely ? "most likely " : ""}ran out of memory and died${growth ? `: ${growth.en}` : ""}.`,
-      ko: `\uD504\uB85C\uC138\uC2A4\uAC00 \uBA54\uBAA8\uB9AC \uBD80\uC871\uC73C\uB85C ${ending.likely ? "\uC8FD\uC740 \uAC83\uC73C\uB85C \uBCF4\uC785\uB2C8\uB2E4" : "\uC8FD\uC5C8\uC2B5\uB2C8\uB2E4"}${growth ? `: ${growth.ko}` : ""}.`
-    },
-    ended: null,
-    fix: {
-      text: {
-        en: `find what the bot keeps in memory, as with --heapsnapshot-near-heap-limit=1; if it needs it all, raise ${limit.en}`,
-        ko: `--heapsnapshot-near-heap-limit=1 \uB4F1\uC73C\uB85C \uBD07\uC774 \uBA54\uBAA8\uB9AC\uC5D0 \uC313\uC544 \uB450\uB294 \uAC83\uC744 \uCC3E\uC73C\uC138\uC694. \uBAA8\uB450 \uD544\uC694\uD558\uB2E4\uBA74 ${limit.ko} \uAC12\uC744 \uB192\uC774\uC138\uC694`
-      },
-      lines: [],
-      basis: "how the process ended"
-    }
-  };
-}
-function growthOf(vitals, isContainer) {
-  const [first, last] = [vitals[0], vitals.at(-1)];
-  if (!first || !last) return void 0;
-  const megabytes = (bytes) => Math.round(bytes / 2 ** 20);
-  const [from, to] = [first, last].map((sample) => megabytes(isContainer ? sample.residentBytes : sample.heapBytes));
-  const limit = megabytes(isContainer ? last.residentLimitBytes : last.heapLimitBytes);
-  if (!(to > 1.5 * from)) return void 0;
-  const time = duration2(elapsedMs(first.at, last.at) ?? 0);
-  return {
-    en: `its ${isContainer ? "memory" : "heap"} grew from ${from} MB to ${to} MB in ${time}, with a limit of ${limit} MB`,
-    ko: `${isContainer ? "\uBA54\uBAA8\uB9AC\uAC00" : "\uD799\uC774"} ${time} \uB3D9\uC548 ${from} MB\uC5D0\uC11C ${to} MB\uB85C \uB298\uC5C8\uC2B5\uB2C8\uB2E4 (\uD55C\uB3C4 ${limit} MB)`
-  };
-}
-
-// src/postmortem/findings/silence.ts
-function findSilence(history) {
-  const { trail } = history;
-  const silence = trail.silences?.toSorted((a, b) => a.n - b.n)[0];
-  if (!silence) return void 0;
-  const { tool, n, at, expectedMs } = silence;
-  const [name, expected, silent] = [
-    nameOf(tool),
-    duration2(expectedMs),
-    duration2(Math.max(expectedMs, ageMs(trail, at)))
-  ];
-  const trouble = troubleIn(history);
-  const unrecovered = trouble?.latest.recovered === false ? trouble : void 0;
-  const isExplained2 = unrecovered && isPersistent(unrecovered) && (elapsedMs(at, firstSymptom(unrecovered.origin).line.at) ?? 0) <= expectedMs;
-  return {
-    rank: isExplained2 ? "lingering" : "stuck",
-    root: { n, tool, code: "SILENT", recovered: false },
-    rule: "the last line of a tool that the watchdog expected to hear from",
-    lines: n > 0 ? [n] : [],
-    steps: [
-      ...stallOf(trail) ? [] : [step(`silent for ${silent}`, [], VITAL, n)],
-      ...symptomSteps(symptomsAfter(n, unrecovered))
-    ],
-    what: {
-      en: `${name} ${n > 0 ? "fell silent" : "never began"}: it is expected every ${expected}, and nothing came for ${silent}.`,
-      ko: `${expected}\uB9C8\uB2E4 \uC640\uC57C \uD558\uB294 ${name} \uAE30\uB85D\uC774 ${silent} \uB3D9\uC548 ${n > 0 ? "\uB04A\uACBC\uC2B5\uB2C8\uB2E4" : "\uD55C \uBC88\uB3C4 \uC624\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4"}.`
-    },
-    fix: {
-      text: {
-        en: `reconnect or restart what feeds ${name} when it is silent for ${expected}; a connection can die without an error`,
-        ko: `${name} \uAE30\uB85D\uC774 ${expected} \uB3D9\uC548 \uC5C6\uC73C\uBA74 \uADF8 \uC5F0\uACB0\uC744 \uB2E4\uC2DC \uB9FA\uAC70\uB098 \uC7AC\uC2DC\uC791\uD558\uC138\uC694. \uC5F0\uACB0\uC740 \uC624\uB958 \uC5C6\uC774\uB3C4 \uB04A\uAE38 \uC218 \uC788\uC2B5\uB2C8\uB2E4`
-      },
-      lines: n > 0 ? [n] : [],
-      basis: "the limit in watchdog.expect"
-    }
-  };
-}
-
-// src/postmortem/findings/slow-call.ts
-function findSlowCall(history) {
-  const trouble = troubleIn(history);
-  if (!trouble) return void 0;
-  const { line, spike } = firstSymptom(trouble.origin);
-  if (!spike) return void 0;
-  const [tool, name, ms, usualMs] = [
-    toolInRun(line),
-    nameOf(line.tool),
-    Math.round(line.ms),
-    Math.round(spike.usualMs)
-  ];
-  const failed = trouble.episodes.some(({ symptoms }) => symptoms.some((symptom) => !symptom.spike));
-  const sequel = trouble.latest.recovered ? { en: ", and the bot went on", ko: "\uC9C0\uB9CC \uBD07\uC740 \uACC4\uC18D \uB3D9\uC791\uD588\uC2B5\uB2C8\uB2E4" } : failed ? { en: ", and then calls began to fail", ko: "\uACE0, \uC774\uC5B4\uC11C \uD638\uCD9C\uC774 \uC2E4\uD328\uD558\uAE30 \uC2DC\uC791\uD588\uC2B5\uB2C8\uB2E4" } : { en: ", and has not been fast since", ko: "\uACE0, \uADF8 \uB4A4\uB85C \uC18D\uB3C4\uAC00 \uB3CC\uC544\uC624\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4" };
-  return {
-    ...troubleFinding(trouble),
-    what: {
-      en: `${tool.en} took ${duration2(ms)} where it usually takes ${duration2(usualMs)}${sequel.en}.`,
-      ko: `\uD3C9\uC18C ${duration2(usualMs)} \uAC78\uB9AC\uB358 ${tool.ko} \uD638\uCD9C\uC774 ${duration2(ms)} \uAC78\uB838${sequel.ko}.`
-    },
-    fix: {
-      text: {
-        en: `${name} took ${ms} ms against its usual ${usualMs} ms; check what it waits on, and give it a timeout`,
-        ko: `${name} \uD638\uCD9C\uC774 \uBB34\uC5C7\uC744 \uAE30\uB2E4\uB9AC\uB294\uC9C0 \uD655\uC778\uD558\uACE0 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB450\uC138\uC694 (\uD3C9\uC18C ${usualMs} ms, \uC774\uBC88 ${ms} ms)`
-      },
-      lines: [line.n],
-      basis: "the call's latency against the earlier ones"
-    }
-  };
-}
-
-// src/postmortem/findings/tokens.ts
-function findTokenOverrun({ trail, entries }) {
-  if (trail.guard !== "watchdog" || trail.reason !== "tokens") return void 0;
-  const uses = entries.filter(({ model }) => model);
-  const tokens = uses.reduce(
-    (sum2, { model }) => sum2 + (Number(model.inputTokens) || 0) + (Number(model.outputTokens) || 0),
-    0
-  );
-  const who = trail.run === void 0 ? { en: "The bot", ko: "\uBD07\uC774" } : { en: `Run ${nameOf(trail.run)}`, ko: `${nameOf(trail.run)} \uC2E4\uD589\uC774` };
-  return {
-    rank: "suspect",
-    rule: NO_ROOT,
-    lines: [],
-    what: {
-      en: `${who.en} used more tokens than its watchdog allows: ${tokens} in the ${uses.length} model calls of this trail.`,
-      ko: `${who.ko} \uC6CC\uCE58\uB3C5\uC774 \uD5C8\uC6A9\uD558\uB294 \uAC83\uBCF4\uB2E4 \uB9CE\uC740 \uD1A0\uD070\uC744 \uC37C\uC2B5\uB2C8\uB2E4. \uC774 \uAE30\uB85D\uC758 \uBAA8\uB378 \uD638\uCD9C ${uses.length}\uBC88\uC5D0\uC11C ${tokens}\uAC1C\uC785\uB2C8\uB2E4.`
-    },
-    fix: {
-      text: {
-        en: "limit the steps of the model, and shorten what is sent to it again at each step",
-        ko: "\uBAA8\uB378\uC758 \uB2E8\uACC4 \uC218\uB97C \uC81C\uD55C\uD558\uACE0, \uB2E8\uACC4\uB9C8\uB2E4 \uB2E4\uC2DC \uBCF4\uB0B4\uB294 \uB0B4\uC6A9\uC744 \uC904\uC774\uC138\uC694"
-      },
-      lines: uses.map(({ n }) => n),
-      basis: "the limit in watchdog.maxTokens"
-    }
-  };
-}
-
-// src/postmortem/findings/uncaught-error.ts
-function findUncaughtError(history) {
-  const trouble = troubleIn(history);
-  if (trouble?.origin.kind !== "crash") return void 0;
-  const { line } = firstSymptom(trouble.origin);
-  const frame = topFrame(line.stack);
-  const [at, atKo] = frame ? [` at ${frame}`, `${frame}\uC5D0\uC11C `] : ["", ""];
-  const message = line.error ? ` ${quote2(line.error)}` : "";
-  const error = line.tool === "unhandledRejection" ? { en: "A promise was rejected and nothing handled it", ko: "\uCC98\uB9AC\uB418\uC9C0 \uC54A\uC740 \uD504\uB85C\uBBF8\uC2A4 \uAC70\uBD80\uAC00" } : { en: "An error was thrown and nothing caught it", ko: "\uC7A1\uD788\uC9C0 \uC54A\uC740 \uC608\uC678\uAC00" };
-  const { recovered } = trouble.latest;
-  return {
-    ...troubleFinding(trouble),
-    what: {
-      en: `${error.en}${detailsOf(line)}${at}${recovered ? ", but the bot went on" : ""}.`,
-      ko: `${atKo}${error.ko} \uBC1C\uC0DD\uD588${recovered ? "\uC9C0\uB9CC \uBD07\uC740 \uACC4\uC18D \uB3D9\uC791\uD588" : ""}\uC2B5\uB2C8\uB2E4${detailsOf(line)}.`
-    },
-    fix: {
-      text: {
-        en: `handle the ${line.tool}${message}${at}`,
-        ko: `${atKo}\uBC1C\uC0DD\uD55C ${line.tool}${message} \uC624\uB958\uB97C \uCC98\uB9AC\uD558\uC138\uC694`
-      },
-      lines: [line.n],
-      basis: "the error and its stack"
-    }
-  };
-}
-
-// src/postmortem/findings/index.ts
-var DETECTORS = [
-  findOutOfMemory,
-  findBlock,
-  findFlapping,
-  findLoop2,
-  findUncaughtError,
-  findLoggedError,
-  findFailedCall,
-  findFailedDigest,
-  findFailedRun,
-  findSlowCall,
-  findFailingInput,
-  findExit,
-  findHang,
-  findSilence,
-  findGivenUp,
-  findFrequentFailures,
-  findTokenOverrun,
-  findIdleness,
-  findFreeze,
-  findDeath,
-  findGap,
-  findNothing
+// src/postmortem/facts/index.ts
+var FACT_FINDERS = [
+  outOfMemory,
+  blockedLoop,
+  modelLoops,
+  uncaughtErrors,
+  freezesOf,
+  mismatches,
+  failedRuns,
+  loggedBugs,
+  stuckCalls,
+  silences,
+  failingOperations,
+  watchdogLimits,
+  badExit,
+  death,
+  cutShortCall
 ];
 
-// src/postmortem/diagnose.ts
-function ranked(history) {
-  const findings = DETECTORS.flatMap((detect) => detect(history) ?? []);
-  return findings.sort((a, b) => RANKS.indexOf(a.rank) - RANKS.indexOf(b.rank));
+// src/postmortem/leads.ts
+function leadsOf(events, facts, told) {
+  const toldLines = /* @__PURE__ */ new Set();
+  function isNew({ root, cause, openCall }) {
+    if (cause && toldLines.has(root.n)) return false;
+    for (const n of [cause?.origin.n, openCall?.n, ...cause?.results.map(({ line }) => line.n) ?? []])
+      if (n !== void 0) toldLines.add(n);
+    return true;
+  }
+  if (told) isNew(told);
+  const others = facts.filter((fact) => fact !== told && !fact.tellsEnding);
+  const standing = others.filter((fact) => !fact.isOver && !toldLines.has(fact.openCall?.n ?? NaN) && isNew(fact));
+  const over = others.filter(
+    (fact) => fact.isOver && (fact.cause?.streak.length || !toldLines.has(fact.root?.n ?? NaN))
+  );
+  const untold = (streaks) => streaks.filter(({ failures: failures2 }) => !failures2.some(({ line }) => toldLines.has(line.n)));
+  const [failures, slow] = [untold(events.streaks), untold(slowCallsOf(events).streaks)];
+  const isPressing = (streak) => {
+    const { line, role } = lastOf(streak);
+    return !streak.recoveredBy && role !== "background" && !isRoutine(line) && !isPast(events, line);
+  };
+  const [[failing, failed], [stillSlow, onceSlow]] = [byOperation(failures, isPressing), byOperation(slow, isPressing)];
+  const open = openCallsOf(events).filter(({ call }) => !toldLines.has(call.n));
+  return [
+    ...standing.map(({ what, stopped, lines }) => ({ text: sentences(what, stopped), lines })),
+    ...exitInMidCall(events, open),
+    ...failing.map((streaks) => streakLead(events, streaks)),
+    ...openLeads(events, open, told !== void 0 && !told.isInDoubt),
+    ...stoppedCalls(events, told),
+    ...[...stillSlow, ...failed].map((streaks) => streakLead(events, streaks)),
+    ...over.map(({ what, stopped, lines }) => ({ text: sentences(what, stopped, (say) => say.isOver), lines })),
+    ...onceSlow.map((streaks) => streakLead(events, streaks))
+  ].slice(0, MAX_LEADS);
 }
+function byOperation(streaks, isPressing) {
+  const endN = (streak) => lastOf(streak).line.n;
+  const byEnd = streaks.toSorted((a, b) => endN(b) - endN(a));
+  const operations = grouped(
+    grouped(byEnd, (streak) => firstOf(streak).operation).values(),
+    (of) => of.some(isPressing)
+  );
+  return [operations.get(true)?.slice(0, MAX_LEADS) ?? [], operations.get(false)?.slice(0, MAX_LEADS) ?? []];
+}
+function streakLead(events, streaks) {
+  const results = streaks.flatMap(({ failures }) => failures).sort((a, b) => a.line.n - b.line.n);
+  const failed = streakClause(events, results);
+  const recoveredBy = streaks.every((streak) => streak.recoveredBy) ? streaks[0].recoveredBy : void 0;
+  return {
+    text: (say) => say.sentence(recoveredBy ? say.recovered(failed(say), recoveredBy.n) : failed(say)),
+    lines: results.map(({ line }) => line.n)
+  };
+}
+function exitInMidCall({ trail }, open) {
+  const cut2 = trail.ending?.how === "exit" && !trail.ending.code && !wasAskedToStop(trail) && open[0]?.call;
+  if (!cut2) return [];
+  const [tool, caller] = [toolInRun(cut2), topFrame(trail.ending.stack)];
+  return [{ text: (say) => say.exitedMidCall(tool(say), caller), lines: [cut2.n] }];
+}
+function openLeads(events, open, isBesideFact) {
+  function isOdd({ call, waitedMs, isOverdue, passedLimit, isAwaited }) {
+    const isLong = waitedMs >= JUST_STARTED_MS;
+    if (call.role !== "wait" || isAwaited)
+      return isOverdue || passedLimit || isLong || isAwaited && (isBesideFact || events.trail.writer === "dead");
+    return isOverdue && waitedMs >= LONG_RUNNING_MS || isLong && isChild(call) && !workedAfter(events, call.n);
+  }
+  return [...grouped(open.filter(isOdd), ({ call }) => call.tool).values()].slice(0, MAX_LEADS).map((states) => {
+    const { call, waitedMs } = states[0];
+    return {
+      text: (say) => say.open(toolInRun(call)(say), states.length, duration(waitedMs)),
+      lines: states.map((state) => state.call.n)
+    };
+  });
+}
+function stoppedCalls({ trail, calls, sessionN }, told) {
+  if (endedWell(trail) && !wasAskedToStop(trail)) return [];
+  const own2 = calls.filter(({ n, tool }) => n >= sessionN && tool !== told?.root?.tool);
+  return [...grouped(own2, ({ tool }) => tool).values()].flatMap((all) => {
+    const last = all.at(-1);
+    if (all.length < STEADY_CALLS || last.state !== "ok") return [];
+    const times2 = all.slice(-RECENT_CALLS).map(({ at }) => Date.parse(at));
+    const gaps2 = times2.slice(1).map((ms, index) => ms - times2[index]).sort((a, b) => a - b);
+    const [usualMs, longestMs, quietMs] = [gaps2[gaps2.length >> 1], gaps2.at(-1), ageMs(trail, last.result.at)];
+    const wasSteady = usualMs >= STEADY_INTERVAL_MS && longestMs <= STEADY_SPREAD * usualMs;
+    if (!wasSteady || quietMs < Math.max(LATE_FACTOR * usualMs, JUST_STARTED_MS)) return [];
+    const text2 = (say) => say.stoppedComing(nameOf(last.tool), all.length, duration(usualMs), duration(quietMs));
+    return [{ text: text2, lines: [last.n] }];
+  });
+}
+
+// src/postmortem/diagnose.ts
 function failedAtStart({ ending, entries, sinceN = 0 }) {
   return !!ending && isBadEnding(ending) && ending.how !== "killed" && (entries.at(-1)?.n ?? 0) < sinceN;
 }
-function diagnose(trail) {
-  const history = new History(failedAtStart(trail) ? { ...trail, entries: [], openCalls: [] } : trail);
-  const findings = ranked(history);
-  const best = findings[0];
-  const rooted = findings.find(({ root, run }) => root && (best.run === void 0 || run === best.run)) ?? best;
-  const freeze = standingFreeze(history, rooted.recovery?.lines[0] ?? rooted.root?.n ?? 0, rooted.run);
-  const ok = freeze ? false : best.ok === void 0 ? best.rank === "over" : best.ok;
-  const isCutOff = lacksEnd(trail) && best.root?.tool !== PROCESS_TOOL;
-  return { history, best, rooted, freeze, isCutOff, ok: isCutOff ? null : ok };
+function diagnose(stored, fixes = {}) {
+  const events = new Events(failedAtStart(stored) ? { ...stored, entries: [], openCalls: [] } : stored);
+  const { ending } = events.trail;
+  const facts = FACT_FINDERS.flatMap((find) => find(events));
+  const standing = facts.filter(({ isOver }) => !isOver);
+  const fact = standing.find(({ isInDoubt }) => !isInDoubt) ?? standing[0];
+  const leads = leadsOf(events, facts, fact);
+  const rooted = fact?.root ? fact : latestStreak(events, fact);
+  const doubt = fact ? void 0 : doubtAbout(events);
+  const isCutOff = lacksEnd(events.trail) && fact?.root?.tool !== PROCESS_TOOL;
+  const ends = [
+    fact?.stopped,
+    isCutOff ? cutOff : ending && !fact?.tellsEnding && ((say) => say.sentence(endingClause(ending)(say)))
+  ];
+  const freeze = freezesOf(events).find(({ isOver, freeze: freeze2 }) => !isOver && events.line(freeze2.n));
+  const isJustOver = fact === freeze && rooted?.recoveredBy && !movedOnFrom(events, rooted.recoveredBy.n);
+  const pastFix = fixForPast(rooted, fixes);
+  return {
+    ...{ events, fact, leads, rooted },
+    ok: isCutOff || doubt || fact?.isInDoubt ? null : !fact,
+    what: fact?.what ?? doubt?.what ?? calmWords(events, leads),
+    ended: ends.some(Boolean) ? sentences(...ends) : void 0,
+    freeze: freeze?.freeze,
+    fix: fact && !isJustOver ? ownFix(fixes, fact.root) ?? fact.fix : doubt?.fix ?? pastFix
+  };
 }
+var cutOff = (say) => say.cutOff;
 function lacksEnd({ chain, entries }) {
   const lastN = entries.at(-1)?.n ?? 0;
   return chain.breaks.some(({ n, cause }) => n > lastN && cause !== "torn");
 }
-
-// src/postmortem/narrate.ts
-var CUT_OFF = {
-  en: "The end of the trail is missing, so it cannot tell how this ended.",
-  ko: "\uAE30\uB85D\uC758 \uB05D\uBD80\uBD84\uC774 \uC5C6\uC5B4, \uC5B4\uB5BB\uAC8C \uB05D\uB0AC\uB294\uC9C0\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4."
-};
-function verdictOf(diagnosis, lang) {
-  const { best, ok } = diagnosis;
-  return { ok, text: joined(" ", best.what, endOf2(diagnosis)?.text)[lang] };
-}
-function endOf2({ best, freeze, history, isCutOff }) {
-  if (best.ended === null) return void 0;
-  if (isCutOff) return { text: CUT_OFF, lines: [] };
-  if (best.ended) return best.ended;
-  if (freeze) return frozenBy(freeze);
-  const text2 = endingWords(history.trail);
-  return text2 && { text: text2, lines: [] };
-}
-function frozenBy({ tool, note, n }) {
-  const decision = note ? ` (${nameOf(note)})` : "";
-  const text2 = {
-    en: `The guard ${nameOf(tool)} then froze the bot${decision}.`,
-    ko: `\uADF8 \uB4A4 ${nameOf(tool)} \uAC00\uB4DC\uAC00 \uBD07\uC744 \uB3D9\uACB0\uD588\uC2B5\uB2C8\uB2E4${decision}.`
+function latestStreak(events, fact) {
+  const streaks = [...events.streaks, ...events.mismatches, ...slowCallsOf(events).streaks].filter(
+    (streak) => (fact?.run ?? firstOf(streak).run) === firstOf(streak).run && firstOf(streak).line.n < (fact?.lines[0] ?? Infinity)
+  );
+  if (streaks.length === 0) return void 0;
+  const latest = streaks.reduce((a, b) => lastOf(b).line.n > lastOf(a).line.n ? b : a);
+  const { failures, recoveredBy } = latest;
+  const { line } = lastOf(latest);
+  const isLastSlow = line.ok && events.trail.writer === void 0 && line === events.results.at(-1)?.line;
+  const holdsLastCall = isLastSlow || line === lastFailure(events)?.line || line === lastLoggedError(events);
+  const rooted = rootedIn(events, causeOf(events, failures[0].line, [], failures));
+  return {
+    ...{ ...rooted, links: [], recoveredBy },
+    root: { ...rooted.root, recovered: !holdsLastCall },
+    lines: [...rooted.lines, ...recoveredBy ? [recoveredBy.n] : []],
+    rule: "no fact has a root, so this is the first line of the latest streak"
   };
-  return { text: text2, lines: [n] };
+}
+function lastLoggedError(events) {
+  const last = events.trail.imported && !endedWell(events.trail) && events.results.at(-1);
+  return last && last.isBad && !movedOnFrom(events, last.line.n) && events.linesOf("note").length > 0 ? last.line : void 0;
+}
+function fixForPast(rooted, fixes) {
+  const fix = rooted && (ownFix(fixes, rooted.root) ?? rooted.fix);
+  if (!fix || !rooted.root.recovered) return fix;
+  const [tool, n] = [nameOf(rooted.root.tool), rooted.recoveredBy?.n];
+  return {
+    ...fix,
+    text: (say) => say.fix.ifItComesBack(tool, n, fix.text(say)),
+    lines: [...fix.lines, ...n ? [n] : []]
+  };
+}
+function doubtAbout(events) {
+  const { trail, gapN } = events;
+  const lookAt = (text2) => ({
+    text: text2,
+    lines: [],
+    basis: "there is nothing to go on, so it says where to look"
+  });
+  if (!trail.chain.ok || gapN > 0) {
+    const n = trail.chain.brokenAt ?? gapN;
+    return { what: (say) => say.gap(n), fix: lookAt((say) => say.fix.gap(n, trail.chain.ok)) };
+  }
+  if (trail.entries.length === 0 && !endedWell(trail))
+    return { what: (say) => say.nothingRecorded, fix: lookAt((say) => say.fix.nothingRecorded) };
+  const late = !trail.ending && trail.writer !== "attended" && openCallsOf(events).find(mayBeStuck);
+  if (late) return { what: (say) => say.mayBeStuck, fix: openCallFix(events, late) };
+  return lastLoggedError(events) && { what: (say) => say.mayHaveRecovered };
+}
+function mayBeStuck({ waitedMs, usualMs, isAwaited, isAlone }) {
+  const limitMs = usualMs === void 0 ? isAlone ? 0 : LONG_RUNNING_MS : LATE_FACTOR * usualMs;
+  return isAwaited && waitedMs >= Math.max(limitMs, JUST_STARTED_MS);
+}
+function calmWords({ trail }, leads) {
+  const last = trail.entries.at(-1);
+  const wasInterrupted = trail.runFacts?.state === "open" && wasAskedToStop(trail);
+  return sentences(
+    (say) => say.calm(watchedIn(trail).map(nameOf), leads.length),
+    wasInterrupted && ((say) => say.interrupted(nameOf(trail.run))),
+    last && ((say) => say.lastActive(duration(ageMs(trail, last.at)), isRunning(trail)))
+  );
+}
+function watchedIn({ watched }) {
+  return Array.isArray(watched) ? watched.filter((name) => typeof name === "string") : [];
 }
 
 // src/postmortem/then.ts
-function stepsAfter({ history: whole, rooted, freeze }) {
-  const history = rooted.scope ?? whole;
-  const lines = linesInView(history, rooted);
-  const stall = stallOf(history.trail);
-  const steps = [
-    ...rooted.steps ?? [],
-    ...repetitionSteps(history, rooted, freeze),
-    ...duplicateSteps(history, rooted, lines),
-    ...decisionSteps(lines, freeze),
-    ...lossSteps(lines),
-    ...openCallSteps(history, rooted),
-    ...stall ? [step(`watchdog ${nameOf(stall)}`, [], VITAL, Infinity)] : []
-  ];
-  return steps.sort((a, b) => a.n - b.n);
+var MAX_STEPS = 8;
+var [MINOR, NOTABLE, VITAL] = [0, 1, 2];
+function thenOf(diagnosis) {
+  const placeOf2 = ({ n, lines }) => n ?? lines[0];
+  const steps = stepsOf(diagnosis).sort((a, b) => placeOf2(a) - placeOf2(b));
+  const byImportance = steps.toSorted((a, b) => b.importance - a.importance || placeOf2(b) - placeOf2(a));
+  const chosen = new Set(byImportance.slice(0, MAX_STEPS));
+  const kept = steps.filter((step) => chosen.has(step));
+  const text2 = kept.map((step) => step.text).join(" -> ") || "nothing";
+  return {
+    text: kept.length < steps.length ? `${text2} (and ${steps.length - kept.length} more)` : text2,
+    lines: kept.flatMap(({ lines }) => lines)
+  };
 }
-function linesInView({ entries, calls, sessionN }, { root, recovery }) {
-  const recentN = Math.max(calls.at(-FAR_CALLS)?.n ?? 0, sessionN);
-  if (!root) return entries.filter(({ n }) => n >= recentN);
-  return entries.filter(({ n }) => n >= root.n && (n <= (recovery?.n ?? Infinity) || n >= recentN));
-}
-function repetitionSteps(history, { root, caller }, freeze) {
-  if (!caller && !freeze) return [];
-  const isReaction = (call) => call.agent === caller.agent && (call.result ?? call).n >= root.n && !isHeartbeat(call);
-  const loop = findLoop(history, caller ? history.calls.filter(isReaction) : history.calls);
-  if (!loop || loop.tools.length === 1 && loop.calls.some(({ state }) => state === "failed")) return [];
-  const lines = loop.calls.map(({ n }) => n);
-  return [step(`loop ${loop.tools.map(nameOf).join("/")} x${loop.rounds}`, lines, VITAL)];
-}
-function duplicateSteps(history, { caller }, lines) {
-  const isCallers = (line) => !caller || (history.callEndedBy(line) ?? line).agent === caller.agent;
-  const items = lines.filter((line) => line.duplicate === true && isCallers(line)).map(({ n }) => ["duplicate", n]);
-  return counted(items, NOTABLE);
-}
-function decisionSteps(lines, freeze) {
-  const items = lines.filter(isDecision).map(({ tool, note, n }) => [note ? `${nameOf(tool)} ${nameOf(note)}` : nameOf(tool), n]);
-  return counted(items, MINOR).map((decision) => {
-    const n = decision.lines.at(-1);
-    return { ...decision, n, importance: n === freeze?.n ? VITAL : MINOR };
-  });
-}
-function lossSteps(lines) {
+function stepsOf({ events, fact, rooted, freeze }) {
+  const lines = linesInView(events, rooted);
+  const stall = stallOf(events.trail);
+  const last = [fact?.lastStep, stall && `watchdog ${nameOf(stall)}`].flatMap((text2) => text2 ?? []);
   const losses = lines.filter((line) => lostLines(line) > 0);
   const lost = losses.reduce((sum2, line) => sum2 + lostLines(line), 0);
-  const numbers = losses.map(({ n }) => n);
-  return lost > 0 ? [step(`recorder lost ${lost} ${lost === 1 ? "line" : "lines"}`, numbers, NOTABLE)] : [];
+  const lostText = `recorder lost ${lost} ${lost === 1 ? "line" : "lines"}`;
+  return [
+    ...rooted ? [...retrySteps(events, rooted), ...failureSteps(events, rooted), ...recoverySteps(rooted)] : [],
+    ...counted(
+      lines.filter(
+        ({ duplicate, agent }) => duplicate === true && (!rooted?.cause || agent === rooted.cause.origin.agent)
+      ),
+      () => "duplicate"
+    ),
+    ...decisionSteps(events, lines, freeze),
+    ...lost > 0 ? [{ text: lostText, lines: losses.map(({ n }) => n), importance: NOTABLE }] : [],
+    ...openCallSteps(events, rooted),
+    ...last.map((text2) => ({ text: text2, lines: [], importance: VITAL, n: Number.MAX_SAFE_INTEGER }))
+  ];
 }
-function bystanderIn(history) {
-  const open = new Set(history.open);
-  return openCallsIn(history.whole).find(({ call }) => open.has(call))?.call;
+var isIn = ({ run }, rooted) => rooted?.run === void 0 || run === rooted.run;
+function linesInView({ trail, calls, sessionN }, rooted) {
+  const recentN = Math.max(calls.at(-RECENT_CALLS)?.n ?? 0, sessionN);
+  const [fromN, untilN] = [rooted?.root?.n ?? recentN, rooted?.recoveredBy?.n ?? Infinity];
+  return trail.entries.filter(
+    (line) => line.n >= fromN && (line.n <= untilN || line.n >= recentN) && isIn(line, rooted)
+  );
 }
-function openCallSteps(history, { root, hungCall }) {
-  const call = hungCall ?? bystanderIn(history);
+function counted(lines, textOf2) {
+  return Array.from(grouped(lines, textOf2), ([text2, alike]) => ({
+    text: alike.length > 1 ? `${text2} x${alike.length}` : text2,
+    lines: alike.map(({ n }) => n),
+    importance: NOTABLE
+  }));
+}
+function retrySteps(events, { cause }) {
+  const failures = cause?.results.filter(({ line }) => !line.ok) ?? [];
+  return [...grouped(failures, ({ operation }) => operation).values()].flatMap((streak) => {
+    const retries = retriesIn(events, streak);
+    if (retries.length === 0) return [];
+    const { tool } = streak[0].line;
+    const early = retries.filter(({ ignored }) => ignored).length;
+    const what = tool === cause.origin.tool ? "retry" : `retry ${nameOf(tool)}`;
+    const text2 = `${what} x${retries.length}${early > 0 ? ` (${early} sooner than retry_after_ms)` : ""}`;
+    return [{ text: text2, lines: retries.map(({ call }) => call.n), importance: VITAL }];
+  });
+}
+function failureSteps(events, rooted) {
+  const { root, cause } = rooted;
+  const unrecovered = [...events.streaks, ...events.mismatches].flatMap(
+    (each) => each.recoveredBy ? [] : each.failures
+  );
+  const others = root.recovered ? [] : [...unrecovered.map(({ line }) => line), ...events.linesOf("run-error")];
+  const lines = /* @__PURE__ */ new Set([
+    ...cause?.results.map(({ line }) => line) ?? [],
+    ...others.filter((line) => isIn(line, rooted)),
+    ...root.recovered ? [] : events.linesOf("uncaught")
+  ]);
+  const later = [...lines].filter(
+    (line) => line.n > root.n || line === cause?.origin && events.typeOf(line) === "run-error"
+  );
+  const steps = counted(
+    later.sort((a, b) => a.n - b.n),
+    (line) => {
+      const type = events.typeOf(line);
+      if (type === "run-error") return "run threw";
+      if (type === "uncaught") return line.code === null ? line.tool : `${line.tool} ${nameOf(line.code)}`;
+      const isRootTool = cause && line.tool === root.tool && type === events.typeOf(cause.origin);
+      return isRootTool ? nameOf(codeOf2(line)) : `${nameOf(line.tool)} ${nameOf(codeOf2(line))}`;
+    }
+  );
+  for (const edge of [steps[0], steps.at(-1)]) if (edge) edge.importance = VITAL;
+  return steps;
+}
+function recoverySteps({ root, recoveredBy, cause }) {
+  if (!root.recovered) return [];
+  if (recoveredBy) return [{ text: `recovered at n ${recoveredBy.n}`, lines: [recoveredBy.n], importance: VITAL }];
+  return [{ text: "recovered by moving on", lines: [], importance: VITAL, n: cause.results.at(-1).line.n }];
+}
+function decisionSteps(events, lines, freeze) {
+  const decisions = lines.filter((line) => events.typeOf(line) === "decision");
+  return counted(decisions, ({ tool, note }) => note ? `${nameOf(tool)} ${nameOf(note)}` : nameOf(tool)).map(
+    (step) => {
+      const n = step.lines.at(-1);
+      return { ...step, n, importance: n === freeze?.n ? VITAL : MINOR };
+    }
+  );
+}
+function unblamedCall(events, rooted) {
+  return rooted?.openCall ? void 0 : openCallsOf(events).find(({ call }) => isIn(call, rooted))?.call;
+}
+function openCallSteps(events, rooted) {
+  const call = rooted?.openCall ?? unblamedCall(events, rooted);
   if (!call) return [];
-  const state = hungCall ? "IN_FLIGHT" : "open";
-  const what = hungCall && root?.n === call.n ? "no result" : `${nameOf(call.tool)} ${state} at n ${call.n}`;
-  const others = history.open.length > 1 ? ` (${history.open.length - 1} more open)` : "";
-  return [step(what + others, [call.n], VITAL)];
+  const state = rooted?.openCall ? "IN_FLIGHT" : "open";
+  const what = rooted?.openCall && rooted.root.n === call.n ? "no result" : `${nameOf(call.tool)} ${state} at n ${call.n}`;
+  const others = events.open.filter((open) => isIn(open, rooted)).length - 1;
+  return [{ text: what + (others > 0 ? ` (${others} more open)` : ""), lines: [call.n], importance: VITAL }];
 }
 
 // src/postmortem/analyze.ts
 var MAX_EVIDENCE_LINES = 40;
 function analyze(trail, options = {}) {
   if (!Array.isArray(trail?.entries)) throw badOption("trail", "what load() resolves to or trail() returns", trail);
-  const fixes = checkedFixes(options?.fixes);
-  const diagnosis = diagnose(trail);
-  const { history, rooted, freeze } = diagnosis;
-  const steps = stepsAfter(diagnosis);
-  const fix = fixOf(diagnosis, fixes);
-  const run = trail.run ?? rooted.run;
+  return analysisOf(trail, diagnose(trail, checkedFixes(options?.fixes)));
+}
+function analysisOf(trail, diagnosis) {
+  const { events, fact, rooted, freeze, fix } = diagnosis;
+  const then = thenOf(diagnosis);
+  const run = trail.run ?? fact?.run ?? rooted?.run;
   return {
     session: trail.session,
     reason: trail.reason,
     at: trail.at,
     lines: trail.entries.length,
     chain: trail.chain,
-    verdict: verdictOf(diagnosis, "en"),
+    verdict: verdictOf(diagnosis, en),
     ...trail.ending && { ending: trail.ending },
     ...run !== void 0 && { run },
-    root: rooted.root ?? null,
-    then: thenLine(steps),
-    repeats: rooted.repeats ?? 0,
-    inFlight: history.open.map(openCallOf),
+    root: rooted?.root ?? null,
+    cause: rooted?.links?.length ? rooted.links : null,
+    leads: leadsIn(diagnosis, en),
+    watched: watchedIn(trail),
+    then: then.text,
+    repeats: rooted?.repeats ?? 0,
+    inFlight: events.open.map(openCallOf),
     caughtBy: trail.guard ?? freeze?.tool ?? null,
-    fix: fix?.text.en ?? "nothing to fix",
+    fix: fix?.text(en) ?? "nothing to fix",
     evidence: {
-      root: evidence(rooted.lines),
-      then: evidence(keptSteps(steps).flatMap(({ lines }) => lines)),
+      root: evidence(rooted?.lines ?? []),
+      then: evidence(then.lines),
       caughtBy: freeze ? [freeze.n] : [],
       fix: evidence(fix?.lines ?? [])
     },
     ...trail.imported && { imported: trail.imported }
   };
+}
+function verdictOf({ ok, what, ended }, say) {
+  return { ok, text: sentences(what, ended)(say) };
+}
+function leadsIn({ leads }, say) {
+  return leads.map(({ text: text2, lines }) => ({ text: text2(say), lines: evidence(lines) }));
 }
 function openCallOf({ n, at, tool, kind, args, id, agent }) {
   return { n, at, tool, kind, args, ...id !== void 0 && { id }, ...agent !== void 0 && { agent } };
@@ -5061,8 +4111,8 @@ function endStopped(session, { transcript_path }) {
   const lines = open.length > 0 ? tailLines(transcript_path) : [];
   const outcomes = new Map(open.map((call) => [call, stoppedOutcome(lines, call.id)]));
   const stopped = open.filter((call) => outcomes.get(call));
-  const awaited2 = awaitedCalls(session, open, stopped).filter((call) => stopped.every(({ n }) => n !== call.n));
-  for (const call of awaited2) session.endOpen(call, interruption(TURN_INTERRUPTED));
+  const awaited = awaitedCalls(session, open, stopped).filter((call) => stopped.every(({ n }) => n !== call.n));
+  for (const call of awaited) session.endOpen(call, interruption(TURN_INTERRUPTED));
   for (const call of stopped) session.endOpen(call, outcomes.get(call));
 }
 function endTurn(session, payload) {
@@ -5101,16 +4151,17 @@ var HANDLERS = new Map(
 var builtin9 = process.getBuiltinModule("node:timers");
 var node_timers_default = builtin9;
 
-// src/recorder/clock.ts
-function realTimer(name) {
-  const { clock } = node_timers_default[name];
-  return clock?.[`_${name}`] ?? node_timers_default[name];
+// src/clock.ts
+function real(holder, name) {
+  const { clock } = holder[name];
+  return clock?.[`_${name}`] ?? holder[name];
 }
-var setTimeout = realTimer("setTimeout");
-var clearTimeout = realTimer("clearTimeout");
-var setImmediate = realTimer("setImmediate");
-var setInterval = realTimer("setInterval");
-var clearInterval = realTimer("clearInterval");
+var setTimeout = real(node_timers_default, "setTimeout");
+var clearTimeout = real(node_timers_default, "clearTimeout");
+var setImmediate = real(node_timers_default, "setImmediate");
+var setInterval = real(node_timers_default, "setInterval");
+var clearInterval = real(node_timers_default, "clearInterval");
+var nextTick = real(process, "nextTick");
 function monotonicMs() {
   return process.uptime() * 1e3;
 }
@@ -5157,7 +4208,7 @@ var SessionCalls = class {
   /** The start line that a call has, or would have. */
   describe({ tool_name: tool, tool_input, tool_use_id: id, agent_id: agent }) {
     const args = argsOf(tool, tool_input);
-    return this.core.redactor.event({ tool, kind: kindOf(tool), args, id, agent, phase: "start" });
+    return this.core.redactor.event({ tool, kind: kindOf(tool), role: roleOf(tool), args, id, agent, phase: "start" });
   }
   begin(mention) {
     const fields2 = this.describe(mention);
@@ -5172,8 +4223,8 @@ var SessionCalls = class {
     if (ending) this.#answer(fields2, start, ending);
   }
   endOpen(call, ending) {
-    const { tool, kind, id, agent, args } = call;
-    const fields2 = { ...this.core.redactor.event({ kind }), tool, id, agent, args: canonicalJson(args) };
+    const { tool, kind, role, id, agent, args } = call;
+    const fields2 = { ...this.core.redactor.event({ kind, role }), tool, id, agent, args: canonicalJson(args) };
     this.#answer(fields2, call, ending);
   }
   /** Oldest first. */
@@ -5206,15 +4257,9 @@ var SessionCalls = class {
 var MAX_KEPT = 500;
 var END_CHARS = 4096;
 var MAX_CANDIDATES = 1e5;
-var MAX_DEPTH = 12;
 var STRETCHES = [/\S+/g, /(?<=")[^"\n]{1,256}(?=")|(?<=')[^'\n]{1,256}(?=')/g];
 var WORD_OR_SIGN = /[A-Za-z\d]+|[^]/g;
 var URL_PART = " url";
-function* textsIn(value, depth = 0) {
-  if (typeof value === "string" || typeof value === "number") yield String(value);
-  else if ((isObject(value) || Array.isArray(value)) && depth < MAX_DEPTH)
-    for (const member of Object.values(value)) yield* textsIn(member, depth + 1);
-}
 function* candidatesIn(whole, lengths) {
   const text2 = whole.length > 2 * END_CHARS ? `${whole.slice(0, END_CHARS)} ${whole.slice(-END_CHARS)}` : whole;
   for (const stretch of STRETCHES.flatMap((pattern) => text2.match(pattern) ?? [])) {
@@ -5240,7 +4285,8 @@ var SessionSecrets = class {
     const lines = new Set(this.#stored.split("\n"));
     const lengths = [...new Set([...lines].map((line) => parseInt(line)))];
     let candidatesLeft = MAX_CANDIDATES;
-    for (const text2 of textsIn([error, reason, error_details, last_assistant_message, tool_input, tool_calls])) {
+    const quoting = [error, reason, error_details, last_assistant_message, tool_input, tool_calls];
+    for (const text2 of this.#redactor.textsIn(quoting)) {
       for (const candidate of candidatesIn(text2, lengths)) {
         if (candidatesLeft-- === 0) return;
         const line = this.#lineOf(candidate);
@@ -5255,7 +4301,7 @@ var SessionSecrets = class {
     const { known, urlParts } = this.#redactor;
     const used = /* @__PURE__ */ new Set([
       ...[...known.from("guessed"), ...known.from("masked")].map((secret) => this.#lineOf(secret)),
-      ...[...urlParts.from("guessed")].map((part) => this.#lineOf(part) + URL_PART)
+      ...[...urlParts.from("guessed")].map((part3) => this.#lineOf(part3) + URL_PART)
     ]);
     const all = [...this.#stored.split("\n").filter((line) => line !== "" && !used.has(line)), ...used];
     const latest = (isUrl) => all.filter((line) => line.endsWith(URL_PART) === isUrl).slice(-MAX_KEPT);
@@ -5268,6 +4314,54 @@ var SessionSecrets = class {
     return `${secret.length} ${this.#redactor.digest(secret)}`;
   }
 };
+
+// src/redact/marks.ts
+var MASK_CHARS = 11;
+var MASK_AT_START = /^•••[0-9a-f]{8}/;
+var MASKS = /•••[0-9a-f]{8}/g;
+var MORE_KEYS = "\u2026";
+var LIST_NOTE = /^…\[\+(\d{1,15}) (?:items|keys)\]$/;
+var TEXT_NOTE = /…\[\+(\d{1,15}) chars\]/;
+function createMask(key) {
+  const prefix = Buffer.from(key).toString("hex");
+  return (secret) => `\u2022\u2022\u2022${sha256(prefix + secret).slice(0, 8)}`;
+}
+function maskAroundMasks(secret, mask) {
+  if (!secret.includes("\u2022\u2022\u2022")) return mask(secret);
+  const masks = secret.match(MASKS) ?? [];
+  return secret.split(MASKS).map((piece, i) => (piece.trim() === "" ? piece : mask(piece)) + (masks[i] ?? "")).join("");
+}
+function detach(text2) {
+  return text2.length < 13 ? text2 : ` ${text2}`.slice(1);
+}
+function cutNote(count, unit) {
+  return `\u2026[+${count} ${unit}]`;
+}
+function countInNote(note) {
+  return typeof note === "string" ? Number(LIST_NOTE.exec(note)?.[1] ?? 0) : 0;
+}
+function cut(masked, maxChars) {
+  if (masked.length <= maxChars) return masked;
+  const note = TEXT_NOTE.exec(masked);
+  if (!note) return joinEnds(masked, masked, masked.length, maxChars);
+  const [head, tail] = [masked.slice(0, note.index), masked.slice(note.index + note[0].length)];
+  return joinEnds(head, tail, head.length + Number(note[1]) + tail.length, maxChars);
+}
+function joinEnds(head, tail, totalChars, maxChars) {
+  const room = maxChars - cutNote(totalChars, "chars").length;
+  if (room < 0) return maxChars < 1 ? "" : `${head.slice(0, unitAt(head, maxChars - 1)[0])}\u2026`;
+  const [headEnd] = unitAt(head, Math.max(Math.ceil(room / 2), room - tail.length));
+  const [, tailStart] = unitAt(tail, Math.max(0, tail.length - (room - headEnd)));
+  return head.slice(0, headEnd) + cutNote(totalChars - headEnd - (tail.length - tailStart), "chars") + tail.slice(tailStart);
+}
+function unitAt(text2, at) {
+  if (at >= text2.length) return [text2.length, text2.length];
+  for (let start = Math.max(0, at - MASK_CHARS + 1); start < at; start++) {
+    if (text2[start] === "\u2022" && MASK_AT_START.test(text2.slice(start, start + MASK_CHARS)))
+      return [start, start + MASK_CHARS];
+  }
+  return at > 0 && text2.codePointAt(at - 1) > 65535 ? [at - 1, at + 1] : [at, at];
+}
 
 // builtin:node:querystring
 var builtin10 = process.getBuiltinModule("node:querystring");
@@ -5338,7 +4432,7 @@ function isName(whole, mayHaveDigits = false) {
   const given = whole.slice(0, JUDGED_CHARS);
   const text2 = mayHaveDigits ? given.replace(/(?<=[A-Za-z_])(?:\d|25519)(?!\d)/g, "") : given.replace(WORD_AND_SIZE, (sized, word2) => SIZED_TYPE.test(word2) ? word2 : sized);
   if (/\d/.test(text2)) return false;
-  if (/[.:]/.test(text2)) return text2.split(/[.:]+/).every((part) => part.length <= 6 || isName(part));
+  if (/[.:]/.test(text2)) return text2.split(/[.:]+/).every((part3) => part3.length <= 6 || isName(part3));
   const humps = text2.match(HUMPS) ?? [];
   const odd = humps.filter((hump) => hump.length === 1 || hump.length > 4 && UNSPEAKABLE.test(hump));
   const letterCount = humps.join("").length;
@@ -5399,58 +4493,11 @@ function looksGenerated(whole) {
   const value = whole.slice(0, JUDGED_CHARS);
   if (value.length < 8 || !isOpaque(value) || isWordy(value) || isTemplate(value) || readsAsWords(value)) return false;
   const pieces = value.split(/[_./:-]/);
-  const hasWord2 = pieces.some(
+  const hasWord = pieces.some(
     (piece) => /^(?=.*[g-zG-Z])(?:[A-Z]?[a-z]{4,}|[A-Z]{5,})\d{0,3}$/.test(piece) && isWordy(piece)
   );
-  const isSlug2 = pieces.length > 1 && hasWord2 && !pieces.some((piece) => piece.length >= 16 && !isWordy(piece));
+  const isSlug2 = pieces.length > 1 && hasWord && !pieces.some((piece) => piece.length >= 16 && !isWordy(piece));
   return !isSlug2 && !CONSTANT_OR_CLASS.test(value) && !(value.includes(".") && isName(value, true));
-}
-
-// src/redact/marks.ts
-var MASK_CHARS = 11;
-var MASK_AT_START = /^•••[0-9a-f]{8}/;
-var MASKS = /•••[0-9a-f]{8}/g;
-var LIST_NOTE = /^…\[\+(\d{1,15}) (?:items|keys)\]$/;
-var TEXT_NOTE = /…\[\+(\d{1,15}) chars\]/;
-function createMask(key) {
-  const prefix = Buffer.from(key).toString("hex");
-  return (secret) => `\u2022\u2022\u2022${sha256(prefix + secret).slice(0, 8)}`;
-}
-function maskAroundMasks(secret, mask) {
-  if (!secret.includes("\u2022\u2022\u2022")) return mask(secret);
-  const masks = secret.match(MASKS) ?? [];
-  return secret.split(MASKS).map((piece, i) => (piece.trim() === "" ? piece : mask(piece)) + (masks[i] ?? "")).join("");
-}
-function detach(text2) {
-  return text2.length < 13 ? text2 : ` ${text2}`.slice(1);
-}
-function cutNote(count, unit) {
-  return `\u2026[+${count} ${unit}]`;
-}
-function countInNote(note) {
-  return typeof note === "string" ? Number(LIST_NOTE.exec(note)?.[1] ?? 0) : 0;
-}
-function cut(masked, maxChars) {
-  if (masked.length <= maxChars) return masked;
-  const note = TEXT_NOTE.exec(masked);
-  if (!note) return joinEnds(masked, masked, masked.length, maxChars);
-  const [head, tail] = [masked.slice(0, note.index), masked.slice(note.index + note[0].length)];
-  return joinEnds(head, tail, head.length + Number(note[1]) + tail.length, maxChars);
-}
-function joinEnds(head, tail, totalChars, maxChars) {
-  const room = maxChars - cutNote(totalChars, "chars").length;
-  if (room < 0) return maxChars < 1 ? "" : `${head.slice(0, unitAt(head, maxChars - 1)[0])}\u2026`;
-  const [headEnd] = unitAt(head, Math.max(Math.ceil(room / 2), room - tail.length));
-  const [, tailStart] = unitAt(tail, Math.max(0, tail.length - (room - headEnd)));
-  return head.slice(0, headEnd) + cutNote(totalChars - headEnd - (tail.length - tailStart), "chars") + tail.slice(tailStart);
-}
-function unitAt(text2, at) {
-  if (at >= text2.length) return [text2.length, text2.length];
-  for (let start = Math.max(0, at - MASK_CHARS + 1); start < at; start++) {
-    if (text2[start] === "\u2022" && MASK_AT_START.test(text2.slice(start, start + MASK_CHARS)))
-      return [start, start + MASK_CHARS];
-  }
-  return at > 0 && text2.codePointAt(at - 1) > 65535 ? [at - 1, at + 1] : [at, at];
 }
 
 // src/redact/secret-set.ts
@@ -5512,7 +4559,7 @@ var SecretSet = class {
 var SLOT_BITS = 15;
 var roll = (hash, charCode) => (hash << 7 ^ charCode) & 268435455;
 var slotOf = (hash) => Math.imul(hash, 2654435761) >>> 32 - SLOT_BITS;
-function endingOf({ text: text2 }) {
+function endingOf2({ text: text2 }) {
   let hash = 0;
   for (let at = text2.length - MIN_SECRET_CHARS; at < text2.length; at++) hash = roll(hash, text2.charCodeAt(at));
   return hash;
@@ -5525,13 +4572,13 @@ var FormIndex = class {
     for (const form of forms) this.add(form);
   }
   add(form) {
-    const ending = endingOf(form);
+    const ending = endingOf2(form);
     if (this.byEnding.get(ending)?.push(form)) return;
     this.byEnding.set(ending, [form]);
     this.slots[slotOf(ending)]++;
   }
   delete(form) {
-    const ending = endingOf(form);
+    const ending = endingOf2(form);
     const alike = this.byEnding.get(ending);
     alike.splice(alike.indexOf(form), 1);
     if (alike.length > 0) return;
@@ -5664,9 +4711,9 @@ var HEAD = /^(?:%[\dA-F]{2}|[^]){4}/;
 var TAIL = /(?:%[\dA-F]{2}|[^]){3}(?:=|%3D){0,2}$/;
 var SHORT_TAIL = /(?:%[\dA-F]{2}|[^])(?:=|%3D){0,2}$/;
 function middleOf(text2, [start, end]) {
-  const part = text2.slice(start, end);
-  const tail = (part.length < LONG_PIECE_CHARS ? SHORT_TAIL : TAIL).exec(part.slice(-16))[0];
-  return [start + HEAD.exec(part)[0].length, end - tail.length, "failures"];
+  const part3 = text2.slice(start, end);
+  const tail = (part3.length < LONG_PIECE_CHARS ? SHORT_TAIL : TAIL).exec(part3.slice(-16))[0];
+  return [start + HEAD.exec(part3)[0].length, end - tail.length, "failures"];
 }
 function mayHoldUrlPart(text2) {
   return text2.length > MIN_PART_CHARS2 && (text2.includes("/") || text2.includes("?")) && LONG_PART.test(text2);
@@ -5677,27 +4724,27 @@ function isRandom(piece) {
   if (PLAIN_PIECE2.test(piece) || /[a-z][A-Z]|[A-Z]{2}[a-z]/.test(piece) && isName(piece) && isWordy(piece))
     return false;
   let odd = 0;
-  for (const { 0: part, index } of piece.matchAll(WORDS_AND_NUMBERS)) {
-    if (index > 0 && !isWord(part)) odd++;
-    if (!/\d/.test(part)) odd += part.length === 1 ? 1 : countOddPairs(part);
+  for (const { 0: part3, index } of piece.matchAll(WORDS_AND_NUMBERS)) {
+    if (index > 0 && !isWord(part3)) odd++;
+    if (!/\d/.test(part3)) odd += part3.length === 1 ? 1 : countOddPairs(part3);
   }
   return odd > (piece.length < LONG_PIECE_CHARS ? 0.35 : 0.3) * piece.length;
 }
 function isOpaquePart(given) {
   if (given.length < MIN_PART_CHARS2) return false;
-  const part = unescape(given.slice(0, JUDGED_CHARS));
-  const pieces = part.match(/[A-Za-z\d]+/g) ?? [];
-  if (UUID.test(part) || GROUPED.test(part) && !pieces.some((piece) => /^[a-z]{4}/.test(piece) && isWord(piece)))
+  const part3 = unescape(given.slice(0, JUDGED_CHARS));
+  const pieces = part3.match(/[A-Za-z\d]+/g) ?? [];
+  if (UUID.test(part3) || GROUPED.test(part3) && !pieces.some((piece) => /^[a-z]{4}/.test(piece) && isWord(piece)))
     return true;
-  if (/^[A-Za-z\d+/]+={1,2}$/.test(part)) return isRandom(pieces.join(""));
+  if (/^[A-Za-z\d+/]+={1,2}$/.test(part3)) return isRandom(pieces.join(""));
   const randomChars = pieces.filter(isRandom).join("").length;
   return randomChars >= MIN_PART_CHARS2 || randomChars >= MIN_RANDOM_CHARS && 2 * randomChars >= pieces.join("").length;
 }
-function lengthOfLabels(part) {
+function lengthOfLabels(part3) {
   let length = 0;
-  for (let label2; LABEL.lastIndex = length, label2 = LABEL.exec(part)?.[0].slice(0, -1); length = LABEL.lastIndex) {
+  for (let label2; LABEL.lastIndex = length, label2 = LABEL.exec(part3)?.[0].slice(0, -1); length = LABEL.lastIndex) {
     const isPlain2 = /\d/.test(label2) || label2.length <= 4 || isWord(label2) || isWordy(label2);
-    if (!isPlain2 || UUID.test(part.slice(length, length + 36))) break;
+    if (!isPlain2 || UUID.test(part3.slice(length, length + 36))) break;
   }
   return length;
 }
@@ -5706,12 +4753,12 @@ function findInPart(given, at, scan, found) {
   const whole = given.replace(/[.:!?\]}*]{1,4}$/, "");
   const end = whole.length - (FILE_EXTENSION.exec(whole.slice(-10))?.[0].length ?? 0);
   const start = lengthOfLabels(whole.slice(0, end));
-  const part = whole.slice(start, end);
-  if (isOpaquePart(part) && !scan.isAllowed(part) && !scan.isAllowed(whole))
+  const part3 = whole.slice(start, end);
+  if (isOpaquePart(part3) && !scan.isAllowed(part3) && !scan.isAllowed(whole))
     found.push([at + start, at + end, "failures"]);
 }
 function findInPath(path, at, scan, found) {
-  for (const { 0: step2, index } of path.matchAll(STEP)) findInPart(step2, at + index, scan, found);
+  for (const { 0: step, index } of path.matchAll(STEP)) findInPart(step, at + index, scan, found);
 }
 function findInUrls(text2, scan, found) {
   if (!mayHoldUrlPart(text2)) return;
@@ -5770,92 +4817,9 @@ var Echoes = class {
     this.weakGuesses.find(text2, found);
     const parts = [];
     this.urlParts.find(text2, parts);
-    for (const part of parts) found.push(middleOf(text2, part));
+    for (const part3 of parts) found.push(middleOf(text2, part3));
   }
 };
-
-// src/redact/event.ts
-var EVENT_FIELDS = [
-  "tool",
-  "kind",
-  "args",
-  "phase",
-  "id",
-  "agent",
-  "meta",
-  "ms",
-  "ok",
-  "code",
-  "error",
-  "status",
-  "fault",
-  "model",
-  "digest",
-  "stack",
-  "retry_after_ms",
-  "duplicate",
-  "note",
-  "result"
-];
-function readEvent(given) {
-  if (typeof given === "string") return { tool: given };
-  if (typeof given !== "object" || given === null) return {};
-  try {
-    const event = given;
-    return {
-      tool: event.tool,
-      kind: event.kind,
-      args: event.args,
-      phase: event.phase,
-      id: event.id,
-      agent: event.agent,
-      meta: event.meta,
-      ms: event.ms,
-      ok: event.ok,
-      code: event.code,
-      error: event.error,
-      status: event.status,
-      fault: event.fault,
-      model: event.model,
-      digest: event.digest,
-      stack: event.stack,
-      retry_after_ms: event.retry_after_ms,
-      duplicate: event.duplicate,
-      note: event.note,
-      result: event.result
-    };
-  } catch {
-    return Object.fromEntries(EVENT_FIELDS.map((field) => [field, peek(given, field)]));
-  }
-}
-var MAX_MODEL_CALLS = 64;
-var MAX_MODEL_RESULTS = 16;
-function isDigest(value) {
-  return typeof value === "string" && /^[0-9a-f]{8}$/.test(value);
-}
-function readModel(given, label2) {
-  const model = {};
-  for (const key of ["name", "finish", "requestId"]) {
-    const text2 = peek(given, key);
-    if (typeof text2 === "string") model[key] = label2(text2);
-  }
-  for (const key of ["inputTokens", "outputTokens", "messages", "requestBytes", "responseBytes"]) {
-    const count = peek(given, key);
-    if (Number.isSafeInteger(count) && count >= 0) model[key] = count;
-  }
-  const conversation = peek(given, "conversation");
-  if (isDigest(conversation)) model.conversation = conversation;
-  model.calls = firstItems(peek(given, "calls"), MAX_MODEL_CALLS)?.filter((name) => typeof name === "string").map(label2);
-  model.results = firstItems(peek(given, "results"), MAX_MODEL_RESULTS)?.flatMap((result) => {
-    const [tool, digest] = [peek(result, "tool"), peek(result, "digest")];
-    return typeof tool === "string" ? [{ tool: label2(tool), digest: isDigest(digest) ? digest : void 0 }] : [];
-  });
-  return model;
-}
-function firstItems(list, count) {
-  if (!isInspectable(list) || !Array.isArray(list)) return void 0;
-  return Array.from({ length: Math.min(list.length, count) }, (_, i) => peek(list, i));
-}
 
 // src/redact/rules/names.ts
 var MAX_NAME_CHARS3 = 100;
@@ -5914,29 +4878,29 @@ function verdictOn(name) {
   return isSensitive(verdict) && (SWITCH.test(words2[0]) || /^[A-Z]/.test(name) && ERROR_CLASS.test(name)) ? "doubtful" : verdict;
 }
 function verdictOnWords(words2) {
-  const [joined2, head] = [words2.join(""), words2.at(-1) ?? ""];
+  const [joined, head] = [words2.join(""), words2.at(-1) ?? ""];
   const qualifier = /^(.+)(?:keys?|tokens?|pass)$/.exec(head)?.[1] ?? words2.at(-2) ?? "";
-  if (PRIVATE.test(joined2)) return "private";
-  if (/(?:secret|configmap)keyref$/.test(joined2)) return "descriptive";
-  if (SECRET_ENDINGS.test(joined2) || SECRET_KEYS.test(joined2) || SECRET_WORDS.has(head)) return "secret";
+  if (PRIVATE.test(joined)) return "private";
+  if (/(?:secret|configmap)keyref$/.test(joined)) return "descriptive";
+  if (SECRET_ENDINGS.test(joined) || SECRET_KEYS.test(joined) || SECRET_WORDS.has(head)) return "secret";
   if (head.endsWith("pass") || head === "pin") return HARMLESS_PASSES.has(qualifier) ? "plain" : "token";
   if (/cookies?$/.test(head)) return "cookie";
   if (/tokens?$/.test(head) && HARMLESS_TOKENS.has(qualifier)) return "public";
-  if (joined2 === "token") return "token-or-coin";
-  if (/token$|^(?:[cx]srf|jwt|bearer)$/.test(head) || /(?:oauth|amz|goog|hub)signature$/.test(joined2)) return "token";
+  if (joined === "token") return "token-or-coin";
+  if (/token$|^(?:[cx]srf|jwt|bearer)$/.test(head) || /(?:oauth|amz|goog|hub)signature$/.test(joined)) return "token";
   if (/keys?$/.test(head)) return HARMLESS_KEYS.has(qualifier) ? "public" : "doubtful";
-  if (/^auth(?:entication)?$/.test(head) || /accesskeyid$|^(?:twofactor|m?fa)$/.test(joined2)) return "likely";
-  if (head === "seed" || joined2 === "phrase") return "seed";
-  if (DOUBTFUL_WORDS.has(head) || /secret(?:uu)?id$/.test(joined2)) return "doubtful";
+  if (/^auth(?:entication)?$/.test(head) || /accesskeyid$|^(?:twofactor|m?fa)$/.test(joined)) return "likely";
+  if (head === "seed" || joined === "phrase") return "seed";
+  if (DOUBTFUL_WORDS.has(head) || /secret(?:uu)?id$/.test(joined)) return "doubtful";
   if (/^(?:session|api|access)$/.test(head)) return "generated";
-  if (GRANT_WORDS.has(joined2) || head === "sig") return "grant";
-  if (PUBLIC.has(head) || /public$|clid$/.test(joined2)) return "public";
-  if (/^(?:url|uri|endpoint)$/.test(head) || joined2 === "href") return "url";
+  if (GRANT_WORDS.has(joined) || head === "sig") return "grant";
+  if (PUBLIC.has(head) || /public$|clid$/.test(joined)) return "public";
+  if (/^(?:url|uri|endpoint)$/.test(head) || joined === "href") return "url";
   if (DESCRIPTIVE.has(head)) return "descriptive";
   if (MOSTLY_DESCRIPTIVE.has(head))
-    return /passw|secret|token|key|credential/.test(joined2) ? "doubtful" : "descriptive";
-  if (/passw(?:or)?d(?!less)|secret(?!ar|ion)|apikey|accountkey/.test(joined2)) return "likely";
-  return /token(?!i[sz])|accesskey|privatekey|credential/.test(joined2) || words2[0] === "key" ? "doubtful" : /auth(?!or)|session/.test(joined2) ? "generated" : "plain";
+    return /passw|secret|token|key|credential/.test(joined) ? "doubtful" : "descriptive";
+  if (/passw(?:or)?d(?!less)|secret(?!ar|ion)|apikey|accountkey/.test(joined)) return "likely";
+  return /token(?!i[sz])|accesskey|privatekey|credential/.test(joined) || words2[0] === "key" ? "doubtful" : /auth(?!or)|session/.test(joined) ? "generated" : "plain";
 }
 function isSensitive(verdict) {
   return verdict !== "plain" && verdict !== "descriptive" && verdict !== "url" && verdict !== "public" && verdict !== "grant";
@@ -6014,23 +4978,104 @@ function isSecretNumber(digits, verdict) {
   return (isToken(verdict) || verdict === "likely" || verdict === "personal") && /^-?\d{4}/.test(digits);
 }
 
-// src/redact/values/members.ts
-var byKey = (a, b) => a.key.shown < b.key.shown ? -1 : 1;
-function joinSorted(members) {
-  if (members.some((member, i) => i > 0 && byKey(member, members[i - 1]) < 0)) members.sort(byKey);
-  let json = "";
-  for (let i = 0; i < members.length; i++) {
-    const { key, json: value } = members[i];
-    if (i > 0 && key.shown === members[i - 1].key.shown) return joinSorted(toldApart(members));
-    json += (i > 0 ? "," : "") + key.quoted + value;
+// src/redact/values/stand-ins.ts
+var Listing = class {
+  constructor(kind, members, size) {
+    this.kind = kind;
+    this.members = members;
+    this.size = size;
   }
-  return `{${json}}`;
+  kind;
+  members;
+  size;
+};
+var MACHINERY = /^(?:Stream|ReadableStream|WritableStream|TransformStream|EventTarget|Agent|Dispatcher|Server|ChildProcess|Promise|WeakMap|WeakSet|WeakRef|Blob|KeyObject|CryptoKey|AbortController|Timeout|FileHandle)$/;
+var ERROR_FIELDS = ["name", "message", "code", "cause", "errors"];
+var MAX_LISTED2 = 2e3;
+var MAX_BIGINT = 1n << 1024n;
+function describePrimitive(value) {
+  if (typeof value === "function") return `[Function ${functionName(value)?.slice(0, 100) ?? "anonymous"}]`;
+  if (typeof value === "bigint") return value < MAX_BIGINT && value > -MAX_BIGINT ? `${value}n` : "[BigInt]";
+  return String(value);
 }
-function toldApart(sorted) {
-  return sorted.map(({ key, json }, i) => {
-    const shown = key.shown === sorted[i - 1]?.key.shown ? `${key.shown} (${i})` : key.shown;
-    return { key: { shown, quoted: `${quote(shown)}:` }, json };
-  });
+var GETTER = /* @__PURE__ */ Symbol("getter");
+function ownField(holder, key) {
+  const property = Object.getOwnPropertyDescriptor(holder, key);
+  return property?.get ? GETTER : property?.value;
+}
+function isPlain(value) {
+  const prototype = Object.getPrototypeOf(value);
+  return prototype === Object.prototype || prototype === null;
+}
+function standIn(value, mostItems) {
+  const maxItems = Math.max(mostItems, MAX_LISTED2);
+  if (types.isDate(value)) {
+    return Number.isNaN(Date.prototype.getTime.call(value)) ? "[Invalid Date]" : Date.prototype.toISOString.call(value);
+  }
+  if (types.isMap(value))
+    return pairs(Map.prototype.entries.call(value), maxItems, Reflect.get(Map.prototype, "size", value));
+  if (types.isSet(value)) {
+    return new Listing(
+      "array",
+      take2(Set.prototype.values.call(value), maxItems),
+      Reflect.get(Set.prototype, "size", value)
+    );
+  }
+  if (types.isRegExp(value)) return `/${Reflect.get(RegExp.prototype, "source", value)}/`;
+  if (types.isBoxedPrimitive(value)) return unbox(value);
+  const classes = classNames(value);
+  const name = classes[0]?.slice(0, 100) ?? "Object";
+  if (ArrayBuffer.isView(value) || types.isAnyArrayBuffer(value)) return `[${name}: ${byteLength(value)} bytes]`;
+  if (isError(value)) return fields(value, ERROR_FIELDS, maxItems);
+  if (classes.some((each) => MACHINERY.test(each))) return `[${name}]`;
+  const known = fromPlatform(value, classes, maxItems);
+  if (known !== void 0) return known;
+  const own2 = fields(value, [], maxItems);
+  return own2.size === 0 && name !== "Object" ? `[${name}]` : own2;
+}
+function fromPlatform(value, classes, maxItems) {
+  const is = (name) => classes.includes(name) && Object.prototype.isPrototypeOf.call(platformPrototype(name) ?? {}, value);
+  if (is("URL")) return peek(value, "href");
+  if (is("URLSearchParams"))
+    return pairs(
+      URLSearchParams.prototype.entries.call(value),
+      maxItems,
+      Reflect.get(URLSearchParams.prototype, "size", value)
+    );
+  if (is("Headers")) return pairs(Headers.prototype.entries.call(value), maxItems);
+  if (is("FormData")) return pairs(FormData.prototype.entries.call(value), maxItems);
+  if (is("Request")) return fields(value, ["method", "url", "headers"], maxItems);
+  return is("Response") ? fields(value, ["status", "url", "headers"], maxItems) : void 0;
+}
+function take2(items, count) {
+  const taken = [];
+  for (const item of items) if (taken.push(item) >= count) break;
+  return taken;
+}
+function pairs(entries, maxItems, size) {
+  const all = size === void 0 ? [...entries] : take2(entries, maxItems);
+  const members = all.slice(0, maxItems);
+  const names = new Set(members.map(([key]) => key).filter((key) => typeof key === "string"));
+  return new Listing(names.size === members.length ? "object" : "array", members, size ?? all.length);
+}
+function fields(value, inherited, maxItems) {
+  const first = inherited.map((key) => [key, peekWithClassGetters(value, key)]).filter(([, found]) => found !== void 0);
+  const keys = Object.keys(value).filter((key) => !inherited.includes(key));
+  const own2 = keys.slice(0, maxItems).map((key) => [key, ownField(value, key)]);
+  return new Listing("object", [...first, ...own2].slice(0, maxItems), first.length + keys.length);
+}
+function unbox(value) {
+  if (types.isStringObject(value)) return String.prototype.valueOf.call(value);
+  if (types.isNumberObject(value)) return Number.prototype.valueOf.call(value);
+  if (types.isBooleanObject(value)) return Boolean.prototype.valueOf.call(value);
+  return types.isSymbolObject(value) ? Symbol.prototype.valueOf.call(value) : BigInt.prototype.valueOf.call(value);
+}
+function byteLength(value) {
+  let kind = Object.getPrototypeOf(Uint8Array.prototype);
+  if (types.isDataView(value)) kind = DataView.prototype;
+  else if (types.isArrayBuffer(value)) kind = ArrayBuffer.prototype;
+  else if (types.isSharedArrayBuffer(value)) kind = SharedArrayBuffer.prototype;
+  return Reflect.get(kind, "byteLength", value);
 }
 
 // src/redact/values/neighbours.ts
@@ -6039,7 +5084,7 @@ var NAME_KEYS2 = ["name", "Name", "key", "Key", "ParameterKey", "header", "field
 var TARGET_KEYS = ["selector", "element", "label", "placeholder", "locator", "type", "Type"];
 var NAME = /^[\w./:#-]+(?: [\w-]+){0,3}$/;
 var MAX_WORD_CHARS = 2048;
-function roleOf(key) {
+function roleOf2(key) {
   if (VALUE_KEY.test(key)) return "value";
   if (key === "key" || key === "Key") return "key";
   if (/^(?:[dkpqnxy]|d[pq]|qi)$/.test(key)) return "jwk";
@@ -6047,7 +5092,7 @@ function roleOf(key) {
   return key === "args" || key === "argv" || key === "arguments" ? "argv" : void 0;
 }
 function namingOf(name, scanner) {
-  return { name, verdict: scanner.verdictOn(name), role: roleOf(name) };
+  return { name, verdict: scanner.verdictOn(name), role: roleOf2(name) };
 }
 function verdictOnField(holder, key, outer, scanner) {
   const beside = key.role && key.verdict !== "listed" && verdictBeside(holder, key.name, key.role, scanner);
@@ -6100,7 +5145,8 @@ function programBeside(holder) {
   return peek(holder, "command") ?? peek(holder, "cmd") ?? peek(holder, "program") ?? peek(holder, "file");
 }
 function findInArgv(items, program, scanner) {
-  if (typeof items[0] !== "string" || program === void 0 && items.length < 2) return void 0;
+  if (typeof items[0] !== "string" && items[0] !== GETTER || program === void 0 && items.length < 2)
+    return void 0;
   if (program === void 0 && !items.some((item) => typeof item === "string" && item[0] === "-")) return void 0;
   const word2 = (item) => typeof item === "string" ? item.slice(0, MAX_WORD_CHARS).replace(/[\s"'`;|&\\<]/g, "_") : "_";
   const words2 = items.map(word2);
@@ -6116,105 +5162,95 @@ function findInArgv(items, program, scanner) {
   });
 }
 
-// src/redact/values/stand-ins.ts
-var Listing = class {
-  constructor(kind, members, size) {
-    this.kind = kind;
-    this.members = members;
-    this.size = size;
+// src/redact/given.ts
+var EAGER_LINES = 32;
+var FRESH_MS = 100;
+var MAY_HOLD_SECRETS = /:\/\/|(?:pass|pwd|secret|token|key|auth|cookie)[\w-]{0,30}["']? ?[:= ]/i;
+var MAX_MESSAGES = 100;
+var MAX_MESSAGE_CHARS = 400;
+var MAX_SEARCHED_CHARS = 32768;
+function isShortText(part3) {
+  return typeof part3 === "string" ? part3.length <= MAX_MESSAGE_CHARS : typeof (part3 ?? 0) === "number";
+}
+var GivenSecrets = class {
+  constructor(scanner, env, argv) {
+    this.scanner = scanner;
+    this.env = env;
+    this.argv = argv;
   }
-  kind;
-  members;
-  size;
+  scanner;
+  env;
+  argv;
+  /** The environment as it was last read. */
+  names;
+  values = [];
+  /** The places in those lists of the variables that hold a secret, or are likely to. */
+  watched = [];
+  messages = /* @__PURE__ */ new Set();
+  readAtMs = 0;
+  eagerLinesLeft = EAGER_LINES;
+  learnIfDue() {
+    if (this.eagerLinesLeft > 0) this.eagerLinesLeft--;
+    else if (Math.abs(Date.now() - this.readAtMs) < FRESH_MS) return;
+    this.learn();
+  }
+  /**
+   * A failure may quote a key that was set a moment ago, unless all that it `says` is a repeat, as in an outage.
+   * Reading only the variables that are likely to be keys takes a third of the time.
+   */
+  learnBeforeFailure(says) {
+    if (says?.every(isShortText)) {
+      const message = says.join();
+      if (this.messages.has(message)) return;
+      if (this.messages.size >= MAX_MESSAGES) this.messages.clear();
+      this.messages.add(detach(message));
+    }
+    if (!this.hasSameNames() || !this.watched.every((at) => this.hasSameValue(at))) this.learn();
+  }
+  learn() {
+    this.readAtMs = Date.now();
+    if (this.hasSameNames() && this.values.every((_, at) => this.hasSameValue(at))) return;
+    const names = this.names = Object.getOwnPropertyNames(this.env);
+    this.values = names.map((name) => this.env[name]);
+    this.watched = [...names.keys()].filter((at) => this.isWorthWatching(names[at], String(this.values[at])));
+    this.learnFlags();
+    for (const at of this.watched) this.learnVariable(names[at], this.values[at]);
+  }
+  hasSameNames() {
+    const names = Object.getOwnPropertyNames(this.env);
+    return names.length === this.names?.length && names.every((name, at) => name === this.names[at]);
+  }
+  hasSameValue(at) {
+    return this.env[this.names[at]] === this.values[at];
+  }
+  isWorthWatching(name, value) {
+    const verdict = this.scanner.verdictOn(name);
+    return isSensitive(verdict) || verdict === "url" || value === "" || MAY_HOLD_SECRETS.test(value);
+  }
+  learnVariable(name, value) {
+    if (typeof value !== "string" || /^(?:OLD)?PWD$/.test(name) || this.scanner.isAllowed(name)) return;
+    const verdict = this.scanner.verdictOn(name);
+    if (name.toLowerCase().split("_").includes(value) && verdict === "secret")
+      return this.scanner.known.learnWord(value);
+    this.learnIn(value, verdict === "personal" || verdict === "private" ? [] : findNamed(value, verdict));
+  }
+  learnFlags() {
+    const { argv, scanner } = this;
+    const byPosition = findInArgv(argv, void 0, scanner);
+    argv.forEach((word2, at) => {
+      const named = word2.startsWith("-") ? [] : findNamed(word2, verdictOnItem(argv[at - 1], word2, 0, "plain", scanner));
+      this.learnIn(word2, [...named, ...byPosition?.[at] ?? []], word2.startsWith("-") && word2.includes("="));
+    });
+  }
+  learnIn(text2, named, isSetting = false) {
+    const isSearched = text2.length <= MAX_SEARCHED_CHARS && (isSetting || MAY_HOLD_SECRETS.test(text2));
+    const inside = isSearched ? this.scanner.find(text2, "plain").filter(([, , reach]) => reach !== "here") : [];
+    for (const [start, end] of [...named, ...inside]) {
+      const secret = text2.slice(start, end).trim();
+      if (!this.scanner.isAllowed(secret)) this.scanner.known.learn(secret, "given");
+    }
+  }
 };
-var MACHINERY = /^(?:Stream|ReadableStream|WritableStream|TransformStream|EventTarget|Agent|Dispatcher|Server|ChildProcess|Promise|WeakMap|WeakSet|WeakRef|Blob|KeyObject|CryptoKey|AbortController|Timeout|FileHandle)$/;
-var SECRET_WRAPPER = /^(?:Secret|Redacted|Sensitive)(?:String|Str|Value)?$/;
-var ERROR_FIELDS = ["name", "message", "code", "cause", "errors"];
-var MAX_LISTED3 = 2e3;
-var MAX_BIGINT = 1n << 1024n;
-function describePrimitive(value) {
-  if (typeof value === "function") return `[Function ${functionName(value)?.slice(0, 100) ?? "anonymous"}]`;
-  if (typeof value === "bigint") return value < MAX_BIGINT && value > -MAX_BIGINT ? `${value}n` : "[BigInt]";
-  return String(value);
-}
-function ownField(holder, key) {
-  const property = Object.getOwnPropertyDescriptor(holder, key);
-  return property?.get ? "[Getter]" : property?.value;
-}
-function isPlain(value) {
-  const prototype = Object.getPrototypeOf(value);
-  return prototype === Object.prototype || prototype === null;
-}
-function standIn(value, mostItems) {
-  const maxItems = Math.max(mostItems, MAX_LISTED3);
-  if (types.isDate(value)) {
-    return Number.isNaN(Date.prototype.getTime.call(value)) ? "[Invalid Date]" : Date.prototype.toISOString.call(value);
-  }
-  if (types.isMap(value))
-    return pairs(Map.prototype.entries.call(value), maxItems, Reflect.get(Map.prototype, "size", value));
-  if (types.isSet(value)) {
-    return new Listing(
-      "array",
-      take2(Set.prototype.values.call(value), maxItems),
-      Reflect.get(Set.prototype, "size", value)
-    );
-  }
-  if (types.isRegExp(value)) return `/${Reflect.get(RegExp.prototype, "source", value)}/`;
-  if (types.isBoxedPrimitive(value)) return unbox(value);
-  const classes = classNames(value);
-  const name = classes[0]?.slice(0, 100) ?? "Object";
-  if (ArrayBuffer.isView(value) || types.isAnyArrayBuffer(value)) return `[${name}: ${byteLength(value)} bytes]`;
-  if (isError(value)) return fields(value, ERROR_FIELDS, maxItems);
-  if (classes.some((each) => MACHINERY.test(each)) || SECRET_WRAPPER.test(name)) return `[${name}]`;
-  const known = fromPlatform(value, classes, maxItems);
-  if (known !== void 0) return known;
-  const own2 = fields(value, [], maxItems);
-  return own2.size === 0 && name !== "Object" ? `[${name}]` : own2;
-}
-function fromPlatform(value, classes, maxItems) {
-  const is = (name) => classes.includes(name) && Object.prototype.isPrototypeOf.call(platformPrototype(name) ?? {}, value);
-  if (is("URL")) return peek(value, "href");
-  if (is("URLSearchParams"))
-    return pairs(
-      URLSearchParams.prototype.entries.call(value),
-      maxItems,
-      Reflect.get(URLSearchParams.prototype, "size", value)
-    );
-  if (is("Headers")) return pairs(Headers.prototype.entries.call(value), maxItems);
-  if (is("FormData")) return pairs(FormData.prototype.entries.call(value), maxItems);
-  if (is("Request")) return fields(value, ["method", "url", "headers"], maxItems);
-  return is("Response") ? fields(value, ["status", "url", "headers"], maxItems) : void 0;
-}
-function take2(items, count) {
-  const taken = [];
-  for (const item of items) if (taken.push(item) >= count) break;
-  return taken;
-}
-function pairs(entries, maxItems, size) {
-  const all = size === void 0 ? [...entries] : take2(entries, maxItems);
-  const members = all.slice(0, maxItems);
-  const names = new Set(members.map(([key]) => key).filter((key) => typeof key === "string"));
-  return new Listing(names.size === members.length ? "object" : "array", members, size ?? all.length);
-}
-function fields(value, inherited, maxItems) {
-  const first = inherited.map((key) => [key, peekWithClassGetters(value, key)]).filter(([, found]) => found !== void 0);
-  const keys = Object.keys(value).filter((key) => !inherited.includes(key));
-  const own2 = keys.slice(0, maxItems).map((key) => [key, ownField(value, key)]);
-  return new Listing("object", [...first, ...own2].slice(0, maxItems), first.length + keys.length);
-}
-function unbox(value) {
-  if (types.isStringObject(value)) return String.prototype.valueOf.call(value);
-  if (types.isNumberObject(value)) return Number.prototype.valueOf.call(value);
-  if (types.isBooleanObject(value)) return Boolean.prototype.valueOf.call(value);
-  return types.isSymbolObject(value) ? Symbol.prototype.valueOf.call(value) : BigInt.prototype.valueOf.call(value);
-}
-function byteLength(value) {
-  let kind = Object.getPrototypeOf(Uint8Array.prototype);
-  if (types.isDataView(value)) kind = DataView.prototype;
-  else if (types.isArrayBuffer(value)) kind = ArrayBuffer.prototype;
-  else if (types.isSharedArrayBuffer(value)) kind = SharedArrayBuffer.prototype;
-  return Reflect.get(kind, "byteLength", value);
-}
 
 // src/redact/ends.ts
 var CONTEXT_CHARS = 1024;
@@ -6481,423 +5517,6 @@ function merge(spans) {
   return merged;
 }
 
-// src/redact/values/unwritten.ts
-var USUAL_WORK = 600;
-var BATCH_WORK = 4e4;
-var CHARS_PER_VALUE = 16;
-var MAX_DEPTH2 = 32;
-var UnwrittenSearch = class {
-  constructor(masker) {
-    this.masker = masker;
-  }
-  masker;
-  work = 0;
-  depth = 0;
-  secretsBefore = 0;
-  /** `isWhole` is false if the collection has more than was listed. `secretsBefore` were met before it. */
-  items(list, from, to, isWhole, outer, secretsBefore) {
-    if (to - from > USUAL_WORK && this.masker.echoes.count === secretsBefore) return;
-    this.secretsBefore = secretsBefore;
-    this.finish(this.inItems(list, from, to, outer) && isWhole);
-  }
-  fields(holder, names, from, isWhole, outer, secretsBefore) {
-    this.secretsBefore = secretsBefore;
-    this.finish(this.inFields(holder, names, from, outer) && isWhole);
-  }
-  get isBatch() {
-    return this.masker.echoes.count - this.secretsBefore >= BATCH_SECRETS;
-  }
-  finish(isDone) {
-    if (!isDone && this.isBatch) this.masker.echoes.giveUp();
-  }
-  // Each of these returns whether it got to the end.
-  inItems(list, from, to, outer) {
-    for (let i = from, previous = ownField(list, from - 1); i < to; i++) {
-      const item = ownField(list, i);
-      if (!this.inValue(item, verdictOnItem(previous, item, list.length, outer, this.masker.scanner))) return false;
-      previous = item;
-    }
-    return true;
-  }
-  inFields(holder, names, from, outer) {
-    const { scanner } = this.masker;
-    for (let i = from; i < names.length; i++) {
-      const verdict = verdictOnField(holder, namingOf(names[i], scanner), outer, scanner);
-      if (!this.inValue(ownField(holder, names[i]), verdict)) return false;
-    }
-    return true;
-  }
-  inValue(value, verdict) {
-    if (++this.work > USUAL_WORK && (!this.isBatch || this.work > BATCH_WORK)) return false;
-    if (typeof value === "number" && isSensitive(verdict)) return this.inValue(String(value), verdict);
-    if (typeof value === "string" && (isSensitive(verdict) || this.isBatch)) {
-      this.work += value.length / CHARS_PER_VALUE;
-      if (value.length > MAX_BATCH_CHARS) return false;
-      this.masker.collect(value, verdict);
-    }
-    if (!isInspectable(value) || this.depth >= MAX_DEPTH2) return true;
-    this.depth++;
-    try {
-      return this.inObject(value, verdict);
-    } catch {
-      return true;
-    } finally {
-      this.depth--;
-    }
-  }
-  inObject(value, verdict) {
-    if (Array.isArray(value)) return this.inItems(value, 0, value.length, verdict);
-    if (isPlain(value)) return this.inFields(value, Object.keys(value), 0, verdict);
-    const simple = standIn(value, 0);
-    if (!(simple instanceof Listing)) return this.inValue(simple, "plain");
-    const { kind, members, size } = simple;
-    const listed2 = kind === "array" ? members : Object.fromEntries(members);
-    return this.inObject(listed2, verdict) && members.length === size;
-  }
-};
-
-// src/redact/values/writer.ts
-var MORE_KEYS = "\u2026";
-var MAX_KEY_CHARS = 200;
-var MIN_TOKEN_CHARS = 20;
-var MAX_CACHED_KEYS = 2e3;
-var SPARE_STRING_CHARS = 96;
-var SHORT_LIST_ITEMS = 16;
-var VALUE_COST_CHARS = 8;
-var JsonWriter = class {
-  constructor(masker, limits) {
-    this.masker = masker;
-    this.limits = limits;
-  }
-  masker;
-  limits;
-  keys = /* @__PURE__ */ new Map();
-  ancestors = [];
-  charsLeft = 0;
-  /** Made when the value being written is first cut. */
-  unwritten;
-  write(value) {
-    this.charsLeft = 2 * this.limits.maxLineBytes;
-    this.unwritten = void 0;
-    return detach(this.value(value, "plain"));
-  }
-  value(value, verdict, program) {
-    this.charsLeft -= VALUE_COST_CHARS;
-    if (typeof value === "string") return this.string(value, verdict);
-    if (typeof value === "number" && Number.isFinite(value)) {
-      const digits = String(value);
-      return this.masker.isSecretNumber(digits, verdict) ? this.string(digits, "listed") : digits;
-    }
-    if (typeof value === "boolean") return value ? "true" : "false";
-    if (value === null || value === void 0) return "null";
-    if (typeof value === "object") return this.object(value, verdict, program);
-    return this.string(
-      describePrimitive(value),
-      typeof value === "bigint" && isSecretNumber(describePrimitive(value), verdict) ? "listed" : "plain"
-    );
-  }
-  string(text2, verdict, given) {
-    const { maxStringChars } = this.limits;
-    const maxChars = this.charsLeft > 0 ? maxStringChars : Math.min(maxStringChars, SPARE_STRING_CHARS);
-    this.charsLeft -= Math.min(text2.length, 2 * maxChars, this.limits.maxLineBytes);
-    const masked = this.masker.text(text2, verdict, maxChars, given);
-    return quote(masked);
-  }
-  object(value, verdict, program) {
-    if (types.isProxy(value)) return '"[Proxy]"';
-    if (this.ancestors.includes(value)) return '"[Circular]"';
-    this.ancestors.push(value);
-    try {
-      const json = this.content(value, verdict, program);
-      return isMaskedWhole(value, verdict) && json[0] !== '"' ? `"${this.masker.mask(json)}"` : json;
-    } catch {
-      return '"[Unreadable]"';
-    } finally {
-      this.ancestors.pop();
-    }
-  }
-  content(value, verdict, program) {
-    const isOpen = !this.isOverdrawn(2) && this.ancestors.length <= this.limits.maxDepth;
-    const maxItems = isOpen ? this.limits.maxItems : 0;
-    if (Array.isArray(value)) return this.array(value, maxItems, value.length, verdict, program);
-    if (isPlain(value)) return this.fields(value, maxItems, void 0, verdict);
-    const simple = standIn(value, maxItems);
-    if (!(simple instanceof Listing))
-      return this.value(simple, typeof simple === "string" && simple[0] === "[" ? "plain" : verdict);
-    this.charsLeft -= simple.members.length;
-    return simple.kind === "array" ? this.array(simple.members, maxItems, simple.size, verdict, program) : this.fields(Object.fromEntries(simple.members), maxItems, simple.size, verdict);
-  }
-  /** Past its share a value still gets short strings and short lists, then only the scalars of open objects, then nothing. */
-  isOverdrawn(lines) {
-    return this.charsLeft < -lines * this.limits.maxLineBytes;
-  }
-  /** `list` has fewer than `size` items if only the first of a huge collection were listed. */
-  array(list, maxItems, size, outer, program) {
-    const { scanner, echoes } = this.masker;
-    const items = endsOf(list, maxItems);
-    const inArgv = findInArgv(items, program, scanner);
-    const secretsBefore = echoes.count;
-    const hasEnd = list.length === size;
-    const most2 = Math.min(list.length, hasEnd ? maxItems : maxItems >> 1);
-    let [head, tail, headCount, tailCount] = ["", "", 0, 0];
-    for (let count = 0; count < most2; count++) {
-      if (count > 1 && this.charsLeft <= 0 && (size > SHORT_LIST_ITEMS || this.isOverdrawn(2))) break;
-      const isTail = hasEnd && count % 2 === 0;
-      const at = isTail ? items.length - ++tailCount : headCount++;
-      const [item, given] = [items[at], inArgv?.[at]];
-      const verdict = verdictOnItem(at > 0 ? items[at - 1] : void 0, item, size, outer, scanner);
-      const json = given ? this.string(item, verdict, given) : this.value(item, verdict);
-      if (isTail) tail = tailCount > 1 ? `${json},${tail}` : json;
-      else head += `${json},`;
-    }
-    const leftOut = size - headCount - tailCount;
-    if (leftOut === 0) return `[${head}${tail}]`;
-    this.searchUnwritten().items(list, headCount, list.length - tailCount, hasEnd, outer, secretsBefore);
-    return `[${head}"${cutNote(leftOut, "items")}"${tail && ","}${tail}]`;
-  }
-  fields(holder, maxItems, listedSize, outer) {
-    const { scanner, echoes } = this.masker;
-    const names = Object.keys(holder);
-    const size = listedSize ?? names.length;
-    const secretsBefore = echoes.count;
-    const members = [];
-    this.charsLeft -= Math.min(size, this.limits.maxLineBytes);
-    let count = 0;
-    for (; count < names.length && count < maxItems && !this.isOverdrawn(8); count++) {
-      const value = ownField(holder, names[count]);
-      if (value === void 0) continue;
-      const key = this.key(names[count]);
-      this.charsLeft -= key.shown.length;
-      const program = key.role === "argv" ? programBeside(holder) : void 0;
-      members.push({ key, json: this.value(value, verdictOnField(holder, key, outer, scanner), program) });
-    }
-    if (count < size) {
-      this.searchUnwritten().fields(holder, names, count, names.length === size, outer, secretsBefore);
-      members.push({ key: this.key(MORE_KEYS), json: `"${cutNote(size - count, "keys")}"` });
-    }
-    return joinSorted(members);
-  }
-  searchUnwritten() {
-    return this.unwritten ??= new UnwrittenSearch(this.masker);
-  }
-  key(name) {
-    const cached2 = this.keys.get(name);
-    if (cached2 && !this.masker.holdsKnown(name)) return cached2;
-    const shown = this.masker.text(name, "plain", MAX_KEY_CHARS);
-    const isToken2 = name.length >= MIN_TOKEN_CHARS && /^•••\w+$/.test(shown);
-    const key = { shown, quoted: `${quote(shown)}:`, ...namingOf(isToken2 ? "" : name, this.masker.scanner) };
-    if (this.keys.size >= MAX_CACHED_KEYS) this.keys.clear();
-    if (shown === name) this.keys.set(name, key);
-    return key;
-  }
-};
-function endsOf(list, maxItems) {
-  const reach = Math.ceil(maxItems / 2) + 1;
-  const items = [];
-  for (let i = 0; i < list.length; i++) {
-    if (i === reach) i = Math.max(i, list.length - reach);
-    items.push(ownField(list, i));
-  }
-  return items;
-}
-
-// src/redact/fit.ts
-var TEXTS = ["tool", "code", "id", "agent", "note", "error", "stack"];
-var VALUES = ["args", "meta", "result", "model"];
-var LEAST_SHARE_BYTES = 64;
-var NOTE_BYTES = 36;
-var SCOPE_NUMBER_BYTES = 20;
-var bytesOf = (value) => Buffer.byteLength(canonicalJson(value));
-var sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
-var lengthOf = (text2) => typeof text2 === "string" ? text2.length : 0;
-function fitLine(fields2, maxLineBytes, spared) {
-  const roomBytes = Math.floor(
-    (maxLineBytes - MAX_FRAME_BYTES - scopeBytes(fields2)) * (fields2.phase === "start" ? 0.75 : 1)
-  );
-  if (mostBytes(fields2) <= roomBytes) return fields2;
-  const parts = fields2;
-  const isValue = (part) => VALUES.includes(part);
-  const sizeOf2 = (part) => isValue(part) ? Buffer.byteLength(parts[part]) : bytesOf(parts[part]);
-  const present = [...TEXTS, ...VALUES].filter((part) => typeof parts[part] === "string");
-  const sparedBytes = sum(present.filter((part) => spared.includes(part)).map(sizeOf2));
-  const canSpare = sparedBytes <= 0.75 * roomBytes;
-  const open = canSpare ? present.filter((part) => !spared.includes(part)) : present;
-  const shareBytes = fairShare(open.map(sizeOf2), roomBytes - (canSpare ? sparedBytes : 0));
-  for (const part of open.filter((each) => sizeOf2(each) > shareBytes)) {
-    parts[part] = detach(
-      (part === "model" ? shrinkModel : isValue(part) ? shrinkJson : shrinkText)(parts[part], shareBytes)
-    );
-  }
-  return fields2;
-}
-function scopeBytes({ run, runSeq }) {
-  return run === void 0 ? 0 : Buffer.byteLength(quote(run)) + SCOPE_NUMBER_BYTES * (2 + (runSeq?.length ?? 0));
-}
-function mostBytes({ args, meta, result, model, tool, code, id, agent, note, error, stack }) {
-  const labels = tool.length + lengthOf(code) + lengthOf(id) + lengthOf(agent);
-  const texts = labels + lengthOf(note) + lengthOf(error) + lengthOf(stack);
-  return 3 * (args.length + lengthOf(meta) + lengthOf(result) + lengthOf(model)) + 6 * texts + 2 * TEXTS.length;
-}
-function fairShare(sizes, total) {
-  let left = total;
-  for (const [i, size] of sizes.toSorted((a, b) => a - b).entries()) {
-    const share2 = Math.floor(left / (sizes.length - i));
-    if (size > share2) return share2;
-    left -= size;
-  }
-  return Infinity;
-}
-function shrinkJson(json, maxBytes) {
-  return canonicalJson(shrink(JSON.parse(json), maxBytes));
-}
-function shrinkModel(json, maxBytes) {
-  const keys = Object.entries(JSON.parse(json)).sort((a, b) => bytesOf(a[1]) - bytesOf(b[1]));
-  while (keys.length > 0 && bytesOf(Object.fromEntries(keys)) > maxBytes) keys.pop();
-  return canonicalJson(Object.fromEntries(keys));
-}
-function shrinkText(text2, maxBytes) {
-  let [fits, tooLong] = [0, Math.min(text2.length, maxBytes)];
-  while (tooLong - fits > 1) {
-    const middle = fits + tooLong >>> 1;
-    if (bytesOf(cut(text2, middle)) <= maxBytes) fits = middle;
-    else tooLong = middle;
-  }
-  return cut(text2, fits);
-}
-function shrink(value, maxBytes) {
-  if (bytesOf(value) <= maxBytes) return value;
-  if (typeof value === "string") return shrinkText(value, maxBytes);
-  if (typeof value !== "object" || value === null || maxBytes < NOTE_BYTES) return "\u2026";
-  return Array.isArray(value) ? shrinkArray(value, maxBytes - NOTE_BYTES) : shrinkObject(value, maxBytes - NOTE_BYTES);
-}
-function share(members, roomBytes) {
-  const leastBytes = Math.max(LEAST_SHARE_BYTES, roomBytes >> 4);
-  let left = roomBytes;
-  const tooMany = members.findIndex((each) => (left -= each.frameBytes + Math.min(each.valueBytes, leastBytes)) < 0);
-  const kept = tooMany < 0 ? members : members.slice(0, tooMany);
-  const shareBytes = fairShare(
-    kept.map((each) => each.valueBytes),
-    roomBytes - sum(kept.map((each) => each.frameBytes))
-  );
-  return kept.map((each) => each.valueBytes > shareBytes ? { ...each, value: shrink(each.value, shareBytes) } : each);
-}
-function shrinkArray(items, roomBytes) {
-  const noteAt = items.findIndex((item) => countInNote(item) > 0);
-  const [head, tail] = noteAt < 0 ? [items, items] : [items.slice(0, noteAt), items.slice(noteAt + 1)];
-  const count = noteAt < 0 ? items.length : items.length - 1;
-  const members = [];
-  for (let i = 0; members.length < count; i++) {
-    for (const [key, value] of [
-      ["tail", tail.at(-1 - i)],
-      ["head", head[i]]
-    ]) {
-      if (value !== void 0 && members.length < count)
-        members.push({ key, value, valueBytes: bytesOf(value), frameBytes: 1 });
-    }
-  }
-  const kept = share(members, roomBytes);
-  const keptOf = (end) => kept.filter(({ key }) => key === end).map(({ value }) => value);
-  const leftOut = countInNote(items[noteAt]) + count - kept.length;
-  return [...keptOf("head"), ...leftOut > 0 ? [cutNote(leftOut, "items")] : [], ...keptOf("tail").reverse()];
-}
-function shrinkObject(object, roomBytes) {
-  const cutBefore = countInNote(object[MORE_KEYS]);
-  const members = Object.entries(object).filter(([key]) => key !== MORE_KEYS || cutBefore === 0).map(([key, value]) => ({ key, value, valueBytes: bytesOf(value), frameBytes: bytesOf(key) + 2 })).sort((a, b) => a.valueBytes - b.valueBytes);
-  const kept = share(members, roomBytes).map(({ key, value }) => [key, value]);
-  const leftOut = cutBefore + members.length - kept.length;
-  return Object.fromEntries(leftOut > 0 ? [...kept, [MORE_KEYS, cutNote(leftOut, "keys")]] : kept);
-}
-
-// src/redact/given.ts
-var EAGER_LINES = 32;
-var FRESH_MS = 100;
-var MAY_HOLD_SECRETS = /:\/\/|(?:pass|pwd|secret|token|key|auth|cookie)[\w-]{0,30}["']? ?[:= ]/i;
-var MAX_MESSAGES = 100;
-var MAX_MESSAGE_CHARS = 400;
-var MAX_SEARCHED_CHARS = 32768;
-function isShortText(part) {
-  return typeof part === "string" ? part.length <= MAX_MESSAGE_CHARS : typeof (part ?? 0) === "number";
-}
-var GivenSecrets = class {
-  constructor(scanner, env, argv) {
-    this.scanner = scanner;
-    this.env = env;
-    this.argv = argv;
-  }
-  scanner;
-  env;
-  argv;
-  /** The environment as it was last read. */
-  names;
-  values = [];
-  /** The places in those lists of the variables that hold a secret, or are likely to. */
-  watched = [];
-  messages = /* @__PURE__ */ new Set();
-  readAtMs = 0;
-  eagerLinesLeft = EAGER_LINES;
-  learnIfDue() {
-    if (this.eagerLinesLeft > 0) this.eagerLinesLeft--;
-    else if (Math.abs(Date.now() - this.readAtMs) < FRESH_MS) return;
-    this.learn();
-  }
-  /**
-   * A failure may quote a key that was set a moment ago, unless all that it `says` is a repeat, as in an outage.
-   * Reading only the variables that are likely to be keys takes a third of the time.
-   */
-  learnBeforeFailure(says) {
-    if (says?.every(isShortText)) {
-      const message = says.join();
-      if (this.messages.has(message)) return;
-      if (this.messages.size >= MAX_MESSAGES) this.messages.clear();
-      this.messages.add(detach(message));
-    }
-    if (!this.hasSameNames() || !this.watched.every((at) => this.hasSameValue(at))) this.learn();
-  }
-  learn() {
-    this.readAtMs = Date.now();
-    if (this.hasSameNames() && this.values.every((_, at) => this.hasSameValue(at))) return;
-    const names = this.names = Object.getOwnPropertyNames(this.env);
-    this.values = names.map((name) => this.env[name]);
-    this.watched = [...names.keys()].filter((at) => this.isWorthWatching(names[at], String(this.values[at])));
-    this.learnFlags();
-    for (const at of this.watched) this.learnVariable(names[at], this.values[at]);
-  }
-  hasSameNames() {
-    const names = Object.getOwnPropertyNames(this.env);
-    return names.length === this.names?.length && names.every((name, at) => name === this.names[at]);
-  }
-  hasSameValue(at) {
-    return this.env[this.names[at]] === this.values[at];
-  }
-  isWorthWatching(name, value) {
-    const verdict = this.scanner.verdictOn(name);
-    return isSensitive(verdict) || verdict === "url" || value === "" || MAY_HOLD_SECRETS.test(value);
-  }
-  learnVariable(name, value) {
-    if (typeof value !== "string" || /^(?:OLD)?PWD$/.test(name) || this.scanner.isAllowed(name)) return;
-    const verdict = this.scanner.verdictOn(name);
-    if (name.toLowerCase().split("_").includes(value) && verdict === "secret")
-      return this.scanner.known.learnWord(value);
-    this.learnIn(value, verdict === "personal" || verdict === "private" ? [] : findNamed(value, verdict));
-  }
-  learnFlags() {
-    const { argv, scanner } = this;
-    const byPosition = findInArgv(argv, void 0, scanner);
-    argv.forEach((word2, at) => {
-      const named = word2.startsWith("-") ? [] : findNamed(word2, verdictOnItem(argv[at - 1], word2, 0, "plain", scanner));
-      this.learnIn(word2, [...named, ...byPosition?.[at] ?? []], word2.startsWith("-") && word2.includes("="));
-    });
-  }
-  learnIn(text2, named, isSetting = false) {
-    const isSearched = text2.length <= MAX_SEARCHED_CHARS && (isSetting || MAY_HOLD_SECRETS.test(text2));
-    const inside = isSearched ? this.scanner.find(text2, "plain").filter(([, , reach]) => reach !== "here") : [];
-    for (const [start, end] of [...named, ...inside]) {
-      const secret = text2.slice(start, end).trim();
-      if (!this.scanner.isAllowed(secret)) this.scanner.known.learn(secret, "given");
-    }
-  }
-};
-
 // src/redact/options.ts
 var MIB = 1024 * 1024;
 var LIMIT_RANGES = {
@@ -6946,11 +5565,11 @@ function checkRules(redact) {
 function checkLimits(limits) {
   if (!isObject(limits)) throw badOption("limits", "an object", limits);
   checkKnown("limits", limits, Object.keys(LIMIT_RANGES));
-  for (const [name, [least, most2]] of Object.entries(LIMIT_RANGES)) {
+  for (const [name, [least, most]] of Object.entries(LIMIT_RANGES)) {
     const value = limits[name];
     if (value === void 0) continue;
-    if (typeof value !== "number" || !Number.isInteger(value) || value < least || value > most2) {
-      throw badOption(`limits.${name}`, `a whole number from ${least} to ${most2}`, value);
+    if (typeof value !== "number" || !Number.isInteger(value) || value < least || value > most) {
+      throw badOption(`limits.${name}`, `a whole number from ${least} to ${most}`, value);
     }
   }
 }
@@ -7603,8 +6222,8 @@ function findInArguments(text2, start, flags, found) {
   for (const [from, to, reach] of spans) found.push([offset + from, offset + to, reach]);
   return searchedUpTo;
 }
-function asWords(part) {
-  return /["']/.test(part[0]) ? ` ${part.slice(1, -1).replace(/\s/g, "_")} ` : part.replace(/[\w.]/g, "*").replace(/[^*]/g, " ");
+function asWords(part3) {
+  return /["']/.test(part3[0]) ? ` ${part3.slice(1, -1).replace(/\s/g, "_")} ` : part3.replace(/[\w.]/g, "*").replace(/[^*]/g, " ");
 }
 
 // src/redact/rules/random.ts
@@ -8029,8 +6648,8 @@ function learnHeader(name, header, scanner) {
     const value = header.slice(start, end).replace(/^"(.*)"$/, "$1");
     learn(value);
     if (/^basic /i.test(header)) partsOfLogin(value).forEach(learn);
-    for (const [, field = "", part = ""] of verdict === "cookie" ? [] : value.matchAll(FIELD))
-      if (findNamed(part, scanner.verdictOn(field)).length > 0) learn(part);
+    for (const [, field = "", part3 = ""] of verdict === "cookie" ? [] : value.matchAll(FIELD))
+      if (findNamed(part3, scanner.verdictOn(field)).length > 0) learn(part3);
   }
 }
 function learnHeaders(headers, scanner) {
@@ -8040,13 +6659,359 @@ function learnHeaders(headers, scanner) {
   });
 }
 
+// src/redact/values/walker.ts
+var SECRET_WRAPPER = /^(?:Secret|Redacted|Sensitive)(?:String|Str|Value)?$/;
+var Walker = class {
+  constructor(masker) {
+    this.masker = masker;
+  }
+  masker;
+  /** The objects that are open, the outermost first. */
+  ancestors = [];
+  /** `program` is the one that the value is the arguments of. */
+  value(value, verdict, program) {
+    if (typeof value === "string") return this.text(value, verdict);
+    if (typeof value === "number" || typeof value === "bigint") {
+      const digits = describePrimitive(value);
+      return this.masker.isSecretNumber(digits, verdict) ? this.text(digits, "listed") : this.scalar(value);
+    }
+    if (typeof value === "boolean" || value === null || value === void 0) return this.scalar(value);
+    if (typeof value !== "object" || types.isProxy(value)) return this.unread(value, verdict);
+    return this.again(value, verdict) ?? this.object(value, verdict, program);
+  }
+  object(value, verdict, program) {
+    this.ancestors.push(value);
+    try {
+      const built = this.content(value, verdict, program);
+      return isMaskedWhole(value, verdict) ? this.maskWhole(built) : built;
+    } finally {
+      this.ancestors.pop();
+    }
+  }
+  content(value, verdict, program) {
+    if (Array.isArray(value)) return this.list(value, verdict, program);
+    if (isPlain(value)) return this.record(value, verdict);
+    const [name = "", ...extended] = classNames(value);
+    if (!SECRET_WRAPPER.test(name)) return this.instance(value, verdict, program);
+    if (extended.length > 1) this.instance(value, verdict, program);
+    return this.wrapper(name);
+  }
+  /** Visits a field of `holder`, which itself stands under `outer`. */
+  field(holder, key, value, outer) {
+    const program = key.role === "argv" ? programBeside(holder) : void 0;
+    return this.value(value, verdictOnField(holder, key, outer, this.masker.scanner), program);
+  }
+  /** Visits an item of a list of `size` items. `given` is only for a string. */
+  item(previous, item, size, outer, given) {
+    const verdict = verdictOnItem(previous, item, size, outer, this.masker.scanner);
+    return given ? this.text(item, verdict, given) : this.value(item, verdict);
+  }
+  /** A function that visits one of `items`, which may be the words of a command, or else something in its place. */
+  itemVisitor(items, size, outer, program) {
+    const inArgv = findInArgv(items, program, this.masker.scanner);
+    return (at, replacement) => {
+      const given = inArgv?.[at];
+      return this.item(
+        at > 0 ? items[at - 1] : void 0,
+        given ? items[at] : replacement ?? items[at],
+        size,
+        outer,
+        given
+      );
+    };
+  }
+};
+
+// src/redact/values/texts.ts
+var TextLister = class extends Walker {
+  constructor(masker, maxDepth) {
+    super(masker);
+    this.maxDepth = maxDepth;
+  }
+  maxDepth;
+  texts = [];
+  keys = /* @__PURE__ */ new Set();
+  /** The keys come last, since they seldom hold a secret. */
+  textsIn(values) {
+    for (const value of values) this.value(value, "plain");
+    return [...this.texts, ...this.keys];
+  }
+  text(text2) {
+    this.texts.push(text2);
+  }
+  scalar(value) {
+    if (typeof value === "number") this.text(String(value));
+  }
+  again() {
+    return this.ancestors.length >= this.maxDepth || void 0;
+  }
+  list(list, verdict) {
+    for (let i = 0; i < list.length; i++) this.value(ownField(list, i), verdict);
+  }
+  record(record2, verdict) {
+    for (const name of Object.keys(record2)) {
+      this.keys.add(name);
+      this.field(record2, namingOf(name, this.masker.scanner), ownField(record2, name), verdict);
+    }
+  }
+  unread() {
+  }
+  instance() {
+  }
+  wrapper() {
+  }
+  maskWhole() {
+  }
+};
+
+// src/redact/values/members.ts
+var byKey = (a, b) => a.key.shown < b.key.shown ? -1 : 1;
+function joinSorted(members) {
+  if (members.some((member, i) => i > 0 && byKey(member, members[i - 1]) < 0)) members.sort(byKey);
+  let json = "";
+  for (let i = 0; i < members.length; i++) {
+    const { key, json: value } = members[i];
+    if (i > 0 && key.shown === members[i - 1].key.shown) return joinSorted(toldApart(members));
+    json += (i > 0 ? "," : "") + key.quoted + value;
+  }
+  return `{${json}}`;
+}
+function toldApart(sorted) {
+  return sorted.map(({ key, json }, i) => {
+    const shown = key.shown === sorted[i - 1]?.key.shown ? `${key.shown} (${i})` : key.shown;
+    return { key: { shown, quoted: `${quote(shown)}:` }, json };
+  });
+}
+
+// src/redact/values/unwritten.ts
+var USUAL_WORK = 600;
+var BATCH_WORK = 4e4;
+var CHARS_PER_VALUE = 16;
+var MAX_DEPTH = 32;
+var UnwrittenSearch = class extends Walker {
+  work = 0;
+  secretsBefore = 0;
+  /** `isWhole` is false if the collection has more than was listed. `secretsBefore` were met before it. */
+  items(list, from, to, isWhole, outer, secretsBefore) {
+    if (to - from > USUAL_WORK && this.masker.echoes.count === secretsBefore) return;
+    this.secretsBefore = secretsBefore;
+    this.finish(this.inItems(list, from, to, outer) && isWhole);
+  }
+  fields(holder, names, from, isWhole, outer, secretsBefore) {
+    this.secretsBefore = secretsBefore;
+    this.finish(this.inFields(holder, names, from, outer) && isWhole);
+  }
+  get isBatch() {
+    return this.masker.echoes.count - this.secretsBefore >= BATCH_SECRETS;
+  }
+  finish(isDone) {
+    if (!isDone && this.isBatch) this.masker.echoes.giveUp();
+  }
+  inItems(list, from, to, outer) {
+    for (let i = from, previous = ownField(list, from - 1); i < to; i++) {
+      const item = ownField(list, i);
+      if (!this.item(previous, item, list.length, outer)) return false;
+      previous = item;
+    }
+    return true;
+  }
+  inFields(holder, names, from, outer) {
+    for (let i = from; i < names.length; i++) {
+      const key = namingOf(names[i], this.masker.scanner);
+      if (!this.field(holder, key, ownField(holder, key.name), outer)) return false;
+    }
+    return true;
+  }
+  value(value, verdict) {
+    if (++this.work > USUAL_WORK && (!this.isBatch || this.work > BATCH_WORK)) return false;
+    if (typeof value === "number") return !isSensitive(verdict) || this.value(String(value), verdict);
+    return super.value(value, verdict);
+  }
+  object(value, verdict) {
+    try {
+      return super.object(value, verdict, void 0);
+    } catch {
+      return true;
+    }
+  }
+  text(text2, verdict) {
+    if (!isSensitive(verdict) && !this.isBatch) return true;
+    this.work += text2.length / CHARS_PER_VALUE;
+    if (text2.length > MAX_BATCH_CHARS) return false;
+    this.masker.collect(text2, verdict);
+    return true;
+  }
+  again() {
+    return this.ancestors.length >= MAX_DEPTH || void 0;
+  }
+  list(list, verdict) {
+    return this.inItems(list, 0, list.length, verdict);
+  }
+  record(record2, verdict) {
+    return this.inFields(record2, Object.keys(record2), 0, verdict);
+  }
+  instance(value, verdict) {
+    const simple = standIn(value, 0);
+    if (!(simple instanceof Listing)) return this.value(simple, "plain");
+    const { kind, members, size } = simple;
+    const isDone = kind === "array" ? this.list(members, verdict) : this.record(Object.fromEntries(members), verdict);
+    return isDone && members.length === size;
+  }
+  scalar = () => true;
+  unread = this.scalar;
+  wrapper = this.scalar;
+  maskWhole = (isDone) => isDone;
+};
+
+// src/redact/values/writer.ts
+var MAX_KEY_CHARS = 200;
+var MIN_TOKEN_CHARS = 20;
+var MAX_CACHED_KEYS = 2e3;
+var SPARE_STRING_CHARS = 96;
+var SHORT_LIST_ITEMS = 16;
+var VALUE_COST_CHARS = 8;
+var JsonWriter = class extends Walker {
+  constructor(masker, limits) {
+    super(masker);
+    this.limits = limits;
+  }
+  limits;
+  keys = /* @__PURE__ */ new Map();
+  charsLeft = 0;
+  /** Made when the value being written is first cut. */
+  unwritten;
+  write(value) {
+    this.charsLeft = 2 * this.limits.maxLineBytes;
+    this.unwritten = void 0;
+    return detach(this.value(value, "plain"));
+  }
+  value(value, verdict, program) {
+    this.charsLeft -= VALUE_COST_CHARS;
+    return super.value(value, verdict, program);
+  }
+  text(text2, verdict, given) {
+    const { maxStringChars } = this.limits;
+    const maxChars = this.charsLeft > 0 ? maxStringChars : Math.min(maxStringChars, SPARE_STRING_CHARS);
+    this.charsLeft -= Math.min(text2.length, 2 * maxChars, this.limits.maxLineBytes);
+    return quote(this.masker.text(text2, verdict, maxChars, given));
+  }
+  scalar(value) {
+    const isJson = typeof value === "number" ? Number.isFinite(value) : typeof value !== "bigint";
+    return isJson ? String(value ?? null) : this.text(describePrimitive(value), "plain");
+  }
+  unread(value, verdict) {
+    if (value === GETTER) return this.text("[Getter]", verdict);
+    return typeof value === "object" ? '"[Proxy]"' : this.text(describePrimitive(value), "plain");
+  }
+  again(value) {
+    return this.ancestors.includes(value) ? '"[Circular]"' : void 0;
+  }
+  object(value, verdict, program) {
+    try {
+      return super.object(value, verdict, program);
+    } catch {
+      return '"[Unreadable]"';
+    }
+  }
+  list(list, verdict, program) {
+    return this.array(list, this.maxItems(), list.length, verdict, program);
+  }
+  record(record2, verdict) {
+    return this.fields(record2, this.maxItems(), void 0, verdict);
+  }
+  instance(value, verdict, program) {
+    const maxItems = this.maxItems();
+    const simple = standIn(value, maxItems);
+    if (!(simple instanceof Listing))
+      return this.value(simple, typeof simple === "string" && simple[0] === "[" ? "plain" : verdict);
+    this.charsLeft -= simple.members.length;
+    return simple.kind === "array" ? this.array(simple.members, maxItems, simple.size, verdict, program) : this.fields(Object.fromEntries(simple.members), maxItems, simple.size, verdict);
+  }
+  wrapper(className) {
+    return this.value(`[${className}]`, "plain");
+  }
+  maskWhole(json) {
+    return json[0] === '"' ? json : `"${this.masker.mask(json)}"`;
+  }
+  /** Of the object that has just been opened. */
+  maxItems() {
+    return !this.isOverdrawn(2) && this.ancestors.length <= this.limits.maxDepth ? this.limits.maxItems : 0;
+  }
+  /** Past its share a value still gets short strings and short lists, then only the scalars of open objects, then nothing. */
+  isOverdrawn(lines) {
+    return this.charsLeft < -lines * this.limits.maxLineBytes;
+  }
+  /** `list` has fewer than `size` items if only the first of a huge collection were listed. */
+  array(list, maxItems, size, outer, program) {
+    const items = endsOf(list, maxItems);
+    const visit = this.itemVisitor(items, size, outer, program);
+    const secretsBefore = this.masker.echoes.count;
+    const hasEnd = list.length === size;
+    const most = Math.min(list.length, hasEnd ? maxItems : maxItems >> 1);
+    let [head, tail, headCount, tailCount] = ["", "", 0, 0];
+    for (let count = 0; count < most; count++) {
+      if (count > 1 && this.charsLeft <= 0 && (size > SHORT_LIST_ITEMS || this.isOverdrawn(2))) break;
+      const isTail = hasEnd && count % 2 === 0;
+      const json = visit(isTail ? items.length - ++tailCount : headCount++);
+      if (isTail) tail = tailCount > 1 ? `${json},${tail}` : json;
+      else head += `${json},`;
+    }
+    const leftOut = size - headCount - tailCount;
+    if (leftOut === 0) return `[${head}${tail}]`;
+    this.searchUnwritten().items(list, headCount, list.length - tailCount, hasEnd, outer, secretsBefore);
+    return `[${head}"${cutNote(leftOut, "items")}"${tail && ","}${tail}]`;
+  }
+  fields(holder, maxItems, listedSize, outer) {
+    const names = Object.keys(holder);
+    const size = listedSize ?? names.length;
+    const secretsBefore = this.masker.echoes.count;
+    const members = [];
+    this.charsLeft -= Math.min(size, this.limits.maxLineBytes);
+    let count = 0;
+    for (; count < names.length && count < maxItems && !this.isOverdrawn(8); count++) {
+      const value = ownField(holder, names[count]);
+      if (value === void 0) continue;
+      const key = this.key(names[count]);
+      this.charsLeft -= key.shown.length;
+      members.push({ key, json: this.field(holder, key, value, outer) });
+    }
+    if (count < size) {
+      this.searchUnwritten().fields(holder, names, count, names.length === size, outer, secretsBefore);
+      members.push({ key: this.key(MORE_KEYS), json: `"${cutNote(size - count, "keys")}"` });
+    }
+    return joinSorted(members);
+  }
+  searchUnwritten() {
+    return this.unwritten ??= new UnwrittenSearch(this.masker);
+  }
+  key(name) {
+    const cached2 = this.keys.get(name);
+    if (cached2 && !this.masker.holdsKnown(name)) return cached2;
+    const shown = this.masker.text(name, "plain", MAX_KEY_CHARS);
+    const isToken2 = name.length >= MIN_TOKEN_CHARS && /^•••\w+$/.test(shown);
+    const key = { shown, quoted: `${quote(shown)}:`, ...namingOf(isToken2 ? "" : name, this.masker.scanner) };
+    if (this.keys.size >= MAX_CACHED_KEYS) this.keys.clear();
+    if (shown === name) this.keys.set(name, key);
+    return key;
+  }
+};
+function endsOf(list, maxItems) {
+  const reach = Math.ceil(maxItems / 2) + 1;
+  const items = [];
+  for (let i = 0; i < list.length; i++) {
+    if (i === reach) i = Math.max(i, list.length - reach);
+    items.push(ownField(list, i));
+  }
+  return items;
+}
+
 // src/redact/whole/edits.ts
 function editBetween(before, after, offset = 0) {
-  const most2 = Math.min(before.length, after.length);
+  const most = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
-  while (head < most2 && before[head] === after[head]) head++;
+  while (head < most && before[head] === after[head]) head++;
   if (before.codePointAt(head - 1) > 65535) head--;
-  while (tail < most2 - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  while (tail < most - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
   if (before.codePointAt(before.length - tail - 1) > 65535) tail--;
   return { start: offset + head, end: offset + before.length - tail, text: after.slice(head, after.length - tail) };
 }
@@ -8069,7 +7034,7 @@ function editChunks(chunks, edits) {
 }
 
 // src/redact/whole/pieces.ts
-var MAX_DEPTH3 = 12;
+var MAX_DEPTH2 = 12;
 var MAX_TOKEN_CHARS = 4096;
 var MIN_PIECES = 3;
 var SHORT_PIECE_CHARS = 8;
@@ -8099,7 +7064,7 @@ function piecesByPath(records, isPlainKey) {
     if (typeof value === "string" && key !== "obfuscation" && isPlainKey(key)) {
       const piece = { holder, key, text: value };
       if (!byPath.get(path)?.push(piece)) byPath.set(path, [piece]);
-    } else if (isInspectable(value) && depth < MAX_DEPTH3 && !ArrayBuffer.isView(value) && !seen.has(value)) {
+    } else if (isInspectable(value) && depth < MAX_DEPTH2 && !ArrayBuffer.isView(value) && !seen.has(value)) {
       seen.add(value);
       const index = depth === 0 && isCounted ? void 0 : peek(value, "index");
       const own2 = typeof index === "number" ? `${path}#${index}` : path;
@@ -8113,13 +7078,13 @@ function maskPieces(records, isComplete, copier) {
   const { scanner } = copier.masker;
   for (const pieces of piecesByPath(records, (key) => scanner.verdictOn(key) === "plain")) {
     const texts = pieces.map(({ text: text2 }) => text2);
-    const joined2 = texts.join("");
+    const joined = texts.join("");
     const { holder, key } = pieces[0];
     const isText = TEXT_KEY.test(key) || texts.some(isCutAtSpace) || holder === records && !isComplete;
     if (!isText && texts.every((text2) => text2 === texts[0])) continue;
-    const isSure = () => copier.masker.holdsKnown(joined2) || scanner.find(joined2, "public").length > 0;
+    const isSure = () => copier.masker.holdsKnown(joined) || scanner.find(joined, "public").length > 0;
     if (!isText && !isSure()) continue;
-    const edits = copier.editsOf(joined2, "plain", isComplete || !isText ? void 0 : unfinishedToken(joined2));
+    const edits = copier.editsOf(joined, "plain", isComplete || !isText ? void 0 : unfinishedToken(joined));
     for (const [i, text2] of edits.length > 0 ? editPieces(texts, edits).entries() : []) {
       if (text2 !== texts[i]) copier.replace(pieces[i].holder, pieces[i].key, text2);
     }
@@ -8139,7 +7104,7 @@ var Tagged = class {
   tag;
   data;
 };
-var MAX_DEPTH4 = 200;
+var MAX_DEPTH3 = 200;
 var VALUE_COST_CHARS2 = 4;
 var BYTES = Object.getPrototypeOf(Uint8Array.prototype);
 function parseJson(text2) {
@@ -8155,16 +7120,18 @@ function isOfClass(value, { prototype, name }) {
 function hasNamedKey(list) {
   return /\D/.test(Object.keys(list).at(-1) ?? "");
 }
+function placeOf(verdict) {
+  return isSensitive(verdict) || verdict === "url" ? verdict : "plain";
+}
 var TooLargeError = class extends RangeError {
 };
-var MaskedCopier = class _MaskedCopier {
+var MaskedCopier = class _MaskedCopier extends Walker {
   constructor(masker, describe, charsLeft = Infinity, maskBytes = (bytes) => bytes) {
-    this.masker = masker;
+    super(masker);
     this.describe = describe;
     this.charsLeft = charsLeft;
     this.maskBytes = maskBytes;
   }
-  masker;
   describe;
   charsLeft;
   maskBytes;
@@ -8174,30 +7141,9 @@ var MaskedCopier = class _MaskedCopier {
   keys = /* @__PURE__ */ new Map();
   /** By holder and key: the masked pieces of texts that were streamed. */
   replacements;
-  depth = 0;
   /** Throws a `TooLargeError`, or a plain RangeError if the value is too deep. */
-  copy(value, verdict = "plain", program) {
-    this.spend(VALUE_COST_CHARS2);
-    if (typeof value === "string") return this.text(value, verdict);
-    if (typeof value === "number" || typeof value === "bigint") {
-      const digits = describePrimitive(value);
-      return this.masker.isSecretNumber(digits, verdict) ? this.text(digits, "listed") : value;
-    }
-    if (value === null || value === void 0 || typeof value === "boolean") return value;
-    const place = isSensitive(verdict) || verdict === "url" ? verdict : "plain";
-    const copies = this.copies.get(place) ?? this.copies.set(place, /* @__PURE__ */ new Map()).get(place);
-    if (copies.has(value)) return copies.get(value);
-    if (++this.depth > MAX_DEPTH4) throw new RangeError(`The value is more than ${MAX_DEPTH4} levels deep.`);
-    const isReadable = typeof value === "object" && !types.isProxy(value);
-    let copy = isReadable ? this.object(value, verdict, program, copies) : void 0;
-    if (copy === void 0) {
-      copies.set(value, new Tagged("unkept", "a cycle"));
-      copy = this.tagged(value, verdict);
-    }
-    if (isReadable && typeof copy !== "string" && isMaskedWhole(value, verdict)) copy = this.masker.mask(inspect(copy));
-    copies.set(value, copy);
-    this.depth--;
-    return copy;
+  copy(value) {
+    return this.value(value, "plain");
   }
   replace(holder, key, piece) {
     const pieces = (this.replacements ??= /* @__PURE__ */ new Map()).get(holder) ?? /* @__PURE__ */ Object.create(null);
@@ -8214,70 +7160,100 @@ var MaskedCopier = class _MaskedCopier {
     if (json === void 0 || parseJson(editPieces([text2], edits)[0])) return edits;
     return [editBetween(text2, JSON.stringify(new _MaskedCopier(this.masker).copy(json)))];
   }
+  value(value, verdict, program) {
+    if (value !== GETTER) this.spend(VALUE_COST_CHARS2);
+    return super.value(value, verdict, program);
+  }
   text(text2, verdict, given) {
     this.spend(text2.length);
     if (!given && this.masker.isUnremarkable(text2, verdict)) return text2;
     const edits = this.editsOf(text2, verdict, given);
     return edits.length > 0 ? editPieces([text2], edits)[0] : text2;
   }
-  tagged(value, verdict) {
-    const { tag, data } = this.describe(value);
-    return new Tagged(tag, this.copy(data, verdict));
+  scalar(value) {
+    return value;
   }
-  /** `undefined` for an object that is not plain data. A container is put into `copies` before it is filled. */
-  object(value, verdict, program, copies) {
-    const begin = (copy) => (copies.set(value, copy), copy);
-    if (Array.isArray(value)) {
-      return isOfClass(value, Array) && !hasNamedKey(value) ? this.items(value, begin([]), verdict, program) : void 0;
-    }
-    if (isPlain(value)) {
-      const names = Object.keys(value);
-      if (this.describe && Object.getOwnPropertyNames(value).length > names.length) return void 0;
-      const hasOddKey = names.includes("__proto__");
-      const copy = begin(
-        Object.getPrototypeOf(value) && !hasOddKey ? {} : /* @__PURE__ */ Object.create(null)
-      );
-      for (const name of names) {
-        if (this.keys.has(name)) this.spend(name.length);
-        copy[this.key(name).shown] = this.field(value, name, verdict);
-      }
-      return hasOddKey && this.describe ? new Tagged("entries", Object.entries(copy)) : copy;
-    }
-    if (types.isDate(value)) return new Date(Date.prototype.getTime.call(value));
-    if (types.isSet(value) && isOfClass(value, Set)) {
-      const copy = begin(/* @__PURE__ */ new Set());
-      for (const item of Set.prototype.values.call(value)) copy.add(this.copy(item, verdict));
-      return copy;
-    }
-    if (types.isMap(value) && isOfClass(value, Map)) {
-      const [copy, entries] = [begin(/* @__PURE__ */ new Map()), [...Map.prototype.entries.call(value)]];
-      const named = Object.fromEntries(entries.filter(([key]) => typeof key === "string"));
-      for (const [key, item] of entries) {
-        copy.set(this.copy(key), typeof key === "string" ? this.field(named, key, verdict) : this.copy(item, verdict));
-      }
-      return copy;
-    }
-    if (ArrayBuffer.isView(value) || types.isArrayBuffer(value)) return this.bytes(value, verdict);
-    return SECRET_WRAPPER.test(classNames(value)[0] ?? "") ? this.masker.mask("") : void 0;
+  unread(value, verdict) {
+    if (value === GETTER) return this.tagged(void 0, verdict);
+    return this.again(value, verdict) ?? this.keep(value, verdict, this.tagged(value, verdict));
   }
-  items(list, copy, outer, program) {
+  /** A copy keeps shared parts and cycles. */
+  again(value, verdict) {
+    return this.copies.get(placeOf(verdict))?.get(value);
+  }
+  object(value, verdict, program) {
+    if (this.ancestors.length >= MAX_DEPTH3) throw new RangeError(`The value is more than ${MAX_DEPTH3} levels deep.`);
+    return this.keep(value, verdict, super.object(value, verdict, program));
+  }
+  list(list, verdict, program) {
+    if (!isOfClass(list, Array) || hasNamedKey(list)) return this.described(list, verdict);
+    const copy = this.keep(list, verdict, []);
     this.spend(list.length);
-    const { scanner } = this.masker;
-    const properties = [];
-    for (let i = 0; i < list.length; i++) properties.push(Object.getOwnPropertyDescriptor(list, i));
-    const items = properties.map((property) => property?.value);
+    const items = [];
+    for (let i = 0; i < list.length; i++) items.push(ownField(list, i));
     if (isStreamed(items)) maskPieces(items, true, this);
     else if (items.length > 1 && items.every(types.isUint8Array)) this.maskChunks(items);
-    const inArgv = findInArgv(items, program, scanner);
+    const visit = this.itemVisitor(items, items.length, verdict, program);
     for (let i = 0; i < items.length; i++) {
-      const item = this.replacementOf(items, i) ?? this.replacementOf(list, i) ?? items[i];
-      const verdict = verdictOnItem(i > 0 ? items[i - 1] : void 0, item, items.length, outer, scanner);
-      if (properties[i]?.get) copy[i] = this.tagged(void 0, verdict);
-      else if (inArgv?.[i]) copy[i] = this.text(items[i], verdict, inArgv[i]);
-      else if (properties[i]) copy[i] = this.copy(item, verdict);
+      if (Object.hasOwn(list, i)) copy[i] = visit(i, this.replacementOf(items, i) ?? this.replacementOf(list, i));
     }
     copy.length = items.length;
     return copy;
+  }
+  record(record2, verdict) {
+    const names = Object.keys(record2);
+    if (this.describe && Object.getOwnPropertyNames(record2).length > names.length)
+      return this.described(record2, verdict);
+    const hasOddKey = names.includes("__proto__");
+    const copy = Object.getPrototypeOf(record2) && !hasOddKey ? {} : /* @__PURE__ */ Object.create(null);
+    this.keep(record2, verdict, copy);
+    for (const name of names) {
+      if (this.keys.has(name)) this.spend(name.length);
+      copy[this.key(name).shown] = this.named(record2, name, verdict);
+    }
+    return hasOddKey && this.describe ? new Tagged("entries", Object.entries(copy)) : copy;
+  }
+  instance(value, verdict) {
+    if (types.isDate(value)) return new Date(Date.prototype.getTime.call(value));
+    if (types.isSet(value) && isOfClass(value, Set)) {
+      const copy = this.keep(value, verdict, /* @__PURE__ */ new Set());
+      for (const item of Set.prototype.values.call(value)) copy.add(this.value(item, verdict));
+      return copy;
+    }
+    if (types.isMap(value) && isOfClass(value, Map)) {
+      const [copy, entries] = [this.keep(value, verdict, /* @__PURE__ */ new Map()), [...Map.prototype.entries.call(value)]];
+      const record2 = Object.fromEntries(entries.filter(([key]) => typeof key === "string"));
+      for (const [key, item] of entries) {
+        copy.set(
+          this.copy(key),
+          typeof key === "string" ? this.named(record2, key, verdict) : this.value(item, verdict)
+        );
+      }
+      return copy;
+    }
+    const isBytes = ArrayBuffer.isView(value) || types.isArrayBuffer(value);
+    return isBytes ? this.bytes(value, verdict) : this.described(value, verdict);
+  }
+  wrapper() {
+    return this.masker.mask("");
+  }
+  maskWhole(copy) {
+    return typeof copy === "string" ? copy : this.masker.mask(inspect(copy));
+  }
+  /** A container is kept before it is filled, since it may hold itself. */
+  keep(value, verdict, copy) {
+    const place = placeOf(verdict);
+    (this.copies.get(place) ?? this.copies.set(place, /* @__PURE__ */ new Map()).get(place)).set(value, copy);
+    return copy;
+  }
+  /** For an object that is not plain data. */
+  described(value, verdict) {
+    this.keep(value, verdict, new Tagged("unkept", "a cycle"));
+    return this.tagged(value, verdict);
+  }
+  tagged(value, verdict) {
+    const { tag, data } = this.describe(value);
+    return new Tagged(tag, this.value(data, verdict));
   }
   /** A list of byte arrays is mostly one body, as it arrived. */
   maskChunks(chunks) {
@@ -8296,13 +7272,8 @@ var MaskedCopier = class _MaskedCopier {
       this.keys.set(name, key = { shown: this.text(name, "plain"), naming: namingOf(name, this.masker.scanner) });
     return key;
   }
-  field(holder, name, outer) {
-    const { naming } = this.key(name);
-    const verdict = verdictOnField(holder, naming, outer, this.masker.scanner);
-    const property = Object.getOwnPropertyDescriptor(holder, name);
-    if (property.get) return this.tagged(void 0, verdict);
-    const value = this.replacementOf(holder, name) ?? property.value;
-    return this.copy(value, verdict, naming.role === "argv" ? programBeside(holder) : void 0);
+  named(holder, name, outer) {
+    return this.field(holder, this.key(name).naming, this.replacementOf(holder, name) ?? ownField(holder, name), outer);
   }
   bytes(value, verdict) {
     const own2 = ArrayBuffer.isView(value) ? Buffer.from(value.buffer, value.byteOffset, value.byteLength) : Buffer.from(value);
@@ -8351,9 +7322,9 @@ function editsOfBody(text2, isComplete, copier) {
   const edits = [];
   let from = 0;
   function maskTextUpTo(end, isCutShort) {
-    const part = text2.slice(from, end);
-    const given = isCutShort ? unfinishedToken(part) : void 0;
-    for (const edit of given || !/^\s*(?:data: ?)?$/.test(part) ? copier.editsOf(part, "plain", given) : []) {
+    const part3 = text2.slice(from, end);
+    const given = isCutShort ? unfinishedToken(part3) : void 0;
+    for (const edit of given || !/^\s*(?:data: ?)?$/.test(part3) ? copier.editsOf(part3, "plain", given) : []) {
       edits.push({ ...edit, start: from + edit.start, end: from + edit.end });
     }
   }
@@ -8385,23 +7356,12 @@ function parseString(source) {
 
 // src/redact/redactor.ts
 var MAX_LABEL_CHARS = 200;
-var MAX_RUN_CHARS = 100;
+var DIGEST_CHARS = 8;
+var WITHHELD = "[Withheld, as the call held too many secrets to check]";
 var MAX_CACHED_TOOLS = 1e3;
 var MAX_OPEN_INTENTS = 64;
-var DIGEST_CHARS = 8;
-var NO_ARGS = "{}";
-var NOTHING = [];
-var FROM_START = ["tool", "args", "id", "agent"];
-var WITHHELD = "[Withheld, as the call held too many secrets to check]";
-function createRedactor(options) {
-  return new LineRedactor(options);
-}
-var isGiven = (value) => value !== void 0 && value !== null;
-var finite = (value) => Number.isFinite(value) ? value : null;
-var statusOf = ({ status }) => Number.isInteger(status) ? status : 0;
-var hasFailed = (event) => isGiven(event.error ?? event.code) || statusOf(event) >= 400;
-var isTrouble = (event) => event.ok === false || event.kind === "guard" || isGiven(event.stack) || hasFailed(event);
-var LineRedactor = class {
+var ValueRedactor = class {
+  /** `options` stay those in force, from which another thread can make an equal redactor. */
   constructor(options) {
     this.options = options;
     this.argv = (options.argv ?? process.argv).slice(1);
@@ -8413,9 +7373,11 @@ var LineRedactor = class {
   masker;
   writer;
   mask;
+  /** The secrets that are masked by their value, for a process that must hand their digests on to the next. */
   known = new KnownSecrets();
   given;
   echoes = new Echoes();
+  /** The same for the parts of URLs. */
   urlParts = this.echoes.urlParts;
   secretsOfStart = /* @__PURE__ */ new WeakMap();
   /** By tool, since an intent is answered by that tool's next outcome. */
@@ -8425,6 +7387,7 @@ var LineRedactor = class {
   tools = /* @__PURE__ */ new Map();
   /** A copy, since some programs take their flags out of the list as they read them. */
   argv;
+  /** Adds checked options to those in force, from the next line on. Lists are joined, and a given limit replaces the old. */
   extend(redact, limits) {
     this.limits = withDefaults(limits, this.options.limits);
     const rules = joinRules(this.options.redact, redact);
@@ -8440,84 +7403,60 @@ var LineRedactor = class {
     this.writer = new JsonWriter(this.masker, this.limits);
     this.tools.clear();
   }
-  event(given, scope) {
-    const event = readEvent(given);
-    this.begin(void 0);
-    const failure = this.prepareOutcome(event);
-    const kind = event.kind === "write" || event.kind === "guard" ? event.kind : "read";
-    const args = isGiven(event.args) ? this.value(event.args) : NO_ARGS;
-    const fields2 = emptyFields(this.tool(event.tool), kind, args);
-    if (event.phase === "start") fields2.phase = "start";
-    const secretsInArgs = this.echoes.count;
-    if (this.secretsOfIntent.size > 0 || this.secretsOfLastCall) this.recall(fields2, event);
-    this.addOutcome(fields2, event, failure, null);
-    if (this.echoes.count > secretsInArgs && args !== NO_ARGS) fields2.args = this.withoutEchoes(event.args, args);
-    if (this.options.redact.args === "digest" && args !== NO_ARGS) {
-      fields2.args = `{"digest":"${this.mask(args)}"}`;
-    }
-    if (isGiven(event.id)) fields2.id = this.label(event.id);
-    if (isGiven(event.agent)) fields2.agent = this.describe(event.agent, "public", MAX_LABEL_CHARS);
-    if (scope) copyScope(scope, fields2);
-    this.keepSecrets(fields2);
-    return fitLine(fields2, this.limits.maxLineBytes, NOTHING);
-  }
-  outcome(start, given, ms) {
-    const outcome = readEvent(given);
-    this.begin(this.secretsOfStart.get(start));
-    const fields2 = emptyFields(start.tool, start.kind, start.args);
-    this.addOutcome(fields2, outcome, this.prepareOutcome(outcome), finite(ms));
-    if (start.id !== void 0) fields2.id = start.id;
-    if (start.agent !== void 0) fields2.agent = start.agent;
-    if (start.meta !== void 0) fields2.meta ??= start.meta;
-    copyScope(start, fields2);
-    this.secretsOfLastCall = this.echoes.call;
-    return fitLine(fields2, this.limits.maxLineBytes, FROM_START);
-  }
+  /** A snapshot's reason or a stack: masked as a failure is, well-formed and at most `maxChars` long. */
   text(value, maxChars) {
     this.given.learn();
-    this.begin(void 0);
+    this.begin();
     this.echoes.isInFailure = true;
     return this.describe(value, "plain", maxChars);
   }
+  /** The same for a name, which is masked as arguments are. */
   name(value, maxChars) {
-    this.begin(void 0);
+    this.begin();
     return this.describe(value, "plain", maxChars);
   }
+  /** Masks the credentials among a request's headers from now on. They may be in any form that a client takes. */
   learnHeaders(headers) {
     learnHeaders(headers, this.masker.scanner);
   }
+  /** The same for a request's URL, or its path and query. */
   learnUrl(url) {
-    this.begin(void 0);
+    this.begin();
     this.masker.collect(url.slice(0, this.limits.maxLineBytes), "url");
   }
+  /** Masks from now on whatever would be masked in this value, which is not itself recorded. */
   learn(value) {
-    this.begin(void 0);
+    this.begin();
     this.writer.write(value);
   }
+  /** The texts that a line could show of some JSON values, not masked, for a caller that knows secrets only by digest. */
+  textsIn(values) {
+    return new TextLister(this.masker, this.limits.maxDepth).textsIn(values);
+  }
+  /**
+   * A masked deep copy with nothing cut, for a rerun. `source` is the call that the value belongs to.
+   * Throws a RangeError past `maxChars`, or if the call held too many secrets to check. Unlike a line, it shares strings.
+   */
   whole(value, describe, maxChars, source = {}) {
     const maskBytes = (bytes) => maskBody([bytes], true, this.masker)[0];
     return this.uncut(source, () => new MaskedCopier(this.masker, describe, maxChars, maskBytes).copy(value));
   }
+  /** An HTTP body, masked as a whole, in as many chunks. JSON stays JSON. Throws as `whole` does. */
   pieces(chunks, isComplete, source = {}) {
     return this.uncut(source, () => maskBody(chunks, isComplete, this.masker));
   }
-  runId(id) {
-    this.begin(void 0);
-    const masked = this.describe(id, "public", this.limits.maxLineBytes);
-    if (masked.length <= MAX_RUN_CHARS && Buffer.byteLength(quote(masked)) <= 2 * MAX_RUN_CHARS) return masked;
-    const digest = this.digest(typeof id === "string" ? id : masked);
-    return detach(`${shrinkText(masked, MAX_RUN_CHARS - DIGEST_CHARS)}~${digest}`);
-  }
+  /** Equal texts get equal digests within a folder, and nobody without its key can test a guess against one. */
   digest(text2) {
     return this.mask(text2).slice(-DIGEST_CHARS);
   }
-  begin(secrets) {
-    this.echoes.call = secrets;
+  /** Call before masking anything. `start` is the line of the call that it belongs to, if that was written earlier. */
+  begin(start) {
+    this.echoes.call = start && this.secretsOfStart.get(start);
     this.echoes.isInFailure = false;
     this.given.learnIfDue();
   }
   uncut({ start, isFailure = false }, mask) {
-    this.begin(start && this.secretsOfStart.get(start));
+    this.begin(start);
     if (isFailure) this.given.learnBeforeFailure();
     this.echoes.isInFailure = isFailure;
     const secretsBefore = this.echoes.count;
@@ -8527,11 +7466,11 @@ var LineRedactor = class {
     return this.echoes.count > secretsBefore ? mask() : masked;
   }
   /** Takes in the secrets of the earlier line that this one answers. */
-  recall({ tool, phase }, event) {
-    if (phase === "start" || !isGiven(event.ok ?? event.code ?? event.error ?? event.status)) return;
-    const earlier = this.secretsOfIntent.get(tool) ?? (isGiven(event.stack) ? this.secretsOfLastCall : void 0);
+  recall(tool, isCrash) {
+    if (this.secretsOfIntent.size === 0 && !this.secretsOfLastCall) return;
+    const earlier = this.secretsOfIntent.get(tool) ?? (isCrash ? this.secretsOfLastCall : void 0);
     this.secretsOfIntent.delete(tool);
-    for (const secret of earlier?.secrets.keys() ?? NOTHING) this.echoes.add(secret);
+    for (const secret of earlier?.secrets.keys() ?? []) this.echoes.add(secret);
     if (earlier?.isIncomplete) this.echoes.giveUp();
   }
   keepSecrets(fields2) {
@@ -8543,6 +7482,292 @@ var LineRedactor = class {
     if (this.secretsOfIntent.size >= MAX_OPEN_INTENTS)
       this.secretsOfIntent.delete(this.secretsOfIntent.keys().next().value);
     this.secretsOfIntent.set(fields2.tool, secrets);
+  }
+  quotable(text2) {
+    return this.echoes.call?.isIncomplete ? WITHHELD : this.describe(text2, "plain", this.limits.maxStringChars);
+  }
+  value(value) {
+    const secretsBefore = this.echoes.count;
+    const json = this.writer.write(value);
+    return this.echoes.count > secretsBefore && typeof value !== "string" ? this.withoutEchoes(value, json) : json;
+  }
+  /** Writes a value again if it may quote a secret that was named only later. A cut can have left a part of one. */
+  withoutEchoes(value, json) {
+    return this.echoes.call.isIn(json) || json.includes(" chars]") ? this.writer.write(value) : json;
+  }
+  tool(name) {
+    let shown = this.tools.get(name);
+    if (shown !== void 0 && !this.masker.holdsKnown(shown)) return shown;
+    shown = this.describe(name ?? "unknown", "public", MAX_LABEL_CHARS);
+    if (this.tools.size >= MAX_CACHED_TOOLS) this.tools.clear();
+    if (shown === name) this.tools.set(shown, shown);
+    return shown;
+  }
+  label(value) {
+    const isPlainNumber = typeof value === "number" && !this.masker.isSecretNumber(String(value), "public");
+    if (!isPlainNumber) return this.describe(value, "public", MAX_LABEL_CHARS);
+    return Number.isFinite(value) ? value : void 0;
+  }
+  describe(value, verdict, maxChars) {
+    if (typeof value !== "object" || value === null) {
+      return detach(this.masker.text(typeof value === "string" ? value : describePrimitive(value), verdict, maxChars));
+    }
+    const json = this.value(value);
+    return detach(cut(json[0] === '"' ? JSON.parse(json) : json, maxChars));
+  }
+};
+
+// src/fields/event.ts
+var EVENT_FIELDS = [
+  "tool",
+  "kind",
+  "role",
+  "args",
+  "phase",
+  "id",
+  "agent",
+  "meta",
+  "ms",
+  "ok",
+  "code",
+  "error",
+  "status",
+  "fault",
+  "model",
+  "digest",
+  "stack",
+  "retry_after_ms",
+  "duplicate",
+  "note",
+  "result"
+];
+function readEvent(given) {
+  if (typeof given === "string") return { tool: given };
+  if (typeof given !== "object" || given === null) return {};
+  try {
+    const event = given;
+    return {
+      tool: event.tool,
+      kind: event.kind,
+      role: event.role,
+      args: event.args,
+      phase: event.phase,
+      id: event.id,
+      agent: event.agent,
+      meta: event.meta,
+      ms: event.ms,
+      ok: event.ok,
+      code: event.code,
+      error: event.error,
+      status: event.status,
+      fault: event.fault,
+      model: event.model,
+      digest: event.digest,
+      stack: event.stack,
+      retry_after_ms: event.retry_after_ms,
+      duplicate: event.duplicate,
+      note: event.note,
+      result: event.result
+    };
+  } catch {
+    return Object.fromEntries(EVENT_FIELDS.map((field) => [field, peek(given, field)]));
+  }
+}
+var MAX_MODEL_CALLS = 64;
+var MAX_MODEL_RESULTS = 16;
+function isDigest(value) {
+  return typeof value === "string" && /^[0-9a-f]{8}$/.test(value);
+}
+function readModel(given, label2) {
+  const model = {};
+  for (const key of ["name", "finish", "requestId"]) {
+    const text2 = peek(given, key);
+    if (typeof text2 === "string") model[key] = label2(text2);
+  }
+  for (const key of ["inputTokens", "outputTokens", "messages", "requestBytes", "responseBytes"]) {
+    const count = peek(given, key);
+    if (Number.isSafeInteger(count) && count >= 0) model[key] = count;
+  }
+  const conversation = peek(given, "conversation");
+  if (isDigest(conversation)) model.conversation = conversation;
+  model.calls = firstItems(peek(given, "calls"), MAX_MODEL_CALLS)?.filter((name) => typeof name === "string").map(label2);
+  model.results = firstItems(peek(given, "results"), MAX_MODEL_RESULTS)?.flatMap((result) => {
+    const [tool, digest] = [peek(result, "tool"), peek(result, "digest")];
+    return typeof tool === "string" ? [{ tool: label2(tool), digest: isDigest(digest) ? digest : void 0 }] : [];
+  });
+  return model;
+}
+function firstItems(list, count) {
+  if (!isInspectable(list) || !Array.isArray(list)) return void 0;
+  return Array.from({ length: Math.min(list.length, count) }, (_, i) => peek(list, i));
+}
+
+// src/fields/fit.ts
+var TEXTS = ["tool", "code", "id", "agent", "note", "error", "stack"];
+var VALUES = ["args", "meta", "result", "model"];
+var LEAST_SHARE_BYTES = 64;
+var NOTE_BYTES = 36;
+var SCOPE_NUMBER_BYTES = 20;
+var bytesOf = (value) => Buffer.byteLength(canonicalJson(value));
+var sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
+var lengthOf = (text2) => typeof text2 === "string" ? text2.length : 0;
+function fitLine(fields2, maxLineBytes, spared) {
+  const roomBytes = Math.floor(
+    (maxLineBytes - MAX_FRAME_BYTES - scopeBytes(fields2)) * (fields2.phase === "start" ? 0.75 : 1)
+  );
+  if (mostBytes(fields2) <= roomBytes) return fields2;
+  const parts = fields2;
+  const isValue = (part3) => VALUES.includes(part3);
+  const sizeOf2 = (part3) => isValue(part3) ? Buffer.byteLength(parts[part3]) : bytesOf(parts[part3]);
+  const present = [...TEXTS, ...VALUES].filter((part3) => typeof parts[part3] === "string");
+  const sparedBytes = sum(present.filter((part3) => spared.includes(part3)).map(sizeOf2));
+  const canSpare = sparedBytes <= 0.75 * roomBytes;
+  const open = canSpare ? present.filter((part3) => !spared.includes(part3)) : present;
+  const shareBytes = fairShare(open.map(sizeOf2), roomBytes - (canSpare ? sparedBytes : 0));
+  for (const part3 of open.filter((each) => sizeOf2(each) > shareBytes)) {
+    parts[part3] = detach(
+      (part3 === "model" ? shrinkModel : isValue(part3) ? shrinkJson : shrinkText)(parts[part3], shareBytes)
+    );
+  }
+  return fields2;
+}
+function scopeBytes({ run, runSeq }) {
+  return run === void 0 ? 0 : Buffer.byteLength(quote(run)) + SCOPE_NUMBER_BYTES * (2 + (runSeq?.length ?? 0));
+}
+function mostBytes({ args, meta, result, model, tool, code, id, agent, note, error, stack }) {
+  const labels = tool.length + lengthOf(code) + lengthOf(id) + lengthOf(agent);
+  const texts = labels + lengthOf(note) + lengthOf(error) + lengthOf(stack);
+  return 3 * (args.length + lengthOf(meta) + lengthOf(result) + lengthOf(model)) + 6 * texts + 2 * TEXTS.length;
+}
+function fairShare(sizes, total) {
+  let left = total;
+  for (const [i, size] of sizes.toSorted((a, b) => a - b).entries()) {
+    const share2 = Math.floor(left / (sizes.length - i));
+    if (size > share2) return share2;
+    left -= size;
+  }
+  return Infinity;
+}
+function shrinkJson(json, maxBytes) {
+  return canonicalJson(shrink(JSON.parse(json), maxBytes));
+}
+function shrinkModel(json, maxBytes) {
+  const keys = Object.entries(JSON.parse(json)).sort((a, b) => bytesOf(a[1]) - bytesOf(b[1]));
+  while (keys.length > 0 && bytesOf(Object.fromEntries(keys)) > maxBytes) keys.pop();
+  return canonicalJson(Object.fromEntries(keys));
+}
+function shrinkText(text2, maxBytes) {
+  let [fits, tooLong] = [0, Math.min(text2.length, maxBytes)];
+  while (tooLong - fits > 1) {
+    const middle = fits + tooLong >>> 1;
+    if (bytesOf(cut(text2, middle)) <= maxBytes) fits = middle;
+    else tooLong = middle;
+  }
+  return cut(text2, fits);
+}
+function shrink(value, maxBytes) {
+  if (bytesOf(value) <= maxBytes) return value;
+  if (typeof value === "string") return shrinkText(value, maxBytes);
+  if (typeof value !== "object" || value === null || maxBytes < NOTE_BYTES) return "\u2026";
+  return Array.isArray(value) ? shrinkArray(value, maxBytes - NOTE_BYTES) : shrinkObject(value, maxBytes - NOTE_BYTES);
+}
+function share(members, roomBytes) {
+  const leastBytes = Math.max(LEAST_SHARE_BYTES, roomBytes >> 4);
+  let left = roomBytes;
+  const tooMany = members.findIndex((each) => (left -= each.frameBytes + Math.min(each.valueBytes, leastBytes)) < 0);
+  const kept = tooMany < 0 ? members : members.slice(0, tooMany);
+  const shareBytes = fairShare(
+    kept.map((each) => each.valueBytes),
+    roomBytes - sum(kept.map((each) => each.frameBytes))
+  );
+  return kept.map((each) => each.valueBytes > shareBytes ? { ...each, value: shrink(each.value, shareBytes) } : each);
+}
+function shrinkArray(items, roomBytes) {
+  const noteAt = items.findIndex((item) => countInNote(item) > 0);
+  const [head, tail] = noteAt < 0 ? [items, items] : [items.slice(0, noteAt), items.slice(noteAt + 1)];
+  const count = noteAt < 0 ? items.length : items.length - 1;
+  const members = [];
+  for (let i = 0; members.length < count; i++) {
+    for (const [key, value] of [
+      ["tail", tail.at(-1 - i)],
+      ["head", head[i]]
+    ]) {
+      if (value !== void 0 && members.length < count)
+        members.push({ key, value, valueBytes: bytesOf(value), frameBytes: 1 });
+    }
+  }
+  const kept = share(members, roomBytes);
+  const keptOf = (end) => kept.filter(({ key }) => key === end).map(({ value }) => value);
+  const leftOut = countInNote(items[noteAt]) + count - kept.length;
+  return [...keptOf("head"), ...leftOut > 0 ? [cutNote(leftOut, "items")] : [], ...keptOf("tail").reverse()];
+}
+function shrinkObject(object, roomBytes) {
+  const cutBefore = countInNote(object[MORE_KEYS]);
+  const members = Object.entries(object).filter(([key]) => key !== MORE_KEYS || cutBefore === 0).map(([key, value]) => ({ key, value, valueBytes: bytesOf(value), frameBytes: bytesOf(key) + 2 })).sort((a, b) => a.valueBytes - b.valueBytes);
+  const kept = share(members, roomBytes).map(({ key, value }) => [key, value]);
+  const leftOut = cutBefore + members.length - kept.length;
+  return Object.fromEntries(leftOut > 0 ? [...kept, [MORE_KEYS, cutNote(leftOut, "keys")]] : kept);
+}
+
+// src/fields/redactor.ts
+var MAX_RUN_CHARS = 100;
+var NO_ARGS = "{}";
+var NOTHING = [];
+var FROM_START = ["tool", "args", "id", "agent"];
+function createRedactor(options) {
+  return new Redactor(options);
+}
+var isGiven = (value) => value !== void 0 && value !== null;
+var finite = (value) => Number.isFinite(value) ? value : null;
+var statusOf = ({ status }) => Number.isInteger(status) ? status : 0;
+var hasFailed = (event) => isGiven(event.error ?? event.code) || statusOf(event) >= 400;
+var isTrouble = (event) => event.ok === false || event.kind === "guard" || isGiven(event.stack) || hasFailed(event);
+var isAnswer = (event) => event.phase !== "start" && isGiven(event.ok ?? event.code ?? event.error ?? event.status);
+var Redactor = class extends ValueRedactor {
+  /** Any value at all to a line's fields. `scope` is safe already: it is copied as it is, also to the outcome. */
+  event(given, scope) {
+    const event = readEvent(given);
+    this.begin();
+    const failure = this.prepareOutcome(event);
+    const kind = event.kind === "write" || event.kind === "guard" ? event.kind : "read";
+    const args = isGiven(event.args) ? this.value(event.args) : NO_ARGS;
+    const fields2 = emptyFields(this.tool(event.tool), kind, args);
+    if (event.phase === "start") fields2.phase = "start";
+    if (ROLES.includes(event.role)) fields2.role = event.role;
+    const secretsInArgs = this.echoes.count;
+    if (isAnswer(event)) this.recall(fields2.tool, isGiven(event.stack));
+    this.addOutcome(fields2, event, failure, null);
+    if (this.echoes.count > secretsInArgs && args !== NO_ARGS) fields2.args = this.withoutEchoes(event.args, args);
+    if (this.options.redact.args === "digest" && args !== NO_ARGS) {
+      fields2.args = `{"digest":"${this.mask(args)}"}`;
+    }
+    if (isGiven(event.id)) fields2.id = this.label(event.id);
+    if (isGiven(event.agent)) fields2.agent = this.describe(event.agent, "public", MAX_LABEL_CHARS);
+    if (scope) copyScope(scope, fields2);
+    this.keepSecrets(fields2);
+    return fitLine(fields2, this.limits.maxLineBytes, NOTHING);
+  }
+  /** The result line of `start`, the very object that `event` gave. `ms` is used when the outcome has none. */
+  outcome(start, given, ms) {
+    const outcome = readEvent(given);
+    this.begin(start);
+    const fields2 = emptyFields(start.tool, start.kind, start.args);
+    this.addOutcome(fields2, outcome, this.prepareOutcome(outcome), finite(ms));
+    if (start.role !== void 0) fields2.role = start.role;
+    if (start.id !== void 0) fields2.id = start.id;
+    if (start.agent !== void 0) fields2.agent = start.agent;
+    if (start.meta !== void 0) fields2.meta ??= start.meta;
+    copyScope(start, fields2);
+    this.secretsOfLastCall = this.echoes.call;
+    return fitLine(fields2, this.limits.maxLineBytes, FROM_START);
+  }
+  /** A run's id, masked and bounded. Long ids that differ stay different. */
+  runId(id) {
+    this.begin();
+    const masked = this.describe(id, "public", this.limits.maxLineBytes);
+    if (masked.length <= MAX_RUN_CHARS && Buffer.byteLength(quote(masked)) <= 2 * MAX_RUN_CHARS) return masked;
+    const digest = this.digest(typeof id === "string" ? id : masked);
+    return detach(`${shrinkText(masked, MAX_RUN_CHARS - DIGEST_CHARS)}~${digest}`);
   }
   /** Reads what went wrong, if anything did, and brings the known secrets up to date for it. */
   prepareOutcome(event) {
@@ -8590,37 +7815,6 @@ var LineRedactor = class {
     if (isGiven(event.stack)) fields2.stack = this.quotable(event.stack);
     if (isGiven(event.note)) fields2.note = this.quotable(event.note);
   }
-  quotable(text2) {
-    return this.echoes.call?.isIncomplete ? WITHHELD : this.describe(text2, "plain", this.limits.maxStringChars);
-  }
-  value(value) {
-    const secretsBefore = this.echoes.count;
-    const json = this.writer.write(value);
-    return this.echoes.count > secretsBefore && typeof value !== "string" ? this.withoutEchoes(value, json) : json;
-  }
-  /** Writes a value again if it may quote a secret that was named only later. A cut can have left a part of one. */
-  withoutEchoes(value, json) {
-    return this.echoes.call.isIn(json) || json.includes(" chars]") ? this.writer.write(value) : json;
-  }
-  tool(name) {
-    let shown = this.tools.get(name);
-    if (shown !== void 0 && !this.masker.holdsKnown(shown)) return shown;
-    shown = this.describe(name ?? "unknown", "public", MAX_LABEL_CHARS);
-    if (this.tools.size >= MAX_CACHED_TOOLS) this.tools.clear();
-    if (shown === name) this.tools.set(shown, shown);
-    return shown;
-  }
-  label(value) {
-    const isPlainNumber = typeof value === "number" && !this.masker.isSecretNumber(String(value), "public");
-    return isPlainNumber ? finite(value) ?? void 0 : this.describe(value, "public", MAX_LABEL_CHARS);
-  }
-  describe(value, verdict, maxChars) {
-    if (typeof value !== "object" || value === null) {
-      return detach(this.masker.text(typeof value === "string" ? value : describePrimitive(value), verdict, maxChars));
-    }
-    const json = this.value(value);
-    return detach(cut(json[0] === '"' ? JSON.parse(json) : json, maxChars));
-  }
 };
 function copyScope({ run, runSeq, parent }, fields2) {
   if (run !== void 0) fields2.run = run;
@@ -8653,16 +7847,17 @@ function ranOutOfMemory(vitals) {
   const resident = last.map(({ residentBytes, residentLimitBytes = Infinity }) => residentBytes / residentLimitBytes);
   return wasFilling(heap, FULL_HEAP_SHARE) || wasFilling(resident, FULL_CONTAINER_SHARE);
 }
-function inferredEnding({ boot, host, crashed, isWorker }, { signalIsFatal, vitals = [] }) {
+function inferredEnding({ boot, host, crashed, isWorker }, stored) {
+  const { signalIsFatal, vitals = [], fullAt = "", aliveAt = "" } = stored;
   if (crashed) return { how: "uncaught" };
   if (isWorker) return { how: "closed" };
   if (signalIsFatal) return { how: "signal" };
   if (boot !== void 0 && host === node_os_default.hostname() && boot !== (bootId() ?? boot)) return { how: "reboot" };
-  return ranOutOfMemory(vitals) ? { how: "out-of-memory", likely: true } : { how: "killed" };
+  return ranOutOfMemory(vitals) || fullAt > aliveAt ? { how: "out-of-memory", likely: true } : { how: "killed" };
 }
 function processOf(state, stored, isLive) {
   if (!state || state.client) return {};
-  const { signal, signalIsFatal, isSaved, ending, ...facts } = stored;
+  const { signal, signalIsFatal, isSaved, fullAt, ending, ...facts } = stored;
   if (facts.block && (ending?.how === "closed" || ending?.code !== void 0))
     facts.block = { ...facts.block, ended: true };
   const { block } = facts;
@@ -8726,7 +7921,7 @@ var MAX_BORROWED_BYTES = 4 * 1024 * 1024;
 var SLACK_BYTES = 4 * 1024 * 1024;
 var RETRY_MS = 1e3;
 var ROOM_CHECK_BYTES = 16 * 1024;
-function countOf2({ opening, lines, dropped }) {
+function countOf3({ opening, lines, dropped }) {
   return { seq: opening.seq, lastN: lines.at(-1)?.n ?? 0, lines: lines.length + (dropped?.lines ?? 0), dropped };
 }
 function encodeLines(lines, lastRow) {
@@ -8787,7 +7982,7 @@ var RunsFile = class {
     this.#attempt(() => {
       if (this.#stored.size === 0) return this.#delete();
       const spaces2 = Buffer.alloc(
-        spans.reduce((most2, { start, end }) => Math.max(most2, end - start), 0),
+        spans.reduce((most, { start, end }) => Math.max(most, end - start), 0),
         SPACE
       );
       for (const { start, end } of spans) this.#file?.write(spaces2, 0, end - start - 1, start);
@@ -8807,17 +8002,17 @@ var RunsFile = class {
     if (this.#hasUnsyncedLines) this.#failedAtMs = Date.now();
   }
   #copyLines(floor) {
-    const [lines, counts] = [[], []];
+    const [lines, counts2] = [[], []];
     for (const [run, stored] of this.#stored) {
       const first = run.lines.findLastIndex(({ n }) => n <= stored.lastN) + 1;
       if (!(run.lines[first] && run.lines[first].n < floor)) continue;
       for (let index = first; index < run.lines.length; index++) lines.push(run.lines[index]);
-      counts.push(countOf2(run));
+      counts2.push(countOf3(run));
       stored.lastN = run.lines.at(-1).n;
     }
-    if (counts.length === 0) return;
+    if (counts2.length === 0) return;
     this.#hasUnsyncedLines = true;
-    this.#append(() => encodeLines(lines, { counts }));
+    this.#append(() => encodeLines(lines, { counts: counts2 }));
     this.#attempt(() => {
       if (this.#file?.isInPlace(this.#size) === false) this.#rewrite();
       else if (this.#file) this.#prepareToSync();
@@ -8910,7 +8105,7 @@ var RunsFile = class {
     write([this.#writerRow]);
     for (const run of this.#stored.keys()) {
       const { opening, results, lines, isCut } = run;
-      const count = countOf2(run);
+      const count = countOf3(run);
       const span = write([
         encodeRow({ open: opening }),
         ...results.map((json, row) => encodeResult(json, row, opening.seq))
@@ -8951,22 +8146,202 @@ var RunsFile = class {
 
 // src/snapshot/likeness.ts
 var FIRST_FRAME = /^\s*at .*/m;
-function wording(message, id) {
-  const quotedId = id && new RegExp(`(?<![\\w\u2022-])${id.replace(/\W/g, "\\$&")}(?![\\w\u2022-])`, "g");
-  return (quotedId ? message.replace(quotedId, "#") : message).replace(
-    /(?:HTTP|status|code)\W{1,3}\d{3}\b|[\w.+-]{1,64}@[\w.-]+|[\w•-]+/gi,
-    (word2) => /^[\w•-]*\d|@/.test(word2) ? "#" : word2
-  );
-}
-function likenessOf2(cause, message, id) {
-  return [sha256(cause).slice(0, 8), sha256(wording(message, id)).slice(0, 8)];
+function likenessOf(cause, message, id) {
+  return [sha256(cause).slice(0, 8), sha256(wordingOf(message, id)).slice(0, 8)];
 }
 function likenessOfCrash({ body, process: process2 }) {
   const last = unseal(body.subarray(body.lastIndexOf(LF, -2) + 1, -1));
   const failure = last?.ok ? void 0 : last;
   const { how, code, signal, stack } = process2?.ending ?? {};
   const place = FIRST_FRAME.exec(failure?.stack ?? stack ?? "")?.[0];
-  return likenessOf2([how, code, signal, failure?.code, place].join(), `${failure?.tool} ${failure?.error}`);
+  return likenessOf([how, code, signal, failure?.code, place].join(), `${failure?.tool} ${failure?.error}`);
+}
+
+// src/postmortem/words/ko.ts
+var repeated2 = (count) => count > 1 ? `${count}\uBC88 ` : "";
+var part2 = (value, after) => value ? value + after : "";
+var UNITS = { tokens: "\uD1A0\uD070", bytes: "\uBC14\uC774\uD2B8" };
+var FAULTS3 = {
+  "rate-limit": "\uC694\uCCAD \uD55C\uB3C4 \uCD08\uACFC\uB85C",
+  quota: "\uD560\uB2F9\uB7C9 \uC18C\uC9C4\uC73C\uB85C",
+  overloaded: "\uC11C\uBC84 \uC624\uB958\uB85C",
+  auth: "\uC778\uC99D \uAC70\uBD80\uB85C",
+  permission: "\uAD8C\uD55C \uBD80\uC871\uC73C\uB85C",
+  "not-found": "\uB300\uC0C1\uC744 \uCC3E\uC9C0 \uBABB\uD574",
+  conflict: "\uCDA9\uB3CC\uB85C",
+  invalid: "\uC798\uBABB\uB41C \uC694\uCCAD\uC73C\uB85C",
+  timeout: "\uC2DC\uAC04 \uCD08\uACFC\uB85C",
+  network: "\uB124\uD2B8\uC6CC\uD06C \uC624\uB958\uB85C",
+  cancelled: "\uCDE8\uC18C\uB418\uC5B4",
+  context: "\uBAA8\uB378\uC758 \uCEE8\uD14D\uC2A4\uD2B8 \uD55C\uB3C4 \uCD08\uACFC\uB85C",
+  truncated: "\uB2F5\uBCC0\uC774 \uD1A0\uD070 \uD55C\uB3C4\uC5D0\uC11C \uC798\uB824",
+  refused: "\uBAA8\uB378\uC758 \uAC70\uC808\uB85C",
+  protocol: "\uD615\uC2DD\uC774 \uC798\uBABB\uB41C \uC751\uB2F5\uC73C\uB85C"
+};
+var advice2 = {
+  "rate-limit": "{tool} \uD638\uCD9C \uBE48\uB3C4\uB97C \uC904\uC774\uACE0, \uC18D\uB3C4 \uC81C\uD55C\uC5D0 \uAC78\uB9AC\uBA74 \uAC04\uACA9\uC744 \uB298\uB9AC\uC138\uC694",
+  quota: "{tool}\uC5D0\uC11C \uC4F0\uB294 \uACC4\uC815\uC758 \uACB0\uC81C \uC0C1\uD0DC\uB098 \uD560\uB2F9\uB7C9\uC744 \uD655\uC778\uD558\uC138\uC694. \uC7AC\uC2DC\uB3C4\uD574\uB3C4 \uC18C\uC6A9\uC5C6\uC2B5\uB2C8\uB2E4",
+  overloaded: "{tool}\uC758 \uC11C\uBC84\uAC00 \uC911\uB2E8\uB418\uC5C8\uAC70\uB098 \uACFC\uBD80\uD558 \uC0C1\uD0DC\uC785\uB2C8\uB2E4. \uAC04\uACA9\uC744 \uB298\uB824 \uAC00\uBA70 \uC7AC\uC2DC\uB3C4\uD558\uC138\uC694",
+  auth: "{tool}\uC5D0 \uBCF4\uB0B4\uB294 \uC790\uACA9 \uC99D\uBA85\uC744 \uAC31\uC2E0\uD558\uAC70\uB098 \uACE0\uCE58\uC138\uC694",
+  permission: "{tool}\uC758 \uC790\uACA9 \uC99D\uBA85\uC5D0 \uBE60\uC9C4 \uAD8C\uD55C\uC744 \uC8FC\uC138\uC694. \uC7AC\uC2DC\uB3C4\uD574\uB3C4 \uC18C\uC6A9\uC5C6\uC2B5\uB2C8\uB2E4",
+  "not-found": "{tool}\uC5D0 \uC900 \uC774\uB984\uC774\uB098 ID\uB97C \uD655\uC778\uD558\uC138\uC694. \uADF8\uB7F0 \uB300\uC0C1\uC774 \uC5C6\uC2B5\uB2C8\uB2E4",
+  conflict: "{tool} \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uC0C1\uD0DC\uB97C \uB2E4\uC2DC \uC77D\uC73C\uC138\uC694. \uADF8\uC0AC\uC774 \uC0C1\uD0DC\uAC00 \uBC14\uB00C\uC5C8\uC2B5\uB2C8\uB2E4",
+  invalid: "{tool}\uC758 \uC778\uC218\uAC00 \uC2A4\uD0A4\uB9C8\uC5D0 \uB9DE\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
+  timeout: "{tool} \uD638\uCD9C\uC774 \uC2DC\uAC04 \uCD08\uACFC\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uC11C\uBC84\uB97C \uD655\uC778\uD558\uAC70\uB098 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB298\uB9AC\uACE0, \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uC774\uBBF8 \uCC98\uB9AC\uB418\uC5C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
+  network: "{tool}\uC758 \uC5F0\uACB0\uC774 \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4. \uC11C\uBC84\uC640 \uB124\uD2B8\uC6CC\uD06C\uB97C \uD655\uC778\uD55C \uB4A4 \uAC04\uACA9\uC744 \uB298\uB824 \uAC00\uBA70 \uB2E4\uC2DC \uC5F0\uACB0\uD558\uC138\uC694",
+  cancelled: "\uD638\uCD9C\uD55C \uCABD\uC5D0\uC11C {tool} \uD638\uCD9C\uC744 \uCDE8\uC18C\uD588\uC2B5\uB2C8\uB2E4. \uADF8\uCABD\uC758 \uC81C\uD55C \uC2DC\uAC04\uC774\uB098 \uC911\uB2E8 \uC2E0\uD638\uB97C \uD655\uC778\uD558\uC138\uC694",
+  context: "{tool}\uC758 \uC785\uB825\uC774 \uBAA8\uB378\uC758 \uCEE8\uD14D\uC2A4\uD2B8\uBCF4\uB2E4 \uAE41\uB2C8\uB2E4. \uC624\uB798\uB41C \uBA54\uC2DC\uC9C0\uB97C \uC9C0\uC6B0\uAC70\uB098 \uC694\uC57D\uD558\uACE0, \uB3C4\uAD6C \uACB0\uACFC\uB97C \uC904\uC774\uC138\uC694",
+  truncated: "{tool}\uC758 \uB2F5\uC774 \uD1A0\uD070 \uD55C\uB3C4\uC5D0\uC11C \uC798\uB838\uC2B5\uB2C8\uB2E4. \uCD9C\uB825 \uD1A0\uD070 \uD55C\uB3C4\uB97C \uC62C\uB9AC\uAC70\uB098 \uB354 \uC9E7\uC740 \uB2F5\uC744 \uC694\uCCAD\uD558\uC138\uC694",
+  refused: "\uBAA8\uB378\uC774\uB098 \uCF58\uD150\uCE20 \uD544\uD130\uAC00 {tool} \uC694\uCCAD\uC744 \uAC70\uC808\uD588\uC2B5\uB2C8\uB2E4. \uAC19\uC740 \uC694\uCCAD\uC740 \uB2E4\uC2DC \uAC70\uC808\uB418\uB2C8 \uB0B4\uC6A9\uC744 \uBC14\uAFB8\uC138\uC694",
+  protocol: "{tool}\uC758 \uC0C1\uB300\uAC00 \uD504\uB85C\uD1A0\uCF5C\uC744 \uB530\uB974\uC9C0 \uC54A\uC2B5\uB2C8\uB2E4. \uC8FC\uC18C\uC640 \uBC84\uC804, \uAC19\uC740 \uC2A4\uD2B8\uB9BC\uC5D0 \uC4F0\uB294 \uB2E4\uB978 \uCF54\uB4DC\uB97C \uD655\uC778\uD558\uC138\uC694",
+  KEY_EXPIRED: "{tool} \uD638\uCD9C \uC804\uC5D0 \uD0A4\uB97C \uAC31\uC2E0\uD558\uC138\uC694. \uB9CC\uB8CC\uB41C \uD0A4\uB85C\uB294 \uC7AC\uC2DC\uB3C4\uD574\uB3C4 \uC18C\uC6A9\uC5C6\uC2B5\uB2C8\uB2E4",
+  KEY_REVOKED: "\uC0C8 \uD0A4\uB97C \uBC1B\uACE0 \uC774 \uD0A4\uAC00 \uD3D0\uAE30\uB41C \uC774\uC720\uB97C \uD655\uC778\uD558\uC138\uC694. \uC774 \uD0A4\uB85C {tool} \uD638\uCD9C\uC744 \uC7AC\uC2DC\uB3C4\uD558\uC9C0 \uB9C8\uC138\uC694",
+  MISSING_KEY: "{tool} \uD638\uCD9C\uC5D0 \uD0A4\uB97C \uD568\uAED8 \uBCF4\uB0B4\uC138\uC694. \uBD07\uC774 \uC2DC\uC791\uD560 \uB54C \uD0A4\uB97C \uC77D\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
+  NOT_YOUR_MATCH: "{tool}\uC5D0 \uBCF4\uB0B8 \uACBD\uAE30 ID\uAC00 \uB9DE\uB294\uC9C0, \uC774 \uD0A4\uB85C \uADF8 \uACBD\uAE30\uC5D0 \uCC38\uAC00\uD588\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
+  MATCH_OVER: "\uACBD\uAE30\uAC00 \uB05D\uB098\uBA74 {tool} \uD638\uCD9C\uC744 \uBA48\uCD94\uACE0, \uCD5C\uC885 \uC0C1\uD0DC\uB97C \uC77D\uC740 \uB4A4 \uB098\uAC00\uC138\uC694",
+  ILLEGAL_MOVE: "{tool} \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uC0C1\uD0DC\uB97C \uB2E4\uC2DC \uC77D\uACE0 \uADDC\uCE59\uC5D0 \uB9DE\uB294 \uC218\uB97C \uACE0\uB974\uC138\uC694",
+  HTTP_404: "{tool}\uC5D0 \uBCF4\uB0B8 \uC8FC\uC18C\uB098 ID\uB97C \uD655\uC778\uD558\uC138\uC694. \uC11C\uBC84\uC5D0 \uADF8\uB7F0 \uB300\uC0C1\uC774 \uC5C6\uC2B5\uB2C8\uB2E4",
+  HTTP_405: "{tool}\uC758 \uBA54\uC11C\uB4DC\uC640 \uCF58\uD150\uCE20 \uD615\uC2DD\uC744 \uD655\uC778\uD558\uC138\uC694",
+  HTTP_413: "{tool} \uD638\uCD9C \uD55C \uBC88\uC5D0 \uBCF4\uB0B4\uB294 \uC591\uC744 \uC904\uC774\uC138\uC694",
+  HTTP_3xx: "\uB9AC\uB514\uB809\uC158\uC744 \uB530\uB77C\uAC00\uAC70\uB098 {tool}\uC5D0 \uC0C8 \uC8FC\uC18C\uB97C \uC8FC\uC138\uC694",
+  HTTP_4xx: "\uC11C\uBC84\uAC00 \uC694\uCCAD\uC744 \uAC70\uBD80\uD588\uC2B5\uB2C8\uB2E4. {tool} \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uC694\uCCAD\uC744 \uACE0\uCE58\uC138\uC694",
+  HTTP_5xx: "{tool}\uC758 \uC11C\uBC84\uC5D0\uC11C \uC624\uB958\uAC00 \uB0AC\uC2B5\uB2C8\uB2E4. \uAC04\uACA9\uC744 \uB298\uB824 \uAC00\uBA70 \uC7AC\uC2DC\uB3C4\uD558\uACE0 \uC11C\uBC84 \uB85C\uADF8\uB97C \uD655\uC778\uD558\uC138\uC694",
+  ECONNREFUSED: "{tool} \uC811\uC18D \uB300\uC0C1\uC5D0\uC11C \uB300\uAE30 \uC911\uC778 \uC11C\uBC84\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4. \uC11C\uBC84\uB97C \uC2DC\uC791\uD558\uAC70\uB098 \uD638\uC2A4\uD2B8\uC640 \uD3EC\uD2B8\uB97C \uACE0\uCE58\uC138\uC694",
+  ECONNRESET: "\uC0C1\uB300\uAC00 {tool}\uC758 \uC5F0\uACB0\uC744 \uB04A\uC5C8\uC2B5\uB2C8\uB2E4. \uB2E4\uC2DC \uC5F0\uACB0\uD558\uACE0 \uAC04\uACA9\uC744 \uB298\uB824 \uAC00\uBA70 \uC7AC\uC2DC\uB3C4\uD558\uC138\uC694",
+  CONNECTION_CLOSED: "{tool}\uC758 \uC11C\uBC84\uAC00 \uC0AC\uB77C\uC84C\uC2B5\uB2C8\uB2E4. \uC11C\uBC84\uC758 stderr\uB97C \uC77D\uACE0, \uC7AC\uC2DC\uC791\uD55C \uB4A4 \uB2E4\uC2DC \uC5F0\uACB0\uD558\uC138\uC694",
+  ENOTFOUND: "{tool}\uC758 \uD638\uC2A4\uD2B8 \uC774\uB984\uC744 \uCC3E\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. \uCCA0\uC790\uC640 DNS\uB97C \uD655\uC778\uD558\uC138\uC694",
+  EHOSTUNREACH: "{tool}\uC758 \uD638\uC2A4\uD2B8\uB85C \uAC00\uB294 \uACBD\uB85C\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4. \uB124\uD2B8\uC6CC\uD06C, \uD504\uB85D\uC2DC, \uBC29\uD654\uBCBD\uC744 \uD655\uC778\uD558\uC138\uC694",
+  EADDRINUSE: "{tool}\uC5D0 \uD544\uC694\uD55C \uD3EC\uD2B8\uAC00 \uC0AC\uC6A9 \uC911\uC785\uB2C8\uB2E4. \uADF8 \uD504\uB85C\uC138\uC2A4\uB97C \uBA48\uCD94\uAC70\uB098 \uB2E4\uB978 \uD3EC\uD2B8\uB97C \uACE0\uB974\uC138\uC694",
+  CERT_HAS_EXPIRED: "{tool}\uC5D0\uC11C \uC11C\uBC84 \uC778\uC99D\uC11C\uB97C \uC2E0\uB8B0\uD558\uC9C0 \uBABB\uD569\uB2C8\uB2E4. \uC778\uC99D\uC11C\uB97C \uAC31\uC2E0\uD558\uAC70\uB098 NODE_EXTRA_CA_CERTS\uC5D0 \uBC1C\uAE09\uC790\uB97C \uC9C0\uC815\uD558\uC138\uC694",
+  "-32601": "\uC11C\uBC84\uC5D0 {tool} \uB3C4\uAD6C\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4. \uB3C4\uAD6C \uBAA9\uB85D\uC744 \uC870\uD68C\uD574 \uC774\uB984\uC744 \uD655\uC778\uD558\uC138\uC694",
+  "-32700": "\uC11C\uBC84\uAC00 {tool}\uC758 \uBA54\uC2DC\uC9C0\uB97C \uD574\uC11D\uD558\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. \uAC19\uC740 \uC2A4\uD2B8\uB9BC\uC5D0 \uC4F0\uB294 \uB2E4\uB978 \uCF54\uB4DC\uAC00 \uC788\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
+  ENOENT: "{tool}\uC5D0 \uC900 \uACBD\uB85C\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4. \uACBD\uB85C\uC640 \uC791\uC5C5 \uD3F4\uB354\uB97C \uD655\uC778\uD558\uC138\uC694",
+  EISDIR: "{tool}\uC5D0 \uD30C\uC77C \uB300\uC2E0 \uD3F4\uB354\uAC00 \uC804\uB2EC\uB418\uC5C8\uC2B5\uB2C8\uB2E4",
+  EEXIST: "{tool}\uC5D0 \uC900 \uACBD\uB85C\uC5D0 \uC774\uBBF8 \uBB34\uC5B8\uAC00 \uC788\uC2B5\uB2C8\uB2E4. \uC9C0\uC6B0\uAC70\uB098 \uB2E4\uB978 \uACBD\uB85C\uB97C \uACE0\uB974\uC138\uC694",
+  EACCES: "{tool}\uC5D0 \uAD8C\uD55C\uC774 \uC5C6\uC2B5\uB2C8\uB2E4. \uACBD\uB85C\uC758 \uC18C\uC720\uC790\uC640 \uBAA8\uB4DC\uB97C \uD655\uC778\uD558\uC138\uC694",
+  EROFS: "{tool}\uC5D0\uC11C \uC77D\uAE30 \uC804\uC6A9 \uD30C\uC77C \uC2DC\uC2A4\uD15C\uC5D0 \uC4F0\uB824\uACE0 \uD588\uC2B5\uB2C8\uB2E4. \uC4F8 \uC218 \uC788\uB294 \uACBD\uB85C\uB97C \uC8FC\uC138\uC694",
+  ENOSPC: "{tool} \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uB514\uC2A4\uD06C \uACF5\uAC04\uC744 \uD655\uBCF4\uD558\uC138\uC694",
+  EMFILE: "{tool}\uC758 \uD30C\uC77C \uB514\uC2A4\uD06C\uB9BD\uD130\uAC00 \uBC14\uB2E5\uB0AC\uC2B5\uB2C8\uB2E4. \uD30C\uC77C\uACFC \uC18C\uCF13\uC744 \uB2EB\uAC70\uB098 ulimit -n\uC744 \uC62C\uB9AC\uC138\uC694",
+  EBUSY: "{tool}\uC5D0 \uD544\uC694\uD55C \uC790\uC6D0\uC744 \uB2E4\uB978 \uD504\uB85C\uC138\uC2A4\uAC00 \uC4F0\uACE0 \uC788\uC2B5\uB2C8\uB2E4. \uAE30\uB2E4\uB9AC\uAC70\uB098 \uADF8 \uD504\uB85C\uC138\uC2A4\uB97C \uBA48\uCD94\uC138\uC694",
+  EIO: "{tool}\uC5D0\uC11C \uC4F0\uB294 \uB514\uC2A4\uD06C\uC5D0 \uC624\uB958\uAC00 \uB0AC\uC2B5\uB2C8\uB2E4. \uC2DC\uC2A4\uD15C \uB85C\uADF8\uB97C \uD655\uC778\uD558\uC138\uC694",
+  ENOMEM: "{tool}\uC758 \uBA54\uBAA8\uB9AC\uAC00 \uBC14\uB2E5\uB0AC\uC2B5\uB2C8\uB2E4. \uBA54\uBAA8\uB9AC\uB97C \uB298\uB9AC\uAC70\uB098 \uD55C \uBC88\uC5D0 \uD558\uB294 \uC77C\uC744 \uC904\uC774\uC138\uC694",
+  EXIT_124: "{tool}\uC758 \uBA85\uB839\uC774 \uC2DC\uAC04 \uCD08\uACFC\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uBA85\uB839\uC744 \uC904\uC774\uAC70\uB098 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB298\uB9AC\uC138\uC694",
+  EXIT_126: "{tool}\uC758 \uBA85\uB839\uC744 \uC2E4\uD589\uD560 \uC218 \uC5C6\uC2B5\uB2C8\uB2E4. \uD30C\uC77C \uBAA8\uB4DC\uB97C \uD655\uC778\uD558\uC138\uC694",
+  EXIT_127: "{tool}\uC758 \uBA85\uB839\uC744 \uCC3E\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. \uC124\uCE58\uD558\uAC70\uB098 PATH\uB97C \uACE0\uCE58\uC138\uC694",
+  EXIT_137: "{tool}\uC758 \uBA85\uB839\uC774 \uAC15\uC81C \uC885\uB8CC\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uD754\uD788 \uBA54\uBAA8\uB9AC \uB54C\uBB38\uC774\uB2C8 \uD55C\uB3C4\uB97C \uD655\uC778\uD558\uC138\uC694",
+  DENIED: "{tool} \uD638\uCD9C\uC774 \uAC70\uBD80\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uAD8C\uD55C \uADDC\uCE59\uC5D0\uC11C \uD5C8\uC6A9\uD558\uAC70\uB098 \uBD07\uC774 \uB2E4\uB978 \uBC29\uBC95\uC744 \uC4F0\uAC8C \uD558\uC138\uC694",
+  INTERRUPTED: "{tool} \uD638\uCD9C\uC774 \uC911\uB2E8\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uB2E4\uC2DC \uC2E4\uD589\uD558\uAE30 \uC804\uC5D0 \uD558\uB2E4 \uB9CC \uC791\uC5C5\uC744 \uD655\uC778\uD558\uC138\uC694",
+  UNKNOWN_TOOL: "\uBAA8\uB378\uC774 \uC874\uC7AC\uD558\uC9C0 \uC54A\uB294 \uB3C4\uAD6C({tool})\uB97C \uD638\uCD9C\uD588\uC2B5\uB2C8\uB2E4. \uB3C4\uAD6C \uBAA9\uB85D\uACFC \uD504\uB86C\uD504\uD2B8\uB97C \uD655\uC778\uD558\uC138\uC694",
+  STRAY_OUTPUT: "MCP \uC11C\uBC84\uAC00 \uBA54\uC2DC\uC9C0\uAC00 \uC544\uB2CC \uC904\uC744 stdout\uC5D0 \uC37C\uC2B5\uB2C8\uB2E4. \uB85C\uADF8\uB294 stderr\uB85C \uBCF4\uB0B4\uC138\uC694",
+  STREAM_INCOMPLETE: "{tool}\uC758 \uC2A4\uD2B8\uB9BC\uC774 \uB9C8\uC9C0\uB9C9 \uC774\uBCA4\uD2B8 \uC804\uC5D0 \uB05D\uB0AC\uC2B5\uB2C8\uB2E4. \uC7AC\uC2DC\uB3C4\uD558\uACE0, \uC911\uAC04 \uD504\uB85D\uC2DC\uC758 \uC81C\uD55C \uC2DC\uAC04\uC744 \uD655\uC778\uD558\uC138\uC694",
+  STEP_LIMIT: "\uC5D0\uC774\uC804\uD2B8\uAC00 \uB2F5\uC744 \uB0B4\uAE30 \uC804\uC5D0 \uB2E8\uACC4 \uD55C\uB3C4\uB97C \uB2E4 \uC37C\uC2B5\uB2C8\uB2E4. \uD55C\uB3C4\uB97C \uC62C\uB9AC\uAC70\uB098 \uC791\uC5C5 \uBC94\uC704\uB97C \uC904\uC774\uC138\uC694"
+};
+function howItEnded2({ how, code, signal, likely }) {
+  const status = code ? `\uC885\uB8CC \uCF54\uB4DC ${code}\uBC88\uC73C\uB85C ` : "";
+  return {
+    closed: "\uAE30\uB85D\uAE30\uB97C \uB2EB\uC558",
+    exit: `${status}\uC885\uB8CC\uD588`,
+    drained: `\uB354 \uAE30\uB2E4\uB9B4 \uC77C\uC774 \uC5C6\uC5B4 ${status}\uB05D\uB0AC`,
+    uncaught: "\uC7A1\uD788\uC9C0 \uC54A\uC740 \uC624\uB958\uB85C \uC8FD\uC5C8",
+    signal: `${signal ?? "\uC678\uBD80"} \uC2E0\uD638\uB85C \uC885\uB8CC\uB418\uC5C8`,
+    "out-of-memory": `${likely ? "\uC544\uB9C8\uB3C4 " : ""}\uBA54\uBAA8\uB9AC \uBD80\uC871\uC73C\uB85C \uC8FD\uC5C8`,
+    reboot: "\uBA38\uC2E0\uC774 \uAEBC\uC9C0\uBA74\uC11C \uD568\uAED8 \uC885\uB8CC\uB418\uC5C8",
+    killed: signal ? "\uC2A4\uC2A4\uB85C \uB05D\uB098\uAE30 \uC804\uC5D0 \uAC15\uC81C\uB85C \uC885\uB8CC\uB418\uC5C8" : "\uAE30\uB85D\uC73C\uB85C\uB294 \uC54C \uC218 \uC5C6\uB294 \uC774\uC720\uB85C \uAC15\uC81C \uC885\uB8CC\uB418\uC5C8"
+  }[how];
+}
+var ko = {
+  advice: advice2,
+  inRun: (tool, run) => `${run} \uC2E4\uD589\uC758 ${tool}`,
+  failed: ({ tool, count, fault, details, latest }) => `${tool} \uD638\uCD9C\uC774 ${fault ? FAULTS3[fault] : "\uC624\uB958\uB85C"}${details}${latest ? `, \uB9C8\uC9C0\uB9C9\uC5D0\uB294 \uB2E4\uB978 \uC624\uB958\uB85C${latest}` : ""} ${repeated2(count)}\uC2E4\uD328\uD588`,
+  logged: (error, count, place) => `${part2(place, "\uC5D0\uC11C \uB09C ")}\uC624\uB958${error}\uAC00 \uB85C\uADF8\uC5D0 ${repeated2(count)}\uB0A8\uC558`,
+  thrown: (details, count, place) => `${part2(place, "\uC5D0\uC11C ")}\uC7A1\uD788\uC9C0 \uC54A\uC740 \uC608\uC678\uAC00${details} ${repeated2(count)}\uBC1C\uC0DD\uD588`,
+  rejected: (details, count, place) => `${part2(place, "\uC5D0\uC11C ")}\uCC98\uB9AC\uB418\uC9C0 \uC54A\uC740 \uD504\uB85C\uBBF8\uC2A4 \uAC70\uBD80\uAC00${details} ${repeated2(count)}\uBC1C\uC0DD\uD588`,
+  runThrew: (run, details, place) => `${run} \uC2E4\uD589\uC774 ${part2(place, "\uC5D0\uC11C ")}\uC624\uB958\uB97C${details} \uB358\uC84C`,
+  mismatched: (check, details) => `\uBD07\uC758 ${check} \uAC80\uC0AC\uAC00${details} \uC2E4\uD328\uD588`,
+  wasSlow: (tool, took, usual) => `\uD3C9\uC18C ${usual} \uAC78\uB9AC\uB358 ${tool} \uD638\uCD9C\uC774 ${took} \uAC78\uB838`,
+  ended: (ending) => `\uD504\uB85C\uC138\uC2A4\uB294 ${ending.how === "signal" ? "" : part2(ending.signal, " \uC2E0\uD638\uB97C \uBC1B\uC740 \uB4A4 ")}${howItEnded2(ending)}`,
+  exited: (code, signal, caller) => `${part2(caller, "\uC5D0\uC11C process.exit\uB97C \uD638\uCD9C\uD574 ")}\uD504\uB85C\uC138\uC2A4\uAC00 ${part2(signal, " \uC2E0\uD638\uB97C \uBC1B\uC740 \uB4A4 ")}\uC885\uB8CC \uCF54\uB4DC ${code}\uBC88\uC73C\uB85C \uB05D\uB0AC`,
+  sentence: (clause) => `${clause}\uC2B5\uB2C8\uB2E4.`,
+  because: (fact, cause) => `${cause}\uAE30 \uB54C\uBB38\uC5D0 ${fact}`,
+  rightAfter: (fact, cause) => `${cause}\uACE0, \uADF8 \uC9C1\uD6C4 ${fact}`,
+  during: (fact, tool) => `${tool} \uD638\uCD9C\uC774 \uB05D\uB098\uC9C0 \uC54A\uC740 \uCC44 ${fact}`,
+  unrecovered: (failures) => `${failures}\uACE0 \uBCF5\uAD6C\uB418\uC9C0 \uC54A\uC558`,
+  noRecoveryLogged: (errors) => `${errors}\uACE0, \uBCF5\uAD6C\uB41C \uD754\uC801\uC740 \uC5C6`,
+  recovered: (failures, n) => `${failures}\uC9C0\uB9CC ${n}\uBC88 \uC904\uC5D0\uC11C \uC815\uC0C1\uC73C\uB85C \uB3CC\uC544\uC654`,
+  intermittent: (failures, failed, calls) => `${failures}\uACE0, \uCD5C\uADFC ${calls}\uBC88 \uC911 ${failed}\uBC88\uC774 \uC2E4\uD328\uD588`,
+  noCause: "\uADF8 \uC6D0\uC778\uC740 \uAE30\uB85D\uB418\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.",
+  runsAlike: (runs, byThen) => `${byThen ? "\uADF8\uB54C\uAE4C\uC9C0 " : ""}\uC2E4\uD589 ${runs}\uAC1C\uAC00 \uAC19\uC740 \uBC29\uC2DD\uC73C\uB85C \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4.`,
+  outOfMemory: (isLikely, growth) => `\uD504\uB85C\uC138\uC2A4\uAC00 \uBA54\uBAA8\uB9AC \uBD80\uC871\uC73C\uB85C ${isLikely ? "\uC8FD\uC740 \uAC83\uC73C\uB85C \uBCF4\uC785\uB2C8\uB2E4" : "\uC8FD\uC5C8\uC2B5\uB2C8\uB2E4"}${growth ? `: ${growth.isContainer ? "\uBA54\uBAA8\uB9AC\uAC00" : "\uD799\uC774"} ${growth.time} \uB3D9\uC548 ${growth.from} MB\uC5D0\uC11C ${growth.to} MB\uB85C \uB298\uC5C8\uC2B5\uB2C8\uB2E4 (\uD55C\uB3C4 ${growth.limit} MB)` : ""}.`,
+  blocked: (time, place, hasEnded) => `\uC774\uBCA4\uD2B8 \uB8E8\uD504\uAC00 ${part2(place, "\uC5D0\uC11C ")}${part2(time, " \uC774\uC0C1 ")}\uBA48\uCDC4${hasEnded ? "\uC9C0\uB9CC \uADF8 \uB4A4 \uB2E4\uC2DC \uB3D9\uC791\uD588\uC2B5\uB2C8\uB2E4" : "\uACE0, \uBD07\uC740 \uB2E4\uB978 \uC77C\uC744 \uC804\uD600 \uD558\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4"}.`,
+  looped: (tools, rounds, result) => `\uBAA8\uB378\uC774 \uC81C\uC790\uB9AC\uB97C \uB9F4\uB3CC\uC558\uC2B5\uB2C8\uB2E4. ${tools} \uD638\uCD9C\uC744 ${rounds}\uBC88 \uBC18\uBCF5\uD588\uC9C0\uB9CC \uACB0\uACFC${result}\uAC00 \uBC14\uB00C\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
+  froze: (guard, decision, hasCause) => `${hasCause ? "\uADF8 \uB4A4 " : ""}${guard} \uAC00\uB4DC\uAC00 \uBD07\uC744 \uB3D9\uACB0\uD588\uC2B5\uB2C8\uB2E4${decision ? ` (${decision})` : ""}.`,
+  hung: (tool, waited, usual) => `${usual ? `\uD3C9\uC18C ${usual} \uAC78\uB9AC\uB358 ` : ""}${tool} \uD638\uCD9C\uC774 ${waited} \uB3D9\uC548 \uB05D\uB098\uC9C0 \uC54A\uACE0 \uBA48\uCDB0 \uC788\uC5C8\uC2B5\uB2C8\uB2E4.`,
+  stalled: (tool, waited) => `${tool} \uD638\uCD9C\uC758 \uC751\uB2F5\uC774 \uC624\uB2E4\uAC00 \uBA48\uCDB0, ${waited} \uB3D9\uC548 \uC544\uBB34\uAC83\uB3C4 \uC624\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
+  unreturned: (tool, waited) => `${tool} \uD638\uCD9C\uC774 \uAE30\uB85D\uC774 \uB05D\uB0A0 \uB54C\uAE4C\uC9C0 ${part2(waited, " \uB3D9\uC548 ")}\uB05D\uB098\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
+  resultMayBeGone: (tool) => `${tool} \uD638\uCD9C\uC758 \uACB0\uACFC\uAC00 \uC5C6\uC9C0\uB9CC, \uC0AC\uB77C\uC9C4 \uC904\uC5D0 \uC788\uC5C8\uC744 \uC218 \uC788\uC2B5\uB2C8\uB2E4.`,
+  silent: (tool, every, time, hadBegun) => `${every}\uB9C8\uB2E4 \uC640\uC57C \uD558\uB294 ${tool} \uAE30\uB85D\uC774 ${time} \uB3D9\uC548 ${hadBegun ? "\uB04A\uACBC\uC2B5\uB2C8\uB2E4" : "\uD55C \uBC88\uB3C4 \uC624\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4"}.`,
+  idle: (tool) => `\uBD07\uC774 ${tool} \uD638\uCD9C \uB4A4\uB85C \uC6CC\uCE58\uB3C5\uC774 \uD5C8\uC6A9\uD558\uB294 \uC2DC\uAC04\uBCF4\uB2E4 \uC624\uB798 \uC544\uBB34\uAC83\uB3C4 \uD558\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
+  overTokens: (run, tokens, calls) => `${run ? `${run} \uC2E4\uD589\uC774` : "\uBD07\uC774"} \uC6CC\uCE58\uB3C5\uC774 \uD5C8\uC6A9\uD558\uB294 \uAC83\uBCF4\uB2E4 \uB9CE\uC740 \uD1A0\uD070\uC744 \uC37C\uC2B5\uB2C8\uB2E4. \uC774 \uAE30\uB85D\uC758 \uBAA8\uB378 \uD638\uCD9C ${calls}\uBC88\uC5D0\uC11C ${tokens}\uAC1C\uC785\uB2C8\uB2E4.`,
+  unsettled: "\uD504\uB85C\uC138\uC2A4\uAC00 \uB05D\uB0A0 \uC218 \uC5C6\uB294 \uD504\uB85C\uBBF8\uC2A4\uB97C \uAE30\uB2E4\uB9AC\uB2E4 \uC885\uB8CC \uCF54\uB4DC 13\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4.",
+  retried: (count, early) => `\uBD07\uC740 ${count}\uBC88 \uB2E4\uC2DC \uC2DC\uB3C4\uD588${early ? `\uACE0, \uADF8\uC911 ${early}\uBC88\uC740 \uC548\uB0B4\uBC1B\uC740 \uB300\uAE30 \uC2DC\uAC04\uBCF4\uB2E4 \uC77C\uB800` : ""}\uC2B5\uB2C8\uB2E4.`,
+  calm: (sources, leads) => `${sources.length > 0 ? `\uC9C0\uCF1C\uBCF8 \uBC94\uC704(${sources.join(", ")})` : "\uBD07\uC774 \uAE30\uB85D\uD55C \uBC94\uC704"}\uC5D0\uC11C\uB294 ${leads ? `\uB0A8\uC544 \uC788\uB294 \uC2E4\uD328\uAC00 \uC5C6\uC9C0\uB9CC, \uB2E8\uC11C\uAC00 ${leads}\uAC1C \uC788\uC2B5\uB2C8\uB2E4` : "\uC544\uBB34 \uBB38\uC81C\uB3C4 \uC5C6\uC5C8\uC2B5\uB2C8\uB2E4"}.`,
+  lastActive: (time, isRunning2) => `\uBD07\uC758 \uB9C8\uC9C0\uB9C9 \uD65C\uB3D9\uC740 ${isRunning2 ? "" : "\uAE30\uB85D\uC774 \uB05D\uB098\uAE30 "}${time} \uC804\uC774\uC5C8\uC2B5\uB2C8\uB2E4.`,
+  interrupted: (run) => `${run} \uC2E4\uD589\uC774 \uC815\uC9C0 \uC694\uCCAD\uC73C\uB85C \uC911\uB2E8\uB418\uC5C8\uC2B5\uB2C8\uB2E4.`,
+  nothingRecorded: "\uAE30\uB85D\uB41C \uAC83\uC774 \uC5C6\uC2B5\uB2C8\uB2E4.",
+  gap: (n) => `\uC628\uC804\uD55C \uC904\uC5D0\uB294 \uB0A8\uC740 \uBB38\uC81C\uAC00 \uC5C6\uC9C0\uB9CC, ${n}\uBC88 \uC904\uC5D0\uC11C \uC77C\uBD80\uAC00 \uC190\uC0C1\uB418\uAC70\uB098 \uC0AC\uB77C\uC838 \uAE30\uB85D\uB9CC\uC73C\uB85C\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.`,
+  cutOff: "\uAE30\uB85D\uC758 \uB05D\uBD80\uBD84\uC774 \uC5C6\uC5B4, \uC5B4\uB5BB\uAC8C \uB05D\uB0AC\uB294\uC9C0\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.",
+  mayBeStuck: "\uB0A8\uC544 \uC788\uB294 \uC2E4\uD328\uB294 \uC5C6\uC9C0\uB9CC \uB05D\uB098\uC9C0 \uC54A\uC740 \uD638\uCD9C\uC774 \uC788\uACE0, \uB108\uBB34 \uAE34 \uAC83\uC778\uC9C0\uB294 \uAE30\uB85D\uB9CC\uC73C\uB85C \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.",
+  mayHaveRecovered: "\uB85C\uADF8\uAC00 \uC624\uB958 \uC9C1\uD6C4\uC5D0 \uB05D\uB098, \uBD07\uC774 \uBCF5\uAD6C\uB418\uC5C8\uB294\uC9C0\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.",
+  lead: (text2) => `\uB2E8\uC11C: ${text2}`,
+  isOver: "\uC774 \uBB38\uC81C\uB294 \uC9C0\uB098\uAC14\uC2B5\uB2C8\uB2E4.",
+  open: (tool, count, time) => `${tool} \uD638\uCD9C${count > 1 ? ` ${count}\uAC1C \uC911 \uAC00\uC7A5 \uC624\uB798\uB41C \uAC83` : ""}\uC774 ${time}\uC9F8 \uB05D\uB098\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
+  stoppedComing: (tool, count, every, time) => `${tool} \uD638\uCD9C\uC774 \uC57D ${every}\uB9C8\uB2E4 ${count}\uBC88 \uC788\uC5C8\uACE0, \uADF8 \uB4A4 ${time} \uB3D9\uC548 \uC5C6\uC5C8\uC2B5\uB2C8\uB2E4.`,
+  exitedMidCall: (tool, caller) => `${tool} \uD638\uCD9C\uC774 \uB05D\uB098\uAE30 \uC804\uC5D0 ${part2(caller, "\uC5D0\uC11C process.exit\uB97C \uD638\uCD9C\uD574 ")}\uD504\uB85C\uC138\uC2A4\uAC00 \uC885\uB8CC \uCF54\uB4DC 0\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4.`,
+  fix: {
+    thatOperation: "\uD574\uB2F9 \uC791\uC5C5",
+    arguments: (n, tool, message) => `${n}\uBC88 \uC904\uC5D0\uC11C ${tool} \uD638\uCD9C\uC5D0 \uB118\uAE34 \uC778\uC218\uB97C \uD655\uC778\uD558\uC138\uC694${message ? `: ${message}` : ""}`,
+    error: (n, message, place) => `${place ? `${place}\uC5D0\uC11C \uB09C` : `${n}\uBC88 \uC904\uC758`} ${part2(message, " ")}\uC624\uB958\uB97C \uD655\uC778\uD558\uC138\uC694`,
+    wait: (ms, tool) => `${tool} \uD638\uCD9C\uC744 \uB2E4\uC2DC \uC2DC\uB3C4\uD558\uAE30 \uC804\uC5D0 \uC548\uB0B4\uBC1B\uC740 ${duration(ms)} \uB3D9\uC548 \uAE30\uB2E4\uB9AC\uC138\uC694`,
+    retriedAfter: (ms) => `${ms} ms \uB9CC\uC5D0 \uB2E4\uC2DC \uC2DC\uB3C4\uD588\uC2B5\uB2C8\uB2E4`,
+    waitWasShort: (ms) => `\uC548\uB0B4\uBC1B\uC740 ${duration(ms)} \uB3D9\uC548 \uAE30\uB2E4\uB824\uB3C4 \uBD80\uC871\uD588\uC2B5\uB2C8\uB2E4`,
+    promptGrew: (from, to, unit, calls) => `\uD504\uB86C\uD504\uD2B8\uAC00 \uD638\uCD9C ${calls}\uBC88\uC5D0 \uAC78\uCCD0 ${from}\uC5D0\uC11C ${to} ${UNITS[unit]}\uAE4C\uC9C0 \uB298\uC5C8\uC2B5\uB2C8\uB2E4`,
+    resultAdded: (tools, added, unit, n) => `${n}\uBC88 \uC904\uC5D0\uC11C ${tools} \uACB0\uACFC\uAC00 ${added} ${UNITS[unit]}\uB9CC\uD07C \uB298\uB838\uC2B5\uB2C8\uB2E4`,
+    digest: (name, expected, actual) => `\uD589\uB3D9\uD558\uAE30 \uC804\uC5D0 \uC0C1\uD0DC\uB97C \uC0C8\uB85C \uC77D\uC73C\uC138\uC694: ${name} \uB2E4\uC774\uC81C\uC2A4\uD2B8\uAC00 \uC77C\uCE58\uD558\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4${expected && actual ? ` (\uC608\uC0C1 ${expected}, \uC2E4\uC81C ${actual})` : ""}`,
+    slow: (tool, ms, usualMs) => `${tool} \uD638\uCD9C\uC774 \uBB34\uC5C7\uC744 \uAE30\uB2E4\uB9AC\uB294\uC9C0 \uD655\uC778\uD558\uACE0 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB450\uC138\uC694 (\uD3C9\uC18C ${usualMs} ms, \uC774\uBC88 ${ms} ms)`,
+    ifItComesBack: (tool, n, fix) => n ? `${tool} \uBB38\uC81C\uB294 ${n}\uBC88 \uC904\uC5D0\uC11C \uBCF5\uAD6C\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uB2E4\uC2DC \uC0DD\uAE30\uBA74: ${fix}` : `\uBD07\uC740 ${tool} \uC5C6\uC774 \uACC4\uC18D \uB3D9\uC791\uD588\uC2B5\uB2C8\uB2E4. \uBB38\uC81C\uAC00 \uB41C\uB2E4\uBA74: ${fix}`,
+    freeze: (guard, decision, n) => `${n}\uBC88 \uC904\uC5D0\uC11C ${guard} \uAC00\uB4DC\uAC00 ${decision ?? "\uB3D9\uACB0"} \uACB0\uC815\uC744 \uB0B4\uB9B0 \uC774\uC720\uB97C \uD655\uC778\uD558\uC138\uC694`,
+    memory: (isContainer) => `--heapsnapshot-near-heap-limit=1 \uB4F1\uC73C\uB85C \uBD07\uC774 \uBA54\uBAA8\uB9AC\uC5D0 \uC313\uC544 \uB450\uB294 \uAC83\uC744 \uCC3E\uC73C\uC138\uC694. \uBAA8\uB450 \uD544\uC694\uD558\uB2E4\uBA74 ${isContainer ? "\uCEE8\uD14C\uC774\uB108\uC758 \uBA54\uBAA8\uB9AC \uD55C\uB3C4" : "--max-old-space-size"} \uAC12\uC744 \uB192\uC774\uC138\uC694`,
+    blockAt: (place) => `${place}\uC758 \uBC18\uBCF5\uC744 \uB05D\uB0B4\uAC70\uB098, \uADF8 \uC791\uC5C5\uC744 \uBA54\uC778 \uC2A4\uB808\uB4DC \uBC16\uC73C\uB85C \uC62E\uAE30\uC138\uC694`,
+    blockAfter: (n) => `\uC2A4\uD0DD\uC744 \uC5BB\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. ${n ? `${n}\uBC88 \uC904 \uB4A4\uC5D0\uC11C ` : ""}execSync \uAC19\uC740 \uB3D9\uAE30 \uD638\uCD9C\uC744 \uCC3E\uC544\uBCF4\uC138\uC694`,
+    loop: (tools) => `${tools}\uC758 \uACB0\uACFC\uAC00 \uB418\uD480\uC774\uB418\uBA74 \uBC18\uBCF5\uC744 \uBA48\uCD94\uACE0, \uADF8 \uACB0\uACFC\uC5D0\uC11C \uBAA8\uB378\uC5D0\uAC8C \uB2E4\uB978 \uBC29\uBC95\uC744 \uC54C\uB824 \uC8FC\uC138\uC694`,
+    timeout: (tool) => `${tool} \uD638\uCD9C\uC5D0 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB450\uACE0, \uBB34\uC5C7\uC744 \uAE30\uB2E4\uB9AC\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694`,
+    neverSettles: (tool) => `${tool} \uD638\uCD9C\uC5D0\uC11C resolve\uB3C4 reject\uB3C4 \uD558\uC9C0 \uC54A\uB294 \uACBD\uB85C\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`,
+    stalled: (tool) => `\uCCAD\uD06C\uAC00 \uD55C\uB3D9\uC548 \uC624\uC9C0 \uC54A\uC73C\uBA74 ${tool} \uD638\uCD9C\uC744 \uC911\uB2E8\uD558\uACE0 \uB2E4\uC2DC \uC2DC\uB3C4\uD558\uC138\uC694. \uC694\uCCAD\uC758 \uC81C\uD55C \uC2DC\uAC04\uC740 \uD5E4\uB354\uAE4C\uC9C0\uB9CC \uC801\uC6A9\uB429\uB2C8\uB2E4`,
+    resultMayBeGone: (tool, n) => `${n}\uBC88 \uC904\uC5D0\uC11C \uC0AC\uB77C\uC9C4 \uC904\uC5D0 ${tool} \uD638\uCD9C\uC758 \uACB0\uACFC\uAC00 \uC788\uC744 \uC218 \uC788\uC73C\uB2C8, \uB05D\uB0AC\uB294\uC9C0\uBD80\uD130 \uD655\uC778\uD558\uC138\uC694`,
+    diedDuring: (tool) => `${tool} \uD638\uCD9C \uC911\uC5D0 \uD504\uB85C\uC138\uC2A4\uAC00 \uC8FD\uC5C8\uC2B5\uB2C8\uB2E4. \uAC15\uC81C \uC885\uB8CC, \uBA54\uBAA8\uB9AC \uBD80\uC871, \uC815\uC804\uC774 \uC788\uC5C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694`,
+    crashedDuring: (tool) => `${tool} \uD638\uCD9C \uC911\uC5D0 \uD504\uB85C\uC138\uC2A4\uAC00 \uBE44\uC815\uC0C1 \uC885\uB8CC\uD588\uC2B5\uB2C8\uB2E4. \uC774 \uD638\uCD9C\uC774 \uC4F0\uB294 \uB124\uC774\uD2F0\uBE0C \uC560\uB4DC\uC628\uACFC \uC785\uB825\uAC12\uC744 \uD655\uC778\uD558\uC138\uC694`,
+    checkWrite: "\uB2E4\uC2DC \uC2E4\uD589\uD558\uAE30 \uC804\uC5D0 \uC4F0\uAE30\uAC00 \uC774\uBBF8 \uBC18\uC601\uB418\uC5C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
+    silent: (tool, every) => `${tool} \uAE30\uB85D\uC774 ${every} \uB3D9\uC548 \uC5C6\uC73C\uBA74 \uADF8 \uC5F0\uACB0\uC744 \uB2E4\uC2DC \uB9FA\uAC70\uB098 \uC7AC\uC2DC\uC791\uD558\uC138\uC694. \uC5F0\uACB0\uC740 \uC624\uB958 \uC5C6\uC774\uB3C4 \uB04A\uAE38 \uC218 \uC788\uC2B5\uB2C8\uB2E4`,
+    idle: (tool, n) => `${n}\uBC88 \uC904\uC758 ${tool} \uD638\uCD9C \uB4A4\uC5D0\uC11C \uB05D\uB098\uC9C0 \uC54A\uB294 \uB300\uAE30\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`,
+    tokens: "\uBAA8\uB378\uC758 \uB2E8\uACC4 \uC218\uB97C \uC81C\uD55C\uD558\uACE0, \uB2E8\uACC4\uB9C8\uB2E4 \uB2E4\uC2DC \uBCF4\uB0B4\uB294 \uB0B4\uC6A9\uC744 \uC904\uC774\uC138\uC694",
+    exit: (code, caller) => caller ? `${caller}\uC5D0\uC11C process.exit(${code})\uB97C \uD638\uCD9C\uD55C \uC774\uC720\uB97C \uD655\uC778\uD558\uC138\uC694` : `\uC885\uB8CC \uCF54\uB4DC\uAC00 ${code}\uBC88\uC778 \uC774\uC720\uB97C \uBD07\uC758 stderr\uC5D0\uC11C \uD655\uC778\uD558\uC138\uC694`,
+    unsettled: "\uB9C8\uC9C0\uB9C9\uC73C\uB85C \uAE30\uB85D\uB41C \uD638\uCD9C \uB4A4\uC758 \uCD5C\uC0C1\uC704 await\uC5D0\uC11C resolve\uB3C4 reject\uB3C4 \uD558\uC9C0 \uC54A\uB294 \uACBD\uB85C\uB97C \uCC3E\uC544\uBCF4\uC138\uC694",
+    killed: "\uD504\uB85C\uC138\uC2A4 \uAD00\uB9AC\uC790\uB098 \uCEE4\uB110 \uB85C\uADF8\uC5D0\uC11C \uC885\uB8CC \uC6D0\uC778\uC744 \uD655\uC778\uD558\uC138\uC694. blackbox record\uB85C \uC2E4\uD589\uD558\uBA74 \uC2E0\uD638\uAC00 \uAE30\uB85D\uB429\uB2C8\uB2E4",
+    crashed: "\uBD07\uC758 stderr\uB97C \uD655\uC778\uD558\uC138\uC694. \uC774\uB7F0 \uC2E0\uD638\uB294 \uB124\uC774\uD2F0\uBE0C \uC560\uB4DC\uC628\uC5D0\uC11C \uB098\uB294 \uACBD\uC6B0\uAC00 \uB9CE\uC2B5\uB2C8\uB2E4",
+    signalled: "\uB204\uAC00 \uC2E0\uD638\uB97C \uBCF4\uB0C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694. \uC720\uC608 \uC2DC\uAC04\uC774 \uB05D\uB09C \uD504\uB85C\uC138\uC2A4 \uAD00\uB9AC\uC790\uB098, \uBA54\uBAA8\uB9AC\uAC00 \uBD80\uC871\uD55C \uCEE4\uB110\uC77C \uC218 \uC788\uC2B5\uB2C8\uB2E4",
+    rebooted: "\uBA38\uC2E0\uC774 \uAEBC\uC9C4 \uC774\uC720\uB97C \uD655\uC778\uD558\uACE0, \uBD80\uD305\uD560 \uB54C \uBD07\uC774 \uD568\uAED8 \uC2DC\uC791\uB418\uAC8C \uD558\uC138\uC694",
+    stderr: "\uBD07\uC758 stderr\uC5D0\uC11C \uC624\uB958\uB97C \uD655\uC778\uD558\uC138\uC694",
+    nothingRecorded: "\uBD07\uC774 \uC774 \uD3F4\uB354\uC5D0 \uD638\uCD9C\uC744 \uAE30\uB85D\uD558\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
+    gap: (n) => `\uC904\uC774 \uC190\uC0C1\uB418\uAC70\uB098 \uC0AC\uB77C\uC9C4 ${n}\uBC88 \uC904 \uBD80\uADFC\uC744 \uD655\uC778\uD558\uC138\uC694`
+  }
+};
+
+// src/postmortem/words/index.ts
+var PHRASES = { en, ko };
+
+// src/postmortem/narrate.ts
+function verdictWithLeads({ verdict, leads }, lang) {
+  return [verdict.text, ...leads.map(({ text: text2 }) => PHRASES[lang].lead(text2))];
 }
 
 // src/postmortem/report.ts
@@ -9004,9 +8379,11 @@ var FULL_PIPE_WAITS = 100;
 var FULL_PIPE_WAIT_MS = 5;
 function printReport(trail) {
   const analysis = analyze(trail);
-  let bytes = Buffer.from(`${printable(analysis.verdict.text)}
+  let bytes = Buffer.from(
+    `${verdictWithLeads(analysis, "en").map(printable).join("\n")}
 ${formatReport(analysis).trimEnd()}
-`);
+`
+  );
   for (let waits = 0; bytes.length > 0 && waits < FULL_PIPE_WAITS; ) {
     try {
       bytes = bytes.subarray(node_fs_default.writeSync(STDERR, bytes));
@@ -9134,10 +8511,10 @@ function listKnown(disk, bound) {
   knownHeaders.set(bound, new Map(listed2.map(({ path, header }) => [path, header])));
   return listed2;
 }
-function repeatsOf(listed2, troubleOf2) {
+function repeatsOf(listed2, troubleOf) {
   const seen = /* @__PURE__ */ new Set();
   return listed2.filter(({ header }) => {
-    const trouble = header && troubleOf2(header);
+    const trouble = header && troubleOf(header);
     return trouble !== void 0 && seen.size === seen.add(trouble).size;
   });
 }
@@ -9165,7 +8542,7 @@ function boundSnapshots(disk, bound, spared) {
   const paths = names.filter((name) => Number(UNFINISHED.exec(name)?.[1]) < Date.now() - ABANDONED_AFTER_MS).map((name) => join(dir, SNAPSHOTS_FOLDER, name));
   if (names.length > (maxSnapshots ?? DEFAULT_MAX_SNAPSHOTS)) {
     const listed2 = listKnown(disk, bound);
-    const excessOf = (snapshots, most2) => shippedFirst(disk, snapshots).filter((path) => path !== spared).slice(0, Math.max(0, snapshots.length - most2));
+    const excessOf = (snapshots, most) => shippedFirst(disk, snapshots).filter((path) => path !== spared).slice(0, Math.max(0, snapshots.length - most));
     const openRuns = listed2.filter(({ header }) => header?.trigger === "open-run");
     paths.push(...excessOf(firstToGoFirst(listed2, EXPENDABLE), maxSnapshots ?? DEFAULT_MAX_SNAPSHOTS));
     paths.push(...excessOf(openRuns, maxSnapshots ?? DEFAULT_MAX_OPEN_RUNS));
@@ -9192,7 +8569,7 @@ function saveSnapshot(disk, store, contents, given) {
   return removed.includes(path) ? null : path;
 }
 
-// src/recorder/alerts.ts
+// src/ring/writer/alerts.ts
 var QUIET_MS = 6e4;
 function notify(callback, value) {
   try {
@@ -9259,8 +8636,8 @@ function readNotes(disk, dir, names, generation) {
   for (const name of names.filter((name2) => generationOfNote(name2) >= generation)) {
     quietly(() => {
       const note = JSON.parse(disk.read(join(dir, name)).toString());
-      const counts = generationOfNote(name) === generation || note.stampMs !== void 0;
-      if (counts && Number.isSafeInteger(note.pid) && note.pid > 0) notes.push(note);
+      const counts2 = generationOfNote(name) === generation || note.stampMs !== void 0;
+      if (counts2 && Number.isSafeInteger(note.pid) && note.pid > 0) notes.push(note);
     });
   }
   return notes;
@@ -9432,7 +8809,7 @@ async function takeLock(disk, dir) {
   }
 }
 
-// src/recorder/claim.ts
+// src/ring/writer/claim.ts
 var MAX_SLOTS = 9999;
 var MAX_POLL_MS = 25;
 function lockedError(disk, dir) {
@@ -9469,7 +8846,7 @@ async function claimFolder(disk, dir, waitMs, slots) {
   }
 }
 
-// src/recorder/folder-lock.ts
+// src/ring/writer/folder-lock.ts
 var FolderLock = class {
   /** The topmost folder that had to be made. */
   made;
@@ -9510,6 +8887,44 @@ var FolderLock = class {
     this.#lock = lock;
     this.made ??= made;
     this.#failure = failure;
+  }
+};
+
+// src/chain/failing-tools.ts
+var MAX_TRACKED = 1024;
+var MAX_LISTED3 = 8;
+var MAX_ERROR_CHARS = 100;
+var FailingTools = class {
+  #failing;
+  #successes = /* @__PURE__ */ new Map();
+  constructor(saved) {
+    this.#failing = new Map(saved.map((failing) => [failing.tool, { ...failing }]));
+  }
+  countSuccess(tool) {
+    const successes = this.#successes.get(tool);
+    if (successes) successes.count++;
+    else setBounded(this.#successes, MAX_TRACKED, tool, { count: 1 });
+  }
+  add(line, n, at) {
+    if (line.ok === true) {
+      this.countSuccess(line.tool);
+      if (this.#failing.size > 0) this.#failing.delete(line.tool);
+    } else if (line.ok === false) this.#addFailure(line, n, at);
+  }
+  #addFailure({ tool, code, status, fault, error, run, role }, n, at) {
+    const known = this.#failing.get(tool);
+    if (known) return void Object.assign(known, { failures: known.failures + 1, lastN: n, lastAt: at });
+    setBounded(this.#failing, MAX_TRACKED, tool, {
+      ...{ tool, code, status, fault, run, role, n, at, failures: 1, lastN: n, lastAt: at },
+      error: typeof error === "string" ? shorten(error, MAX_ERROR_CHARS) : void 0,
+      successes: this.#successes.get(tool)?.count ?? 0
+    });
+  }
+  /** Of many, those that the bot relied on most: a crawler's dead pages must not crowd out its poller. */
+  list() {
+    const calls = ({ failures, successes }) => failures + successes;
+    const listed2 = [...this.#failing.values()].sort((a, b) => calls(b) - calls(a) || b.n - a.n).slice(0, MAX_LISTED3);
+    return listed2.map((failing) => ({ ...failing }));
   }
 };
 
@@ -9554,9 +8969,9 @@ var Tally = class {
     return { totals: { ...this.#totals }, openCalls, ...failingTools.length > 0 && { failingTools } };
   }
   #begin(line, n, at) {
-    const { tool, kind, id, agent, run, parent } = line;
+    const { tool, kind, id, agent, run, parent, role } = line;
     const keepsArgs = line.args.length <= MAX_ARGS_CHARS && this.#index.started.size < MAX_TRACKED_WITH_ARGS;
-    this.#index.begin(line, { n, at, tool, kind, args: keepsArgs ? line.args : "{}", id, agent, run, parent });
+    this.#index.begin(line, { n, at, tool, kind, args: keepsArgs ? line.args : "{}", id, agent, run, parent, role });
   }
 };
 function listed(calls) {
@@ -9849,13 +9264,13 @@ function cutTornTail({ files }, { state, pieces, chain, entries }) {
   const keptEntries = entries.filter(({ n }) => n <= image.lastN);
   return { ...image, failingTools: void 0, ...tallyAfter(state, state.lastN, keptEntries) };
 }
-function recover(bytes, isAbandoned, isNextStep = false) {
-  const resumed = isAbandoned ? void 0 : resume(bytes);
+function recover(bytes, isAbandoned2, isNextStep = false) {
+  const resumed = isAbandoned2 ? void 0 : resume(bytes);
   if (resumed) return { image: resumed };
   const found = inspectRing(bytes, false);
   const image = cutTornTail(bytes, found);
   const isEmpty = found.entries.length === 0 && found.chain.ok && !diedInTrouble(found.process);
-  const hasDied = found.state.open && !found.state.isWorker || isAbandoned;
+  const hasDied = found.state.open && !found.state.isWorker || isAbandoned2;
   if (isEmpty && !isNextStep || bytes.facts.isSaved || !hasDied) return { image };
   const reason = reasonOfDeath(found, found.process);
   if (found.state.childOf && reason === "stopped") return { image };
@@ -10209,7 +9624,7 @@ function forgetTornCopy(run, ringEndN) {
   const keptN = Math.max(ringEndN, run.counts.at(-1)?.lastN ?? 0);
   for (const n of run.lines.keys()) if (n > keptN) run.lines.delete(n);
 }
-function factsOf2(run, found, isRingWhole) {
+function factsOf(run, found, isRingWhole) {
   const { opening, isCut } = run;
   const count = run.counts.at(-1) ?? { seq: opening.seq, lastN: 0, lines: 0, dropped: void 0 };
   const absent = absentLines(run, count);
@@ -10225,11 +9640,11 @@ function openRunsOf(bytes, { state, entries, chain, process: process2 }) {
   if (!writer) return [];
   const isOwnRing = isSameWriter(writer, state);
   const tornN = chain.breaks.find(({ cause }) => cause === "torn")?.n ?? Infinity;
-  const endN2 = isOwnRing ? tornN : state.sinceN;
-  for (const entry of entries) if (entry.n >= writer.sinceN && entry.n < endN2) addLine(runs, entry);
+  const endN = isOwnRing ? tornN : state.sinceN;
+  for (const entry of entries) if (entry.n >= writer.sinceN && entry.n < endN) addLine(runs, entry);
   const ringN = entries.at(-1)?.n ?? 0;
   const isRingWhole = isOwnRing && !state.runLinesLost && chain.breaks.every(({ cause }) => cause === "torn");
-  if (isRingWhole) for (const run of runs.values()) forgetTornCopy(run, Math.min(ringN, endN2 - 1));
+  if (isRingWhole) for (const run of runs.values()) forgetTornCopy(run, Math.min(ringN, endN - 1));
   const lastN = (record2) => record2.entries.at(-1)?.n ?? ringN;
   return [...runs.values()].filter(({ lines, results }) => lines.size + results.length > 0).map((run) => {
     const found = [...run.lines.values()].sort((a, b) => a.n - b.n);
@@ -10239,7 +9654,7 @@ function openRunsOf(bytes, { state, entries, chain, process: process2 }) {
       results: run.results,
       ringN,
       ...isOwnRing && { process: process2 },
-      ...factsOf2(run, found, isRingWhole)
+      ...factsOf(run, found, isRingWhole)
     };
   }).sort((a, b) => lastN(a) - lastN(b));
 }
@@ -10257,9 +9672,9 @@ function startFrom(bytes, { identity, buffer, keptLock, capacity, saveUnclosed }
   const { state } = bytes;
   if (buffer && (keptLock || !state || isSameWriter(state, identity))) return { buffer, identity };
   const continues = state?.session === identity.session && isSameClient(state.client, identity.client);
-  const isAbandoned = state?.client !== void 0 && !state.client.hasLeft && !continues;
+  const isAbandoned2 = state?.client !== void 0 && !state.client.hasLeft && !continues;
   const isNextStep = state?.session === identity.session && !state.client && !state.childOf;
-  const { image, unclosed } = recover(bytes, isAbandoned, isNextStep);
+  const { image, unclosed } = recover(bytes, isAbandoned2, isNextStep);
   if (unclosed && !continues) saveUnclosed(unclosed);
   const sized = { ...image, capacity: capacity ?? image.capacity };
   if (image.lastN === 0) sized.fileLines = sized.capacity / 2;
@@ -10314,7 +9729,7 @@ function openRing(options) {
   }
 }
 
-// src/recorder/backlog.ts
+// src/ring/writer/backlog.ts
 var MAX_HELD_LINES = 1e4;
 var Backlog = class {
   #lines = [];
@@ -10353,18 +9768,7 @@ var Backlog = class {
   }
 };
 
-// src/recorder/results/rerun-slot.ts
-var SLOT = /* @__PURE__ */ Symbol.for("black-box-recorder.rerun");
-var rerunSlot = globalThis[SLOT] ??= Object.seal({
-  storage: void 0,
-  usesLangChain: void 0,
-  langChainCalls: void 0
-});
-function currentRerun() {
-  return rerunSlot.storage?.getStore();
-}
-
-// src/recorder/line-writer.ts
+// src/ring/writer/line-writer.ts
 var RETRY_MS2 = 250;
 var CHEAP_ATTEMPT_MS = 2;
 var ATTEMPT_SPACING = 20;
@@ -10415,7 +9819,7 @@ var LineWriter = class {
   }
   /** Adds a line and puts it on the disk. With `insist`, even a disk that has been slow to fail is tried at once. */
   write(fields2, start, insist = false, durability = this.#options.durability) {
-    if (this.isClosed || currentRerun()) return { n: null };
+    if (this.isClosed) return { n: null };
     const line = this.append(fields2, start);
     const refusal = this.commit(insist || this.#phase === "exiting", durability);
     if (this.#phase !== "open") this.#leaveFolder();
@@ -10642,7 +10046,7 @@ var LineWriter = class {
 var DURABILITIES = ["disk", "background", "process", "memory"];
 var MAX_CAPACITY = 1e6;
 var MAX_SESSION_CHARS = 200;
-var isWholeFrom = (value, least, most2 = Number.MAX_SAFE_INTEGER) => Number.isInteger(value) && value >= least && value <= most2;
+var isWholeFrom = (value, least, most = Number.MAX_SAFE_INTEGER) => Number.isInteger(value) && value >= least && value <= most;
 var BOOLEAN = ["true or false", (value) => typeof value === "boolean"];
 var FUNCTION = ["a function", (value) => typeof value === "function"];
 var DURATION = [
@@ -10762,7 +10166,196 @@ function openRunSaver(disk, bound, save) {
   };
 }
 
-// src/recorder/shipper.ts
+// src/rerun/slot.ts
+var SLOT = /* @__PURE__ */ Symbol.for("black-box-recorder.rerun");
+var rerunSlot = globalThis[SLOT] ??= Object.seal({
+  storage: void 0,
+  usesLangChain: void 0,
+  langChainCalls: void 0
+});
+function currentRerun() {
+  return rerunSlot.storage?.getStore();
+}
+
+// src/recorder/tap/scope.ts
+function labelsOf(scope) {
+  if (!scope?.labels) return void 0;
+  const { labels, calls } = scope;
+  const parent = calls.length > 0 && calls.findLast(({ open }) => open?.line)?.open.line.n;
+  return parent ? { run: labels.run, runSeq: labels.runSeq, parent } : labels;
+}
+
+// src/recorder/tap/context.ts
+var MAX_EXPECTING = 4096;
+var Context = class {
+  /** Made by the first run, since on Node 20 it slows every `await` of the process. */
+  #storage;
+  /** Until then, a scope lasts only while its function is on the stack. */
+  #onStack;
+  /** The calls whose inner layer has yet to come, oldest first. */
+  #expecting = /* @__PURE__ */ new Set();
+  get scope() {
+    return this.#storage?.getStore() ?? this.#onStack;
+  }
+  /** The rerun that the code is in. It answers calls, and nothing is written or saved. */
+  get answerer() {
+    return currentRerun();
+  }
+  /** What a line that is written now says of its run. */
+  labels() {
+    return labelsOf(this.scope);
+  }
+  /** `fn`, made to run in `scope`. It is bound, to add few frames to the bot's stack traces. */
+  bind(scope, fn) {
+    if (this.#storage) return this.#storage.run.bind(this.#storage, scope, fn);
+    return () => {
+      const outer = this.#onStack;
+      this.#onStack = scope;
+      try {
+        return fn();
+      } finally {
+        this.#onStack = outer;
+      }
+    };
+  }
+  followAwaits() {
+    this.#storage ??= new (process.getBuiltinModule("node:async_hooks")).AsyncLocalStorage();
+  }
+  close() {
+    this.#storage?.disable();
+    this.#storage = void 0;
+  }
+  expect(call) {
+    if (this.#expecting.size >= MAX_EXPECTING) this.withdraw(this.#expecting.values().next().value);
+    this.#expecting.add(call);
+  }
+  withdraw(call) {
+    this.#expecting.delete(call);
+  }
+  /** The context is not enough: a framework's callback cannot set it, and a client's queue loses it. */
+  enclosing(fits) {
+    const { scope } = this;
+    const found = scope?.calls.findLast(({ shared }) => shared && fits(shared, "inside")) ?? this.#byName(fits, scope?.labels?.run);
+    if (found && fits(found.shared, "beside")) this.withdraw(found);
+    return found?.shared.call;
+  }
+  #byName(fits, run) {
+    let best;
+    for (const call of this.#expecting) {
+      const shared = call.shared;
+      if (!fits(shared, shared.run === void 0 || shared.run === run ? "beside" : "other-run")) continue;
+      const rank = 2 * Number(shared.run === run) + Number(call.open?.line !== void 0);
+      if (!best || rank > best.rank) best = { call, rank };
+    }
+    return best?.call;
+  }
+};
+
+// src/recorder/tap/turn.ts
+var ROUNDS_AFTER_FAILURE = 32;
+var settled = Promise.resolve();
+var Turn = class {
+  /** Absent if no call woke the bot, or if several did. */
+  #call;
+  /** The first and the last line of the calls that have ended in this turn. */
+  #firstN = 0;
+  #lastN = 0;
+  #roundsLeft = 0;
+  #willForget = false;
+  /** Call it just before the bot hears of the call's end. */
+  wake(call) {
+    const firstN = call.start?.n ?? 0;
+    const lastN = call.result?.n ?? firstN;
+    const isNewTurn = this.#roundsLeft === 0;
+    const [waker, ended] = [this.#call?.result?.fields, call.result?.fields];
+    if (!isNewTurn && waker?.ok === false && ended?.ok && ended.tool !== waker.tool && firstN > this.#lastN) return;
+    const isLast = isNewTurn || firstN > this.#lastN || firstN <= this.#firstN;
+    this.#call = isLast ? call : void 0;
+    if (isLast) this.#firstN = firstN;
+    this.#lastN = isNewTurn ? lastN : Math.max(lastN, this.#lastN);
+    if (isNewTurn) this.#awaitRound();
+    if (call.result?.fields.ok) this.#roundsLeft ||= 1;
+    else this.#follow();
+  }
+  /** Node reports a rejection only after the turn's last round, so for that the call is known a little longer. */
+  waker(isRejection) {
+    return isRejection || this.#roundsLeft > 0 ? this.#call : void 0;
+  }
+  #follow() {
+    this.#roundsLeft = ROUNDS_AFTER_FAILURE;
+    if (this.#willForget) return;
+    this.#willForget = true;
+    setImmediate(this.#forget).unref();
+    setTimeout(this.#forget, 1).unref();
+  }
+  #awaitRound() {
+    void settled.then(this.#afterMicrotasks);
+  }
+  #afterMicrotasks = () => nextTick(this.#endRound);
+  #endRound = () => {
+    if (this.#roundsLeft > 0 && --this.#roundsLeft > 0) this.#awaitRound();
+  };
+  #forget = () => {
+    this.#call = void 0;
+    this.#roundsLeft = 0;
+    this.#willForget = false;
+  };
+};
+
+// src/recorder/tap/links.ts
+var MAX_ERRORS = 16;
+var REPLY_KEYS2 = ["response", "headers", "request"];
+function errorsIn(error) {
+  const errors = [];
+  function add(each) {
+    if (isInspectable(each) && errors.length < MAX_ERRORS && !errors.includes(each)) errors.push(each);
+  }
+  add(error);
+  for (const each of errors) {
+    add(peek(each, "cause"));
+    const members = peek(each, "errors");
+    if (!isInspectable(members) || !Array.isArray(members)) continue;
+    for (let index = 0; index < Math.min(members.length, MAX_ERRORS); index++) add(peek(members, index));
+  }
+  return errors;
+}
+function failureOf(call) {
+  return call?.result?.fields.ok === false ? call.result : void 0;
+}
+function areInOtherRuns({ runSeq: some }, { runSeq: others }) {
+  return some !== void 0 && others !== void 0 && !some.some((seq) => others.includes(seq));
+}
+var Links = class {
+  #calls = /* @__PURE__ */ new WeakMap();
+  #turn = new Turn();
+  /** Gives a failed line its `sameError`. */
+  addSameError(fields2, error) {
+    if (fields2.ok !== false) return;
+    const held = errorsIn(error).flatMap((each) => [each, ...REPLY_KEYS2.map((key) => peek(each, key))]);
+    const latestN = Math.max(0, ...held.map((each) => failureOf(this.#calls.get(each))?.n ?? 0));
+    if (latestN > 0) fields2.sameError = latestN;
+  }
+  /** Gives the line of a thrown error both its links. */
+  addToThrown(fields2, error, isRejection = false) {
+    this.addSameError(fields2, error);
+    fields2.after = this.after(fields2, isRejection);
+  }
+  /** `failure` is the error or the reply by which the bot knows that this call failed. */
+  remember(call, failure) {
+    if (isInspectable(failure) && !call.result?.fields.ok) this.#calls.set(failure, call);
+  }
+  /** The bot is about to hear of this call's end. */
+  wake(call) {
+    this.#turn.wake(call);
+  }
+  /** The failed line whose call began this turn, for code in the runs that `labels` names. */
+  after(labels = {}, isRejection = false) {
+    const line = failureOf(this.#turn.waker(isRejection));
+    return !line || line.fields.fault === "cancelled" || areInOtherRuns(line.fields, labels) ? null : line.n;
+  }
+};
+
+// src/snapshot/shipper.ts
 var FIRST_RETRY_MS = 250;
 var MAX_RETRY_MS = 6e4;
 var GIVE_WAY_MS = 6e4;
@@ -10868,6 +10461,8 @@ var RecorderCore = class {
   /** False with durability `memory`. */
   hasRing;
   runsFile;
+  context = new Context();
+  links = new Links();
   shipper;
   /** What a snapshot says of the process. */
   processFacts = () => ({});
@@ -10912,12 +10507,16 @@ var RecorderCore = class {
     this.shipper = new Shipper(this.#disk, store.dir, ship, this.alert);
     this.shipper.wake();
   }
+  /** Writes a line that is no part of an open call. */
+  write(...line) {
+    return this.context.answerer ? { n: null } : this.writer.write(...line);
+  }
   /**
    * Saves `given`, by default the buffer, and redacts the reason.
    * `undefined`: the disk refused. `null`: `maxSnapshots` left no room.
    */
   snapshot(cause, given) {
-    if (currentRerun()) return null;
+    if (this.context.answerer) return null;
     try {
       const contents = { ...given ?? this.writer.contents(), process: this.processFacts() };
       return this.save(contents, { ...cause, reason: this.redactor.text(cause.reason, MAX_REASON_CHARS) });

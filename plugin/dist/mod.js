@@ -109,7 +109,7 @@ function shorten(text, maxChars) {
   return chars.length <= maxChars ? text : `${chars.slice(0, maxChars - 1).join("")}\u2026`;
 }
 
-// src/postmortem/words.ts
+// src/postmortem/words/index.ts
 var LANGS = ["en", "ko"];
 
 // src/replay/labels.ts
@@ -130,12 +130,13 @@ var TABLE = {
   tokensBrief: ["{input}\u2192{output} tok", "{input}\u2192{output} \uD1A0\uD070"],
   verdict: ["Verdict", "\uD310\uC815"],
   verdictBad: ["Something went wrong", "\uBB38\uC81C\uAC00 \uBC1C\uC0DD\uD588\uC2B5\uB2C8\uB2E4"],
-  verdictRecovered: ["The bot recovered", "\uBD07\uC774 \uBCF5\uAD6C\uB418\uC5C8\uC2B5\uB2C8\uB2E4"],
   verdictUnknown: ["The trail cannot tell", "\uAE30\uB85D\uB9CC\uC73C\uB85C\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4"],
   verdictDamaged: ["The trail is damaged", "\uAE30\uB85D\uC774 \uC190\uC0C1\uB418\uC5C8\uC2B5\uB2C8\uB2E4"],
-  "story-failed": ["What failed first", "\uCC98\uC74C \uC2E4\uD328\uD55C \uAC83"],
+  "story-failed": ["What happened", "\uC77C\uC5B4\uB09C \uC77C"],
   "story-next": ["What the bot did next", "\uADF8\uB2E4\uC74C \uBD07\uC774 \uD55C \uC77C"],
   "story-ended": ["How it ended", "\uC5B4\uB5BB\uAC8C \uB05D\uB0AC\uB098"],
+  lead: ["Lead", "\uB2E8\uC11C"],
+  leads: ["Leads", "\uB2E8\uC11C"],
   whatToChange: ["What to change", "\uACE0\uCE60 \uC810"],
   gaps: ["This trail is not whole", "\uAE30\uB85D\uC774 \uC628\uC804\uD558\uC9C0 \uC54A\uC2B5\uB2C8\uB2E4"],
   runDropped: [
@@ -283,33 +284,7 @@ function counted(labels, what, count) {
   return count === 1 ? labels[`${what}One`] : fill(labels[what], { count: withCommas(count) });
 }
 
-// src/chain/json.ts
-var import_fast_json_stable_stringify = __toESM(require_fast_json_stable_stringify(), 1);
-
-// src/postmortem/tool-names.ts
-function hasWord(words) {
-  const pattern2 = new RegExp(`(?:^|[^a-z])(?:${words})(?:$|[^a-z])`);
-  return ({ tool }) => pattern2.test(
-    withoutHost(tool).replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase()
-  );
-}
-function withoutHost(tool) {
-  return tool.replace(/^([A-Z]+ )[^/ ]+(?=\/)/, "$1");
-}
-var isLongLived = hasWord("(?:get)?updates|long.?poll|subscribe|listen|serve|sse|b[lr]pop|x?readgroup");
-var mayBeLongLived = hasWord(
-  "poll(?:ing)?|watch|receive|consume|wait|events|notifications|sync$|spawn|stream"
-);
-var asksAPerson = hasWord("approval|ask.?(?:user|human)|(?:user|human).?input|elicit(?:ation)?");
-var isCleanup = hasWord("close|clean.?up|destroy|dispose|disconnect|quit|shut.?down|tear.?down");
-var isConnection = hasWord("(?:re|dis)?connect(?:ed|ion)?|(?:web)?socket|wss?|gateway|shard|mqtt|irc|session");
-var isDrop = hasWord("disconnect(?:ed)?|closed?|drop(?:ped)?");
-var isReconnect = hasWord("(?:re)?connect(?:ed)?|resumed?|ready|open");
-var isRenewal = hasWord("token|refresh|renew|login|o?auth2?");
-var isFallback = hasWord("fall.?back|secondary|mirror");
-var isProbe = hasWord("cache|cached|exists|stat|probe|robots");
-
-// src/postmortem/ending.ts
+// src/chain/ending.ts
 var STOP_SIGNALS = /* @__PURE__ */ new Map([
   ["SIGHUP", 129],
   ["SIGINT", 130],
@@ -639,6 +614,9 @@ function statusSpans(status, { columns = Infinity, ...options }) {
   return cutLine(spaced(parts), columns);
 }
 
+// src/chain/json.ts
+var import_fast_json_stable_stringify = __toESM(require_fast_json_stable_stringify(), 1);
+
 // src/replay/describe.ts
 var MAX_DESCRIPTION_CHARS = 90;
 var PATH_KEYS = ["filepath", "notebookpath", "path", "filename", "file", "paths", "directory", "dir"];
@@ -755,7 +733,9 @@ function verdictLines({ verdict: { mark, tone, text, gaps }, labels }, columns) 
   ];
 }
 function storyLines({ verdict, labels }, columns, withStory) {
-  const items = (withStory ? verdict.story : []).filter(({ text }) => !verdict.text.includes(text)).map(({ title, text }) => [dim(title), [text]]);
+  const story = verdict.story.filter(({ text }) => !verdict.text.includes(text));
+  const leads = verdict.leads.map(({ text }) => ({ title: labels.lead, text }));
+  const items = (withStory ? [...story, ...leads] : []).map(({ title, text }) => [dim(title), [text]]);
   const fixTitle = { text: items.length > 0 ? labels.whatToChange : labels.fix, tone: "green", bold: true };
   if (verdict.fix) items.push([fixTitle, [verdict.fix]]);
   return definitionLines(items, columns - 2).map((line) => [gap(2), ...line]);

@@ -29,3 +29,13 @@ export function typeOf({ tool, kind, ok, code, run, meta }: Entry, isImported = 
   if (isImported && ok === null && isObject(meta) && meta.level !== undefined) return 'note';
   return ok === true || (code ?? null) !== null ? 'check' : 'decision';
 }
+
+/** Whether it has the name that our sources give to a request or a WebSocket, such as `GET host/path`. */
+export function isRequest({ tool }: Pick<Entry, 'tool'>): boolean {
+  return /^[A-Z]+ \S+$/.test(tool);
+}
+
+/** The same for a child process. */
+export function isChild({ tool }: Pick<Entry, 'tool'>): boolean {
+  return tool.startsWith('spawn ');
+}

@@ -1,15 +1,21 @@
 // The one place that knows how trails of older releases and of other writers differ from today's.
 import { faultOfLine } from '../outcome/failure.js';
+import { isLongPoll } from '../outcome/long-polls.js';
 import { pairCalls } from './calls.js';
-import { type Entry, FAULTS, LOG_TOOL, ROLES } from './entry.js';
+import { argument, type Entry, FAULTS, LOG_TOOL, type OpenCall, ROLES } from './entry.js';
 import { isObject } from './json.js';
-import { typeOf } from './line-type.js';
+import { isRequest, typeOf } from './line-type.js';
 import type { Ending, ProcessFacts } from './process.js';
 import { stallOf, type Trail } from './trail.js';
 
 /** The trail as today's recorder would have written it. */
 export function upgrade(stored: Trail): Trail {
   const trail = { ...stored, entries: withOrderLinks(stored.entries.map(tidy), stored.imported !== undefined) };
+  // Roles came with `watched`.
+  if (stored.watched === undefined) {
+    trail.entries = trail.entries.map(withRole);
+    trail.openCalls = stored.openCalls?.map(withRole);
+  }
   return { ...trail, ending: endingOf(trail), ...watchdogFacts(trail) };
 }
 
@@ -49,6 +55,16 @@ export function tidy(entry: Entry): Entry {
   for (const key in tidied)
     if (tidied[key as keyof Entry] !== entry[key as keyof Entry]) return { ...entry, ...tidied };
   return entry;
+}
+
+/** The role that today's source would have given to a request or a WebSocket. */
+function withRole<Line extends OpenCall>(line: Line): Line {
+  if (line.role !== undefined || !isRequest(line)) return line;
+  if (line.tool.startsWith('WS ')) return { ...line, role: 'connection' };
+  const url = argument(line, 'url');
+  const isWait =
+    typeof url === 'string' && URL.canParse(url) && isLongPoll(url, new URL(url).pathname, () => undefined);
+  return isWait ? { ...line, role: 'wait' } : line;
 }
 
 /** The `n` of a line that tells of a failure. A freeze is none. */

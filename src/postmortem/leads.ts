@@ -2,6 +2,7 @@
 import type { Call } from '../chain/calls.js';
 import { endedWell, wasAskedToStop } from '../chain/ending.js';
 import type { Events } from '../chain/events.js';
+import { isChild } from '../chain/line-type.js';
 import { firstOf, lastOf, type Streak } from '../chain/streaks.js';
 import { ageMs } from '../chain/time.js';
 import { grouped } from '../grouped.js';
@@ -9,7 +10,7 @@ import { isRoutine } from './cause.js';
 import { sentences, streakClause, toolInRun } from './clauses.js';
 import type { Fact } from './fact.js';
 import { type OpenCallState, openCallsOf } from './open-calls.js';
-import { isPast } from './over.js';
+import { isPast, workedAfter } from './over.js';
 import { slowCallsOf } from './slow-calls.js';
 import {
   JUST_STARTED_MS,
@@ -95,14 +96,14 @@ function exitInMidCall({ trail }: Events, open: OpenCallState[]): Lead[] {
 }
 
 /** Any open call may matter beside a fact. Otherwise it must have been open for long. */
-function openLeads({ trail }: Events, open: OpenCallState[], isBesideFact: boolean): Lead[] {
-  const isOdd = ({ call, waitedMs, isOverdue, passedLimit, isAwaited }: OpenCallState): boolean =>
-    call.role === 'wait' && !isAwaited
-      ? isOverdue && waitedMs >= LONG_RUNNING_MS
-      : isOverdue ||
-        passedLimit ||
-        waitedMs >= JUST_STARTED_MS ||
-        (isAwaited && (isBesideFact || trail.writer === 'dead'));
+function openLeads(events: Events, open: OpenCallState[], isBesideFact: boolean): Lead[] {
+  function isOdd({ call, waitedMs, isOverdue, passedLimit, isAwaited }: OpenCallState): boolean {
+    const isLong = waitedMs >= JUST_STARTED_MS;
+    if (call.role !== 'wait' || isAwaited)
+      return isOverdue || passedLimit || isLong || (isAwaited && (isBesideFact || events.trail.writer === 'dead'));
+    // A child may be meant to run for ever, or be what the bot has been waiting for all this time.
+    return (isOverdue && waitedMs >= LONG_RUNNING_MS) || (isLong && isChild(call) && !workedAfter(events, call.n));
+  }
   return [...grouped(open.filter(isOdd), ({ call }) => call.tool).values()].slice(0, MAX_LEADS).map((states) => {
     const { call, waitedMs } = states[0]!;
     return {

@@ -1,6 +1,7 @@
 // What is known for and against each open call. A bot that is stopped nearly always has some call under way.
 import type { Call } from '../chain/calls.js';
 import type { Events } from '../chain/events.js';
+import { isChild, isRequest } from '../chain/line-type.js';
 import { ageMs } from '../chain/time.js';
 import { grouped } from '../grouped.js';
 import { cached } from './cached.js';
@@ -10,8 +11,6 @@ import { JUST_STARTED_MS, LATE_FACTOR, OVERDUE_MS, OVERDUE_SAMPLES } from './thr
 
 /** Claude Code does not say which call a subagent runs in, only that it is one of these. */
 const SUBAGENT_TOOLS = new Set(['Agent', 'Task']);
-/** The names that our sources give to the calls that a server or a child process serves. */
-const [REQUEST, CHILD] = [/^[A-Z]+ \S+$/, /^spawn /];
 
 export interface OpenCallState {
   call: Call;
@@ -24,6 +23,8 @@ export interface OpenCallState {
   passedLimit: boolean;
   /** It is far past what its tool usually takes. */
   isOverdue: boolean;
+  /** Enough calls of its tool have succeeded to show that it is within their time. */
+  isOrdinary: boolean;
   /** The bot needs it to end: it is no long poll, no background call, and its caller has not given it up. */
   isAwaited: boolean;
   /** It is awaited, and the bot has got nothing done since it began. */
@@ -77,12 +78,13 @@ function stateOf(events: Events, call: Call, heardAt: string | undefined, passed
     isSure && (isStream || !isModel) ? OVERDUE_MS : JUST_STARTED_MS,
   );
   // A program that has run and ended several times is no helper that lives as long as the bot.
-  const isWait = call.role === 'wait' && !(isSure && CHILD.test(call.tool));
+  const isWait = call.role === 'wait' && !(isSure && isChild(call));
   const isAwaited = !isWait && call.role !== 'background' && !isAbandoned(events, call);
   return {
     ...{ call, waitedMs, isStream, passedLimit, isAwaited },
     usualMs: quantile(0.5),
     isOverdue: waitedMs >= limitMs,
+    isOrdinary: isSure && waitedMs < limitMs,
     isAlone: isAwaited && !workedAfter(events, call.n),
   };
 }
@@ -96,6 +98,5 @@ export function onlyCallOf(events: Events): OpenCallState | undefined {
 /** That call, if the process may have ended inside it: it ran in this process, and nothing shows it to be ordinary. */
 export function callAtDeath(events: Events): OpenCallState | undefined {
   const only = onlyCallOf(events);
-  if (!only || (only.usualMs !== undefined && !only.isOverdue)) return undefined;
-  return REQUEST.test(only.call.tool) || CHILD.test(only.call.tool) ? undefined : only;
+  return only && !only.isOrdinary && !isRequest(only.call) && !isChild(only.call) ? only : undefined;
 }

@@ -46,8 +46,12 @@ function fixFor(events: Events, line: Entry, streak: Result[]): Fix {
 }
 
 /** Where a thrown error came from. */
-export function placeFix({ n, stack }: Entry): Fix {
-  return { text: (say) => say.fix.error(n, topFrame(stack)), lines: [n], basis: 'the error and its stack' };
+export function placeFix({ n, stack, error }: Entry): Fix {
+  return {
+    text: (say) => say.fix.error(n, error && quote(error), topFrame(stack)),
+    lines: [n],
+    basis: 'the error and its stack',
+  };
 }
 
 /** The built-in advice for a failure. Without any, it says where to look. */

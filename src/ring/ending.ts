@@ -36,19 +36,20 @@ function ranOutOfMemory(vitals: Vitals[]): boolean {
   return wasFilling(heap, FULL_HEAP_SHARE) || wasFilling(resident, FULL_CONTAINER_SHARE);
 }
 
-function inferredEnding({ boot, host, crashed, isWorker }: State, { signalIsFatal, vitals = [] }: StoredFacts): Ending {
+function inferredEnding({ boot, host, crashed, isWorker }: State, stored: StoredFacts): Ending {
+  const { signalIsFatal, vitals = [], fullAt = '', aliveAt = '' } = stored;
   if (crashed) return { how: 'uncaught' };
   if (isWorker) return { how: 'closed' };
   if (signalIsFatal) return { how: 'signal' };
   // A folder that was copied here from another machine has another boot id as well.
   if (boot !== undefined && host === os.hostname() && boot !== (bootId() ?? boot)) return { how: 'reboot' };
-  return ranOutOfMemory(vitals) ? { how: 'out-of-memory', likely: true } : { how: 'killed' };
+  return ranOutOfMemory(vitals) || fullAt > aliveAt ? { how: 'out-of-memory', likely: true } : { how: 'killed' };
 }
 
 /** The facts of a ring's writer as a trail has them. Without a state, and for a client's hooks, there are none. */
 export function processOf(state: State | undefined, stored: StoredFacts, isLive: boolean): ProcessFacts {
   if (!state || state.client) return {};
-  const { signal, signalIsFatal, isSaved, ending, ...facts } = stored;
+  const { signal, signalIsFatal, isSaved, fullAt, ending, ...facts } = stored;
   // A process that ended by its own code had come out of its block, though the worker had no time to see that.
   if (facts.block && (ending?.how === 'closed' || ending?.code !== undefined))
     facts.block = { ...facts.block, ended: true };

@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import { contentEnd, SPACE } from '../chain/decode.js';
 import { LF } from '../chain/encode.js';
-import type { Block, ProcessFacts } from '../chain/process.js';
+import type { ProcessFacts } from '../chain/process.js';
 import { seal, unseal } from '../chain/seal.js';
 import { type Disk, type DiskFile, unlessAbsent, writeWhole } from './disk.js';
 import { STATE_FILE } from './folder.js';
@@ -16,6 +16,8 @@ export interface StoredFacts extends ProcessFacts {
   signalIsFatal?: true;
   /** The ring has its snapshot of this ending, so the next writer need not save it. */
   isSaved?: true;
+  /** When the watchdog's worker last saw the process grow enough, since its latest sample, to fill its heap. */
+  fullAt?: string;
 }
 
 const SLOT_BYTES = 16_384;
@@ -56,8 +58,12 @@ function withStateFile(disk: Disk, dir: string, use: (file: DiskFile) => void): 
   }
 }
 
-export function writeBlock(disk: Disk, dir: string, identity: Identity, block: Block): void {
-  const forms = [{ block }, { block: { ...block, stack: block.stack?.slice(0, 2000) } }];
+/** What the watchdog's worker has seen. */
+export type Seen = Pick<StoredFacts, 'block' | 'fullAt'>;
+
+export function writeSeen(disk: Disk, dir: string, identity: Identity, seen: Seen): void {
+  const { block } = seen;
+  const forms = [seen, { ...seen, block: block && { ...block, stack: block.stack?.slice(0, 2000) } }];
   withStateFile(disk, dir, (file) => writeSlot(file, BLOCK_SLOT, identity, 0, forms));
 }
 

@@ -2,24 +2,15 @@
 // So on Linux its parent watches from outside.
 import fs from 'node:fs';
 import v8 from 'node:v8';
-import type { Vitals } from '../chain/process.js';
 import { quietly } from '../errors.js';
+import { fullBytes, lookAgainMs, type Sample } from '../ring/full-heap.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { readFacts } from '../ring/process-state.js';
 import type { State } from '../ring/state.js';
 
 /** The signals with which V8 ends a process whose heap is full. */
 const HEAP_SIGNALS = ['SIGABRT', 'SIGTRAP', 'SIGILL'];
-/** A table that doubles can overflow a heap that is only half full. */
-const FULL_HEAP_SHARE = 0.5;
-/** Any bot grows by this much as it starts. */
-const MIN_FULL_HEAP_BYTES = 20 * 2 ** 20;
-/** Faster than a heap can grow, so that one look always comes while it is nearly full. */
-const MAX_GROWTH_BYTES_PER_MS = 4 * 2 ** 20;
-const MIN_POLL_MS = 10;
-const MAX_POLL_MS = 500;
-
-type Sample = Pick<Vitals, 'residentBytes' | 'heapBytes' | 'heapLimitBytes'>;
+const SEARCH_MS = 500;
 
 export interface Writer {
   dir: string;
@@ -51,11 +42,6 @@ function sampleAtStart(pid: number): Sample {
   const askedMb = numberIn(`/proc/${pid}/cmdline`, flag) ?? numberIn(`/proc/${pid}/environ`, flag);
   const heapLimitBytes = askedMb ? askedMb * 2 ** 20 : v8.getHeapStatistics().heap_size_limit;
   return { residentBytes: process.memoryUsage.rss(), heapBytes: 0, heapLimitBytes };
-}
-
-/** The resident size at which the heap would be full, if nothing else had grown since the sample. */
-function fullBytes({ residentBytes, heapBytes, heapLimitBytes }: Sample): number {
-  return residentBytes - heapBytes + Math.max(MIN_FULL_HEAP_BYTES, FULL_HEAP_SHARE * heapLimitBytes);
 }
 
 export class MemoryWatch {
@@ -98,8 +84,8 @@ export class MemoryWatch {
     this.#watched = watched;
     // A bot can fill its heap as soon as it starts, so it is looked for often while it may be starting.
     const nowMs = performance.now();
-    const waitMs = watched.size > 0 ? MAX_POLL_MS : (nowMs - this.#startedMs) / 100;
-    this.#nextSearchMs = nowMs + Math.min(MAX_POLL_MS, waitMs);
+    const waitMs = watched.size > 0 ? SEARCH_MS : (nowMs - this.#startedMs) / 100;
+    this.#nextSearchMs = nowMs + Math.min(SEARCH_MS, waitMs);
   }
 
   #look(): void {
@@ -115,8 +101,8 @@ export class MemoryWatch {
       const roomBytes = limitBytes - 1024 * residentKb;
       if (roomBytes <= 0) this.#full.add(pid);
       else this.#full.delete(pid);
-      waitMs = Math.min(waitMs, roomBytes / MAX_GROWTH_BYTES_PER_MS);
+      waitMs = Math.min(waitMs, lookAgainMs(roomBytes));
     }
-    this.#timer = setTimeout(() => this.#look(), Math.max(MIN_POLL_MS, waitMs));
+    this.#timer = setTimeout(() => this.#look(), Math.max(lookAgainMs(0), waitMs));
   }
 }

@@ -146,7 +146,13 @@ describe('an open call', () => {
     ['abandoned, and the bot finished', [start('avatar'), work(3)], finished(), 'true'],
     ['abandoned, and its tool works', [start('ask'), times(30, ok('ask', { ms: 1 }))], live(60_000), 'true'],
     ['a wait, however long', [usual('ask', 100, WAIT), start('ask', WAIT)], live(600_000), 'true'],
-    ['a wait past the stuck limit', [start('poll', WAIT)], { ...live(600_000), ...stuck }, 'true'],
+    ['a wait past a limit of its own', [start('poll', WAIT)], { ...live(600_000), ...stuck }, 'false poll IN_FLIGHT'],
+    [
+      'a long poll that an older release recorded',
+      [start('GET a.test/getUpdates', { args: { url: 'https://a.test/getUpdates' } })],
+      killed(20_000),
+      'null',
+    ],
     ['a name says nothing', [usual('getUpdates'), start('getUpdates')], live(9000), 'false getUpdates IN_FLIGHT'],
     ['a background call', [usual('ping', 5, BACKGROUND), start('ping', BACKGROUND)], live(9000), 'true'],
     [

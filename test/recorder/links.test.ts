@@ -55,6 +55,16 @@ const CRASHES = {
     'pay',
   ],
   'a throw after a plain record': [`recorder.record({ tool: 'pay', ok: false }); null.x;`, undefined, 'pay'],
+  'a throw after other work in the same turn': [
+    `recorder.record({ tool: 'pay', ok: false }); await recorder.wrap('count', () => 1)(); null.x;`,
+    undefined,
+    'pay',
+  ],
+  'a throw after the same call has worked': [
+    `for (const ok of [false, true]) recorder.record({ tool: 'pay', ok }); null.x;`,
+    undefined,
+    null,
+  ],
   'a refused fetch': [`await fetch(refusing + '/0/orders');`, GET, GET],
   'a refused request of undici': [`await (await import('undici')).fetch(refusing + '/0/orders');`, GET, GET],
   'a refused request of node:http': [`http.get(refusing + '/0/orders');`, GET, GET],

@@ -162,3 +162,23 @@ test('a block that the bot comes out of is kept as one that ended, and printed w
   fs.writeFileSync(join(dir, 'go'), '');
   await eventually(async () => (await load(dir)).block?.ended);
 });
+
+test('a wait and background work have no limit but their own', async () => {
+  const { recorder, dir } = await openFresh({ watchdog: { stuckCallMs: 50 } });
+  const never = () => new Promise(() => {});
+  for (const role of ['wait', 'background']) void recorder.call(role, {}, never, { role });
+  void recorder.call('poll', {}, never, { role: 'wait', stuckCallMs: 400 });
+  expect(await firstSnapshot(dir)).toMatchObject({ reason: 'stuck poll', watchedCalls: [{ n: 3 }] });
+});
+
+test('a heap that fills within one tick beside an open call is out of memory, also after a restart', async () => {
+  const dir = newDir();
+  const fills = `${opening(dir, { watchdog: true })} void recorder.call('poll', {}, () => new Promise(() => {}));
+    await new Promise((resolve) => setTimeout(resolve, 2000));
+    for (const all = []; ; ) all.push(Array(1000).fill(0.5));`;
+  await startScript(fills, { env: { NODE_OPTIONS: '--max-old-space-size=256' }, cwd: scratchFolder() }).ended;
+  const outOfMemory = { verdict: { ok: false }, root: { code: 'OUT_OF_MEMORY' }, leads: [{ lines: [1] }] };
+  expect(analyze(await load(dir))).toMatchObject(outOfMemory);
+  await openFresh({ dir });
+  expect(analyze(await firstSnapshot(dir))).toMatchObject(outOfMemory);
+});

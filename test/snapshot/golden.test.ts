@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { load } from '../../src/index.js';
+import { analyze, load } from '../../src/index.js';
 import { blackbox, ROOT } from '../support/processes.js';
 import { newDir, openFresh, snapshotPaths } from '../support/recorders.js';
 
@@ -71,6 +71,17 @@ describe('format 1', () => {
       expect(recorder.record({ tool: 'next' })).toEqual({ n: 14 });
       await expect.poll(() => shipped.toSorted(), { timeout: 10_000 }).toEqual(['blocked', 'crash']);
     });
+  });
+
+  test('links and roles are read as they were stored', async () => {
+    const trail = await load(golden('linked.jsonl'));
+    expect(trail).toMatchObject({
+      chain: WHOLE,
+      watched: [],
+      openCalls: [{ role: 'wait' }],
+      entries: wholeLines('linked.jsonl'),
+    });
+    expect(analyze(trail)).toMatchObject({ root: { tool: 'save' }, cause: [{ n: 3, link: 'same-error' }], leads: [] });
   });
 
   test('the signature holds', () => {

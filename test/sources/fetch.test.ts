@@ -93,9 +93,9 @@ test('only a success of the same endpoint, whatever its id, is a recovery', asyn
   const { origin, host, recorded, recorder } = await setUp();
   await recorded(`${origin}/v1/matches/12/getState?status=429`);
   await recorded(`${origin}/v1/health`);
-  expect(analyze(recorder.trail()).root).toMatchObject({
-    tool: `GET ${host}/v1/matches/:id/getState`,
-    recovered: false,
+  expect(analyze(recorder.trail())).toMatchObject({
+    root: { tool: `GET ${host}/v1/matches/:id/getState` },
+    then: 'recovered by moving on',
   });
   await recorded(`${origin}/v1/matches/m-13/getState`);
   expect(analyze(recorder.trail()).root.recovered).toBe(true);

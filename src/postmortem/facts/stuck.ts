@@ -25,7 +25,7 @@ function ruleAgainst(events: Events, state: OpenCallState): string | undefined {
   if (stall === `stuck ${call.tool}` && state.passedLimit) return "the call that passed the watchdog's limit";
   if (call.role === 'background' || isAbandoned(events, call) || finishedAfter(events, call.n, call.run))
     return undefined;
-  if (state.passedLimit && isAwaited) return "a call that passed the watchdog's limit, and never ended";
+  if (state.passedLimit) return "a call that passed the watchdog's limit, and never ended";
   if (state.isOverdue && isAwaited) return 'a call far past what its tool usually takes';
   const isDrained = trail.ending?.how === 'drained' && !wasAskedToStop(trail);
   if (isDrained && (trail.ending!.code === UNSETTLED_AWAIT || !workedAfter(events, call.n, call.run)))

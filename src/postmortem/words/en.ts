@@ -217,7 +217,8 @@ export const en = {
     thatOperation: 'that operation',
     arguments: (n: number, tool: string, message: Optional) =>
       `look at the arguments at n ${n}, where ${tool} ${message ? `said ${message}` : 'failed with no message'}`,
-    error: (n: number, place: Optional) => `look at ${place ? `${place}, where it was thrown` : `the error at n ${n}`}`,
+    error: (n: number, message: Optional, place: Optional) =>
+      place ? `look at ${place}, which threw ${message ?? 'it'}` : `look at the error${part(' ', message)} at n ${n}`,
     wait: (ms: number, tool: string) => `wait retry_after_ms (${ms}) before retrying ${tool}`,
     retriedAfter: (ms: number) => `it retried after ${ms} ms`,
     waitWasShort: (ms: number) => `waiting retry_after_ms (${ms}) was not enough`,

@@ -182,7 +182,7 @@ export const ko: Phrases = {
     thatOperation: '해당 작업',
     arguments: (n, tool, message) =>
       `${n}번 줄에서 ${tool} 호출에 넘긴 인수를 확인하세요${message ? `: ${message}` : ''}`,
-    error: (n, place) => (place ? `오류가 난 ${place} 부분을 확인하세요` : `${n}번 줄의 오류를 확인하세요`),
+    error: (n, message, place) => `${place ? `${place}에서 난` : `${n}번 줄의`} ${part(message, ' ')}오류를 확인하세요`,
     wait: (ms, tool) => `${tool} 호출을 다시 시도하기 전에 안내받은 ${duration(ms)} 동안 기다리세요`,
     retriedAfter: (ms) => `${ms} ms 만에 다시 시도했습니다`,
     waitWasShort: (ms) => `안내받은 ${duration(ms)} 동안 기다려도 부족했습니다`,

@@ -30,6 +30,9 @@ export class Turn {
     const firstN = call.start?.n ?? 0;
     const lastN = call.result?.n ?? firstN;
     const isNewTurn = this.#roundsLeft === 0;
+    const [waker, ended] = [this.#call?.result?.fields, call.result?.fields];
+    // Other work that the bot did within the turn does not change what began it.
+    if (!isNewTurn && waker?.ok === false && ended?.ok && ended.tool !== waker.tool && firstN > this.#lastN) return;
     // A call that began after the others had ended, or that was open around them, is what the bot hears of last.
     const isLast = isNewTurn || firstN > this.#lastN || firstN <= this.#firstN;
     this.#call = isLast ? call : undefined;

@@ -4,6 +4,7 @@ import { BlackboxError, messageOf } from '../../errors.js';
 import { startOwnWorker } from '../../own-calls.js';
 import { clearInterval, setInterval } from '../../clock.js';
 import type { RecorderCore } from '../core.js';
+import { askedHeapBytes } from '../process/heap-limit.js';
 import { BEATS, BUSY, type FromWorker, type ToWorker, type WorkerSetup } from './protocol.js';
 import { tickMsFor } from './ticker.js';
 
@@ -35,7 +36,8 @@ function startWorker(
   const signals = new Int32Array(new SharedArrayBuffer(8));
   // A worker can inspect only the main thread, and must not resume one that a person's debugger has paused.
   const canTakeStack = isMainThread && process.features.inspector && !process.getBuiltinModule('node:inspector').url();
-  const workerData: WorkerSetup = { blockedMs, canTakeStack, signals, port: port2 };
+  const heapLimitBytes = isMainThread ? askedHeapBytes() : Infinity;
+  const workerData: WorkerSetup = { blockedMs, canTakeStack, heapLimitBytes, signals, port: port2 };
   const worker = startOwnWorker(WATCHDOG_WORKER_SOURCE, { workerData, transferList: [port2] });
   const ended = new Promise((resolve) => worker.on('error', onFailure).once('exit', resolve));
   let block: Block | undefined;
@@ -74,7 +76,11 @@ function startWorker(
   const heart = setInterval(beat, tickMsFor(blockedMs)).unref();
   // The worker starts without this thread's help, so the bot need not wait for it, and may block at once.
   worker.unref();
-  const noteFacts = (facts: ProcessFacts): void => (hasRing ? undefined : send({ facts }));
+  function noteFacts(facts: ProcessFacts): void {
+    const sample = facts.vitals?.at(-1);
+    if (!hasRing) send({ facts });
+    else if (sample && isMainThread) send({ sample });
+  }
   return { block: () => block && { ...block, ended: true }, refresh, noteFacts, stop, ended };
 }
 

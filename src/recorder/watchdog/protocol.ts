@@ -2,7 +2,7 @@
 import type { MessagePort } from 'node:worker_threads';
 import type { Place } from '../../chain/encode.js';
 import type { Fields } from '../../chain/entry.js';
-import type { Block, ProcessFacts } from '../../chain/process.js';
+import type { Block, ProcessFacts, Vitals } from '../../chain/process.js';
 import type { RedactorOptions } from '../../fields/redactor.js';
 import type { BufferImage } from '../../ring/buffer.js';
 import type { Identity } from '../../ring/state.js';
@@ -15,6 +15,8 @@ export const BUSY = 1;
 export interface WorkerSetup {
   blockedMs: number;
   canTakeStack: boolean;
+  /** The limit that a flag asks for, or `Infinity`. Only so small a heap can fill before the first sample. */
+  heapLimitBytes: number;
   signals: Int32Array;
   port: MessagePort;
 }
@@ -28,7 +30,8 @@ export interface Recording {
   image?: BufferImage;
 }
 
-export type ToWorker = { recording: Recording } | { fields: Fields; place: Place } | { facts: ProcessFacts };
+export type ToWorker =
+  { recording: Recording } | { fields: Fields; place: Place } | { facts: ProcessFacts } | { sample: Vitals };
 
 export type FromWorker =
   { block: Block } | { path: string; reason: string } | { message: string; code: string | undefined };

@@ -62,7 +62,10 @@ export class Stalls {
     this.#silentMs = undefined;
   }
 
-  watchCall(line: Line | undefined, limitMs = this.#limits.stuckCallMs): Watch {
+  watchCall(line: Line | undefined, ownLimitMs?: number): Watch {
+    // A wait may take any time, and nothing depends on background work.
+    const isExempt = line?.fields.role === 'wait' || line?.fields.role === 'background';
+    const limitMs = ownLimitMs ?? (isExempt ? Infinity : this.#limits.stuckCallMs);
     const watch: Watch = { line, limitMs };
     if (line && limitMs > 0 && limitMs < Infinity && this.#timed.size < MAX_WATCHED_CALLS) {
       this.#timed.add(watch);

@@ -5,8 +5,9 @@ import { messageOf, quietly, systemCode } from '../../errors.js';
 import { createRedactor } from '../../fields/redactor.js';
 import { DEFAULT_CAPACITY, emptyImage, RingBuffer } from '../../ring/buffer.js';
 import { type Contents, contentsOf } from '../../ring/contents.js';
+import { fullBytes, lookAgainMs, type Sample } from '../../ring/full-heap.js';
 import { nodeDisk } from '../../ring/node-disk.js';
-import { writeBlock } from '../../ring/process-state.js';
+import { type Seen, writeSeen } from '../../ring/process-state.js';
 import { readRing } from '../../ring/read.js';
 import { readState } from '../../ring/state.js';
 import { saveSnapshot } from '../../snapshot/save.js';
@@ -16,19 +17,22 @@ import { BEATS, BUSY, type FromWorker, type Recording, type ToWorker, type Worke
 import { mainThreadStack } from './stack.js';
 import { startTicker, tickMsFor } from './ticker.js';
 
-const { blockedMs, canTakeStack, signals, port } = workerData as WorkerSetup;
+const { blockedMs, canTakeStack, heapLimitBytes, signals, port } = workerData as WorkerSetup;
 const REASON = 'blocked';
 const MAX_CATCH_UP_MESSAGES = 50_000;
 
 let recording: Recording;
 let buffer: RingBuffer;
 let facts: ProcessFacts = {};
+let seen: Seen = {};
+let memoryTimer: NodeJS.Timeout | undefined;
 
 function receive(message: ToWorker): void {
   if ('recording' in message) {
     recording = message.recording;
     buffer = new RingBuffer(recording.image ?? emptyImage(DEFAULT_CAPACITY));
   } else if ('facts' in message) facts = message.facts;
+  else if ('sample' in message) watchMemory(message.sample);
   else buffer.append(message.fields, message.place.at, message.place.of, message.place.unsynced);
 }
 
@@ -51,9 +55,22 @@ async function currentContents(): Promise<Contents> {
   return { ...contentsOf(buffer.image(), recording.identity), process: facts };
 }
 
-/** In the folder's state too, so that the block is known after a kill. */
-function keep(block: Block): void {
-  quietly(() => hasOwnRing() && writeBlock(nodeDisk, recording.store.dir, recording.identity, block));
+/** In the folder's state too, so that it is known after a kill. */
+function keep(more: Seen): void {
+  seen = { ...seen, ...more };
+  quietly(() => hasOwnRing() && writeSeen(nodeDisk, recording.store.dir, recording.identity, seen));
+}
+
+/** Until the next sample comes, looks whether the heap has filled since this one. Samples alone show one that is half full. */
+function watchMemory(sample: Sample): void {
+  clearTimeout(memoryTimer);
+  const limitBytes = fullBytes(sample);
+  if (sample.residentBytes >= limitBytes) return;
+  quietly(() => {
+    const roomBytes = limitBytes - process.memoryUsage.rss();
+    if (roomBytes <= 0) keep({ fullAt: new Date().toISOString() });
+    else memoryTimer = setTimeout(watchMemory, lookAgainMs(roomBytes), sample);
+  });
 }
 
 async function saveBlocked(block: Block, beats: number): Promise<void> {
@@ -63,7 +80,7 @@ async function saveBlocked(block: Block, beats: number): Promise<void> {
   const contents = await currentContents();
   if (hasStack) block.stack = createRedactor(recording.redaction).text(frames, MAX_STACK_CHARS);
   block.n = contents.lastN;
-  keep(block);
+  keep({ block });
   reply({ block });
   const process = { ...contents.process, aliveAt: new Date().toISOString(), block };
   const cause = { reason: REASON, trigger: 'watchdog', guard: WATCHDOG, stack: block.stack } as const;
@@ -83,7 +100,7 @@ function watch(): void {
     lastBeats = beats;
     if (block) {
       block = { ...block, ms: Math.round(stillMs), ...(!isStill && { ended: true }) };
-      keep(block);
+      keep({ block });
       if (!isStill) reply({ block });
       if (!isStill) block = undefined;
     }
@@ -103,3 +120,5 @@ function watch(): void {
 
 port.on('message', receive);
 watch();
+if (heapLimitBytes < Infinity)
+  quietly(() => watchMemory({ residentBytes: process.memoryUsage.rss(), heapBytes: 0, heapLimitBytes }));

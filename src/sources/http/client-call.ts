@@ -4,7 +4,7 @@ import type { OpenCall, Tap } from '../../recorder/tap/types.js';
 import type { BodyListener, Head } from './body.js';
 import { type Endpoint, endpointAt, endpointOf } from '../../endpoint.js';
 import { enclosingRequest, HttpCall } from './http-call.js';
-import type { HeaderReader } from './long-polls.js';
+import type { HeaderReader } from '../../outcome/long-polls.js';
 import { MAX_READ_BYTES } from '../models/request.js';
 import { ModelBody } from './model-body.js';
 import { quietly } from '../../errors.js';

@@ -9,7 +9,7 @@ import { mayCallModel, type ModelRequest, readModelRequest } from '../models/req
 import { useOfRequest } from '../models/use.js';
 import type { BodyListener, Head, ReadCalls } from './body.js';
 import type { Endpoint } from '../../endpoint.js';
-import { type HeaderReader, isLongPoll } from './long-polls.js';
+import { type HeaderReader, isLongPoll } from '../../outcome/long-polls.js';
 import { ModelBody } from './model-body.js';
 import { PlainBody } from './plain-body.js';
 

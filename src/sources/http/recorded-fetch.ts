@@ -9,7 +9,7 @@ import type { Codec } from '../../rerun/results/exchange.js';
 import { answerFetch, keptResponse, methodAndUrl, requestArgs } from '../../rerun/results/fetch.js';
 import type { Head } from './body.js';
 import { enclosingRequest, HttpCall, type HttpRequest, type Layer } from './http-call.js';
-import { headerIn } from './long-polls.js';
+import { headerIn } from '../../outcome/long-polls.js';
 import { watchBody } from './watch-body.js';
 
 export type Fetch = (...args: never[]) => PromiseLike<{ status: number; headers: { get(name: string): unknown } }>;

@@ -5,7 +5,7 @@ import { intercept } from '../../intercept.js';
 import { quietly } from '../../errors.js';
 import { listen } from '../../channels.js';
 import { beginRequest, Chunks, type ClientRequest, noteResponse } from './client-call.js';
-import { headerIn } from './long-polls.js';
+import { headerIn } from '../../outcome/long-polls.js';
 import { learnFirstFrames } from '../websockets/frames.js';
 import { handshakeOf, isSkippedHandshake, noteRefusal, noteUndiciUpgrade } from '../websockets/index.js';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { load } from '../../../src/index.js';
-import { isLongPoll } from '../../../src/sources/http/long-polls.js';
+import { isLongPoll } from '../../../src/outcome/long-polls.js';
 import { DIST, runProject, WITH_SERVER } from './bots.js';
 
 async function trailOf(context, source, env) {

@@ -1,5 +1,5 @@
 // Knows the requests that a server holds open until something happens.
-import { isInspectable, peek } from '../../outcome/peek.js';
+import { isInspectable, peek } from './peek.js';
 
 export type HeaderReader = (name: string) => unknown;
 
