@@ -160,7 +160,8 @@ export function rowsOf(source: ViewSource, labels: Labels): Row[] {
       return row;
     });
   const rows = [...callRows(source, labels), ...guards];
-  markRoot(rows, analysis.root);
+  // With no fact, the root is only the latest streak.
+  if (analysis.verdict.ok !== true) markRoot(rows, analysis.root);
   addDates(rows, trail.at);
   return [...trail.chain.breaks.map((gap) => breakRow(gap, trail, labels)), ...rows].sort((a, b) => a.n - b.n);
 }

@@ -17,6 +17,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { readFailure } from '../../src/outcome/failure.js';
 import { outcomeOfValue } from '../../src/outcome/value.js';
 import { adviceOn } from '../../src/postmortem/advice.js';
+import { ko } from '../../src/postmortem/words/ko.js';
 import { serve } from '../sources/http.js';
 
 const reply =
@@ -134,7 +135,7 @@ test.each([
   const error = await CLIENTS[client](origin, listener === silence ? 50 : undefined).catch((thrown) => thrown);
   const failure = readFailure(error);
   expect(failure).toMatchObject({ fault, ...expected });
-  expect(adviceOn(failure).ko).toMatch(/[가-힣]/);
+  expect(ko.advice[adviceOn(failure)]).toMatch(/[가-힣]/);
 });
 
 test.each([

@@ -6,6 +6,8 @@ import { outcomeOfErrorEvent, outcomeOfResponse } from '../../src/outcome/respon
 import { classifyResult } from '../../src/outcome/tool-result.js';
 import { outcomeOfValue } from '../../src/outcome/value.js';
 import { adviceOn } from '../../src/postmortem/advice.js';
+import { en } from '../../src/postmortem/words/en.js';
+import { ko } from '../../src/postmortem/words/ko.js';
 
 const failed = (message, fields) => Object.assign(new Error(message), fields);
 
@@ -48,7 +50,7 @@ test("an MCP server's own error -32000 has no fault and no advice, and the SDK's
   const own = { code: -32000, error: 'MCP error -32000: the database connection was closed' };
   expect([faultOfLine(own), adviceOn(own)]).toEqual([null, undefined]);
   const closed = { code: -32000, error: 'MCP error -32000: Connection closed' };
-  expect([faultOfLine(closed), adviceOn(closed).en]).toEqual(['network', expect.stringContaining('went away')]);
+  expect([faultOfLine(closed), en.advice[adviceOn(closed)]]).toEqual(['network', expect.stringContaining('went away')]);
 });
 
 test('a stated code and status win over those of the error', () => {
@@ -107,10 +109,7 @@ test("a response's body tells a quota from a rate limit, and a stream's error ev
 
 test('every fault has advice in both languages', () => {
   for (const fault of FAULTS)
-    expect(adviceOn({ fault })).toEqual({
-      en: expect.stringContaining('{tool}'),
-      ko: expect.stringContaining('{tool}'),
-    });
+    for (const { advice } of [en, ko]) expect(advice[adviceOn({ fault })]).toContain('{tool}');
 });
 
 test.each([
@@ -121,7 +120,7 @@ test.each([
   [{ code: 'HTTP_413' }, 'send less'],
   [{ code: 'KEY_EXPIRED', status: 401, fault: 'auth' }, 'renew the key'],
   [{ code: 'HTTP_302' }, 'redirect'],
-])('the advice on %j says "%s"', (line, words) => expect(adviceOn(line).en).toContain(words));
+])('the advice on %j says "%s"', (line, words) => expect(en.advice[adviceOn(line)]).toContain(words));
 
 test('anything at all can be read', () => {
   const key = fc.constantFrom('code', 'error', 'errors', 'cause', 'message', 'response', 'headers', 'status', 'data');

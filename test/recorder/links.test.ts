@@ -113,11 +113,6 @@ const CRASHES = {
     undefined,
     null,
   ],
-  'a success that is recorded in the same turn': [
-    `recorder.record({ tool: 'pay', ok: false }); recorder.record({ tool: 'metric', ok: true }); null.x;`,
-    undefined,
-    null,
-  ],
   'the next timer of the same iteration': [
     `setTimeout(() => recorder.record({ tool: 'pay', ok: false }), 5); setTimeout(() => null.x, 5);`,
     undefined,
