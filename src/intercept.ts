@@ -12,7 +12,7 @@ export function intercept<Result>(
   function value(this: unknown, ...args: unknown[]): Result {
     return around(() => Reflect.apply(method as () => Result, this, args), args, this);
   }
-  Reflect.defineProperty(target, key, { value, writable: true, configurable: true });
+  Reflect.defineProperty(target, key, { value: posingAs(method, value), writable: true, configurable: true });
 }
 
 /** Gives `wrapper` the name and parameter count of `original`, which some frameworks read. */

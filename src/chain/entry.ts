@@ -87,7 +87,7 @@ export interface Entry {
   /** The `n` of the earlier line that failed with this line's error, or with one in its `cause` chain. */
   sameError?: number;
   /**
-   * On a thrown error: the `n` of the failed call whose end began this turn of the event loop, or `null` if none did.
+   * On a thrown error or a freeze: the `n` of the failed call whose end began this turn of the event loop, or `null` if none did.
    * A line that was written with no links has no such key.
    */
   after?: number | null;

@@ -4,13 +4,10 @@ import { type Call, lastGapN, pairCalls } from './calls.js';
 import { type Entry, LOG_TOOL } from './entry.js';
 import { type LineType, typeOf } from './line-type.js';
 import { wordingOf } from './sameness.js';
-import { type Result, type Streak, streaksOf } from './streaks.js';
+import { isRoutine, type Result, type Streak, streaksOf } from './streaks.js';
+import { MAX_RACERS, RACE_MS } from './thresholds.js';
 import type { Trail } from './trail.js';
 import { tidy, upgrade } from './upgrade.js';
-
-/** The losers of a race are cancelled within this time of the winner's end. */
-const RACE_MS = 100;
-const MAX_RACERS = 4;
 
 export class Events {
   readonly trail: Trail;
@@ -120,13 +117,28 @@ function lostRace(calls: Call[], index: number): boolean {
 /** The first and the last failure of each failing tool, where their lines have left the ring. */
 function rememberedFailures({ failingTools = [], entries }: Trail): Result[] {
   const firstN = entries[0]?.n ?? Infinity;
-  const results = failingTools.flatMap(({ failures, lastN, lastAt, successes: _, ...first }) => {
+  const results = failingTools.flatMap(({ failures, lastN, lastAt, last: latest, successes: _, ...first }) => {
     const line = tidy({ ...first, kind: 'read', ok: false, after: null } as Entry);
     if (!(line.n < firstN) || isOwnCancellation(line)) return [];
     // Only the first one's run is known.
     if (failures > 1) delete line.run;
-    const gone = failures - entries.filter(({ tool, ok }) => tool === line.tool && ok === false).length;
-    const last = lastN < firstN && gone > 1 ? [resultOf({ ...line, n: lastN, at: lastAt })] : [];
+    const isAlike = (each: Entry): boolean =>
+      each.tool === line.tool && each.ok === false && isRoutine(each) === isRoutine(line);
+    const gone = failures - entries.filter(isAlike).length;
+    const last =
+      lastN < firstN && gone > 1
+        ? [
+            resultOf(
+              tidy({
+                ...line,
+                ...(latest && { fault: undefined, status: undefined, error: undefined }),
+                ...latest,
+                n: lastN,
+                at: lastAt,
+              }),
+            ),
+          ]
+        : [];
     return [{ ...resultOf(line), times: Math.max(1, gone - last.length) }, ...last];
   });
   return results.sort((a, b) => a.line.n - b.line.n);

@@ -1,6 +1,7 @@
 import { shorten } from '../printable.js';
 import { setBounded } from './call-index.js';
 import type { Entry } from './entry.js';
+import { isRoutine } from './streaks.js';
 
 type Outcome = Pick<Entry, 'tool' | 'ok' | 'code' | 'status' | 'fault' | 'error' | 'run' | 'role'>;
 
@@ -9,6 +10,8 @@ export interface FailingTool extends Omit<Outcome, 'ok'>, Pick<Entry, 'n' | 'at'
   failures: number;
   lastN: number;
   lastAt: string;
+  /** The last failure, if its code is not that of the first. */
+  last?: Pick<Entry, 'code' | 'fault' | 'error'>;
   /** How often it had succeeded before. */
   successes: number;
 }
@@ -39,12 +42,18 @@ export class FailingTools {
     } else if (line.ok === false) this.#addFailure(line, n, at);
   }
 
-  #addFailure({ tool, code, status, fault, error, run, role }: Outcome, n: number, at: string): void {
+  #addFailure(line: Outcome, n: number, at: string): void {
+    const { tool, code, status, fault, run, role } = line;
+    const error = typeof line.error === 'string' ? shorten(line.error, MAX_ERROR_CHARS) : undefined;
     const known = this.#failing.get(tool);
-    if (known) return void Object.assign(known, { failures: known.failures + 1, lastN: n, lastAt: at });
+    // A routine failure is no part of a streak of others, and must not stand for one.
+    if (known && !isRoutine(known) && isRoutine(line)) return;
+    if (known && isRoutine(known) === isRoutine(line)) {
+      const last = code === known.code ? undefined : { code, fault, error };
+      return void Object.assign(known, { failures: known.failures + 1, lastN: n, lastAt: at, last });
+    }
     setBounded(this.#failing, MAX_TRACKED, tool, {
-      ...{ tool, code, status, fault, run, role, n, at, failures: 1, lastN: n, lastAt: at },
-      error: typeof error === 'string' ? shorten(error, MAX_ERROR_CHARS) : undefined,
+      ...{ tool, code, status, fault, error, run, role, n, at, failures: 1, lastN: n, lastAt: at },
       successes: this.#successes.get(tool)?.count ?? 0,
     });
   }

@@ -1,4 +1,4 @@
-// When two failures are the same one.
+// When two failures, or two calls, are the same one.
 import type { Entry } from './entry.js';
 
 /** A message without its ids, email addresses, counts and masks. An HTTP status stays. `id` is that of its run. */
@@ -13,4 +13,14 @@ export function wordingOf(message: string, id?: string): string {
 /** Equal for failures of one tool with one code or, where there is none, with one wording. */
 export function failureKey({ tool, code, error, run }: Pick<Entry, 'tool' | 'code' | 'error' | 'run'>): string {
   return `${tool}\n${(code ?? 'ERROR') === 'ERROR' ? wordingOf(error ?? '', run) : code}`;
+}
+
+/** Equal for calls of one tool with the same arguments. */
+export function callKey({ n, tool, args }: Pick<Entry, 'n' | 'tool' | 'args'>): string {
+  try {
+    return JSON.stringify([tool, args]);
+  } catch {
+    // Another writer's arguments can nest deeper than the stack. Such a call is like no other.
+    return String(n);
+  }
 }

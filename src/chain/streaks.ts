@@ -23,6 +23,12 @@ export interface Streak {
   recoveredBy?: Entry;
 }
 
+export const isExitStatus = ({ code }: Pick<Entry, 'code'>): boolean => /^EXIT_\d+$/.test(String(code));
+
+/** Bots ask whether things exist, and commands say no with their status. */
+export const isRoutine = (line: Pick<Entry, 'code' | 'fault'>): boolean =>
+  line.fault === 'not-found' || isExitStatus(line);
+
 export const firstOf = ({ failures }: Streak): Result => failures[0]!;
 export const lastOf = ({ failures }: Streak): Result => failures.at(-1)!;
 export const countOf = (results: Result[]): number => results.reduce((sum, { times }) => sum + times, 0);

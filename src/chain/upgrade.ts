@@ -86,7 +86,7 @@ function withOrderLinks(entries: Entry[], isImported: boolean): Entry[] {
     const type = typeOf(line);
     const isLogged = isImported && line.tool === LOG_TOOL;
     const isOuterSpan = isImported && line.of !== undefined && before?.parent === line.of;
-    const isError = type === 'uncaught' || type === 'run-error' || isLogged || isOuterSpan;
+    const isError = ['uncaught', 'run-error', 'decision'].includes(type) || isLogged || isOuterSpan;
     return isError ? { ...line, after: failureN(before) } : line;
   });
 }

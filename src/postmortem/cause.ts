@@ -1,21 +1,18 @@
 // Follows recorded links back from a fact. Nothing here looks at how near two lines are, in calls or in time.
 import type { Entry } from '../chain/entry.js';
 import type { Events } from '../chain/events.js';
-import { firstOf, lastOf, type Result, type Streak } from '../chain/streaks.js';
+import { callKey } from '../chain/sameness.js';
+import { firstOf, isRoutine, type Result } from '../chain/streaks.js';
 import type { Cause, Link } from './fact.js';
 import { isPast } from './over.js';
 import { slowCallsOf } from './slow-calls.js';
-import { MAX_LINKS } from './thresholds.js';
+import { MAX_LINKS } from '../chain/thresholds.js';
 
-export const isExitStatus = ({ code }: Entry): boolean => /^EXIT_\d+$/.test(String(code));
-
-/** Bots ask whether things exist, and commands say no with their status. */
-export const isRoutine = (line: Entry): boolean => line.fault === 'not-found' || isExitStatus(line);
-
-/** The streak of a failed call. Routine failures are no part of one that is not. */
-function streakAround(events: Events, line: Entry): Result[] {
+/** The streak of a failed call. A routine failure is about one request, so it belongs only with others of that request. */
+export function streakAround(events: Events, line: Entry): Result[] {
   const failures = events.streakAt(line)?.failures ?? [];
-  return isRoutine(line) ? failures : failures.filter((failure) => !isRoutine(failure.line));
+  const key = isRoutine(line) && callKey(line);
+  return failures.filter((failure) => (key ? callKey(failure.line) === key : !isRoutine(failure.line)));
 }
 
 function linkBefore(events: Events, line: Entry): Link | undefined {
@@ -39,27 +36,30 @@ export function causeOf(events: Events, end: Entry, links: Link[] = [], given = 
   }
 }
 
-/** The nearest streak that had not recovered when a guard froze the bot, and those that it goes back over. */
+/**
+ * The nearest streak that had not recovered when a guard froze the bot, and those that it goes back over.
+ * One routine failure is no such streak, unless the freeze came right after it.
+ */
 export function causeOfFreeze(events: Events, freeze: Entry): (Cause & { isRecovered: boolean }) | undefined {
   const slow = new Set(slowCallsOf(events).streaks);
   const mismatches = new Set(events.mismatches);
-  const endN = ({ failures }: Streak): number => failures.findLast(({ line }) => line.n < freeze.n)!.line.n;
-  const stoodThen = (streak: Streak): boolean => {
-    const { line, run, role } = firstOf(streak);
+  const stood = [...events.streaks, ...mismatches, ...slow].flatMap((streak) => {
+    const [{ line, run, role }, before] = [firstOf(streak), streak.failures.filter(({ line }) => line.n < freeze.n)];
+    const last = before.at(-1)?.line;
+    if (!last || (streak.recoveredBy?.n ?? Infinity) < freeze.n || role === 'background') return [];
     const isItsRun = freeze.run === undefined || run === undefined || run === freeze.run;
-    const isPending = line.n < freeze.n && (streak.recoveredBy?.n ?? Infinity) > freeze.n;
-    const isCurrent = mismatches.has(streak) ? line.n >= events.sessionN : !isPast(events, lastOf(streak).line);
-    return isItsRun && isPending && isCurrent && role !== 'background';
-  };
-  const [nearest, ...earlier] = [...events.streaks, ...mismatches, ...slow]
-    .filter(stoodThen)
-    .sort((a, b) => Number(firstOf(b).run === freeze.run) - Number(firstOf(a).run === freeze.run) || endN(b) - endN(a));
+    const isCurrent = mismatches.has(streak) ? line.n >= events.sessionN : !isPast(events, last, freeze.at);
+    const wasHandled = before.length === 1 && isRoutine(last) && freeze.after !== last.n;
+    return isItsRun && isCurrent && !wasHandled ? [{ streak, endN: last.n, isOwn: Number(run === freeze.run) }] : [];
+  });
+  const [{ streak: nearest } = {}, ...earlier] = stood.sort((a, b) => b.isOwn - a.isOwn || b.endN - a.endN);
   if (!nearest) return undefined;
 
   const passed = [nearest];
-  for (const streak of earlier) {
+  for (const { streak, endN } of earlier) {
+    if (passed.length >= MAX_LINKS) break;
     const [first, next] = [firstOf(streak), firstOf(passed[0]!)];
-    const leadsUp = slow.has(streak) ? first.operation === next.operation : endN(streak) > next.line.n;
+    const leadsUp = slow.has(streak) ? first.operation === next.operation : endN > next.line.n;
     if (first.line.n < next.line.n && first.run === next.run && (leadsUp || mismatches.has(streak)))
       passed.unshift(streak);
   }

@@ -3,7 +3,7 @@ import type { Entry, ModelUse } from '../chain/entry.js';
 import { isObject } from '../chain/json.js';
 import type { Fix } from './fact.js';
 import { joinFixes } from './fix.js';
-import { LARGE_GROWTH_SHARE } from './thresholds.js';
+import { LARGE_GROWTH_SHARE } from '../chain/thresholds.js';
 import { nameOf } from './words/text.js';
 
 interface Size {

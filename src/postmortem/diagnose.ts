@@ -19,7 +19,7 @@ import { type OpenCallState, openCallsOf } from './open-calls.js';
 import { rootedIn } from './origin.js';
 import { movedOnFrom } from './over.js';
 import { slowCallsOf } from './slow-calls.js';
-import { JUST_STARTED_MS, LATE_FACTOR, LONG_RUNNING_MS } from './thresholds.js';
+import { JUST_STARTED_MS, LATE_FACTOR, LONG_RUNNING_MS } from '../chain/thresholds.js';
 import type { Words } from './words/index.js';
 import { duration, nameOf } from './words/text.js';
 

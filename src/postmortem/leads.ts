@@ -3,10 +3,9 @@ import type { Call } from '../chain/calls.js';
 import { endedWell, wasAskedToStop } from '../chain/ending.js';
 import type { Events } from '../chain/events.js';
 import { isChild } from '../chain/line-type.js';
-import { firstOf, lastOf, type Streak } from '../chain/streaks.js';
+import { firstOf, isRoutine, lastOf, type Streak } from '../chain/streaks.js';
 import { ageMs } from '../chain/time.js';
 import { grouped } from '../grouped.js';
-import { isRoutine } from './cause.js';
 import { sentences, streakClause, toolInRun } from './clauses.js';
 import type { Fact } from './fact.js';
 import { type OpenCallState, openCallsOf } from './open-calls.js';
@@ -21,7 +20,7 @@ import {
   STEADY_CALLS,
   STEADY_INTERVAL_MS,
   STEADY_SPREAD,
-} from './thresholds.js';
+} from '../chain/thresholds.js';
 import type { Words } from './words/index.js';
 import { duration, nameOf, topFrame } from './words/text.js';
 

@@ -7,7 +7,7 @@ import { grouped } from '../grouped.js';
 import { cached } from './cached.js';
 import { isAbandoned, workedAfter } from './over.js';
 import { latencyKey } from './slow-calls.js';
-import { JUST_STARTED_MS, LATE_FACTOR, OVERDUE_MS, OVERDUE_SAMPLES } from './thresholds.js';
+import { JUST_STARTED_MS, LATE_FACTOR, OVERDUE_MS, OVERDUE_SAMPLES } from '../chain/thresholds.js';
 
 /** Claude Code does not say which call a subagent runs in, only that it is one of these. */
 const SUBAGENT_TOOLS = new Set(['Agent', 'Task']);

@@ -4,6 +4,7 @@ import { endedWell } from '../chain/ending.js';
 import type { Entry } from '../chain/entry.js';
 import type { Events } from '../chain/events.js';
 import type { Block } from '../chain/process.js';
+import { callKey } from '../chain/sameness.js';
 import type { Result } from '../chain/streaks.js';
 import { elapsedMs, endOf } from '../chain/time.js';
 import { grouped } from '../grouped.js';
@@ -14,7 +15,7 @@ import {
   MOVED_ON_CALLS,
   MOVED_ON_DIFFERENT_CALLS,
   STALE_MS,
-} from './thresholds.js';
+} from '../chain/thresholds.js';
 
 type Work = Pick<Entry, 'n' | 'tool' | 'kind' | 'args' | 'run'>;
 
@@ -40,24 +41,16 @@ export function movedOnFrom(events: Events, n: number, run?: string): boolean {
   const since = workIn(events, run)
     .slice(-MOVED_ON_CALLS)
     .filter((work) => work.n > n);
-  return since.length >= MOVED_ON_CALLS || new Set(since.map(signatureOf)).size >= MOVED_ON_DIFFERENT_CALLS;
+  // Each note of a log counts as new, since few logs give the values that would tell them apart.
+  const different = new Set(since.map((work) => (work.kind === 'guard' ? work.n : callKey(work))));
+  return since.length >= MOVED_ON_CALLS || different.size >= MOVED_ON_DIFFERENT_CALLS;
 }
 
-function signatureOf({ n, tool, kind, args }: Work): string {
-  try {
-    // Each note of a log counts as new, since few logs give the values that would tell them apart.
-    return kind === 'guard' ? String(n) : JSON.stringify([tool, args]);
-  } catch {
-    // Another writer's arguments can nest deeper than the stack. Such a call is like no other.
-    return String(n);
-  }
-}
-
-/** Whether the line is an earlier process's, or so old that the bot has lived well without it since. */
-export function isPast({ trail, sessionN }: Events, { n, at }: Pick<Entry, 'n' | 'at'>): boolean {
+/** Whether the line is an earlier process's, or so old by the time `now` that the bot has lived well without it. */
+export function isPast({ trail, sessionN }: Events, { n, at }: Pick<Entry, 'n' | 'at'>, now?: string): boolean {
   // Without `aliveAt`, a snapshot's time may be that of the next process, which saved it.
-  const end = trail.aliveAt === undefined ? (trail.entries.at(-1)?.at ?? at) : endOf(trail);
-  return n < sessionN || (elapsedMs(at, end) ?? 0) >= STALE_MS;
+  now ??= trail.aliveAt === undefined ? (trail.entries.at(-1)?.at ?? at) : endOf(trail);
+  return n < sessionN || (elapsedMs(at, now) ?? 0) >= STALE_MS;
 }
 
 /** Whether the bot did other work after line `n`, and ended well. */
@@ -69,6 +62,16 @@ export function finishedAfter(events: Events, n: number, run?: string): boolean 
 export function isLeftBehind(events: Events, line: Entry): boolean {
   return isPast(events, line) || finishedAfter(events, line.n);
 }
+
+/** Whether a run that failed at something went on without it, while it has worked for others since. */
+export function isWorkedAround(events: Events, { line, operation, run }: Result): boolean {
+  return run !== undefined && workedAfter(events, line.n, run) && (lastSuccesses(events).get(operation) ?? 0) > line.n;
+}
+
+const lastSuccesses = cached(
+  ({ results }) =>
+    new Map(results.flatMap(({ isBad, operation, line }) => (isBad ? [] : [[operation, line.n] as const]))),
+);
 
 /**
  * One operation's results since it last worked for good, from the first failure on. It works again with one success.

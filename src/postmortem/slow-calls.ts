@@ -2,7 +2,7 @@
 import { argument, type Entry } from '../chain/entry.js';
 import { type Streak, streaksOf } from '../chain/streaks.js';
 import { cached } from './cached.js';
-import { LATE_FACTOR, SLOW_MS, SLOW_SAMPLES } from './thresholds.js';
+import { LATE_FACTOR, SLOW_MS, SLOW_SAMPLES } from '../chain/thresholds.js';
 
 /** The latest latencies of one kind of call. */
 class Baseline {

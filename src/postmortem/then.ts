@@ -9,7 +9,7 @@ import type { Diagnosis } from './diagnose.js';
 import { openCallsOf } from './open-calls.js';
 import { codeOf } from './origin.js';
 import { retriesIn } from './retries.js';
-import { RECENT_CALLS } from './thresholds.js';
+import { RECENT_CALLS } from '../chain/thresholds.js';
 import { nameOf } from './words/text.js';
 
 const MAX_STEPS = 8;

@@ -7,7 +7,7 @@ import type { Trail } from '../chain/trail.js';
 import { grouped } from '../grouped.js';
 import { isLeftBehind, movedOnFrom } from '../postmortem/over.js';
 import { retriesOf, type Retry } from '../postmortem/retries.js';
-import { MOVED_ON_CALLS } from '../postmortem/thresholds.js';
+import { MOVED_ON_CALLS } from '../chain/thresholds.js';
 
 /** One line of the trail, as an entry cites it. */
 export interface Step extends Pick<Entry, 'n' | 'at' | 'xxh'> {

@@ -26,6 +26,7 @@ export function guardMembers(
       const frozen = Boolean(given.freeze ?? isKnownFreeze(tool, note ?? ''));
       if (frozen) stalls.endUnreadStreams();
       fields.ok = frozen ? false : null;
+      if (frozen) fields.after = core.links.after(fields);
       const { n, line } = core.write(fields, undefined, false, durability);
       const runPath = runs.guarded(fields);
       if (runPath !== undefined || !line) return { n, frozen, path: runPath ?? null };

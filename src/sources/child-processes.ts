@@ -1,8 +1,7 @@
 // A child process is a call that lasts until the child ends. A child that is meant to stay, such as a server on its
 // stdin and stdout, would then look like a hang. So its call ends once that is clear, and its end is a line of its own.
 import childProcess, { type ChildProcess } from 'node:child_process';
-import { syncBuiltinESMExports } from 'node:module';
-import { intercept, posingAs } from '../intercept.js';
+import { intercept } from '../intercept.js';
 import { quietly } from '../errors.js';
 import type { Outcome } from '../outcome/outcome.js';
 import { isOwnCall } from '../own-calls.js';
@@ -117,7 +116,6 @@ function eventOfSyncCall(name: string, [program, second, third]: unknown[]): Sta
 /** These have no channel. `spawnSync` returns how the child ended, and the other two throw that. */
 function recordSyncCalls(tap: Tap): void {
   for (const name of ['spawnSync', 'execSync', 'execFileSync'] as const) {
-    const original = childProcess[name];
     intercept(childProcess, name, (proceed, args) => {
       let call: OpenCall | undefined;
       quietly(() => (call = tap.call(eventOfSyncCall(name, args))));
@@ -134,9 +132,7 @@ function recordSyncCalls(tap: Tap): void {
         throw error;
       }
     });
-    posingAs(original, childProcess[name]);
   }
-  syncBuiltinESMExports();
 }
 
 function install(tap: Tap): void {

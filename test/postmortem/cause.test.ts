@@ -74,6 +74,32 @@ test.each([
   ['a retry that hangs', [times(2, fail('move')), start('move')], killed(60_000), '1 streak, 2 streak'],
   ['a call that hangs inside another', [start('job'), start('render', { parent: 1 })], killed(60_000), '2 inside'],
   ['a freeze', [fail('chat'), work(30), times(2, fail('move')), work(30), freeze()], {}, '32 before-freeze'],
+  ['a freeze that has stood for hours', [fail('move'), freeze()], live(9_000_000), '1 before-freeze'],
+  ['a freeze hours after the failure', [fail('move'), freeze('pacing', 'RED', { at: 9_000_000 })], {}, null],
+  [
+    'a freeze after one handled "not found"',
+    [fail('avatar', 'HTTP_404'), freeze('pacing', 'RED', { after: null })],
+    {},
+    null,
+  ],
+  [
+    'a freeze right after one',
+    [fail('move', 'HTTP_404'), work(3), freeze('pacing', 'RED', { after: 1 })],
+    {},
+    '1 before-freeze',
+  ],
+  [
+    'the status of another command',
+    [...['a', 'b', 'b'].map((command) => fail('spawn git', 'EXIT_1', { args: { command } })), crash({ after: 3 })],
+    DIED,
+    '2 streak, 3 right-after',
+  ],
+  [
+    'alike errors after different failures',
+    [fail('a'), crash({ after: 1 }), fail('b'), crash({ after: 3 })],
+    live(),
+    '3 right-after',
+  ],
   ['a freeze after a recovery', [fail('move'), ok('move'), freeze()], {}, null],
   [
     'a freeze after streaks that overlap',
@@ -151,7 +177,7 @@ test('unrelated successful calls between its lines never change a cause', () => 
         'right-after': crash({ after: failedN ?? null }),
         'no link': crash(),
         run: threw(run, { sameError: failedN }),
-        freeze: freeze(),
+        freeze: freeze('pacing', 'RED', { after: failedN ?? null }),
       }[end];
       const fields = end === 'exit' ? exited(1, 0, steps.length + 1) : live();
       const trail = trailOf([...steps.map((each) => ({ ...each, ...run })), last ?? fail('move')], fields);

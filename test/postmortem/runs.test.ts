@@ -48,7 +48,12 @@ test.each([
     'false run ERROR',
   ],
   ['a failure that the run dealt with before it threw', [fail('pay', 'LOCKED', a), threw(a)], 'false run ERROR'],
-  ['the last call, in a run that did not throw', [fail('pay', 'LOCKED', a)], 'true pay LOCKED'],
+  ['the last call, in a run that did not throw', [fail('pay', 'LOCKED', a)], 'true'],
+  [
+    'failures that their run worked around, of a call that works for others',
+    [times(3, fail('geo', 'BOOM', a)), ok('guess', a), ok('geo', b)],
+    'true',
+  ],
   ['an error of its own', [ok('pay', a), threw(a)], 'false run ERROR'],
   [
     'an inner run that threw through its outer one',

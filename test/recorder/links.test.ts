@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { load } from '../../src/index.js';
+import { analyze, load } from '../../src/index.js';
 import { DIST, runProject } from '../sources/register/bots.js';
+import { openFresh, recordSteps } from '../support/recorders.js';
 
 /** `/<status>/<name>` answers with that status, and sends its body a moment after its head. */
 const OPENING = `import http from 'node:http';
@@ -29,10 +30,30 @@ async function trailOf(context, source) {
   const { dir, stderr } = await runProject(context, { 'bot.mjs': `${OPENING}\n${source}` });
   const trail = await load(dir);
   const toolOf = (n) => n && trail.entries.find((line) => line.n === n).tool.replace(/127\.0\.0\.1:\d+/, '');
-  const thrown = trail.entries.filter((line) => 'after' in line);
+  const thrown = trail.entries.filter((line) => 'after' in line && line.of === undefined);
   const links = thrown.map(({ sameError, after }) => ({ sameError: toolOf(sameError), after: toolOf(after) }));
   return { ...trail, stderr, toolOf, thrown, links };
 }
+
+test('a wrapped function that throws right after its own call has failed is linked to that call', async (context) => {
+  const trail = await trailOf(
+    context,
+    `await recorder.wrap('step', () => recorder.wrap('quote', fail)().catch(() => null.x))();`,
+  );
+  expect(analyze(trail)).toMatchObject({
+    root: { tool: 'quote' },
+    cause: [{ link: 'right-after' }, { link: 'same-error' }],
+  });
+});
+
+test('failures keep their count and their last message after they have left the ring', async () => {
+  const { recorder, dir } = await openFresh({ capacity: 8 });
+  for (const status of [404, 503, 401, 404, 401]) recorder.record({ tool: 'api', status });
+  const { verdict } = analyze(recorder.trail());
+  recordSteps(recorder, 30);
+  expect(verdict.text).toMatch(/failed 3 times with a server error .* most recently .*401/);
+  expect(analyze(await load(dir)).verdict).toEqual(verdict);
+});
 
 const OPENAI = `import OpenAI from 'openai';
   const ask = (baseURL) => new OpenAI({ baseURL, apiKey: 'none', maxRetries: 0 }).models.list();`;

@@ -40,7 +40,7 @@ describe.skipIf(!executablePath)('in Chromium', () => {
       const page = await open(trail, { context: { javaScriptEnabled: false } });
       expect(oneLine(await page.innerText('h1'))).toBe(analyze(trail).verdict.text);
       expect(await page.innerText('#summary')).toMatch(
-        /^✕\s+Something went wrong[^]*rate limit[^]*froze[^]*failed first\s+move .*RATE_LIMITED[^]*did next[^]*How it ended[^]*What to change\s+wait/i,
+        /^✕\s+Something went wrong[^]*rate limit[^]*froze[^]*What happened\s+move .*RATE_LIMITED[^]*did next[^]*How it ended[^]*What to change\s+wait/i,
       );
       const { y, height } = await page.locator('#fix').boundingBox();
       expect(y + height).toBeLessThan(720);

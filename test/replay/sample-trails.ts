@@ -55,7 +55,7 @@ export function hostileTrail() {
   const events = [
     { ...line, ok: true },
     { ...line, kind: 'guard', note: HOSTILE },
-    { ...line, code: HOSTILE, error: HOSTILE },
+    ...Array(3).fill({ ...line, code: HOSTILE, error: HOSTILE }),
   ];
   return trailOf(events, { reason: HOSTILE, session: HOSTILE, stack: HOSTILE });
 }
@@ -120,6 +120,7 @@ function runsTrail() {
       ...(index === 1 ? { code: 'HTTP_401', error: 'The API key has expired.' } : { ok: true }),
     }),
   );
+  events.push({ tool: 'run', kind: 'guard', run: runs[1], error: 'The API key has expired.', sameError: 14 });
   return trailOf(events, { writer: 'live', reason: 'live' });
 }
 

@@ -58,7 +58,7 @@ test('a start and its result are one row, and calls that began meanwhile came be
       { tool: 'quick', phase: 'start', agent: 'a1' },
       ok('quick', { of: 2, agent: 'a1' }),
       { tool: 'slow', of: 1, code: 'ETIMEDOUT', ms: 2300 },
-      ok('later'),
+      ok('later', { role: 'background' }),
     ]),
   );
   expect(view.rows).toMatchObject([

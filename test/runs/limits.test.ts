@@ -46,7 +46,7 @@ test('a drop leaves no call looking open that has ended, and hides none that han
   const others = trail.entries.filter(({ tool }) => tool !== 'step').map(({ tool, ok }) => `${tool} ${ok}`);
   expect(others).toEqual(['slow null', 'slow true', 'hung null', 'pacing false']);
   expect(trail.entries.length + trail.runFacts.dropped.lines).toBe(204);
-  expect(analyze(trail).root.tool).not.toBe('slow');
+  expect(analyze(trail).inFlight.map(({ tool }) => tool)).toEqual(['hung']);
 });
 
 test('past the total, the largest runs are shortened and a small one stays whole', async () => {

@@ -1,14 +1,14 @@
 // An operation is failing: several calls in a row, a large share of its recent ones, or the bot's very last call.
 import { exitedBadly, wasAskedToStop } from '../../chain/ending.js';
 import type { Events } from '../../chain/events.js';
-import { countOf, firstOf, type Result } from '../../chain/streaks.js';
+import { countOf, firstOf, isExitStatus, isRoutine, lastOf, type Result } from '../../chain/streaks.js';
 import { grouped } from '../../grouped.js';
-import { causeOf, isExitStatus, isRoutine } from '../cause.js';
+import { causeOf, streakAround } from '../cause.js';
 import { streakClause, withCause } from '../clauses.js';
 import type { Fact, Link } from '../fact.js';
 import { rootedIn } from '../origin.js';
-import { isLeftBehind, sinceItWorked, workedAfter } from '../over.js';
-import { FAILURES_IN_A_ROW, FREQUENT_FAILURES, FREQUENT_SHARE, RECENT_CALLS } from '../thresholds.js';
+import { isLeftBehind, isWorkedAround, sinceItWorked, workedAfter } from '../over.js';
+import { FAILURES_IN_A_ROW, FREQUENT_FAILURES, FREQUENT_SHARE, RECENT_CALLS } from '../../chain/thresholds.js';
 import type { Words } from '../words/index.js';
 
 interface Failing {
@@ -35,10 +35,13 @@ function acrossRuns(events: Events, results: Result[]): Failing[] {
   return isFrequent ? [{ failures, recent, rule: 'the first failure of an operation that keeps failing' }] : [];
 }
 
-/** The bot's very last call, if that failed. A call that was begun later and is still open came after it. */
+/** The bot's very last call, if that failed. Other work that it began later and that is still open came after it. */
 export function lastFailure(events: Events): Result | undefined {
+  const { runFacts, imported } = events.trail;
   const last = events.results.findLast(({ role }) => role !== 'background');
   if (!last?.isBad || workedAfter(events, last.line.n)) return undefined;
+  // A run that throws is a fact of its own, so this one has coped, unless the trail is of a run that did not end well.
+  if (last.run !== undefined && !runFacts && !imported) return undefined;
   const wentOn = events.calls.some(
     ({ n, tool, role, result }) => n > last.line.n && !role && !result && tool !== last.line.tool,
   );
@@ -46,14 +49,12 @@ export function lastFailure(events: Events): Result | undefined {
 }
 
 function asLastCall(events: Events): Failing[] {
-  const { trail } = events;
-  const last = lastFailure(events);
-  if (!last || (isRoutine(last.line) && !isExitStatus(last.line))) return [];
-  if (last.line.fault === 'cancelled' && wasAskedToStop(trail)) return [];
-  // A run that throws is a fact of its own, so this one has coped, unless the trail is of a run that did not end well.
-  if (last.run !== undefined && !trail.runFacts && !trail.imported) return [];
-  const failures = events.streakAt(last.line)!.failures.filter((result) => isRoutine(last.line) || counts(result));
-  return [{ failures, rule: "the first failure of the streak that holds the bot's last call" }];
+  const line = lastFailure(events)?.line;
+  if (!line || (isRoutine(line) && !isExitStatus(line))) return [];
+  if (line.fault === 'cancelled' && wasAskedToStop(events.trail)) return [];
+  return [
+    { failures: streakAround(events, line), rule: "the first failure of the streak that holds the bot's last call" },
+  ];
 }
 
 export function failingOperations(events: Events): Fact[] {
@@ -65,7 +66,9 @@ export function failingOperations(events: Events): Fact[] {
   const byOperation = grouped(counted, ({ operation }) => operation);
   const all = [
     ...[...byOperation.values()].flatMap((results) => acrossRuns(events, results)),
-    ...events.streaks.flatMap(({ failures, recoveredBy }) => (recoveredBy ? [] : inARow(failures.filter(counts)))),
+    ...events.streaks
+      .filter((streak) => !streak.recoveredBy && !isWorkedAround(events, lastOf(streak)))
+      .flatMap(({ failures }) => inARow(failures.filter(counts))),
     ...asLastCall(events),
   ];
   // The failure that the process exited on says the most, and a call that has never worked may be one it can do without.

@@ -11,7 +11,7 @@ import type { Fact } from '../fact.js';
 import { onlyCallOf } from '../open-calls.js';
 import { rootedIn } from '../origin.js';
 import { isFreezeOver } from '../over.js';
-import { MAX_LEADS } from '../thresholds.js';
+import { MAX_LEADS } from '../../chain/thresholds.js';
 import type { Words } from '../words/index.js';
 import { nameOf } from '../words/text.js';
 import { openCallFact, stuckCalls } from './stuck.js';
@@ -23,7 +23,7 @@ export const freezesOf = cached((events): (Fact & { freeze: Entry })[] => {
   const all = events.linesOf('decision').filter((line) => isFreeze(line) && (named ?? line.tool) === line.tool);
   // `snapshot(reason, { guard })` names a guard that wrote no line.
   if (named !== undefined && all.length === 0)
-    all.push({ n: (entries.at(-1)?.n ?? 0) + 1, at, tool: named, note: null } as Entry);
+    all.push({ n: (entries.at(-1)?.n ?? 0) + 1, at, tool: named, note: null, after: entries.at(-1)?.n } as Entry);
   return [...grouped(all, ({ tool, run }) => `${tool}\n${run}`).values()]
     .map((lines) => lines.at(-1)!)
     .sort((a, b) => b.n - a.n)

@@ -9,7 +9,7 @@ import type { Fact } from '../fact.js';
 import { joinFixes } from '../fix.js';
 import { placeFix, rootedIn } from '../origin.js';
 import { isPast, isRunErrorOver } from '../over.js';
-import { MAX_LEADS } from '../thresholds.js';
+import { MAX_LEADS } from '../../chain/thresholds.js';
 import { topFrame } from '../words/text.js';
 
 /** The errors that the language throws for a mistake in the code. */
@@ -39,15 +39,26 @@ function thrownFact(events: Events, error: Entry, count: number, rule: string): 
   };
 }
 
+/** Errors are alike if they are the same failure, and are linked to the same one or to none. */
+function alikeAmong(events: Events, errors: Entry[]): Entry[][] {
+  function keyOf(error: Entry): string {
+    const linked = events.linked(error.sameError ?? error.after);
+    return `${failureKey(error)}\n${linked && !events.isLogged(error) && failureKey(linked)}`;
+  }
+  return [...grouped(errors, keyOf).values()];
+}
+
 /** Alike errors together, those that came last first. No report shows more than these. */
-function latestAlike(errors: Entry[]): Entry[][] {
-  return [...grouped(errors, failureKey).values()].sort((a, b) => b.at(-1)!.n - a.at(-1)!.n).slice(0, MAX_LEADS);
+function latestAlike(events: Events, errors: Entry[]): Entry[][] {
+  return alikeAmong(events, errors)
+    .sort((a, b) => b.at(-1)!.n - a.at(-1)!.n)
+    .slice(0, MAX_LEADS);
 }
 
 export function uncaughtErrors(events: Events): Fact[] {
   const all = events.linesOf('uncaught');
   const fatal = events.trail.ending?.how === 'uncaught' ? all.at(-1) : undefined;
-  return latestAlike(all).map((alike) => {
+  return latestAlike(events, all).map((alike) => {
     const standing = alike.filter((line) => line === fatal || !isPast(events, line));
     const errors = standing.length > 0 ? standing : alike;
     return { ...thrownFact(events, errors[0]!, errors.length, 'an uncaught error'), isOver: standing.length === 0 };
@@ -76,7 +87,7 @@ export function failedRuns(events: Events): Fact[] {
     isOver,
   );
   return [false, true].flatMap((over) =>
-    [...grouped(byState.get(over) ?? [], failureKey).values()]
+    alikeAmong(events, byState.get(over) ?? [])
       .map((alike) => ({ alike, runs: runsAmong(events, alike) }))
       .sort((a, b) => b.runs - a.runs || b.alike.at(-1)!.n - a.alike.at(-1)!.n)
       .slice(0, MAX_LEADS)
@@ -97,7 +108,7 @@ function runsAmong({ trail }: Events, alike: Entry[]): number {
 
 export function loggedBugs(events: Events): Fact[] {
   const bugs = events.results.map(({ line }) => line).filter((line) => events.isLogged(line) && isBug(line));
-  return latestAlike(bugs).map((alike) => ({
+  return latestAlike(events, bugs).map((alike) => ({
     ...thrownFact(events, alike[0]!, alike.length, "a logged bug in the bot's own code"),
     isOver: isPast(events, alike.at(-1)!),
   }));

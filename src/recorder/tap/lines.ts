@@ -118,7 +118,7 @@ export class WrittenCall implements CallLog {
     const ms = this.#startMs === undefined ? null : msSince(this.#startMs);
     const fields = core.redactor.outcome(this.fields, outcome, ms);
     const error = fields.ok === false ? peek(outcome, 'error') : undefined;
-    core.links.addSameError(fields, error);
+    core.links.addToFailedCall(fields, error, this.n);
     const written: Partial<Written & Writing> = core.writer[method](fields, this.start, false, durability);
     this.result = written.line;
     core.links.remember(this, error);

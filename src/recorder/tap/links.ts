@@ -44,6 +44,15 @@ export class Links {
     if (latestN > 0) fields.sameError = latestN;
   }
 
+  /** A function that throws an error of its own may do so right after a call that it made has failed. */
+  addToFailedCall(fields: Fields, error: unknown, startN: number | null): void {
+    this.addSameError(fields, error);
+    if (error === undefined || fields.sameError || fields.fault || fields.code !== null) return;
+    const inner = this.#turn.waker(false);
+    const isInside = (inner?.start?.n ?? 0) > (startN ?? Infinity) && inner!.result?.fields.tool !== fields.tool;
+    if (isInside) fields.after = this.after(fields);
+  }
+
   /** Gives the line of a thrown error both its links. */
   addToThrown(fields: Fields, error: unknown, isRejection = false): void {
     this.addSameError(fields, error);

@@ -12,7 +12,7 @@ export interface Source {
 export interface Tap {
   /**
    * Writes a call's start line, and throws only if a strict recorder refuses that. With a codec, a run with results
-   * keeps the call and a rerun answers it. Without one, a rerun refuses whatever the call really tries to do.
+   * keeps the call and a rerun answers it. Without one, a rerun lets the work go on, and refuses any connection, program or worker that it starts.
    */
   call(start: Start, codec?: Codec): OpenCall;
   /** Records a call that is already over. It never throws. */

@@ -1,5 +1,6 @@
 // Opens the recorder of this thread, and installs each source of calls on it.
 import cluster from 'node:cluster';
+import { syncBuiltinESMExports } from 'node:module';
 import { isMainThread } from 'node:worker_threads';
 import { quietly } from '../../errors.js';
 import { setInterval } from '../../clock.js';
@@ -34,6 +35,8 @@ function installSources(tap: Tap): void {
       tap.watch(source.name);
     });
   }
+  // For a module that has already imported a built-in function by name.
+  quietly(syncBuiltinESMExports);
 }
 
 /** `childOf` is the slot of the bot that started this process or worker, if one did. */

@@ -167,7 +167,7 @@ test('a kill -9 of the proxy leaves the call in flight', async () => {
   proxy.send(call(0, 'hang'));
   await proxy.printed('hanging');
   await proxy.kill();
-  expect(analyze(await load(proxy.dir)).root).toMatchObject({ tool: 'hang', code: 'IN_FLIGHT' });
+  expect(analyze(await load(proxy.dir))).toMatchObject({ inFlight: [{ n: 1, tool: 'hang' }], leads: [{ lines: [1] }] });
 });
 
 test('a process that the server leaves behind does not keep the proxy alive', async () => {

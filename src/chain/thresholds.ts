@@ -1,4 +1,4 @@
-// Every number that the post-mortem judges by, with its reason.
+// Every number that a trail is judged by, with its reason.
 
 // A failing operation
 
@@ -12,6 +12,10 @@ export const FREQUENT_FAILURES = 5;
 export const FREQUENT_SHARE = 1 / 3;
 /** Servers recycle healthy connections, but not more often than this. */
 export const CONNECTION_HELD_MS = 60_000;
+/** A bot cancels the losers of a race at once, so within this time of the winner's end even on a busy machine. */
+export const RACE_MS = 100;
+/** A bot asks a few mirrors at once, and more calls than this are a batch. */
+export const MAX_RACERS = 4;
 
 // Causes
 
