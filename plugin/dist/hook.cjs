@@ -1441,8 +1441,17 @@ function failureKey({ tool, code, error, run }) {
   return `${tool}
 ${(code ?? "ERROR") === "ERROR" ? wordingOf(error ?? "", run) : code}`;
 }
+function callKey({ n, tool, args }) {
+  try {
+    return JSON.stringify([tool, args]);
+  } catch {
+    return String(n);
+  }
+}
 
 // src/chain/streaks.ts
+var isExitStatus = ({ code }) => /^EXIT_\d+$/.test(String(code));
+var isRoutine = (line) => line.fault === "not-found" || isExitStatus(line);
 var firstOf = ({ failures }) => failures[0];
 var lastOf = ({ failures }) => failures.at(-1);
 var countOf = (results) => results.reduce((sum2, { times: times2 }) => sum2 + times2, 0);
@@ -1507,21 +1516,14 @@ function isIntent(line) {
   return line.kind !== "guard" && line.ok === null && line.phase === void 0 && line.of === void 0;
 }
 
-// src/postmortem/cached.ts
-function cached(read2) {
-  const values = /* @__PURE__ */ new WeakMap();
-  return (events) => {
-    if (!values.has(events)) values.set(events, read2(events));
-    return values.get(events);
-  };
-}
-
-// src/postmortem/thresholds.ts
+// src/chain/thresholds.ts
 var FAILURES_IN_A_ROW = 3;
 var RECENT_CALLS = 20;
 var FREQUENT_FAILURES = 5;
 var FREQUENT_SHARE = 1 / 3;
 var CONNECTION_HELD_MS = 6e4;
+var RACE_MS = 100;
+var MAX_RACERS = 4;
 var MAX_LINKS = 20;
 var STALE_MS = 36e5;
 var MOVED_ON_CALLS = 20;
@@ -1544,6 +1546,15 @@ var STEADY_INTERVAL_MS = 100;
 var STEADY_SPREAD = 3;
 var LARGE_GROWTH_SHARE = 0.4;
 var CLOCK_SLACK_MS = 2;
+
+// src/postmortem/cached.ts
+function cached(read2) {
+  const values = /* @__PURE__ */ new WeakMap();
+  return (events) => {
+    if (!values.has(events)) values.set(events, read2(events));
+    return values.get(events);
+  };
+}
 
 // src/postmortem/slow-calls.ts
 var Baseline = class {
@@ -1633,7 +1644,7 @@ function topFrame(stack) {
   const rows = (typeof stack === "string" ? stack : "").split("\n").map((row) => row.trim());
   const marked = rows.filter((row) => row.startsWith("at ")).map((row) => row.slice(3));
   const frames = marked.length > 0 ? marked : rows.filter((row) => /:\d+\)?$/.test(row));
-  const frame = frames.find((row) => !/(^|\()(node:|<anonymous>\)?$)/.test(row)) ?? frames[0];
+  const frame = frames.find((row) => !/(^|\()(node:|<anonymous>\)?$)|black-box-recorder[\\/]dist[\\/]/.test(row)) ?? frames[0];
   if (frame === void 0 || frame.length <= MAX_QUOTE_CHARS) return frame && printable(frame);
   return printable(`${shorten(frame, 30)}${frame.slice(30 - MAX_QUOTE_CHARS)}`.toWellFormed());
 }
@@ -1657,11 +1668,17 @@ function clauseOf(events, line, count = 1, details = detailsOf(line), latest) {
   const note = line.note && line.error && !line.error.includes(line.note) ? ` ${quote2(line.note)}` : "";
   return (say) => say.logged(note + details, count, place);
 }
-function streakClause(events, streak) {
+function streakClause(events, streak, quoted = "first") {
   const [first, last] = [streak[0], streak.at(-1)];
   const latest = failureKey(last.line) === failureKey(first.line) ? void 0 : detailsOf(last.line);
   const run = streak.every(({ run: run2 }) => run2 === first.run) ? first.run : void 0;
-  return clauseOf(events, { ...first.line, run }, countOf(streak), void 0, latest);
+  return clauseOf(
+    events,
+    { ...first.line, run },
+    countOf(streak),
+    detailsOf(quoted === "last" && !latest ? last.line : first.line),
+    latest
+  );
 }
 function originClause(events, { origin, streak }) {
   return streak.length > 0 ? streakClause(events, streak) : clauseOf(events, origin);
@@ -2376,7 +2393,7 @@ function withOrderLinks(entries, isImported) {
     const type = typeOf(line);
     const isLogged = isImported && line.tool === LOG_TOOL;
     const isOuterSpan = isImported && line.of !== void 0 && before?.parent === line.of;
-    const isError2 = type === "uncaught" || type === "run-error" || isLogged || isOuterSpan;
+    const isError2 = ["uncaught", "run-error", "decision"].includes(type) || isLogged || isOuterSpan;
     return isError2 ? { ...line, after: failureN(before) } : line;
   });
 }
@@ -2400,8 +2417,6 @@ function watchdogFacts(trail) {
 }
 
 // src/chain/events.ts
-var RACE_MS = 100;
-var MAX_RACERS = 4;
 var Events = class {
   trail;
   /** In the order they began. */
@@ -2492,15 +2507,33 @@ function lostRace(calls, index) {
 }
 function rememberedFailures({ failingTools = [], entries }) {
   const firstN = entries[0]?.n ?? Infinity;
-  const results = failingTools.flatMap(({ failures, lastN, lastAt, successes: _, ...first }) => {
+  const results = failingTools.flatMap(({ failures, lastN, lastAt, last: latest, successes: _, ...first }) => {
     const line = tidy({ ...first, kind: "read", ok: false, after: null });
     if (!(line.n < firstN) || isOwnCancellation(line)) return [];
     if (failures > 1) delete line.run;
-    const gone = failures - entries.filter(({ tool, ok }) => tool === line.tool && ok === false).length;
-    const last = lastN < firstN && gone > 1 ? [resultOf({ ...line, n: lastN, at: lastAt })] : [];
+    const isAlike2 = (each) => each.tool === line.tool && each.ok === false && isRoutine(each) === isRoutine(line);
+    const gone = failures - entries.filter(isAlike2).length;
+    const last = lastN < firstN && gone > 1 ? [
+      resultOf(
+        tidy({
+          ...line,
+          ...latest && { fault: void 0, status: void 0, error: void 0 },
+          ...latest,
+          n: lastN,
+          at: lastAt
+        })
+      )
+    ] : [];
     return [{ ...resultOf(line), times: Math.max(1, gone - last.length) }, ...last];
   });
   return results.sort((a, b) => a.line.n - b.line.n);
+}
+
+// src/postmortem/fact.ts
+var PROCESS_TOOL = "process";
+function processRoot({ trail }, code) {
+  const n = trail.entries.at(-1)?.n ?? 0;
+  return { root: { n, tool: PROCESS_TOOL, code, recovered: false }, lines: n > 0 ? [n] : [] };
 }
 
 // src/chain/time.ts
@@ -2536,18 +2569,12 @@ function workedAfter(events, n, run) {
 }
 function movedOnFrom(events, n, run) {
   const since = workIn(events, run).slice(-MOVED_ON_CALLS).filter((work) => work.n > n);
-  return since.length >= MOVED_ON_CALLS || new Set(since.map(signatureOf)).size >= MOVED_ON_DIFFERENT_CALLS;
+  const different = new Set(since.map((work) => work.kind === "guard" ? work.n : callKey(work)));
+  return since.length >= MOVED_ON_CALLS || different.size >= MOVED_ON_DIFFERENT_CALLS;
 }
-function signatureOf({ n, tool, kind, args }) {
-  try {
-    return kind === "guard" ? String(n) : JSON.stringify([tool, args]);
-  } catch {
-    return String(n);
-  }
-}
-function isPast({ trail, sessionN }, { n, at }) {
-  const end = trail.aliveAt === void 0 ? trail.entries.at(-1)?.at ?? at : endOf(trail);
-  return n < sessionN || (elapsedMs(at, end) ?? 0) >= STALE_MS;
+function isPast({ trail, sessionN }, { n, at }, now) {
+  now ??= trail.aliveAt === void 0 ? trail.entries.at(-1)?.at ?? at : endOf(trail);
+  return n < sessionN || (elapsedMs(at, now) ?? 0) >= STALE_MS;
 }
 function finishedAfter(events, n, run) {
   return endedWell(events.trail) && workedAfter(events, n, run);
@@ -2555,6 +2582,12 @@ function finishedAfter(events, n, run) {
 function isLeftBehind(events, line) {
   return isPast(events, line) || finishedAfter(events, line.n);
 }
+function isWorkedAround(events, { line, operation, run }) {
+  return run !== void 0 && workedAfter(events, line.n, run) && (lastSuccesses(events).get(operation) ?? 0) > line.n;
+}
+var lastSuccesses = cached(
+  ({ results }) => new Map(results.flatMap(({ isBad: isBad2, operation, line }) => isBad2 ? [] : [[operation, line.n]]))
+);
 function sinceItWorked({ trail }, results) {
   let [from, successes, relapses] = [0, 0, 0];
   for (const [index, { isBad: isBad2, line, role }] of results.entries()) {
@@ -2606,11 +2639,10 @@ function isAbandoned(events, call) {
 }
 
 // src/postmortem/cause.ts
-var isExitStatus = ({ code }) => /^EXIT_\d+$/.test(String(code));
-var isRoutine = (line) => line.fault === "not-found" || isExitStatus(line);
 function streakAround(events, line) {
   const failures = events.streakAt(line)?.failures ?? [];
-  return isRoutine(line) ? failures : failures.filter((failure) => !isRoutine(failure.line));
+  const key = isRoutine(line) && callKey(line);
+  return failures.filter((failure) => key ? callKey(failure.line) === key : !isRoutine(failure.line));
 }
 function linkBefore(events, line) {
   const [same, after] = [events.linked(line.sameError), events.linked(line.after)];
@@ -2632,20 +2664,22 @@ function causeOf(events, end, links = [], given = streakAround(events, end)) {
 function causeOfFreeze(events, freeze) {
   const slow = new Set(slowCallsOf(events).streaks);
   const mismatches2 = new Set(events.mismatches);
-  const endN = ({ failures: failures2 }) => failures2.findLast(({ line }) => line.n < freeze.n).line.n;
-  const stoodThen = (streak) => {
-    const { line, run, role } = firstOf(streak);
+  const stood = [...events.streaks, ...mismatches2, ...slow].flatMap((streak) => {
+    const [{ line, run, role }, before] = [firstOf(streak), streak.failures.filter(({ line: line2 }) => line2.n < freeze.n)];
+    const last = before.at(-1)?.line;
+    if (!last || (streak.recoveredBy?.n ?? Infinity) < freeze.n || role === "background") return [];
     const isItsRun = freeze.run === void 0 || run === void 0 || run === freeze.run;
-    const isPending = line.n < freeze.n && (streak.recoveredBy?.n ?? Infinity) > freeze.n;
-    const isCurrent = mismatches2.has(streak) ? line.n >= events.sessionN : !isPast(events, lastOf(streak).line);
-    return isItsRun && isPending && isCurrent && role !== "background";
-  };
-  const [nearest, ...earlier] = [...events.streaks, ...mismatches2, ...slow].filter(stoodThen).sort((a, b) => Number(firstOf(b).run === freeze.run) - Number(firstOf(a).run === freeze.run) || endN(b) - endN(a));
+    const isCurrent = mismatches2.has(streak) ? line.n >= events.sessionN : !isPast(events, last, freeze.at);
+    const wasHandled = before.length === 1 && isRoutine(last) && freeze.after !== last.n;
+    return isItsRun && isCurrent && !wasHandled ? [{ streak, endN: last.n, isOwn: Number(run === freeze.run) }] : [];
+  });
+  const [{ streak: nearest } = {}, ...earlier] = stood.sort((a, b) => b.isOwn - a.isOwn || b.endN - a.endN);
   if (!nearest) return void 0;
   const passed = [nearest];
-  for (const streak of earlier) {
+  for (const { streak, endN } of earlier) {
+    if (passed.length >= MAX_LINKS) break;
     const [first, next] = [firstOf(streak), firstOf(passed[0])];
-    const leadsUp = slow.has(streak) ? first.operation === next.operation : endN(streak) > next.line.n;
+    const leadsUp = slow.has(streak) ? first.operation === next.operation : endN > next.line.n;
     if (first.line.n < next.line.n && first.run === next.run && (leadsUp || mismatches2.has(streak)))
       passed.unshift(streak);
   }
@@ -2656,11 +2690,64 @@ function causeOfFreeze(events, freeze) {
   return { ...cause, results, isRecovered: recoveredBy !== void 0 && nearest.recoveredBy !== void 0 };
 }
 
-// src/postmortem/fact.ts
-var PROCESS_TOOL = "process";
-function processRoot({ trail }, code) {
-  const n = trail.entries.at(-1)?.n ?? 0;
-  return { root: { n, tool: PROCESS_TOOL, code, recovered: false }, lines: n > 0 ? [n] : [] };
+// src/postmortem/open-calls.ts
+var SUBAGENT_TOOLS = /* @__PURE__ */ new Set(["Agent", "Task"]);
+var openCallsOf = cached((events) => {
+  const { trail, open } = events;
+  const watched = new Map(trail.watchedCalls?.map((call) => [call.n, call]));
+  const byN = /* @__PURE__ */ new Map();
+  const outer = /* @__PURE__ */ new Set();
+  let subagentN;
+  for (const call of open) {
+    const { heardAt, stuckMs } = watched.get(call.n) ?? {};
+    const state = stateOf(events, call, heardAt, stuckMs !== void 0);
+    const parent = byN.get(call.parent ?? (call.agent === void 0 ? NaN : subagentN));
+    if (parent && state.isAwaited && (LATE_FACTOR * ageMs(trail, call.at) >= parent.waitedMs || !parent.passedLimit)) {
+      state.passedLimit ||= parent.passedLimit;
+      state.isOverdue ||= parent.isOverdue && LATE_FACTOR * state.waitedMs >= parent.waitedMs;
+      outer.add(state.inside = parent);
+    }
+    if (SUBAGENT_TOOLS.has(call.tool)) subagentN = call.n;
+    byN.set(call.n, state);
+  }
+  return [...byN.values()].filter((state) => !outer.has(state));
+});
+var peersOfOpen = cached(({ open, results }) => {
+  const tools = new Set(open.map(({ tool }) => tool));
+  const done = results.filter(({ isBad: isBad2, line }) => !isBad2 && tools.has(line.tool)).map(({ line }) => line);
+  const peers = [...grouped(done, latencyKey)].map(([key, lines]) => {
+    const latencies = lines.flatMap(({ ms }) => ms ?? []).sort((a, b) => a - b);
+    return [key, { latencies, isModel: lines.at(-1).model !== void 0 }];
+  });
+  return new Map(peers);
+});
+function stateOf(events, call, heardAt, passedLimit) {
+  const [waitedMs, isStream] = [ageMs(events.trail, heardAt ?? call.at), heardAt !== void 0];
+  const { latencies = [], isModel = false } = peersOfOpen(events).get(latencyKey(call)) ?? {};
+  const quantile = (share2) => latencies[Math.ceil(share2 * (latencies.length - 1))];
+  const isSure = latencies.length >= OVERDUE_SAMPLES;
+  const limitMs = Math.max(
+    (quantile(0.95) ?? Infinity) * (isSure ? LATE_FACTOR : LATE_FACTOR ** 2),
+    // A model that is not streaming may be writing a long answer.
+    isSure && (isStream || !isModel) ? OVERDUE_MS : JUST_STARTED_MS
+  );
+  const isWait = call.role === "wait" && !(isSure && isChild(call));
+  const isAwaited = !isWait && call.role !== "background" && !isAbandoned(events, call);
+  return {
+    ...{ call, waitedMs, isStream, passedLimit, isAwaited },
+    usualMs: quantile(0.5),
+    isOverdue: waitedMs >= limitMs,
+    isOrdinary: isSure && waitedMs < limitMs,
+    isAlone: isAwaited && !workedAfter(events, call.n)
+  };
+}
+function onlyCallOf(events) {
+  const [only, another] = openCallsOf(events).filter(({ isAlone }) => isAlone);
+  return another ? void 0 : only;
+}
+function callAtDeath(events) {
+  const only = onlyCallOf(events);
+  return only && !only.isOrdinary && !isRequest(only.call) && !isChild(only.call) ? only : void 0;
 }
 
 // src/postmortem/words/en.ts
@@ -3062,138 +3149,6 @@ function waitFix(events, streak, advice3) {
   });
 }
 
-// src/postmortem/facts/failing.ts
-var isBad = (result) => result.isBad;
-var counts = ({ isBad: isBad2, line, role }) => role !== "background" && !(isBad2 && isRoutine(line));
-function inARow(failures) {
-  return countOf(failures) >= FAILURES_IN_A_ROW ? [{ failures, rule: "the first of several failures in a row" }] : [];
-}
-function acrossRuns(events, results) {
-  const sinceSuccess = inARow(results.slice(results.findLastIndex((result) => !result.isBad) + 1));
-  if (sinceSuccess.length > 0) return sinceSuccess;
-  const [failures, recent] = [sinceItWorked(events, results).filter(isBad), results.slice(-RECENT_CALLS)];
-  const failed = recent.filter(isBad).length;
-  const isFrequent = failures.length > 1 && failed >= FREQUENT_FAILURES && failed >= FREQUENT_SHARE * recent.length;
-  return isFrequent ? [{ failures, recent, rule: "the first failure of an operation that keeps failing" }] : [];
-}
-function lastFailure(events) {
-  const last = events.results.findLast(({ role }) => role !== "background");
-  if (!last?.isBad || workedAfter(events, last.line.n)) return void 0;
-  const wentOn = events.calls.some(
-    ({ n, tool, role, result }) => n > last.line.n && !role && !result && tool !== last.line.tool
-  );
-  return wentOn ? void 0 : last;
-}
-function asLastCall(events) {
-  const { trail } = events;
-  const last = lastFailure(events);
-  if (!last || isRoutine(last.line) && !isExitStatus(last.line)) return [];
-  if (last.line.fault === "cancelled" && wasAskedToStop(trail)) return [];
-  if (last.run !== void 0 && !trail.runFacts && !trail.imported) return [];
-  const failures = events.streakAt(last.line).failures.filter((result) => isRoutine(last.line) || counts(result));
-  return [{ failures, rule: "the first failure of the streak that holds the bot's last call" }];
-}
-function failingOperations(events) {
-  const { trail, sessionN } = events;
-  const failed = new Set(events.streaks.map((streak) => firstOf(streak).operation));
-  const counted2 = events.results.filter(
-    (each) => failed.has(each.operation) && each.line.n >= sessionN && counts(each)
-  );
-  const byOperation2 = grouped(counted2, ({ operation }) => operation);
-  const all = [
-    ...[...byOperation2.values()].flatMap((results) => acrossRuns(events, results)),
-    ...events.streaks.flatMap(({ failures, recoveredBy }) => recoveredBy ? [] : inARow(failures.filter(counts))),
-    ...asLastCall(events)
-  ];
-  const exitN = exitedBadly(trail) ? trail.ending.after : void 0;
-  const working = new Set(counted2.filter((result) => !result.isBad).map(({ operation }) => operation));
-  for (const { tool, successes } of trail.failingTools ?? []) if (successes > 0) working.add(tool);
-  const weightOf = ({ failures }) => {
-    const { line, operation } = failures.at(-1);
-    return line.n === exitN ? 2 : Number(working.has(operation));
-  };
-  const endN = ({ failures }) => failures.at(-1).line.n;
-  const [worst] = all.filter(({ failures }) => !isLeftBehind(events, failures.at(-1).line)).sort((a, b) => weightOf(b) - weightOf(a) || endN(b) - endN(a));
-  return worst ? [factOf(events, worst, endN(worst) === exitN)] : [];
-}
-function factOf(events, { failures, rule, recent }, isExitedOn) {
-  const { line } = failures.at(-1);
-  const toExit = isExitedOn ? [{ n: line.n, link: "right-after" }] : [];
-  const cause = causeOf(events, line, toExit, failures);
-  const failed = streakClause(events, failures);
-  const stands = (say) => {
-    if (recent) return say.intermittent(failed(say), recent.filter(isBad).length, recent.length);
-    return (events.isLogged(line) ? say.noRecoveryLogged : say.unrecovered)(failed(say));
-  };
-  const runs = new Set(failures.map(({ run }) => run));
-  return {
-    ...rootedIn(events, cause),
-    ...runs.size > 1 && { lastStep: `${runs.size} runs alike` },
-    rule,
-    what: cause.streak === failures ? (say) => say.sentence(stands(say)) : withCause(events, failed, cause)
-  };
-}
-
-// src/postmortem/open-calls.ts
-var SUBAGENT_TOOLS = /* @__PURE__ */ new Set(["Agent", "Task"]);
-var openCallsOf = cached((events) => {
-  const { trail, open } = events;
-  const watched = new Map(trail.watchedCalls?.map((call) => [call.n, call]));
-  const byN = /* @__PURE__ */ new Map();
-  const outer = /* @__PURE__ */ new Set();
-  let subagentN;
-  for (const call of open) {
-    const { heardAt, stuckMs } = watched.get(call.n) ?? {};
-    const state = stateOf(events, call, heardAt, stuckMs !== void 0);
-    const parent = byN.get(call.parent ?? (call.agent === void 0 ? NaN : subagentN));
-    if (parent && state.isAwaited && (LATE_FACTOR * ageMs(trail, call.at) >= parent.waitedMs || !parent.passedLimit)) {
-      state.passedLimit ||= parent.passedLimit;
-      state.isOverdue ||= parent.isOverdue && LATE_FACTOR * state.waitedMs >= parent.waitedMs;
-      outer.add(state.inside = parent);
-    }
-    if (SUBAGENT_TOOLS.has(call.tool)) subagentN = call.n;
-    byN.set(call.n, state);
-  }
-  return [...byN.values()].filter((state) => !outer.has(state));
-});
-var peersOfOpen = cached(({ open, results }) => {
-  const tools = new Set(open.map(({ tool }) => tool));
-  const done = results.filter(({ isBad: isBad2, line }) => !isBad2 && tools.has(line.tool)).map(({ line }) => line);
-  const peers = [...grouped(done, latencyKey)].map(([key, lines]) => {
-    const latencies = lines.flatMap(({ ms }) => ms ?? []).sort((a, b) => a - b);
-    return [key, { latencies, isModel: lines.at(-1).model !== void 0 }];
-  });
-  return new Map(peers);
-});
-function stateOf(events, call, heardAt, passedLimit) {
-  const [waitedMs, isStream] = [ageMs(events.trail, heardAt ?? call.at), heardAt !== void 0];
-  const { latencies = [], isModel = false } = peersOfOpen(events).get(latencyKey(call)) ?? {};
-  const quantile = (share2) => latencies[Math.ceil(share2 * (latencies.length - 1))];
-  const isSure = latencies.length >= OVERDUE_SAMPLES;
-  const limitMs = Math.max(
-    (quantile(0.95) ?? Infinity) * (isSure ? LATE_FACTOR : LATE_FACTOR ** 2),
-    // A model that is not streaming may be writing a long answer.
-    isSure && (isStream || !isModel) ? OVERDUE_MS : JUST_STARTED_MS
-  );
-  const isWait = call.role === "wait" && !(isSure && isChild(call));
-  const isAwaited = !isWait && call.role !== "background" && !isAbandoned(events, call);
-  return {
-    ...{ call, waitedMs, isStream, passedLimit, isAwaited },
-    usualMs: quantile(0.5),
-    isOverdue: waitedMs >= limitMs,
-    isOrdinary: isSure && waitedMs < limitMs,
-    isAlone: isAwaited && !workedAfter(events, call.n)
-  };
-}
-function onlyCallOf(events) {
-  const [only, another] = openCallsOf(events).filter(({ isAlone }) => isAlone);
-  return another ? void 0 : only;
-}
-function callAtDeath(events) {
-  const only = onlyCallOf(events);
-  return only && !only.isOrdinary && !isRequest(only.call) && !isChild(only.call) ? only : void 0;
-}
-
 // src/postmortem/facts/stuck.ts
 function ruleAgainst(events, state) {
   const { trail } = events;
@@ -3308,7 +3263,7 @@ var freezesOf = cached((events) => {
   const named = stallOf(events.trail) ? void 0 : guard;
   const all = events.linesOf("decision").filter((line) => isFreeze(line) && (named ?? line.tool) === line.tool);
   if (named !== void 0 && all.length === 0)
-    all.push({ n: (entries.at(-1)?.n ?? 0) + 1, at, tool: named, note: null });
+    all.push({ n: (entries.at(-1)?.n ?? 0) + 1, at, tool: named, note: null, after: entries.at(-1)?.n });
   return [...grouped(all, ({ tool, run }) => `${tool}
 ${run}`).values()].map((lines) => lines.at(-1)).sort((a, b) => b.n - a.n).slice(0, MAX_LEADS).map((freeze) => ({ ...freezeFact(events, freeze), freeze }));
 });
@@ -3369,6 +3324,165 @@ function watchdogLimits({ trail }) {
   const text2 = (say) => say.fix.tokens;
   const fix = { text: text2, lines: uses.map(({ n }) => n), basis: "the limit in watchdog.maxTokens" };
   return [{ rule, lines: [], what: (say) => say.overTokens(trail.run && nameOf(trail.run), tokens, uses.length), fix }];
+}
+
+// src/postmortem/facts/failing.ts
+var isBad = (result) => result.isBad;
+var counts = ({ isBad: isBad2, line, role }) => role !== "background" && !(isBad2 && isRoutine(line));
+function inARow(failures) {
+  return countOf(failures) >= FAILURES_IN_A_ROW ? [{ failures, rule: "the first of several failures in a row" }] : [];
+}
+function acrossRuns(events, results) {
+  const sinceSuccess = inARow(results.slice(results.findLastIndex((result) => !result.isBad) + 1));
+  if (sinceSuccess.length > 0) return sinceSuccess;
+  const [failures, recent] = [sinceItWorked(events, results).filter(isBad), results.slice(-RECENT_CALLS)];
+  const failed = recent.filter(isBad).length;
+  const isFrequent = failures.length > 1 && failed >= FREQUENT_FAILURES && failed >= FREQUENT_SHARE * recent.length;
+  return isFrequent ? [{ failures, recent, rule: "the first failure of an operation that keeps failing" }] : [];
+}
+function lastFailure(events) {
+  const { runFacts, imported } = events.trail;
+  const last = events.results.findLast(({ role }) => role !== "background");
+  if (!last?.isBad || workedAfter(events, last.line.n)) return void 0;
+  if (last.run !== void 0 && !runFacts && !imported) return void 0;
+  const wentOn = events.calls.some(
+    ({ n, tool, role, result }) => n > last.line.n && !role && !result && tool !== last.line.tool
+  );
+  return wentOn ? void 0 : last;
+}
+function asLastCall(events) {
+  const line = lastFailure(events)?.line;
+  if (!line || isRoutine(line) && !isExitStatus(line)) return [];
+  if (line.fault === "cancelled" && wasAskedToStop(events.trail)) return [];
+  return [
+    { failures: streakAround(events, line), rule: "the first failure of the streak that holds the bot's last call" }
+  ];
+}
+function failingOperations(events) {
+  const { trail, sessionN } = events;
+  const failed = new Set(events.streaks.map((streak) => firstOf(streak).operation));
+  const counted2 = events.results.filter(
+    (each) => failed.has(each.operation) && each.line.n >= sessionN && counts(each)
+  );
+  const byOperation2 = grouped(counted2, ({ operation }) => operation);
+  const all = [
+    ...[...byOperation2.values()].flatMap((results) => acrossRuns(events, results)),
+    ...events.streaks.filter((streak) => !streak.recoveredBy && !isWorkedAround(events, lastOf(streak))).flatMap(({ failures }) => inARow(failures.filter(counts))),
+    ...asLastCall(events)
+  ];
+  const exitN = exitedBadly(trail) ? trail.ending.after : void 0;
+  const working = new Set(counted2.filter((result) => !result.isBad).map(({ operation }) => operation));
+  for (const { tool, successes } of trail.failingTools ?? []) if (successes > 0) working.add(tool);
+  const weightOf = ({ failures }) => {
+    const { line, operation } = failures.at(-1);
+    return line.n === exitN ? 2 : Number(working.has(operation));
+  };
+  const endN = ({ failures }) => failures.at(-1).line.n;
+  const [worst] = all.filter(({ failures }) => !isLeftBehind(events, failures.at(-1).line)).sort((a, b) => weightOf(b) - weightOf(a) || endN(b) - endN(a));
+  return worst ? [factOf(events, worst, endN(worst) === exitN)] : [];
+}
+function factOf(events, { failures, rule, recent }, isExitedOn) {
+  const { line } = failures.at(-1);
+  const toExit = isExitedOn ? [{ n: line.n, link: "right-after" }] : [];
+  const cause = causeOf(events, line, toExit, failures);
+  const failed = streakClause(events, failures);
+  const stands = (say) => {
+    if (recent) return say.intermittent(failed(say), recent.filter(isBad).length, recent.length);
+    return (events.isLogged(line) ? say.noRecoveryLogged : say.unrecovered)(failed(say));
+  };
+  const runs = new Set(failures.map(({ run }) => run));
+  return {
+    ...rootedIn(events, cause),
+    ...runs.size > 1 && { lastStep: `${runs.size} runs alike` },
+    rule,
+    what: cause.streak === failures ? (say) => say.sentence(stands(say)) : withCause(events, failed, cause)
+  };
+}
+
+// src/postmortem/loops.ts
+var POLL = /poll|wait|sleep|watch|listen|heartbeat|^ping|stat(?:us|e)(?![a-z])|progress|updates|events|inbox|messages|notifications/i;
+function loopsOf(calls) {
+  const known = calls.filter(({ result, role }) => !role && (result?.model ?? result?.digest) !== void 0);
+  return [...grouped(known, ({ run }) => run).values()].flatMap(loopsIn);
+}
+function loopsIn(calls) {
+  const loops = turnsOf(calls).flatMap((turn) => loopEnding(turn) ?? []);
+  const seenByTools = new Set(loops.flatMap(({ cycle }) => cycle.flatMap(({ call }) => call?.tool ?? [])));
+  return loops.filter(
+    (loop) => (loop.cycle[0].call || !loop.cycle.some(({ tool }) => seenByTools.has(tool))) && !isExplained(loop)
+  );
+}
+function turnsOf(calls) {
+  const turns = [];
+  const current = /* @__PURE__ */ new Map();
+  function turnOf2(key) {
+    if (!current.has(key) || current.get(key).answer) current.set(key, turns[turns.push({ uses: [] }) - 1]);
+    return current.get(key);
+  }
+  for (const call of calls) {
+    const { tool, n, result: line } = call;
+    if (!line) continue;
+    const caller = `${call.agent} ${call.parent} ${line.runSeq}`;
+    const model = line.model;
+    if (!isObject(model)) {
+      if (line.digest !== void 0) turnOf2(caller).uses.push({ tool, digest: line.digest, n, line, call });
+    } else if (call.state === "ok") {
+      const turn = turnOf2(`${caller} ${model.conversation}`);
+      const isRepeat = model.messages !== void 0 && model.messages === turn.asked?.result.model.messages;
+      for (const result of Array.isArray(model.results) && !isRepeat ? model.results.filter(isObject) : [])
+        turn.uses.push({ tool: String(result.tool), digest: result.digest, n: turn.asked?.n ?? n, line });
+      turn.asked = call;
+      if (!Array.isArray(model.calls) || model.calls.length === 0) turn.answer = turnOf2(caller).answer = line;
+    }
+  }
+  return turns;
+}
+var isAlike = (a, b) => a.digest !== void 0 && a.digest === b.digest && a.tool === b.tool;
+function loopEnding({ uses, answer: answer2 }) {
+  for (let end = uses.length; end >= Math.max(LOOP_SAME_CALLS, uses.length - LOOP_CLOSING_CALLS); end--) {
+    for (let length = 1; length <= Math.min(LOOP_CYCLE_CALLS, end); length++) {
+      let start = end - length;
+      while (start > 0 && isAlike(uses[start - 1], uses[start - 1 + length])) start--;
+      if (end - start < Math.max(LOOP_SAME_CALLS, LOOP_ROUNDS * length)) continue;
+      const cycle = uses.slice(start, start + length);
+      const closing = uses.slice(end);
+      if (closing.some((use) => cycle.some(({ tool }) => tool === use.tool))) return void 0;
+      return { uses: uses.slice(start, end), cycle, left: answer2 ?? closing[0]?.line };
+    }
+  }
+  return void 0;
+}
+function isExplained({ uses, cycle, left }) {
+  const mayBeTimer = typeof cycle[0].call?.id === "number";
+  const isPoll = cycle.some(({ tool }) => POLL.test(tool));
+  if (isPoll && (mayBeTimer || left || uses.length < LOOP_POLL_ROUNDS * cycle.length)) return true;
+  const failures = cycle.filter(({ call }) => call?.state === "failed").map(({ line }) => line);
+  if (failures.length < cycle.length) return failures.some((line) => line.retry_after_ms !== null || line.fault);
+  return mayBeTimer || failures.some((line) => line.code !== null || line.fault);
+}
+
+// src/postmortem/facts/loop.ts
+function modelLoops(events) {
+  const lastN = ({ uses }) => uses.at(-1).line.n;
+  return loopsOf(events.calls).sort((a, b) => lastN(b) - lastN(a)).map(({ uses, cycle, left }) => {
+    const { n, tool, line } = uses[0];
+    const tools = [...new Set(cycle.map((use) => nameOf(use.tool)))].join(", ");
+    const rounds = Math.floor(uses.length / cycle.length);
+    const lines = [...new Set(uses.map((use) => use.n))];
+    const error = cycle.find(({ call }) => call?.result.error)?.line.error;
+    return {
+      ...{ lines, run: line.run, repeats: rounds - 1 },
+      root: { n, tool, code: "LOOP", recovered: false },
+      rule: "calls that repeat with the same results",
+      what: (say) => say.looped(tools, rounds, error ? ` (${quote2(error)})` : ""),
+      fix: {
+        text: (say) => say.fix.loop(tools),
+        lines,
+        basis: "the repeated calls and the digests of their results"
+      },
+      isOver: left !== void 0 || isPast(events, uses.at(-1).line)
+    };
+  });
 }
 
 // src/postmortem/facts/process.ts
@@ -3465,92 +3579,6 @@ function death(events) {
   return [fact];
 }
 
-// src/postmortem/loops.ts
-var POLL = /poll|wait|sleep|watch|listen|heartbeat|^ping|stat(?:us|e)(?![a-z])|progress|updates|events|inbox|messages|notifications/i;
-function loopsOf(calls) {
-  const known = calls.filter(({ result, role }) => !role && (result?.model ?? result?.digest) !== void 0);
-  return [...grouped(known, ({ run }) => run).values()].flatMap(loopsIn);
-}
-function loopsIn(calls) {
-  const loops = turnsOf(calls).flatMap((turn) => loopEnding(turn) ?? []);
-  const seenByTools = new Set(loops.flatMap(({ cycle }) => cycle.flatMap(({ call }) => call?.tool ?? [])));
-  return loops.filter(
-    (loop) => (loop.cycle[0].call || !loop.cycle.some(({ tool }) => seenByTools.has(tool))) && !isExplained(loop)
-  );
-}
-function turnsOf(calls) {
-  const turns = [];
-  const current = /* @__PURE__ */ new Map();
-  function turnOf2(key) {
-    if (!current.has(key) || current.get(key).answer) current.set(key, turns[turns.push({ uses: [] }) - 1]);
-    return current.get(key);
-  }
-  for (const call of calls) {
-    const { tool, n, result: line } = call;
-    if (!line) continue;
-    const caller = `${call.agent} ${call.parent} ${line.runSeq}`;
-    const model = line.model;
-    if (!isObject(model)) {
-      if (line.digest !== void 0) turnOf2(caller).uses.push({ tool, digest: line.digest, n, line, call });
-    } else if (call.state === "ok") {
-      const turn = turnOf2(`${caller} ${model.conversation}`);
-      const isRepeat = model.messages !== void 0 && model.messages === turn.asked?.result.model.messages;
-      for (const result of Array.isArray(model.results) && !isRepeat ? model.results.filter(isObject) : [])
-        turn.uses.push({ tool: String(result.tool), digest: result.digest, n: turn.asked?.n ?? n, line });
-      turn.asked = call;
-      if (!Array.isArray(model.calls) || model.calls.length === 0) turn.answer = turnOf2(caller).answer = line;
-    }
-  }
-  return turns;
-}
-var isAlike = (a, b) => a.digest !== void 0 && a.digest === b.digest && a.tool === b.tool;
-function loopEnding({ uses, answer: answer2 }) {
-  for (let end = uses.length; end >= Math.max(LOOP_SAME_CALLS, uses.length - LOOP_CLOSING_CALLS); end--) {
-    for (let length = 1; length <= Math.min(LOOP_CYCLE_CALLS, end); length++) {
-      let start = end - length;
-      while (start > 0 && isAlike(uses[start - 1], uses[start - 1 + length])) start--;
-      if (end - start < Math.max(LOOP_SAME_CALLS, LOOP_ROUNDS * length)) continue;
-      const cycle = uses.slice(start, start + length);
-      const closing = uses.slice(end);
-      if (closing.some((use) => cycle.some(({ tool }) => tool === use.tool))) return void 0;
-      return { uses: uses.slice(start, end), cycle, left: answer2 ?? closing[0]?.line };
-    }
-  }
-  return void 0;
-}
-function isExplained({ uses, cycle, left }) {
-  const mayBeTimer = typeof cycle[0].call?.id === "number";
-  const isPoll = cycle.some(({ tool }) => POLL.test(tool));
-  if (isPoll && (mayBeTimer || left || uses.length < LOOP_POLL_ROUNDS * cycle.length)) return true;
-  const failures = cycle.filter(({ call }) => call?.state === "failed").map(({ line }) => line);
-  if (failures.length < cycle.length) return failures.some((line) => line.retry_after_ms !== null || line.fault);
-  return mayBeTimer || failures.some((line) => line.code !== null || line.fault);
-}
-
-// src/postmortem/facts/loop.ts
-function modelLoops(events) {
-  const lastN = ({ uses }) => uses.at(-1).line.n;
-  return loopsOf(events.calls).sort((a, b) => lastN(b) - lastN(a)).map(({ uses, cycle, left }) => {
-    const { n, tool, line } = uses[0];
-    const tools = [...new Set(cycle.map((use) => nameOf(use.tool)))].join(", ");
-    const rounds = Math.floor(uses.length / cycle.length);
-    const lines = [...new Set(uses.map((use) => use.n))];
-    const error = cycle.find(({ call }) => call?.result.error)?.line.error;
-    return {
-      ...{ lines, run: line.run, repeats: rounds - 1 },
-      root: { n, tool, code: "LOOP", recovered: false },
-      rule: "calls that repeat with the same results",
-      what: (say) => say.looped(tools, rounds, error ? ` (${quote2(error)})` : ""),
-      fix: {
-        text: (say) => say.fix.loop(tools),
-        lines,
-        basis: "the repeated calls and the digests of their results"
-      },
-      isOver: left !== void 0 || isPast(events, uses.at(-1).line)
-    };
-  });
-}
-
 // src/postmortem/facts/thrown.ts
 var BUG = /^(?:Type|Reference|Range|Syntax)Error\b/;
 function isBug({ stack, fault }) {
@@ -3573,13 +3601,21 @@ function thrownFact(events, error, count, rule) {
     fix: joinFixes(fact.fix, isPassedOn || cause.links.at(-1).link === "same-error" ? void 0 : placeFix(error))
   };
 }
-function latestAlike(errors) {
-  return [...grouped(errors, failureKey).values()].sort((a, b) => b.at(-1).n - a.at(-1).n).slice(0, MAX_LEADS);
+function alikeAmong(events, errors) {
+  function keyOf(error) {
+    const linked = events.linked(error.sameError ?? error.after);
+    return `${failureKey(error)}
+${linked && !events.isLogged(error) && failureKey(linked)}`;
+  }
+  return [...grouped(errors, keyOf).values()];
+}
+function latestAlike(events, errors) {
+  return alikeAmong(events, errors).sort((a, b) => b.at(-1).n - a.at(-1).n).slice(0, MAX_LEADS);
 }
 function uncaughtErrors(events) {
   const all = events.linesOf("uncaught");
   const fatal = events.trail.ending?.how === "uncaught" ? all.at(-1) : void 0;
-  return latestAlike(all).map((alike) => {
+  return latestAlike(events, all).map((alike) => {
     const standing = alike.filter((line) => line === fatal || !isPast(events, line));
     const errors = standing.length > 0 ? standing : alike;
     return { ...thrownFact(events, errors[0], errors.length, "an uncaught error"), isOver: standing.length === 0 };
@@ -3602,7 +3638,7 @@ function failedRuns(events) {
     isOver
   );
   return [false, true].flatMap(
-    (over) => [...grouped(byState.get(over) ?? [], failureKey).values()].map((alike) => ({ alike, runs: runsAmong(events, alike) })).sort((a, b) => b.runs - a.runs || b.alike.at(-1).n - a.alike.at(-1).n).slice(0, MAX_LEADS).map(({ alike, runs }) => {
+    (over) => alikeAmong(events, byState.get(over) ?? []).map((alike) => ({ alike, runs: runsAmong(events, alike) })).sort((a, b) => b.runs - a.runs || b.alike.at(-1).n - a.alike.at(-1).n).slice(0, MAX_LEADS).map(({ alike, runs }) => {
       const fact = thrownFact(events, alike[0], 1, "the error of a run");
       const what = sentences(fact.what, runs > 1 && ((say) => say.runsAlike(runs, events.trail.run !== void 0)));
       return { ...fact, what, isOver: over, lastStep: runs > 1 ? `${runs} runs alike` : void 0 };
@@ -3615,7 +3651,7 @@ function runsAmong({ trail }, alike) {
 }
 function loggedBugs(events) {
   const bugs = events.results.map(({ line }) => line).filter((line) => events.isLogged(line) && isBug(line));
-  return latestAlike(bugs).map((alike) => ({
+  return latestAlike(events, bugs).map((alike) => ({
     ...thrownFact(events, alike[0], alike.length, "a logged bug in the bot's own code"),
     isOver: isPast(events, alike.at(-1))
   }));
@@ -3685,7 +3721,7 @@ function byOperation(streaks, isPressing) {
 }
 function streakLead(events, streaks) {
   const results = streaks.flatMap(({ failures }) => failures).sort((a, b) => a.line.n - b.line.n);
-  const failed = streakClause(events, results);
+  const failed = streakClause(events, results, "last");
   const recoveredBy = streaks.every((streak) => streak.recoveredBy) ? streaks[0].recoveredBy : void 0;
   return {
     text: (say) => say.sentence(recoveredBy ? say.recovered(failed(say), recoveredBy.n) : failed(say)),
@@ -3729,41 +3765,7 @@ function stoppedCalls({ trail, calls, sessionN }, told) {
   });
 }
 
-// src/postmortem/diagnose.ts
-function failedAtStart({ ending, entries, sinceN = 0 }) {
-  return !!ending && isBadEnding(ending) && ending.how !== "killed" && (entries.at(-1)?.n ?? 0) < sinceN;
-}
-function diagnose(stored, fixes = {}) {
-  const events = new Events(failedAtStart(stored) ? { ...stored, entries: [], openCalls: [] } : stored);
-  const { ending } = events.trail;
-  const facts = FACT_FINDERS.flatMap((find) => find(events));
-  const standing = facts.filter(({ isOver }) => !isOver);
-  const fact = standing.find(({ isInDoubt }) => !isInDoubt) ?? standing[0];
-  const leads = leadsOf(events, facts, fact);
-  const rooted = fact?.root ? fact : latestStreak(events, fact);
-  const doubt = fact ? void 0 : doubtAbout(events);
-  const isCutOff = lacksEnd(events.trail) && fact?.root?.tool !== PROCESS_TOOL;
-  const ends = [
-    fact?.stopped,
-    isCutOff ? cutOff : ending && !fact?.tellsEnding && ((say) => say.sentence(endingClause(ending)(say)))
-  ];
-  const freeze = freezesOf(events).find(({ isOver, freeze: freeze2 }) => !isOver && events.line(freeze2.n));
-  const isJustOver = fact === freeze && rooted?.recoveredBy && !movedOnFrom(events, rooted.recoveredBy.n);
-  const pastFix = fixForPast(rooted, fixes);
-  return {
-    ...{ events, fact, leads, rooted },
-    ok: isCutOff || doubt || fact?.isInDoubt ? null : !fact,
-    what: fact?.what ?? doubt?.what ?? calmWords(events, leads),
-    ended: ends.some(Boolean) ? sentences(...ends) : void 0,
-    freeze: freeze?.freeze,
-    fix: fact && !isJustOver ? ownFix(fixes, fact.root) ?? fact.fix : doubt?.fix ?? pastFix
-  };
-}
-var cutOff = (say) => say.cutOff;
-function lacksEnd({ chain, entries }) {
-  const lastN = entries.at(-1)?.n ?? 0;
-  return chain.breaks.some(({ n, cause }) => n > lastN && cause !== "torn");
-}
+// src/postmortem/no-fact.ts
 function latestStreak(events, fact) {
   const streaks = [...events.streaks, ...events.mismatches, ...slowCallsOf(events).streaks].filter(
     (streak) => (fact?.run ?? firstOf(streak).run) === firstOf(streak).run && firstOf(streak).line.n < (fact?.lines[0] ?? Infinity)
@@ -3828,6 +3830,42 @@ function calmWords({ trail }, leads) {
 }
 function watchedIn({ watched }) {
   return Array.isArray(watched) ? watched.filter((name) => typeof name === "string") : [];
+}
+
+// src/postmortem/diagnose.ts
+function failedAtStart({ ending, entries, sinceN = 0 }) {
+  return !!ending && isBadEnding(ending) && ending.how !== "killed" && (entries.at(-1)?.n ?? 0) < sinceN;
+}
+function diagnose(stored, fixes = {}) {
+  const events = new Events(failedAtStart(stored) ? { ...stored, entries: [], openCalls: [] } : stored);
+  const { ending } = events.trail;
+  const facts = FACT_FINDERS.flatMap((find) => find(events));
+  const standing = facts.filter(({ isOver }) => !isOver);
+  const fact = standing.find(({ isInDoubt }) => !isInDoubt) ?? standing[0];
+  const leads = leadsOf(events, facts, fact);
+  const rooted = fact?.root ? fact : latestStreak(events, fact);
+  const doubt = fact ? void 0 : doubtAbout(events);
+  const isCutOff = lacksEnd(events.trail) && fact?.root?.tool !== PROCESS_TOOL;
+  const ends = [
+    fact?.stopped,
+    isCutOff ? cutOff : ending && !fact?.tellsEnding && ((say) => say.sentence(endingClause(ending)(say)))
+  ];
+  const freeze = freezesOf(events).find(({ isOver, freeze: freeze2 }) => !isOver && events.line(freeze2.n));
+  const isJustOver = fact === freeze && rooted?.recoveredBy && !movedOnFrom(events, rooted.recoveredBy.n);
+  const pastFix = fixForPast(rooted, fixes);
+  return {
+    ...{ events, fact, leads, rooted },
+    ok: isCutOff || doubt || fact?.isInDoubt ? null : !fact,
+    what: fact?.what ?? doubt?.what ?? calmWords(events, leads),
+    ended: ends.some(Boolean) ? sentences(...ends) : void 0,
+    freeze: freeze?.freeze,
+    fix: fact && !isJustOver ? ownFix(fixes, fact.root) ?? fact.fix : doubt?.fix ?? pastFix
+  };
+}
+var cutOff = (say) => say.cutOff;
+function lacksEnd({ chain, entries }) {
+  const lastN = entries.at(-1)?.n ?? 0;
+  return chain.breaks.some(({ n, cause }) => n > lastN && cause !== "torn");
 }
 
 // src/postmortem/then.ts
@@ -8911,12 +8949,17 @@ var FailingTools = class {
       if (this.#failing.size > 0) this.#failing.delete(line.tool);
     } else if (line.ok === false) this.#addFailure(line, n, at);
   }
-  #addFailure({ tool, code, status, fault, error, run, role }, n, at) {
+  #addFailure(line, n, at) {
+    const { tool, code, status, fault, run, role } = line;
+    const error = typeof line.error === "string" ? shorten(line.error, MAX_ERROR_CHARS) : void 0;
     const known = this.#failing.get(tool);
-    if (known) return void Object.assign(known, { failures: known.failures + 1, lastN: n, lastAt: at });
+    if (known && !isRoutine(known) && isRoutine(line)) return;
+    if (known && isRoutine(known) === isRoutine(line)) {
+      const last = code === known.code && error === known.error ? void 0 : { code, fault, error };
+      return void Object.assign(known, { failures: known.failures + 1, lastN: n, lastAt: at, last });
+    }
     setBounded(this.#failing, MAX_TRACKED, tool, {
-      ...{ tool, code, status, fault, run, role, n, at, failures: 1, lastN: n, lastAt: at },
-      error: typeof error === "string" ? shorten(error, MAX_ERROR_CHARS) : void 0,
+      ...{ tool, code, status, fault, error, run, role, n, at, failures: 1, lastN: n, lastAt: at },
       successes: this.#successes.get(tool)?.count ?? 0
     });
   }
@@ -10334,6 +10377,14 @@ var Links = class {
     const held = errorsIn(error).flatMap((each) => [each, ...REPLY_KEYS2.map((key) => peek(each, key))]);
     const latestN = Math.max(0, ...held.map((each) => failureOf(this.#calls.get(each))?.n ?? 0));
     if (latestN > 0) fields2.sameError = latestN;
+  }
+  /** A function that throws an error of its own may do so right after a call that it made has failed. */
+  addToFailedCall(fields2, error, startN) {
+    this.addSameError(fields2, error);
+    if (error === void 0 || fields2.sameError || fields2.fault || fields2.code !== null) return;
+    const inner = this.#turn.waker(false);
+    const isInside = (inner?.start?.n ?? 0) > (startN ?? Infinity) && inner.result?.fields.tool !== fields2.tool;
+    if (isInside) fields2.after = this.after(fields2);
   }
   /** Gives the line of a thrown error both its links. */
   addToThrown(fields2, error, isRejection = false) {

@@ -10,7 +10,7 @@ export interface FailingTool extends Omit<Outcome, 'ok'>, Pick<Entry, 'n' | 'at'
   failures: number;
   lastN: number;
   lastAt: string;
-  /** The last failure, if its code is not that of the first. */
+  /** The last failure, if it differs from the first. */
   last?: Pick<Entry, 'code' | 'fault' | 'error'>;
   /** How often it had succeeded before. */
   successes: number;
@@ -49,7 +49,7 @@ export class FailingTools {
     // A routine failure is no part of a streak of others, and must not stand for one.
     if (known && !isRoutine(known) && isRoutine(line)) return;
     if (known && isRoutine(known) === isRoutine(line)) {
-      const last = code === known.code ? undefined : { code, fault, error };
+      const last = code === known.code && error === known.error ? undefined : { code, fault, error };
       return void Object.assign(known, { failures: known.failures + 1, lastN: n, lastAt: at, last });
     }
     setBounded(this.#failing, MAX_TRACKED, tool, {

@@ -3,9 +3,10 @@ import type { Ending } from '../chain/process.js';
 import type { Chain, ImportNote, Trail } from '../chain/trail.js';
 import { badOption } from '../errors.js';
 import { sentences } from './clauses.js';
-import { type Diagnosis, diagnose, watchedIn } from './diagnose.js';
+import { type Diagnosis, diagnose } from './diagnose.js';
 import type { Link, Root } from './fact.js';
 import { checkedFixes } from './fix.js';
+import { watchedIn } from './no-fact.js';
 import { thenOf } from './then.js';
 import { en, type Phrases } from './words/en.js';
 

@@ -3,10 +3,10 @@ import type { Entry } from '../chain/entry.js';
 import type { Events } from '../chain/events.js';
 import { callKey } from '../chain/sameness.js';
 import { firstOf, isRoutine, type Result } from '../chain/streaks.js';
+import { MAX_LINKS } from '../chain/thresholds.js';
 import type { Cause, Link } from './fact.js';
 import { isPast } from './over.js';
 import { slowCallsOf } from './slow-calls.js';
-import { MAX_LINKS } from '../chain/thresholds.js';
 
 /** The streak of a failed call. A routine failure is about one request, so it belongs only with others of that request. */
 export function streakAround(events: Events, line: Entry): Result[] {

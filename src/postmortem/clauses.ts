@@ -30,12 +30,18 @@ export function clauseOf(events: Events, line: Entry, count = 1, details = detai
   return (say) => say.logged(note + details, count, place);
 }
 
-/** Some failures of one operation: the first, their count, and the last if it was another one. */
-export function streakClause(events: Events, streak: Result[]): Words {
+/** Some failures of one operation: the first, their count, and the last if it was another one. Else one is `quoted`. */
+export function streakClause(events: Events, streak: Result[], quoted: 'first' | 'last' = 'first'): Words {
   const [first, last] = [streak[0]!, streak.at(-1)!];
   const latest = failureKey(last.line) === failureKey(first.line) ? undefined : detailsOf(last.line);
   const run = streak.every(({ run }) => run === first.run) ? first.run : undefined;
-  return clauseOf(events, { ...first.line, run }, countOf(streak), undefined, latest);
+  return clauseOf(
+    events,
+    { ...first.line, run },
+    countOf(streak),
+    detailsOf(quoted === 'last' && !latest ? last.line : first.line),
+    latest,
+  );
 }
 
 export function originClause(events: Events, { origin, streak }: Cause): Words {

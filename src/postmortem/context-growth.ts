@@ -1,9 +1,9 @@
 // How a conversation came to fill a model's context.
 import type { Entry, ModelUse } from '../chain/entry.js';
 import { isObject } from '../chain/json.js';
+import { LARGE_GROWTH_SHARE } from '../chain/thresholds.js';
 import type { Fix } from './fact.js';
 import { joinFixes } from './fix.js';
-import { LARGE_GROWTH_SHARE } from '../chain/thresholds.js';
 import { nameOf } from './words/text.js';
 
 interface Size {

@@ -74,6 +74,9 @@ export interface Fact {
   isInDoubt?: boolean;
 }
 
+/** What gives a report its root: a fact, or else the latest streak with the success that ended it. */
+export type Rooted = Omit<Fact, 'what'> & { recoveredBy?: Entry };
+
 /** The facts of one kind, the one that matters most first. */
 export type FactFinder = (events: Events) => Fact[];
 

@@ -4,13 +4,6 @@ import { endedWell, wasAskedToStop } from '../chain/ending.js';
 import type { Events } from '../chain/events.js';
 import { isChild } from '../chain/line-type.js';
 import { firstOf, isRoutine, lastOf, type Streak } from '../chain/streaks.js';
-import { ageMs } from '../chain/time.js';
-import { grouped } from '../grouped.js';
-import { sentences, streakClause, toolInRun } from './clauses.js';
-import type { Fact } from './fact.js';
-import { type OpenCallState, openCallsOf } from './open-calls.js';
-import { isPast, workedAfter } from './over.js';
-import { slowCallsOf } from './slow-calls.js';
 import {
   JUST_STARTED_MS,
   LATE_FACTOR,
@@ -21,6 +14,13 @@ import {
   STEADY_INTERVAL_MS,
   STEADY_SPREAD,
 } from '../chain/thresholds.js';
+import { ageMs } from '../chain/time.js';
+import { grouped } from '../grouped.js';
+import { sentences, streakClause, toolInRun } from './clauses.js';
+import type { Fact } from './fact.js';
+import { type OpenCallState, openCallsOf } from './open-calls.js';
+import { isPast, workedAfter } from './over.js';
+import { slowCallsOf } from './slow-calls.js';
 import type { Words } from './words/index.js';
 import { duration, nameOf, topFrame } from './words/text.js';
 
@@ -79,7 +79,7 @@ function byOperation(streaks: Streak[], isPressing: (streak: Streak) => boolean)
 /** `streaks` are those of one operation, the latest first. */
 function streakLead(events: Events, streaks: Streak[]): Lead {
   const results = streaks.flatMap(({ failures }) => failures).sort((a, b) => a.line.n - b.line.n);
-  const failed = streakClause(events, results);
+  const failed = streakClause(events, results, 'last');
   const recoveredBy = streaks.every((streak) => streak.recoveredBy) ? streaks[0]!.recoveredBy : undefined;
   return {
     text: (say) => say.sentence(recoveredBy ? say.recovered(failed(say), recoveredBy.n) : failed(say)),

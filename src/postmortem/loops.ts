@@ -2,7 +2,6 @@
 import type { Call } from '../chain/calls.js';
 import type { Entry } from '../chain/entry.js';
 import { isObject } from '../chain/json.js';
-import { grouped } from '../grouped.js';
 import {
   LOOP_CLOSING_CALLS,
   LOOP_CYCLE_CALLS,
@@ -10,6 +9,7 @@ import {
   LOOP_ROUNDS,
   LOOP_SAME_CALLS,
 } from '../chain/thresholds.js';
+import { grouped } from '../grouped.js';
 
 /** A model's own tools have no `role`, since its traffic shows only their names. */
 const POLL =

@@ -2,12 +2,12 @@
 import type { Call } from '../chain/calls.js';
 import type { Events } from '../chain/events.js';
 import { isChild, isRequest } from '../chain/line-type.js';
+import { JUST_STARTED_MS, LATE_FACTOR, OVERDUE_MS, OVERDUE_SAMPLES } from '../chain/thresholds.js';
 import { ageMs } from '../chain/time.js';
 import { grouped } from '../grouped.js';
 import { cached } from './cached.js';
 import { isAbandoned, workedAfter } from './over.js';
 import { latencyKey } from './slow-calls.js';
-import { JUST_STARTED_MS, LATE_FACTOR, OVERDUE_MS, OVERDUE_SAMPLES } from '../chain/thresholds.js';
 
 /** Claude Code does not say which call a subagent runs in, only that it is one of these. */
 const SUBAGENT_TOOLS = new Set(['Agent', 'Task']);

@@ -6,9 +6,6 @@ import type { Events } from '../chain/events.js';
 import type { Block } from '../chain/process.js';
 import { callKey } from '../chain/sameness.js';
 import type { Result } from '../chain/streaks.js';
-import { elapsedMs, endOf } from '../chain/time.js';
-import { grouped } from '../grouped.js';
-import { cached } from './cached.js';
 import {
   CONNECTION_HELD_MS,
   FAILURES_IN_A_ROW,
@@ -16,6 +13,9 @@ import {
   MOVED_ON_DIFFERENT_CALLS,
   STALE_MS,
 } from '../chain/thresholds.js';
+import { elapsedMs, endOf } from '../chain/time.js';
+import { grouped } from '../grouped.js';
+import { cached } from './cached.js';
 
 type Work = Pick<Entry, 'n' | 'tool' | 'kind' | 'args' | 'run'>;
 

@@ -2,8 +2,8 @@ import type { Call } from '../chain/calls.js';
 import type { Entry } from '../chain/entry.js';
 import type { Events } from '../chain/events.js';
 import type { Result } from '../chain/streaks.js';
-import { elapsedMs } from '../chain/time.js';
 import { CLOCK_SLACK_MS } from '../chain/thresholds.js';
+import { elapsedMs } from '../chain/time.js';
 
 /** A call of a failing tool, begun after a failure by the caller that met it. */
 export interface Retry {

@@ -1,8 +1,8 @@
 // Calls that succeeded, but took far longer than their tool usually does.
 import { argument, type Entry } from '../chain/entry.js';
 import { type Streak, streaksOf } from '../chain/streaks.js';
-import { cached } from './cached.js';
 import { LATE_FACTOR, SLOW_MS, SLOW_SAMPLES } from '../chain/thresholds.js';
+import { cached } from './cached.js';
 
 /** The latest latencies of one kind of call. */
 class Baseline {

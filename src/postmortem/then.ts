@@ -3,13 +3,14 @@ import { type Call, lostLines } from '../chain/calls.js';
 import type { Entry } from '../chain/entry.js';
 import type { Events } from '../chain/events.js';
 import type { Result } from '../chain/streaks.js';
+import { RECENT_CALLS } from '../chain/thresholds.js';
 import { stallOf } from '../chain/trail.js';
 import { grouped } from '../grouped.js';
 import type { Diagnosis } from './diagnose.js';
+import type { Rooted } from './fact.js';
 import { openCallsOf } from './open-calls.js';
 import { codeOf } from './origin.js';
 import { retriesIn } from './retries.js';
-import { RECENT_CALLS } from '../chain/thresholds.js';
 import { nameOf } from './words/text.js';
 
 const MAX_STEPS = 8;
@@ -24,8 +25,6 @@ interface Step {
   /** Its place in the order, if not that of its first line. */
   n?: number;
 }
-
-type Rooted = NonNullable<Diagnosis['rooted']>;
 
 export function thenOf(diagnosis: Diagnosis): { text: string; lines: number[] } {
   const placeOf = ({ n, lines }: Step): number => n ?? lines[0]!;

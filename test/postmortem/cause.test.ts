@@ -188,7 +188,12 @@ test('unrelated successful calls between its lines never change a cause', () => 
       expect(before.verdict.ok).toBe(false);
       expect([after.verdict, after.root, after.cause]).toEqual([
         before.verdict,
-        before.root && { ...before.root, n: noisy.moved(before.root.n) },
+        // Beside a freeze with no cause, the root is the latest streak, which may no longer hold the last call.
+        before.root && {
+          ...before.root,
+          n: noisy.moved(before.root.n),
+          recovered: before.cause ? false : expect.any(Boolean),
+        },
         before.cause && before.cause.map(({ n, link }) => ({ n: noisy.moved(n), link })),
       ]);
     },

@@ -38,6 +38,11 @@ test('a failure that is tied to nothing is a lead, with its count and its last m
   expect([root.n, verdict.text]).toEqual([4, expect.not.stringContaining('orders')]);
 });
 
+test('of failures with one code, a lead quotes the last', () => {
+  const events = ['row 1', 'row 2'].map((error) => fail('save', 'EBAD', { error }));
+  expect(leadsOf([events, work(1)], live())).toEqual(['save failed twice (EBAD, "row 2").']);
+});
+
 test('the cause is no lead', () => {
   expect(leadsOf([times(3, fail('move')), crash({ after: 3 })], DIED)).toEqual([]);
   expect(leadsOf([times(3, fail('move')), freeze()])).toEqual([]);

@@ -2,13 +2,13 @@
 import { exitedBadly, wasAskedToStop } from '../../chain/ending.js';
 import type { Events } from '../../chain/events.js';
 import { countOf, firstOf, isExitStatus, isRoutine, lastOf, type Result } from '../../chain/streaks.js';
+import { FAILURES_IN_A_ROW, FREQUENT_FAILURES, FREQUENT_SHARE, RECENT_CALLS } from '../../chain/thresholds.js';
 import { grouped } from '../../grouped.js';
 import { causeOf, streakAround } from '../cause.js';
 import { streakClause, withCause } from '../clauses.js';
 import type { Fact, Link } from '../fact.js';
 import { rootedIn } from '../origin.js';
 import { isLeftBehind, isWorkedAround, sinceItWorked, workedAfter } from '../over.js';
-import { FAILURES_IN_A_ROW, FREQUENT_FAILURES, FREQUENT_SHARE, RECENT_CALLS } from '../../chain/thresholds.js';
 import type { Words } from '../words/index.js';
 
 interface Failing {

@@ -2,6 +2,7 @@
 import { type Entry, isFreeze } from '../../chain/entry.js';
 import type { Events } from '../../chain/events.js';
 import { firstOf, lastOf } from '../../chain/streaks.js';
+import { MAX_LEADS } from '../../chain/thresholds.js';
 import { stallOf } from '../../chain/trail.js';
 import { grouped } from '../../grouped.js';
 import { cached } from '../cached.js';
@@ -11,7 +12,6 @@ import type { Fact } from '../fact.js';
 import { onlyCallOf } from '../open-calls.js';
 import { rootedIn } from '../origin.js';
 import { isFreezeOver } from '../over.js';
-import { MAX_LEADS } from '../../chain/thresholds.js';
 import type { Words } from '../words/index.js';
 import { nameOf } from '../words/text.js';
 import { openCallFact, stuckCalls } from './stuck.js';

@@ -1,8 +1,8 @@
 import type { FactFinder } from '../fact.js';
-import { badExit, blockedLoop, death, outOfMemory } from './process.js';
 import { failingOperations } from './failing.js';
 import { freezesOf, mismatches, watchdogLimits } from './guards.js';
 import { modelLoops } from './loop.js';
+import { badExit, blockedLoop, death, outOfMemory } from './process.js';
 import { cutShortCall, silences, stuckCalls } from './stuck.js';
 import { failedRuns, loggedBugs, uncaughtErrors } from './thrown.js';
 

@@ -4,6 +4,7 @@ import { UNSETTLED_AWAIT, wasAskedToStop } from '../../chain/ending.js';
 import type { Entry } from '../../chain/entry.js';
 import type { Events } from '../../chain/events.js';
 import { isRoutine, lastOf } from '../../chain/streaks.js';
+import { JUST_STARTED_MS, LONG_RUNNING_MS, MAX_LEADS, OVERDUE_MS } from '../../chain/thresholds.js';
 import { ageMs } from '../../chain/time.js';
 import { isRunning, stallOf } from '../../chain/trail.js';
 import { cached } from '../cached.js';
@@ -13,7 +14,6 @@ import type { Fact, Fix, Link } from '../fact.js';
 import { callAtDeath, onlyCallOf, type OpenCallState, openCallsOf } from '../open-calls.js';
 import { rootedIn } from '../origin.js';
 import { finishedAfter, isAbandoned, isPast, workedAfter } from '../over.js';
-import { JUST_STARTED_MS, LONG_RUNNING_MS, MAX_LEADS, OVERDUE_MS } from '../../chain/thresholds.js';
 import type { Words } from '../words/index.js';
 import { duration, nameOf } from '../words/text.js';
 

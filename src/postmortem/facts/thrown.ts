@@ -2,6 +2,7 @@
 import { argument, type Entry } from '../../chain/entry.js';
 import type { Events } from '../../chain/events.js';
 import { failureKey } from '../../chain/sameness.js';
+import { MAX_LEADS } from '../../chain/thresholds.js';
 import { grouped } from '../../grouped.js';
 import { causeOf } from '../cause.js';
 import { clauseOf, sentences, withCause } from '../clauses.js';
@@ -9,7 +10,6 @@ import type { Fact } from '../fact.js';
 import { joinFixes } from '../fix.js';
 import { placeFix, rootedIn } from '../origin.js';
 import { isPast, isRunErrorOver } from '../over.js';
-import { MAX_LEADS } from '../../chain/thresholds.js';
 import { topFrame } from '../words/text.js';
 
 /** The errors that the language throws for a mistake in the code. */
