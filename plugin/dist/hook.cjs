@@ -2513,18 +2513,10 @@ function rememberedFailures({ failingTools = [], entries }) {
     if (failures > 1) delete line.run;
     const isAlike2 = (each) => each.tool === line.tool && each.ok === false && isRoutine(each) === isRoutine(line);
     const gone = failures - entries.filter(isAlike2).length;
-    const last = lastN < firstN && gone > 1 ? [
-      resultOf(
-        tidy({
-          ...line,
-          ...latest && { fault: void 0, status: void 0, error: void 0 },
-          ...latest,
-          n: lastN,
-          at: lastAt
-        })
-      )
-    ] : [];
-    return [{ ...resultOf(line), times: Math.max(1, gone - last.length) }, ...last];
+    const isLastGone = lastN < firstN && gone > 1;
+    if (!isLastGone) return [{ ...resultOf(line), times: Math.max(1, gone) }];
+    const outcome = latest && { fault: void 0, status: void 0, error: void 0, ...latest };
+    return [{ ...resultOf(line), times: gone - 1 }, resultOf(tidy({ ...line, ...outcome, n: lastN, at: lastAt }))];
   });
   return results.sort((a, b) => a.line.n - b.line.n);
 }

@@ -1828,18 +1828,10 @@ function rememberedFailures({ failingTools = [], entries }) {
     if (failures > 1) delete line.run;
     const isAlike2 = (each) => each.tool === line.tool && each.ok === false && isRoutine(each) === isRoutine(line);
     const gone = failures - entries.filter(isAlike2).length;
-    const last = lastN < firstN && gone > 1 ? [
-      resultOf(
-        tidy({
-          ...line,
-          ...latest && { fault: void 0, status: void 0, error: void 0 },
-          ...latest,
-          n: lastN,
-          at: lastAt
-        })
-      )
-    ] : [];
-    return [{ ...resultOf(line), times: Math.max(1, gone - last.length) }, ...last];
+    const isLastGone = lastN < firstN && gone > 1;
+    if (!isLastGone) return [{ ...resultOf(line), times: Math.max(1, gone) }];
+    const outcome = latest && { fault: void 0, status: void 0, error: void 0, ...latest };
+    return [{ ...resultOf(line), times: gone - 1 }, resultOf(tidy({ ...line, ...outcome, n: lastN, at: lastAt }))];
   });
   return results.sort((a, b) => a.line.n - b.line.n);
 }
@@ -3172,7 +3164,10 @@ function asSentence(fix) {
 function viewSource(trail, { lang = "en", fixes } = {}) {
   const { analysis, ...narration } = narrate(trail, lang, { fixes });
   const faults = {};
-  for (const line of upgrade(trail).entries) if (line.fault && line.kind !== "guard") faults[line.n] = line.fault;
+  for (const line of trail.entries) {
+    const fault = line.ok !== true && line.kind !== "guard" && tidy(line).fault;
+    if (fault) faults[line.n] = fault;
+  }
   return { trail: { ...trail, at: incidentTimeOf(trail) }, lang, analysis, narration, faults };
 }
 
@@ -3463,11 +3458,8 @@ function whenOf({ date, time }) {
   return date ? `${date} ${time}` : time;
 }
 function groupRows(rows, keyOf) {
-  const groups = /* @__PURE__ */ new Map();
-  rows.forEach((row, index) => {
-    const key = keyOf(row);
-    if (key !== null) (groups.get(key) ?? groups.set(key, []).get(key)).push(index);
-  });
+  const groups = grouped(rows.keys(), (index) => keyOf(rows[index]));
+  groups.delete(null);
   return groups;
 }
 

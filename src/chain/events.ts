@@ -125,21 +125,10 @@ function rememberedFailures({ failingTools = [], entries }: Trail): Result[] {
     const isAlike = (each: Entry): boolean =>
       each.tool === line.tool && each.ok === false && isRoutine(each) === isRoutine(line);
     const gone = failures - entries.filter(isAlike).length;
-    const last =
-      lastN < firstN && gone > 1
-        ? [
-            resultOf(
-              tidy({
-                ...line,
-                ...(latest && { fault: undefined, status: undefined, error: undefined }),
-                ...latest,
-                n: lastN,
-                at: lastAt,
-              }),
-            ),
-          ]
-        : [];
-    return [{ ...resultOf(line), times: Math.max(1, gone - last.length) }, ...last];
+    const isLastGone = lastN < firstN && gone > 1;
+    if (!isLastGone) return [{ ...resultOf(line), times: Math.max(1, gone) }];
+    const outcome = latest && { fault: undefined, status: undefined, error: undefined, ...latest };
+    return [{ ...resultOf(line), times: gone - 1 }, resultOf(tidy({ ...line, ...outcome, n: lastN, at: lastAt }))];
   });
   return results.sort((a, b) => a.line.n - b.line.n);
 }

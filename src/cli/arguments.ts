@@ -1,12 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Argument, InvalidArgumentError, Option } from 'commander';
 import { BlackboxError, messageOf } from '../errors.js';
+import { requireTrails } from '../incidents/list.js';
 import { LANGS, localeLang } from '../replay/labels.js';
 import { defaultDir } from '../ring/default-dir.js';
-import { slotFolders, SNAPSHOTS_FOLDER } from '../ring/folder.js';
 import { nodeDisk } from '../ring/node-disk.js';
-import { requireRing, typeOfPath } from '../snapshot/load.js';
+import { typeOfPath } from '../snapshot/load.js';
 
 /** `[path]`, by default the library's folder. */
 export function pathArgument(description = 'a snapshot or a folder'): Argument {
@@ -50,8 +49,7 @@ export function requireFolder(path: string): void {
 /** A folder with a ring, slots or snapshots. */
 export function requireRecorderFolder(path: string): void {
   requireFolder(path);
-  if (!nodeDisk.stat(join(path, SNAPSHOTS_FOLDER)) && slotFolders(nodeDisk, path).length === 0)
-    requireRing(nodeDisk, path);
+  requireTrails(path);
 }
 
 /** Reads a text file that a flag names, and says what it should have been if `parse` throws. */

@@ -7,7 +7,6 @@ import { ageOf } from '../replay/times.js';
 import { hasRing } from '../ring/folder.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { load, typeOfPath } from '../snapshot/load.js';
-import { requireRecorderFolder } from './arguments.js';
 import { tell } from './output.js';
 
 const RUN_PLACES = {
@@ -32,10 +31,8 @@ export async function chooseTrail(path: string, { ring, run }: { ring?: boolean;
 }
 
 async function chooseRun(path: string, id: string): Promise<Picked> {
-  const isFolder = typeOfPath(nodeDisk, path) === 'folder';
-  if (isFolder) requireRecorderFolder(path);
   const { place, ...picked } = await pickRun(path, id, tellUnreadable);
-  if (isFolder) tell(`Reading the run from ${RUN_PLACES[place]} ${picked.path}.`);
+  if (typeOfPath(nodeDisk, path) === 'folder') tell(`Reading the run from ${RUN_PLACES[place]} ${picked.path}.`);
   return picked;
 }
 

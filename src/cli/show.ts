@@ -7,9 +7,8 @@ import { plural, shorten } from '../printable.js';
 import { labelsOf, tokensText } from '../replay/labels.js';
 import { tokensOf } from '../replay/tokens.js';
 import { runLossSentences } from '../replay/verdict.js';
-import { nodeDisk } from '../ring/node-disk.js';
-import { load, typeOfPath } from '../snapshot/load.js';
-import { jsonOption, pathArgument, requireFolder, wholeNumber, requireRecorderFolder, runOption } from './arguments.js';
+import { load } from '../snapshot/load.js';
+import { jsonOption, pathArgument, requireFolder, wholeNumber, runOption } from './arguments.js';
 import { loadLatest, tellUnreadable } from './choose.js';
 import { print, table, tell } from './output.js';
 import { findRun, storedIds } from '../incidents/runs.js';
@@ -85,7 +84,6 @@ async function show(path: string, flags: Flags): Promise<void> {
   if (flags.follow) requireFolder(path);
   // A run that is followed may be yet to come, so only the ring is searched for it.
   const isSearched = run !== undefined && !flags.follow;
-  if (isSearched && typeOfPath(nodeDisk, path) === 'folder') requireRecorderFolder(path);
   const trails = isSearched
     ? (await findRun(path, run, tellUnreadable)).map(({ trail }) => trail)
     : [await (flags.follow ? load : loadLatest)(path)];

@@ -1,12 +1,18 @@
 // Where a folder keeps its incidents: in its ring, its snapshots and its slots.
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { endedWell } from '../chain/ending.js';
-import { hasRing, RING_FILES, slotFolders } from '../ring/folder.js';
+import { hasRing, RING_FILES, slotFolders, SNAPSHOTS_FOLDER } from '../ring/folder.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { readState } from '../ring/state.js';
 import { isSnapshotName, type ListedSnapshot, listSnapshots, oldestFirst } from '../snapshot/list.js';
-import { load } from '../snapshot/load.js';
+import { load, requireRing } from '../snapshot/load.js';
 import { filesBelow } from './walk.js';
+
+/** Throws unless the folder has a ring, slots or snapshots. */
+export function requireTrails(dir: string): void {
+  if (!nodeDisk.stat(join(dir, SNAPSHOTS_FOLDER)) && slotFolders(nodeDisk, dir).length === 0)
+    requireRing(nodeDisk, dir);
+}
 
 /** A folder and its slots. The folder itself is left out if only they hold anything. */
 export function withSlots(dir: string): string[] {

@@ -12,7 +12,7 @@ import { listSnapshots } from '../snapshot/list.js';
 import { load, typeOfPath } from '../snapshot/load.js';
 import { readSnapshot } from '../snapshot/read.js';
 import { openRunTrails } from '../snapshot/runs.js';
-import { withSlots } from './list.js';
+import { requireTrails, withSlots } from './list.js';
 import { nearest } from './nearest.js';
 
 /** Where the lines of a run were found. */
@@ -83,6 +83,7 @@ export async function findRun(path: string, id: string, onUnreadable: OnUnreadab
   if (typeOfPath(nodeDisk, path) === 'file') {
     search.add('snapshot', path, await load(path), storedIds(dirname(dirname(path)), id));
   } else {
+    requireTrails(path);
     for (const dir of withSlots(path)) await search.addFolder(dir, id, onUnreadable);
   }
   if (search.found.length === 0) throw unknownRun(path, id, search.seenIds);

@@ -2,6 +2,7 @@ import { type Call, lastGapN, pairCalls } from '../chain/calls.js';
 import { type Entry, isFreeze, type OpenCall } from '../chain/entry.js';
 import { typeOf } from '../chain/line-type.js';
 import { isRunning, type Break, type Trail } from '../chain/trail.js';
+import { grouped } from '../grouped.js';
 import type { Analysis } from '../postmortem/analyze.js';
 import { printable, shorten } from '../printable.js';
 import { type Badge, badgeOf } from './badge.js';
@@ -173,10 +174,7 @@ export function whenOf({ date, time }: Row): string {
 
 /** The indexes of the rows that share each key, in order. A row whose key is `null` is left out. */
 export function groupRows<Key>(rows: Row[], keyOf: (row: Row) => Key | null): Map<Key, number[]> {
-  const groups = new Map<Key, number[]>();
-  rows.forEach((row, index) => {
-    const key = keyOf(row);
-    if (key !== null) (groups.get(key) ?? groups.set(key, []).get(key)!).push(index);
-  });
-  return groups;
+  const groups = grouped(rows.keys(), (index) => keyOf(rows[index]!));
+  groups.delete(null);
+  return groups as Map<Key, number[]>;
 }

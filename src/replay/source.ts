@@ -1,7 +1,7 @@
 // What the replay needs of the post-mortem. It is worked out in Node, so the page carries no diagnosis code.
 import type { Fault } from '../chain/entry.js';
 import type { Trail } from '../chain/trail.js';
-import { upgrade } from '../chain/upgrade.js';
+import { tidy } from '../chain/upgrade.js';
 import type { Analysis, AnalyzeOptions } from '../postmortem/analyze.js';
 import { incidentTimeOf } from '../chain/time.js';
 import { narrate, type Narration } from '../postmortem/narrate.js';
@@ -23,6 +23,9 @@ export interface ViewSource {
 export function viewSource(trail: Trail, { lang = 'en', fixes }: SourceOptions = {}): ViewSource {
   const { analysis, ...narration } = narrate(trail, lang, { fixes });
   const faults: ViewSource['faults'] = {};
-  for (const line of upgrade(trail).entries) if (line.fault && line.kind !== 'guard') faults[line.n] = line.fault;
+  for (const line of trail.entries) {
+    const fault = line.ok !== true && line.kind !== 'guard' && tidy(line).fault;
+    if (fault) faults[line.n] = fault;
+  }
   return { trail: { ...trail, at: incidentTimeOf(trail) }, lang, analysis, narration, faults };
 }
