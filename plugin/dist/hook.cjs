@@ -9703,6 +9703,11 @@ function recoverOpenRuns(disk, dir, ring, self2, save) {
 }
 
 // src/ring/open.ts
+function withCapacity(image, capacity) {
+  if (image.lastN === 0) return { ...image, capacity, fileLines: capacity / 2 };
+  const heldLines = image.lastN - image.fileFirstN + 1;
+  return { ...image, capacity, fileLines: Math.min(image.fileLines, Math.max(heldLines, capacity / 2)) };
+}
 function startFrom(bytes, { identity, buffer, keptLock, capacity, saveUnclosed }) {
   const { state } = bytes;
   if (buffer && (keptLock || !state || isSameWriter(state, identity))) return { buffer, identity };
@@ -9711,8 +9716,7 @@ function startFrom(bytes, { identity, buffer, keptLock, capacity, saveUnclosed }
   const isNextStep = state?.session === identity.session && !state.client && !state.childOf;
   const { image, unclosed } = recover(bytes, isAbandoned2, isNextStep);
   if (unclosed && !continues) saveUnclosed(unclosed);
-  const sized = { ...image, capacity: capacity ?? image.capacity };
-  if (image.lastN === 0) sized.fileLines = sized.capacity / 2;
+  const sized = withCapacity(image, capacity ?? image.capacity);
   const chainId = state?.chainId ?? identity.chainId;
   if (continues) {
     const { startedAt, sinceN, client } = state;

@@ -42,6 +42,13 @@ interface Start {
   identity: Identity;
 }
 
+/** A lower capacity also shortens the current file, since the length of a file bounds the lines that wait for a sync. */
+function withCapacity(image: BufferImage, capacity: number): BufferImage {
+  if (image.lastN === 0) return { ...image, capacity, fileLines: capacity / 2 };
+  const heldLines = image.lastN - image.fileFirstN + 1;
+  return { ...image, capacity, fileLines: Math.min(image.fileLines, Math.max(heldLines, capacity / 2)) };
+}
+
 function startFrom(bytes: RingBytes, { identity, buffer, keptLock, capacity, saveUnclosed }: RingOptions): Start {
   const { state } = bytes;
   // Our own files were deleted or replaced, and memory still has all that they held.
@@ -53,8 +60,7 @@ function startFrom(bytes: RingBytes, { identity, buffer, keptLock, capacity, sav
   const { image, unclosed } = recover(bytes, isAbandoned, isNextStep);
   // A killed hook is no crash of its session, which the next hook continues.
   if (unclosed && !continues) saveUnclosed(unclosed);
-  const sized: BufferImage = { ...image, capacity: capacity ?? image.capacity };
-  if (image.lastN === 0) sized.fileLines = sized.capacity / 2;
+  const sized = withCapacity(image, capacity ?? image.capacity);
   const chainId = state?.chainId ?? identity.chainId;
   if (continues) {
     const { startedAt, sinceN, client } = state;

@@ -99,7 +99,7 @@ class Scenario {
         this.atRisk = this.promised
           .slice(promisedBefore)
           .toSorted((a, b) => a - b)
-          .slice(-Math.max(...CAPACITIES) / 2);
+          .slice(-this.capacity / 2);
       if (random.chance(0.3)) {
         await recorder.close();
         isClosed = !process.isDead && process.failedSyncs === 0;

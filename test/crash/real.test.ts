@@ -13,6 +13,7 @@ async function crash(context, ...args) {
 test('a writer killed at random moments loses no promised line', async (context) => {
   expect(await crash(context, 'kill', '30')).toMatchObject({
     status: 0,
+    stderr: '',
     stdout: expect.stringMatching(/none of [1-9]\d+ /),
   });
 });
@@ -20,6 +21,7 @@ test('a writer killed at random moments loses no promised line', async (context)
 test.for(['disk', 'background'])('nor do power cuts on ext4, with durability %s', async (durability, context) => {
   expect(await crash(context, 'power', '10', durability)).toMatchObject({
     status: 0,
+    stderr: '',
     // In the background few lines are both promised and still in the ring, but an open run keeps all of its own.
     stdout: expect.stringMatching(/ of [1-9]\d+ /),
   });

@@ -53,7 +53,7 @@ test('long lines grow a file, and short ones later give the space back', async (
   expect((await load(dir)).chain.ok).toBe(true);
 });
 
-test('a reopened folder keeps its own capacity, and a new one applies from the next switch', async () => {
+test('a reopened folder keeps its own capacity; a lower one applies at once, and a higher from the next switch', async () => {
   const dir = newDir();
   async function held(options, lines) {
     const { recorder } = await openFresh({ dir, ...options });
@@ -62,9 +62,11 @@ test('a reopened folder keeps its own capacity, and a new one applies from the n
     return (await load(dir)).entries.map(({ n }) => n).join();
   }
   expect(await held({ capacity: 6 }, 4)).toBe('1,2,3,4');
-  expect(await held({}, 3)).toBe('4,5,6,7');
-  expect(await held({ capacity: 2 }, 2)).toBe('4,5,6,7,8,9');
+  expect(await held({}, 4)).toBe('4,5,6,7,8');
+  expect(await held({ capacity: 2 }, 0)).toBe('4,5,6,7,8');
+  expect(await held({}, 1)).toBe('7,8,9');
   expect(await held({}, 2)).toBe('10,11');
+  expect(await held({ capacity: 6 }, 3)).toBe('11,12,13,14');
 });
 
 test('a closed folder can be copied, and the copy opened', async () => {
