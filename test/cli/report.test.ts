@@ -4,11 +4,13 @@ import { expect, test } from 'vitest';
 import { load } from '../../src/index.js';
 import { slotFolders } from '../../src/ring/folder.js';
 import { nodeDisk } from '../../src/ring/node-disk.js';
-import { BIN, blackbox, ENV, eventually, runScript, startScript } from '../support/processes.js';
+import { BIN, blackbox, ENV, eventually, runScript, start, startScript } from '../support/processes.js';
 import { killAfter, newDir, openFresh, recordSteps, snapshotPaths } from '../support/recorders.js';
 
 const opening = (dir) => `const recorder = await openRecorder({ dir: ${JSON.stringify(dir)} });`;
-const reportOf = (...args) => JSON.parse(blackbox(['report', ...args, '--json']).stdout);
+/** Some writers are in this process. If it waited without running its event loop, they would be called blocked. */
+const printedReport = async (...args) => (await start(process.execPath, [BIN, 'report', ...args]).ended).stdout;
+const reportOf = async (...args) => JSON.parse(await printedReport(...args, '--json'));
 const locked = () => Promise.reject(Object.assign(new Error('locked'), { code: 'ORDER_LOCKED' }));
 
 test.each([
@@ -27,8 +29,8 @@ test('on a terminal the verdict stands above the four lines, and in a pipe it do
   await recorder.close();
   const asTerminal = ['--import', 'data:text/javascript,process.stdout.isTTY=true', BIN, 'report', dir];
   const { stdout } = spawnSync(process.execPath, asTerminal, { env: ENV, encoding: 'utf8' });
-  const piped = blackbox(['report', dir]).stdout;
-  expect(stdout).toBe(`${reportOf(dir).verdict.text}\n\n${piped}`);
+  const piped = await printedReport(dir);
+  expect(stdout).toBe(`${(await reportOf(dir)).verdict.text}\n\n${piped}`);
   expect(piped).toMatch(/^(BLACKBOX v1 .*\n){4}$/);
 });
 
@@ -39,7 +41,7 @@ test('a bot that spins is called blocked, though it has no watchdog', async () =
   );
   await eventually(async () => (await load(dir).catch(() => undefined))?.entries.length === 1);
   await sleep(5000);
-  expect(reportOf(dir)).toMatchObject({ verdict: { ok: false }, root: { code: 'BLOCKED' } });
+  expect(await reportOf(dir)).toMatchObject({ verdict: { ok: false }, root: { code: 'BLOCKED' } });
   await bot.kill();
 });
 
@@ -48,13 +50,13 @@ test("a failed run's snapshot is chosen until that run succeeds, and --run and -
   const job = (pay) => recorder.run('job-1', () => recorder.call('pay', {}, pay), { results: true }).catch(() => {});
   await job(locked);
   await recorder.run('job-2', () => recorder.call('pay', {}, () => 1));
-  expect(reportOf(dir)).toMatchObject({ run: 'job-1', path: snapshotPaths(dir)[0] });
-  expect(reportOf(dir, '--run', 'job-2')).toMatchObject({ run: 'job-2', verdict: { ok: true } });
+  expect(await reportOf(dir)).toMatchObject({ run: 'job-1', path: snapshotPaths(dir)[0] });
+  expect(await reportOf(dir, '--run', 'job-2')).toMatchObject({ run: 'job-2', verdict: { ok: true } });
   const rerun = `await rerun(${JSON.stringify(snapshotPaths(dir)[0])}, handler)`;
-  expect(blackbox(['report', dir]).stdout.split('\n')[3]).toContain(rerun);
-  expect(blackbox(['report', dir, '--markdown']).stdout).toContain(`\n    ${rerun};`);
+  expect((await printedReport(dir)).split('\n')[3]).toContain(rerun);
+  expect(await printedReport(dir, '--markdown')).toContain(`\n    ${rerun};`);
   await job(() => 1);
-  expect(reportOf(dir)).toMatchObject({ path: dir, verdict: { ok: true } });
+  expect(await reportOf(dir)).toMatchObject({ path: dir, verdict: { ok: true } });
 });
 
 test('a run that failed and left the ring is still told of after a kill, and after a restart', async () => {
@@ -65,10 +67,10 @@ test('a run that failed and left the ring is still told of after a kill, and aft
     for (let i = 0; i < 20; i++) recorder.record({ tool: 'look', ok: true });`,
     { capacity: 8 },
   );
-  expect(reportOf(dir).run).toBe('job-1');
+  expect((await reportOf(dir)).run).toBe('job-1');
   const { recorder } = await openFresh({ dir });
   recordSteps(recorder, 1);
-  expect(reportOf(dir).run).toBe('job-1');
+  expect((await reportOf(dir)).run).toBe('job-1');
 });
 
 test('a slot that recorded nothing and ended well is left out', async () => {
@@ -76,5 +78,5 @@ test('a slot that recorded nothing and ended well is left out', async () => {
   recordSteps(recorder, 1);
   await (await openFresh({ dir, slots: true })).recorder.close();
   expect(slotFolders(nodeDisk, dir)).toHaveLength(1);
-  expect(blackbox(['report', dir]).stdout).toMatch(/^(BLACKBOX v1 .*\n){4}$/);
+  expect(await printedReport(dir)).toMatch(/^(BLACKBOX v1 .*\n){4}$/);
 });
