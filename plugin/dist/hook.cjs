@@ -582,9 +582,9 @@ function createNodeDisk(platform, fs) {
       }
     },
     create: (path) => new NodeFile(fs, path, fs.openSync(path, "wx", FILE_MODE)),
-    read(path, maxBytes, position = 0) {
+    read(path, maxBytes, position = 0, into) {
       if (maxBytes === void 0) return fs.readFileSync(path);
-      const bytes = Buffer.allocUnsafe(maxBytes);
+      const bytes = into ?? Buffer.allocUnsafe(maxBytes);
       return withDescriptor(path, (fd) => bytes.subarray(0, fs.readSync(fd, bytes, 0, maxBytes, position)));
     },
     list: (folder) => fs.readdirSync(folder),
@@ -9177,13 +9177,16 @@ var CHUNK_BYTES2 = 1024 * 1024;
 function readRingFile(disk, path) {
   const chunks = [];
   let blankChunks = 0;
+  let spare;
   for (let position = 0; ; position += CHUNK_BYTES2) {
-    const chunk = disk.read(path, CHUNK_BYTES2, position);
+    const chunk = disk.read(path, CHUNK_BYTES2, position, spare);
     if (position > 0 && contentEnd(chunk) === 0 && contentEnd(chunks.at(-1)) === 0) {
       blankChunks++;
+      spare = chunk;
     } else {
       chunks.push(Buffer.alloc(blankChunks * CHUNK_BYTES2, SPACE), chunk);
       blankChunks = 0;
+      spare = void 0;
     }
     if (chunk.length < CHUNK_BYTES2) return position === 0 ? chunk : Buffer.concat(chunks);
   }

@@ -37,7 +37,8 @@ export interface Disk {
   open(path: string): DiskFile;
   /** Makes a file that must not exist yet. */
   create(path: string): DiskFile;
-  read(path: string, maxBytes?: number, position?: number): Buffer;
+  /** The result may be a view of `into`, for a caller that reads many chunks and keeps few. */
+  read(path: string, maxBytes?: number, position?: number, into?: Buffer): Buffer;
   list(folder: string): string[];
   stat(path: string): { type: 'file' | 'folder' | 'other'; id: string } | undefined;
   /** What is free on the disk that holds `folder`. `Infinity` where the system does not tell. */

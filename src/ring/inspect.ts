@@ -33,14 +33,18 @@ const CHUNK_BYTES = 1024 * 1024;
 function readRingFile(disk: Disk, path: string): Buffer {
   const chunks: Buffer[] = [];
   let blankChunks = 0;
+  // A chunk of padding is read over by the next. New ones would pile up faster than the collector frees them.
+  let spare: Buffer | undefined;
   for (let position = 0; ; position += CHUNK_BYTES) {
-    const chunk = disk.read(path, CHUNK_BYTES, position);
+    const chunk = disk.read(path, CHUNK_BYTES, position, spare);
     // The chunk after the last line is kept, since that line's LF may be in it.
     if (position > 0 && contentEnd(chunk) === 0 && contentEnd(chunks.at(-1)!) === 0) {
       blankChunks++;
+      spare = chunk;
     } else {
       chunks.push(Buffer.alloc(blankChunks * CHUNK_BYTES, SPACE), chunk);
       blankChunks = 0;
+      spare = undefined;
     }
     if (chunk.length < CHUNK_BYTES) return position === 0 ? chunk : Buffer.concat(chunks);
   }

@@ -117,9 +117,9 @@ export function createNodeDisk(platform: NodeJS.Platform, fs: Fs): Disk {
       }
     },
     create: (path) => new NodeFile(fs, path, fs.openSync(path, 'wx', FILE_MODE)),
-    read(path, maxBytes, position = 0) {
+    read(path, maxBytes, position = 0, into) {
       if (maxBytes === undefined) return fs.readFileSync(path);
-      const bytes = Buffer.allocUnsafe(maxBytes);
+      const bytes = into ?? Buffer.allocUnsafe(maxBytes);
       return withDescriptor(path, (fd) => bytes.subarray(0, fs.readSync(fd, bytes, 0, maxBytes, position)));
     },
     list: (folder) => fs.readdirSync(folder),

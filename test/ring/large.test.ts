@@ -15,12 +15,12 @@ test('reopening and loading a large ring takes memory by its lines, not by its c
     console.log(JSON.stringify([(await load('${dir}')).entries.length, process.resourceUsage().maxRSS - before]));`);
   const [lines, grownKb] = JSON.parse(stdout);
   expect(lines).toBe(1);
-  // The padding alone is 200 MB. What was read of it waits for the collector.
-  expect(grownKb).toBeLessThan(120_000);
+  // The padding alone is 200 MB, and is read twice.
+  expect(grownKb).toBeLessThan(50_000);
 });
 
 test('lines that span several reads are whole, and damage far out in the padding is seen', async () => {
-  const { recorder, dir } = await openFresh({ capacity: 12_000, durability: 'process' });
+  const { recorder, dir } = await openFresh({ capacity: 24_000, durability: 'process' });
   recordSteps(recorder, 5000);
   await recorder.close();
   expect(await load(dir)).toMatchObject({ chain: { ok: true }, entries: { length: 5000 } });
