@@ -128,6 +128,9 @@ export const RECORDER_TOOL = 'blackbox';
 /** The `tool` of the guard line that holds the error of a run that threw. */
 export const RUN_TOOL = 'run';
 
+/** The `tool` of the guard line that holds an error which the bot logged. */
+export const LOGGED_TOOL = 'loggedError';
+
 /** The `tool` of an imported log's lines that name none. */
 export const LOG_TOOL = 'log';
 

@@ -1,5 +1,5 @@
 // What a stored line stands for. Its `kind` does not say: `guard` marks every line that is no call.
-import { type Entry, LOG_TOOL, RECORDER_TOOL, RUN_TOOL } from './entry.js';
+import { type Entry, LOG_TOOL, LOGGED_TOOL, RECORDER_TOOL, RUN_TOOL } from './entry.js';
 import { isObject } from './json.js';
 
 export type LineType =
@@ -9,6 +9,8 @@ export type LineType =
   | 'uncaught'
   /** The error that a run threw. */
   | 'run-error'
+  /** An error that the bot logged. */
+  | 'logged'
   /** A check of the bot's own, such as a digest. */
   | 'check'
   /** A guard's level, count or freeze. */
@@ -25,6 +27,7 @@ export function typeOf({ tool, kind, ok, code, run, meta }: Entry, isImported = 
   if (isImported && ok !== false && tool === LOG_TOOL) return 'note';
   if (kind !== 'guard') return 'call';
   if (tool === RECORDER_TOOL) return 'recorder';
+  if (tool === LOGGED_TOOL && ok === false) return 'logged';
   if (tool === RUN_TOOL && ok === false && run !== undefined) return 'run-error';
   if (isImported && ok === null && isObject(meta) && meta.level !== undefined) return 'note';
   return ok === true || (code ?? null) !== null ? 'check' : 'decision';

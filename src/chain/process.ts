@@ -1,5 +1,6 @@
 // What is known of the process that wrote a trail. None of it is a line: it is kept in the folder's
 // state and in a snapshot's header.
+import type { Entry } from './entry.js';
 
 /** How the writer ended. */
 export interface Ending {
@@ -59,6 +60,18 @@ export interface WatchedCall {
   stuckMs?: number;
   /** When its last chunk came, if it is a stream. */
   heardAt?: string;
+  /** What its source says that it is waiting for. */
+  note?: string;
+}
+
+/** One kind of logged error. It has the keys of its latest line, and stays known after that has left the ring. */
+export interface LoggedError extends Pick<
+  Entry,
+  'n' | 'at' | 'code' | 'error' | 'note' | 'stack' | 'sameError' | 'fault'
+> {
+  /** How often it was logged. Most repeats have no line. */
+  count: number;
+  lastAt: string;
 }
 
 export interface ProcessFacts {
@@ -72,6 +85,7 @@ export interface ProcessFacts {
   block?: Block;
   silences?: Silence[];
   watchedCalls?: WatchedCall[];
+  loggedErrors?: LoggedError[];
   /** The names of the sources that were on. */
   watched?: string[];
 }

@@ -25,8 +25,10 @@ import { LineWriter, type Written } from '../ring/writer/line-writer.js';
 import { checkOptions, MAX_SESSION_CHARS, parseSigningKey, type RecorderOptions } from './options.js';
 import { withSpareDescriptor } from './process/spare-descriptor.js';
 import { openRunSaver } from './runs/recovery.js';
+import { BriefCalls } from './tap/brief-calls.js';
 import { Context } from './tap/context.js';
 import { Links } from './tap/links.js';
+import { Notes } from './tap/notes.js';
 import { Shipper } from '../snapshot/shipper.js';
 
 /** With a `client`, successive writers of one session continue it, for as long as that process lives. */
@@ -46,6 +48,8 @@ export class RecorderCore {
   readonly runsFile: RunsFile | undefined;
   readonly context = new Context();
   readonly links = new Links();
+  readonly briefCalls = new BriefCalls();
+  readonly notes: Notes = new Notes(this);
   shipper: Shipper | undefined;
   /** What a snapshot says of the process. */
   processFacts: () => ProcessFacts = () => ({});
@@ -106,6 +110,7 @@ export class RecorderCore {
   snapshot(cause: Omit<SnapshotCause, 'reason'> & { reason: unknown }, given?: Contents): string | null | undefined {
     if (this.context.answerer) return null;
     try {
+      this.briefCalls.writeStarts();
       const contents = { ...(given ?? this.writer.contents()), process: this.processFacts() };
       return this.save(contents, { ...cause, reason: this.redactor.text(cause.reason, MAX_REASON_CHARS) });
     } catch (failure) {

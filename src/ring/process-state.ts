@@ -45,8 +45,14 @@ function writeSlot(file: DiskFile, slot: number, identity: Identity, seq: number
 
 /** `seq` counts this writer's calls. */
 export function writeFacts(file: DiskFile, identity: Identity, seq: number, facts: StoredFacts): void {
-  const brief = { ...facts, block: undefined, vitals: facts.vitals?.slice(-4), silences: facts.silences?.slice(0, 4) };
-  writeSlot(file, seq % 2, identity, seq, [{ ...facts, block: undefined }, brief]);
+  const whole = { ...facts, block: undefined };
+  const brief = { ...whole, vitals: facts.vitals?.slice(-4), silences: facts.silences?.slice(0, 4) };
+  const least = {
+    ...brief,
+    loggedErrors: facts.loggedErrors?.slice(0, 1),
+    watchedCalls: facts.watchedCalls?.slice(0, 4),
+  };
+  writeSlot(file, seq % 2, identity, seq, [whole, brief, least]);
 }
 
 function withStateFile(disk: Disk, dir: string, use: (file: DiskFile) => void): void {

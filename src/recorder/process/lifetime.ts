@@ -35,6 +35,7 @@ export function followLifetime({ core, runs, watchdog, monitor }: Parts, capture
   const onError: HostListener['error'] = (error, origin, fate) => {
     let stack: unknown;
     quietly(() => (stack = (error as Error).stack));
+    core.briefCalls.writeStarts();
     watchdog.stalls.endUnreadStreams();
     const fields = redactor.event({ tool: origin, ok: false, error, stack }, context.labels());
     links.addToThrown(fields, error, origin === 'unhandledRejection');
@@ -56,6 +57,7 @@ export function followLifetime({ core, runs, watchdog, monitor }: Parts, capture
 
   function end(given: Ending, phase: 'exiting' | 'closed'): void {
     if (writer.isClosed) return;
+    core.briefCalls.writeStarts();
     watchdog.stalls.endUnreadStreams();
     watchdog.stop();
     const stack = given.stack && redactor.text(given.stack, MAX_EXIT_STACK_CHARS);

@@ -71,11 +71,13 @@ export class ProcessMonitor {
   facts(): ProcessFacts {
     const vitals = this.#vitals.list();
     const block = this.#watchdog.blocks?.block();
+    const loggedErrors = this.#core.notes.list();
     return {
       aliveAt: isoNow(),
       watched: [...this.#watched],
       ...(vitals.length > 0 && { vitals }),
       ...(block && { block }),
+      ...(loggedErrors.length > 0 && { loggedErrors }),
       ...this.#watchdog.facts(),
       ...(this.#ending && { ending: this.#ending }),
     };

@@ -74,6 +74,7 @@ export class RunSnapshots {
     const { writer } = this.#core;
     if (writer.isClosed || !verdict.isWanted) return null;
     const save = (): string | null | undefined => {
+      this.#core.briefCalls.writeStarts();
       const lastRows = run.results?.lastRows(state === 'threw') ?? [];
       const record = run.kept.record(state, writer.identity, writer.buffer.lastN, this.#waitingLines(run));
       record.results = record.results.concat(lastRows);

@@ -8,6 +8,7 @@ import type { Fits, OpenCall } from './types.js';
 
 // A source may open calls that it never ends.
 const MAX_EXPECTING = 4096;
+const NO_SCOPE: Scope = { runs: [], calls: [], logs: [] };
 
 export class Context {
   /** Made by the first run, since on Node 20 it slows every `await` of the process. */
@@ -43,6 +44,11 @@ export class Context {
         this.#onStack = outer;
       }
     };
+  }
+
+  /** Runs `fn` in `scope`, or outside any. */
+  run<Value>(scope: Scope | undefined, fn: () => Value): Value {
+    return scope === this.scope ? fn() : this.bind(scope ?? NO_SCOPE, fn)();
   }
 
   followAwaits(): void {

@@ -10,7 +10,10 @@ import { isPlainData } from '../plain-data.js';
 import type { Outcome, Recorded, RecordEvent } from '../types.js';
 import type { Stalls, Watch } from '../watchdog/stalls.js';
 import type { CallLog } from './call.js';
+import type { CallLines } from './turn.js';
 import type { Start } from './types.js';
+
+const MAX_EXPLANATION_CHARS = 300;
 
 /** Where lines go, and how. Recorders that share a trail each have their own. */
 export interface LineTarget {
@@ -33,6 +36,11 @@ function startNamedBy(event: RecordEvent): { n: number } | undefined {
   }
 }
 
+function redactedExplanation({ redactor }: RecorderCore, explain: () => unknown): string | undefined {
+  const text = explain();
+  return text ? redactor.text(text, MAX_EXPLANATION_CHARS) : undefined;
+}
+
 export function recordLine({ core, strict, durability }: LineTarget, event: RecordEvent): Recorded {
   const { redactor, links, context } = core;
   const fields = redactor.event(event, context.labels());
@@ -50,28 +58,39 @@ export function recordLine({ core, strict, durability }: LineTarget, event: Reco
   throw refusal;
 }
 
-export class WrittenCall implements CallLog {
+export class WrittenCall implements CallLog, CallLines {
   n: number | null = null;
   readonly fields: Fields;
-  readonly start: Line | undefined;
+  /** A brief call has none at first, and may never get one. */
+  start: Line | undefined;
   result: Line | undefined;
+  readonly beganAfter: number | undefined;
   readonly open: Watch;
   /** Pass this to `admit`, once it has settled. */
-  readonly started: Writing['done'];
+  readonly started: Writing['done'] = { n: null };
   readonly #target: LineTarget;
   #startMs: number | undefined;
   #ended: Recorded | undefined;
 
   /** With `isSoon`, the start line is synced off the event loop. */
   constructor(target: LineTarget, start: Start, isSoon = false) {
-    const { core, stalls, strict, durability } = (this.#target = target);
+    const { core, stalls } = (this.#target = target);
     this.fields = core.redactor.event(start, core.context.labels());
     this.fields.phase = 'start';
+    this.open = stalls.newWatch(this.fields, peek(start, 'stuckCallMs') as number | undefined);
+    const explain = peek(start, 'explain');
+    if (typeof explain === 'function') this.open.explain = () => redactedExplanation(core, explain as () => unknown);
+    if (peek(start, 'isBrief') === true) this.beganAfter = core.briefCalls.add(this, core.writer.buffer.lastN);
+    else this.started = this.writeStart(isSoon);
+  }
+
+  writeStart(isSoon = false): Writing['done'] {
+    if (this.#ended) return this.#ended;
+    const { core, stalls, strict, durability } = this.#target;
     const written = core.writer[isSoon ? 'writeSoon' : 'write'](this.fields, undefined, strict, durability);
-    this.start = written.line;
-    this.started = 'done' in written ? written.done : written;
     // Watched from here, since the sync needs a thread of the pool, and the bot may have blocked them all.
-    this.open = stalls.watchCall(this.start, peek(start, 'stuckCallMs') as number | undefined);
+    stalls.watch(this.open, (this.start = written.line));
+    return 'done' in written ? written.done : written;
   }
 
   /** Throws if a strict recorder could not write the start line. The call then ends, as it will not be made. */
@@ -115,6 +134,7 @@ export class WrittenCall implements CallLog {
   ): { recorded: Recorded; done?: Writing['done'] } {
     const { core, stalls } = this.#target;
     stalls.endCall(this.open);
+    if (!this.start) core.briefCalls.delete(this);
     const ms = this.#startMs === undefined ? null : msSince(this.#startMs);
     const fields = core.redactor.outcome(this.fields, outcome, ms);
     const error = fields.ok === false ? peek(outcome, 'error') : undefined;

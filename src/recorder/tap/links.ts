@@ -39,9 +39,8 @@ export class Links {
   /** Gives a failed line its `sameError`. */
   addSameError(fields: Fields, error: unknown): void {
     if (fields.ok !== false) return;
-    const held = errorsIn(error).flatMap((each) => [each, ...REPLY_KEYS.map((key) => peek(each, key))]);
-    const latestN = Math.max(0, ...held.map((each) => failureOf(this.#calls.get(each as object))?.n ?? 0));
-    if (latestN > 0) fields.sameError = latestN;
+    const n = this.#sameError(error);
+    if (n) fields.sameError = n;
   }
 
   /** A function that throws an error of its own may do so right after a call that it made has failed. */
@@ -49,7 +48,8 @@ export class Links {
     this.addSameError(fields, error);
     if (error === undefined || fields.sameError || fields.fault || fields.code !== null) return;
     const inner = this.#turn.waker(false);
-    const isInside = (inner?.start?.n ?? 0) > (startN ?? Infinity) && inner!.result?.fields.tool !== fields.tool;
+    const isInside =
+      (inner?.beganAfter ?? inner?.start?.n ?? 0) > (startN ?? Infinity) && inner!.result?.fields.tool !== fields.tool;
     if (isInside) fields.after = this.after(fields);
   }
 
@@ -57,6 +57,11 @@ export class Links {
   addToThrown(fields: Fields, error: unknown, isRejection = false): void {
     this.addSameError(fields, error);
     fields.after = this.after(fields, isRejection);
+  }
+
+  /** The same two, for a line that may be written later. */
+  ofThrown(error: unknown, labels: Pick<Fields, 'runSeq'> | undefined): Pick<Fields, 'sameError' | 'after'> {
+    return { sameError: this.#sameError(error), after: this.after(labels) };
   }
 
   /** `failure` is the error or the reply by which the bot knows that this call failed. */
@@ -74,5 +79,10 @@ export class Links {
     const line = failureOf(this.#turn.waker(isRejection));
     // The bot cancels a call because of its own trouble, and not the other way round.
     return !line || line.fields.fault === 'cancelled' || areInOtherRuns(line.fields, labels) ? null : line.n;
+  }
+
+  #sameError(error: unknown): number | undefined {
+    const held = errorsIn(error).flatMap((each) => [each, ...REPLY_KEYS.map((key) => peek(each, key))]);
+    return Math.max(0, ...held.map((each) => failureOf(this.#calls.get(each as object))?.n ?? 0)) || undefined;
   }
 }

@@ -9,7 +9,7 @@ import type { Recorder } from '../types.js';
 import { Call, type CallHost, UNRECORDED } from './call.js';
 import { Context } from './context.js';
 import { type LineTarget, recordLine, WrittenCall } from './lines.js';
-import { isKeeping } from './scope.js';
+import { isKeeping, type Scope } from './scope.js';
 import type { OpenRun, Tap } from './types.js';
 
 /** A registered symbol, since a program may load more than one copy of this package. */
@@ -41,7 +41,7 @@ export function hostOn(target: LineTarget): CallHost {
 function callsOn(
   host: CallHost,
   record: Recorder['record'],
-): Pick<Tap, 'call' | 'record' | 'enclosing' | 'isAnswering'> {
+): Pick<Tap, 'call' | 'record' | 'enclosing' | 'isAnswering' | 'caller' | 'asCaller'> {
   return {
     call(start, codec) {
       if (isOwnCall()) return new Call(host, start, UNRECORDED);
@@ -51,13 +51,16 @@ function callsOn(
     record: (event) => quietly(() => record(event)),
     enclosing: (fits) => host.context.enclosing(fits),
     isAnswering: () => host.context.answerer !== undefined,
+    caller: () => host.context.scope,
+    asCaller: (caller, fn) => host.context.run(caller as Scope | undefined, fn),
   };
 }
 
 export function tapOn(target: LineTarget, runs: Runs, watch: Tap['watch']): Tap {
-  const { context, redactor, writer } = target.core;
+  const { context, redactor, writer, notes } = target.core;
   return {
     ...callsOn(hostOn(target), (event) => recordLine(target, event)),
+    note: (note) => quietly(() => isOwnCall() || notes.add(note)),
     run: (id, options = {}) => (writer.isClosed || context.answerer ? NO_RUN : runs.open(id, options)),
     watch,
     digest: (text) => redactor.digest(text),
@@ -71,7 +74,7 @@ export function tapOf(recorder: Pick<Recorder, 'begin' | 'record'>): Tap {
   const known = (recorder as { [TAP]?: Tap })[TAP] ?? plainTaps.get(recorder);
   if (known) return known;
   const host: CallHost = { context: new Context(), open: (start) => recorder.begin(start), exchange: () => undefined };
-  const rest = { run: () => NO_RUN, digest: () => '', watch() {}, learn() {}, learnHeaders() {} };
+  const rest = { run: () => NO_RUN, digest: () => '', note() {}, watch() {}, learn() {}, learnHeaders() {} };
   const tap: Tap = { ...callsOn(host, (event) => recorder.record(event)), ...rest };
   plainTaps.set(recorder, tap);
   return tap;

@@ -6,6 +6,8 @@ import type { Line } from '../../ring/writer/backlog.js';
 export interface CallLines {
   start: Pick<Line, 'n'> | undefined;
   result?: Line;
+  /** For a brief call: where its start line would have stood, between the `n` of two lines. */
+  beganAfter?: number;
 }
 
 /**
@@ -27,7 +29,7 @@ export class Turn {
 
   /** Call it just before the bot hears of the call's end. */
   wake(call: CallLines): void {
-    const firstN = call.start?.n ?? 0;
+    const firstN = call.beganAfter ?? call.start?.n ?? 0;
     const lastN = call.result?.n ?? firstN;
     const isNewTurn = this.#roundsLeft === 0;
     const [waker, ended] = [this.#call?.result?.fields, call.result?.fields];

@@ -18,6 +18,12 @@ export interface Tap {
   /** Records a call that is already over. It never throws. */
   record(event: RecordEvent): void;
   run(id: unknown, options?: RunOptions<unknown>): OpenRun;
+  /** Records an error that the bot has logged. Notes have a budget, so that they push out no call. It never throws. */
+  note(note: Note): void;
+  /** The run and the call that the code is in now, for a call that a client's queue will only make later. */
+  caller(): Caller;
+  /** Runs `fn` as that caller. Without one, it runs in no run, which is better than in a wrong one. */
+  asCaller<Value>(caller: Caller, fn: () => Value): Value;
   /** The call that an outer layer has opened for the same work, among those that `expect` an inner layer. */
   enclosing(fits: Fits): OpenCall | undefined;
   /** Calls with a codec get an `answer` here, so a source must not connect to anything for them. */
@@ -32,12 +38,30 @@ export interface Tap {
   learnHeaders(headers: unknown): void;
 }
 
+export type Caller = object | undefined;
+
+export interface Note {
+  /** An error's message, or the beginning of other text. */
+  message: string;
+  code?: string | number;
+  /** An error's `Name: message`, and then its frames. */
+  stack?: string;
+  /** What was logged with an error, as in `console.error('sync failed', error)`. */
+  text?: string;
+  /** The error itself, where the source saw it. It is only used for links, and none of it is stored. */
+  error?: unknown;
+}
+
 export interface Start extends StartEvent {
   model?: ModelUse;
   /** Overrides the watchdog's. */
   stuckCallMs?: number;
   /** The call is only kept and answered, and gets no lines. */
   isUnlisted?: boolean;
+  /** A read that is usually short. It is one line, unless it is still open after a moment or when the trail is saved. */
+  isBrief?: boolean;
+  /** Is asked, every second or so, what the call is waiting for, once it has been open that long. Reports quote it. */
+  explain?(): string | undefined;
   /** Has the last word on the result line, however the call ends. `digest` is from `Tap.digest`. */
   complete?(outcome: Outcome, value: unknown): Outcome & { digest?: string };
 }

@@ -1,3 +1,4 @@
+import type { Fields } from '../../chain/entry.js';
 import type { WatchedCall } from '../../chain/process.js';
 import { quietly } from '../../errors.js';
 import type { Line } from '../../ring/writer/backlog.js';
@@ -16,11 +17,15 @@ export interface Watch {
   heardAtMs?: number;
   /** Set while the bot is not reading its stream. It ends the call. */
   endUnread?: () => void;
+  /** Says what it is waiting for, in redacted words. */
+  explain?: () => string | undefined;
 }
 
 // A bot may begin calls that it never ends.
 const MAX_WATCHED_CALLS = 16_384;
 const MAX_LISTED_CALLS = 32;
+const MAX_EXPLAINED_CALLS = 6;
+const EXPLAIN_AFTER_MS = 1000;
 
 /** Notices the stalls that leave the event loop running: a call that does not end, and silence. */
 export class Stalls {
@@ -32,6 +37,7 @@ export class Stalls {
   readonly #timed = new Set<Watch>();
   readonly #stuck = new Set<Watch>();
   readonly #streams = new Set<Watch>();
+  readonly #explaining = new Set<Watch>();
   /** The tools that have a snapshot of a stuck call, and have ended no call since. */
   readonly #stuckTools = new Set<string>();
   #ticker: NodeJS.Timeout | undefined;
@@ -62,24 +68,28 @@ export class Stalls {
     this.#silentMs = undefined;
   }
 
-  watchCall(line: Line | undefined, ownLimitMs?: number): Watch {
+  newWatch({ role }: Fields, ownLimitMs?: number): Watch {
     // A wait may take any time, and nothing depends on background work.
-    const isExempt = line?.fields.role === 'wait' || line?.fields.role === 'background';
-    const limitMs = ownLimitMs ?? (isExempt ? Infinity : this.#limits.stuckCallMs);
-    const watch: Watch = { line, limitMs };
-    if (line && limitMs > 0 && limitMs < Infinity && this.#timed.size < MAX_WATCHED_CALLS) {
+    const isExempt = role === 'wait' || role === 'background';
+    return { line: undefined, limitMs: ownLimitMs ?? (isExempt ? Infinity : this.#limits.stuckCallMs) };
+  }
+
+  /** Follows a call from its start line on. */
+  watch(watch: Watch, line: Line | undefined): void {
+    if (!(watch.line = line)) return;
+    if (watch.heardAtMs !== undefined) addBounded(this.#streams, watch);
+    if (watch.explain) addBounded(this.#explaining, watch);
+    if (watch.limitMs > 0 && watch.limitMs < Infinity && this.#timed.size < MAX_WATCHED_CALLS) {
       this.#timed.add(watch);
-      this.#tickOftenEnoughFor(limitMs);
+      this.#tickOftenEnoughFor(watch.limitMs);
     }
-    return watch;
   }
 
   /** A stream is judged by the time since its last chunk. With `endUnread`, nobody waits for it, so it is not judged. */
   noteChunk(watch: Watch, endUnread?: () => void): void {
-    if (!watch.line) return;
-    if (watch.heardAtMs === undefined) addBounded(this.#streams, watch);
+    if (watch.line && watch.heardAtMs === undefined) addBounded(this.#streams, watch);
     if (this.#stuck.delete(watch)) this.#timed.add(watch);
-    watch.openMs = this.#silentMs = undefined;
+    if (watch.line) watch.openMs = this.#silentMs = undefined;
     watch.heardAtMs = Date.now();
     watch.endUnread = endUnread;
   }
@@ -90,6 +100,9 @@ export class Stalls {
     watch.line = undefined;
     if (!this.#timed.delete(watch)) this.#stuck.delete(watch);
     this.#streams.delete(watch);
+    if (watch.explain) this.#explaining.delete(watch);
+    // Timers and sockets hold a watch for long, and these two hold the bot's values.
+    watch.explain = watch.endUnread = undefined;
   }
 
   /** Call before an end or a freeze, where a stream that the bot has stopped reading would look like a hang. */
@@ -97,20 +110,36 @@ export class Stalls {
     for (const { endUnread } of this.#streams) if (endUnread) quietly(endUnread);
   }
 
-  /** The stuck calls and the streams. Of many, the oldest of each. */
+  /** The stuck calls, the streams, and the calls that say what they wait for. Of many, the oldest of each. */
   watchedCalls(): WatchedCall[] {
-    const listed = new Set([this.#stuck, this.#streams].flatMap((set) => [...set].slice(0, MAX_LISTED_CALLS)));
-    return [...listed].flatMap((watch) => {
+    const notes = this.#explanations();
+    const listed = [this.#stuck, this.#streams].flatMap((set) => [...set].slice(0, MAX_LISTED_CALLS));
+    return [...new Set([...listed, ...notes.keys()])].flatMap((watch) => {
       const { line, limitMs, heardAtMs, endUnread } = watch;
       if (!line?.n) return [];
       const heard = heardAtMs !== undefined && { heardAt: new Date(endUnread ? Date.now() : heardAtMs).toISOString() };
-      return { n: line.n, ...(this.#stuck.has(watch) && { stuckMs: limitMs }), ...heard };
+      const note = notes.has(watch) && { note: notes.get(watch) };
+      return { n: line.n, ...(this.#stuck.has(watch) && { stuckMs: limitMs }), ...heard, ...note };
     });
   }
 
   stop(): void {
     clearInterval(this.#ticker);
     this.#tickMs = 0;
+  }
+
+  /** Each tool's oldest call is asked first, since others pile up behind it. */
+  #explanations(): Map<Watch, string> {
+    const [notes, tools, nowMs] = [new Map<Watch, string>(), new Set<string>(), Date.now()];
+    const old = [...this.#explaining].filter(({ line }) => nowMs - Date.parse(line!.at) >= EXPLAIN_AFTER_MS);
+    const oldestOfTool = old.filter(({ line }) => tools.size < tools.add(line!.fields.tool).size);
+    for (const watch of [...new Set([...oldestOfTool, ...old])].slice(0, MAX_LISTED_CALLS)) {
+      quietly(() => {
+        const note = notes.size < MAX_EXPLAINED_CALLS && watch.explain!();
+        if (note) notes.set(watch, note);
+      });
+    }
+    return notes;
   }
 
   #tickOftenEnoughFor(limitMs: number): void {

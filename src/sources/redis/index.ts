@@ -1,0 +1,3 @@
+import type { Source } from '../../recorder/tap/types.js';
+
+export const redis: Source = { name: 'redis', install() {} };
