@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { load } from '../../src/index.js';
@@ -29,7 +29,7 @@ async function run(bot, route, { args = [], flags = [], env, input = '' }) {
   const cwd = fs.mkdtempSync(join(tmpdir(), 'blackbox-'));
   const dir = join(cwd, 'ring');
   try {
-    const child = spawn(process.execPath, [...(LAUNCH[route] ?? []), ...flags, join(BOTS, bot), ...args], {
+    const child = spawn(process.execPath, [...(LAUNCH[route] ?? []), ...flags, resolve(BOTS, bot), ...args], {
       cwd,
       env: { ...ENV, ...env, ROUTE: route, BLACKBOX_DIR: dir },
       timeout: 50_000,

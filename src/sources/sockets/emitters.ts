@@ -1,0 +1,18 @@
+// Finds a client library's objects without importing it, so also in a bundle.
+import { EventEmitter } from 'node:events';
+import { intercept } from '../../intercept.js';
+
+/**
+ * `visit` gets every emitter of the process, so it should first test for one method's name. The emitter has its
+ * prototype, and none of its own fields yet. `init` is not documented: without it, nothing is visited.
+ */
+export function onNewEmitter(visit: (emitter: object) => void): void {
+  intercept(EventEmitter, 'init', (proceed, _args, emitter) => {
+    try {
+      visit(emitter as object);
+    } catch {
+      // The library has changed its private names.
+    }
+    return proceed();
+  });
+}
