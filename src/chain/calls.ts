@@ -1,5 +1,5 @@
 import { CallIndex } from './call-index.js';
-import { type Entry, isIntent, type OpenCall, RECORDER_TOOL } from './entry.js';
+import { type Entry, isIntent, LOGGED_TOOL, type OpenCall, RECORDER_TOOL } from './entry.js';
 import type { Trail } from './trail.js';
 
 /** One call to a tool. `n` and `at` are those of its first line in the trail. */
@@ -66,8 +66,10 @@ export function lastGapN({ entries, chain }: Pick<Trail, 'entries' | 'chain'>): 
 
 /** Why a writer's trail ends, when the writer did not say: `stopped` only if it was idle and well. */
 export function deathReason(trail: Pick<Trail, 'entries' | 'openCalls' | 'sinceN' | 'chain'>): 'crash' | 'stopped' {
-  // A guard's mere note is neither a success nor a failure.
-  const last = trail.entries.findLast(({ kind, ok }) => kind !== 'guard' || ok !== null);
+  // A guard's mere note is neither a success nor a failure, and healthy bots log errors.
+  const last = trail.entries.findLast(
+    ({ kind, ok, tool }) => kind !== 'guard' || (ok !== null && tool !== LOGGED_TOOL),
+  );
   const endsWell = !last || last.ok === true;
   const cutShort = trail.chain.breaks.some(({ cause }) => cause === 'torn');
   return endsWell && !cutShort && pairCalls(trail).every(({ state }) => state !== 'open') ? 'stopped' : 'crash';

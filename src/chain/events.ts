@@ -1,8 +1,10 @@
 // A trail as its readers see it: calls, thrown errors, checks, decisions and notes, with the streaks among them.
 import { grouped } from '../grouped.js';
 import { type Call, lastGapN, pairCalls } from './calls.js';
-import { type Entry, LOG_TOOL } from './entry.js';
+import { type Entry, LOG_TOOL, LOGGED_TOOL } from './entry.js';
+import { isObject } from './json.js';
 import { type LineType, typeOf } from './line-type.js';
+import type { FailedRequest, LoggedError } from './process.js';
 import { wordingOf } from './sameness.js';
 import { isRoutine, type Result, type Streak, streaksOf } from './streaks.js';
 import { MAX_RACERS, RACE_MS } from './thresholds.js';
@@ -24,6 +26,9 @@ export class Events {
   readonly sessionN: number;
   /** The last place where lines were damaged, removed or lost; 0 if there is none. */
   readonly gapN: number;
+  /** These two are the whole process's, so the trail of one run has none. */
+  readonly loggedErrors: LoggedError[];
+  readonly failedRequests: FailedRequest[];
   /** Also holds the failures that the ring remembers after their lines have left it. */
   readonly #lines: Map<number, Entry>;
   readonly #byType: Map<LineType, Entry[]>;
@@ -33,7 +38,14 @@ export class Events {
     const trail = (this.trail = upgrade(stored));
     const { entries, sinceN = 0 } = trail;
     const remembered = rememberedFailures(trail);
-    const lines = [...remembered.map(({ line }) => line), ...entries];
+    this.loggedErrors = countsIn(trail, trail.loggedErrors);
+    this.failedRequests = countsIn(trail, trail.failedRequests);
+    const gone = this.loggedErrors
+      .filter(({ n }) => n < (entries[0]?.n ?? Infinity))
+      .map((logged) =>
+        tidy({ ...logged, tool: LOGGED_TOOL, kind: 'guard', ok: false, after: null } as unknown as Entry),
+      );
+    const lines = [...[...remembered.map(({ line }) => line), ...gone].sort((a, b) => a.n - b.n), ...entries];
     this.sessionN = (entries.at(-1)?.n ?? 0) >= sinceN ? sinceN : 0;
     this.gapN = lastGapN(trail);
     this.#lines = new Map(lines.map((line) => [line.n, line]));
@@ -66,7 +78,7 @@ export class Events {
   /** The line that a link names, if it is still known and tells of a failure. */
   linked(n: number | null | undefined): Entry | undefined {
     const line = this.#lines.get(n ?? NaN);
-    return line?.ok === false && ['call', 'uncaught', 'run-error', 'check'].includes(this.typeOf(line))
+    return line?.ok === false && ['call', 'uncaught', 'run-error', 'logged', 'check'].includes(this.typeOf(line))
       ? line
       : undefined;
   }
@@ -112,6 +124,13 @@ function lostRace(calls: Call[], index: number): boolean {
     const hasJustWon = won?.ok && won.n > n && won.n < lost!.n && Date.parse(lost!.at) - Date.parse(won.at) <= RACE_MS;
     return beganWithIt && hasJustWon;
   });
+}
+
+/** A list among the facts of the process. Another writer may have put anything there. */
+function countsIn<Counted extends LoggedError | FailedRequest>({ run }: Trail, list: Counted[] | undefined): Counted[] {
+  const isWhole = (each: Counted): boolean =>
+    isObject(each) && [each.n, each.count].every(Number.isSafeInteger) && typeof each.at === 'string';
+  return run === undefined && Array.isArray(list) ? list.filter(isWhole) : [];
 }
 
 /** The first and the last failure of each failing tool, where their lines have left the ring. */

@@ -74,6 +74,11 @@ export interface LoggedError extends Pick<
   lastAt: string;
 }
 
+/** The last request of a route that failed. It stays known after its line has left the ring. */
+export interface FailedRequest extends Pick<Entry, 'n' | 'at' | 'tool' | 'code' | 'run'> {
+  count: number;
+}
+
 export interface ProcessFacts {
   /** Absent while the writer runs, and where nothing tells. */
   ending?: Ending;
@@ -86,6 +91,7 @@ export interface ProcessFacts {
   silences?: Silence[];
   watchedCalls?: WatchedCall[];
   loggedErrors?: LoggedError[];
+  failedRequests?: FailedRequest[];
   /** The names of the sources that were on. */
   watched?: string[];
 }

@@ -1,5 +1,6 @@
 // A streak is one operation's failures, from the first until it next succeeds.
 import type { Entry, Role } from './entry.js';
+import { isRequestRun } from './served.js';
 
 /** How one call or one check turned out. */
 export interface Result {
@@ -35,32 +36,39 @@ export const countOf = (results: Result[]): number => results.reduce((sum, { tim
 
 /** The streaks of one operation in one run that may still go on. */
 interface Ongoing {
-  byAgent: Map<string | undefined, Streak>;
+  byCaller: Map<string | undefined, Streak>;
   unrecovered: Set<Streak>;
 }
 
-/** In the order they began. Each run and each subagent has its own, and so has the process that began at `sessionN`. */
+/**
+ * In the order they began. Each run and each subagent has its own, and so has the process that began at `sessionN`.
+ * An incoming request is soon over, so its streak recovers when the operation works for another.
+ */
 export function streaksOf(results: Result[], sessionN: number): Streak[] {
   const streaks: Streak[] = [];
   const byOperation = new Map<string, Ongoing>();
   for (const result of results) {
-    const { line, agent } = result;
-    const key = `${result.operation}\n${result.run}`;
-    if (result.isBad && !byOperation.has(key)) byOperation.set(key, { byAgent: new Map(), unrecovered: new Set() });
+    const { line, agent, run } = result;
+    const request = isRequestRun(run) ? run : undefined;
+    const [key, caller] = [`${result.operation}\n${request ? undefined : run}`, request ?? agent];
+    if (result.isBad && !byOperation.has(key)) byOperation.set(key, { byCaller: new Map(), unrecovered: new Set() });
     const ongoing = byOperation.get(key);
     if (!ongoing) continue;
-    let own = ongoing.byAgent.get(agent);
     if (result.isBad) {
+      let own = ongoing.byCaller.get(caller);
       if (own && (lastOf(own).line.n >= sessionN || line.n < sessionN)) own.failures.push(result);
       else streaks.push((own = { failures: [result] }));
       delete own.recoveredBy;
-      ongoing.byAgent.set(agent, own);
+      ongoing.byCaller.set(caller, own);
       ongoing.unrecovered.add(own);
-    } else {
-      for (const streak of ongoing.unrecovered) streak.recoveredBy = line;
-      ongoing.unrecovered.clear();
-      // Another subagent's success, or that of a call already under way, holds only until this caller fails again.
-      if (own && result.startN > lastOf(own).line.n) ongoing.byAgent.delete(agent);
+      continue;
+    }
+    for (const streak of ongoing.unrecovered) streak.recoveredBy = line;
+    ongoing.unrecovered.clear();
+    // Another caller's success, or that of a call already under way, holds only until this caller fails again.
+    for (const each of [caller, agent]) {
+      const own = ongoing.byCaller.get(each);
+      if (own && result.startN > lastOf(own).line.n) ongoing.byCaller.delete(each);
     }
   }
   return streaks;

@@ -8,6 +8,8 @@ import { slowCallsOf } from './slow-calls.js';
 import type { Words } from './words/index.js';
 import { detailsOf, duration, nameOf, quote, topFrame } from './words/text.js';
 
+const MAX_EXPLANATION_CHARS = 300;
+
 /** A tool's name, with the run that called it. */
 export function toolInRun({ tool, run }: Pick<Entry, 'tool' | 'run'>): Words {
   return (say) => (run === undefined ? nameOf(tool) : say.inRun(nameOf(tool), nameOf(run)));
@@ -24,7 +26,7 @@ export function clauseOf(events: Events, line: Entry, count = 1, details = detai
     const usual = duration(slowCallsOf(events).usualMs.get(line.n)!);
     return (say) => say.wasSlow(tool(say), duration(line.ms!), usual);
   }
-  if (!events.isLogged(line))
+  if (type !== 'logged' && !events.isLogged(line))
     return (say) => say.failed({ tool: tool(say), count, fault: line.fault, details, latest });
   const note = line.note && line.error && !line.error.includes(line.note) ? ` ${quote(line.note)}` : '';
   return (say) => say.logged(note + details, count, place);
@@ -53,6 +55,11 @@ export function withCause(events: Events, fact: Words, cause: Cause): Words {
   const isOnlyOrder = cause.links.some(({ link }) => link === 'right-after');
   const origin = originClause(events, cause);
   return (say) => say.sentence((isOnlyOrder ? say.rightAfter : say.because)(fact(say), origin(say)));
+}
+
+/** What the source of an open call says that it is waiting for. */
+export function explanationOf({ note }: { note?: string }): Words | undefined {
+  return note ? (say) => say.seenMeanwhile(quote(note, MAX_EXPLANATION_CHARS)) : undefined;
 }
 
 /** Sentences in a row. Those that are absent are left out. */

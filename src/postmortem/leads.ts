@@ -16,8 +16,9 @@ import {
 } from '../chain/thresholds.js';
 import { ageMs } from '../chain/time.js';
 import { grouped } from '../grouped.js';
-import { sentences, streakClause, toolInRun } from './clauses.js';
+import { clauseOf, explanationOf, sentences, streakClause, toolInRun } from './clauses.js';
 import type { Fact } from './fact.js';
+import { isBug, type LoggedKind, loggedKindsOf } from './logged.js';
 import { type OpenCallState, openCallsOf } from './open-calls.js';
 import { isPast, workedAfter } from './over.js';
 import { slowCallsOf } from './slow-calls.js';
@@ -35,7 +36,12 @@ export function leadsOf(events: Events, facts: Fact[], told: Fact | undefined): 
   /** Whether a fact says something new, which from then on counts as said. */
   function isNew({ root, cause, openCall }: Fact): boolean {
     if (cause && toldLines.has(root!.n)) return false;
-    for (const n of [cause?.origin.n, openCall?.n, ...(cause?.results.map(({ line }) => line.n) ?? [])])
+    for (const n of [
+      cause?.origin.n,
+      openCall?.n,
+      ...(cause?.links.map((link) => link.n) ?? []),
+      ...(cause?.results.map(({ line }) => line.n) ?? []),
+    ])
       if (n !== undefined) toldLines.add(n);
     return true;
   }
@@ -54,13 +60,17 @@ export function leadsOf(events: Events, facts: Fact[], told: Fact | undefined): 
   };
   const [[failing, failed], [stillSlow, onceSlow]] = [byOperation(failures, isPressing), byOperation(slow, isPressing)];
   const open = openCallsOf(events).filter(({ call }) => !toldLines.has(call.n));
+  const logged = loggedLeads(events, new Set([told, ...standing].flatMap((fact) => fact?.lines ?? [])));
   return [
     ...standing.map(({ what, stopped, lines }) => ({ text: sentences(what, stopped), lines })),
     ...exitInMidCall(events, open),
     ...failing.map((streaks) => streakLead(events, streaks)),
     ...openLeads(events, open, told !== undefined && !told.isInDoubt),
+    ...logged.errors,
     ...stoppedCalls(events, told),
     ...[...stillSlow, ...failed].map((streaks) => streakLead(events, streaks)),
+    ...earlierRequests(events),
+    ...logged.texts,
     ...over.map(({ what, stopped, lines }): Lead => ({ text: sentences(what, stopped, (say) => say.isOver), lines })),
     ...onceSlow.map((streaks) => streakLead(events, streaks)),
   ].slice(0, MAX_LEADS);
@@ -87,6 +97,29 @@ function streakLead(events: Events, streaks: Streak[]): Lead {
   };
 }
 
+/** A bug is a fact, and the error of a failed call is told with that call. */
+function loggedLeads(events: Events, toldLines: Set<number>): Record<'errors' | 'texts', Lead[]> {
+  const isUntold = ({ lines, isPast }: LoggedKind): boolean =>
+    !isPast && !isBug(lines[0]!) && !lines.some(({ n, sameError }) => toldLines.has(n) || events.linked(sameError));
+  const byStack = grouped(loggedKindsOf(events).filter(isUntold), ({ lines }) => lines[0]!.stack !== undefined);
+  const leadsOf = (kinds: LoggedKind[] = []): Lead[] =>
+    kinds.slice(0, MAX_LEADS).map(({ lines, count }) => ({
+      text: (say) => say.sentence(clauseOf(events, lines.at(-1)!, count)(say)),
+      lines: lines.map(({ n }) => n),
+    }));
+  return { errors: leadsOf(byStack.get(true)), texts: leadsOf(byStack.get(false)) };
+}
+
+/** The failed requests whose lines have left the ring. Their runs lead to their snapshots. */
+function earlierRequests(events: Events): Lead[] {
+  return events.failedRequests
+    .filter(({ n }) => !events.line(n))
+    .map(({ n, tool, code, run, count }) => ({
+      text: (say) => say.requestFailed(nameOf(tool), run && nameOf(run), ` (${nameOf(code!)})`, count, false),
+      lines: [n],
+    }));
+}
+
 function exitInMidCall({ trail }: Events, open: OpenCallState[]): Lead[] {
   const cut = trail.ending?.how === 'exit' && !trail.ending.code && !wasAskedToStop(trail) && open[0]?.call;
   if (!cut) return [];
@@ -106,7 +139,10 @@ function openLeads(events: Events, open: OpenCallState[], isBesideFact: boolean)
   return [...grouped(open.filter(isOdd), ({ call }) => call.tool).values()].slice(0, MAX_LEADS).map((states) => {
     const { call, waitedMs } = states[0]!;
     return {
-      text: (say) => say.open(toolInRun(call)(say), states.length, duration(waitedMs)),
+      text: sentences(
+        (say) => say.open(toolInRun(call)(say), states.length, duration(waitedMs)),
+        explanationOf(states[0]!),
+      ),
       lines: states.map((state) => state.call.n),
     };
   });

@@ -29,6 +29,8 @@ export interface OpenCallState {
   isAwaited: boolean;
   /** It is awaited, and the bot has got nothing done since it began. */
   isAlone: boolean;
+  /** What its source says that it is waiting for. */
+  note?: string;
   /** The open call that it was made inside. */
   inside?: OpenCallState;
 }
@@ -41,8 +43,9 @@ export const openCallsOf = cached((events): OpenCallState[] => {
   const outer = new Set<OpenCallState>();
   let subagentN: number | undefined;
   for (const call of open) {
-    const { heardAt, stuckMs } = watched.get(call.n) ?? {};
+    const { heardAt, stuckMs, note } = watched.get(call.n) ?? {};
     const state = stateOf(events, call, heardAt, stuckMs !== undefined);
+    if (typeof note === 'string') state.note = note;
     const parent = byN.get(call.parent ?? (call.agent === undefined ? NaN : subagentN!));
     // A call that has only just begun is not why the call around it has taken so long.
     if (parent && state.isAwaited && (LATE_FACTOR * ageMs(trail, call.at) >= parent.waitedMs || !parent.passedLimit)) {

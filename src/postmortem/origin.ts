@@ -1,6 +1,7 @@
 // What the line at the start of a cause gives to a report: the root, and what to change.
 import { argument, type Entry } from '../chain/entry.js';
 import type { Events } from '../chain/events.js';
+import { GAVE_UP, isServed } from '../chain/served.js';
 import { countOf, type Result } from '../chain/streaks.js';
 import { adviceOn } from './advice.js';
 import { contextGrowth } from './context-growth.js';
@@ -40,6 +41,10 @@ function fixFor(events: Events, line: Entry, streak: Result[]): Fix {
     return { text: (say) => say.fix.digest(nameOf(tool), expected, actual), lines: [n], basis: 'the failed digest' };
   }
   if (streak.length === 0) return placeFix(line);
+  if (isServed(line)) {
+    const advice = line.code === GAVE_UP ? 'unanswered' : 'unlogged';
+    return { text: (say) => say.fix[advice](nameOf(tool)), lines: [n], basis: 'a request with no recorded error' };
+  }
   const advice = adviceFix(events, line);
   const growth = line.fault === 'context' ? contextGrowth(events.trail.entries, line) : undefined;
   return waitFix(events, streak, advice) ?? joinFixes(advice, growth);

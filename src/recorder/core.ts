@@ -3,7 +3,7 @@ import crypto from 'node:crypto';
 import os from 'node:os';
 import { resolve } from 'node:path';
 import { startHashing } from '../chain/hash.js';
-import type { ProcessFacts } from '../chain/process.js';
+import type { FailedRequest, ProcessFacts } from '../chain/process.js';
 import { badOption, BlackboxError, quietly } from '../errors.js';
 import { createRedactor, type Redactor } from '../fields/redactor.js';
 import type { Contents } from '../ring/contents.js';
@@ -50,6 +50,8 @@ export class RecorderCore {
   readonly links = new Links();
   readonly briefCalls = new BriefCalls();
   readonly notes: Notes = new Notes(this);
+  /** Of a few routes, the latest first. */
+  failedRequests: FailedRequest[] = [];
   shipper: Shipper | undefined;
   /** What a snapshot says of the process. */
   processFacts: () => ProcessFacts = () => ({});

@@ -20,7 +20,7 @@ export function guardMembers(
       quietly(() => (given = { args: options?.args, freeze: options?.freeze }));
       const fields = core.redactor.event(
         { tool: name, kind: 'guard', note: decision, args: given.args },
-        core.context.labels(),
+        core.context.guardLabels(),
       );
       const { tool, note } = fields;
       const frozen = Boolean(given.freeze ?? isKnownFreeze(tool, note ?? ''));
@@ -48,7 +48,7 @@ export function guardMembers(
       let ok = expected === actual;
       quietly(() => (ok ||= Buffer.isBuffer(expected) && Buffer.isBuffer(actual) && expected.equals(actual)));
       const event = { tool: name, kind: 'guard', args: { expected, actual }, ok, code: ok ? null : 'DIGEST_MISMATCH' };
-      core.write(core.redactor.event(event, core.context.labels()), undefined, false, durability);
+      core.write(core.redactor.event(event, core.context.guardLabels()), undefined, false, durability);
       return ok;
     },
   };

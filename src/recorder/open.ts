@@ -4,6 +4,7 @@ import { verifyContents } from '../ring/contents.js';
 import type { Disk } from '../ring/disk.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import type { RunLimits } from '../ring/runs/limits.js';
+import { lengthenWhenBusy } from './busy-ring.js';
 import { callMembers } from './calls.js';
 import { checkedDir, openCore, openCoreNow, type RecorderCore, type WriterRole } from './core.js';
 import { guardMembers } from './guards.js';
@@ -31,18 +32,22 @@ interface Setup {
   runLimits?: Partial<RunLimits>;
   /** It is that of `register`, which records every request. */
   isShared?: boolean;
+  /** Its ring is lengthened while it is busy. */
+  isBot?: boolean;
 }
 
 function startRecording(
   core: RecorderCore,
   options: RecorderOptions,
-  { runLimits, isShared = false }: Setup,
+  { runLimits, isShared = false, isBot = false }: Setup,
 ): Recording {
   const runs = new Runs(core, runLimits);
   const watchdog: Watchdog = new Watchdog(core, runs, limitsOf(options.watchdog), () => monitor.store());
   const monitor = new ProcessMonitor(core, watchdog);
   core.processFacts = () => monitor.facts();
+  const lengthen = isBot ? lengthenWhenBusy(core.writer) : undefined;
   core.writer.onLine = (line) => {
+    lengthen?.();
     watchdog.noteLine(line);
     monitor.noteLine();
   };
@@ -116,7 +121,9 @@ export async function openRecorderOn(
 /** Opens a recorder at once. The bot's own recorders on the same folder will join it. */
 export function openSharedRecorder(options: RecorderOptions, role: WriterRole = {}): Recorder {
   const wanted = checkedDir(nodeDisk, options);
-  const recording = startRecording(openCoreNow(nodeDisk, options, role), options, { isShared: true });
+  // A cluster's workers are its servers.
+  const isBot = !role.isWorker && (!role.childOf || role.isInCluster === true);
+  const recording = startRecording(openCoreNow(nodeDisk, options, role), options, { isShared: true, isBot });
   share({ dirs: [wanted, recording.core.store.dir], join: (joining) => joinRecording(recording, joining) });
   return recorderOn(recording, options, () => {
     share(undefined);

@@ -57,6 +57,7 @@ export class RingBuffer {
   readonly #tally: Tally;
   /** Where the newest line begins in the current segment. */
   lastLineStart = 0;
+  #leastFileLines = 0;
 
   constructor(image: BufferImage) {
     this.capacity = image.capacity;
@@ -78,13 +79,18 @@ export class RingBuffer {
     this.current.maxLines = Math.max(this.current.maxLines, capacity / 2);
   }
 
+  /** Lets each file hold more than half the capacity. The next writer goes back to the capacity. */
+  lengthen(fileLines: number): void {
+    this.#leastFileLines = this.current.maxLines = fileLines;
+  }
+
   switchFiles(): void {
     const bytes = Buffer.allocUnsafe(Math.max(FIRST_BUFFER_BYTES, Math.ceil(1.25 * this.current.length)));
     this.older = this.current;
     this.current = {
       file: otherFile(this.older.file),
       firstN: this.lastN + 1,
-      maxLines: this.capacity / 2,
+      maxLines: Math.max(this.capacity / 2, this.#leastFileLines),
       bytes,
       length: 0,
     };

@@ -137,6 +137,14 @@ export class Ring {
     this.mark(true);
   }
 
+  /** Lengthens the files, or throws if the disk has no room for that. */
+  lengthen(fileLines: number): void {
+    this.flush();
+    for (const file of this.#parts.files) file.reserve(reservedBytes(fileLines));
+    this.buffer.lengthen(fileLines);
+    this.mark(true);
+  }
+
   storeFacts(seq: number, facts: StoredFacts): void {
     writeFacts(this.#parts.state.file, this.identity, seq, facts);
   }

@@ -1,6 +1,7 @@
 // An operation is failing: several calls in a row, a large share of its recent ones, or the bot's very last call.
 import { exitedBadly, wasAskedToStop } from '../../chain/ending.js';
 import type { Events } from '../../chain/events.js';
+import { GAVE_UP, isServed } from '../../chain/served.js';
 import { countOf, firstOf, isExitStatus, isRoutine, lastOf, type Result } from '../../chain/streaks.js';
 import { FAILURES_IN_A_ROW, FREQUENT_FAILURES, FREQUENT_SHARE, RECENT_CALLS } from '../../chain/thresholds.js';
 import { grouped } from '../../grouped.js';
@@ -19,7 +20,8 @@ interface Failing {
 }
 
 const isBad = (result: Result): boolean => result.isBad;
-const counts = ({ isBad, line, role }: Result): boolean => role !== 'background' && !(isBad && isRoutine(line));
+const counts = ({ isBad, line, role }: Result): boolean =>
+  role !== 'background' && line.code !== GAVE_UP && !(isBad && isRoutine(line));
 
 function inARow(failures: Result[]): Failing[] {
   return countOf(failures) >= FAILURES_IN_A_ROW ? [{ failures, rule: 'the first of several failures in a row' }] : [];
@@ -39,7 +41,7 @@ function acrossRuns(events: Events, results: Result[]): Failing[] {
 export function lastFailure(events: Events): Result | undefined {
   const { runFacts, imported } = events.trail;
   const last = events.results.findLast(({ role }) => role !== 'background');
-  if (!last?.isBad || workedAfter(events, last.line.n)) return undefined;
+  if (!last?.isBad || isServed(last.line) || workedAfter(events, last.line.n)) return undefined;
   // A run that throws is a fact of its own, so this one has coped, unless the trail is of a run that did not end well.
   if (last.run !== undefined && !runFacts && !imported) return undefined;
   const wentOn = events.calls.some(

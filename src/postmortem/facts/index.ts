@@ -3,6 +3,7 @@ import { failingOperations } from './failing.js';
 import { freezesOf, mismatches, watchdogLimits } from './guards.js';
 import { modelLoops } from './loop.js';
 import { badExit, blockedLoop, death, outOfMemory } from './process.js';
+import { failedRequests } from './requests.js';
 import { cutShortCall, silences, stuckCalls } from './stuck.js';
 import { failedRuns, loggedBugs, uncaughtErrors } from './thrown.js';
 
@@ -15,6 +16,7 @@ export const FACT_FINDERS: FactFinder[] = [
   freezesOf,
   mismatches,
   failedRuns,
+  failedRequests,
   loggedBugs,
   stuckCalls,
   silences,

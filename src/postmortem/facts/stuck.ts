@@ -9,7 +9,7 @@ import { ageMs } from '../../chain/time.js';
 import { isRunning, stallOf } from '../../chain/trail.js';
 import { cached } from '../cached.js';
 import { causeOf } from '../cause.js';
-import { originClause, sentences, toolInRun } from '../clauses.js';
+import { explanationOf, originClause, sentences, toolInRun } from '../clauses.js';
 import type { Fact, Fix, Link } from '../fact.js';
 import { callAtDeath, onlyCallOf, type OpenCallState, openCallsOf } from '../open-calls.js';
 import { rootedIn } from '../origin.js';
@@ -64,7 +64,7 @@ export function openCallFact(events: Events, state: OpenCallState, given: Partia
     ...{ run, openCall: call, lines: [n], links: [{ n, link: 'inside' }] },
     root: { n, tool, code: 'IN_FLIGHT', recovered: false },
     rule: 'a call that never ended, and was all that the bot was doing',
-    what: unreturnedWords(events, state),
+    what: sentences(unreturnedWords(events, state), explanationOf(state)),
     fix: openCallFix(events, state),
     isInDoubt: n < events.gapN,
     ...given,

@@ -8,17 +8,9 @@ import { causeOf } from '../cause.js';
 import { clauseOf, sentences, withCause } from '../clauses.js';
 import type { Fact } from '../fact.js';
 import { joinFixes } from '../fix.js';
+import { isBug, loggedKindsOf } from '../logged.js';
 import { placeFix, rootedIn } from '../origin.js';
 import { isPast, isRunErrorOver } from '../over.js';
-import { topFrame } from '../words/text.js';
-
-/** The errors that the language throws for a mistake in the code. */
-const BUG = /^(?:Type|Reference|Range|Syntax)Error\b/;
-
-/** Whether it is such an error, thrown in the bot's own code. `fetch failed` is a TypeError too, but has a fault. */
-function isBug({ stack, fault }: Entry): boolean {
-  return BUG.test(stack ?? '') && !fault && !/node_modules|node:/.test(topFrame(stack) ?? 'node:');
-}
 
 /** The fact of an error that came `count` times. */
 function thrownFact(events: Events, error: Entry, count: number, rule: string): Fact {
@@ -107,9 +99,17 @@ function runsAmong({ trail }: Events, alike: Entry[]): number {
 }
 
 export function loggedBugs(events: Events): Fact[] {
-  const bugs = events.results.map(({ line }) => line).filter((line) => events.isLogged(line) && isBug(line));
-  return latestAlike(events, bugs).map((alike) => ({
-    ...thrownFact(events, alike[0]!, alike.length, "a logged bug in the bot's own code"),
-    isOver: isPast(events, alike.at(-1)!),
-  }));
+  const imported = events.results.map(({ line }) => line).filter((line) => events.isLogged(line) && isBug(line));
+  const kinds = [
+    ...latestAlike(events, imported).map((lines) => ({
+      lines,
+      count: lines.length,
+      isPast: isPast(events, lines.at(-1)!),
+    })),
+    ...loggedKindsOf(events).filter(({ lines }) => isBug(lines[0]!)),
+  ];
+  return kinds.slice(0, MAX_LEADS).map(({ lines, count, isPast: isOver }) => {
+    const fact = thrownFact(events, lines[0]!, count, "a logged bug in the bot's own code");
+    return { ...fact, lines: [...fact.lines, lines.at(-1)!.n], isOver };
+  });
 }

@@ -145,7 +145,7 @@ export const en = {
 
   /** A clause that begins with a tool's name keeps its case. */
   sentence: (clause: string) =>
-    `${clause.replace(/^(an?|the|run) /, (word) => word[0]!.toUpperCase() + word.slice(1))}.`,
+    `${clause.replace(/^(an?|the|run|while) /, (word) => word[0]!.toUpperCase() + word.slice(1))}.`,
   because: (fact: string, cause: string) => `${fact}, because ${cause}`,
   rightAfter: (fact: string, cause: string) => `${fact}, right after ${cause}`,
   during: (fact: string, tool: string) => `${fact}, while ${tool} had not returned`,
@@ -155,7 +155,12 @@ export const en = {
   intermittent: (failures: string, failed: number, calls: number) =>
     `${failures}; ${failed} of its last ${calls} calls failed`,
 
+  whileServed: (clause: string) => `while it was served, ${clause}`,
+
   // What happened
+  requestFailed: (tool: string, run: Optional, details: string, count: number, byThen: boolean) =>
+    `${tool} failed${details}${part(' in run ', run)}${count > 1 ? `, one of ${count} such requests${byThen ? ' by then' : ''}` : ''}.`,
+  seenMeanwhile: (note: string) => `Seen meanwhile: ${note}.`,
   noCause: 'Its cause was not recorded.',
   runsAlike: (runs: number, byThen: boolean) => `${runs} runs failed in this way${byThen ? ' by then' : ''}.`,
   outOfMemory: (isLikely: boolean, growth: Growth | undefined) =>
@@ -256,6 +261,8 @@ export const en = {
       `the process died during ${tool}; look for a kill, an out-of-memory end or a power cut`,
     crashedDuring: (tool: string) =>
       `the process crashed during ${tool}; look at the native addon that it uses, and at the input of this call`,
+    unanswered: (tool: string) => `find the path in the handler or the middleware of ${tool} that sends no answer`,
+    unlogged: (tool: string) => `have the handler of ${tool} log the error that it answers for`,
     checkWrite: 'see whether the write took effect before repeating it',
     silent: (tool: string, every: string) =>
       `reconnect or restart what feeds ${tool} when it is silent for ${every}; a connection can die without an error`,

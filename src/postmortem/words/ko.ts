@@ -128,7 +128,11 @@ export const ko: Phrases = {
   noRecoveryLogged: (errors) => `${errors}고, 복구된 흔적은 없`,
   recovered: (failures, n) => `${failures}지만 ${n}번 줄에서 정상으로 돌아왔`,
   intermittent: (failures, failed, calls) => `${failures}고, 최근 ${calls}번 중 ${failed}번이 실패했`,
+  whileServed: (clause) => `그 요청을 처리하는 동안 ${clause}`,
 
+  requestFailed: (tool, run, details, count, byThen) =>
+    `${part(run, ' 실행에서 ')}${tool} 요청이 실패했습니다${details}.${count > 1 ? ` ${byThen ? '그때까지 ' : ''}요청 ${count}개가 같은 방식으로 실패했습니다.` : ''}`,
+  seenMeanwhile: (note) => `그동안 관찰된 것: ${note}.`,
   noCause: '그 원인은 기록되지 않았습니다.',
   runsAlike: (runs, byThen) => `${byThen ? '그때까지 ' : ''}실행 ${runs}개가 같은 방식으로 실패했습니다.`,
   outOfMemory: (isLikely, growth) =>
@@ -212,6 +216,8 @@ export const ko: Phrases = {
     diedDuring: (tool) => `${tool} 호출 중에 프로세스가 죽었습니다. 강제 종료, 메모리 부족, 정전이 있었는지 확인하세요`,
     crashedDuring: (tool) =>
       `${tool} 호출 중에 프로세스가 비정상 종료했습니다. 이 호출이 쓰는 네이티브 애드온과 입력값을 확인하세요`,
+    unanswered: (tool) => `${tool} 요청의 핸들러나 미들웨어에서 응답을 보내지 않는 경로를 찾으세요`,
+    unlogged: (tool) => `${tool} 요청의 핸들러가 그 응답의 원인이 된 오류를 로그에 남기게 하세요`,
     checkWrite: '다시 실행하기 전에 쓰기가 이미 반영되었는지 확인하세요',
     silent: (tool, every) =>
       `${tool} 기록이 ${every} 동안 없으면 그 연결을 다시 맺거나 재시작하세요. 연결은 오류 없이도 끊길 수 있습니다`,

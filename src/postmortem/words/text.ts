@@ -28,11 +28,15 @@ export function duration(ms: number): string {
   return ms < 36_000_000 ? `${Math.round(ms / 60_000)} min` : `${Math.round(ms / 3_600_000)} h`;
 }
 
-/** The first frame of a stack that is the bot's or another package's; failing that, Node's own. */
-export function topFrame(stack: string | undefined): string | undefined {
+export function framesOf(stack: string | undefined): string[] {
   const rows = (typeof stack === 'string' ? stack : '').split('\n').map((row) => row.trim());
   const marked = rows.filter((row) => row.startsWith('at ')).map((row) => row.slice(3));
-  const frames = marked.length > 0 ? marked : rows.filter((row) => /:\d+\)?$/.test(row));
+  return marked.length > 0 ? marked : rows.filter((row) => /:\d+\)?$/.test(row));
+}
+
+/** The first frame of a stack that is the bot's or another package's; failing that, Node's own. */
+export function topFrame(stack: string | undefined): string | undefined {
+  const frames = framesOf(stack);
   const frame =
     frames.find((row) => !/(^|\()(node:|<anonymous>\)?$)|black-box-recorder[\\/]dist[\\/]/.test(row)) ?? frames[0];
   if (frame === undefined || frame.length <= MAX_QUOTE_CHARS) return frame && printable(frame);

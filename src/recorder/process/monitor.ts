@@ -71,13 +71,14 @@ export class ProcessMonitor {
   facts(): ProcessFacts {
     const vitals = this.#vitals.list();
     const block = this.#watchdog.blocks?.block();
-    const loggedErrors = this.#core.notes.list();
+    const [loggedErrors, { failedRequests }] = [this.#core.notes.list(), this.#core];
     return {
       aliveAt: isoNow(),
       watched: [...this.#watched],
       ...(vitals.length > 0 && { vitals }),
       ...(block && { block }),
       ...(loggedErrors.length > 0 && { loggedErrors }),
+      ...(failedRequests.length > 0 && { failedRequests }),
       ...this.#watchdog.facts(),
       ...(this.#ending && { ending: this.#ending }),
     };

@@ -7,13 +7,21 @@ import { defaultRunLimits, type RunLimits } from '../../ring/runs/limits.js';
 import { OpenRuns } from '../../ring/runs/open-runs.js';
 import type { Line } from '../../ring/writer/backlog.js';
 import type { RecorderCore } from '../core.js';
-import { insideRun, isOpen, labelsOf, type Run } from '../tap/scope.js';
+import { insideRun, isOpen, labelsOf, type Run, type Scope } from '../tap/scope.js';
 import type { OpenRun } from '../tap/types.js';
 import type { RunOptions } from '../types.js';
 import { tokensOf, TOKENS_REASON } from '../watchdog/tokens.js';
 import { RunSnapshots } from './snapshots.js';
 
 const MAX_NAME_CHARS = 200;
+
+interface RequestRun {
+  run: Run & Required<Pick<Run, 'request'>>;
+  scope: Scope;
+  /** `result` is the line of its failure. */
+  save(state: 'threw' | 'stuck', result: Fields): void;
+  end(): void;
+}
 
 export class Runs {
   readonly #core: RecorderCore;
@@ -32,23 +40,39 @@ export class Runs {
   }
 
   open(id: unknown, { input, results }: RunOptions<unknown>): OpenRun {
-    const { context, redactor, runsFile } = this.#core;
-    context.followAwaits();
-    const open = (this.#open ??= new OpenRuns({ ...defaultRunLimits(), ...this.#limits }, runsFile));
+    const { context, redactor } = this.#core;
+    const open = this.#openRuns();
     const kept = open.open(redactor.runId(id), isoNow(), results === true);
     const run: Run = {
       kept,
       tokens: 0,
       results: results === true ? new ResultsLog(open, kept, redactor, input) : undefined,
     };
-    const scope = insideRun(context.scope, run);
-    this.#runsOfLine.set(scope.labels.runSeq, scope.runs);
+    const scope = this.#scopeOf(run, context.scope);
     return {
       inside: (fn) => context.bind(scope, fn),
-      fail: (error) => quietly(() => this.#snapshots.threw(run, labelsOf(scope)!, error)),
+      fail: (error) => {
+        if (scope.runs[0]!.request) scope.runs[0]!.request.isToldOf = true;
+        quietly(() => this.#snapshots.threw(run, labelsOf(scope)!, error));
+      },
       end() {
         run.results?.end();
         open.end(kept);
+      },
+    };
+  }
+
+  /** The run of an incoming request. It is in no other, whichever context its connection has. */
+  openRequest(): RequestRun {
+    const open = this.#openRuns();
+    const run: RequestRun['run'] = { kept: open.open(undefined, isoNow(), false), tokens: 0, request: {} };
+    return {
+      run,
+      scope: this.#scopeOf(run, undefined),
+      save: (state, result) => this.#snapshots.served(run, state, result),
+      end() {
+        open.end(run.kept);
+        run.request.note = undefined;
       },
     };
   }
@@ -79,17 +103,18 @@ export class Runs {
 
   /** Saves the run of a call that is stuck. Returns false if it is in no open run. */
   stuck(start: Fields): boolean {
-    const run = this.#innermostOf(start);
+    const run = this.#runsOfLine.get(start.runSeq!)?.findLast(isOpen);
     if (run) this.#snapshots.stuck(run, `stuck ${start.tool}`);
     return run !== undefined;
   }
 
-  /** Counts a line's tokens for each run that it is in, and saves those that reach the limit with it. */
-  countTokens(fields: Fields, maxTokens: number): void {
-    const tokens = tokensOf(fields);
-    for (const run of (tokens > 0 && this.#runsOfLine.get(fields.runSeq!)?.filter(isOpen)) || []) {
+  /** Counts a line's tokens for each of the bot's runs that it is in, and saves those that reach the limit. False if none. */
+  countTokens(fields: Fields, maxTokens: number): boolean {
+    const [runs, tokens] = [this.#ownRunsOf(fields), tokensOf(fields)];
+    for (const run of tokens > 0 ? runs.filter(isOpen) : []) {
       if (run.tokens < maxTokens && (run.tokens += tokens) >= maxTokens) this.#snapshots.stuck(run, TOKENS_REASON);
     }
+    return runs.length > 0;
   }
 
   /** Takes the line of an uncaught error, and saves the run that it was thrown in. */
@@ -98,8 +123,23 @@ export class Runs {
     if (run) this.#snapshots.crashed(run, fields);
   }
 
-  #innermostOf({ runSeq }: Fields): Run | undefined {
-    return runSeq && this.#runsOfLine.get(runSeq)?.findLast(isOpen);
+  #openRuns(): OpenRuns {
+    this.#core.context.followAwaits();
+    return (this.#open ??= new OpenRuns({ ...defaultRunLimits(), ...this.#limits }, this.#core.runsFile));
+  }
+
+  #scopeOf(run: Run, outer: Scope | undefined): Scope {
+    const scope = insideRun(outer, run);
+    this.#runsOfLine.set(scope.labels.runSeq, scope.runs);
+    return scope;
+  }
+
+  #ownRunsOf({ runSeq }: Fields): Run[] {
+    return this.#runsOfLine.get(runSeq!)?.filter(({ request }) => !request) ?? [];
+  }
+
+  #innermostOf(fields: Fields): Run | undefined {
+    return this.#ownRunsOf(fields).findLast(isOpen);
   }
 
   #keepLine({ fields, n, start }: Line): void {

@@ -13,6 +13,8 @@ import { WATCHDOG } from '../watchdog/limits.js';
 import type { Run } from '../tap/scope.js';
 import { SnapshotThrottle, type Verdict } from './throttle.js';
 
+const MAX_MESSAGE_CHARS = 200;
+
 export class RunSnapshots {
   readonly #core: RecorderCore;
   readonly #throttle = new SnapshotThrottle();
@@ -43,6 +45,16 @@ export class RunSnapshots {
     const { line } = writer.write(fields, undefined, false, durability);
     links.remember({ start: line, result: line }, error);
     this.#save(run, 'threw', { reason: `run ${id} failed`, trigger: 'run' }, verdict);
+  }
+
+  /** Saves an incoming request with its logged error, which as a repeat may have no line yet. */
+  served(run: Run, state: 'threw' | 'stuck', { tool, code }: Fields): void {
+    const { note, isToldOf } = run.request!;
+    if (isToldOf) return;
+    const message = note ? this.#core.redactor.text(note.message, MAX_MESSAGE_CHARS) : '';
+    const verdict = this.#throttle.judge({ cause: [tool, code, state].join(), message });
+    if (verdict.isWanted && note && !note.isWritten) this.#core.notes.write(note);
+    this.#save(run, state, { reason: `${tool} failed`, trigger: 'run' }, verdict);
   }
 
   /** An error that is thrown from a timer or a listener leaves its run open. */

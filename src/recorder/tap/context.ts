@@ -32,6 +32,16 @@ export class Context {
     return labelsOf(this.scope);
   }
 
+  /** The same for a guard's line. What a guard decides in an incoming request concerns the whole bot. */
+  guardLabels(): RunScope | undefined {
+    return this.scope?.runs.at(-1)?.request ? undefined : this.labels();
+  }
+
+  /** Puts the rest of this callback, and all that it starts, in `scope`. */
+  enter(scope: Scope): void {
+    this.#storage?.enterWith(scope);
+  }
+
   /** `fn`, made to run in `scope`. It is bound, to add few frames to the bot's stack traces. */
   bind<Value>(scope: Scope, fn: () => Value): () => Value {
     if (this.#storage) return this.#storage.run.bind(this.#storage, scope, fn) as () => Value;

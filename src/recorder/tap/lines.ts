@@ -68,6 +68,8 @@ export class WrittenCall implements CallLog, CallLines {
   readonly open: Watch;
   /** Pass this to `admit`, once it has settled. */
   readonly started: Writing['done'] = { n: null };
+  /** Its failure gets the link to the call that began this turn, as a thrown error does. */
+  isLinkedToTurn = false;
   readonly #target: LineTarget;
   #startMs: number | undefined;
   #ended: Recorded | undefined;
@@ -82,6 +84,10 @@ export class WrittenCall implements CallLog, CallLines {
     if (typeof explain === 'function') this.open.explain = () => redactedExplanation(core, explain as () => unknown);
     if (peek(start, 'isBrief') === true) this.beganAfter = core.briefCalls.add(this, core.writer.buffer.lastN);
     else this.started = this.writeStart(isSoon);
+  }
+
+  get openMs(): number | null {
+    return this.#startMs === undefined ? null : msSince(this.#startMs);
   }
 
   writeStart(isSoon = false): Writing['done'] {
@@ -135,10 +141,10 @@ export class WrittenCall implements CallLog, CallLines {
     const { core, stalls } = this.#target;
     stalls.endCall(this.open);
     if (!this.start) core.briefCalls.delete(this);
-    const ms = this.#startMs === undefined ? null : msSince(this.#startMs);
-    const fields = core.redactor.outcome(this.fields, outcome, ms);
+    const fields = core.redactor.outcome(this.fields, outcome, this.openMs);
     const error = fields.ok === false ? peek(outcome, 'error') : undefined;
-    core.links.addToFailedCall(fields, error, this.n);
+    if (this.isLinkedToTurn) core.links.addToThrown(fields, error);
+    else core.links.addToFailedCall(fields, error, this.n);
     const written: Partial<Written & Writing> = core.writer[method](fields, this.start, false, durability);
     this.result = written.line;
     core.links.remember(this, error);

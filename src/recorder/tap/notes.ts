@@ -68,6 +68,8 @@ export class Notes {
     if (known) this.#remember(note.key, Object.assign(known, { count: known.count + 1, lastMs: Date.now() }));
     const hasLine = known && known.line.n >= writer.buffer.older.firstN;
     if (!hasLine && this.#spend(rankOf(note))) this.write(note);
+    const request = labels && context.scope!.runs[0]!.request;
+    if (request && rankOf(note) >= Math.min(1, rankOf(request.note ?? note))) request.note = note;
   }
 
   /** Whatever the budget says, as for the error of a request that has failed. */
@@ -85,6 +87,8 @@ export class Notes {
     const { line } = writer.write(fields);
     note.isWritten = true;
     if (!line) return;
+    // As before `process.exit(1)` in a last `catch`. An error that has a link leaves the turn to that call.
+    if (stack && !after) this.#core.links.wake({ start: line, result: line });
     const kept = { error, sameError, code: fields.code, note: fields.note, fault: fields.fault };
     this.#remember(key, {
       ...(this.#kinds.get(key) ?? { rank: rankOf(note), count: 1, lastMs: Date.now() }),

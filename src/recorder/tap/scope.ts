@@ -4,6 +4,7 @@ import type { KeptRun } from '../../ring/runs/open-runs.js';
 import type { Line } from '../../ring/writer/backlog.js';
 import type { Freezes } from '../freezes.js';
 import type { ResultsLog } from '../../rerun/results/log.js';
+import type { PlacedNote } from './notes.js';
 import type { Expected, OpenCall } from './types.js';
 
 export interface Run {
@@ -15,6 +16,15 @@ export interface Run {
   freezes?: Freezes;
   /** Its last line when a stuck call was last saved. */
   stuckAtN?: number;
+  /** Set if it is the run of an incoming request, and none of the bot's own. */
+  request?: {
+    /** The error that was last logged in it. */
+    note?: PlacedNote;
+    /** A run inside it has thrown, and has a snapshot of its own. */
+    isToldOf?: boolean;
+    /** Its response has closed. A timer or a connection that was made in it now serves others. */
+    isOver?: boolean;
+  };
 }
 
 /** A call, as the calls inside it see it. */
@@ -67,7 +77,7 @@ export function insideCall(outer: Scope | undefined, call: EnclosingCall, isKept
 }
 
 export function labelsOf(scope: Scope | undefined): RunScope | undefined {
-  if (!scope?.labels) return undefined;
+  if (!scope?.labels || scope.runs.at(-1)!.request?.isOver) return undefined;
   const { labels, calls } = scope;
   const parent = calls.length > 0 && calls.findLast(({ open }) => open?.line)?.open!.line!.n;
   return parent ? { run: labels.run, runSeq: labels.runSeq, parent } : labels;

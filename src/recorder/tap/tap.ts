@@ -4,18 +4,20 @@ import { isOwnCall } from '../../own-calls.js';
 import { answeredBy, unwrittenStart } from '../../rerun/results/exchange.js';
 import { keepCall } from '../../rerun/results/log.js';
 import type { Written } from '../../ring/writer/line-writer.js';
+import { requestOpener } from '../runs/requests.js';
 import type { Runs } from '../runs/runs.js';
 import type { Recorder } from '../types.js';
 import { Call, type CallHost, UNRECORDED } from './call.js';
 import { Context } from './context.js';
 import { type LineTarget, recordLine, WrittenCall } from './lines.js';
 import { isKeeping, type Scope } from './scope.js';
-import type { OpenRun, Tap } from './types.js';
+import type { OpenRequest, OpenRun, Tap } from './types.js';
 
 /** A registered symbol, since a program may load more than one copy of this package. */
 export const TAP = Symbol.for('black-box-recorder.tap');
 
 const NO_RUN: OpenRun = { inside: (fn) => fn, fail() {}, end() {} };
+const NO_REQUEST: OpenRequest = { enter() {}, inside: (fn) => fn(), answer() {}, close() {} };
 
 const plainTaps = new WeakMap<object, Tap>();
 
@@ -58,10 +60,12 @@ function callsOn(
 
 export function tapOn(target: LineTarget, runs: Runs, watch: Tap['watch']): Tap {
   const { context, redactor, writer, notes } = target.core;
+  const openRequest = requestOpener(target, runs);
   return {
     ...callsOn(hostOn(target), (event) => recordLine(target, event)),
     note: (note) => quietly(() => isOwnCall() || notes.add(note)),
     run: (id, options = {}) => (writer.isClosed || context.answerer ? NO_RUN : runs.open(id, options)),
+    serve: (start) => (writer.isClosed || context.answerer ? NO_REQUEST : openRequest(start)),
     watch,
     digest: (text) => redactor.digest(text),
     learn: (value) => redactor.learn(value),
@@ -74,7 +78,15 @@ export function tapOf(recorder: Pick<Recorder, 'begin' | 'record'>): Tap {
   const known = (recorder as { [TAP]?: Tap })[TAP] ?? plainTaps.get(recorder);
   if (known) return known;
   const host: CallHost = { context: new Context(), open: (start) => recorder.begin(start), exchange: () => undefined };
-  const rest = { run: () => NO_RUN, digest: () => '', note() {}, watch() {}, learn() {}, learnHeaders() {} };
+  const rest = {
+    run: () => NO_RUN,
+    serve: () => NO_REQUEST,
+    digest: () => '',
+    note() {},
+    watch() {},
+    learn() {},
+    learnHeaders() {},
+  };
   const tap: Tap = { ...callsOn(host, (event) => recorder.record(event)), ...rest };
   plainTaps.set(recorder, tap);
   return tap;

@@ -18,6 +18,8 @@ export interface Tap {
   /** Records a call that is already over. It never throws. */
   record(event: RecordEvent): void;
   run(id: unknown, options?: RunOptions<unknown>): OpenRun;
+  /** Opens the run of an incoming request, and writes its start line. */
+  serve(start: Start): OpenRequest;
   /** Records an error that the bot has logged. Notes have a budget, so that they push out no call. It never throws. */
   note(note: Note): void;
   /** The run and the call that the code is in now, for a call that a client's queue will only make later. */
@@ -108,4 +110,14 @@ export interface OpenRun {
   /** Writes the line of the run's error, and saves the run. Call it before `end`. */
   fail(error: unknown): void;
   end(): void;
+}
+
+export interface OpenRequest {
+  /** Puts the rest of this callback, and all that it starts, inside the request. */
+  enter(): void;
+  inside<Value>(fn: () => Value): Value;
+  /** Only the first answer counts. */
+  answer(outcome: Outcome): void;
+  /** Its response has closed. If there was no answer, the caller gave up. A request that failed is then saved. */
+  close(): void;
 }

@@ -53,8 +53,7 @@ export class Watchdog {
     if (this.#expectations.noteLine(line)) this.#onChange();
     const { maxTokens } = this.limits;
     if (maxTokens === Infinity) return;
-    if (line.fields.runSeq) return this.#runs.countTokens(line.fields, maxTokens);
-    if (this.#tokens >= maxTokens) return;
+    if (this.#runs.countTokens(line.fields, maxTokens) || this.#tokens >= maxTokens) return;
     this.#tokens += tokensOf(line.fields);
     if (this.#tokens >= maxTokens) this.#save(TOKENS_REASON);
   }

@@ -52,6 +52,8 @@ export class RunsFile {
   readonly #options: RunsFileOptions;
   readonly #path: string;
   readonly #stored = new Map<KeptRun, Stored>();
+  /** The runs that come into the file only if a line of theirs is about to leave the ring. */
+  readonly #deferred = new Set<KeptRun>();
   /** Set while the ring is open, and so the folder is ours. */
   #identity: Identity | undefined;
   #writerRow: Buffer = Buffer.alloc(0);
@@ -88,6 +90,10 @@ export class RunsFile {
     this.#append(() => encodeRow({ open: run.opening }), stored);
   }
 
+  defer(run: KeptRun): void {
+    this.#deferred.add(run);
+  }
+
   addLastResult(run: KeptRun): void {
     const { results, opening } = run;
     this.#append(() => encodeResult(results.at(-1)!, results.length - 1, opening.seq), this.#stored.get(run));
@@ -99,6 +105,7 @@ export class RunsFile {
 
   /** Needs no sync: after a power cut, a run that had just ended may read as open, and nothing is lost. */
   remove(run: KeptRun): void {
+    if (this.#deferred.delete(run)) return;
     const { spans } = this.#stored.get(run)!;
     this.#stored.delete(run);
     if (!this.#identity) return void (this.#failedAtMs = Date.now());
@@ -115,6 +122,8 @@ export class RunsFile {
 
   /** Makes the open runs' lines below `floor` durable here, before the ring lets them go. */
   *keepLinesBelow(floor: number): Steps {
+    for (const run of this.#deferred)
+      if (run.lines[0] && run.lines[0].n < floor && this.#deferred.delete(run)) this.add(run);
     if (this.#stored.size === 0) return;
     if (this.#failedAtMs === undefined) this.#copyLines(floor);
     if (this.#failedAtMs !== undefined) this.#rewrite();

@@ -2,6 +2,7 @@
 import type { Span } from '../../chain/decode.js';
 import type { Entry } from '../../chain/entry.js';
 import type { DroppedLines, RunFacts } from '../../chain/run-facts.js';
+import { requestRunId } from '../../chain/served.js';
 import { dropMiddle, type NumberedLine, type RunLimits } from './limits.js';
 import type { Opening, RunRecord, RunWriter } from './rows.js';
 
@@ -54,6 +55,7 @@ export class KeptRun {
 /** What the open runs tell the file that keeps them. */
 interface RunsFile {
   add(run: KeptRun): void;
+  defer(run: KeptRun): void;
   addLastResult(run: KeptRun): void;
   markCut(run: KeptRun): void;
   remove(run: KeptRun): void;
@@ -83,12 +85,15 @@ export class OpenRuns {
     this.#crowdedBytes = limits.totalBytes;
   }
 
-  open(id: string, startedAt: string, hasResults: boolean): KeptRun {
+  /** Without an `id`, it is the run of an incoming request, which is in the file only once the ring cannot hold it. */
+  open(id: string | undefined, startedAt: string, hasResults: boolean): KeptRun {
     // The oldest gives way, or runs that never end would in time take every place.
     if (this.#runs.size >= this.#limits.openRuns) this.#overflow(this.#runs.values().next().value!);
-    const run = new KeptRun({ seq: ++this.#lastSeq, id, startedAt, hasResults: hasResults || undefined });
+    const seq = ++this.#lastSeq;
+    const run = new KeptRun({ seq, id: id ?? requestRunId(seq), startedAt, hasResults: hasResults || undefined });
     this.#runs.add(run);
-    this.#file?.add(run);
+    if (id === undefined) this.#file?.defer(run);
+    else this.#file?.add(run);
     return run;
   }
 

@@ -4,8 +4,10 @@ import type { Fields } from '../../chain/entry.js';
 import { BlackboxError, quietly } from '../../errors.js';
 import { DEFAULT_CAPACITY, emptyImage, RingBuffer } from '../buffer.js';
 import { type Contents, contentsOf } from '../contents.js';
+import { isDiskFull } from '../disk.js';
 import { openRing, type RingOptions } from '../open.js';
 import type { StoredFacts } from '../process-state.js';
+import { reservedBytes } from '../reserved-file.js';
 import type { Ring } from '../ring.js';
 import type { Identity } from '../state.js';
 import { type Alert, asDiskError, causeOf } from './alerts.js';
@@ -46,6 +48,8 @@ const DELETION_CHECK_MS = 0.25;
 const REPLACEMENT_CHECK_MS = 25;
 /** How long a line that is synced in the background waits for others to share its sync. */
 const BACKGROUND_SYNC_MS = 20;
+/** Nobody asked for a longer ring, so it takes a small part of the free space at most. */
+const FREE_TIMES_LENGTHENED = 16;
 
 export class LineWriter {
   buffer: RingBuffer;
@@ -157,6 +161,17 @@ export class LineWriter {
     }
     this.#options.capacity = capacity;
     this.buffer.capacity = capacity;
+  }
+
+  /** Lets this writer's files hold more lines, if the disk has plenty of room. */
+  lengthen(fileLines: number): void {
+    const { disk, dir } = this.#options;
+    try {
+      if (this.#phase !== 'open' || !this.#isHealthy() || !this.#isInPlace(true)) return;
+      if (disk.freeBytes(dir) >= FREE_TIMES_LENGTHENED * reservedBytes(2 * fileLines)) this.#ring!.lengthen(fileLines);
+    } catch (failure) {
+      if (!isDiskFull(failure)) this.fail(failure);
+    }
   }
 
   /** Restores files that were replaced while no line came. A folder that was deleted stays so until the next line. */

@@ -14,13 +14,14 @@ import { say } from '../../say.js';
 import { childProcesses } from '../child-processes.js';
 import { http } from '../http/index.js';
 import { http2 } from '../http2.js';
+import { incomingRequests } from '../incoming-requests.js';
 import { loggedErrors } from '../logged-errors/index.js';
 import { postgres } from '../postgres/index.js';
 import { redis } from '../redis/index.js';
 import { connections } from '../sockets/index.js';
 import { webSockets } from '../websockets/index.js';
 
-const SOURCES = [http, http2, webSockets, childProcesses, connections, postgres, redis, loggedErrors];
+const SOURCES = [http, http2, webSockets, childProcesses, incomingRequests, connections, postgres, redis, loggedErrors];
 const BOUND_SLOTS_MS = 5000;
 
 let hasFailed = false;

@@ -1,0 +1,105 @@
+// The requests that the bot's servers get, over HTTP/1 and HTTP/2. Each is a run. No header or body is recorded.
+import type { EventEmitter } from 'node:events';
+import type { IncomingHttpHeaders, IncomingMessage, Server, ServerResponse } from 'node:http';
+import type { ServerHttp2Stream } from 'node:http2';
+import net from 'node:net';
+import { listen } from '../channels.js';
+import { endpointOf } from '../endpoint.js';
+import { quietly } from '../errors.js';
+import { intercept } from '../intercept.js';
+import { isLongPoll } from '../outcome/long-polls.js';
+import type { Outcome } from '../outcome/outcome.js';
+import { peek } from '../outcome/peek.js';
+import type { OpenRequest, Source, Tap } from '../recorder/tap/types.js';
+
+const READING_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
+/** The methods that answer over HTTP/2, each with the place of the headers among its arguments. */
+const RESPONDING = Object.entries({ respond: 0, respondWithFD: 1, respondWithFile: 1 });
+
+const followed = new WeakSet<net.Server>();
+
+function open(tap: Tap, method = '', url = '', headers: IncomingHttpHeaders): OpenRequest {
+  // Without a host before it, a path that begins with two slashes would read as one.
+  const { name, path } = endpointOf(`http://host${url.startsWith('/') ? url : '/'}`);
+  // Nothing tells a gRPC subscription from a call that is to be answered at once.
+  const isGrpc = headers['content-type']?.startsWith('application/grpc');
+  return tap.serve({
+    tool: `serve ${method} ${name.slice('host'.length)}`,
+    kind: READING_METHODS.has(method) ? 'read' : 'write',
+    role: isGrpc || isLongPoll(url, path, (header) => headers[header]) ? 'wait' : undefined,
+  });
+}
+
+/** A status below 500 is the caller's affair. */
+function outcomeOf(status: number): Outcome {
+  return status >= 500 ? { ok: false, code: `HTTP_${status}`, status } : { ok: true, result: { status } };
+}
+
+/** Runs the listeners inside the request, since Node calls some of them from the connection's context. */
+function follow(emitter: EventEmitter, served: OpenRequest, onClose?: () => void): void {
+  intercept(emitter, 'emit', (proceed, [event]) => {
+    if (event === 'close' && onClose) quietly(onClose);
+    return served.inside(proceed);
+  });
+}
+
+function close(served: OpenRequest, server: net.Server): void {
+  if (!server.listening) served.answer({ ok: null, note: 'the server was closed' });
+  served.close();
+}
+
+function onRequest(tap: Tap, request: IncomingMessage, response: ServerResponse, server: Server): void {
+  const { method, url, headers } = request;
+  const served = open(tap, method, url, headers);
+  served.enter();
+  // The first bytes to be sent answer the request, so a stream that stays open is not stuck.
+  intercept(response, '_send', (proceed) => {
+    quietly(() => served.answer(outcomeOf(response.statusCode)));
+    return proceed();
+  });
+  follow(response, served, () => {
+    // Where a runtime has no `_send`.
+    if (response.writableEnded) served.answer(outcomeOf(response.statusCode));
+    close(served, server);
+  });
+  if (headers['content-length'] || headers['transfer-encoding']) follow(request, served);
+}
+
+function onStream(tap: Tap, stream: ServerHttp2Stream, headers: IncomingHttpHeaders, server: net.Server): OpenRequest {
+  const served = open(tap, headers[':method'] as string, headers[':path'] as string, headers);
+  for (const [method, index] of RESPONDING) {
+    intercept(stream, method, (proceed, args) => {
+      const result = proceed();
+      quietly(() => served.answer(outcomeOf(Number(peek(args[index], ':status') ?? 200))));
+      return result;
+    });
+  }
+  follow(stream, served, () => close(served, server));
+  return served;
+}
+
+/** Before Node 24, no channel tells of an HTTP/2 request. */
+function followStreams(tap: Tap, server: net.Server): void {
+  if (!/^Http2(?:Secure)?Server$/.test(server.constructor.name) || followed.has(server)) return;
+  followed.add(server);
+  intercept(server, 'emit', (proceed, [event, stream, headers]) => {
+    let served: OpenRequest | undefined;
+    if (event === 'stream')
+      quietly(() => (served = onStream(tap, stream as ServerHttp2Stream, headers as IncomingHttpHeaders, server)));
+    return served ? served.inside(proceed) : proceed();
+  });
+}
+
+export const incomingRequests: Source = {
+  name: 'serve',
+  install(tap) {
+    listen<{ request: IncomingMessage; response: ServerResponse; server: Server }>(
+      'http.server.request.start',
+      ({ request, response, server }) => onRequest(tap, request, response, server),
+    );
+    intercept(net.Server.prototype, 'listen', (proceed, _, server) => {
+      quietly(() => followStreams(tap, server as net.Server));
+      return proceed();
+    });
+  },
+};
