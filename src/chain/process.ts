@@ -77,6 +77,8 @@ export interface LoggedError extends Pick<
 /** The last request of a route that failed. It stays known after its line has left the ring. */
 export interface FailedRequest extends Pick<Entry, 'n' | 'at' | 'tool' | 'code' | 'run'> {
   count: number;
+  /** Its route has been answered well since. */
+  hasWorked?: true;
 }
 
 export interface ProcessFacts {

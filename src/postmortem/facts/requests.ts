@@ -106,7 +106,10 @@ export function failedRequests(events: Events): Fact[] {
     const refused = results.filter(({ isBad, line }) => isBad && line.code !== GAVE_UP);
     return [...grouped(refused, ({ line }) => line.code).values(), ...(keptGivingUp ? [unanswered] : [])].map(
       (failures) => {
-        const isRouteWorking = (results[workedAt]?.line.n ?? 0) > failures.at(-1)!.line.n;
+        const { n, tool } = failures.at(-1)!.line;
+        const isRouteWorking =
+          (results[workedAt]?.line.n ?? 0) > n ||
+          events.failedRequests.some((known) => known.tool === tool && known.n >= n && known.hasWorked);
         const hasError = failures.some(({ line }) => errorsOfRequests(events).has(requestOf(line)));
         return { failures, isRouteWorking, weight: hasError ? 2 : Number(!isRouteWorking) };
       },

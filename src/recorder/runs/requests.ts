@@ -59,6 +59,8 @@ export function requestOpener(target: LineTarget, runs: Runs): (start: Start) =>
         if (isEnded) return;
         unanswered.delete(start.tool);
         if (outcome.ok === false) [trouble, call.isLinkedToTurn] = ['threw', true];
+        if (outcome.ok)
+          for (const failed of target.core.failedRequests) if (failed.tool === start.tool) failed.hasWorked = true;
         finish(outcome);
       },
       close() {

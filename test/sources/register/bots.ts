@@ -13,7 +13,7 @@ export const DIST = dirname(LIBRARY);
 export const WITH_SERVER = `import { startServer } from '${pathToFileURL(ROOT)}test/differential/bots/server.js';
 const { server, origin, stop } = await startServer(() => ({ tools: [['search', { q: 'x' }]] }));`;
 
-/** Writes `files` to a new project, and runs `command` there with `register` in NODE_OPTIONS. */
+/** Writes `files` to a new project, and runs `command` there with `register` in NODE_OPTIONS. The bots' own servers are not recorded. */
 export async function runProject(context, files, { command = [process.execPath, 'bot.mjs'], env } = {}) {
   const cwd = tempFolder(context);
   symlinkSync(`${ROOT}node_modules`, join(cwd, 'node_modules'));
@@ -24,7 +24,7 @@ export async function runProject(context, files, { command = [process.execPath, 
   const options = {
     cwd,
     timeout: 50_000,
-    env: { ...ENV, NODE_OPTIONS: `--require ${JSON.stringify(REGISTER)}`, ...env },
+    env: { ...ENV, NODE_OPTIONS: `--require ${JSON.stringify(REGISTER)}`, BLACKBOX_SKIP: 'serve', ...env },
   };
   const ended = await new Promise((resolve) =>
     execFile(command[0], command.slice(1), options, (error, stdout, stderr) =>

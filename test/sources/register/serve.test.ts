@@ -163,7 +163,7 @@ test('a busy bot gets a longer ring, and an unanswered request keeps its calls a
   await Promise.all([bot.ask('/lines?status=503'), bot.saved()]);
   await bot.ask('/lines?status=200');
   await bot.printed('written');
-  await eventually(async () => (await bot.trail()).failedRequests);
+  await eventually(async () => (await bot.trail()).failedRequests?.[0].hasWorked);
   expect(bot.report().leads.map(({ text }) => text)).toContain('serve GET /lines failed (HTTP_503) in run serve:2.');
   await bot.kill();
   const { entries, chain, openCalls } = await bot.trail();

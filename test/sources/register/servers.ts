@@ -21,7 +21,10 @@ export async function startServerBot(source, { env } = {}) {
     function serve(app) { const server = app.listen(0, '127.0.0.1', () => console.log('port', server.address().port)); return server; }
     ${source}`,
   );
-  const bot = start(process.execPath, ['--require', `${ROOT}dist/register.cjs`, 'bot.mjs'], { cwd, env: { NODE_ENV: 'production', ...env } });
+  const bot = start(process.execPath, ['--require', `${ROOT}dist/register.cjs`, 'bot.mjs'], {
+    cwd,
+    env: { NODE_ENV: 'production', ...env },
+  });
   void bot.ended.then(() => upstream.close().closeAllConnections());
   const port = await eventually(
     () => /port (\d+)/.exec(bot.output.stdout)?.[1],
