@@ -1,20 +1,23 @@
 // Logged errors. Each kind gets one line and its repeats are counted, so that a flood of them pushes out no call.
 import { BUG_STACK } from '../../chain/bugs.js';
-import { type Fields, LOGGED_TOOL } from '../../chain/entry.js';
+import { LOGGED_TOOL } from '../../chain/entry.js';
 import type { LoggedError } from '../../chain/process.js';
 import { wordingOf } from '../../chain/sameness.js';
 import { monotonicMs } from '../../clock.js';
-import type { RunScope } from '../../fields/redactor.js';
+import type { Redactor } from '../../fields/redactor.js';
 import { shorten } from '../../printable.js';
-import type { RecorderCore } from '../core.js';
+import type { LineWriter } from '../../ring/writer/line-writer.js';
+import type { Context } from './context.js';
+import type { Links } from './links.js';
+import type { PlacedNote } from './scope.js';
 import type { Note } from './types.js';
 
-/** A note with what was known when it was logged. */
-export interface PlacedNote extends Note, Pick<Fields, 'sameError' | 'after'> {
-  labels: RunScope | undefined;
-  /** The same for its repeats. */
-  key: string;
-  isWritten?: boolean;
+/** The parts of a recorder that notes need. */
+interface Parts {
+  context: Context;
+  links: Links;
+  redactor: Redactor;
+  writer: LineWriter;
 }
 
 interface Kind {
@@ -49,13 +52,13 @@ function shortStack(stack: string): string {
 }
 
 export class Notes {
-  readonly #core: RecorderCore;
+  readonly #core: Parts;
   /** The one that was logged longest ago comes first. */
   readonly #kinds = new Map<string, Kind>();
   /** For each rank, the earnings up to which its budget is spent. */
   readonly #spent = [-Infinity, -Infinity, -Infinity];
 
-  constructor(core: RecorderCore) {
+  constructor(core: Parts) {
     this.#core = core;
   }
 

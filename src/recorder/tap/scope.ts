@@ -1,11 +1,19 @@
 // What a piece of the bot's code is running inside.
+import type { Fields } from '../../chain/entry.js';
 import type { RunScope } from '../../fields/redactor.js';
 import type { KeptRun } from '../../ring/runs/open-runs.js';
 import type { Line } from '../../ring/writer/backlog.js';
 import type { Freezes } from '../freezes.js';
 import type { ResultsLog } from '../../rerun/results/log.js';
-import type { PlacedNote } from './notes.js';
-import type { Expected, OpenCall } from './types.js';
+import type { Expected, Note, OpenCall } from './types.js';
+
+/** A note with what was known when it was logged. */
+export interface PlacedNote extends Note, Pick<Fields, 'sameError' | 'after'> {
+  labels: RunScope | undefined;
+  /** The same for its repeats. */
+  key: string;
+  isWritten?: boolean;
+}
 
 export interface Run {
   kept: KeptRun;
