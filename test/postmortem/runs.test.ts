@@ -44,7 +44,7 @@ test.each([
   ],
   [
     'a bug, though the next turn went well',
-    [threw(a, { stack: crash().stack }), ok('look', inRun('a', 2))],
+    [threw(a, { stack: 'TypeError: x is not a function\n    at play (/bot/play.js:7:3)' }), ok('look', inRun('a', 2))],
     'false run ERROR',
   ],
   ['a failure that the run dealt with before it threw', [fail('pay', 'LOCKED', a), threw(a)], 'false run ERROR'],

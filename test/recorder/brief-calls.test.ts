@@ -53,5 +53,8 @@ test('a report quotes what a call says that it waits for, redacted', async () =>
   read('get', { stuckCallMs: 1500, explain: () => `all clients are taken by ${token}` });
   await eventually(() => recorder.trail().watchedCalls?.[0].stuckMs && recorder.trail().watchedCalls[0].note);
   const { text } = analyze(await load(recorder.dir)).verdict;
-  expect([/get hung.*Seen meanwhile: "all clients are taken by/.test(text), text.includes(token)]).toEqual([true, false]);
+  expect([/get hung.*Seen meanwhile: "all clients are taken by/.test(text), text.includes(token)]).toEqual([
+    true,
+    false,
+  ]);
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { analyze, load } from '../../src/index.js';
 import { tapOf } from '../../src/recorder/tap/tap.js';
-import { seededRandom } from '../support/random.js';
+import { createRandom } from '../support/random.js';
 import { scratchRecorder } from '../sources/recorded.js';
 
 async function open(options) {
@@ -27,10 +27,11 @@ test('repeats are one line and a count, whatever ids they quote', async () => {
 
 test('a flood of different errors pushes out no call, and keeps out no bug', async () => {
   const { tap, recorder, report } = await open();
-  const random = seededRandom(7);
-  const word = () => Array.from({ length: 8 }, () => 'abcdefghij'[Math.floor(10 * random())]).join('');
+  const random = createRandom(7);
+  const word = () => Array.from({ length: 8 }, () => random.pick('abcdefghij')).join('');
   for (let call = 0; call < 150; call++) recorder.record({ tool: 'work', ok: true });
-  for (let count = 0; count < 10_000; count++) tap.note(count % 2 ? { message: word() } : errorAt('Error', word(), OWN));
+  for (let count = 0; count < 10_000; count++)
+    tap.note(count % 2 ? { message: word() } : errorAt('Error', word(), OWN));
   tap.note(BUG);
   expect(recorder.trail().entries.filter(({ tool }) => tool === 'work')).toHaveLength(150);
   expect((await report()).verdict).toMatchObject({ ok: false, text: expect.stringContaining('billing.js:17') });
@@ -63,7 +64,9 @@ test.for([
 test('a logged error is tied to its run, and to the call that failed with it', async () => {
   const { tap, recorder, report } = await open();
   await recorder.run('job', async () => {
-    const error = await recorder.call('charge', {}, () => Promise.reject(new Error('declined'))).catch((thrown) => thrown);
+    const error = await recorder
+      .call('charge', {}, () => Promise.reject(new Error('declined')))
+      .catch((thrown) => thrown);
     await recorder.call('audit', {}, () => {});
     tap.note({ message: error.message, stack: error.stack, error });
   });
