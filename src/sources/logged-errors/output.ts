@@ -5,10 +5,11 @@ import { Socket } from 'node:net';
 import { isatty } from 'node:tty';
 import { isMainThread } from 'node:worker_threads';
 import { quietly } from '../../errors.js';
-import { intercept } from '../../intercept.js';
+import { intercept, posingAs } from '../../intercept.js';
 
 /** It must not throw. */
 type OnText = (text: string, isStderr: boolean) => unknown;
+type Stream = Pick<Socket, 'write'> & { _isStdio?: boolean; fd?: number };
 
 const STDOUT = 1;
 const STDERR = 2;
@@ -19,23 +20,28 @@ function getsSocket(fd: number): boolean {
   return isMainThread && (stats.isFIFO() || stats.isSocket() || isatty(fd));
 }
 
-/** `write` is wrapped on prototypes only, since pino writes in another way to a stream that has its own. */
+/**
+ * On a prototype, since pino writes in another way to a stream that has its own `write`. Unlike `intercept`, it adds
+ * only one frame, which leaves room for the bot's in the stack of an EPIPE, and hides no later patch of a base class.
+ */
+function beforeWrite(prototype: Stream, see: (stream: Stream | undefined, text: string) => unknown): void {
+  const own = Object.hasOwn(prototype, 'write') ? prototype.write : undefined;
+  function write(this: Stream | undefined, ...args: unknown[]): unknown {
+    if (typeof args[0] === 'string') see(this, args[0]);
+    return Reflect.apply(own ?? Object.getPrototypeOf(prototype).write, this, args);
+  }
+  Reflect.set(prototype, 'write', posingAs(prototype.write, write));
+}
+
 export function watchStreams(onText: OnText): void {
   // Opening a pipe's stream would make the pipe non-blocking, also for the other processes that share it.
-  intercept(Socket.prototype, 'write', (proceed, [text], self) => {
-    const stream = self as { _isStdio?: boolean; fd?: number } | undefined;
-    if (typeof text === 'string' && stream?._isStdio) onText(text, stream.fd === STDERR);
-    return proceed();
-  });
+  beforeWrite(Socket.prototype, (stream, text) => stream?._isStdio && onText(text, stream.fd === STDERR));
   // The class of a file's or a worker's stream is not exported, and opening such a stream changes nothing.
   for (const fd of [STDOUT, STDERR]) {
     quietly(() => {
       if (getsSocket(fd)) return;
-      const stream = fd === STDERR ? process.stderr : process.stdout;
-      intercept(Object.getPrototypeOf(stream), 'write', (proceed, [text], self) => {
-        if (typeof text === 'string' && self === stream) onText(text, fd === STDERR);
-        return proceed();
-      });
+      const stdio = fd === STDERR ? process.stderr : process.stdout;
+      beforeWrite(Object.getPrototypeOf(stdio), (stream, text) => stream === stdio && onText(text, fd === STDERR));
     });
   }
 }

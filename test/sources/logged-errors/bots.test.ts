@@ -206,5 +206,8 @@ test.concurrent('a crash handler that logs to a closed pipe spins, and the repor
     child.kill('SIGKILL');
     await exited;
   }
-  expect(analyze(await load(dir)).verdict).toMatchObject({ ok: false, text: expect.stringContaining('EPIPE') });
+  const trail = await load(dir);
+  const { stack } = trail.entries.find(({ tool }) => tool === 'uncaughtException');
+  expect(stack, "the wrappers leave room for the bot's frame").toContain('[eval]');
+  expect(analyze(trail).verdict).toMatchObject({ ok: false, text: expect.stringContaining('EPIPE') });
 });
