@@ -1,0 +1,65 @@
+// Learns from pg's client whose each statement is, and which error it fails with. Its queue loses the async context.
+import { quietly } from '../../errors.js';
+import { intercept } from '../../intercept.js';
+import type { Tap } from '../../recorder/tap/types.js';
+import type { Origin } from './statement-call.js';
+
+interface Client {
+  _queryQueue?: object[];
+  /** Its name in earlier versions. Later ones warn when it is read. */
+  queryQueue?: object[];
+}
+
+/** A query's methods that call the bot back. They would run in the run that happened to open the connection. */
+const CALLING_BACK = ['handleReadyForQuery', 'handlePortalSuspended', 'handleError'];
+
+const origins = new WeakMap<object, Origin>();
+const followed = new WeakSet<object>();
+let submitting: Origin | undefined;
+
+/** Of the query that is being written now. */
+export const originInPg = (): Origin | undefined => submitting;
+
+/** The object or prototype that has this method, the first time that it is found. */
+export function newOwnerOf(object: object, method: string): object | undefined {
+  if (!(method in object)) return undefined;
+  let owner = object;
+  while (!Object.hasOwn(owner, method)) owner = Object.getPrototypeOf(owner) as object;
+  if (followed.has(owner)) return undefined;
+  followed.add(owner);
+  return owner;
+}
+
+/** Also a cursor or a copy stream. A plain object of the bot's is left as it is. */
+function followQuery(tap: Tap, query: object): void {
+  origins.set(query, { caller: tap.caller() });
+  const prototype = newOwnerOf(Object.getPrototypeOf(query) as object, 'submit');
+  if (!prototype) return;
+  intercept(prototype, 'submit', (proceed, _args, self) => {
+    const outer = submitting;
+    submitting = origins.get(self as object);
+    try {
+      return proceed();
+    } finally {
+      submitting = outer;
+    }
+  });
+  for (const method of CALLING_BACK)
+    intercept(prototype, method, (proceed, [error], self) => {
+      const origin = origins.get(self as object);
+      if (method === 'handleError') quietly(() => origin?.failed?.wake(error));
+      return origin ? tap.asCaller(origin.caller, proceed) : proceed();
+    });
+}
+
+export function followClients(tap: Tap, prototype: object): void {
+  // `query` calls this as soon as it has queued one, so a query that is new here is that of the present caller.
+  intercept(prototype, '_pulseQueryQueue', (proceed, _args, self) => {
+    quietly(() => {
+      const query = ((self as Client)._queryQueue ?? (self as Client).queryQueue)!.at(-1);
+      if (query && !origins.has(query)) followQuery(tap, query);
+    });
+    return proceed();
+  });
+  intercept(prototype, '_handleNotification', (proceed) => tap.asCaller(undefined, proceed));
+}

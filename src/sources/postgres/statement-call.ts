@@ -1,0 +1,99 @@
+// One statement as a call, from the first message that names it until the server is done with it.
+import type { Outcome } from '../../outcome/outcome.js';
+import type { Caller, OpenCall, Tap } from '../../recorder/tap/types.js';
+import { outcomeOf, type ServerError, withoutValues } from './server-error.js';
+import type { Statement } from './statement.js';
+
+/** What a driver knows of a statement, and the wire does not. */
+export interface Origin {
+  caller: Caller;
+  /** The call that has failed for it, which is to be tied to the driver's error. */
+  failed?: OpenCall;
+}
+
+const LEFT_OPEN: Outcome = { ok: null, note: 'the server was waiting for the bot' };
+/** A statement timeout, and a lock timeout. */
+const GAVE_UP = /^(?:57014|55P03)$/;
+
+export class StatementCall {
+  readonly statement: Statement;
+  readonly origin: Origin | undefined;
+  /** Only to know the values in an error. Absent if they were too long to keep. */
+  parameters: string | undefined = '';
+  /** The type of its last message, other than a Sync. */
+  lastSent = '';
+  /** How many of its statements the server has completed. */
+  completed = 0;
+  readonly #tap: Tap;
+  readonly #call: OpenCall;
+  readonly #open: Set<StatementCall>;
+  readonly #explain: () => string | undefined;
+  #hasRows = false;
+  #isWaitingForBot = false;
+
+  /** It stays in `open` until it ends. */
+  constructor(
+    tap: Tap,
+    statement: Statement,
+    origin: Origin | undefined,
+    open: Set<StatementCall>,
+    explain: () => string | undefined,
+  ) {
+    [this.#tap, this.statement, this.origin, this.#open, this.#explain] = [tap, statement, origin, open, explain];
+    this.#call = tap.asCaller(origin?.caller, () => tap.call({ ...statement.start, explain }));
+    open.add(this);
+  }
+
+  again(): StatementCall {
+    const call = new StatementCall(this.#tap, this.statement, this.origin, this.#open, this.#explain);
+    return Object.assign(call, { parameters: this.parameters });
+  }
+
+  noteSent(type: string): void {
+    if (type !== 'S') this.lastSent = type;
+    this.waitForServer();
+  }
+
+  noteRow(): void {
+    this.#hasRows = true;
+  }
+
+  /** A long result is no hang while it keeps coming. */
+  hearPart(): void {
+    if (this.#hasRows && !this.#isWaitingForBot) this.#call.heard();
+  }
+
+  /** Nor is a cursor or a copy that the bot takes its time with. */
+  waitForBot(): void {
+    this.#isWaitingForBot = true;
+    this.#call.idle(() => LEFT_OPEN);
+  }
+
+  waitForServer(): void {
+    if (this.#isWaitingForBot) this.#call.heard();
+    this.#isWaitingForBot = false;
+  }
+
+  fail(error: ServerError): void {
+    const { message, value } = withoutValues(error, this);
+    // The bot's own error quotes it too, and is recorded if it is thrown or logged.
+    if (value) this.#tap.learn({ secret: value });
+    const place = this.lastSent === 'Q' && this.completed > 0 ? `in statement ${this.completed + 1}` : undefined;
+    this.end({ ...outcomeOf(error, message), note: (GAVE_UP.test(error.code) && this.#explain()) || place });
+  }
+
+  /** Its connection has ended. */
+  close(outcome: Outcome): void {
+    this.end(this.#isWaitingForBot && outcome.fault === 'cancelled' ? LEFT_OPEN : outcome);
+  }
+
+  end(outcome: Outcome): void {
+    if (!this.#open.delete(this)) return;
+    if (this.origin && outcome.ok !== true && outcome.ok !== null) this.origin.failed ??= this.#call;
+    this.#call.end(outcome);
+  }
+
+  wake(): void {
+    this.#call.wake();
+  }
+}

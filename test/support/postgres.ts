@@ -1,0 +1,82 @@
+// A real PostgreSQL server on loopback, for the tests of one file.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import net from 'node:net';
+import { tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { afterAll, beforeAll } from 'vitest';
+
+const HOST = '127.0.0.1';
+const DEBIAN = '/usr/lib/postgresql';
+/** The server refuses to run as root. */
+const OWNER = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : {};
+/** The user `bot` needs no password. The other two are asked for theirs, in clear text and by SCRAM. */
+const ACCESS = `host all plain ${HOST}/32 password
+host all hashed ${HOST}/32 scram-sha-256
+host all all ${HOST}/32 trust
+host replication all ${HOST}/32 trust
+`;
+
+const versions = fs.existsSync(DEBIAN) ? fs.readdirSync(DEBIAN).sort((a, b) => b - a) : [];
+const bin = [...versions.map((version) => join(DEBIAN, version, 'bin')), ...process.env.PATH.split(delimiter)].find(
+  (folder) => ['initdb', 'postgres'].every((program) => fs.existsSync(join(folder, program))),
+);
+
+/** For `describe.skipIf`. */
+export const lacksPostgres = bin === undefined;
+if (lacksPostgres) process.stderr.write('Skipping the tests that need PostgreSQL: initdb was not found.\n');
+
+async function freePort() {
+  const server = net.createServer().listen(0, HOST);
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}
+
+async function listen(options, settings) {
+  const port = await freePort();
+  const flags = Object.entries(settings).flatMap(([name, value]) => ['-c', `${name}=${value}`]);
+  const args = ['-D', 'data', '-h', HOST, '-p', port, '-k', '', '-F', ...flags];
+  const child = spawn(join(bin, 'postgres'), args, { ...options, stdio: ['ignore', 'ignore', 'pipe'] });
+  let log = '';
+  const isReady = await new Promise((resolve) => {
+    child.on('close', () => resolve(false));
+    child.stderr.on('data', (text) => log.includes('ready to accept') || ((log += text).includes('ready to accept') && resolve(true)));
+  });
+  if (isReady) return { child, port };
+  // Another test may have taken the port meanwhile.
+  if (log.includes('already in use')) return listen(options, settings);
+  throw new Error(`PostgreSQL did not start: ${log}`);
+}
+
+/**
+ * Starts a server before the file's tests, and stops it after them. With `tls`, a `{ key, cert }`, it also offers TLS.
+ * Returns the variables by which both drivers find it. They are filled in once it has started.
+ */
+export function usePostgres({ tls } = {}) {
+  const env = {};
+  let folder, child;
+  beforeAll(async () => {
+    if (lacksPostgres) return;
+    folder = fs.mkdtempSync(join(tmpdir(), 'blackbox-'));
+    if (OWNER.uid) fs.chownSync(folder, OWNER.uid, OWNER.gid);
+    const options = { cwd: folder, env: { LC_ALL: 'C' }, ...OWNER };
+    execFileSync(join(bin, 'initdb'), ['-D', 'data', '-U', 'bot', '-A', 'trust', '-E', 'UTF8', '--no-sync'], options);
+    const files = { 'pg_hba.conf': ACCESS, ...(tls && { 'server.key': tls.key, 'server.crt': tls.cert }) };
+    for (const [name, text] of Object.entries(files)) {
+      fs.writeFileSync(join(folder, 'data', name), text, { mode: 0o600 });
+      if (OWNER.uid) fs.chownSync(join(folder, 'data', name), OWNER.uid, OWNER.gid);
+    }
+    const settings = { ssl: Boolean(tls), wal_level: 'logical', max_connections: 200, shared_buffers: '16MB' };
+    const started = await listen(options, settings);
+    child = started.child;
+    Object.assign(env, { PGHOST: HOST, PGPORT: String(started.port), PGUSER: 'bot', PGDATABASE: 'postgres' });
+  }, 60_000);
+  afterAll(async () => {
+    if (child?.kill('SIGQUIT')) await once(child, 'close');
+    if (folder) fs.rmSync(folder, { recursive: true, force: true });
+  });
+  return env;
+}
