@@ -6,6 +6,7 @@ import net from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { afterAll, beforeAll } from 'vitest';
+import { makeCertificate } from './certificate.js';
 
 const HOST = '127.0.0.1';
 const DEBIAN = '/usr/lib/postgresql';
@@ -43,7 +44,10 @@ async function listen(options, settings) {
   let log = '';
   const isReady = await new Promise((resolve) => {
     child.on('close', () => resolve(false));
-    child.stderr.on('data', (text) => log.includes('ready to accept') || ((log += text).includes('ready to accept') && resolve(true)));
+    child.stderr.on(
+      'data',
+      (text) => log.includes('ready to accept') || ((log += text).includes('ready to accept') && resolve(true)),
+    );
   });
   if (isReady) return { child, port };
   // Another test may have taken the port meanwhile.
@@ -52,10 +56,10 @@ async function listen(options, settings) {
 }
 
 /**
- * Starts a server before the file's tests, and stops it after them. With `tls`, a `{ key, cert }`, it also offers TLS.
+ * Starts a server before the file's tests, and stops it after them. It offers TLS too.
  * Returns the variables by which both drivers find it. They are filled in once it has started.
  */
-export function usePostgres({ tls } = {}) {
+export function usePostgres() {
   const env = {};
   let folder, child;
   beforeAll(async () => {
@@ -64,12 +68,11 @@ export function usePostgres({ tls } = {}) {
     if (OWNER.uid) fs.chownSync(folder, OWNER.uid, OWNER.gid);
     const options = { cwd: folder, env: { LC_ALL: 'C' }, ...OWNER };
     execFileSync(join(bin, 'initdb'), ['-D', 'data', '-U', 'bot', '-A', 'trust', '-E', 'UTF8', '--no-sync'], options);
-    const files = { 'pg_hba.conf': ACCESS, ...(tls && { 'server.key': tls.key, 'server.crt': tls.cert }) };
-    for (const [name, text] of Object.entries(files)) {
-      fs.writeFileSync(join(folder, 'data', name), text, { mode: 0o600 });
-      if (OWNER.uid) fs.chownSync(join(folder, 'data', name), OWNER.uid, OWNER.gid);
-    }
-    const settings = { ssl: Boolean(tls), wal_level: 'logical', max_connections: 200, shared_buffers: '16MB' };
+    fs.writeFileSync(join(folder, 'data', 'pg_hba.conf'), ACCESS);
+    const { key, cert } = makeCertificate(folder);
+    if (OWNER.uid) for (const path of [key, cert]) fs.chownSync(path, OWNER.uid, OWNER.gid);
+    const tls = { ssl: 'on', ssl_key_file: key, ssl_cert_file: cert };
+    const settings = { ...tls, wal_level: 'logical', max_connections: 200, shared_buffers: '16MB' };
     const started = await listen(options, settings);
     child = started.child;
     Object.assign(env, { PGHOST: HOST, PGPORT: String(started.port), PGUSER: 'bot', PGDATABASE: 'postgres' });

@@ -45,7 +45,9 @@ function framesAbove(method: () => unknown): Taker['frames'] {
 }
 
 function placeIn(stack: unknown): string {
-  const places = Array.from(String(stack).matchAll(PLACE), ([, place]) => place!).filter((at) => !at.startsWith('node:'));
+  const places = Array.from(String(stack).matchAll(PLACE), ([, place]) => place!).filter(
+    (at) => !at.startsWith('node:'),
+  );
   return places.find((place) => !place.includes('node_modules')) ?? places[0] ?? 'an unknown place';
 }
 

@@ -39,5 +39,6 @@ export function followPostgresJs(tap: Tap): (statement: Statement) => Origin | u
   });
   listen<Trace>('tracing:postgres:query:error', (trace) => origins.get(trace)?.failed?.wake(trace.error));
 
-  return ({ text }) => (written[0] && (written[0].query?.startsWith(text) ?? true) ? origins.get(written.shift()!) : undefined);
+  return ({ text }) =>
+    written[0] && (written[0].query?.startsWith(text) ?? true) ? origins.get(written.shift()!) : undefined;
 }

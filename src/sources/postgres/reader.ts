@@ -16,7 +16,16 @@ interface Step {
 }
 
 const skipping = (types: string): KeptBytes => Object.fromEntries([...types].map((type) => [type, 0]));
-const KEPT_OF_CLIENT = { ...skipping('SHDFXdcf'), [UNTYPED]: 4, Q: 16_384, P: 16_384, B: 2048, E: 256, C: 256, p: 1024 };
+const KEPT_OF_CLIENT = {
+  ...skipping('SHDFXdcf'),
+  [UNTYPED]: 4,
+  Q: 16_384,
+  P: 16_384,
+  B: 2048,
+  E: 256,
+  C: 256,
+  p: 1024,
+};
 const KEPT_OF_SERVER = { ...skipping('123ACDGHIKNSTVWcdnstv'), E: 16_384, R: 4, Z: 1 };
 
 const MAJOR_VERSION = 3;
@@ -112,7 +121,9 @@ class PostgresReader implements Reader {
         return this.#expect(type, isUnderWay ? bound : this.#begin(bound?.statement ?? unknownStatement(), bound));
       }
       case 'C':
-        return void (body.toString('latin1', 0, 1) === 'S' ? this.#prepared : this.#portals).delete(stringsIn(body, 1, 1)[0]!);
+        return void (body.toString('latin1', 0, 1) === 'S' ? this.#prepared : this.#portals).delete(
+          stringsIn(body, 1, 1)[0]!,
+        );
       case 'S':
       case 'F':
         this.#expect('S', this.#latest);

@@ -50,11 +50,15 @@ export function readServerError(body: Buffer, isCut: boolean): ServerError {
 }
 
 /** The message without its values, and the parts of it that were taken for values. */
-export function withoutValues(error: ServerError, { statement, parameters }: Sent): { message: string; value?: string } {
+export function withoutValues(
+  error: ServerError,
+  { statement, parameters }: Sent,
+): { message: string; value?: string } {
   const { code, isRaised } = error;
   const words = tokensOf(statement.text, statement.isCut).flatMap(({ word }) => word.replaceAll('"', '').split('.'));
   const names = new Set([...words, ...error.names.map((name) => name.toLowerCase())]);
-  const sent = statement.isCut || parameters === undefined ? undefined : `${statement.text} ${parameters}`.toLowerCase();
+  const sent =
+    statement.isCut || parameters === undefined ? undefined : `${statement.text} ${parameters}`.toLowerCase();
   const isKnownName = (text: string): boolean => text.split('.').every((part) => names.has(part));
   const mayBeSent = (text: string): boolean => !isKnownName(text) && (sent?.includes(text) ?? true);
   const isName = (text: string): boolean =>
@@ -76,7 +80,8 @@ export function withoutValues(error: ServerError, { statement, parameters }: Sen
 /** A value may hold quotation marks of its own. So it reaches from the first that opens no name, to the very last. */
 function spanOfValues({ message, isCut }: ServerError, isName: (text: string) => boolean): [number, number] {
   const marksIn = (text: string): number[] => Array.from(text.matchAll(MARK), ({ index }) => index);
-  const blank = (quoted: string, text: string): string => (isName(text.toLowerCase()) ? ' '.repeat(quoted.length) : quoted);
+  const blank = (quoted: string, text: string): string =>
+    isName(text.toLowerCase()) ? ' '.repeat(quoted.length) : quoted;
   const [all, unexplained] = [marksIn(message), marksIn(message.replace(QUOTED, blank))];
   if (unexplained.length === 0) return [0, 0];
   if (unexplained.length % 2 === 1) return [all[0] ?? 0, message.length];

@@ -48,7 +48,8 @@ function nameAfter(tokens: Token[], at: number, skipped = FILLER): Token | undef
 }
 
 function actionOfQuery(tokens: Token[]): Action {
-  const isCalled = (token: Token | undefined): boolean => Boolean(token && tokens[tokens.indexOf(token) + 1]?.text === '(');
+  const isCalled = (token: Token | undefined): boolean =>
+    Boolean(token && tokens[tokens.indexOf(token) + 1]?.text === '(');
   // Of `extract(day from at)` or of a subquery's table, the one in the fewest brackets counts.
   let [depth, fromDepth, subject] = [0, Infinity, undefined as Token | undefined];
   for (const [at, { text, word }] of tokens.entries()) {
@@ -57,7 +58,8 @@ function actionOfQuery(tokens: Token[]): Action {
     if (name) [fromDepth, subject] = [depth, name];
   }
   // A function that is called for its own sake may do anything.
-  const called = subject ?? tokens.find((token, at) => tokens[at - 1]?.word === 'select' && token.word && isCalled(token));
+  const called =
+    subject ?? tokens.find((token, at) => tokens[at - 1]?.word === 'select' && token.word && isCalled(token));
   const isRead = !isCalled(called) && !tokens.some(({ word }) => word === 'into' || word === 'update');
   return { verb: 'select', lead: subject && 'from', subject: called, isRead };
 }
@@ -66,7 +68,9 @@ function actionOf(tokens: Token[]): Action {
   const first = tokens.findIndex(({ word }) => word);
   const verb = tokens[first]!.word;
   if (QUERIES.test(verb) || CHANGES_ROWS.test(verb)) {
-    const at = tokens.findIndex(({ word }, at) => CHANGES_ROWS.test(word) && !/^(?:for|key)$/.test(tokens[at - 1]?.word ?? ''));
+    const at = tokens.findIndex(
+      ({ word }, at) => CHANGES_ROWS.test(word) && !/^(?:for|key)$/.test(tokens[at - 1]?.word ?? ''),
+    );
     if (at < 0) return actionOfQuery(tokens);
     const lead = /^(?:into|from)$/.exec(tokens[at + 1]?.word ?? '')?.[0];
     return { verb: tokens[at]!.word, lead, subject: nameAfter(tokens, at) };

@@ -52,7 +52,8 @@ export class Transaction {
     const other = others.find((each) => table && each.#uses.has(table)) ?? others[0];
     if (!other) return undefined;
     const uses = [...other.#uses.values()];
-    const use = (table && other.#uses.get(table)) || (uses.findLast(({ start }) => start.kind === 'write') ?? uses.at(-1));
+    const use =
+      (table && other.#uses.get(table)) || (uses.findLast(({ start }) => start.kind === 'write') ?? uses.at(-1));
     const state = `idle in a transaction for ${duration(nowMs - other.#idleSinceMs)}`;
     return `another connection of this process to the same server has been ${state}${use ? `, after \`${use.name}\`` : ''}`;
   }
