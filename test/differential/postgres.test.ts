@@ -38,7 +38,7 @@ describe.skipIf(lacksPostgres)('with PostgreSQL', () => {
   sameWithRecorder("an 'error' that nobody hears still ends the bot", 'pg.js', {
     ...given,
     args: ['event'],
-    bare: dies("Unhandled 'error' event"),
+    bare: dies("Emitted 'error' event"),
     tools: ['postgres select pg_terminate_backend'],
   });
 });

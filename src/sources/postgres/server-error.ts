@@ -73,7 +73,7 @@ export function withoutValues(
     const masked = maskRaised(message, mayBeSent);
     return { message: masked, value: masked === error.message ? undefined : error.message };
   }
-  if (DATA_EXCEPTION.test(code)) message = message.replace(/: (?!"\?"$).*/s, `: ${VALUE}`);
+  if (DATA_EXCEPTION.test(code)) message = message.replace(/: (?!"\?").*/s, `: ${VALUE}`);
   return { message: ABOUT_NAMES.test(code) ? message : message.replace(NUMBER, VALUE), value };
 }
 

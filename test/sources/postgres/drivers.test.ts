@@ -5,12 +5,13 @@ import { analyze, load } from '../../../src/index.js';
 import { tempFolder } from '../../support/bots.js';
 import { bundle } from '../../support/bundle.js';
 import { lacksPostgres, usePostgres } from '../../support/postgres.js';
+import { ROOT } from '../../support/processes.js';
 import { DIST, runProject } from '../register/bots.js';
 import { callsIn } from '../recorded.js';
 
 /** On one line, so that a bot's own lines keep their numbers. `until` waits for a text in the recorder's state. */
 const OPENING = `import fs from 'node:fs'; import pg from 'pg'; import postgres from 'postgres';
-const { recorder } = process.getBuiltinModule('node:module').createRequire(import.meta.url)('${DIST}/register.cjs');
+const { recorder } = process.getBuiltinModule('node:module').createRequire(import.meta.url)('${ROOT}dist/register.cjs');
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const connected = async (options) => { const db = new pg.Client(options); await db.connect(); return db; };
 const saved = async () => fs.readFileSync((await recorder.snapshot('look')).path, 'utf8');

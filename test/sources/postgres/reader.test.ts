@@ -106,7 +106,7 @@ test('a server that never answers does not fill the memory', () => {
 
 test.for([
   ['22P02', 'ungültige Eingabesyntax für Typ integer: »plum«', 'ungültige Eingabesyntax für Typ integer: "?"'],
-  ['22P02', "valeur n'est pas valide : « plum » ici", `valeur n'est pas valide : "?"`],
+  ['22P02', "valeur n'est pas valide : « plum » ici", `valeur n'est pas valide : "?" ici`],
   ['42P01', "la relation « notes » n'existe pas", "la relation « notes » n'existe pas"],
   ['22P02', 'bad: "a" plum "notes"', 'bad: "?"'],
   ['22P02', 'bad "notes" plum"', 'bad "?"'],
