@@ -1,11 +1,11 @@
 // Records the waits for a client of pg's pool, and knows where each client was taken. It rests on private names.
-import { monotonicMs, msSince, setTimeout } from '../../clock.js';
+import { monotonicMs, msSince } from '../../clock.js';
 import { quietly } from '../../errors.js';
 import { grouped } from '../../grouped.js';
 import { intercept } from '../../intercept.js';
-import type { Outcome } from '../../outcome/outcome.js';
 import { duration } from '../../postmortem/words/text.js';
-import type { Caller, OpenCall, Tap } from '../../recorder/tap/types.js';
+import type { Tap } from '../../recorder/tap/types.js';
+import { PoolWaits, type Waiter } from './pool-waits.js';
 
 interface Pool {
   options: { max: number };
@@ -16,25 +16,19 @@ interface Pool {
 }
 
 /** One who has asked for a client. */
-interface Taker {
-  caller: Caller;
-  /** When it asked, and then when it got its client. */
-  sinceMs: number;
+interface Taker extends Waiter {
+  takenMs?: number;
   /** `pool.query` has none, as it gives its client back itself. V8 formats the stack only when that is read. */
   frames?: { stack?: unknown; place?: string };
-  wait?: OpenCall;
 }
 
-/** A busy pool always has a queue. Its waits become calls only when it has handed out no client for this long. */
-const STALLED_MS = 250;
-const MAX_OPEN_WAITS = 32;
 const MAX_FRAMES = 12;
 const MAX_PLACES = 3;
 const PLACE = /^\s*at (?:async )?(?:.*? \()?(?:file:\/\/)?(.+:\d+:\d+)\)?$/gm;
 
 /** By the item of one who waits, and by the client of one who has got that. */
 const takers = new WeakMap<object, Taker>();
-const queues = new WeakMap<object, Queue>();
+const waitsOf = new WeakMap<object, PoolWaits>();
 
 function framesAbove(method: () => unknown): Taker['frames'] {
   const [frames, { stackTraceLimit }] = [{}, Error];
@@ -62,81 +56,29 @@ function explain({ options, _clients, _idle }: Pool): string | undefined {
   const held = _clients.map((client) => takers.get(client));
   const uses = [...grouped(held, useOf)].sort((a, b) => b[1].length - a[1].length).slice(0, MAX_PLACES);
   const texts = uses.map(([use, alike]) => {
-    const heldMs = Math.max(...alike.map((taker) => (taker ? msSince(taker.sinceMs) : 0)));
+    const heldMs = Math.max(...alike.map((taker) => (taker ? msSince(taker.takenMs!) : 0)));
     return `${alike.length} ${use}${alike[0] ? `, ${alike[1] ? 'the oldest ' : ''}${duration(heldMs)} ago` : ''}`;
   });
   const all = held.length > 1 ? `all ${held.length} clients of the pool are` : 'the only client of the pool is';
   return `${all} in use: ${texts.join('; ')}`;
 }
 
-/** The callers that wait for a client of one pool. */
-class Queue {
-  readonly #tap: Tap;
-  readonly #pool: Pool;
-  readonly #open = new Set<OpenCall>();
-  #isArmed = false;
-  #hasMoved = false;
-
-  constructor(tap: Tap, pool: Pool) {
-    this.#tap = tap;
-    this.#pool = pool;
-  }
-
-  add(item: object, taker: Taker): void {
-    // Only this shows a timeout. The pool looks for the item's callback by its identity, so that must stay as it is.
-    Object.defineProperty(item, 'timedOut', {
-      configurable: true,
-      set: (value: unknown) => {
-        Object.defineProperty(item, 'timedOut', { value, writable: true });
-        quietly(() => this.#timeOut(taker));
-      },
-    });
-    this.#arm();
-  }
-
-  serve(taker: Taker): void {
-    this.#hasMoved = true;
-    this.#end(taker, { ok: true });
-    // The others have come nearer to their turn.
-    for (const wait of this.#open) wait.heard();
-  }
-
-  #timeOut(taker: Taker): void {
-    this.#begin(taker);
-    const error = ['timed out', explain(this.#pool)].filter(Boolean).join(': ');
-    this.#end(taker, { code: 'ETIMEDOUT', error });
-  }
-
-  #begin(taker: Taker): void {
-    const start = { tool: 'postgres pool wait', explain: () => explain(this.#pool) };
-    this.#open.add((taker.wait ??= this.#tap.asCaller(taker.caller, () => this.#tap.call(start))));
-  }
-
-  #end({ wait, sinceMs }: Taker, outcome: Outcome): void {
-    if (wait && this.#open.delete(wait)) wait.end({ ...outcome, ms: msSince(sinceMs) });
-  }
-
-  #arm(): void {
-    if (this.#isArmed) return;
-    [this.#isArmed, this.#hasMoved] = [true, false];
-    setTimeout(() => quietly(() => this.#check()), STALLED_MS).unref();
-  }
-
-  #check(): void {
-    this.#isArmed = false;
-    const waiting = this.#pool._pendingQueue.slice(0, MAX_OPEN_WAITS).flatMap((item) => takers.get(item) ?? []);
-    if (!this.#hasMoved) for (const taker of waiting) this.#begin(taker);
-    if (waiting.length > 0) this.#arm();
-  }
+function addWaiter(tap: Tap, pool: Pool, item: object, taker: Taker): void {
+  const waits = waitsOf.get(pool) ?? new PoolWaits(tap);
+  waitsOf.set(pool, waits);
+  // Only this shows a timeout. The pool looks for the item's callback by its identity, so that must stay as it is.
+  Object.defineProperty(item, 'timedOut', {
+    configurable: true,
+    set(value: unknown) {
+      Object.defineProperty(item, 'timedOut', { value, writable: true });
+      quietly(() => waits.fail(taker, { code: 'ETIMEDOUT', error: explain(pool) ?? 'no client became free' }));
+    },
+  });
+  waits.add(taker);
 }
 
 export function followPools(tap: Tap, prototype: object): void {
   let [isInQuery, asking] = [false, undefined as Taker | undefined];
-
-  function queueOf(pool: Pool): Queue {
-    if (!queues.has(pool)) queues.set(pool, new Queue(tap, pool));
-    return queues.get(pool)!;
-  }
 
   intercept(prototype, 'query', (proceed) => {
     isInQuery = true;
@@ -149,7 +91,7 @@ export function followPools(tap: Tap, prototype: object): void {
 
   intercept(prototype, 'connect', (proceed, args, self) => {
     const [pool, callback] = [self as Pool, args[0]];
-    const taker: Taker = { caller: tap.caller(), sinceMs: monotonicMs() };
+    const taker: Taker = { caller: tap.caller(), sinceMs: monotonicMs(), explain: () => explain(pool) };
     if (!isInQuery) quietly(() => (taker.frames = framesAbove(connect)));
     // The pool calls back in the context of whoever gave a client back.
     if (typeof callback === 'function')
@@ -167,7 +109,7 @@ export function followPools(tap: Tap, prototype: object): void {
         if (!item || takers.has(item)) return;
         takers.set(item, taker);
         const free = pool._idle.length + pool.options.max - pool._clients.length;
-        if (pool._pendingQueue.length > free) queueOf(pool).add(item, taker);
+        if (pool._pendingQueue.length > free) addWaiter(tap, pool, item, taker);
       });
     }
   });
@@ -178,7 +120,7 @@ export function followPools(tap: Tap, prototype: object): void {
     if (!taker) return proceed();
     quietly(() => {
       takers.set(item as object, taker);
-      queues.get(pool as Pool)?.serve(taker);
+      waitsOf.get(pool as Pool)?.serve(taker);
     });
     return tap.asCaller(taker.caller, proceed);
   });
@@ -187,8 +129,8 @@ export function followPools(tap: Tap, prototype: object): void {
     quietly(() => {
       const taker = takers.get(item as object);
       if (!taker) return;
-      queues.get(pool as Pool)?.serve(taker);
-      taker.sinceMs = monotonicMs();
+      waitsOf.get(pool as Pool)?.serve(taker);
+      taker.takenMs = monotonicMs();
       takers.set(client as object, taker);
     });
     return proceed();

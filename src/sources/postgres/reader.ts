@@ -38,6 +38,7 @@ const MAX_NAMED = 2000;
 const OK: Outcome = { ok: true };
 const SKIPPED: Outcome = { ok: null, note: 'not run, since an earlier statement had failed' };
 const ONLY_PREPARED: Outcome = { ok: null, note: 'prepared, and not run' };
+const outcomeAtSync = ({ lastSent }: StatementCall): Outcome => (lastSent === 'P' ? ONLY_PREPARED : OK);
 /** One that SQL's own `PREPARE` or `DECLARE` made, or that has been forgotten. */
 const unknownStatement = (): Statement => statementOf('execute');
 
@@ -155,7 +156,7 @@ class PostgresReader implements Reader {
   }
 
   #expect(type: string, call: StatementCall | undefined): void {
-    if (this.#steps.push({ type, call }) > MAX_STEPS) throw new RangeError('Too much is unanswered.');
+    if (this.#steps.push({ type, call }) + this.#open.size > MAX_STEPS) throw new RangeError('Too much is unanswered.');
     call?.noteSent(type);
     this.#transaction.noteBusy();
   }
@@ -213,7 +214,7 @@ class PostgresReader implements Reader {
   #onError(step: Step | undefined, body: Buffer, isCut: boolean): void {
     const error = readServerError(body, isCut);
     if (this.#login !== 'done') return this.#connection.refused(outcomeOf(error, error.message));
-    let call = step?.call ?? this.#latest;
+    let call = step ? step.call : this.#latest;
     if (error.isFatal) this.#fatal = outcomeOf(error, error.message);
     // A cursor's commit, or a replication stream, fails after its call has ended.
     if (call && !this.#open.has(call) && step) call = call.again();
@@ -232,12 +233,15 @@ class PostgresReader implements Reader {
     do {
       step = this.#steps.shift()!;
       if (!failed && step.type !== 'Q' && step.type !== 'S') throw new RangeError('An answer is missing.');
-      step.call?.end(failed ? SKIPPED : step.call.lastSent === 'P' ? ONLY_PREPARED : OK);
+      step.call?.end(failed ? SKIPPED : outcomeAtSync(step.call));
     } while (failed && step.type !== failed.until);
+    const isIdle = this.#steps.length === 0;
+    // A cursor or a prepared statement that the bot has left for another.
+    if (isIdle) for (const call of this.#open) call.end(outcomeAtSync(call));
     // postgres.js tells the bot of a failure only now.
     failed?.call?.wake();
-    this.#transaction.noteReady(status, this.#steps.length === 0);
-    if (status === 'I' && this.#steps.length === 0) this.#portals.clear();
+    this.#transaction.noteReady(status, isIdle);
+    if (status === 'I' && isIdle) this.#portals.clear();
   }
 }
 

@@ -25,7 +25,9 @@ else await useAll();
 
 async function useAll() {
   for (const id of [1, 2, 2])
-    say(await told(db.query({ name: 'add', text: 'insert into notes values ($1, $2) returning *', values: [id, 'a'] })));
+    say(
+      await told(db.query({ name: 'add', text: 'insert into notes values ($1, $2) returning *', values: [id, 'a'] })),
+    );
   say((await db.query('select 1; select 2')).length, await told(db.query('')));
   db.query('select 3', (error, { rows }) => say('called back', error, rows));
   say((await db.query("select repeat('x', 5000000) as long")).rows[0].long.length);

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { RECENT_CALLS } from '../../../src/chain/thresholds.js';
 import { analyze, load } from '../../../src/index.js';
 import { tempFolder } from '../../support/bots.js';
 import { bundle } from '../../support/bundle.js';
@@ -76,7 +77,10 @@ describe.skipIf(lacksPostgres).concurrent('with PostgreSQL', () => {
       create function pg_temp.audit() returns void language plpgsql as $$ begin delete from audits; end $$`;
     const cases = [
       [["insert into people values (1, 'plum')"], 'duplicate key value violates unique constraint "people_pkey"'],
-      [['insert into people values (2)'], 'null value in column "name" of relation "people" violates not-null constraint'],
+      [
+        ['insert into people values (2)'],
+        'null value in column "name" of relation "people" violates not-null constraint',
+      ],
       [
         ['insert into people values (2, $1, 4177)', ['plum']],
         'insert or update on table "people" violates foreign key constraint "people_boss_fkey"',
@@ -171,8 +175,10 @@ describe.skipIf(lacksPostgres).concurrent('with PostgreSQL', () => {
     expect(analyze(trail).verdict.ok).toBe(true);
   });
 
-  test.for([false, true])('an exhausted pool says where its clients were taken, bundled: %s', async (isBundled, context) => {
-    const source = `const pool = new pg.Pool({ max: 3 });
+  test.for([false, true])(
+    'an exhausted pool says where its clients were taken, bundled: %s',
+    async (isBundled, context) => {
+      const source = `const pool = new pg.Pool({ max: 3 });
       for (let n = 0; n < 2; n++) await pool.connect();
       const last = await pool.connect();
       const served = recorder.run('served', () => pool.connect());
@@ -182,21 +188,28 @@ describe.skipIf(lacksPostgres).concurrent('with PostgreSQL', () => {
       pool.options.connectionTimeoutMillis = 10;
       await recorder.run('late', () => pool.connect()).catch(ignore);
       await recorder.run('later', () => pool.query('select 1'));`;
-    const { calls, stored, trail } = await record(context, source, { status: 1, isBundled });
-    const place = isBundled ? '\\d+' : '2';
-    expect(stored).toMatch(RegExp(`all 3 clients of the pool are in use: 2 taken at /\\S+/bot.mjs:${place}:\\d+, the oldest`));
-    expect(calls).toMatchObject([
-      { tool: 'postgres pool wait', run: 'served', ok: true },
-      { tool: 'postgres pool wait', run: 'late', fault: 'timeout', error: expect.stringContaining('2 taken at') },
-      { tool: 'postgres pool wait', run: 'later', fault: 'timeout' },
-    ]);
-    const [late, later] = ['late', 'later'].map((id) => trail.entries.find(({ run, stack }) => run === id && stack));
-    expect([late.after, later.sameError]).toEqual([calls[1].n, calls[2].n]);
-  });
+      const { calls, stored, trail } = await record(context, source, { status: 1, isBundled });
+      const place = isBundled ? '\\d+' : '2';
+      expect(stored).toMatch(
+        RegExp(`all 3 clients of the pool are in use: 2 taken at /\\S+/bot.mjs:${place}:\\d+, the oldest`),
+      );
+      expect(calls).toMatchObject([
+        { tool: 'postgres pool wait', run: 'served', ok: true },
+        { tool: 'postgres pool wait', run: 'late', fault: 'timeout', error: expect.stringContaining('2 taken at') },
+        { tool: 'postgres pool wait', run: 'later', fault: 'timeout' },
+      ]);
+      const [late, later] = ['late', 'later'].map((id) => trail.entries.find(({ run, stack }) => run === id && stack));
+      expect([late.after, later.sameError]).toEqual([calls[1].n, calls[2].n]);
+    },
+  );
 
   test.for([
     ['a saturated pool.query', 'new pg.Pool({ max: 3 })', `db.query(text, [id])`],
-    ['a saturated pool.connect', 'new pg.Pool({ max: 3 })', `db.connect().then((c) => c.query(text, [id]).finally(c.release))`],
+    [
+      'a saturated pool.connect',
+      'new pg.Pool({ max: 3 })',
+      `db.connect().then((c) => c.query(text, [id]).finally(c.release))`,
+    ],
     [
       'callbacks',
       'new pg.Pool({ max: 3 })',
@@ -205,7 +218,11 @@ describe.skipIf(lacksPostgres).concurrent('with PostgreSQL', () => {
     ["a client's queue", 'await connected()', `db.query(text, [id])`],
     ["pg's pipeline", 'await connected({ pipeline: true })', `db.query(text, [id])`],
     ['postgres.js', 'postgres({ max: 3, fetch_types: false })', `db.unsafe(text, [id])`],
-    ['transactions of postgres.js', 'postgres({ max: 3, fetch_types: false })', `db.begin((sql) => sql.unsafe(text, [id]))`],
+    [
+      'transactions of postgres.js',
+      'postgres({ max: 3, fetch_types: false })',
+      `db.begin((sql) => sql.unsafe(text, [id]))`,
+    ],
   ])('50 runs at once keep their own statements through %s', async ([, db, query], context) => {
     const { calls } = await record(
       context,
@@ -230,6 +247,57 @@ describe.skipIf(lacksPostgres).concurrent('with PostgreSQL', () => {
       await sql.end();`,
     );
     expect(failed.map(({ run }) => Number(run)).sort((a, b) => a - b)).toEqual([0, 7, 14, 21, 28, 35, 42, 49]);
+  });
+
+  test('a busy pool writes no line for a wait, and one that works again after timeouts is not blamed', async (context) => {
+    const { trail, calls, failed } = await record(
+      context,
+      `const pool = new pg.Pool({ max: 1 });
+      const client = await pool.connect();
+      pool.options.connectionTimeoutMillis = 1;
+      for (let n = 0; n < 6; n++) await pool.connect().catch(ignore);
+      pool.options.connectionTimeoutMillis = 0;
+      client.release();
+      await Promise.all(Array.from({ length: 100 }, async () => (await pool.connect()).release()));
+      await pool.end();`,
+    );
+    expect([failed.length, calls.length]).toEqual([6, 6 + RECENT_CALLS]);
+    expect(analyze(trail).verdict.ok).toBe(true);
+  });
+
+  test('a query that waits for the pool of postgres.js is a wait', async (context) => {
+    const { calls } = await record(
+      context,
+      `const sql = postgres({ max: 1, fetch_types: false });
+      const reserved = await sql.reserve();
+      const served = recorder.run('served', () => sql\`select 1\`.then());
+      await until(/every connection of the pool/);
+      reserved.release();
+      await served;
+      await sql.end();`,
+    );
+    expect(calls.map(({ tool, run, ok }) => [tool, run, ok])).toEqual([
+      ['postgres pool wait', 'served', true],
+      ['postgres select', 'served', true],
+    ]);
+  });
+
+  test('a login that is turned away is a failed connection, and a cancel request is none', async (context) => {
+    const { trail, failed } = await record(
+      context,
+      `const sql = postgres({ max: 1 });
+      await sql\`create role limited login connection limit 0\`;
+      await connected({ user: 'limited' }).catch(ignore);
+      await connected({ database: 'missing', ssl: { rejectUnauthorized: false } }).catch(ignore);
+      const slow = sql\`select pg_sleep(60)\`.execute();
+      await until(/pg_sleep/);
+      const cancelling = setInterval(() => slow.cancel(), 50);
+      await slow.catch(() => clearInterval(cancelling));
+      await sql.end();`,
+    );
+    const refused = callsIn(trail).filter(({ ok, role }) => ok === false && role === 'connection');
+    expect(refused.map(({ code }) => code)).toEqual(['53300', '3D000']);
+    expect(failed).toMatchObject([{ code: '57014', fault: 'cancelled' }]);
   });
 
   test('a rerun is refused the database, also on a connection that was open before', async (context) => {

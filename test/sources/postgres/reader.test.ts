@@ -7,7 +7,8 @@ function message(type, body = '') {
   length.writeInt32BE(4 + Buffer.byteLength(body));
   return Buffer.concat([Buffer.from(type), length, Buffer.from(body)]);
 }
-const all = (...parts) => Buffer.concat(parts.map((part) => (typeof part === 'string' ? message(part[0], part.slice(1)) : part)));
+const all = (...parts) =>
+  Buffer.concat(parts.map((part) => (typeof part === 'string' ? message(part[0], part.slice(1)) : part)));
 const sent = (...parts) => ['sent', all(...parts)];
 const received = (...parts) => ['received', all(...parts)];
 const error = (code, text, more = 'Rcheck\0') => `ESERROR\0C${code}\0M${text}\0${more}\0`;
@@ -24,7 +25,8 @@ function read(exchanges, chunkBytes = () => Infinity) {
     call({ tool }) {
       const call = { tool };
       calls.push(call);
-      const end = ({ ok, code, error, note }) => Object.assign(call, { end: code ?? ok ?? note, error: error?.message });
+      const end = ({ ok, code, error, note }) =>
+        Object.assign(call, { end: code ?? ok ?? note, error: error?.message });
       return { end, heard() {}, idle() {}, wake() {} };
     },
   };

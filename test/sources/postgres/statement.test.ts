@@ -33,12 +33,21 @@ test.for([
 });
 
 test.for([
-  ["select 'a''b', E'c\\'d', U&'e', x'1f', 1.5e-3, .5, 0x1F, true, $1, t1.a$b", 'select ?, ?, ?, ?, ?, ?, ?, ?, $1, t1.a$b'],
+  [
+    "select 'a''b', E'c\\'d', U&'e', x'1f', 1.5e-3, .5, 0x1F, true, $1, t1.a$b",
+    'select ?, ?, ?, ?, ?, ?, ?, ?, $1, t1.a$b',
+  ],
   ['select $$a$$, $t$ $$ b $t$ -- c\n from /* d /* e */ f */ g', 'select ?, ? from g'],
   ['select 1 where a in (1, 2, 3, 4, 5, 6, 7, 8, 9, 10)', 'select ? where a in (?, …)'],
   ['alter role bot password hunter', 'alter role bot password ?'],
-  ['select "a" from "my notes" where "b" = "alice" or "c" = "a"', 'select "a" from "my notes" where "b" = ? or "c" = "a"'],
-  ['insert into "t" ("a") values (now(), "alice") returning "id"', 'insert into "t" ("a") values (now(), ?) returning "id"'],
+  [
+    'select "a" from "my notes" where "b" = "alice" or "c" = "a"',
+    'select "a" from "my notes" where "b" = ? or "c" = "a"',
+  ],
+  [
+    'insert into "t" ("a") values (now(), "alice") returning "id"',
+    'insert into "t" ("a") values (now(), ?) returning "id"',
+  ],
   ['select f("a@b.example"), "t".* where "t"."a" = "u"."b c"', 'select f(?), "t".* where "t"."a" = "u"."b c"'],
   ["insert into t values ('O'Brien and O'Hara')", 'insert into t values (? …'],
   ["insert into t values ('the dogs' bowls')", 'insert into t values (? …'],

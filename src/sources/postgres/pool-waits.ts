@@ -1,0 +1,81 @@
+// The callers that wait for a connection of a pool. A busy pool always has some, so most waits never become calls.
+import { RECENT_CALLS } from '../../chain/thresholds.js';
+import { msSince, setTimeout } from '../../clock.js';
+import { quietly } from '../../errors.js';
+import type { Outcome } from '../../outcome/outcome.js';
+import type { Caller, OpenCall, Tap } from '../../recorder/tap/types.js';
+
+export interface Waiter {
+  caller: Caller;
+  sinceMs: number;
+  explain: () => string | undefined;
+  wait?: OpenCall;
+}
+
+/** Waits become calls once the pool has served nobody for this long. */
+const STALLED_MS = 250;
+const MAX_OPEN_WAITS = 32;
+
+export class PoolWaits {
+  readonly #tap: Tap;
+  /** Oldest first, so those that have a call come first too. */
+  readonly #waiters = new Set<Waiter>();
+  #isArmed = false;
+  #hasMoved = false;
+  /** After a failure, so many successes are recorded too. Without them the pool would never seem to work again. */
+  #successesDue = 0;
+
+  constructor(tap: Tap) {
+    this.#tap = tap;
+  }
+
+  add(waiter: Waiter): void {
+    this.#waiters.add(waiter);
+    this.#arm();
+  }
+
+  /** Also for a caller that did not have to wait. */
+  serve(waiter: Waiter): void {
+    this.#hasMoved = true;
+    if (this.#successesDue > 0 && this.#successesDue--) this.#begin(waiter, true);
+    this.#end(waiter, { ok: true });
+    for (const { wait } of this.#waiters) {
+      if (!wait) break;
+      // It has come nearer to its turn.
+      wait.heard();
+    }
+  }
+
+  fail(waiter: Waiter, outcome: Outcome): void {
+    if (!this.#waiters.has(waiter)) return;
+    this.#successesDue = RECENT_CALLS;
+    this.#begin(waiter, true);
+    this.#end(waiter, outcome);
+  }
+
+  #begin(waiter: Waiter, isBrief = false): void {
+    const start = { tool: 'postgres pool wait', explain: waiter.explain, isBrief };
+    waiter.wait ??= this.#tap.asCaller(waiter.caller, () => this.#tap.call(start));
+  }
+
+  #end(waiter: Waiter, outcome: Outcome): void {
+    this.#waiters.delete(waiter);
+    waiter.wait?.end({ ...outcome, ms: msSince(waiter.sinceMs) });
+  }
+
+  #arm(): void {
+    if (this.#isArmed || this.#waiters.size === 0) return;
+    [this.#isArmed, this.#hasMoved] = [true, false];
+    setTimeout(() => quietly(() => this.#check()), STALLED_MS).unref();
+  }
+
+  #check(): void {
+    let room = this.#hasMoved ? 0 : MAX_OPEN_WAITS;
+    this.#isArmed = false;
+    this.#arm();
+    for (const waiter of this.#waiters) {
+      if (room-- === 0) break;
+      this.#begin(waiter);
+    }
+  }
+}
