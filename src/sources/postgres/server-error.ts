@@ -49,7 +49,7 @@ export function readServerError(body: Buffer, isCut: boolean): ServerError {
   };
 }
 
-/** The message without its values, and the parts of it that were taken for values. */
+/** The message without its values, and the part of it that held them. */
 export function withoutValues(
   error: ServerError,
   { statement, parameters }: Sent,
@@ -98,8 +98,13 @@ function maskRaised(message: string, mayBeSent: (text: string) => boolean): stri
   return masked.replace(/\?(?: \?)+/g, VALUE);
 }
 
+function faultOf(code: string, message: string): Outcome['fault'] {
+  // A "not found" is taken for routine, which a missing table or database is not.
+  if (code === '42P01' || code === '3D000') return 'invalid';
+  return code === '57014' && /user request|COPY from stdin/.test(message) ? 'cancelled' : undefined;
+}
+
 export function outcomeOf({ code }: ServerError, message: string): Outcome {
-  const isCancelled = code === '57014' && /user request|COPY from stdin/.test(message);
-  // With a severity, the code is read as an SQLSTATE, which gives the fault.
-  return { ok: false, code, error: { message, code, severity: 'ERROR' }, fault: isCancelled ? 'cancelled' : undefined };
+  // With a severity, the code is read as an SQLSTATE, which gives every other fault.
+  return { ok: false, code, error: { message, code, severity: 'ERROR' }, fault: faultOf(code, message) };
 }
