@@ -8,6 +8,7 @@ import http2 from 'node:http2';
 import { syncBuiltinESMExports } from 'node:module';
 import net from 'node:net';
 import { Duplex } from 'node:stream';
+import { connectOptionsOf } from '../../connect-options.js';
 import { intercept } from '../../intercept.js';
 import { isOwnCall } from '../../own-calls.js';
 import { currentRerun } from '../slot.js';
@@ -48,11 +49,7 @@ function callBack(args: unknown[], error: Error): void {
 }
 
 function namesOfAddress(args: unknown[]): string[] {
-  // `net.connect` passes its arguments on as one list.
-  const [first, second] = args.flat();
-  const isPath = typeof first === 'string' && Number.isNaN(Number(first));
-  const given = typeof first === 'object' ? first : isPath ? { path: first } : { port: first, host: second };
-  const { path, host, port } = given as { path?: string; host?: unknown; port?: number };
+  const { path, host, port } = connectOptionsOf(args);
   return path ? [path] : namesOfHost([typeof host === 'string' && host ? host : 'localhost'], port);
 }
 

@@ -1,10 +1,12 @@
 // The one patch of `net.Socket`. It hands the bytes of the bot's outgoing connections to whoever reads them.
 import net from 'node:net';
 import { Duplex } from 'node:stream';
+import { connectOptionsOf } from '../../connect-options.js';
 import { quietly } from '../../errors.js';
 import { posingAs } from '../../intercept.js';
 import type { Outcome } from '../../outcome/outcome.js';
 import { isOwnCall } from '../../own-calls.js';
+import { isConnectOfHttp, listenToUndici } from './http-sockets.js';
 import type { Connection, Protocol, Reader } from './protocol.js';
 
 interface Socket extends net.Socket {
@@ -12,48 +14,79 @@ interface Socket extends net.Socket {
   _parent?: Socket | null;
 }
 
-const CUT: Outcome = { ok: false, code: 'ECONNRESET', fault: 'network', error: 'the server closed the connection' };
-const CLOSED_BY_BOT: Outcome = { code: 'CANCELLED', fault: 'cancelled', error: 'the bot closed the connection' };
+/** Follows a connection of any protocol. It hears of everything before the reader does. */
+export interface Watcher extends Reader, Pick<Connection, 'ready' | 'refused' | 'leaving'> {
+  /** A reader has taken the connection, or with `undefined` has given it up. */
+  readBy(protocol: string | undefined): void;
+}
+
+export const CUT: Outcome = {
+  ok: false,
+  code: 'ECONNRESET',
+  fault: 'network',
+  error: 'the server closed the connection',
+};
+export const CLOSED_BY_BOT: Outcome = { code: 'CANCELLED', fault: 'cancelled', error: 'the bot closed the connection' };
 const UNREAD: Outcome = { ok: null, note: 'the rest of its connection could not be read' };
 
 const protocols: Protocol[] = [];
 const traffics = new WeakMap<object, Traffic>();
+let newWatcher: ((connection: Connection) => Watcher) | undefined;
 let isPatched = false;
 
 class Traffic implements Connection {
+  readonly #watcher: Watcher | undefined;
   #reader: Reader | undefined;
   #hasSent = false;
+  #isClosed = false;
 
   constructor(
     readonly address: string,
     public socket: Socket,
-  ) {}
+  ) {
+    this.#watcher = newWatcher?.(this);
+  }
 
-  ready(): void {}
-  refused(): void {}
-  leaving(): void {}
+  ready(): void {
+    this.#watcher?.ready();
+  }
 
-  sent(data: string | Uint8Array, encoding: unknown): void {
-    if (this.#hasSent && !this.#reader) return;
-    const chunk = bytesOf(data, encoding);
-    if (!this.#hasSent) this.#reader = protocols.find((protocol) => protocol.recognizes(chunk))?.read(this);
-    this.#hasSent = true;
-    this.#read('sent', chunk);
+  refused(outcome: Outcome): void {
+    this.#watcher?.refused(outcome);
+  }
+
+  leaving(): void {
+    this.#watcher?.leaving();
+  }
+
+  sent(chunk: Buffer): void {
+    if (this.#isClosed) return;
+    if (!this.#hasSent) {
+      this.#hasSent = true;
+      const protocol = protocols.find((each) => each.recognizes(chunk));
+      this.#reader = protocol?.read(this);
+      if (protocol) this.#watcher?.readBy(protocol.name);
+    }
+    this.#pass('sent', chunk);
   }
 
   received(chunk: Buffer): void {
-    this.#read('received', chunk);
+    if (!this.#isClosed) this.#pass('received', chunk);
   }
 
   closed(outcome: Outcome): void {
-    this.#hasSent = true;
+    if (this.#isClosed) return;
+    this.#isClosed = true;
+    quietly(() => this.#watcher?.closed(outcome));
     this.#stopReading(outcome);
   }
 
-  #read(direction: 'sent' | 'received', chunk: Buffer): void {
+  #pass(direction: 'sent' | 'received', chunk: Buffer): void {
+    quietly(() => this.#watcher?.[direction](chunk));
     try {
       this.#reader?.[direction](chunk);
     } catch {
+      this.#watcher?.readBy(undefined);
       this.#stopReading(UNREAD);
     }
   }
@@ -71,20 +104,14 @@ function bytesOf(data: string | Uint8Array, encoding: unknown): Buffer {
 }
 
 function onConnect(socket: Socket, args: unknown[]): void {
+  traffics.get(socket)?.closed(CLOSED_BY_BOT);
   traffics.delete(socket);
-  const { path, host, port, onread } = connectOptionsOf(args);
+  const options = connectOptionsOf(args);
+  const { path, host, port, onread } = options;
   // With `onread`, what arrives is not pushed.
-  if (isOwnCall() || onread) return;
+  if (isConnectOfHttp(options) || isOwnCall() || onread || !(path || port)) return;
   const name = host || 'localhost';
   traffics.set(socket, new Traffic(path || `${name.includes(':') ? `[${name}]` : name}:${port}`, socket));
-}
-
-function connectOptionsOf(args: unknown[]): { path?: string; host?: string; port?: number; onread?: unknown } {
-  // `net.connect` passes its arguments on as one list.
-  const [first, second] = args.flat();
-  if (typeof first === 'object') return first ?? {};
-  if (typeof first === 'string' && Number.isNaN(Number(first))) return { path: first };
-  return { port: first as number, host: typeof second === 'string' ? second : undefined };
 }
 
 /** Once a TLS socket is on top, the one below carries only ciphertext. */
@@ -98,7 +125,7 @@ function trafficOf(socket: Socket): Traffic | undefined {
 function onWrite(socket: Socket, [data, encoding]: unknown[]): void {
   const traffic = trafficOf(socket);
   const hasBytes = (typeof data === 'string' || data instanceof Uint8Array) && data.length > 0;
-  if (traffic && hasBytes && !socket.writableEnded) traffic.sent(data, encoding);
+  if (traffic && hasBytes && !socket.writableEnded) traffic.sent(bytesOf(data, encoding));
 }
 
 function onPush(socket: Socket, [chunk]: unknown[]): void {
@@ -126,6 +153,7 @@ function before(key: string, see: (socket: Socket, args: unknown[]) => void): vo
 function patchSockets(): void {
   if (isPatched) return;
   isPatched = true;
+  listenToUndici();
   before('connect', onConnect);
   before('write', onWrite);
   before('end', onWrite);
@@ -136,5 +164,10 @@ function patchSockets(): void {
 /** From now on, `protocol` reads each new connection whose first bytes it recognizes. */
 export function readProtocol(protocol: Protocol): void {
   protocols.push(protocol);
+  patchSockets();
+}
+
+export function watchConnections(watch: (connection: Connection) => Watcher): void {
+  newWatcher = watch;
   patchSockets();
 }
