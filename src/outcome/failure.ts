@@ -149,7 +149,8 @@ function namesOf({ all, field }: Parts): (Code | null)[] {
 function grpcNameOf(part: unknown, field: Parts['field']): string | undefined {
   const code = field(part, 'code');
   const isGrpc = typeof code === 'number' && field(part, 'details') !== undefined;
-  return isGrpc ? GRPC_NAMES[code] : undefined;
+  // Its ABORTED is a transaction that lost to another, and no caller's abort.
+  return isGrpc ? GRPC_NAMES[code]?.replace('ABORTED', 'CONFLICT') : undefined;
 }
 
 /** `ENOENT: no such file`, `NOAUTH Authentication required.` or `8 RESOURCE_EXHAUSTED: slow down`. */

@@ -28,6 +28,11 @@ const LONG_POLLS: LongPoll[] = [
   { path: /^\/v1\//, query: /[?&]index=[1-9]/ },
   // CouchDB's changes feed.
   { query: /[?&]feed=(?:longpoll|continuous|eventsource)(?:&|$)/ },
+  // gRPC does not say which methods stream, and a server may send not even headers until it has a message.
+  {
+    path: /\/(?:Watch|Subscribe|Listen|Poll|Stream(?:ing)?)(?![a-z])\w*$/,
+    header: ['content-type', /^application\/grpc/],
+  },
   // Engine.IO, under Socket.IO.
   { query: /[?&]transport=polling(?:&|$)/ },
 ];

@@ -36,6 +36,21 @@ export function parsedOrText(text: unknown): unknown {
   }
 }
 
+/** As `parsedOrText`, for a text whose end may be missing. Its last word is left out, since half a secret is not recognised. */
+export function parsedOpening(opening: string, mayBeCut: boolean): unknown {
+  const whole = parsedOrText(opening);
+  if (whole !== opening || !mayBeCut) return whole;
+  const text = opening.slice(0, opening.search(/[\s",][^\s",]*$/) + 1);
+  let [closers, toLastComma] = ['', ''];
+  for (const { 0: token, index } of text.matchAll(/"(?:[^"\\]|\\.)*"?|[{}[\],]/g)) {
+    if (token === '{' || token === '[') closers = (token === '{' ? '}' : ']') + closers;
+    else if (token === '}' || token === ']') closers = closers.slice(1);
+    else if (token === ',') toLastComma = text.slice(0, index) + closers;
+  }
+  const values = [text + closers, `${text}"${closers}`, toLastComma].map(parsedOrText);
+  return values.find((value) => typeof value === 'object') ?? text;
+}
+
 /** The object that a short text is the JSON of. */
 export function objectInText(text: string): object | undefined {
   const value = text.length <= MAX_JSON_CHARS && text.startsWith('{') ? parsedOrText(text) : undefined;

@@ -35,7 +35,7 @@ const BY_NAME: Rules = [
     words(`econn(?:refused|reset|aborted|ection) enotfound eai_again e(?:host|net)(?:unreach|down) epipe esocket
       err_socket stream_incomplete network connection_(?:error|closed|lost|refused|reset) premature_close server_selection
       max_retries_per_request request_send_error cert_has_expired self_signed_cert unable_to_(?:verify|get_issuer)
-      err_(?:tls|ssl) p1001 p1017`),
+      err_(?:tls|ssl) err_http2_(?:(?:invalid|goaway)_session|(?:session|stream)_error) p1001 p1017`),
   ],
   ['not-found', words('not_?found no_such enoent enotdir unknown_tool resource_missing p2025')],
   [
@@ -122,7 +122,7 @@ const BY_SQL_STATE: Rules = [
 
 /** gRPC's status codes, by their numbers. */
 export const GRPC_NAMES = `OK CANCELLED UNKNOWN INVALID_ARGUMENT DEADLINE_EXCEEDED NOT_FOUND ALREADY_EXISTS
-  PERMISSION_DENIED RESOURCE_EXHAUSTED FAILED_PRECONDITION CONFLICT OUT_OF_RANGE UNIMPLEMENTED INTERNAL UNAVAILABLE
+  PERMISSION_DENIED RESOURCE_EXHAUSTED FAILED_PRECONDITION ABORTED OUT_OF_RANGE UNIMPLEMENTED INTERNAL UNAVAILABLE
   DATA_LOSS UNAUTHENTICATED`.split(/\s+/);
 
 const firstMatch = (rules: Rules, text: string): Fault | undefined => rules.find(([, rule]) => rule.test(text))?.[0];

@@ -32,7 +32,7 @@ test('an adapter takes an object that has only begin and record', async () => {
   const send = recordFetch({ begin: recorder.begin, record: recorder.record }, async () =>
     Response.json({}, { status: 503 }),
   );
-  await send('http://127.0.0.1:9/orders');
+  await (await send('http://127.0.0.1:9/orders')).json();
   expect(callsIn(recorder.trail())).toMatchObject([{ tool: 'GET 127.0.0.1:9/orders', code: 'HTTP_503' }]);
 });
 

@@ -45,7 +45,7 @@ test('responses are the same as without the adapter, and no body is used', async
   expect(calls()).toMatchObject([
     { tool: `GET ${host}/state`, kind: 'read', args: { method: 'GET', url: `${origin}/state` }, ok: true },
     { tool: `POST ${host}/move`, kind: 'write', ok: true },
-    { tool: `PUT ${host}/move`, ok: false, code: 'HTTP_500', error: 'Internal Server Error' },
+    { tool: `PUT ${host}/move`, ok: false, code: 'HTTP_500', error: 'PUT e5' },
     { ok: true },
   ]);
 });

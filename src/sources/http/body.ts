@@ -9,6 +9,11 @@ export interface Head {
   headers: { get(name: string): string | null | undefined };
 }
 
+export function encodingOf({ headers }: Head): string | undefined {
+  const encoding = headers.get('content-encoding')?.toLowerCase();
+  return encoding && encoding !== 'identity' ? encoding : undefined;
+}
+
 /** Hears what the bot does with a body. Only the first of `ended`, `cancelled` and `failed` counts. */
 export interface BodyListener {
   /** `true` asks for the part of the body that is at hand when the bot cancels it. */
@@ -32,6 +37,8 @@ export interface ReadCalls {
   start(): OpenCall | undefined;
   /** The bot is about to hear more of the request's outcome. */
   wake(): void;
+  /** How the request went, by its reply's head and what is known of the body. */
+  outcomeOf(head: Head, body: unknown): Outcome;
   digest(text: string): string;
   signal?: AbortSignal | null;
 }

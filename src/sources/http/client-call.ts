@@ -1,30 +1,25 @@
-// What undici and `node:http` have in common. Both show a request as it is on the wire: its body comes after its
-// start, its reply may be compressed, and a `fetch` above them may be recording it already.
+// What undici, `node:http` and `node:http2` have in common. Each shows a request as it is on the wire: its body comes
+// after its start, its reply may be compressed, and a `fetch` above them may be recording it already.
 import type { OpenCall, Tap } from '../../recorder/tap/types.js';
-import type { BodyListener, Head } from './body.js';
+import { type BodyListener, encodingOf, type Head } from './body.js';
+import { Chunks, decompress } from './chunks.js';
 import { type Endpoint, endpointAt, endpointOf } from '../../endpoint.js';
 import { enclosingRequest, HttpCall } from './http-call.js';
 import type { HeaderReader } from '../../outcome/long-polls.js';
 import { MAX_READ_BYTES } from '../models/request.js';
 import { ModelBody } from './model-body.js';
-import { quietly } from '../../errors.js';
+import type { Opening } from './opening.js';
 import { isOwnCall } from '../../own-calls.js';
 
-/** The chunks of a body, up to the size that is read. */
-export class Chunks {
-  #chunks: Uint8Array[] | undefined = [];
-  #bytes = 0;
+/** Node does not tell a request that the bot has given up from a connection that the server has reset. */
+export function errorOfDestroy({ hasTimedOut }: ClientRequest): Error {
+  return hasTimedOut
+    ? Object.assign(new Error('the request timed out'), { name: 'TimeoutError', code: 'ETIMEDOUT' })
+    : Object.assign(new Error('the caller destroyed the request'), { name: 'AbortError', code: 'ABORT_ERR' });
+}
 
-  add(chunk: unknown): void {
-    if (typeof chunk !== 'string' && !(chunk instanceof Uint8Array)) return;
-    this.#bytes += Buffer.byteLength(chunk);
-    if (this.#bytes > MAX_READ_BYTES) this.#chunks = undefined;
-    this.#chunks?.push(Buffer.from(chunk));
-  }
-
-  whole(): Buffer | undefined {
-    return this.#chunks && Buffer.concat(this.#chunks);
-  }
+export function fail(request: ClientRequest | undefined, error: unknown): void {
+  (request?.body ?? request?.httpCall)?.failed(error);
 }
 
 export interface ClientRequest {
@@ -33,9 +28,18 @@ export interface ClientRequest {
   /** The request's own call, or else that of the `fetch` that records it. The recorder's own has neither. */
   httpCall?: HttpCall;
   outer?: OpenCall;
+  /** Set once the response has come, if the request is recorded here. */
+  body?: BodyListener;
+  hasTimedOut?: boolean;
 }
 
-export function beginRequest(tap: Tap, method: string, url: string, header: HeaderReader): ClientRequest {
+export function beginRequest(
+  tap: Tap,
+  method: string,
+  url: string,
+  header: HeaderReader,
+  tool?: string,
+): ClientRequest {
   const endpoint = endpointOf(url);
   if (isOwnCall()) return { url, endpoint };
   const outer = enclosingRequest(tap, 'client', endpoint);
@@ -43,33 +47,30 @@ export function beginRequest(tap: Tap, method: string, url: string, header: Head
     url,
     endpoint,
     outer,
-    httpCall: outer ? undefined : new HttpCall(tap, { method, url, endpoint, header }),
+    httpCall: outer ? undefined : new HttpCall(tap, { method, url, endpoint, header, tool }),
   };
 }
 
-/** Notes a response's head, and gives the listener for its body if the request is recorded here. */
-export function noteResponse(
-  { url, httpCall, outer }: ClientRequest,
-  head: Head,
-  ...replies: unknown[]
-): BodyListener | undefined {
+/** Notes a response's head, and sets `request.body`. Gives the opening, if any, that must be told what arrives. */
+export function noteResponse(request: ClientRequest, head: Head, ...replies: unknown[]): Opening | undefined {
+  const { url, httpCall, outer } = request;
   const location = head.status >= 300 && head.status < 400 && head.headers.get('location');
   // Its `fetch` may follow the redirect.
   if (location) outer?.expect({ layer: 'global', name: endpointAt(location, url).place });
-  const listener = httpCall?.responded(head, ...replies);
-  const encoding = listener instanceof ModelBody && head.headers.get('content-encoding');
-  return encoding && encoding !== 'identity' ? decompressing(listener, encoding) : listener;
+  const opening = httpCall?.openingOf(head, true);
+  const listener = httpCall?.responded(head, opening, ...replies);
+  const encoding = listener instanceof ModelBody && encodingOf(head);
+  request.body = encoding ? decompressing(listener, encoding) : listener;
+  return opening;
 }
 
 /** Decompresses at the end, and synchronously, so that the line is written before the bot acts on the reply. */
 function decompressing(listener: ModelBody, encoding: string): BodyListener {
-  let chunks: Chunks | undefined = new Chunks();
+  let chunks: Chunks | undefined = new Chunks(MAX_READ_BYTES);
   function flush(): void {
     if (!chunks) return;
-    const compressed = chunks.whole();
+    const text = !chunks.isFull && decompress(chunks.bytes(), encoding, 4 * MAX_READ_BYTES);
     chunks = undefined;
-    let text: Buffer | undefined;
-    quietly(() => (text = decompress(compressed!, encoding)));
     if (text) listener.chunk(text);
     else listener.unreadable();
   }
@@ -81,13 +82,4 @@ function decompressing(listener: ModelBody, encoding: string): BodyListener {
     cancelled: () => (flush(), listener.cancelled()),
     failed: (error) => (flush(), listener.failed(error)),
   };
-}
-
-/** Also gives the start of a body that was cut short. */
-function decompress(compressed: Buffer, encoding: string): Buffer {
-  const { brotliDecompressSync, unzipSync, constants } = process.getBuiltinModule('node:zlib');
-  const maxOutputLength = 4 * MAX_READ_BYTES;
-  return encoding === 'br'
-    ? brotliDecompressSync(compressed, { maxOutputLength, finishFlush: constants.BROTLI_OPERATION_FLUSH })
-    : unzipSync(compressed, { maxOutputLength, finishFlush: constants.Z_SYNC_FLUSH });
 }

@@ -1,16 +1,21 @@
 // One HTTP request and its response as lines of the trail, whichever client made it.
 import { AsyncResource } from 'node:async_hooks';
 import { quietly } from '../../errors.js';
+import type { Outcome } from '../../outcome/outcome.js';
 import { outcomeOfResponse } from '../../outcome/response.js';
+import { parsedOpening } from '../../outcome/text.js';
+import { looksGenerated } from '../../redact/rules/looks.js';
 import type { OpenCall, Start, Tap } from '../../recorder/tap/types.js';
 import type { StartEvent } from '../../recorder/types.js';
 import type { Codec } from '../../rerun/results/exchange.js';
-import { mayCallModel, type ModelRequest, readModelRequest } from '../models/request.js';
+import { MAX_READ_BYTES, mayCallModel, type ModelRequest, readModelRequest } from '../models/request.js';
 import { useOfRequest } from '../models/use.js';
 import type { BodyListener, Head, ReadCalls } from './body.js';
+import { Chunks } from './chunks.js';
 import type { Endpoint } from '../../endpoint.js';
 import { type HeaderReader, isLongPoll } from '../../outcome/long-polls.js';
 import { ModelBody } from './model-body.js';
+import { Opening, OPENING_BYTES } from './opening.js';
 import { PlainBody } from './plain-body.js';
 
 export interface HttpRequest {
@@ -45,6 +50,24 @@ function eventOfRequest(request: HttpRequest): StartEvent {
   };
 }
 
+/** A model's request is read whole. Of any other, only an echo is sought. */
+export function chunksToSend(mayCallModel: boolean): Chunks {
+  return new Chunks(mayCallModel ? MAX_READ_BYTES : OPENING_BYTES);
+}
+
+function openingOfSent(body: unknown): string | undefined {
+  if (body instanceof Chunks) return openingOfSent(body.bytes());
+  if (body instanceof Uint8Array) return Buffer.from(body.subarray(0, OPENING_BYTES)).toString();
+  return typeof body === 'string' ? body.slice(0, OPENING_BYTES) : undefined;
+}
+
+/** A reason is stored though the bot may never have shown it, and may quote a key that no rule has met. */
+function withoutGenerated(reason: string): string {
+  return reason.replace(/[^\s"'`(),;<>[\]{}]{20,}/g, (word) =>
+    looksGenerated(word.replace(/[.:]$/, '')) ? '•••' : word,
+  );
+}
+
 /** A request may pass the bot's `recordFetch`, the global `fetch`, and a client's channel. The first opens its call. */
 export type Layer = 'bot' | 'global' | 'client';
 
@@ -69,13 +92,14 @@ function enclosingModelCall(tap: Tap, model: string | undefined): OpenCall | und
 export class HttpCall implements ReadCalls {
   readonly call: OpenCall;
   readonly signal: AbortSignal | null | undefined;
-  /** Whether `sent` has any use for the request's body. */
-  readonly mayCallModel: boolean;
+  readonly #mayCallModel: boolean;
   readonly #tap: Tap;
   readonly #event: StartEvent;
   readonly #path: string;
   readonly #context = new AsyncResource('BlackboxRequest');
   #model: ModelRequest | undefined;
+  #sent: unknown;
+  #lastCall: OpenCall | undefined;
 
   /** Writes the start line, and throws if a strict recorder refuses it. */
   constructor(tap: Tap, request: HttpRequest, codec?: Codec) {
@@ -83,7 +107,7 @@ export class HttpCall implements ReadCalls {
     this.#event = eventOfRequest(request);
     this.#path = request.endpoint.path;
     this.signal = request.signal;
-    this.mayCallModel = mayCallModel(request.method, this.#path);
+    this.#mayCallModel = mayCallModel(request.method, this.#path);
     this.sent(request.body);
     const model = this.#model && useOfRequest(this.#model);
     const { tool, kind, role, args } = this.#event;
@@ -103,9 +127,15 @@ export class HttpCall implements ReadCalls {
     this.call = (model && enclosingModelCall(tap, model.name)?.takeOver(start, codec)) ?? tap.call(start, codec);
   }
 
-  /** For a client that shows the request's body only as it sends it. */
+  /** For a client that shows the request's body only as it sends it. It collects that in these, for `sent`. */
+  chunksToSend(): Chunks {
+    return chunksToSend(this.#mayCallModel);
+  }
+
   sent(body: unknown): void {
-    if (this.mayCallModel) this.#model = readModelRequest(this.#path, body);
+    if (this.#mayCallModel)
+      this.#model = readModelRequest(this.#path, body instanceof Chunks && !body.isFull ? body.bytes() : body);
+    if (!this.#model) this.#sent = body;
   }
 
   failed(error: unknown): void {
@@ -113,25 +143,45 @@ export class HttpCall implements ReadCalls {
     this.wake(error);
   }
 
+  openingOf(head: Head, isOnWire: boolean): Opening | undefined {
+    return this.#model && head.status < 400 ? undefined : Opening.of(head, isOnWire);
+  }
+
+  outcomeOf(head: Head, body: unknown): Outcome {
+    if (body === undefined || this.#model) return outcomeOfResponse(head, body);
+    const sent = openingOfSent(this.#sent);
+    // A server may quote the login that it was sent.
+    if (sent) this.#tap.learn(parsedOpening(sent, sent.length === OPENING_BYTES));
+    const outcome = outcomeOfResponse(head, body, sent);
+    if (typeof outcome.error === 'string') outcome.error = withoutGenerated(outcome.error);
+    return outcome;
+  }
+
   /**
    * Ends the call, or leaves that to the listener, which must hear of the body's end.
    * `replies` are the client's own objects for the response, which its error may hold.
    */
-  responded(head: Head, ...replies: unknown[]): BodyListener {
-    const listener = this.#listenerOf(head);
+  responded(head: Head, opening: Opening | undefined, ...replies: unknown[]): BodyListener {
+    const listener = this.#listenerOf(head, opening);
     if (head.status >= 400) this.wake(...replies);
     return listener;
   }
 
   wake(...failures: unknown[]): void {
-    this.call.wake(...failures);
+    (this.#lastCall ?? this.call).wake(...failures);
   }
 
-  #listenerOf(head: Head): BodyListener {
+  #listenerOf(head: Head, opening: Opening | undefined): BodyListener {
     const isRedirect = head.status >= 300 && head.status < 400;
-    if (this.#model && !isRedirect) return new ModelBody(this.call, this.#model, head, this);
-    this.call.end(outcomeOfResponse(head));
-    return new PlainBody(this);
+    if (this.#model && !isRedirect) return new ModelBody(this.call, this.#model, head, this, opening);
+    if (opening) opening.thenEnd(this.call, (body) => this.outcomeOf(head, body));
+    else this.call.end(outcomeOfResponse(head));
+    return new PlainBody(this, opening);
+  }
+
+  /** For a stream whose own call has ended. What the bot hears from now on is this failure. */
+  failedLater(outcome: Outcome): void {
+    (this.#lastCall = this.start())?.end(outcome);
   }
 
   start(): OpenCall | undefined {

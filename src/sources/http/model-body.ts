@@ -2,9 +2,10 @@
 import type { Fault, ModelUse } from '../../chain/entry.js';
 import { quietly } from '../../errors.js';
 import type { Outcome } from '../../outcome/outcome.js';
-import { outcomeOfErrorEvent, outcomeOfResponse } from '../../outcome/response.js';
+import { outcomeOfErrorEvent } from '../../outcome/response.js';
 import type { OpenCall } from '../../recorder/tap/types.js';
 import { type BodyListener, CANCELLED, type Head, isCancellation, type ReadCalls } from './body.js';
+import type { Opening } from './opening.js';
 import { afterThisTurn, startTiming, stopTiming } from './timing.js';
 import { ReplyReader } from '../models/reply-reader.js';
 import type { ModelRequest } from '../models/request.js';
@@ -27,6 +28,12 @@ const INCOMPLETE: Outcome = {
   fault: 'network',
   error: 'the stream ended without its last event',
 };
+const NO_TOOL_CALL: Outcome = {
+  ok: false,
+  code: 'NO_TOOL_CALL',
+  fault: 'protocol',
+  error: 'the model stopped to call a tool, but its reply has no tool call',
+};
 
 export class ModelBody implements BodyListener {
   /** The body of a failure tells a used-up quota from a rate limit, and the SDKs drop it unread when they retry. */
@@ -35,6 +42,8 @@ export class ModelBody implements BodyListener {
   readonly #head: Head;
   readonly #calls: ReadCalls;
   readonly #reader: ReplyReader;
+  /** What has arrived of a failure's body, which the bot may never read. */
+  readonly #opening: Opening | undefined;
   /** Missing while the reply is abandoned, and once it has ended. */
   #call: OpenCall | undefined;
   #isOver = false;
@@ -42,13 +51,14 @@ export class ModelBody implements BodyListener {
   #quietMs = 0;
   #abandonedMs = ABANDONED_MS;
 
-  constructor(call: OpenCall, request: ModelRequest, head: Head, calls: ReadCalls) {
+  constructor(call: OpenCall, request: ModelRequest, head: Head, calls: ReadCalls, opening?: Opening) {
     this.wantsRest = head.status >= 400;
     this.#call = call;
     this.#request = request;
     this.#head = head;
     this.#calls = calls;
-    this.#reader = new ReplyReader(request.api, String(head.headers.get('content-type')).includes('event-stream'));
+    this.#opening = opening;
+    this.#reader = new ReplyReader(request.api, head.headers.get('content-type') ?? '');
     this.paused();
     startTiming(this);
     // The status is enough for a caller that does not read on, and its retry must not be recorded first.
@@ -130,7 +140,7 @@ export class ModelBody implements BodyListener {
     const model: ModelUse = { ...useOfRequest(this.#request), ...(isLast && useOfReply(reply)), responseBytes: bytes };
     const requestId = REQUEST_ID_HEADERS.map((name) => this.#head.headers.get(name)).find(Boolean);
     if (requestId) model.requestId = requestId;
-    if (this.wantsRest) return { ...outcomeOfResponse(this.#head, body), model };
+    if (this.wantsRest) return { ...this.#calls.outcomeOf(this.#head, body ?? this.#opening?.body()), model };
     const failure = reply.failure === undefined ? ofTransfer : outcomeOfErrorEvent(reply.failure);
     if (isLast && !failure) quietly(() => Object.assign(model, digestsOf(this.#request, reply, this.#calls.digest)));
     return { ...(failure ?? this.#outcomeOfFinish(String(reply.finish))), model };
@@ -139,7 +149,7 @@ export class ModelBody implements BodyListener {
   #outcomeOfFinish(finish: string): Outcome {
     const { faults } = this.#request.api;
     const { isRefusal } = this.#reader.reply;
-    if (!isRefusal && !Object.hasOwn(faults, finish)) return { ok: true };
+    if (!isRefusal && !Object.hasOwn(faults, finish)) return this.#reader.lacksToolCall ? NO_TOOL_CALL : { ok: true };
     const fault = isRefusal ? 'refused' : faults[finish];
     const words = fault && WORDS[fault];
     return {

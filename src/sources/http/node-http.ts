@@ -1,20 +1,20 @@
 // `node:http` and `node:https`, and so axios, got, node-fetch and most bot libraries.
 import type { ClientRequest as Request, IncomingMessage } from 'node:http';
 import type { Tap } from '../../recorder/tap/types.js';
-import type { BodyListener, Head } from './body.js';
+import type { Head } from './body.js';
+import type { Chunks } from './chunks.js';
+import { chunksToSend } from './http-call.js';
 import { listen } from '../../channels.js';
 import { intercept } from '../../intercept.js';
-import { watchDecompression, watchNodeStream } from './watch-node-stream.js';
+import { watchReply } from './watch-node-stream.js';
 import { mayCallModel } from '../models/request.js';
 import { quietly, systemCode } from '../../errors.js';
-import { beginRequest, Chunks, type ClientRequest, noteResponse } from './client-call.js';
+import { beginRequest, type ClientRequest, errorOfDestroy, fail, noteResponse } from './client-call.js';
 import { learnFirstFrames } from '../websockets/frames.js';
 import { handshakeOf, isSkippedHandshake, noteRefusal, watchWsSocket } from '../websockets/index.js';
 
 interface Followed extends ClientRequest {
-  body?: BodyListener;
   isHandshake?: boolean;
-  hasTimedOut?: boolean;
 }
 
 const followed = new WeakMap<Request, Followed>();
@@ -31,13 +31,14 @@ function headOf({ statusCode: status = 0, statusMessage: statusText, headers }: 
   return { status, statusText, headers: { get: (name) => headers[name]?.toString() } };
 }
 
-/** No channel has a request's body, so it is taken from `write` and `end`, once the bot has called a model. */
-function keepModelBodies(prototype: object): void {
+/** No channel has a request's body, so it is taken from `write` and `end`, once the bot has sent one. */
+function keepBodies(prototype: object): void {
   if (isKeepingBodies) return;
   isKeepingBodies = true;
   function keep(request: Request, chunk: unknown): void {
-    if (!mayCallModel(request.method, request.path.split('?', 1)[0]!)) return;
-    if (!sentBodies.has(request)) sentBodies.set(request, new Chunks());
+    if (!chunk) return;
+    if (!sentBodies.has(request))
+      sentBodies.set(request, chunksToSend(mayCallModel(request.method, request.path.split('?', 1)[0]!)));
     sentBodies.get(request)!.add(chunk);
   }
   for (const key of ['write', 'end'])
@@ -46,17 +47,6 @@ function keepModelBodies(prototype: object): void {
       key,
       (proceed, [chunk], request) => (quietly(() => keep(request as Request, chunk)), proceed()),
     );
-}
-
-/** Node reports a request that the bot has destroyed as a connection that the server has reset. */
-function errorOfDestroy({ hasTimedOut }: Followed): Error {
-  return hasTimedOut
-    ? Object.assign(new Error('the request timed out'), { name: 'TimeoutError', code: 'ETIMEDOUT' })
-    : Object.assign(new Error('the caller destroyed the request'), { name: 'AbortError', code: 'ABORT_ERR' });
-}
-
-function fail(state: Followed | undefined, error: unknown): void {
-  (state?.body ?? state?.httpCall)?.failed(error);
 }
 
 function watchRequest(tap: Tap, request: Request, state: Followed): void {
@@ -90,7 +80,7 @@ export function recordHttp(tap: Tap): void {
     };
     followed.set(request, state);
     if (state.httpCall) watchRequest(tap, request, state);
-    if (state.httpCall?.mayCallModel) keepModelBodies(Object.getPrototypeOf(request));
+    if (state.httpCall && request.method !== 'GET') keepBodies(Object.getPrototypeOf(request));
     return state;
   }
 
@@ -105,7 +95,7 @@ export function recordHttp(tap: Tap): void {
     });
   }
   listen<{ request: Request }>('http.client.request.start', ({ request }) => {
-    follow(request)?.httpCall?.sent(sentBodies.get(request)?.whole());
+    follow(request)?.httpCall?.sent(sentBodies.get(request));
     sentBodies.delete(request);
   });
   listen<{ request: Request; error: unknown }>('http.client.request.error', ({ request, error }) => {
@@ -117,10 +107,7 @@ export function recordHttp(tap: Tap): void {
     const state = follow(request);
     if (!state) return;
     if (state.isHandshake) return noteRefusal(state, headOf(response));
-    state.body = noteResponse(state, headOf(response), request, response, response.headers);
-    if (!state.body) return;
-    watchNodeStream(response, state.body);
-    if (response.statusCode! >= 400 && response.headers['content-encoding'])
-      watchDecompression(response, () => state.httpCall!.wake());
+    const head = headOf(response);
+    watchReply(response, state, head, noteResponse(state, head, request, response, response.headers));
   });
 }

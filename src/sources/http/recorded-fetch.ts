@@ -10,6 +10,7 @@ import { answerFetch, keptResponse, methodAndUrl, requestArgs } from '../../reru
 import type { Head } from './body.js';
 import { enclosingRequest, HttpCall, type HttpRequest, type Layer } from './http-call.js';
 import { headerIn } from '../../outcome/long-polls.js';
+import { FetchedReply } from './undici-bodies.js';
 import { watchBody } from './watch-body.js';
 
 export type Fetch = (...args: never[]) => PromiseLike<{ status: number; headers: { get(name: string): unknown } }>;
@@ -37,10 +38,11 @@ function codecOf(args: unknown[], send: () => unknown): Codec {
   };
 }
 
-function noteResponse(httpCall: HttpCall, response: unknown): undefined {
+function noteResponse(httpCall: HttpCall, reply: FetchedReply, response: unknown): undefined {
   const { status, statusText, headers } = response as Head;
   // Not the response itself: while that is held, Node does not free the connection of a body that the bot dropped.
-  const listener = httpCall.responded({ status, statusText, headers }, response, headers);
+  const head = { status, statusText, headers };
+  const listener = httpCall.responded(head, reply.openingOf(head), response, headers);
   if (watchBody(response as object, listener)) return;
   listener.unreadable?.();
   listener.ended();
@@ -66,7 +68,8 @@ export function recordedFetch<Given extends Fetch>(tap: Tap, fetch: Given, layer
       return Promise.reject(refusal);
     }
     if (!httpCall.call.answer) httpCall.call.expect(expected);
-    return follow(httpCall.call, send, (response) => noteResponse(httpCall, response));
+    const reply = new FetchedReply(httpCall, request.body);
+    return follow(httpCall.call, reply.send.bind(reply, send), (response) => noteResponse(httpCall, reply, response));
   }
   return Object.assign(posingAs(fetch, recorded), fetch);
 }

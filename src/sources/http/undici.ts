@@ -1,10 +1,10 @@
 // The `undici` package, and Node's own copy where the global `fetch` is not the caller.
 import type { Tap } from '../../recorder/tap/types.js';
-import type { BodyListener, Head } from './body.js';
 import { intercept } from '../../intercept.js';
 import { quietly } from '../../errors.js';
 import { listen } from '../../channels.js';
-import { beginRequest, Chunks, type ClientRequest, noteResponse } from './client-call.js';
+import { beginRequest, type ClientRequest, fail, noteResponse } from './client-call.js';
+import { feedFromUndici, headOf, type Response, watchSentBody } from './undici-bodies.js';
 import { headerIn } from '../../outcome/long-polls.js';
 import { learnFirstFrames } from '../websockets/frames.js';
 import { handshakeOf, isSkippedHandshake, noteRefusal, noteUndiciUpgrade } from '../websockets/index.js';
@@ -14,33 +14,14 @@ interface Request {
   origin: string | URL;
   path: string;
   headers: unknown;
+  body: unknown;
   upgrade?: string | null;
 }
 
-interface Response {
-  statusCode: number;
-  statusText?: string;
-  /** Names and values in turn. */
-  headers: (Buffer | string)[];
-}
-
-interface Followed extends ClientRequest {
-  body?: BodyListener;
-}
-
-const followed = new WeakMap<Request, Followed>();
-
-function headOf({ statusCode: status, statusText, headers }: Response): Head {
-  function get(name: string): string | undefined {
-    const index = headers.findIndex((text, at) => at % 2 === 0 && String(text).toLowerCase() === name);
-    return index < 0 ? undefined : String(headers[index + 1]);
-  }
-  return { status, statusText, headers: { get } };
-}
+const followed = new WeakMap<Request, ClientRequest>();
 
 /** Before undici 7 no channel has a body's chunks or an upgrade, and none says that the reader has paused. */
-function watchRequest(tap: Tap, request: Request, state: Followed): void {
-  const httpCall = state.httpCall!;
+function watchRequest(tap: Tap, request: Request, state: ClientRequest): void {
   if (request.upgrade) {
     for (const key of ['onUpgrade', 'onRequestUpgrade'])
       intercept(request, key, (proceed, [, , socket]) => {
@@ -50,11 +31,7 @@ function watchRequest(tap: Tap, request: Request, state: Followed): void {
       });
     return;
   }
-  if (httpCall.mayCallModel) {
-    const chunks = new Chunks();
-    intercept(request, 'onBodySent', (proceed, [chunk]) => (chunks.add(chunk), proceed()));
-    intercept(request, 'onRequestSent', (proceed) => (quietly(() => httpCall.sent(chunks.whole())), proceed()));
-  }
+  watchSentBody(request, state.httpCall!);
   for (const key of ['onHeaders', 'onResponseStart'])
     intercept(request, key, (proceed, args) => {
       const resume = args[2] as () => void;
@@ -85,14 +62,14 @@ export function recordUndici(tap: Tap): void {
     const state = followed.get(request);
     if (!state || response.statusCode < 200) return;
     if (request.upgrade) return noteRefusal(state, headOf(response));
-    state.body = noteResponse(state, headOf(response));
+    const opening = noteResponse(state, headOf(response));
+    if (opening) feedFromUndici(request, opening);
     state.body?.waiting();
   });
 
   listen<{ request: Request }>('undici:request:trailers', ({ request }) => followed.get(request)?.body?.ended());
 
-  listen<{ request: Request; error: unknown }>('undici:request:error', ({ request, error }) => {
-    const state = followed.get(request);
-    (state?.body ?? state?.httpCall)?.failed(error);
-  });
+  listen<{ request: Request; error: unknown }>('undici:request:error', ({ request, error }) =>
+    fail(followed.get(request), error),
+  );
 }

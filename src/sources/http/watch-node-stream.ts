@@ -2,7 +2,9 @@
 // for 'data' would start the flow, and one for 'error' would keep alive a bot that should die of it.
 import type { Readable } from 'node:stream';
 import { quietly } from '../../errors.js';
-import type { BodyListener } from './body.js';
+import { type BodyListener, encodingOf, type Head } from './body.js';
+import type { ClientRequest } from './client-call.js';
+import type { Opening } from './opening.js';
 import { intercept } from '../../intercept.js';
 
 export function isNodeStream(value: unknown): value is Readable {
@@ -33,10 +35,18 @@ export function watchNodeStream(stream: Readable, listener: BodyListener): void 
   });
 }
 
+/** For a stream that gives a body as it is on the wire. It is pushed what arrives, whether or not the bot reads. */
+export function watchReply(stream: Readable, { body, httpCall }: ClientRequest, head: Head, opening?: Opening): void {
+  if (body) watchNodeStream(stream, body);
+  if (!opening) return;
+  intercept(stream, 'push', (proceed, [chunk]) => (quietly(() => opening.arrived(chunk)), proceed()));
+  if (encodingOf(head)) watchDecompression(stream, () => httpCall!.wake());
+}
+
 const watchedTransforms = new WeakSet<object>();
 
 /** A client decompresses a body off the event loop, so the bot hears of its end only when the last transform has ended. */
-export function watchDecompression(stream: object, onEnd: () => void): void {
+function watchDecompression(stream: object, onEnd: () => void): void {
   intercept(stream, 'pipe', (proceed, [next]) => {
     const transform = next as { _transform?: unknown };
     if (typeof transform?._transform !== 'function' || watchedTransforms.has(transform)) return proceed();

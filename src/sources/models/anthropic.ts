@@ -1,4 +1,4 @@
-// Anthropic's messages, also as Vertex AI serves them.
+// Anthropic's messages, also as Vertex AI and Bedrock serve them.
 import { type ModelApi, splitAtLastTurn, sumOf } from './api.js';
 
 interface Block {
@@ -32,6 +32,7 @@ interface Event extends Message {
 }
 
 const VERTEX_PATH = /\/publishers\/anthropic\/models\/(?!count-tokens)([^/:]+):(?:streamR|r)awPredict$/;
+const BEDROCK_PATH = /\/model\/((?:[a-z-]+\.)?anthropic\.[^/]+)\/invoke(?:-with-response-stream)?$/;
 const EVENT_TYPE = /^(?:message(?:_start|_delta|_stop)?|content_block_\w+|ping|error)$/;
 
 const blocksOf = (message?: Message): Block[] => (Array.isArray(message?.content) ? message.content : []);
@@ -40,6 +41,7 @@ export const anthropic: ModelApi<{ model?: string; messages?: Message[] }, Event
   // Chat services have a `/messages` too.
   matches: (path, request) =>
     VERTEX_PATH.test(path) ||
+    BEDROCK_PATH.test(path) ||
     (request ? path.endsWith('/messages') && request.model !== undefined : path.endsWith('/v1/messages')),
 
   promptOf({ model, messages = [] }, path) {
@@ -52,7 +54,8 @@ export const anthropic: ModelApi<{ model?: string; messages?: Message[] }, Event
         return { tool: call?.name, args: call?.input, result: content };
       });
     const opening = messages[0]?.content;
-    return { model: model ?? VERTEX_PATH.exec(path)?.[1], messages: messages.length, opening, results };
+    const inPath = (VERTEX_PATH.exec(path) ?? BEDROCK_PATH.exec(path))?.[1];
+    return { model: model ?? (inPath && decodeURIComponent(inPath)), messages: messages.length, opening, results };
   },
 
   notable: /"(?:message_(?:start|delta|stop)|tool_use|error)"/,
@@ -75,6 +78,8 @@ export const anthropic: ModelApi<{ model?: string; messages?: Message[] }, Event
       if (type === 'tool_use' && name) reply.calls.push({ name });
     return true;
   },
+
+  toolFinishes: ['tool_use'],
 
   faults: {
     max_tokens: 'truncated',

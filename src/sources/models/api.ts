@@ -46,6 +46,8 @@ export interface ModelApi<Request = never, Event = never> {
   notable: RegExp;
   /** Adds a whole reply, or one event of a stream, to `reply`. Returns false if it is not of this API. */
   read(event: Event, reply: Reply): boolean;
+  /** The values of `finish` that promise a tool call, if the API has any. */
+  toolFinishes?: string[];
   /** The values of `finish` that mean the answer is not usable. */
   faults: Record<string, Fault | null>;
 }

@@ -72,6 +72,8 @@ export const openAiChat: ModelApi<{ model?: string; messages?: Message[] }, Comp
     return true;
   },
 
+  toolFinishes: ['tool_calls', 'function_call'],
+
   faults: {
     length: 'truncated',
     content_filter: 'refused',

@@ -3,6 +3,7 @@ import { StringDecoder } from 'node:string_decoder';
 import { createParser, type EventSourceParser } from 'eventsource-parser';
 import { parsedOrText } from '../../outcome/text.js';
 import type { ModelApi, Reply } from './api.js';
+import { frameReader } from './bedrock.js';
 import { MAX_READ_BYTES } from './request.js';
 
 const MAX_CALLS = 64;
@@ -14,6 +15,8 @@ export class ReplyReader {
   readonly #api: ModelApi;
   readonly #decoder = new StringDecoder();
   readonly #isLabelledStream: boolean;
+  /** For a stream in AWS's binary frames. */
+  #readFrames: ((chunk: Uint8Array) => void) | undefined;
   #parser: EventSourceParser | undefined;
   /** Unknown until the first character, since not every server labels its streams. */
   #form: 'json' | 'events' | undefined;
@@ -22,9 +25,10 @@ export class ReplyReader {
   #hasKnownEvent = false;
   #hasUnreadPart = false;
 
-  constructor(api: ModelApi, isLabelledStream: boolean) {
+  constructor(api: ModelApi, contentType: string) {
     this.#api = api;
-    this.#isLabelledStream = isLabelledStream;
+    this.#isLabelledStream = /event-?stream/.test(contentType);
+    if (contentType.includes('amazon.eventstream')) this.#readFrames = frameReader(MAX_READ_BYTES, this.#onEvent);
   }
 
   get isStream(): boolean {
@@ -37,8 +41,15 @@ export class ReplyReader {
     return !this.reply.isComplete && !this.#hasUnreadPart && (this.#hasKnownEvent || isEmpty);
   }
 
+  /** The reply was understood, stops for tool calls, and has none. */
+  get lacksToolCall(): boolean {
+    const { finish = '', calls } = this.reply;
+    return calls.length === 0 && !this.#hasUnreadPart && this.#api.toolFinishes?.includes(finish) === true;
+  }
+
   feed(chunk: Uint8Array): void {
     this.bytes += chunk.length;
+    if (this.#readFrames) return this.#feedFrames(chunk);
     let text = this.#decoder.write(chunk as Buffer);
     if (!this.#form) {
       text = text.trimStart();
@@ -68,14 +79,25 @@ export class ReplyReader {
     return body || undefined;
   }
 
+  #feedFrames(chunk: Uint8Array): void {
+    try {
+      this.#readFrames!(chunk);
+    } catch {
+      this.#readFrames = () => {};
+      this.skipRest();
+    }
+  }
+
+  readonly #onEvent = (data: string): void => {
+    if (data === '' || (this.#hasKnownEvent && !this.#api.notable.test(data))) return;
+    if (this.#read(parsedOrText(data))) this.#hasKnownEvent = true;
+    else this.#hasUnreadPart = true;
+  };
+
   #createParser(): EventSourceParser {
     return createParser({
       maxBufferSize: MAX_READ_BYTES,
-      onEvent: ({ data }) => {
-        if (data === '' || (this.#hasKnownEvent && !this.#api.notable.test(data))) return;
-        if (this.#read(parsedOrText(data))) this.#hasKnownEvent = true;
-        else this.#hasUnreadPart = true;
-      },
+      onEvent: ({ data }) => this.#onEvent(data),
       onError: ({ type, line = '' }) => {
         if (type === 'max-buffer-size-exceeded') {
           this.#parser!.reset();

@@ -42,7 +42,7 @@ test('a stream reads the same wherever its chunks are cut, and with any line end
   const cuts = fc.array(fc.nat(400));
   const property = fc.property(cuts, fc.constantFrom('\n', '\r\n', '\r'), (places, ending) => {
     const bytes = Buffer.from(stream.replaceAll('\n', ending));
-    const reader = new ReplyReader(openAiChat, false);
+    const reader = new ReplyReader(openAiChat, '');
     [0, ...places.sort((a, b) => a - b)].forEach((from, at, all) => reader.feed(bytes.subarray(from, all[at + 1])));
     reader.finish();
     expect(reader.reply).toMatchObject({ calls: [{ name: 'süche' }], finish: 'length', isComplete: true });
@@ -65,7 +65,7 @@ test.for([
 });
 
 test('an endless event takes bounded memory, and the events after it are read', () => {
-  const reader = new ReplyReader(openAiChat, true);
+  const reader = new ReplyReader(openAiChat, 'text/event-stream');
   const megabyte = Buffer.alloc(2 ** 20, 'x');
   reader.feed(Buffer.from(`${PIECE}data: `));
   // More than the longest string that there can be.
@@ -79,11 +79,22 @@ test.for([
   ['a stream that ends inside an event', PIECE + LAST.slice(0, -8), SSE, 'STREAM_INCOMPLETE'],
   ['an error with status 200', '{"error":{"code":"no_route","message":"No provider"}}', {}, 'no_route'],
   ["a compatible server's own finish", chunk({}, 'insufficient_system_resource'), SSE, 'INSUFFICIENT_SYSTEM_RESOURCE'],
+  ['a stream that stops for no tool call', PIECE + chunk({}, 'tool_calls'), SSE, 'NO_TOOL_CALL'],
+  ['a call with no name', chunk({ tool_calls: [{ index: 0, function: {} }] }, 'tool_calls'), SSE, 'NO_TOOL_CALL'],
+  ['a reply that stops for no tool call', '{"choices":[{"finish_reason":"function_call"}]}', {}, 'NO_TOOL_CALL'],
   ['a refusal that stops as usual', chunk({ refusal: 'No.' }) + chunk({}, 'stop'), SSE, 'REFUSED'],
 ])('%s is a failure', async ([, body, init, code]) => {
   const { ask, calls } = await setUp(() => new Response(body, init));
   await (await ask()).text();
   expect(calls()).toMatchObject([{ ok: false, code }]);
+});
+
+test("Anthropic's stop for a tool fails if it has none, unless a part could not be read", async () => {
+  const stop = 'data: {"type":"message_delta","delta":{"stop_reason":"tool_use"}}\n\ndata: {"type":"message_stop"}\n\n';
+  const bodies = ['{"type":"message","content":[],"stop_reason":"tool_use"}', stop, `data: {"tool_use"\n\n${stop}`];
+  const { ask, calls } = await setUp(() => new Response(bodies.shift()));
+  while (bodies.length > 0) await (await ask('http://127.0.0.1:9/v1/messages')).text();
+  expect(calls().map(({ code }) => code)).toEqual(['NO_TOOL_CALL', 'NO_TOOL_CALL', null]);
 });
 
 test("a chat service's messages are no model call, and a model's are", async () => {

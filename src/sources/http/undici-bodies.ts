@@ -1,0 +1,97 @@
+// The bodies that undici sends and receives. It has a reply before any `fetch` above it has a response to give.
+import { listen } from '../../channels.js';
+import { quietly } from '../../errors.js';
+import { intercept } from '../../intercept.js';
+import type { Head } from './body.js';
+import type { HttpCall } from './http-call.js';
+import type { Opening } from './opening.js';
+import { afterThisTurn } from './timing.js';
+
+export interface Response {
+  statusCode: number;
+  statusText?: string;
+  /** Names and values in turn. */
+  headers: (Buffer | string)[];
+}
+
+export function headOf({ statusCode: status, statusText, headers }: Response): Head {
+  function get(name: string): string | undefined {
+    const index = headers.findIndex(
+      (text, at) => at % 2 === 0 && text.length === name.length && String(text).toLowerCase() === name,
+    );
+    return index < 0 ? undefined : String(headers[index + 1]);
+  }
+  return { status, statusText, headers: { get } };
+}
+
+/** Tells `httpCall` what body one of undici's requests sends. No channel has that before undici 7. */
+export function watchSentBody(request: { body?: unknown }, httpCall: HttpCall): void {
+  if (!request.body) return;
+  const chunks = httpCall.chunksToSend();
+  intercept(request, 'onBodySent', (proceed, [chunk]) => (chunks.add(chunk), proceed()));
+  intercept(request, 'onRequestSent', (proceed) => (quietly(() => httpCall.sent(chunks)), proceed()));
+}
+
+/** Tells `opening` what arrives for one of undici's requests. Its methods have other names from version 8. */
+export function feedFromUndici(request: object, opening: Opening): void {
+  for (const key of ['onData', 'onResponseData'])
+    intercept(request, key, (proceed, [chunk]) => (quietly(() => opening.arrived(chunk)), proceed()));
+  for (const key of ['onComplete', 'onResponseEnd'])
+    intercept(request, key, (proceed) => (quietly(() => opening.arrived(null)), proceed()));
+}
+
+const fetches = new WeakMap<object, FetchedReply>();
+let sending: FetchedReply | undefined;
+let isListening = false;
+
+function listenOnce(): void {
+  if (isListening) return;
+  isListening = true;
+  listen<{ request: object }>('undici:request:create', ({ request }) => sending?.noteRequest(request));
+  listen<{ request: object; response: Response }>('undici:request:headers', ({ request, response }) =>
+    fetches.get(request)?.noteHead(request, response),
+  );
+}
+
+/** The body that comes with its headers is known this way even if the bot never reads it, as after `if (!ok) throw`. */
+export class FetchedReply {
+  readonly #httpCall: HttpCall;
+  readonly #isBodyKnown: boolean;
+  #opening: Opening | undefined;
+
+  constructor(httpCall: HttpCall, givenBody: unknown) {
+    this.#isBodyKnown = typeof givenBody === 'string' || givenBody instanceof Uint8Array;
+    this.#httpCall = httpCall;
+    listenOnce();
+  }
+
+  /** Calls `fetch`. undici makes its request before that returns, unless it must wait for a connection. */
+  send(fetch: () => unknown): unknown {
+    const outer = sending;
+    // eslint-disable-next-line @typescript-eslint/no-this-alias
+    sending = this;
+    try {
+      return fetch();
+    } finally {
+      sending = outer;
+    }
+  }
+
+  noteRequest(request: object): void {
+    fetches.set(request, this);
+    if (!this.#isBodyKnown) watchSentBody(request, this.#httpCall);
+  }
+
+  noteHead(request: object, response: Response): void {
+    this.#opening = this.#httpCall.openingOf(headOf(response), true);
+    if (!this.#opening) return;
+    feedFromUndici(request, this.#opening);
+    // A `fetch` that answers in a later turn has kept this reply to itself, as one that retries does.
+    afterThisTurn(() => (this.#opening = undefined));
+  }
+
+  /** For the response that `fetch` gave. */
+  openingOf(head: Head): Opening | undefined {
+    return this.#opening?.status === head.status ? this.#opening : this.#httpCall.openingOf(head, false);
+  }
+}
