@@ -3,28 +3,17 @@
 import { execFile, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { load } from '../dist/index.js';
+import { forEachSide, row, startBackend } from './sides.js';
 import { interleave, median, printTable } from './speed/rounds.js';
 
 const [LOOPS, ROUND_CALLS, WARM_UP_ROUNDS, ROUNDS, STARTS] = [64, 640, 6, 16, 9];
-const FLAGS = {
-  bare: [],
-  ours: ['--require', createRequire(import.meta.url).resolve('../dist/register.cjs')],
-  peer: ['--require', createRequire(import.meta.url).resolve('@opentelemetry/auto-instrumentations-node/register')],
-};
 
 let exports = 0;
-const server = createServer((request, response) => {
-  if (request.url === '/v1/traces') exports++;
-  request.resume().on('end', () => response.end(request.url === '/v1/traces' ? '' : '{"price":12.5}'));
-});
-await once(server.listen(0, '127.0.0.1'), 'listening');
-const origin = `http://127.0.0.1:${server.address().port}`;
+const { server, origin, env } = await startBackend(() => exports++);
 
 const cwd = mkdtempSync(join(tmpdir(), 'blackbox-bench-'));
 writeFileSync(join(cwd, 'start.mjs'), 'console.log(performance.now());');
@@ -39,17 +28,6 @@ writeFileSync(
     process.send(user + system);
   });`,
 );
-
-const env = {
-  PATH: process.env.PATH,
-  OTEL_EXPORTER_OTLP_ENDPOINT: origin,
-  OTEL_METRICS_EXPORTER: 'none',
-  OTEL_LOGS_EXPORTER: 'none',
-  // By default it also asks the metadata services of several clouds.
-  OTEL_NODE_RESOURCE_DETECTORS: 'env,host,os,process',
-};
-
-const forEachSide = (make) => Object.fromEntries(Object.entries(FLAGS).map(([side, flags]) => [side, make(flags)]));
 
 /** The three bots take short turns, so that they meet the same machine. Work that one puts off is still counted. */
 async function compareCalls() {
@@ -76,11 +54,6 @@ async function compareStarts() {
   const { bare, ours, peer } = await interleave(contenders, STARTS);
   const added = ({ operationMs }) => median(operationMs.map((ms, round) => ms - bare.operationMs[round]));
   return [median(bare.operationMs), added(ours), added(peer)];
-}
-
-function row(name, figures, show, goal) {
-  const ratio = figures[1] / figures[2];
-  return [name, ...figures.map(show), ratio.toFixed(2), `${goal.toFixed(2)}: ${ratio <= goal ? 'met' : 'MISSED'}`];
 }
 
 const rows = [
