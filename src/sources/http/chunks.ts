@@ -26,12 +26,26 @@ export class Chunks {
   }
 }
 
+const SMALL_WINDOW_BYTES = 2 ** 18 - 16;
+
+/**
+ * Brotli fills its window, of up to 16 MiB, before it gives any output. The low four bits of its first byte name the
+ * larger sizes (RFC 7932, 9.1), and what fits in a smaller window decodes the same with that.
+ */
+function withSmallWindow(bytes: Buffer): Buffer {
+  const first = bytes[0] ?? 0;
+  return first & 1 && first & 0x0e ? Buffer.concat([Buffer.of((first & 0xf0) | 0b0011), bytes.subarray(1)]) : bytes;
+}
+
 /** Gives the start of a body that was cut short, and nothing for one that is malformed or would pass `maxOutputLength`. */
 export function decompress(bytes: Buffer, encoding: string, maxOutputLength: number): Buffer | undefined {
   const { brotliDecompressSync, inflateRawSync, unzipSync, constants } = process.getBuiltinModule('node:zlib');
   try {
     if (encoding === 'br')
-      return brotliDecompressSync(bytes, { maxOutputLength, finishFlush: constants.BROTLI_OPERATION_FLUSH });
+      return brotliDecompressSync(maxOutputLength < SMALL_WINDOW_BYTES ? withSmallWindow(bytes) : bytes, {
+        maxOutputLength,
+        finishFlush: constants.BROTLI_OPERATION_FLUSH,
+      });
     // Some servers leave out zlib's header, whose first byte names method 8.
     const isRaw = encoding === 'deflate' && (bytes[0]! & 0x0f) !== 8;
     return (isRaw ? inflateRawSync : unzipSync)(bytes, { maxOutputLength, finishFlush: constants.Z_SYNC_FLUSH });
