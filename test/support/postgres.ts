@@ -55,31 +55,34 @@ async function listen(options, settings) {
   throw new Error(`PostgreSQL did not start: ${log}`);
 }
 
-/**
- * Starts a server before the file's tests, and stops it after them. It offers TLS too.
- * Returns the variables by which both drivers find it. They are filled in once it has started.
- */
+/** The server offers TLS too. `env` has the variables by which both drivers find it. */
+export async function startPostgres() {
+  const folder = fs.mkdtempSync(join(tmpdir(), 'blackbox-'));
+  if (OWNER.uid) fs.chownSync(folder, OWNER.uid, OWNER.gid);
+  const options = { cwd: folder, env: { LC_ALL: 'C' }, ...OWNER };
+  execFileSync(join(bin, 'initdb'), ['-D', 'data', '-U', 'bot', '-A', 'trust', '-E', 'UTF8', '--no-sync'], options);
+  fs.writeFileSync(join(folder, 'data', 'pg_hba.conf'), ACCESS);
+  const { key, cert } = makeCertificate(folder);
+  if (OWNER.uid) for (const path of [key, cert]) fs.chownSync(path, OWNER.uid, OWNER.gid);
+  const tls = { ssl: 'on', ssl_key_file: key, ssl_cert_file: cert };
+  const settings = { ...tls, wal_level: 'logical', max_connections: 200, shared_buffers: '16MB' };
+  const { child, port } = await listen(options, settings);
+  async function stop() {
+    if (child.kill('SIGQUIT')) await once(child, 'close');
+    fs.rmSync(folder, { recursive: true, force: true });
+  }
+  return { env: { PGHOST: HOST, PGPORT: String(port), PGUSER: 'bot', PGDATABASE: 'postgres' }, stop };
+}
+
+/** Starts a server before the file's tests, and stops it after them. Returns its `env`, filled in once it has started. */
 export function usePostgres() {
   const env = {};
-  let folder, child;
+  let server;
   beforeAll(async () => {
     if (lacksPostgres) return;
-    folder = fs.mkdtempSync(join(tmpdir(), 'blackbox-'));
-    if (OWNER.uid) fs.chownSync(folder, OWNER.uid, OWNER.gid);
-    const options = { cwd: folder, env: { LC_ALL: 'C' }, ...OWNER };
-    execFileSync(join(bin, 'initdb'), ['-D', 'data', '-U', 'bot', '-A', 'trust', '-E', 'UTF8', '--no-sync'], options);
-    fs.writeFileSync(join(folder, 'data', 'pg_hba.conf'), ACCESS);
-    const { key, cert } = makeCertificate(folder);
-    if (OWNER.uid) for (const path of [key, cert]) fs.chownSync(path, OWNER.uid, OWNER.gid);
-    const tls = { ssl: 'on', ssl_key_file: key, ssl_cert_file: cert };
-    const settings = { ...tls, wal_level: 'logical', max_connections: 200, shared_buffers: '16MB' };
-    const started = await listen(options, settings);
-    child = started.child;
-    Object.assign(env, { PGHOST: HOST, PGPORT: String(started.port), PGUSER: 'bot', PGDATABASE: 'postgres' });
+    server = await startPostgres();
+    Object.assign(env, server.env);
   }, 60_000);
-  afterAll(async () => {
-    if (child?.kill('SIGQUIT')) await once(child, 'close');
-    if (folder) fs.rmSync(folder, { recursive: true, force: true });
-  });
+  afterAll(() => server?.stop());
   return env;
 }

@@ -3,6 +3,7 @@ import type { Ending } from '../../chain/process.js';
 import { quietly } from '../../errors.js';
 import { isBadEnding } from '../../chain/ending.js';
 import type { RecorderCore } from '../core.js';
+import { setImmediate } from '../../clock.js';
 import { Freezes } from '../freezes.js';
 import type { Runs } from '../runs/runs.js';
 import type { Watchdog } from '../watchdog/watchdog.js';
@@ -49,9 +50,13 @@ export function followLifetime({ core, runs, watchdog, monitor }: Parts, capture
       monitor.store(isEndSaved ? { isSaved: true } : undefined);
     } else if (fate === 'caught') {
       // The bot lives on, and may throw again and again.
-      isCrashUnsaved ||= !survivedErrors.continues(origin, 'thrown');
+      const isNew = !isCrashUnsaved && !survivedErrors.continues(origin, 'thrown');
       survivedErrors.remember(origin, 'thrown');
-      void Promise.resolve().then(() => isCrashUnsaved && saveCrash());
+      if (!isNew) return;
+      isCrashUnsaved = true;
+      const save = (): unknown => isCrashUnsaved && saveCrash();
+      void Promise.resolve().then(save);
+      setImmediate(save).unref();
     }
   };
 

@@ -25,6 +25,8 @@ function errorsIn(error: unknown): object[] {
 }
 
 function failureOf(call: CallLines | undefined): Line | undefined {
+  // A failed reply may still be waiting for its reason, and the bot has acted on its status alone.
+  call?.open?.endUnread?.();
   return call?.result?.fields.ok === false ? call.result : undefined;
 }
 

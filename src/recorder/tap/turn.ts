@@ -6,6 +6,7 @@ import type { Line } from '../../ring/writer/backlog.js';
 export interface CallLines {
   start: Pick<Line, 'n'> | undefined;
   result?: Line;
+  open?: { endUnread?: () => void };
   /** For a brief call: where its start line would have stood, between the `n` of two lines. */
   beganAfter?: number;
 }

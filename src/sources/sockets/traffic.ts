@@ -103,13 +103,26 @@ function bytesOf(data: string | Uint8Array, encoding: unknown): Buffer {
   return Buffer.from(data, typeof encoding === 'string' ? (encoding as BufferEncoding) : undefined);
 }
 
+const hearing = new WeakSet<object>();
+
+/** With `onread`, as in postgres.js, what arrives is not pushed. Node calls a function that it keeps under a symbol. */
+function hearsOnread(socket: Socket): boolean {
+  const key = Object.getOwnPropertySymbols(socket).find(({ description }) => description === 'kBufferCb');
+  const onread: unknown = key && Reflect.get(socket, key);
+  if (typeof onread !== 'function' || hearing.has(socket)) return key !== undefined;
+  hearing.add(socket);
+  return Reflect.set(socket, key!, function (this: Socket, length: number, bytes: Uint8Array): unknown {
+    quietly(() => onPush(socket, [Buffer.from(bytes.buffer, bytes.byteOffset, length)]));
+    return Reflect.apply(onread, this, [length, bytes]);
+  });
+}
+
 function onConnect(socket: Socket, args: unknown[]): void {
   traffics.get(socket)?.closed(CLOSED_BY_BOT);
   traffics.delete(socket);
   const options = connectOptionsOf(args);
   const { path, host, port, onread } = options;
-  // With `onread`, what arrives is not pushed.
-  if (isConnectOfHttp(options) || isOwnCall() || onread || !(path || port)) return;
+  if (isConnectOfHttp(options) || isOwnCall() || (onread && !hearsOnread(socket)) || !(path || port)) return;
   const name = host || 'localhost';
   traffics.set(socket, new Traffic(path || `${name.includes(':') ? `[${name}]` : name}:${port}`, socket));
 }

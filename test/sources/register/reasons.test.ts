@@ -120,3 +120,15 @@ test("a model's failure has its reason though the bot does not read it", async (
   await new Promise(setImmediate);
   expect(calls()).toMatchObject([{ fault: 'auth', error: 'It expired' }]);
 });
+
+test('an error that is thrown before a late body has come still follows right after the failure', async () => {
+  const { origin, recorder, send } = await setUp((_, response) => response.writeHead(503).flushHeaders());
+  async function job() {
+    if (!(await send(origin)).ok) throw new Error('no prices');
+  }
+  await recorder.run('job', job).catch(() => {});
+  const { entries } = recorder.trail();
+  expect(entries.find(({ error }) => error === 'no prices').after).toBe(
+    entries.find(({ status }) => status === 503)?.n ?? 0,
+  );
+});
