@@ -1449,6 +1449,11 @@ function callKey({ n, tool, args }) {
   }
 }
 
+// src/chain/served.ts
+var GAVE_UP = "GAVE_UP";
+var isRequestRun = (run) => run !== void 0 && /^serve:\d+$/.test(run);
+var isServed = ({ tool }) => /^serve [A-Z-]+ \S+$/.test(tool);
+
 // src/chain/streaks.ts
 var isExitStatus = ({ code }) => /^EXIT_\d+$/.test(String(code));
 var isRoutine = (line) => line.fault === "not-found" || isExitStatus(line);
@@ -1459,23 +1464,27 @@ function streaksOf(results, sessionN) {
   const streaks = [];
   const byOperation2 = /* @__PURE__ */ new Map();
   for (const result of results) {
-    const { line, agent } = result;
-    const key = `${result.operation}
-${result.run}`;
-    if (result.isBad && !byOperation2.has(key)) byOperation2.set(key, { byAgent: /* @__PURE__ */ new Map(), unrecovered: /* @__PURE__ */ new Set() });
+    const { line, agent, run } = result;
+    const request = isRequestRun(run) ? run : void 0;
+    const [key, caller] = [`${result.operation}
+${request ? void 0 : run}`, request ?? agent];
+    if (result.isBad && !byOperation2.has(key)) byOperation2.set(key, { byCaller: /* @__PURE__ */ new Map(), unrecovered: /* @__PURE__ */ new Set() });
     const ongoing = byOperation2.get(key);
     if (!ongoing) continue;
-    let own2 = ongoing.byAgent.get(agent);
     if (result.isBad) {
+      let own2 = ongoing.byCaller.get(caller);
       if (own2 && (lastOf(own2).line.n >= sessionN || line.n < sessionN)) own2.failures.push(result);
       else streaks.push(own2 = { failures: [result] });
       delete own2.recoveredBy;
-      ongoing.byAgent.set(agent, own2);
+      ongoing.byCaller.set(caller, own2);
       ongoing.unrecovered.add(own2);
-    } else {
-      for (const streak of ongoing.unrecovered) streak.recoveredBy = line;
-      ongoing.unrecovered.clear();
-      if (own2 && result.startN > lastOf(own2).line.n) ongoing.byAgent.delete(agent);
+      continue;
+    }
+    for (const streak of ongoing.unrecovered) streak.recoveredBy = line;
+    ongoing.unrecovered.clear();
+    for (const each of [caller, agent]) {
+      const own2 = ongoing.byCaller.get(each);
+      if (own2 && result.startN > lastOf(own2).line.n) ongoing.byCaller.delete(each);
     }
   }
   return streaks;
@@ -1502,6 +1511,7 @@ var FAULTS = [
 ];
 var RECORDER_TOOL = "blackbox";
 var RUN_TOOL = "run";
+var LOGGED_TOOL = "loggedError";
 var LOG_TOOL = "log";
 function argument({ args }, name) {
   return args?.[name];
@@ -1640,16 +1650,20 @@ function duration(ms) {
   if (ms < 6e5) return `${Math.round(ms / 1e3)} s`;
   return ms < 36e6 ? `${Math.round(ms / 6e4)} min` : `${Math.round(ms / 36e5)} h`;
 }
-function topFrame(stack) {
+function framesOf(stack) {
   const rows = (typeof stack === "string" ? stack : "").split("\n").map((row) => row.trim());
   const marked = rows.filter((row) => row.startsWith("at ")).map((row) => row.slice(3));
-  const frames = marked.length > 0 ? marked : rows.filter((row) => /:\d+\)?$/.test(row));
+  return marked.length > 0 ? marked : rows.filter((row) => /:\d+\)?$/.test(row));
+}
+function topFrame(stack) {
+  const frames = framesOf(stack);
   const frame = frames.find((row) => !/(^|\()(node:|<anonymous>\)?$)|black-box-recorder[\\/]dist[\\/]/.test(row)) ?? frames[0];
   if (frame === void 0 || frame.length <= MAX_QUOTE_CHARS) return frame && printable(frame);
   return printable(`${shorten(frame, 30)}${frame.slice(30 - MAX_QUOTE_CHARS)}`.toWellFormed());
 }
 
 // src/postmortem/clauses.ts
+var MAX_EXPLANATION_CHARS = 300;
 function toolInRun({ tool, run }) {
   return (say) => run === void 0 ? nameOf(tool) : say.inRun(nameOf(tool), nameOf(run));
 }
@@ -1663,7 +1677,7 @@ function clauseOf(events, line, count = 1, details = detailsOf(line), latest) {
     const usual = duration(slowCallsOf(events).usualMs.get(line.n));
     return (say) => say.wasSlow(tool(say), duration(line.ms), usual);
   }
-  if (!events.isLogged(line))
+  if (type !== "logged" && !events.isLogged(line))
     return (say) => say.failed({ tool: tool(say), count, fault: line.fault, details, latest });
   const note = line.note && line.error && !line.error.includes(line.note) ? ` ${quote2(line.note)}` : "";
   return (say) => say.logged(note + details, count, place);
@@ -1687,6 +1701,9 @@ function withCause(events, fact, cause) {
   const isOnlyOrder = cause.links.some(({ link }) => link === "right-after");
   const origin = originClause(events, cause);
   return (say) => say.sentence((isOnlyOrder ? say.rightAfter : say.because)(fact(say), origin(say)));
+}
+function explanationOf({ note }) {
+  return note ? (say) => say.seenMeanwhile(quote2(note, MAX_EXPLANATION_CHARS)) : void 0;
 }
 function sentences(...parts) {
   return (say) => parts.flatMap((part3) => part3 ? part3(say) : []).join(" ");
@@ -1725,10 +1742,10 @@ function wasAskedToStop(trail) {
 }
 
 // src/grouped.ts
-function grouped(items, keyOf) {
+function grouped(items, keyOf2) {
   const groups = /* @__PURE__ */ new Map();
   for (const item of items) {
-    const key = keyOf(item);
+    const key = keyOf2(item);
     if (groups.has(key)) groups.get(key).push(item);
     else groups.set(key, [item]);
   }
@@ -1813,7 +1830,9 @@ function lastGapN({ entries, chain }) {
   return Math.max(damageN, entries.findLast((line) => lostLines(line) > 0)?.n ?? 0);
 }
 function deathReason(trail) {
-  const last = trail.entries.findLast(({ kind, ok }) => kind !== "guard" || ok !== null);
+  const last = trail.entries.findLast(
+    ({ kind, ok, tool }) => kind !== "guard" || ok !== null && tool !== LOGGED_TOOL
+  );
   const endsWell = !last || last.ok === true;
   const cutShort = trail.chain.breaks.some(({ cause }) => cause === "torn");
   return endsWell && !cutShort && pairCalls(trail).every(({ state }) => state !== "open") ? "stopped" : "crash";
@@ -1826,6 +1845,7 @@ function typeOf({ tool, kind, ok, code, run, meta }, isImported = false) {
   if (isImported && ok !== false && tool === LOG_TOOL) return "note";
   if (kind !== "guard") return "call";
   if (tool === RECORDER_TOOL) return "recorder";
+  if (tool === LOGGED_TOOL && ok === false) return "logged";
   if (tool === RUN_TOOL && ok === false && run !== void 0) return "run-error";
   if (isImported && ok === null && isObject(meta) && meta.level !== void 0) return "note";
   return ok === true || (code ?? null) !== null ? "check" : "decision";
@@ -1866,7 +1886,7 @@ var BY_NAME = [
     words(`econn(?:refused|reset|aborted|ection) enotfound eai_again e(?:host|net)(?:unreach|down) epipe esocket
       err_socket stream_incomplete network connection_(?:error|closed|lost|refused|reset) premature_close server_selection
       max_retries_per_request request_send_error cert_has_expired self_signed_cert unable_to_(?:verify|get_issuer)
-      err_(?:tls|ssl) p1001 p1017`)
+      err_(?:tls|ssl) err_http2_(?:(?:invalid|goaway)_session|(?:session|stream)_error) p1001 p1017`)
   ],
   ["not-found", words("not_?found no_such enoent enotdir unknown_tool resource_missing p2025")],
   [
@@ -1945,7 +1965,7 @@ var BY_SQL_STATE = [
   ["invalid", /^(?:22|23|42)/]
 ];
 var GRPC_NAMES = `OK CANCELLED UNKNOWN INVALID_ARGUMENT DEADLINE_EXCEEDED NOT_FOUND ALREADY_EXISTS
-  PERMISSION_DENIED RESOURCE_EXHAUSTED FAILED_PRECONDITION CONFLICT OUT_OF_RANGE UNIMPLEMENTED INTERNAL UNAVAILABLE
+  PERMISSION_DENIED RESOURCE_EXHAUSTED FAILED_PRECONDITION ABORTED OUT_OF_RANGE UNIMPLEMENTED INTERNAL UNAVAILABLE
   DATA_LOSS UNAUTHENTICATED`.split(/\s+/);
 var firstMatch = (rules, text2) => rules.find(([, rule]) => rule.test(text2))?.[0];
 function faultOfName(name) {
@@ -2285,7 +2305,7 @@ function namesOf({ all, field }) {
 function grpcNameOf(part3, field) {
   const code = field(part3, "code");
   const isGrpc = typeof code === "number" && field(part3, "details") !== void 0;
-  return isGrpc ? GRPC_NAMES[code] : void 0;
+  return isGrpc ? GRPC_NAMES[code]?.replace("ABORTED", "CONFLICT") : void 0;
 }
 function nameInText(text2) {
   return codeInText(text2) ?? /^(?:\d{1,2} )?([A-Z][A-Z_]{4,})\b/.exec(text2)?.[1] ?? null;
@@ -2314,6 +2334,11 @@ var LONG_POLLS = [
   { path: /^\/v1\//, query: /[?&]index=[1-9]/ },
   // CouchDB's changes feed.
   { query: /[?&]feed=(?:longpoll|continuous|eventsource)(?:&|$)/ },
+  // gRPC does not say which methods stream, and a server may send not even headers until it has a message.
+  {
+    path: /\/(?:Watch|Subscribe|Listen|Poll|Stream(?:ing)?)(?![a-z])\w*$/,
+    header: ["content-type", /^application\/grpc/]
+  },
   // Engine.IO, under Socket.IO.
   { query: /[?&]transport=polling(?:&|$)/ }
 ];
@@ -2432,6 +2457,9 @@ var Events = class {
   sessionN;
   /** The last place where lines were damaged, removed or lost; 0 if there is none. */
   gapN;
+  /** These two are the whole process's, so the trail of one run has none. */
+  loggedErrors;
+  failedRequests;
   /** Also holds the failures that the ring remembers after their lines have left it. */
   #lines;
   #byType;
@@ -2440,7 +2468,12 @@ var Events = class {
     const trail = this.trail = upgrade(stored);
     const { entries, sinceN = 0 } = trail;
     const remembered = rememberedFailures(trail);
-    const lines = [...remembered.map(({ line }) => line), ...entries];
+    this.loggedErrors = countsIn(trail, trail.loggedErrors);
+    this.failedRequests = countsIn(trail, trail.failedRequests);
+    const gone = this.loggedErrors.filter(({ n }) => n < (entries[0]?.n ?? Infinity)).map(
+      (logged) => tidy({ ...logged, tool: LOGGED_TOOL, kind: "guard", ok: false, after: null })
+    );
+    const lines = [...[...remembered.map(({ line }) => line), ...gone].sort((a, b) => a.n - b.n), ...entries];
     this.sessionN = (entries.at(-1)?.n ?? 0) >= sinceN ? sinceN : 0;
     this.gapN = lastGapN(trail);
     this.#lines = new Map(lines.map((line) => [line.n, line]));
@@ -2469,7 +2502,7 @@ var Events = class {
   /** The line that a link names, if it is still known and tells of a failure. */
   linked(n) {
     const line = this.#lines.get(n ?? NaN);
-    return line?.ok === false && ["call", "uncaught", "run-error", "check"].includes(this.typeOf(line)) ? line : void 0;
+    return line?.ok === false && ["call", "uncaught", "run-error", "logged", "check"].includes(this.typeOf(line)) ? line : void 0;
   }
   /** The streak of a failed call's line. */
   streakAt({ n }) {
@@ -2504,6 +2537,10 @@ function lostRace(calls, index) {
     const hasJustWon = won?.ok && won.n > n && won.n < lost.n && Date.parse(lost.at) - Date.parse(won.at) <= RACE_MS;
     return beganWithIt && hasJustWon;
   });
+}
+function countsIn({ run }, list) {
+  const isWhole = (each) => isObject(each) && [each.n, each.count].every(Number.isSafeInteger) && typeof each.at === "string";
+  return run === void 0 && Array.isArray(list) ? list.filter(isWhole) : [];
 }
 function rememberedFailures({ failingTools = [], entries }) {
   const firstN = entries[0]?.n ?? Infinity;
@@ -2615,16 +2652,16 @@ function isRunErrorOver(events, error, lastError) {
   return isPast(events, error) || wentOn && (!streak || streak.recoveredBy !== void 0);
 }
 var lastTakingTurns = cached(({ calls, open }) => {
-  const keyOf = ({ tool, run }) => `${tool}
+  const keyOf2 = ({ tool, run }) => `${tool}
 ${run}`;
   const tools = new Set(open.map(({ tool }) => tool));
   const ended = grouped(
     calls.filter(({ tool, result }) => result && tools.has(tool)),
-    keyOf
+    keyOf2
   );
   const overlap = (group) => group.some(({ n }, index) => index > 0 && n < group[index - 1].result.n);
   const lateNs = new Map([...ended].map(([key, group]) => [key, overlap(group) ? 0 : group.at(-2)?.n ?? 0]));
-  return (call) => lateNs.get(keyOf(call)) ?? 0;
+  return (call) => lateNs.get(keyOf2(call)) ?? 0;
 });
 function isAbandoned(events, call) {
   return lastTakingTurns(events)(call) > call.n;
@@ -2691,8 +2728,9 @@ var openCallsOf = cached((events) => {
   const outer = /* @__PURE__ */ new Set();
   let subagentN;
   for (const call of open) {
-    const { heardAt, stuckMs } = watched.get(call.n) ?? {};
+    const { heardAt, stuckMs, note } = watched.get(call.n) ?? {};
     const state = stateOf(events, call, heardAt, stuckMs !== void 0);
+    if (typeof note === "string") state.note = note;
     const parent = byN.get(call.parent ?? (call.agent === void 0 ? NaN : subagentN));
     if (parent && state.isAwaited && (LATE_FACTOR * ageMs(trail, call.at) >= parent.waitedMs || !parent.passedLimit)) {
       state.passedLimit ||= parent.passedLimit;
@@ -2848,7 +2886,7 @@ var en = {
   ended: (ending) => `the process ${ending.signal && ending.how !== "signal" ? `got ${ending.signal} and ` : ""}${howItEnded(ending)}`,
   exited: (code, signal, caller) => `the process exited with status ${code}${part(" after ", signal)}${part(", by a process.exit in ", caller)}`,
   /** A clause that begins with a tool's name keeps its case. */
-  sentence: (clause) => `${clause.replace(/^(an?|the|run) /, (word2) => word2[0].toUpperCase() + word2.slice(1))}.`,
+  sentence: (clause) => `${clause.replace(/^(an?|the|run|while) /, (word2) => word2[0].toUpperCase() + word2.slice(1))}.`,
   because: (fact, cause) => `${fact}, because ${cause}`,
   rightAfter: (fact, cause) => `${fact}, right after ${cause}`,
   during: (fact, tool) => `${fact}, while ${tool} had not returned`,
@@ -2856,7 +2894,10 @@ var en = {
   noRecoveryLogged: (errors) => `${errors}, and the log shows no recovery`,
   recovered: (failures, n) => `${failures}, and was back to normal at line ${n}`,
   intermittent: (failures, failed, calls) => `${failures}; ${failed} of its last ${calls} calls failed`,
+  whileServed: (clause) => `while it was served, ${clause}`,
   // What happened
+  requestFailed: (tool, run, details, count, byThen) => `${tool} failed${details}${part(" in run ", run)}${count > 1 ? `, one of ${count} such requests${byThen ? " by then" : ""}` : ""}.`,
+  seenMeanwhile: (note) => `Seen meanwhile: ${note}.`,
   noCause: "Its cause was not recorded.",
   runsAlike: (runs, byThen) => `${runs} runs failed in this way${byThen ? " by then" : ""}.`,
   outOfMemory: (isLikely, growth) => `The process ${isLikely ? "most likely " : ""}ran out of memory and died${growth ? `: its ${growth.isContainer ? "memory" : "heap"} grew from ${growth.from} MB to ${growth.to} MB in ${growth.time}, with a limit of ${growth.limit} MB` : ""}.`,
@@ -2911,6 +2952,8 @@ var en = {
     resultMayBeGone: (tool, n) => `lines are gone at n ${n}, and the result of ${tool} may be among them; see first whether it ended`,
     diedDuring: (tool) => `the process died during ${tool}; look for a kill, an out-of-memory end or a power cut`,
     crashedDuring: (tool) => `the process crashed during ${tool}; look at the native addon that it uses, and at the input of this call`,
+    unanswered: (tool) => `find the path in the handler or the middleware of ${tool} that sends no answer`,
+    unlogged: (tool) => `have the handler of ${tool} log the error that it answers for`,
     checkWrite: "see whether the write took effect before repeating it",
     silent: (tool, every) => `reconnect or restart what feeds ${tool} when it is silent for ${every}; a connection can die without an error`,
     idle: (tool, n) => `the bot went silent after ${tool} at n ${n}; look for a wait that nothing ends`,
@@ -3092,6 +3135,10 @@ function fixFor(events, line, streak) {
     return { text: (say) => say.fix.digest(nameOf(tool), expected, actual), lines: [n], basis: "the failed digest" };
   }
   if (streak.length === 0) return placeFix(line);
+  if (isServed(line)) {
+    const advice4 = line.code === GAVE_UP ? "unanswered" : "unlogged";
+    return { text: (say) => say.fix[advice4](nameOf(tool)), lines: [n], basis: "a request with no recorded error" };
+  }
   const advice3 = adviceFix(events, line);
   const growth = line.fault === "context" ? contextGrowth(events.trail.entries, line) : void 0;
   return waitFix(events, streak, advice3) ?? joinFixes(advice3, growth);
@@ -3182,7 +3229,7 @@ function openCallFact(events, state, given = {}) {
     ...{ run, openCall: call, lines: [n], links: [{ n, link: "inside" }] },
     root: { n, tool, code: "IN_FLIGHT", recovered: false },
     rule: "a call that never ended, and was all that the bot was doing",
-    what: unreturnedWords(events, state),
+    what: sentences(unreturnedWords(events, state), explanationOf(state)),
     fix: openCallFix(events, state),
     isInDoubt: n < events.gapN,
     ...given
@@ -3320,7 +3367,7 @@ function watchdogLimits({ trail }) {
 
 // src/postmortem/facts/failing.ts
 var isBad = (result) => result.isBad;
-var counts = ({ isBad: isBad2, line, role }) => role !== "background" && !(isBad2 && isRoutine(line));
+var counts = ({ isBad: isBad2, line, role }) => role !== "background" && line.code !== GAVE_UP && !(isBad2 && isRoutine(line));
 function inARow(failures) {
   return countOf(failures) >= FAILURES_IN_A_ROW ? [{ failures, rule: "the first of several failures in a row" }] : [];
 }
@@ -3335,7 +3382,7 @@ function acrossRuns(events, results) {
 function lastFailure(events) {
   const { runFacts, imported } = events.trail;
   const last = events.results.findLast(({ role }) => role !== "background");
-  if (!last?.isBad || workedAfter(events, last.line.n)) return void 0;
+  if (!last?.isBad || isServed(last.line) || workedAfter(events, last.line.n)) return void 0;
   if (last.run !== void 0 && !runFacts && !imported) return void 0;
   const wentOn = events.calls.some(
     ({ n, tool, role, result }) => n > last.line.n && !role && !result && tool !== last.line.tool
@@ -3571,11 +3618,114 @@ function death(events) {
   return [fact];
 }
 
-// src/postmortem/facts/thrown.ts
-var BUG = /^(?:Type|Reference|Range|Syntax)Error\b/;
-function isBug({ stack, fault }) {
-  return BUG.test(stack ?? "") && !fault && !/node_modules|node:/.test(topFrame(stack) ?? "node:");
+// src/postmortem/facts/requests.ts
+var requestOf = ({ runSeq }) => runSeq?.[0];
+var errorsOfRequests = cached((events) => {
+  const errors = [...events.linesOf("logged"), ...events.linesOf("run-error"), ...events.linesOf("uncaught")];
+  const own2 = errors.filter((line) => line.n >= events.sessionN && line.runSeq);
+  own2.sort((a, b) => Number(!!a.stack) - Number(!!b.stack) || a.n - b.n);
+  return new Map(own2.map((line) => [requestOf(line), line]));
+});
+function failedCallIn(events, request) {
+  const inside = events.results.filter(({ line }) => line.run === request.run && line.n < request.n);
+  return inside.findLast(({ line, isBad: isBad2, role, operation }, index) => {
+    if (!isBad2 || role === "background" || isRoutine(line) && index < inside.length - 1) return false;
+    return inside.findLast((later) => later.operation === operation).line === line;
+  })?.line;
 }
+function causeIn(events, request, error) {
+  const from = (line, link) => causeOf(events, line, [{ n: line.n, link }]);
+  const [ofError, after] = [error && from(error, "inside"), events.linked(request.after)];
+  if (ofError && ofError.origin !== error) return ofError;
+  if (after && after !== error) return from(after, "right-after");
+  const call = error?.stack ? void 0 : request.run !== void 0 && failedCallIn(events, request);
+  return call ? from(call, "inside") : ofError;
+}
+function insideWords(events, cause, error) {
+  const logged = error && clauseOf(events, error);
+  const during = (clause) => (say) => say.whileServed(clause(say));
+  const sentence = (clause) => (say) => say.sentence(clause(say));
+  if (cause.links.at(-1).n !== error?.n)
+    return sentences(sentence(during(originClause(events, cause))), logged && sentence(logged));
+  return cause.origin === error ? sentence(during(logged)) : withCause(events, during(logged), cause);
+}
+function requestFact(events, failures, isRouteWorking) {
+  const errors = errorsOfRequests(events);
+  const { line: request } = failures.findLast(({ line }) => errors.has(requestOf(line))) ?? failures.at(-1);
+  const error = errors.get(requestOf(request));
+  const { runFacts } = events.trail;
+  const count = Math.max(countOf(failures), request.code !== GAVE_UP && runFacts?.alike || 0);
+  const failed = (say) => say.requestFailed(nameOf(request.tool), request.run && nameOf(request.run), detailsOf(request), count, !!runFacts);
+  const own2 = { links: [], origin: failures[0].line, streak: failures, results: failures };
+  const fact = {
+    ...rootedIn(events, own2),
+    what: sentences(failed, (say) => say.noCause),
+    rule: "an incoming request that failed",
+    lastStep: count > 1 ? `${count} requests alike` : void 0,
+    isOver: isPast(events, request) || !error && isRouteWorking
+  };
+  const [cause, open] = [
+    causeIn(events, request, error),
+    openCallsOf(events).find(({ call }) => call.run === request.run)
+  ];
+  if (cause) {
+    const rooted = rootedIn(events, { ...cause, results: [...cause.results, ...failures] });
+    const fix2 = joinFixes(rooted.fix, error?.stack && error !== cause.origin ? placeFix(error) : void 0);
+    const lines2 = [...rooted.lines, request.n, ...error ? [error.n] : []];
+    return { ...fact, ...rooted, fix: fix2, lines: lines2, what: sentences(failed, insideWords(events, cause, error)) };
+  }
+  if (!open || request.run === void 0) return fact;
+  const { what, root, links, fix, openCall, lines } = openCallFact(events, open);
+  return { ...fact, root, links, fix, openCall, lines: [...lines, request.n], what: sentences(failed, what) };
+}
+function failedRequests(events) {
+  const served = events.results.filter(({ line }) => line.n >= events.sessionN && isServed(line));
+  const groups = [...grouped(served, ({ operation }) => operation).values()].flatMap((results) => {
+    const [workedAt, answeredAt] = [
+      results.findLastIndex(({ isBad: isBad2 }) => !isBad2),
+      results.findLastIndex(({ line }) => line.code !== GAVE_UP)
+    ];
+    const unanswered = results.slice(answeredAt + 1);
+    const keptGivingUp = countOf(unanswered) >= (events.trail.runFacts?.state === "threw" ? 1 : FAILURES_IN_A_ROW);
+    const refused = results.filter(({ isBad: isBad2, line }) => isBad2 && line.code !== GAVE_UP);
+    return [...grouped(refused, ({ line }) => line.code).values(), ...keptGivingUp ? [unanswered] : []].map(
+      (failures) => {
+        const { n, tool } = failures.at(-1).line;
+        const isRouteWorking = (results[workedAt]?.line.n ?? 0) > n || events.failedRequests.some((known) => known.tool === tool && known.n >= n && known.hasWorked);
+        const hasError = failures.some(({ line }) => errorsOfRequests(events).has(requestOf(line)));
+        return { failures, isRouteWorking, weight: hasError ? 2 : Number(!isRouteWorking) };
+      }
+    );
+  });
+  return groups.sort((a, b) => b.weight - a.weight || b.failures.at(-1).line.n - a.failures.at(-1).line.n).slice(0, MAX_LEADS).map(({ failures, isRouteWorking }) => requestFact(events, failures, isRouteWorking));
+}
+
+// src/chain/bugs.ts
+var BUG_STACK = /^(?:Type|Reference|Range|Syntax)Error\b/;
+
+// src/postmortem/logged.ts
+function isBug({ stack = "", fault }) {
+  if (!BUG_STACK.test(stack) || fault) return false;
+  const thrower = framesOf(stack).find((frame) => stack.startsWith("Syntax") || !frame.endsWith("<anonymous>)"));
+  return !/node_modules|node:|<anonymous>\)$/.test(thrower ?? "node:");
+}
+var loggedKindsOf = cached((events) => {
+  const counted2 = new Map(events.loggedErrors.map((logged) => [logged.n, logged]));
+  const keyOf2 = (line) => [
+    failureKey({ ...line, code: null }),
+    wordingOf(line.note ?? ""),
+    topFrame(line.stack),
+    line.n < events.sessionN
+  ].join();
+  const kinds = [...grouped(events.linesOf("logged"), keyOf2).values()].map((lines) => {
+    const { n, at } = lines.at(-1);
+    const { count = 0, lastAt = at } = counted2.get(n) ?? {};
+    return { lines, count: Math.max(lines.length, count), isPast: isPast(events, { n, at: lastAt }), lastAt };
+  });
+  return kinds.reverse().sort((a, b) => Date.parse(b.lastAt) - Date.parse(a.lastAt));
+});
+
+// src/postmortem/facts/thrown.ts
 function thrownFact(events, error, count, rule) {
   const cause = causeOf(events, error);
   const rooted = rootedIn(events, cause);
@@ -3594,12 +3744,12 @@ function thrownFact(events, error, count, rule) {
   };
 }
 function alikeAmong(events, errors) {
-  function keyOf(error) {
+  function keyOf2(error) {
     const linked = events.linked(error.sameError ?? error.after);
     return `${failureKey(error)}
 ${linked && !events.isLogged(error) && failureKey(linked)}`;
   }
-  return [...grouped(errors, keyOf).values()];
+  return [...grouped(errors, keyOf2).values()];
 }
 function latestAlike(events, errors) {
   return alikeAmong(events, errors).sort((a, b) => b.at(-1).n - a.at(-1).n).slice(0, MAX_LEADS);
@@ -3642,11 +3792,19 @@ function runsAmong({ trail }, alike) {
   return Math.max(new Set(alike.map(({ run }) => run)).size, ...counts2);
 }
 function loggedBugs(events) {
-  const bugs = events.results.map(({ line }) => line).filter((line) => events.isLogged(line) && isBug(line));
-  return latestAlike(events, bugs).map((alike) => ({
-    ...thrownFact(events, alike[0], alike.length, "a logged bug in the bot's own code"),
-    isOver: isPast(events, alike.at(-1))
-  }));
+  const imported = events.results.map(({ line }) => line).filter((line) => events.isLogged(line) && isBug(line));
+  const kinds = [
+    ...latestAlike(events, imported).map((lines) => ({
+      lines,
+      count: lines.length,
+      isPast: isPast(events, lines.at(-1))
+    })),
+    ...loggedKindsOf(events).filter(({ lines }) => isBug(lines[0]))
+  ];
+  return kinds.slice(0, MAX_LEADS).map(({ lines, count, isPast: isOver }) => {
+    const fact = thrownFact(events, lines[0], count, "a logged bug in the bot's own code");
+    return { ...fact, lines: [...fact.lines, lines.at(-1).n], isOver };
+  });
 }
 
 // src/postmortem/facts/index.ts
@@ -3658,6 +3816,7 @@ var FACT_FINDERS = [
   freezesOf,
   mismatches,
   failedRuns,
+  failedRequests,
   loggedBugs,
   stuckCalls,
   silences,
@@ -3673,7 +3832,12 @@ function leadsOf(events, facts, told) {
   const toldLines = /* @__PURE__ */ new Set();
   function isNew({ root, cause, openCall }) {
     if (cause && toldLines.has(root.n)) return false;
-    for (const n of [cause?.origin.n, openCall?.n, ...cause?.results.map(({ line }) => line.n) ?? []])
+    for (const n of [
+      cause?.origin.n,
+      openCall?.n,
+      ...cause?.links.map((link) => link.n) ?? [],
+      ...cause?.results.map(({ line }) => line.n) ?? []
+    ])
       if (n !== void 0) toldLines.add(n);
     return true;
   }
@@ -3691,13 +3855,17 @@ function leadsOf(events, facts, told) {
   };
   const [[failing, failed], [stillSlow, onceSlow]] = [byOperation(failures, isPressing), byOperation(slow, isPressing)];
   const open = openCallsOf(events).filter(({ call }) => !toldLines.has(call.n));
+  const logged = loggedLeads(events, new Set([told, ...standing].flatMap((fact) => fact?.lines ?? [])));
   return [
     ...standing.map(({ what, stopped, lines }) => ({ text: sentences(what, stopped), lines })),
     ...exitInMidCall(events, open),
     ...failing.map((streaks) => streakLead(events, streaks)),
     ...openLeads(events, open, told !== void 0 && !told.isInDoubt),
+    ...logged.errors,
     ...stoppedCalls(events, told),
     ...[...stillSlow, ...failed].map((streaks) => streakLead(events, streaks)),
+    ...earlierRequests(events),
+    ...logged.texts,
     ...over.map(({ what, stopped, lines }) => ({ text: sentences(what, stopped, (say) => say.isOver), lines })),
     ...onceSlow.map((streaks) => streakLead(events, streaks))
   ].slice(0, MAX_LEADS);
@@ -3720,6 +3888,21 @@ function streakLead(events, streaks) {
     lines: results.map(({ line }) => line.n)
   };
 }
+function loggedLeads(events, toldLines) {
+  const isUntold = ({ lines, isPast: isPast2 }) => !isPast2 && !isBug(lines[0]) && !lines.some(({ n, sameError }) => toldLines.has(n) || events.linked(sameError));
+  const byStack = grouped(loggedKindsOf(events).filter(isUntold), ({ lines }) => lines[0].stack !== void 0);
+  const leadsOf2 = (kinds = []) => kinds.slice(0, MAX_LEADS).map(({ lines, count }) => ({
+    text: (say) => say.sentence(clauseOf(events, lines.at(-1), count)(say)),
+    lines: lines.map(({ n }) => n)
+  }));
+  return { errors: leadsOf2(byStack.get(true)), texts: leadsOf2(byStack.get(false)) };
+}
+function earlierRequests(events) {
+  return events.failedRequests.filter(({ n }) => !events.line(n)).map(({ n, tool, code, run, count }) => ({
+    text: (say) => say.requestFailed(nameOf(tool), run && nameOf(run), ` (${nameOf(code)})`, count, false),
+    lines: [n]
+  }));
+}
 function exitInMidCall({ trail }, open) {
   const cut2 = trail.ending?.how === "exit" && !trail.ending.code && !wasAskedToStop(trail) && open[0]?.call;
   if (!cut2) return [];
@@ -3736,7 +3919,10 @@ function openLeads(events, open, isBesideFact) {
   return [...grouped(open.filter(isOdd), ({ call }) => call.tool).values()].slice(0, MAX_LEADS).map((states) => {
     const { call, waitedMs } = states[0];
     return {
-      text: (say) => say.open(toolInRun(call)(say), states.length, duration(waitedMs)),
+      text: sentences(
+        (say) => say.open(toolInRun(call)(say), states.length, duration(waitedMs)),
+        explanationOf(states[0])
+      ),
       lines: states.map((state) => state.call.n)
     };
   });
@@ -7966,6 +8152,8 @@ var RunsFile = class {
   #options;
   #path;
   #stored = /* @__PURE__ */ new Map();
+  /** The runs that come into the file only if a line of theirs is about to leave the ring. */
+  #deferred = /* @__PURE__ */ new Set();
   /** Set while the ring is open, and so the folder is ours. */
   #identity;
   #writerRow = Buffer.alloc(0);
@@ -7997,6 +8185,9 @@ var RunsFile = class {
     this.#stored.set(run, stored);
     this.#append(() => encodeRow({ open: run.opening }), stored);
   }
+  defer(run) {
+    this.#deferred.add(run);
+  }
   addLastResult(run) {
     const { results, opening } = run;
     this.#append(() => encodeResult(results.at(-1), results.length - 1, opening.seq), this.#stored.get(run));
@@ -8006,6 +8197,7 @@ var RunsFile = class {
   }
   /** Needs no sync: after a power cut, a run that had just ended may read as open, and nothing is lost. */
   remove(run) {
+    if (this.#deferred.delete(run)) return;
     const { spans } = this.#stored.get(run);
     this.#stored.delete(run);
     if (!this.#identity) return void (this.#failedAtMs = Date.now());
@@ -8020,6 +8212,8 @@ var RunsFile = class {
   }
   /** Makes the open runs' lines below `floor` durable here, before the ring lets them go. */
   *keepLinesBelow(floor) {
+    for (const run of this.#deferred)
+      if (run.lines[0] && run.lines[0].n < floor && this.#deferred.delete(run)) this.add(run);
     if (this.#stored.size === 0) return;
     if (this.#failedAtMs === void 0) this.#copyLines(floor);
     if (this.#failedAtMs !== void 0) this.#rewrite();
@@ -8299,6 +8493,9 @@ var ko = {
   noRecoveryLogged: (errors) => `${errors}\uACE0, \uBCF5\uAD6C\uB41C \uD754\uC801\uC740 \uC5C6`,
   recovered: (failures, n) => `${failures}\uC9C0\uB9CC ${n}\uBC88 \uC904\uC5D0\uC11C \uC815\uC0C1\uC73C\uB85C \uB3CC\uC544\uC654`,
   intermittent: (failures, failed, calls) => `${failures}\uACE0, \uCD5C\uADFC ${calls}\uBC88 \uC911 ${failed}\uBC88\uC774 \uC2E4\uD328\uD588`,
+  whileServed: (clause) => `\uADF8 \uC694\uCCAD\uC744 \uCC98\uB9AC\uD558\uB294 \uB3D9\uC548 ${clause}`,
+  requestFailed: (tool, run, details, count, byThen) => `${part2(run, " \uC2E4\uD589\uC5D0\uC11C ")}${tool} \uC694\uCCAD\uC774 \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4${details}.${count > 1 ? ` ${byThen ? "\uADF8\uB54C\uAE4C\uC9C0 " : ""}\uC694\uCCAD ${count}\uAC1C\uAC00 \uAC19\uC740 \uBC29\uC2DD\uC73C\uB85C \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4.` : ""}`,
+  seenMeanwhile: (note) => `\uADF8\uB3D9\uC548 \uAD00\uCC30\uB41C \uAC83: ${note}.`,
   noCause: "\uADF8 \uC6D0\uC778\uC740 \uAE30\uB85D\uB418\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.",
   runsAlike: (runs, byThen) => `${byThen ? "\uADF8\uB54C\uAE4C\uC9C0 " : ""}\uC2E4\uD589 ${runs}\uAC1C\uAC00 \uAC19\uC740 \uBC29\uC2DD\uC73C\uB85C \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4.`,
   outOfMemory: (isLikely, growth) => `\uD504\uB85C\uC138\uC2A4\uAC00 \uBA54\uBAA8\uB9AC \uBD80\uC871\uC73C\uB85C ${isLikely ? "\uC8FD\uC740 \uAC83\uC73C\uB85C \uBCF4\uC785\uB2C8\uB2E4" : "\uC8FD\uC5C8\uC2B5\uB2C8\uB2E4"}${growth ? `: ${growth.isContainer ? "\uBA54\uBAA8\uB9AC\uAC00" : "\uD799\uC774"} ${growth.time} \uB3D9\uC548 ${growth.from} MB\uC5D0\uC11C ${growth.to} MB\uB85C \uB298\uC5C8\uC2B5\uB2C8\uB2E4 (\uD55C\uB3C4 ${growth.limit} MB)` : ""}.`,
@@ -8350,6 +8547,8 @@ var ko = {
     resultMayBeGone: (tool, n) => `${n}\uBC88 \uC904\uC5D0\uC11C \uC0AC\uB77C\uC9C4 \uC904\uC5D0 ${tool} \uD638\uCD9C\uC758 \uACB0\uACFC\uAC00 \uC788\uC744 \uC218 \uC788\uC73C\uB2C8, \uB05D\uB0AC\uB294\uC9C0\uBD80\uD130 \uD655\uC778\uD558\uC138\uC694`,
     diedDuring: (tool) => `${tool} \uD638\uCD9C \uC911\uC5D0 \uD504\uB85C\uC138\uC2A4\uAC00 \uC8FD\uC5C8\uC2B5\uB2C8\uB2E4. \uAC15\uC81C \uC885\uB8CC, \uBA54\uBAA8\uB9AC \uBD80\uC871, \uC815\uC804\uC774 \uC788\uC5C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694`,
     crashedDuring: (tool) => `${tool} \uD638\uCD9C \uC911\uC5D0 \uD504\uB85C\uC138\uC2A4\uAC00 \uBE44\uC815\uC0C1 \uC885\uB8CC\uD588\uC2B5\uB2C8\uB2E4. \uC774 \uD638\uCD9C\uC774 \uC4F0\uB294 \uB124\uC774\uD2F0\uBE0C \uC560\uB4DC\uC628\uACFC \uC785\uB825\uAC12\uC744 \uD655\uC778\uD558\uC138\uC694`,
+    unanswered: (tool) => `${tool} \uC694\uCCAD\uC758 \uD578\uB4E4\uB7EC\uB098 \uBBF8\uB4E4\uC6E8\uC5B4\uC5D0\uC11C \uC751\uB2F5\uC744 \uBCF4\uB0B4\uC9C0 \uC54A\uB294 \uACBD\uB85C\uB97C \uCC3E\uC73C\uC138\uC694`,
+    unlogged: (tool) => `${tool} \uC694\uCCAD\uC758 \uD578\uB4E4\uB7EC\uAC00 \uADF8 \uC751\uB2F5\uC758 \uC6D0\uC778\uC774 \uB41C \uC624\uB958\uB97C \uB85C\uADF8\uC5D0 \uB0A8\uAE30\uAC8C \uD558\uC138\uC694`,
     checkWrite: "\uB2E4\uC2DC \uC2E4\uD589\uD558\uAE30 \uC804\uC5D0 \uC4F0\uAE30\uAC00 \uC774\uBBF8 \uBC18\uC601\uB418\uC5C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
     silent: (tool, every) => `${tool} \uAE30\uB85D\uC774 ${every} \uB3D9\uC548 \uC5C6\uC73C\uBA74 \uADF8 \uC5F0\uACB0\uC744 \uB2E4\uC2DC \uB9FA\uAC70\uB098 \uC7AC\uC2DC\uC791\uD558\uC138\uC694. \uC5F0\uACB0\uC740 \uC624\uB958 \uC5C6\uC774\uB3C4 \uB04A\uAE38 \uC218 \uC788\uC2B5\uB2C8\uB2E4`,
     idle: (tool, n) => `${n}\uBC88 \uC904\uC758 ${tool} \uD638\uCD9C \uB4A4\uC5D0\uC11C \uB05D\uB098\uC9C0 \uC54A\uB294 \uB300\uAE30\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`,
@@ -9063,6 +9262,7 @@ var RingBuffer = class {
   #tally;
   /** Where the newest line begins in the current segment. */
   lastLineStart = 0;
+  #leastFileLines = 0;
   constructor(image) {
     this.capacity = image.capacity;
     this.older = segmentOf(otherFile(image.file), image.floor, image.fileFirstN - image.floor, image.older);
@@ -9080,13 +9280,17 @@ var RingBuffer = class {
     this.capacity = capacity;
     this.current.maxLines = Math.max(this.current.maxLines, capacity / 2);
   }
+  /** Lets each file hold more than half the capacity. The next writer goes back to the capacity. */
+  lengthen(fileLines) {
+    this.#leastFileLines = this.current.maxLines = fileLines;
+  }
   switchFiles() {
     const bytes = Buffer.allocUnsafe(Math.max(FIRST_BUFFER_BYTES, Math.ceil(1.25 * this.current.length)));
     this.older = this.current;
     this.current = {
       file: otherFile(this.older.file),
       firstN: this.lastN + 1,
-      maxLines: this.capacity / 2,
+      maxLines: Math.max(this.capacity / 2, this.#leastFileLines),
       bytes,
       length: 0
     };
@@ -9155,8 +9359,14 @@ function writeSlot(file, slot, identity, seq, forms) {
   }
 }
 function writeFacts(file, identity, seq, facts) {
-  const brief = { ...facts, block: void 0, vitals: facts.vitals?.slice(-4), silences: facts.silences?.slice(0, 4) };
-  writeSlot(file, seq % 2, identity, seq, [{ ...facts, block: void 0 }, brief]);
+  const whole = { ...facts, block: void 0 };
+  const brief = { ...whole, vitals: facts.vitals?.slice(-4), silences: facts.silences?.slice(0, 4) };
+  const least = {
+    ...brief,
+    loggedErrors: facts.loggedErrors?.slice(0, 1),
+    watchedCalls: facts.watchedCalls?.slice(0, 4)
+  };
+  writeSlot(file, seq % 2, identity, seq, [whole, brief, least]);
 }
 function readSlots(disk, dir, identity) {
   const bytes = unlessAbsent(() => disk.read(join(dir, STATE_FILE), FACTS_BYTES, STATE_BYTES)) ?? Buffer.alloc(0);
@@ -9567,6 +9777,13 @@ var Ring = class {
     this.buffer.grow(capacity);
     this.mark(true);
   }
+  /** Lengthens the files, or throws if the disk has no room for that. */
+  lengthen(fileLines) {
+    this.flush();
+    for (const file of this.#parts.files) file.reserve(reservedBytes(fileLines));
+    this.buffer.lengthen(fileLines);
+    this.mark(true);
+  }
   storeFacts(seq, facts) {
     writeFacts(this.#parts.state.file, this.identity, seq, facts);
   }
@@ -9817,6 +10034,7 @@ var ATTEMPT_SPACING = 20;
 var DELETION_CHECK_MS = 0.25;
 var REPLACEMENT_CHECK_MS = 25;
 var BACKGROUND_SYNC_MS = 20;
+var FREE_TIMES_LENGTHENED = 16;
 var LineWriter = class {
   buffer;
   identity;
@@ -9916,6 +10134,16 @@ var LineWriter = class {
     }
     this.#options.capacity = capacity;
     this.buffer.capacity = capacity;
+  }
+  /** Lets this writer's files hold more lines, if the disk has plenty of room. */
+  lengthen(fileLines) {
+    const { disk, dir } = this.#options;
+    try {
+      if (this.#phase !== "open" || !this.#isHealthy() || !this.#isInPlace(true)) return;
+      if (disk.freeBytes(dir) >= FREE_TIMES_LENGTHENED * reservedBytes(2 * fileLines)) this.#ring.lengthen(fileLines);
+    } catch (failure) {
+      if (!isDiskFull(failure)) this.fail(failure);
+    }
   }
   /** Restores files that were replaced while no line came. A folder that was deleted stays so until the next line. */
   checkFiles() {
@@ -10208,6 +10436,45 @@ function openRunSaver(disk, bound, save) {
   };
 }
 
+// src/recorder/tap/brief-calls.ts
+var CHECK_MS = 100;
+var STEP2 = 2 ** -16;
+var BriefCalls = class {
+  /** Those that began before the last check, and those that began since. */
+  #older = /* @__PURE__ */ new Set();
+  #newer = /* @__PURE__ */ new Set();
+  #isArmed = false;
+  #place = 0;
+  /** Returns the call's place among the lines: after `lastN`, and after every brief call before it. */
+  add(call, lastN) {
+    this.#newer.add(call);
+    this.#arm();
+    return this.#place = Math.min(Math.max(this.#place, lastN) + STEP2, lastN + 1 - STEP2);
+  }
+  delete(call) {
+    if (!this.#newer.delete(call)) this.#older.delete(call);
+  }
+  /** Call before the trail is saved or ends, so that it shows what was under way. */
+  writeStarts() {
+    this.#age();
+    this.#age();
+  }
+  #age() {
+    const due = this.#older;
+    [this.#older, this.#newer] = [this.#newer, /* @__PURE__ */ new Set()];
+    for (const call of due) call.writeStart();
+  }
+  #arm() {
+    if (this.#isArmed) return;
+    this.#isArmed = true;
+    setTimeout(() => {
+      this.#isArmed = false;
+      this.#age();
+      if (this.#older.size > 0) this.#arm();
+    }, CHECK_MS).unref();
+  }
+};
+
 // src/rerun/slot.ts
 var SLOT = /* @__PURE__ */ Symbol.for("black-box-recorder.rerun");
 var rerunSlot = globalThis[SLOT] ??= Object.seal({
@@ -10221,7 +10488,7 @@ function currentRerun() {
 
 // src/recorder/tap/scope.ts
 function labelsOf(scope) {
-  if (!scope?.labels) return void 0;
+  if (!scope?.labels || scope.runs.at(-1).request?.isOver) return void 0;
   const { labels, calls } = scope;
   const parent = calls.length > 0 && calls.findLast(({ open }) => open?.line)?.open.line.n;
   return parent ? { run: labels.run, runSeq: labels.runSeq, parent } : labels;
@@ -10229,6 +10496,7 @@ function labelsOf(scope) {
 
 // src/recorder/tap/context.ts
 var MAX_EXPECTING = 4096;
+var NO_SCOPE = { runs: [], calls: [], logs: [] };
 var Context = class {
   /** Made by the first run, since on Node 20 it slows every `await` of the process. */
   #storage;
@@ -10247,6 +10515,14 @@ var Context = class {
   labels() {
     return labelsOf(this.scope);
   }
+  /** The same for a guard's line. What a guard decides in an incoming request concerns the whole bot. */
+  guardLabels() {
+    return this.scope?.runs.at(-1)?.request ? void 0 : this.labels();
+  }
+  /** Puts the rest of this callback, and all that it starts, in `scope`. */
+  enter(scope) {
+    this.#storage?.enterWith(scope);
+  }
   /** `fn`, made to run in `scope`. It is bound, to add few frames to the bot's stack traces. */
   bind(scope, fn) {
     if (this.#storage) return this.#storage.run.bind(this.#storage, scope, fn);
@@ -10259,6 +10535,10 @@ var Context = class {
         this.#onStack = outer;
       }
     };
+  }
+  /** Runs `fn` in `scope`, or outside any. */
+  run(scope, fn) {
+    return scope === this.scope ? fn() : this.bind(scope ?? NO_SCOPE, fn)();
   }
   followAwaits() {
     this.#storage ??= new (process.getBuiltinModule("node:async_hooks")).AsyncLocalStorage();
@@ -10306,7 +10586,7 @@ var Turn = class {
   #willForget = false;
   /** Call it just before the bot hears of the call's end. */
   wake(call) {
-    const firstN = call.start?.n ?? 0;
+    const firstN = call.beganAfter ?? call.start?.n ?? 0;
     const lastN = call.result?.n ?? firstN;
     const isNewTurn = this.#roundsLeft === 0;
     const [waker, ended] = [this.#call?.result?.fields, call.result?.fields];
@@ -10362,6 +10642,7 @@ function errorsIn(error) {
   return errors;
 }
 function failureOf(call) {
+  call?.open?.endUnread?.();
   return call?.result?.fields.ok === false ? call.result : void 0;
 }
 function areInOtherRuns({ runSeq: some }, { runSeq: others }) {
@@ -10373,22 +10654,25 @@ var Links = class {
   /** Gives a failed line its `sameError`. */
   addSameError(fields2, error) {
     if (fields2.ok !== false) return;
-    const held = errorsIn(error).flatMap((each) => [each, ...REPLY_KEYS2.map((key) => peek(each, key))]);
-    const latestN = Math.max(0, ...held.map((each) => failureOf(this.#calls.get(each))?.n ?? 0));
-    if (latestN > 0) fields2.sameError = latestN;
+    const n = this.#sameError(error);
+    if (n) fields2.sameError = n;
   }
   /** A function that throws an error of its own may do so right after a call that it made has failed. */
   addToFailedCall(fields2, error, startN) {
     this.addSameError(fields2, error);
     if (error === void 0 || fields2.sameError || fields2.fault || fields2.code !== null) return;
     const inner = this.#turn.waker(false);
-    const isInside = (inner?.start?.n ?? 0) > (startN ?? Infinity) && inner.result?.fields.tool !== fields2.tool;
+    const isInside = (inner?.beganAfter ?? inner?.start?.n ?? 0) > (startN ?? Infinity) && inner.result?.fields.tool !== fields2.tool;
     if (isInside) fields2.after = this.after(fields2);
   }
   /** Gives the line of a thrown error both its links. */
   addToThrown(fields2, error, isRejection = false) {
     this.addSameError(fields2, error);
     fields2.after = this.after(fields2, isRejection);
+  }
+  /** The same two, for a line that may be written later. */
+  ofThrown(error, labels) {
+    return { sameError: this.#sameError(error), after: this.after(labels) };
   }
   /** `failure` is the error or the reply by which the bot knows that this call failed. */
   remember(call, failure) {
@@ -10402,6 +10686,89 @@ var Links = class {
   after(labels = {}, isRejection = false) {
     const line = failureOf(this.#turn.waker(isRejection));
     return !line || line.fields.fault === "cancelled" || areInOtherRuns(line.fields, labels) ? null : line.n;
+  }
+  #sameError(error) {
+    const held = errorsIn(error).flatMap((each) => [each, ...REPLY_KEYS2.map((key) => peek(each, key))]);
+    return Math.max(0, ...held.map((each) => failureOf(this.#calls.get(each))?.n ?? 0)) || void 0;
+  }
+};
+
+// src/recorder/tap/notes.ts
+var MAX_TEXT_CHARS = 200;
+var MAX_KINDS = 512;
+var MAX_LISTED5 = 8;
+var MAX_LISTED_STACK_CHARS = 500;
+var BUDGET = { lines: 16, earnedByLines: 32, earnedByMs: 6e5 };
+var FIRST_FRAME2 = /^\s*at .{0,300}/m;
+var rankOf = ({ stack }) => stack ? 1 + Number(BUG_STACK.test(stack)) : 0;
+function keyOf({ message, text: text2 = "", code, stack = "" }) {
+  const wording = wordingOf(`${message.slice(0, MAX_TEXT_CHARS)}
+${text2.slice(0, MAX_TEXT_CHARS)}`);
+  return [wording, code, FIRST_FRAME2.exec(stack)?.[0]].join();
+}
+function shortStack(stack) {
+  const frames = stack.split("\n").filter((row) => /^\s*at /.test(row));
+  const kept = [frames[0], ...frames.slice(1).filter((frame) => !frame.includes("node:"))];
+  return shorten([/^\w*/.exec(stack)[0], ...kept].join("\n"), MAX_LISTED_STACK_CHARS);
+}
+var Notes = class {
+  #core;
+  /** The one that was logged longest ago comes first. */
+  #kinds = /* @__PURE__ */ new Map();
+  /** For each rank, the earnings up to which its budget is spent. */
+  #spent = [-Infinity, -Infinity, -Infinity];
+  constructor(core) {
+    this.#core = core;
+  }
+  add(given) {
+    const { context, links, writer } = this.#core;
+    if (context.answerer || writer.isClosed) return;
+    const labels = context.labels();
+    const note = { ...given, labels, key: keyOf(given), ...links.ofThrown(given.error, labels) };
+    const known = this.#kinds.get(note.key);
+    if (known) this.#remember(note.key, Object.assign(known, { count: known.count + 1, lastMs: Date.now() }));
+    const hasLine = known && known.line.n >= writer.buffer.older.firstN;
+    if (!hasLine && this.#spend(rankOf(note))) this.write(note);
+    const request = labels && context.scope.runs[0].request;
+    if (request && rankOf(note) >= Math.min(1, rankOf(request.note ?? note))) request.note = note;
+  }
+  /** Whatever the budget says, as for the error of a request that has failed. */
+  write(note) {
+    const { redactor, writer } = this.#core;
+    const { message, text: text2, code, stack, sameError, after, key } = note;
+    const event = { tool: LOGGED_TOOL, kind: "guard", ok: false, code, error: message, stack, note: text2 };
+    const fields2 = Object.assign(redactor.event(event, note.labels), { after }, sameError && { sameError });
+    fields2.code ??= "ERROR";
+    fields2.note &&= shorten(fields2.note, MAX_TEXT_CHARS);
+    const error = fields2.error && shorten(fields2.error, MAX_TEXT_CHARS);
+    if (!stack) fields2.error = error;
+    const { line } = writer.write(fields2);
+    note.isWritten = true;
+    if (!line) return;
+    if (stack && !after) this.#core.links.wake({ start: line, result: line });
+    const kept = { error, sameError, code: fields2.code, note: fields2.note, fault: fields2.fault };
+    this.#remember(key, {
+      ...this.#kinds.get(key) ?? { rank: rankOf(note), count: 1, lastMs: Date.now() },
+      line: { ...kept, n: line.n ?? writer.buffer.lastN, at: line.at, stack: fields2.stack && shortStack(fields2.stack) }
+    });
+  }
+  /** Bugs first, and then the latest. */
+  list() {
+    const kinds = [...this.#kinds.values()].reverse().sort((a, b) => b.rank - a.rank);
+    return kinds.slice(0, MAX_LISTED5).map(({ line, count, lastMs }) => ({ ...line, count, lastAt: new Date(lastMs).toISOString() }));
+  }
+  #remember(key, kind) {
+    if (!this.#kinds.delete(key) && this.#kinds.size >= MAX_KINDS) {
+      const [oldest] = [...this.#kinds].reduce((first, each) => each[1].rank < first[1].rank ? each : first);
+      this.#kinds.delete(oldest);
+    }
+    this.#kinds.set(key, kind);
+  }
+  #spend(rank) {
+    const earned = this.#core.writer.buffer.lastN / BUDGET.earnedByLines + monotonicMs() / BUDGET.earnedByMs;
+    const spent = Math.max(this.#spent[rank], earned - BUDGET.lines) + 1;
+    if (spent <= earned) this.#spent[rank] = spent;
+    return spent <= earned;
   }
 };
 
@@ -10513,6 +10880,10 @@ var RecorderCore = class {
   runsFile;
   context = new Context();
   links = new Links();
+  briefCalls = new BriefCalls();
+  notes = new Notes(this);
+  /** Of a few routes, the latest first. */
+  failedRequests = [];
   shipper;
   /** What a snapshot says of the process. */
   processFacts = () => ({});
@@ -10568,6 +10939,7 @@ var RecorderCore = class {
   snapshot(cause, given) {
     if (this.context.answerer) return null;
     try {
+      this.briefCalls.writeStarts();
       const contents = { ...given ?? this.writer.contents(), process: this.processFacts() };
       return this.save(contents, { ...cause, reason: this.redactor.text(cause.reason, MAX_REASON_CHARS) });
     } catch (failure) {
