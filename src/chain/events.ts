@@ -134,8 +134,9 @@ function countsIn<Counted extends LoggedError | FailedRequest>({ run }: Trail, l
 }
 
 /** The first and the last failure of each failing tool, where their lines have left the ring. */
-function rememberedFailures({ failingTools = [], entries }: Trail): Result[] {
-  const firstN = entries[0]?.n ?? Infinity;
+function rememberedFailures({ failingTools = [], entries, run }: Trail): Result[] {
+  // The trail of one run holds none of these lines.
+  const firstN = run === undefined ? (entries[0]?.n ?? Infinity) : Infinity;
   const results = failingTools.flatMap(({ failures, lastN, lastAt, last: latest, successes: _, ...first }) => {
     const line = tidy({ ...first, kind: 'read', ok: false, after: null } as Entry);
     if (!(line.n < firstN) || isOwnCancellation(line)) return [];

@@ -68,6 +68,7 @@ export function streaksOf(results: Result[], sessionN: number): Streak[] {
     // Another caller's success, or that of a call already under way, holds only until this caller fails again.
     for (const each of [caller, agent]) {
       const own = ongoing.byCaller.get(each);
+      if (own && request && each === request) own.recoveredBy = line;
       if (own && result.startN > lastOf(own).line.n) ongoing.byCaller.delete(each);
     }
   }

@@ -35,7 +35,7 @@ export function faultOf({ code, status, names, texts, sqlState, asksToWait }: Cl
   if (named.includes('quota')) return 'quota';
   // Google words a limit for each minute as a used-up quota.
   if (said.includes('quota') && !names.includes('RESOURCE_EXHAUSTED')) return 'quota';
-  if (named.includes('rate-limit')) return 'rate-limit';
+  if (named.includes('rate-limit')) return said.includes('invalid') ? 'invalid' : 'rate-limit';
 
   // Many APIs call every refusal an invalid request, so anything else that they say counts for more.
   const specific = (sqlState && faultOfSqlState(sqlState)) || named.find((fault) => fault !== 'invalid');

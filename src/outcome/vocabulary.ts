@@ -82,6 +82,8 @@ const BY_MESSAGE: Rules = [
     'network',
     /^(?:fetch failed|socket hang up|connection error)|\bconnection (?:is |was )?(?:closed|terminated|refused|reset|lost)\b|can't reach .{0,20}server/i,
   ],
+  // gRPC's libraries say this with the status of a rate limit.
+  ['invalid', /\bmessage (?:larger than max|exceeds maximum size)/i],
   ['conflict', /duplicate key|unique constraint/i],
   ['overloaded', /\boverloaded\b|service unavailable|bad gateway/i],
 ];
@@ -114,10 +116,9 @@ const BY_SQL_STATE: Rules = [
   ['network', /^(?:08|57P0[12])/],
   ['auth', /^28/],
   ['permission', /^42501/],
-  ['not-found', /^(?:42P01|42S02|3D000)/],
   ['conflict', /^(?:23505|40001|40P01|55P03)/],
   ['overloaded', /^(?:53300|57P03)/],
-  ['invalid', /^(?:22|23|42)/],
+  ['invalid', /^(?:22|23|3D|42)/],
 ];
 
 /** gRPC's status codes, by their numbers. */

@@ -6,9 +6,7 @@ import { countOf, type Result } from '../chain/streaks.js';
 import type { Cause } from './fact.js';
 import { slowCallsOf } from './slow-calls.js';
 import type { Words } from './words/index.js';
-import { detailsOf, duration, nameOf, quote, topFrame } from './words/text.js';
-
-const MAX_EXPLANATION_CHARS = 300;
+import { detailsOf, duration, MAX_NOTE_CHARS, nameOf, quote, topFrame } from './words/text.js';
 
 /** A tool's name, with the run that called it. */
 export function toolInRun({ tool, run }: Pick<Entry, 'tool' | 'run'>): Words {
@@ -28,8 +26,7 @@ export function clauseOf(events: Events, line: Entry, count = 1, details = detai
   }
   if (type !== 'logged' && !events.isLogged(line))
     return (say) => say.failed({ tool: tool(say), count, fault: line.fault, details, latest });
-  const note = line.note && line.error && !line.error.includes(line.note) ? ` ${quote(line.note)}` : '';
-  return (say) => say.logged(note + details, count, place);
+  return (say) => say.logged(details, count, place);
 }
 
 /** Some failures of one operation: the first, their count, and the last if it was another one. Else one is `quoted`. */
@@ -59,7 +56,7 @@ export function withCause(events: Events, fact: Words, cause: Cause): Words {
 
 /** What the source of an open call says that it is waiting for. */
 export function explanationOf({ note }: { note?: string }): Words | undefined {
-  return note ? (say) => say.seenMeanwhile(quote(note, MAX_EXPLANATION_CHARS)) : undefined;
+  return note ? (say) => say.seenMeanwhile(quote(note, MAX_NOTE_CHARS)) : undefined;
 }
 
 /** Sentences in a row. Those that are absent are left out. */

@@ -18,7 +18,7 @@ export async function openRunTrails(disk: Disk, dir: string): Promise<Trail[]> {
     const { entries, head, chain } = verifyRun({ ...contents, ...contents.header }, contents.body);
     return {
       ...ofWriter,
-
+      failingTools: undefined,
       entries,
       head,
       chain,

@@ -1,6 +1,5 @@
 // The recipes of docs/servers.md, taken from that page, and its example.
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { once } from 'node:events';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import PQueue from 'p-queue';
@@ -30,21 +29,6 @@ async function expectOnlySevenSaved(dir) {
   const told = (await loadSnapshots(dir)).map(({ run, entries }) => [run, entries.map(({ args }) => args.id)]);
   expect(told).toEqual([['7', [...Array(6).fill('7'), undefined]]]);
 }
-
-test('the HTTP handler', async () => {
-  const { recorder, dir } = await openForRuns();
-  const { server } = await importRecipe('An HTTP handler', {
-    recorder,
-    handleTurn: ({ text }) => workOf(recorder)(text),
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  const ask = (id) =>
-    fetch(`http://127.0.0.1:${server.address().port}`, { method: 'POST', body: id, headers: { 'x-conversation': id } });
-  const responses = await Promise.all(upTo(20).map(String).map(ask));
-  expect(responses.map(({ status }) => status)).toEqual(upTo(20).map((id) => (id === 7 ? 500 : 200)));
-  await expectOnlySevenSaved(dir);
-});
 
 test('the job queue', async () => {
   const { recorder, dir } = await openForRuns();

@@ -1,7 +1,7 @@
 // An operation is failing: several calls in a row, a large share of its recent ones, or the bot's very last call.
 import { exitedBadly, wasAskedToStop } from '../../chain/ending.js';
 import type { Events } from '../../chain/events.js';
-import { GAVE_UP, isServed } from '../../chain/served.js';
+import { GAVE_UP, isRequestRun, isServed } from '../../chain/served.js';
 import { countOf, firstOf, isExitStatus, isRoutine, lastOf, type Result } from '../../chain/streaks.js';
 import { FAILURES_IN_A_ROW, FREQUENT_FAILURES, FREQUENT_SHARE, RECENT_CALLS } from '../../chain/thresholds.js';
 import { grouped } from '../../grouped.js';
@@ -59,11 +59,20 @@ function asLastCall(events: Events): Failing[] {
   ];
 }
 
+/** The failures that their own request tried again with success, as one does with transactions that collide. */
+function retriedWell({ streaks }: Events): Set<Result> {
+  const inRequests = streaks.filter((streak) => isRequestRun(firstOf(streak).run));
+  return new Set(
+    inRequests.flatMap(({ failures, recoveredBy }) => (recoveredBy?.run === failures[0]!.run ? failures : [])),
+  );
+}
+
 export function failingOperations(events: Events): Fact[] {
   const { trail, sessionN } = events;
   const failed = new Set(events.streaks.map((streak) => firstOf(streak).operation));
+  const retried = retriedWell(events);
   const counted = events.results.filter(
-    (each) => failed.has(each.operation) && each.line.n >= sessionN && counts(each),
+    (each) => failed.has(each.operation) && each.line.n >= sessionN && counts(each) && !retried.has(each),
   );
   const byOperation = grouped(counted, ({ operation }) => operation);
   const all = [

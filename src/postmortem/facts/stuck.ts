@@ -3,6 +3,7 @@ import type { Call } from '../../chain/calls.js';
 import { UNSETTLED_AWAIT, wasAskedToStop } from '../../chain/ending.js';
 import type { Entry } from '../../chain/entry.js';
 import type { Events } from '../../chain/events.js';
+import { isServed } from '../../chain/served.js';
 import { isRoutine, lastOf } from '../../chain/streaks.js';
 import { JUST_STARTED_MS, LONG_RUNNING_MS, MAX_LEADS, OVERDUE_MS } from '../../chain/thresholds.js';
 import { ageMs } from '../../chain/time.js';
@@ -51,9 +52,12 @@ export const stuckCalls = cached((events): Fact[] => {
 
 function stuckFact(events: Events, state: OpenCallState, rule: string): Fact {
   const links: Link[] = [];
-  for (let inner = state; inner.inside; inner = inner.inside) links.push({ n: inner.call.n, link: 'inside' });
+  let outer = state;
+  for (; outer.inside; outer = outer.inside) links.push({ n: outer.call.n, link: 'inside' });
   const isInDoubt = !state.passedLimit && !state.isOverdue && isRunning(events.trail);
-  return openCallFact(events, state, { rule, links, ...(isInDoubt && { isInDoubt }) });
+  const fact = openCallFact(events, state, { rule, links, ...(isInDoubt && { isInDoubt }) });
+  const isInRequest = outer !== state && isServed(outer.call);
+  return isInRequest ? { ...fact, what: sentences(fact.what, (say) => say.unanswered(nameOf(outer.call.tool))) } : fact;
 }
 
 /** The fact of an open call, by default of one that the trail ended inside. A retry belongs to the streak that it follows. */
@@ -90,7 +94,7 @@ function retriedBy(events: Events, call: Call): Entry | undefined {
   return streak && !streak.recoveredBy ? lastOf(streak).line : undefined;
 }
 
-const isStalled = ({ isStream, waitedMs }: OpenCallState): boolean => isStream && waitedMs >= OVERDUE_MS;
+const isStalled = ({ isStream, waitedMs, note }: OpenCallState): boolean => isStream && !note && waitedMs >= OVERDUE_MS;
 
 function unreturnedWords({ gapN }: Events, state: OpenCallState): Words {
   const { call, waitedMs, usualMs } = state;

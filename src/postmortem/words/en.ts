@@ -160,6 +160,7 @@ export const en = {
   // What happened
   requestFailed: (tool: string, run: Optional, details: string, count: number, byThen: boolean) =>
     `${tool} failed${details}${part(' in run ', run)}${count > 1 ? `, one of ${count} such requests${byThen ? ' by then' : ''}` : ''}.`,
+  unanswered: (request: string) => `It was made for ${request}, which has not been answered.`,
   seenMeanwhile: (note: string) => `Seen meanwhile: ${note}.`,
   noCause: 'Its cause was not recorded.',
   runsAlike: (runs: number, byThen: boolean) => `${runs} runs failed in this way${byThen ? ' by then' : ''}.`,

@@ -132,6 +132,7 @@ export const ko: Phrases = {
 
   requestFailed: (tool, run, details, count, byThen) =>
     `${part(run, ' 실행에서 ')}${tool} 요청이 실패했습니다${details}.${count > 1 ? ` ${byThen ? '그때까지 ' : ''}요청 ${count}개가 같은 방식으로 실패했습니다.` : ''}`,
+  unanswered: (request) => `이 호출을 한 ${request} 요청은 아직 응답받지 못했습니다.`,
   seenMeanwhile: (note) => `그동안 관찰된 것: ${note}.`,
   noCause: '그 원인은 기록되지 않았습니다.',
   runsAlike: (runs, byThen) => `${byThen ? '그때까지 ' : ''}실행 ${runs}개가 같은 방식으로 실패했습니다.`,

@@ -4,6 +4,8 @@ import { printable, shorten } from '../../printable.js';
 
 const MAX_NAME_CHARS = 80;
 const MAX_QUOTE_CHARS = 100;
+/** A source's note may name a place in the code. */
+export const MAX_NOTE_CHARS = 300;
 
 /** A recorded name, short enough to stand in a sentence. */
 export function nameOf(value: string | number): string {
@@ -15,10 +17,10 @@ export function quote(message: string, maxChars = MAX_QUOTE_CHARS): string {
   return `"${shorten(printable(message.replace(/\s+/g, ' ').trim()), maxChars)}"`;
 }
 
-/** A failure's code and message, in brackets after a space. Empty if the line has neither. */
+/** A failure's code, message and note, in brackets after a space. Empty if the line has none. */
 export function detailsOf({ code, error, note }: Entry): string {
-  const message = error ?? note;
-  const details = [code !== null && code !== 'ERROR' && nameOf(code), message && quote(message)].filter(Boolean);
+  const messages = [error && quote(error), note && !error?.includes(note) && quote(note, MAX_NOTE_CHARS)];
+  const details = [code !== null && code !== 'ERROR' && nameOf(code), ...messages].filter(Boolean);
   return details.length > 0 ? ` (${details.join(', ')})` : '';
 }
 

@@ -92,7 +92,10 @@ export class RunSnapshots {
       const record = run.kept.record(state, writer.identity, writer.buffer.lastN, this.#waitingLines(run));
       record.results = record.results.concat(lastRows);
       record.facts.alike = verdict.alike;
-      return this.#core.snapshot({ ...cause, likeness: verdict.likeness }, contentsOfRun(record));
+      // A connection is in no run, though it may be why a request fails.
+      const cut = run.request && writer.buffer.checkpoint().failingTools?.filter(({ role, run }) => role && !run);
+      const contents = { ...contentsOfRun(record), failingTools: cut?.length ? cut : undefined };
+      return this.#core.snapshot({ ...cause, likeness: verdict.likeness }, contents);
     };
     return verdict.timed(save) ?? null;
   }

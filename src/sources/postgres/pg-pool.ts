@@ -9,7 +9,7 @@ import { PoolWaits, type Waiter } from './pool-waits.js';
 
 interface Pool {
   options: { max: number };
-  _clients: object[];
+  _clients: { readyForQuery?: boolean }[];
   _idle: { client: object }[];
   /** An item for each caller that waits. */
   _pendingQueue: object[];
@@ -74,6 +74,7 @@ function addWaiter(tap: Tap, pool: Pool, item: object, taker: Taker): void {
       quietly(() => waits.fail(taker, { code: 'ETIMEDOUT', error: explain(pool) ?? 'no client became free' }));
     },
   });
+  taker.isPoolIdle = () => pool._clients.every(({ readyForQuery }) => readyForQuery);
   waits.add(taker);
 }
 

@@ -9,11 +9,15 @@ export interface Waiter {
   caller: Caller;
   sinceMs: number;
   explain: () => string | undefined;
+  /** Whether no connection of the pool is running a statement. */
+  isPoolIdle?: () => boolean;
   wait?: OpenCall;
 }
 
 /** Waits become calls once the pool has served nobody for this long. */
 const STALLED_MS = 250;
+/** A pool whose connections are all taken, and do nothing for this long, has most likely lost them. */
+const LEAKED_MS = 10_000;
 const MAX_OPEN_WAITS = 32;
 
 export class PoolWaits {
@@ -54,8 +58,10 @@ export class PoolWaits {
   }
 
   #begin(waiter: Waiter, isBrief = false): void {
-    const start = { tool: 'postgres pool wait', explain: waiter.explain, isBrief };
-    waiter.wait ??= this.#tap.asCaller(waiter.caller, () => this.#tap.call(start));
+    if (waiter.wait) return;
+    const stuckCallMs = waiter.isPoolIdle?.() ? LEAKED_MS : undefined;
+    const start = { tool: 'postgres pool wait', explain: waiter.explain, isBrief, stuckCallMs };
+    waiter.wait = this.#tap.asCaller(waiter.caller, () => this.#tap.call(start));
   }
 
   #end(waiter: Waiter, outcome: Outcome): void {

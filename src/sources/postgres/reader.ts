@@ -5,7 +5,7 @@ import type { Tap } from '../../recorder/tap/types.js';
 import type { Connection, Protocol, Reader } from '../sockets/protocol.js';
 import { type KeptBytes, Messages, stringsIn, UNTYPED } from './messages.js';
 import { outcomeOf, readServerError } from './server-error.js';
-import { type Origin, StatementCall } from './statement-call.js';
+import { type Failure, type Origin, StatementCall } from './statement-call.js';
 import { type Statement, statementOf } from './statement.js';
 import { Transaction } from './transactions.js';
 
@@ -64,6 +64,7 @@ class PostgresReader implements Reader {
   #failed: { call: StatementCall | undefined; until: string } | undefined;
   /** Why the server is about to close the connection. */
   #fatal: Outcome | undefined;
+  #lastFailure: Failure | undefined;
   #login: 'begun' | 'password' | 'done' = 'begun';
 
   constructor(tap: Tap, connection: Connection, originOf: (statement: Statement) => Origin | undefined) {
@@ -218,7 +219,7 @@ class PostgresReader implements Reader {
     if (error.isFatal) this.#fatal = outcomeOf(error, error.message);
     // A cursor's commit, or a replication stream, fails after its call has ended.
     if (call && !this.#open.has(call) && step) call = call.again();
-    quietly(() => call?.fail(error));
+    quietly(() => (this.#lastFailure = call?.fail(error, this.#lastFailure)));
     this.#failed = { call, until: step?.type === 'Q' ? 'Q' : 'S' };
   }
 

@@ -99,8 +99,6 @@ function maskRaised(message: string, mayBeSent: (text: string) => boolean): stri
 }
 
 function faultOf(code: string, message: string): Outcome['fault'] {
-  // A "not found" is taken for routine, which a missing table or database is not.
-  if (code === '42P01' || code === '3D000') return 'invalid';
   return code === '57014' && /user request|COPY from stdin/.test(message) ? 'cancelled' : undefined;
 }
 

@@ -11,6 +11,13 @@ export interface Origin {
   failed?: OpenCall;
 }
 
+/** A failure that may have aborted a transaction. */
+export interface Failure {
+  error: unknown;
+  text: string;
+}
+
+const IN_ABORTED_TRANSACTION = '25P02';
 const LEFT_OPEN: Outcome = { ok: null, note: 'the server was waiting for the bot' };
 /** A statement timeout, and a lock timeout. */
 const GAVE_UP = /^(?:57014|55P03)$/;
@@ -74,12 +81,17 @@ export class StatementCall {
     this.#isWaitingForBot = false;
   }
 
-  fail(error: ServerError): void {
+  /** `earlier` is the connection's last failure. It gives that, or this one if it is no mere consequence. */
+  fail(error: ServerError, earlier: Failure | undefined): Failure {
     const { message, value } = withoutValues(error, this);
     // The bot's own error quotes it too, and is recorded if it is thrown or logged.
     if (value) this.#tap.learn({ secret: value });
     const place = this.lastSent === 'Q' && this.completed > 0 ? `in statement ${this.completed + 1}` : undefined;
-    this.end({ ...outcomeOf(error, message), note: (GAVE_UP.test(error.code) && this.#explain()) || place });
+    const outcome = outcomeOf(error, message);
+    const abortedBy = error.code === IN_ABORTED_TRANSACTION ? earlier : undefined;
+    if (abortedBy) Object.assign(outcome.error!, { cause: abortedBy.error });
+    this.end({ ...outcome, note: abortedBy?.text ?? ((GAVE_UP.test(error.code) && this.#explain()) || place) });
+    return abortedBy ?? { error: outcome.error, text: `after \`${this.statement.name}\` failed: ${message}` };
   }
 
   /** Its connection has ended. */

@@ -55,6 +55,6 @@ export class Transaction {
     const use =
       (table && other.#uses.get(table)) || (uses.findLast(({ start }) => start.kind === 'write') ?? uses.at(-1));
     const state = `idle in a transaction for ${duration(nowMs - other.#idleSinceMs)}`;
-    return `another connection of this process to the same server has been ${state}${use ? `, after \`${use.name}\`` : ''}`;
+    return `it may wait for a lock: another connection of this process to the same server has been ${state}${use ? `, after \`${use.name}\`` : ''}`;
   }
 }

@@ -140,6 +140,37 @@ describe.skipIf(lacksPostgres).concurrent('with PostgreSQL', () => {
     expect(failed).toMatchObject([{ tool: 'postgres delete from accounts', code: '57P01', fault: 'network' }]);
   });
 
+  test('a statement in an aborted transaction is tied to the one that aborted it', async (context) => {
+    const { trail, failed, stored } = await record(
+      context,
+      `const db = await connected();
+      await db.query('begin');
+      await db.query('select $1::int', ['quince harbour']).catch(ignore);
+      await db.query('select from pg_class').catch(ignore);
+      await db.query('select from pg_type');`,
+      { status: 1 },
+    );
+    expect(failed.slice(1)).toMatchObject(
+      Array(2).fill({ code: '25P02', sameError: expect.any(Number), note: expect.stringContaining('invalid input') }),
+    );
+    expect([analyze(trail).root.code, stored.includes('quince')]).toEqual(['22P02', false]);
+  });
+
+  test('a wait for a pool whose clients all do nothing is stuck, in no request too', async (context) => {
+    const { trail } = await record(
+      context,
+      `const pool = new pg.Pool({ max: 1 });
+      await pool.connect();
+      pool.query('select 1');
+      while (!recorder.trail().watchedCalls?.[0].stuckMs) await sleep(250);
+      process.exit();`,
+    );
+    expect(analyze(trail).verdict).toMatchObject({
+      ok: false,
+      text: expect.stringMatching(/pool wait hung.*bot\.mjs:2/),
+    });
+  });
+
   test('a connection that dies fails all its open statements', async (context) => {
     const { failed } = await record(
       context,

@@ -137,7 +137,8 @@ test.concurrent(
       });`,
     });
     expect(await run([...RECORD, NODE, 'bot.js'])).toMatchObject({ status: 0, stderr: '' });
-    expect([await toolsIn(dir), slots()]).toEqual([Array(2).fill(expect.stringContaining('/orders')), []]);
+    const sent = (await toolsIn(dir)).filter((tool) => !tool.startsWith('serve '));
+    expect([sent, slots()]).toEqual([Array(2).fill(expect.stringContaining('/orders')), []]);
   },
 );
 

@@ -216,3 +216,17 @@ test('requests over HTTP/2 are runs too', async () => {
     ['serve:3', 'GAVE_UP', undefined],
   ]);
 });
+
+test("a failed request's snapshot knows of a connection that is down", async () => {
+  const bot = await startServerBot(`import net from 'node:net'; import { once } from 'node:events';
+    const closed = net.createServer().listen(0, '127.0.0.1');
+    await once(closed, 'listening');
+    const { port } = closed.address();
+    await once(closed.close(), 'close');
+    await once(net.connect(port, '127.0.0.1'), 'error');
+    serve(express().get('/', (_, reply) => reply.sendStatus(503)));`);
+  await Promise.all([bot.ask('/'), bot.saved()]);
+  expect(bot.report('--run', 'serve:1').leads).toMatchObject([
+    { text: expect.stringMatching(/^connect .*ECONNREFUSED/) },
+  ]);
+});
