@@ -1,5 +1,7 @@
-// What the body of a failed reply gives as its reason. Nothing else of a body is kept.
+// What the body of a failed reply gives as its reason, and what of an error's message is words and not data.
+import { unescape } from 'node:querystring';
 import { peek } from './peek.js';
+import { parsedOrText } from './text.js';
 
 /** Where APIs put their words, in the order in which those read best. */
 const REASON_KEYS = `message Message msg errorMessage error_message errorMessages error_description description title
@@ -13,6 +15,14 @@ const ECHO_CHARS = 40;
 const MARKED_REASON = /<(?:title|message)(?: [^<>]*)?>([^<]*)</i;
 /** JSON that did not parse, a form, a request's head, or bytes that are no text. */
 const NO_WORDS = /^\[?\s*(?:\{|")|^--\S|^[^\s=]+=\S*$|^[A-Z]+ \S+ HTTP\/\d|[^\P{Cc}\t]|\uFFFD/u;
+/** The title of Express's error page says less than the status does. */
+const NO_REASON = /^(?:error)?$/i;
+/** From the start of an object, or of a list of them, to the last closing brace. It is JSON or from `util.inspect`. */
+const PRINTED_OBJECTS = /(?:\[\s{0,8})?\{[\s"'\\](?:.*\}(?:\s*\])?)?/s;
+/** `JSON.parse` quotes the text around the fault, and that text is most often a body. */
+const PARSED_TEXT = /(?<=', )(?:\.{3})?".{0,60}"(?:\.{3})?(?= is not valid JSON)/s;
+/** As an ORM lists them under its statement. */
+const PARAMETERS = /\nparam(?:eter)?s: .*/is;
 
 function messagesIn(value: unknown, depth = 0): string[] {
   if (typeof value === 'string') return [value.trim()];
@@ -28,18 +38,37 @@ function messagesInText(text: string): string[] {
 
 /** A message that is only a piece of the request says nothing, and one that quotes all of it ends where that begins. */
 function withoutEcho(message: string, sent: string): string {
-  if (sent.includes(message) || sent.includes(JSON.stringify(message).slice(1, -1))) return '';
+  const asForm = unescape(sent.replaceAll('+', ' '));
+  if (sent.includes(message) || asForm.includes(message) || sent.includes(JSON.stringify(message).slice(1, -1)))
+    return '';
   const opening = sent.trim().split('\n', 1)[0]!.slice(0, ECHO_CHARS);
   const start = opening.length < MIN_ECHO_CHARS ? -1 : message.indexOf(opening);
   return start === -1 ? message : message.slice(0, start).replace(/[\s:'"]{1,8}$/, '');
+}
+
+export function withoutInput(message: string): string {
+  return message.replace(PARSED_TEXT, '"…"').replace(PARAMETERS, '');
+}
+
+/** Of the objects that a message prints, only a reason is kept, as in an SDK's `400 {"error":"no credit"}`. */
+export function withoutData(whole: string, sent = ''): string {
+  const message = withoutInput(whole);
+  const found = PRINTED_OBJECTS.exec(message);
+  if (!found) return message;
+  const [printed, value] = [found[0], parsedOrText(found[0])];
+  const rest = message.slice(found.index + printed.length);
+  // Otherwise the message was cut, and its rest is inside an object.
+  const isClosed = printed.split('{').length === printed.split('}').length && !PRINTED_OBJECTS.test(rest);
+  const reason = typeof value === 'object' && reasonIn(value, sent);
+  return `${message.slice(0, found.index)}${reason || '{…}'}${isClosed ? rest : ''}`;
 }
 
 /** `body` is parsed JSON or a text, and `sent` is how the request's own body began. */
 export function reasonIn(body: unknown, sent = ''): string | undefined {
   const messages: string[] = [];
   for (const whole of typeof body === 'string' ? messagesInText(body.trim()) : messagesIn(body)) {
-    const message = withoutEcho(whole, sent);
-    if (message && !messages.some((earlier) => earlier.includes(message))) messages.push(message);
+    const message = withoutData(withoutEcho(whole, sent), sent);
+    if (!NO_REASON.test(message) && !messages.some((earlier) => earlier.includes(message))) messages.push(message);
   }
   return messages.slice(0, MAX_MESSAGES).join(': ') || undefined;
 }

@@ -1,5 +1,6 @@
 // Reads an error's name, message, code and frames. Its other fields hold requests and rows.
 import { isError, isInspectable, peek, peekWithClassGetters } from '../../outcome/peek.js';
+import { withoutData } from '../../outcome/reason.js';
 import type { Note } from '../../recorder/tap/types.js';
 import { bounded, readable, splitStack, stackOf } from './text.js';
 
@@ -41,7 +42,9 @@ export function readError(error: object): Note {
   const start = text.indexOf(message);
   const { frames } = splitStack(start === -1 ? text : text.slice(start + message.trimEnd().length));
   // The stack's own heading comes first, since a wrapper may carry the stack of the error that it stands for.
-  const stack = stackOf(frames.length > 0 ? text : `${typeof name === 'string' ? name : 'Error'}: ${message}`, frames);
+  const words = withoutData(message);
+  const heading = frames.length > 0 ? text : `${typeof name === 'string' ? name : 'Error'}: ${message}`;
+  const stack = stackOf(withoutData(heading.replace(message, () => words).split('\n', 1)[0]!), frames);
   const code = codeOf(error) ?? codeOf(peek(error, 'cause'));
-  return { message: bounded(message) || stack.split('\n', 1)[0]!, code, stack };
+  return { message: bounded(words) || stack.split('\n', 1)[0]!, code, stack };
 }

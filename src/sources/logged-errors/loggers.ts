@@ -5,7 +5,7 @@ import { parsedOrText } from '../../outcome/text.js';
 import type { Note } from '../../recorder/tap/types.js';
 import { errorIn, readError } from './error-object.js';
 import { isErrorLevel, statedLevel } from './levels.js';
-import { plainPart, readText, readable } from './text.js';
+import { readText, readable } from './text.js';
 
 /** In pino and bunyan. */
 const ERROR_LEVEL = 50;
@@ -29,7 +29,7 @@ function listOf(note: Note | undefined): Note[] {
 function noteOf(error: Note | undefined, words: string): Note | undefined {
   if (!error) return readText(words);
   const text = readText(words)?.message;
-  return { ...error, text: text === plainPart(error.message) ? undefined : text };
+  return { ...error, text: text && error.message.startsWith(text) ? undefined : text };
 }
 
 /** The line comes before the error that the logger was `given`, since the logger may have been told to mask it. */

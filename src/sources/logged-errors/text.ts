@@ -1,5 +1,6 @@
 // Takes from logged text its words, or the error that it prints, and leaves out the values that are printed with them.
 import { stripVTControlCharacters } from 'node:util';
+import { withoutInput } from '../../outcome/reason.js';
 import type { Note } from '../../recorder/tap/types.js';
 
 const MAX_READ_CHARS = 32_768;
@@ -11,7 +12,7 @@ const FRAME_END = /(?::\d+\)?|<anonymous>\)?|\((?:native|index \d+)\))(?=(?: \{|
 /** An error's name, and the code that Node puts after it. In `Error: TypeError: …` the first is the bot's own word. */
 const HEADING = /(?<![\w$])([\w$]{0,80}(?:Error|Exception))(?: ?\[(\w+)\])?(?:: (?![\w$]{1,80}Error[: ])|$)/m;
 /** Where an object or a list begins, as JSON, as `util.inspect` prints it, or as indented fields. */
-const VALUES = /\[?\{[\s"'\\]|\[ ?["'\n]|<Buffer |\n[ \t]/;
+const VALUES = /(?:\[ ?)?\{[\s"'\\]|\[ ?(?:["'\n]|\d+, ?["'])|<Buffer |\n[ \t]/;
 /** At this depth it is the error's own, and not one inside a request. */
 const PRINTED_CODE = /^ {2}code: (?:'([\w.-]+)'|(-?\d+)),?$/m;
 
@@ -27,8 +28,8 @@ export function bounded(text: string): string {
   return text.slice(0, space > 0 ? space : MAX_PASSED_CHARS);
 }
 
-export function plainPart(text: string): string {
-  return bounded(text.split(VALUES, 1)[0]!).trim();
+function plainPart(text: string): string {
+  return bounded(withoutInput(text).split(VALUES, 1)[0]!).trim();
 }
 
 /** A logger may put its prefix before each line of a stack. */

@@ -12,6 +12,7 @@ test.for([
   ['colours', `\x1b[31mTypeError: no customer\x1b[39m\n\x1b[90m${FRAME}\x1b[39m\n`, {}],
   ['a prefix on each line', `[bot] TypeError: no customer\n[bot] ${FRAME}\n`, { text: '[bot]' }],
   ["the bot's own word for an error", `Error: ${STACK}\n`, { text: 'Error:' }],
+  ['tags before it', `Debug: handler, error \n    ${STACK}\n`, { text: 'Debug: handler, error' }],
   ['no newline', STACK, {}],
   ['carriage returns', `TypeError: no customer\r\n${FRAME}\r\n`, {}],
   ["Node's code", `TypeError [ERR_X]: no customer\n${FRAME}\n`, { code: 'ERR_X' }],
@@ -29,6 +30,7 @@ test.for([
   ['fatal: no config', 'fatal: no config'],
   ['error: refused {"body":"plum"}\n', 'error: refused'],
   ["bad rows [ 'plum' ]\n", 'bad rows'],
+  ['bad row [7,"plum"]\n', 'bad row'],
   ["[Error: ENOENT: no file] {\n  path: 'plum'\n}\n", '[Error: ENOENT: no file]'],
   ['ERROR (7): refused\n    body: plum\n', 'ERROR (7): refused'],
 ])('%j is plain text', ([text, message]) => {
@@ -92,6 +94,28 @@ test('what pino was told to mask stays masked', () => {
 test("a stack that an error's message quotes is not that error's", () => {
   const [{ stack }] = readConsoleCall('error', [new Error(`Command failed\n${STACK}\n`)]);
   expect(stack).toMatch(/^Error: Command failed\n {4}at .*reading\.test/);
+});
+
+function errorOfParsing(text) {
+  try {
+    JSON.parse(text);
+  } catch (error) {
+    return error;
+  }
+}
+
+test.for([
+  [errorOfParsing('user=plum'), `Unexpected token 'u', "…" is not valid JSON`],
+  [errorOfParsing(`{"a":"${'b'.repeat(40)}","name":\n plum}`), `Unexpected token 'p', "…" is not valid JSON`],
+  [new Error('Failed query: select $1\nparams: plum'), 'Failed query: select $1'],
+  [new Error('bad hook {"name":"plum"} from Stripe'), 'bad hook {…} from Stripe'],
+  [new Error('400 {"error":{"message":"no credit"},"user":"plum"}'), '400 no credit'],
+  [new Error(JSON.stringify([{ input: 'plum', message: 'too long' }], null, 2)), 'too long'],
+])("the data in an error's message is left out: %#", ([error, message]) => {
+  const notes = [error, error.stack, error.message].flatMap((logged) => readConsoleCall('error', [logged]));
+  expect(notes[0].message).toBe(message);
+  expect(notes[0].stack).toContain(`${error.name}: ${message}\n    at `);
+  expect(JSON.stringify(notes.map((note) => ({ ...note, error: undefined })))).not.toContain('plum');
 });
 
 test("an error's own getters are not run", () => {
