@@ -2,6 +2,7 @@
 import type { ClientHttp2Stream, IncomingHttpHeaders } from 'node:http2';
 import { Socket } from 'node:net';
 import { listen } from '../channels.js';
+import { endpointOf } from '../endpoint.js';
 import { quietly } from '../errors.js';
 import { intercept } from '../intercept.js';
 import { headerIn } from '../outcome/long-polls.js';
@@ -9,7 +10,7 @@ import { peek } from '../outcome/peek.js';
 import type { Source, Tap } from '../recorder/tap/types.js';
 import type { Head } from './http/body.js';
 import { beginRequest, type ClientRequest, errorOfDestroy, fail, noteResponse } from './http/client-call.js';
-import { GrpcCall, grpcToolOf } from './http/grpc-call.js';
+import { GrpcCall, grpcNameOf } from './http/grpc-call.js';
 import type { HttpCall } from './http/http-call.js';
 import { watchReply } from './http/watch-node-stream.js';
 
@@ -48,7 +49,8 @@ function begin(tap: Tap, session: object, headers: unknown): Followed | undefine
   const authority = header(':authority') ?? header('host') ?? hiddenIn(session, 'authority');
   const url = `${hiddenIn(session, 'protocol') ?? 'https:'}//${authority}${header(':path') ?? '/'}`;
   const isGrpc = /^application\/grpc(?:$|[+;])/.test(header('content-type') ?? '');
-  const request: Followed = beginRequest(tap, method, url, header, isGrpc ? grpcToolOf(url) : undefined);
+  const tool = isGrpc ? `${method} ${grpcNameOf(endpointOf(url))}` : undefined;
+  const request: Followed = beginRequest(tap, method, url, header, tool);
   if (isGrpc && request.httpCall) request.grpc = new GrpcCall(request.httpCall, header('grpc-timeout'));
   return request.httpCall && request;
 }

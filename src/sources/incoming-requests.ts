@@ -7,26 +7,31 @@ import { listen } from '../channels.js';
 import { endpointOf } from '../endpoint.js';
 import { quietly } from '../errors.js';
 import { intercept } from '../intercept.js';
-import { isLongPoll } from '../outcome/long-polls.js';
+import { headerIn, isLongPoll } from '../outcome/long-polls.js';
 import type { Outcome } from '../outcome/outcome.js';
-import { peek } from '../outcome/peek.js';
 import type { OpenRequest, Source, Tap } from '../recorder/tap/types.js';
+import { grpcNameOf, grpcOutcomeOf, STREAM_AFTER_MS } from './http/grpc-call.js';
+import { startTiming, stopTiming } from './http/timing.js';
 
 const READING_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
 /** The methods that answer over HTTP/2, each with the place of the headers among its arguments. */
-const RESPONDING = Object.entries({ respond: 0, respondWithFD: 1, respondWithFile: 1 });
+const RESPONDING = Object.entries({ respond: 0, respondWithFD: 1, respondWithFile: 1, sendTrailers: 0 });
+/** The statuses of gRPC that stand for a 5xx. */
+const SERVER_FAULTS = /^(?:UNKNOWN|INTERNAL|UNAVAILABLE|DATA_LOSS|UNIMPLEMENTED|DEADLINE_EXCEEDED)$/;
 
 const followed = new WeakSet<net.Server>();
 
+const isGrpc = (headers: IncomingHttpHeaders): boolean => !!headers['content-type']?.startsWith('application/grpc');
+
 function open(tap: Tap, method = '', url = '', headers: IncomingHttpHeaders): OpenRequest {
   // Without a host before it, a path that begins with two slashes would read as one.
-  const { name, path } = endpointOf(`http://host${url.startsWith('/') ? url : '/'}`);
-  // Nothing tells a gRPC subscription from a call that is to be answered at once.
-  const isGrpc = headers['content-type']?.startsWith('application/grpc');
+  const endpoint = endpointOf(`http://host${url.startsWith('/') ? url : '/'}`);
+  const name = isGrpc(headers) ? grpcNameOf(endpoint) : endpoint.name;
   return tap.serve({
     tool: `serve ${method} ${name.slice('host'.length)}`,
     kind: READING_METHODS.has(method) ? 'read' : 'write',
-    role: isGrpc || isLongPoll(url, path, (header) => headers[header]) ? 'wait' : undefined,
+    // Nothing tells a gRPC subscription from a call that is to be answered at once.
+    role: isGrpc(headers) || isLongPoll(url, endpoint.path, (header) => headers[header]) ? 'wait' : undefined,
   });
 }
 
@@ -67,14 +72,31 @@ function onRequest(tap: Tap, request: IncomingMessage, response: ServerResponse,
 
 function onStream(tap: Tap, stream: ServerHttp2Stream, headers: IncomingHttpHeaders, server: net.Server): OpenRequest {
   const served = open(tap, headers[':method'] as string, headers[':path'] as string, headers);
+  let waitedMs = 0;
+  // A gRPC call's status may follow its headers. If it does not soon, the call is a stream, and has been answered.
+  const awaitingStatus = {
+    tick(awakeMs: number): void {
+      if ((waitedMs += awakeMs) < STREAM_AFTER_MS) return;
+      stopTiming(awaitingStatus);
+      served.answer(outcomeOf(200));
+    },
+  };
+  function answer(sent: unknown): void {
+    const status = Number(headerIn(sent, ':status') ?? 200);
+    if (!isGrpc(headers) || status !== 200) return served.answer(outcomeOf(status));
+    const outcome = grpcOutcomeOf((name) => headerIn(sent, name));
+    if (!outcome) return startTiming(awaitingStatus);
+    const code = String(outcome.code ?? 'OK');
+    served.answer(SERVER_FAULTS.test(code) ? outcome : { ok: true, result: { status: code } });
+  }
   for (const [method, index] of RESPONDING) {
     intercept(stream, method, (proceed, args) => {
       const result = proceed();
-      quietly(() => served.answer(outcomeOf(Number(peek(args[index], ':status') ?? 200))));
+      quietly(() => answer(args[index]));
       return result;
     });
   }
-  follow(stream, served, () => close(served, server));
+  follow(stream, served, () => (stopTiming(awaitingStatus), close(served, server)));
   return served;
 }
 

@@ -2,25 +2,34 @@
 // their headers, and a later failure is a call of its own.
 import type { Writable } from 'node:stream';
 import { monotonicMs } from '../../clock.js';
-import { endpointOf } from '../../endpoint.js';
+import type { Endpoint } from '../../endpoint.js';
+import type { HeaderReader } from '../../outcome/long-polls.js';
 import type { Outcome } from '../../outcome/outcome.js';
 import { peek } from '../../outcome/peek.js';
+import { withoutData } from '../../outcome/reason.js';
 import { outcomeOfGrpcStatus } from '../../outcome/response.js';
 import type { Head } from './body.js';
 import type { HttpCall } from './http-call.js';
 import { startTiming, stopTiming } from './timing.js';
 
 /** A unary call sends its request at once, and gets its status right after its headers. */
-const STREAM_AFTER_MS = 1000;
+export const STREAM_AFTER_MS = 1000;
 const MS_PER_UNIT: Record<string, number> = { H: 3_600_000, M: 60_000, S: 1000, m: 1, u: 1e-3, n: 1e-6 };
 /** The client's timer was set a little before the request was made. */
 const DEADLINE_SLACK_MS = 20;
 const DEADLINE_EXCEEDED = '4';
 
 /** A method's path has no ids, though `google.pubsub.v1.Publisher` would be taken for one. */
-export function grpcToolOf(url: string): string | undefined {
-  const { place, path } = endpointOf(url);
-  return /^\/[\w.]+\/\w+$/.test(path) ? `POST ${place}` : undefined;
+export function grpcNameOf({ name, path, place }: Endpoint): string {
+  return /^\/[\w.]+\/\w+$/.test(path) ? place : name;
+}
+
+/** Absent if these headers or trailers have no status. */
+export function grpcOutcomeOf(header: HeaderReader): Outcome | undefined {
+  const code = header('grpc-status') ?? undefined;
+  if (code === undefined) return undefined;
+  const outcome = outcomeOfGrpcStatus(String(code), String(header('grpc-message') ?? ''));
+  return typeof outcome.error === 'string' ? { ...outcome, error: withoutData(outcome.error) } : outcome;
 }
 
 export class GrpcCall {
@@ -44,11 +53,11 @@ export class GrpcCall {
 
   /** For headers and for trailers. Returns false if the answer is not gRPC's, as a proxy's 502 is not. */
   responded({ status, headers }: Head): boolean {
-    const code = headers.get('grpc-status');
-    if (code) this.#end(outcomeOfGrpcStatus(code, headers.get('grpc-message') ?? ''));
+    const outcome = grpcOutcomeOf((name) => headers.get(name));
+    if (outcome) this.#end(outcome);
     else if (status >= 400) stopTiming(this);
     this.#hasHeaders = true;
-    return Boolean(code) || !(status >= 400);
+    return Boolean(outcome) || !(status >= 400);
   }
 
   failed(error: unknown): void {

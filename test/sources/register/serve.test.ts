@@ -2,10 +2,11 @@ import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import http2 from 'node:http2';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { load } from '../../../src/index.js';
-import { blackbox, eventually } from '../../support/processes.js';
+import { blackbox, eventually, ROOT } from '../../support/processes.js';
 import { DIST } from './bots.js';
 import { startServerBot } from './servers.js';
 
@@ -229,4 +230,29 @@ test("a failed request's snapshot knows of a connection that is down", async () 
   expect(bot.report('--run', 'serve:1').leads).toMatchObject([
     { text: expect.stringMatching(/^connect .*ECONNREFUSED/) },
   ]);
+});
+
+test("a gRPC call fails with a status that is the server's fault, also one that follows the headers", async () => {
+  const bot = await startServerBot(`import grpc from '@grpc/grpc-js';
+    import { startGrpc } from '${pathToFileURL(ROOT)}test/differential/bots/grpc-server.js';
+    const { server, ask, follow } = await startGrpc();
+    const failLate = (call, answer) => (call.sendMetadata(new grpc.Metadata()), answer({ code: 15, details: 'Torn.' }));
+    server.register('/shop.v1.Shop/Tear', failLate, String, String, 'unary');
+    for (const call of [['Get'], ['Fail', '5'], ['FailLate'], ['Tear', 'x'], ['Fail', '13']]) await ask(...call).catch(() => {});
+    follow('Prices');
+    serve(express());`);
+  const served = async () => (await bot.calls()).filter(({ tool }) => tool.startsWith('serve'));
+  await Promise.all([eventually(async () => (await served())[5]?.ok), bot.saved(2)]);
+  expect(await served()).toMatchObject([
+    { tool: 'serve POST /shop.v1.Shop/Get', ok: true, result: { status: 'OK' } },
+    { ok: true, result: { status: 'NOT_FOUND' } },
+    { ok: true, result: { status: 'RESOURCE_EXHAUSTED' } },
+    { ok: false, code: 'DATA_LOSS', error: 'Torn.' },
+    { ok: false, code: 'INTERNAL', error: 'No café left.' },
+    { tool: 'serve POST /shop.v1.Shop/Prices', ok: true },
+  ]);
+  expect(bot.report('--run', 'serve:5').verdict).toMatchObject({
+    ok: false,
+    text: expect.stringMatching(/^serve POST \/shop\.v1\.Shop\/Fail failed \(INTERNAL/),
+  });
 });
