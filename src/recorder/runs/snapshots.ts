@@ -52,7 +52,7 @@ export class RunSnapshots {
     const { note, isToldOf } = run.request!;
     if (isToldOf) return;
     // The route is no part of the cause, since a site may have one for each of its pages.
-    const message = note ? this.#core.redactor.text(note.message, MAX_MESSAGE_CHARS) : tool;
+    const message = note ? this.#core.redactor.name(note.message, MAX_MESSAGE_CHARS) : tool;
     const verdict = this.#throttle.judge({ cause: `${code} ${state}`, message });
     if (verdict.isWanted && note && !note.isWritten) this.#core.notes.write(note);
     this.#save(run, state, { reason: `${tool} failed`, trigger: 'run' }, verdict);
