@@ -1,5 +1,6 @@
 import { CallIndex } from './call-index.js';
 import { type Entry, isIntent, LOGGED_TOOL, type OpenCall, RECORDER_TOOL } from './entry.js';
+import { isServed } from './served.js';
 import type { Trail } from './trail.js';
 
 /** One call to a tool. `n` and `at` are those of its first line in the trail. */
@@ -66,9 +67,9 @@ export function lastGapN({ entries, chain }: Pick<Trail, 'entries' | 'chain'>): 
 
 /** Why a writer's trail ends, when the writer did not say: `stopped` only if it was idle and well. */
 export function deathReason(trail: Pick<Trail, 'entries' | 'openCalls' | 'sinceN' | 'chain'>): 'crash' | 'stopped' {
-  // A guard's mere note is neither a success nor a failure, and healthy bots log errors.
+  // A guard's mere note is neither a success nor a failure. Healthy bots log errors, and broken ones answer health checks.
   const last = trail.entries.findLast(
-    ({ kind, ok, tool }) => kind !== 'guard' || (ok !== null && tool !== LOGGED_TOOL),
+    (line) => (line.kind !== 'guard' || line.ok !== null) && line.tool !== LOGGED_TOOL && !isServed(line),
   );
   const endsWell = !last || last.ok === true;
   const cutShort = trail.chain.breaks.some(({ cause }) => cause === 'torn');

@@ -74,8 +74,9 @@ export interface LoggedError extends Pick<
   lastAt: string;
 }
 
-/** The last request of a route that failed. It stays known after its line has left the ring. */
-export interface FailedRequest extends Pick<Entry, 'n' | 'at' | 'tool' | 'code' | 'run'> {
+/** The last request of a route that failed, with the message that was logged in it. It stays known after its line has left the ring. */
+export interface FailedRequest extends Pick<Entry, 'n' | 'at' | 'tool' | 'code' | 'run' | 'error'> {
+  /** Of callers that gave up, how many did so in a row. */
   count: number;
   /** Its route has been answered well since. */
   hasWorked?: true;

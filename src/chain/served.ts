@@ -4,7 +4,7 @@ import type { Entry } from './entry.js';
 /** The code of a request whose caller left before any answer. */
 export const GAVE_UP = 'GAVE_UP';
 
-export const requestRunId = (seq: number): string => `serve:${seq}`;
+export const requestRunId = (n: number): string => `serve:${n}`;
 
 export const isRequestRun = (run: string | undefined): boolean => run !== undefined && /^serve:\d+$/.test(run);
 

@@ -1,5 +1,6 @@
 // Picks the trail that tells of a folder's latest incident. What is wrong in a trail is for the post-mortem to say.
 import { pairCalls } from '../chain/calls.js';
+import { isRequestRun } from '../chain/served.js';
 import { stallOf, type Trail } from '../chain/trail.js';
 import { diagnose } from '../postmortem/diagnose.js';
 import { type Fact, PROCESS_TOOL } from '../postmortem/fact.js';
@@ -38,16 +39,17 @@ export async function pickIncident(path: string, options: PickOptions = {}): Pro
   if (newest && !hasRing(nodeDisk, path)) return pickSnapshot(newest, 'the newest snapshot,');
   const trail = await ringAsOfNow(path);
   const ring = (why?: string): Picked => ({ path, trail, place: 'the ring in', why });
-  if (trail.writer === 'dead') return (await runBeforeDeath(trail, saved)) ?? ring('its writer died');
-  if (!newest) return ring();
+  if (!newest) return ring(trail.writer === 'dead' ? 'its writer died' : undefined);
+  const { fact } = diagnose(trail);
+  const request = fact && (await requestThatLeft(trail, fact, saved));
+  if (trail.writer === 'dead') return request ?? (await runBeforeDeath(trail, saved)) ?? ring('its writer died');
 
   const snapshot = await pickSnapshot(newest, 'the newest snapshot,');
-  const { fact } = diagnose(trail);
   const first = fact && (await firstSnapshotOfRun(trail, fact, saved));
   if (first && first.path !== newest.path) return first;
   const isOver = hasPassed(snapshot.trail, newest.header, trail);
   if (fact && (isOver || isNews(path, trail, fact, snapshot.trail, newest.header)))
-    return ring('it holds trouble newer than any snapshot');
+    return request ?? ring('it holds trouble newer than any snapshot');
   if (isOver) return ring(`the bot has recovered since ${newest.path}`);
   return (await runBeforeDeath(snapshot.trail, saved)) ?? snapshot;
 }
@@ -75,6 +77,13 @@ async function runBeforeDeath(dead: Trail, saved: Saved[]): Promise<Picked | und
   const { ok, fact } = diagnose(dead);
   if (ok !== null || fact?.root) return undefined;
   return pickSnapshot(run, 'the snapshot', 'a run went wrong before the writer died');
+}
+
+/** The ring only remembers that a request failed. Its snapshot has its calls and its error. */
+async function requestThatLeft(ring: Trail, { run, lines }: Fact, saved: Saved[]): Promise<Picked | undefined> {
+  const hasLeft = isRequestRun(run) && lines.every((n) => n < ring.entries[0]!.n);
+  const own = hasLeft && saved.findLast(({ header }) => header.run === run && isSameWriter(ring, header));
+  return own ? pickSnapshot(own, 'the snapshot', 'the request that failed has left the ring') : undefined;
 }
 
 /** A run's later turns get stuck behind one that hangs, and the snapshot of each shows only itself. */
@@ -114,5 +123,8 @@ function hasPassed(snapshot: Trail, header: Header, ring: Trail): boolean {
   );
   const earlier = snapshot.entries.filter(({ n }) => n < ring.entries[0]!.n && !ended.has(n));
   const { fact } = diagnose({ ...ring, entries: earlier.concat(ring.entries) });
-  return !fact || fact.lines.every((n) => n > lastNOf(header));
+  // Requests come and go side by side, so an older fact is not this one's.
+  const isItsLine = (n: number): boolean =>
+    isRequestRun(header.run) ? snapshot.entries.some((line) => line.n === n) : n <= lastNOf(header);
+  return !fact?.lines.some(isItsLine);
 }

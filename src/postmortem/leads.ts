@@ -69,9 +69,8 @@ export function leadsOf(events: Events, facts: Fact[], told: Fact | undefined): 
     ...logged.errors,
     ...stoppedCalls(events, told),
     ...[...stillSlow, ...failed].map((streaks) => streakLead(events, streaks)),
-    ...earlierRequests(events),
-    ...logged.texts,
     ...over.map(({ what, stopped, lines }): Lead => ({ text: sentences(what, stopped, (say) => say.isOver), lines })),
+    ...logged.texts,
     ...onceSlow.map((streaks) => streakLead(events, streaks)),
   ].slice(0, MAX_LEADS);
 }
@@ -108,16 +107,6 @@ function loggedLeads(events: Events, toldLines: Set<number>): Record<'errors' | 
       lines: lines.map(({ n }) => n),
     }));
   return { errors: leadsOf(byStack.get(true)), texts: leadsOf(byStack.get(false)) };
-}
-
-/** The failed requests whose lines have left the ring. Their runs lead to their snapshots. */
-function earlierRequests(events: Events): Lead[] {
-  return events.failedRequests
-    .filter(({ n }) => !events.line(n))
-    .map(({ n, tool, code, run, count }) => ({
-      text: (say) => say.requestFailed(nameOf(tool), run && nameOf(run), ` (${nameOf(code!)})`, count, false),
-      lines: [n],
-    }));
 }
 
 function exitInMidCall({ trail }: Events, open: OpenCallState[]): Lead[] {

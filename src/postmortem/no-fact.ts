@@ -2,6 +2,7 @@
 import { endedWell, wasAskedToStop } from '../chain/ending.js';
 import type { Entry } from '../chain/entry.js';
 import type { Events } from '../chain/events.js';
+import { isServed } from '../chain/served.js';
 import { firstOf, lastOf } from '../chain/streaks.js';
 import { JUST_STARTED_MS, LATE_FACTOR, LONG_RUNNING_MS } from '../chain/thresholds.js';
 import { ageMs } from '../chain/time.js';
@@ -81,8 +82,8 @@ export function doubtAbout(events: Events): Pick<Fact, 'what' | 'fix'> | undefin
   return lastLoggedError(events) && { what: (say) => say.mayHaveRecovered };
 }
 
-function mayBeStuck({ waitedMs, usualMs, isAwaited, isAlone }: OpenCallState): boolean {
-  const limitMs = usualMs === undefined ? (isAlone ? 0 : LONG_RUNNING_MS) : LATE_FACTOR * usualMs;
+function mayBeStuck({ call, waitedMs, usualMs, isAwaited, isAlone }: OpenCallState): boolean {
+  const limitMs = usualMs === undefined ? (isAlone || isServed(call) ? 0 : LONG_RUNNING_MS) : LATE_FACTOR * usualMs;
   return isAwaited && waitedMs >= Math.max(limitMs, JUST_STARTED_MS);
 }
 

@@ -5,6 +5,7 @@ import type { Entry } from '../chain/entry.js';
 import type { Events } from '../chain/events.js';
 import type { Block } from '../chain/process.js';
 import { callKey } from '../chain/sameness.js';
+import { isServed } from '../chain/served.js';
 import type { Result } from '../chain/streaks.js';
 import {
   CONNECTION_HELD_MS,
@@ -21,7 +22,10 @@ type Work = Pick<Entry, 'n' | 'tool' | 'kind' | 'args' | 'run'>;
 
 /** What the bot got done, by `n`: its successful calls, and the notes of its log. In all, and in each run. */
 const workOf = cached((events) => {
-  const done: Work[] = events.calls.filter(({ state, role }) => state === 'ok' && role !== 'background');
+  // A broken bot still answers its health checks, so a request counts only by the calls that it makes.
+  const done: Work[] = events.calls.filter(
+    (call) => call.state === 'ok' && call.role !== 'background' && !isServed(call),
+  );
   const all = done.concat(events.linesOf('note')).sort((a, b) => a.n - b.n);
   return { all, byRun: grouped(all, ({ run }) => run) };
 });

@@ -3,7 +3,7 @@ import crypto from 'node:crypto';
 import os from 'node:os';
 import { resolve } from 'node:path';
 import { startHashing } from '../chain/hash.js';
-import type { FailedRequest, ProcessFacts } from '../chain/process.js';
+import type { ProcessFacts } from '../chain/process.js';
 import { badOption, BlackboxError, quietly } from '../errors.js';
 import { createRedactor, type Redactor } from '../fields/redactor.js';
 import type { Contents } from '../ring/contents.js';
@@ -25,6 +25,7 @@ import { LineWriter, type Written } from '../ring/writer/line-writer.js';
 import { checkOptions, MAX_SESSION_CHARS, parseSigningKey, type RecorderOptions } from './options.js';
 import { withSpareDescriptor } from './process/spare-descriptor.js';
 import { openRunSaver } from './runs/recovery.js';
+import { Routes } from './runs/routes.js';
 import { BriefCalls } from './tap/brief-calls.js';
 import { Context } from './tap/context.js';
 import { Links } from './tap/links.js';
@@ -50,8 +51,9 @@ export class RecorderCore {
   readonly links = new Links();
   readonly briefCalls = new BriefCalls();
   readonly notes: Notes = new Notes(this);
-  /** Of a few routes, the latest first. */
-  failedRequests: FailedRequest[] = [];
+  readonly routes = new Routes();
+  /** The process has been asked to stop, and is still winding down. */
+  isStopping = false;
   shipper: Shipper | undefined;
   /** What a snapshot says of the process. */
   processFacts: () => ProcessFacts = () => ({});

@@ -13,6 +13,8 @@ export interface Contents
   lastN: number;
   head: string;
   process?: ProcessFacts;
+  /** Of the ring that they are from. */
+  capacity?: number;
   /** The `n` of each break that a crash made. */
   torn: number[];
   /** The lines, damaged ones too, each ended by an LF. */
@@ -34,8 +36,9 @@ export function contentsOf(image: BufferImage, { session, sinceN, pid, host, cha
     length += bytes.copy(bytes, length, start, end);
     bytes[length++] = LF;
   }
-  const { floor, lastN, head, openCalls, failingTools } = image;
+  const { floor, lastN, head, openCalls, failingTools, capacity } = image;
   return {
+    capacity,
     session,
     sinceN,
     pid,

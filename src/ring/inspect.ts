@@ -126,7 +126,7 @@ export function inspectRing(bytes: RingBytes, isLive: boolean): Inspection {
 
 /** The ring as it was found, damage included. */
 export function contentsFound({ files }: RingBytes, found: Inspection): Contents {
-  const { session, sinceN, pid, host, chainId, floor, file } = found.state;
+  const { session, sinceN, pid, host, chainId, floor, file, capacity } = found.state;
   const lines = [otherFile(file), file].flatMap((index) =>
     found.pieces[index].map(({ start, end }) => files[index].subarray(start, end)),
   );
@@ -140,6 +140,7 @@ export function contentsFound({ files }: RingBytes, found: Inspection): Contents
     pid,
     host,
     chainId,
+    capacity,
     firstN: floor,
     ...end,
     openCalls: found.openCalls,

@@ -33,6 +33,10 @@ function listKnown(disk: Disk, bound: SnapshotBound): ListedSnapshot[] {
   return listed;
 }
 
+export function savedLines(disk: Disk, bound: SnapshotBound): number {
+  return listKnown(disk, bound).reduce((sum, { header }) => sum + (header?.lines ?? 0), 0);
+}
+
 /** The first snapshot of a trouble holds its beginning, so those that repeat it are the ones to give way. */
 function repeatsOf(listed: ListedSnapshot[], troubleOf: (header: Header) => string | undefined): ListedSnapshot[] {
   const seen = new Set<string>();

@@ -5,8 +5,9 @@ import type { Disk } from '../ring/disk.js';
 import { headerFor, type SnapshotCause } from './header.js';
 import { likenessOfCrash } from './likeness.js';
 import { printReport } from './print.js';
-import { boundSnapshots, type SnapshotBound } from './prune.js';
+import { boundSnapshots, savedLines, type SnapshotBound } from './prune.js';
 import { snapshotOf } from './read.js';
+import { fitToFolder } from './shorten.js';
 import { writeSnapshot } from './write.js';
 
 export { DEFAULT_MAX_SNAPSHOTS } from './prune.js';
@@ -18,12 +19,9 @@ export interface SnapshotStore extends SnapshotBound {
 }
 
 /** Every snapshot is saved here. It returns the path, or `null` if `maxSnapshots` others all matter more. */
-export function saveSnapshot(
-  disk: Disk,
-  store: SnapshotStore,
-  contents: Contents,
-  given: SnapshotCause,
-): string | null {
+export function saveSnapshot(disk: Disk, store: SnapshotStore, whole: Contents, given: SnapshotCause): string | null {
+  let contents = whole;
+  quietly(() => (contents = fitToFolder(whole, () => savedLines(disk, store))));
   const cause = given.trigger === 'crash' ? { ...given, likeness: likenessOfCrash(contents) } : given;
   // The runs that a writer left open come in a batch. Their saver bounds the folder once, and none has a report.
   const isAutomatic = cause.trigger !== 'manual' && cause.trigger !== 'open-run';

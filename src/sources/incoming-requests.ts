@@ -5,7 +5,7 @@ import type { ServerHttp2Stream } from 'node:http2';
 import net from 'node:net';
 import { listen } from '../channels.js';
 import { endpointOf } from '../endpoint.js';
-import { quietly } from '../errors.js';
+import { quietly, systemCode } from '../errors.js';
 import { intercept } from '../intercept.js';
 import { headerIn, isLongPoll } from '../outcome/long-polls.js';
 import type { Outcome } from '../outcome/outcome.js';
@@ -48,13 +48,13 @@ function follow(emitter: EventEmitter, served: OpenRequest, onClose?: () => void
   });
 }
 
-function close(served: OpenRequest, server: net.Server): void {
+function close(served: OpenRequest, server: net.Server, isByCaller = true): void {
   if (!server.listening) served.answer({ ok: null, note: 'the server was closed' });
-  served.close();
+  served.close(isByCaller);
 }
 
 function onRequest(tap: Tap, request: IncomingMessage, response: ServerResponse, server: Server): void {
-  const { method, url, headers } = request;
+  const { method, url, headers, socket } = request;
   const served = open(tap, method, url, headers);
   served.enter();
   // The first bytes to be sent answer the request, so a stream that stays open is not stuck.
@@ -65,7 +65,7 @@ function onRequest(tap: Tap, request: IncomingMessage, response: ServerResponse,
   follow(response, served, () => {
     // Where a runtime has no `_send`.
     if (response.writableEnded) served.answer(outcomeOf(response.statusCode));
-    close(served, server);
+    close(served, server, socket.readableEnded || systemCode(socket.errored) === 'ECONNRESET');
   });
   if (headers['content-length'] || headers['transfer-encoding']) follow(request, served);
 }

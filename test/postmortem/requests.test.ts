@@ -50,6 +50,22 @@ test.for([
     ]),
     'true',
   ],
+  [
+    'a call that fails, among health checks',
+    [times(3, fail('sync')), times(30, (seq) => ok('serve GET /', request(seq)))],
+    'false sync BOOM',
+  ],
+  ['a last call that fails, and then a health check', [fail('sync'), ok('serve GET /', request(1))], 'false sync BOOM'],
+  [
+    'an error that the request went on from, before a call failed',
+    [
+      fail('flags', 'BOOM', request(1)),
+      logged(1, { sameError: 1, stack: 'Error: no' }),
+      fail('rates', 'DOWN', request(1)),
+      refused(1),
+    ],
+    'false rates DOWN',
+  ],
 ])('%s', ([, events, expected]) => expect(gist(analysisOf(events, live()))).toBe(expected));
 
 test('a call that hangs is told with its request', () => {

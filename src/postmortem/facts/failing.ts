@@ -40,12 +40,13 @@ function acrossRuns(events: Events, results: Result[]): Failing[] {
 /** The bot's very last call, if that failed. Other work that it began later and that is still open came after it. */
 export function lastFailure(events: Events): Result | undefined {
   const { runFacts, imported } = events.trail;
-  const last = events.results.findLast(({ role }) => role !== 'background');
-  if (!last?.isBad || isServed(last.line) || workedAfter(events, last.line.n)) return undefined;
+  const last = events.results.findLast(({ role, line }) => role !== 'background' && !isServed(line));
+  if (!last?.isBad || workedAfter(events, last.line.n)) return undefined;
   // A run that throws is a fact of its own, so this one has coped, unless the trail is of a run that did not end well.
-  if (last.run !== undefined && !runFacts && !imported) return undefined;
+  if (last.run !== undefined && (isRequestRun(last.run) || (!runFacts && !imported))) return undefined;
   const wentOn = events.calls.some(
-    ({ n, tool, role, result }) => n > last.line.n && !role && !result && tool !== last.line.tool,
+    ({ n, tool, role, result }) =>
+      n > last.line.n && !role && !result && tool !== last.line.tool && !isServed({ tool }),
   );
   return wentOn ? undefined : last;
 }

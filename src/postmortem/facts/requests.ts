@@ -1,6 +1,7 @@
 // Incoming requests that were answered with a 5xx, or whose callers kept giving up.
 import type { Entry } from '../../chain/entry.js';
 import type { Events } from '../../chain/events.js';
+import type { FailedRequest } from '../../chain/process.js';
 import { GAVE_UP, isServed } from '../../chain/served.js';
 import { countOf, isRoutine, type Result } from '../../chain/streaks.js';
 import { FAILURES_IN_A_ROW, MAX_LEADS } from '../../chain/thresholds.js';
@@ -10,21 +11,23 @@ import { causeOf } from '../cause.js';
 import { clauseOf, originClause, sentences, withCause } from '../clauses.js';
 import type { Cause, Fact, Link } from '../fact.js';
 import { joinFixes } from '../fix.js';
+import { isBug } from '../logged.js';
 import { openCallsOf } from '../open-calls.js';
 import { placeFix, rootedIn } from '../origin.js';
 import { isPast } from '../over.js';
 import type { Words } from '../words/index.js';
-import { detailsOf, nameOf } from '../words/text.js';
+import { detailsOf, nameOf, quote } from '../words/text.js';
 import { openCallFact } from './stuck.js';
 
 /** A request is the outermost run of its lines. */
 const requestOf = ({ runSeq }: Entry): number | undefined => runSeq?.[0];
 
-/** The last error that was logged or thrown in each request. One with a stack says more than any text. */
+/** The last error that was logged or thrown in each request. A bug says more than another error, and that more than any text. */
 const errorsOfRequests = cached((events) => {
   const errors = [...events.linesOf('logged'), ...events.linesOf('run-error'), ...events.linesOf('uncaught')];
   const own = errors.filter((line) => line.n >= events.sessionN && line.runSeq);
-  own.sort((a, b) => Number(!!a.stack) - Number(!!b.stack) || a.n - b.n);
+  const rankOf = (line: Entry): number => Number(!!line.stack) + Number(isBug(line));
+  own.sort((a, b) => rankOf(a) - rankOf(b) || a.n - b.n);
   return new Map(own.map((line) => [requestOf(line), line]));
 });
 
@@ -39,11 +42,14 @@ function failedCallIn(events: Events, request: Entry): Entry | undefined {
 
 function causeIn(events: Events, request: Entry, error: Entry | undefined): Cause | undefined {
   const from = (line: Entry, link: Link['link']): Cause => causeOf(events, line, [{ n: line.n, link }]);
-  const [ofError, after] = [error && from(error, 'inside'), events.linked(request.after)];
-  if (ofError && ofError.origin !== error) return ofError;
+  const ofError = error && from(error, 'inside');
+  if (error && isBug(error) && !events.linked(request.after)) return ofError;
+  const [after, call] = [events.linked(request.after), failedCallIn(events, request)];
+  // The request went on from an error that it logged before a call failed.
+  const isHandled = error && call && call.n > error.n;
+  if (ofError && ofError.origin !== error && !isHandled) return ofError;
   if (after && after !== error) return from(after, 'right-after');
-  const call = error?.stack ? undefined : request.run !== undefined && failedCallIn(events, request);
-  return call ? from(call, 'inside') : ofError;
+  return call && (isHandled || !error?.stack) ? from(call, 'inside') : ofError;
 }
 
 /** What went on in the request, as the sentences after the one that says it failed. */
@@ -93,30 +99,55 @@ function requestFact(events: Events, failures: Result[], isRouteWorking: boolean
   return { ...fact, root, links, fix, openCall, lines: [...lines, request.n], what: sentences(failed, what) };
 }
 
-export function failedRequests(events: Events): Fact[] {
-  const served = events.results.filter(({ line }) => line.n >= events.sessionN && isServed(line));
-  const groups = [...grouped(served, ({ operation }) => operation).values()].flatMap((results) => {
-    const [workedAt, answeredAt] = [
-      results.findLastIndex(({ isBad }) => !isBad),
-      results.findLastIndex(({ line }) => line.code !== GAVE_UP),
-    ];
-    const unanswered = results.slice(answeredAt + 1);
+/** From what the recorder remembers, where the trail lacks the request or its error. Its snapshot has the rest. */
+function rememberedFact(events: Events, known: FailedRequest): Fact {
+  const { n, tool, code, run, count, error, hasWorked } = known;
+  const logged: Words = (say) => say.sentence(say.whileServed(say.logged(` (${quote(String(error))})`, 1, undefined)));
+  const [name, details] = [nameOf(tool), ` (${nameOf(code!)})`];
+  return {
+    ...{ run, lines: [n], root: { n, tool, code: code!, recovered: false } },
+    what: sentences((say) => say.requestFailed(name, run && nameOf(run), details, count, false), !!error && logged),
+    rule: 'an incoming request that failed, and whose lines have left the ring',
+    fix: { text: (say) => say.fix.savedRun(nameOf(run!)), lines: [n], basis: 'the run of the request' },
+    isOver: isPast(events, known) || (code === GAVE_UP ? hasWorked || count < FAILURES_IN_A_ROW : hasWorked && !error),
+  };
+}
+
+/** The failures of each route with each code, and whether the route has worked since. */
+function failuresOfRoutes(events: Events): { failures: Result[]; isRouteWorking: boolean }[] {
+  const fromN = Math.max(events.sessionN, events.trail.entries[0]?.n ?? 0);
+  const served = events.results.filter(({ line }) => line.n >= fromN && isServed(line));
+  return [...grouped(served, ({ operation }) => operation).values()].flatMap((results) => {
+    const workedN = results.findLast(({ isBad }) => !isBad)?.line.n ?? 0;
+    const unanswered = results.slice(results.findLastIndex(({ line }) => line.code !== GAVE_UP) + 1);
     // The snapshot of one request does not hold the callers before it.
-    const keptGivingUp = countOf(unanswered) >= (events.trail.runFacts?.state === 'threw' ? 1 : FAILURES_IN_A_ROW);
+    const keptGivingUp = unanswered.length >= (events.trail.runFacts?.state === 'threw' ? 1 : FAILURES_IN_A_ROW);
     const refused = results.filter(({ isBad, line }) => isBad && line.code !== GAVE_UP);
     return [...grouped(refused, ({ line }) => line.code).values(), ...(keptGivingUp ? [unanswered] : [])].map(
       (failures) => {
         const { n, tool } = failures.at(-1)!.line;
-        const isRouteWorking =
-          (results[workedAt]?.line.n ?? 0) > n ||
-          events.failedRequests.some((known) => known.tool === tool && known.n >= n && known.hasWorked);
-        const hasError = failures.some(({ line }) => errorsOfRequests(events).has(requestOf(line)));
-        return { failures, isRouteWorking, weight: hasError ? 2 : Number(!isRouteWorking) };
+        const hasWorked = events.failedRequests.some((known) => known.tool === tool && known.n >= n && known.hasWorked);
+        return { failures, isRouteWorking: hasWorked || workedN > n };
       },
     );
   });
-  return groups
-    .sort((a, b) => b.weight - a.weight || b.failures.at(-1)!.line.n - a.failures.at(-1)!.line.n)
-    .slice(0, MAX_LEADS)
-    .map(({ failures, isRouteWorking }) => requestFact(events, failures, isRouteWorking));
+}
+
+export function failedRequests(events: Events): Fact[] {
+  const remembered = new Set(events.failedRequests);
+  const groups = failuresOfRoutes(events).flatMap(({ failures, isRouteWorking }) => {
+    const { n, tool, code } = failures.at(-1)!.line;
+    const known = events.failedRequests.find((each) => each.tool === tool && each.code === code);
+    const hasError = failures.some(({ line }) => errorsOfRequests(events).has(requestOf(line)));
+    if (known?.error && !hasError && code !== GAVE_UP) return [];
+    remembered.delete(known!);
+    return { failures, isRouteWorking, n, weight: hasError ? 2 : Number(!isRouteWorking) };
+  });
+  const worst = groups.sort((a, b) => b.weight - a.weight || b.n - a.n).slice(0, MAX_LEADS);
+  return [
+    ...worst.map(({ failures, isRouteWorking }) => requestFact(events, failures, isRouteWorking)),
+    ...[...remembered]
+      .filter(({ n, error }) => error || n < (events.trail.entries[0]?.n ?? 0))
+      .map((known) => rememberedFact(events, known)),
+  ];
 }

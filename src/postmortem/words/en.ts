@@ -263,6 +263,7 @@ export const en = {
     crashedDuring: (tool: string) =>
       `the process crashed during ${tool}; look at the native addon that it uses, and at the input of this call`,
     unanswered: (tool: string) => `find the path in the handler or the middleware of ${tool} that sends no answer`,
+    savedRun: (run: string) => `see its calls and its error with blackbox report --run ${run}`,
     unlogged: (tool: string) => `have the handler of ${tool} log the error that it answers for`,
     checkWrite: 'see whether the write took effect before repeating it',
     silent: (tool: string, every: string) =>

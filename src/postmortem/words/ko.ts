@@ -218,6 +218,7 @@ export const ko: Phrases = {
     crashedDuring: (tool) =>
       `${tool} 호출 중에 프로세스가 비정상 종료했습니다. 이 호출이 쓰는 네이티브 애드온과 입력값을 확인하세요`,
     unanswered: (tool) => `${tool} 요청의 핸들러나 미들웨어에서 응답을 보내지 않는 경로를 찾으세요`,
+    savedRun: (run) => `blackbox report --run ${run} 명령으로 그 요청의 호출과 오류를 확인하세요`,
     unlogged: (tool) => `${tool} 요청의 핸들러가 그 응답의 원인이 된 오류를 로그에 남기게 하세요`,
     checkWrite: '다시 실행하기 전에 쓰기가 이미 반영되었는지 확인하세요',
     silent: (tool, every) =>

@@ -50,6 +50,7 @@ export class ProcessMonitor {
 
   noteSignal(name: string): void {
     this.#signal = { name, atMs: monotonicMs() };
+    this.#core.isStopping = name === 'SIGTERM' || name === 'SIGINT';
     this.store();
   }
 
@@ -71,7 +72,7 @@ export class ProcessMonitor {
   facts(): ProcessFacts {
     const vitals = this.#vitals.list();
     const block = this.#watchdog.blocks?.block();
-    const [loggedErrors, { failedRequests }] = [this.#core.notes.list(), this.#core];
+    const [loggedErrors, failedRequests] = [this.#core.notes.list(), this.#core.routes.failed];
     return {
       aliveAt: isoNow(),
       watched: [...this.#watched],
@@ -115,6 +116,7 @@ export class ProcessMonitor {
 
   #sample(): void {
     const nowMs = (this.#sampledMs = monotonicMs());
+    this.#core.isStopping &&= this.#recentSignal() !== undefined;
     let isUrgent = false;
     quietly(() => (isUrgent = isShortOfMemory(this.#vitals.sample(nowMs - this.#tickedMs - SAMPLE_MS))));
     if (isUrgent || nowMs - this.#storedMs >= STORE_MS - SAMPLE_MS / 2) this.store();

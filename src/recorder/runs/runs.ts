@@ -1,5 +1,6 @@
 // A recorder's open runs, and what each of them keeps.
 import type { Fields } from '../../chain/entry.js';
+import { requestRunId } from '../../chain/served.js';
 import { isoNow } from '../../clock.js';
 import { quietly } from '../../errors.js';
 import { ResultsLog } from '../../rerun/results/log.js';
@@ -18,8 +19,8 @@ const MAX_NAME_CHARS = 200;
 interface RequestRun {
   run: Run & Required<Pick<Run, 'request'>>;
   scope: Scope;
-  /** `result` is the line of its failure. */
-  save(state: 'threw' | 'stuck', result: Fields): void;
+  /** `result` is the line of its failure, and `error` the redacted message that was logged in it. */
+  save(state: 'threw' | 'stuck', result: Fields, error: string | undefined): void;
   end(): void;
 }
 
@@ -31,6 +32,7 @@ export class Runs {
   readonly #runsOfLine = new WeakMap<number[], Run[]>();
   /** Made by the first run. */
   #open: OpenRuns | undefined;
+  #lastRequestN = 0;
 
   constructor(core: RecorderCore, limits?: Partial<RunLimits>) {
     this.#core = core;
@@ -65,11 +67,13 @@ export class Runs {
   /** The run of an incoming request. It is in no other, whichever context its connection has. */
   openRequest(): RequestRun {
     const open = this.#openRuns();
-    const run: RequestRun['run'] = { kept: open.open(undefined, isoNow(), false), tokens: 0, request: {} };
+    // The `n` of its first line, which unlike a count does not begin again with the next process.
+    const id = requestRunId((this.#lastRequestN = Math.max(this.#lastRequestN, this.#core.writer.buffer.lastN) + 1));
+    const run: RequestRun['run'] = { kept: open.open(id, isoNow(), false, true), tokens: 0, request: {} };
     return {
       run,
       scope: this.#scopeOf(run, undefined),
-      save: (state, result) => this.#snapshots.served(run, state, result),
+      save: (...failure) => this.#snapshots.served(run, ...failure),
       end() {
         open.end(run.kept);
         run.request.note = undefined;
@@ -103,7 +107,9 @@ export class Runs {
 
   /** Saves the run of a call that is stuck. Returns false if it is in no open run. */
   stuck(start: Fields): boolean {
-    const run = this.#runsOfLine.get(start.runSeq!)?.findLast(isOpen);
+    const runs = this.#runsOfLine.get(start.runSeq!) ?? [];
+    const run = runs.findLast(isOpen);
+    if (run && run !== runs[0] && runs[0]!.request) runs[0]!.request.isToldOf = true;
     if (run) this.#snapshots.stuck(run, `stuck ${start.tool}`);
     return run !== undefined;
   }

@@ -13,8 +13,6 @@ import { WATCHDOG } from '../watchdog/limits.js';
 import type { Run } from '../tap/scope.js';
 import { SnapshotThrottle, type Verdict } from './throttle.js';
 
-const MAX_MESSAGE_CHARS = 200;
-
 export class RunSnapshots {
   readonly #core: RecorderCore;
   readonly #throttle = new SnapshotThrottle();
@@ -48,11 +46,10 @@ export class RunSnapshots {
   }
 
   /** Saves an incoming request with its logged error, which as a repeat may have no line yet. */
-  served(run: Run, state: 'threw' | 'stuck', { tool, code }: Fields): void {
+  served(run: Run, state: 'threw' | 'stuck', { tool, code }: Fields, message = tool): void {
     const { note, isToldOf } = run.request!;
     if (isToldOf) return;
     // The route is no part of the cause, since a site may have one for each of its pages.
-    const message = note ? this.#core.redactor.name(note.message, MAX_MESSAGE_CHARS) : tool;
     const verdict = this.#throttle.judge({ cause: `${code} ${state}`, message });
     if (verdict.isWanted && note && !note.isWritten) this.#core.notes.write(note);
     this.#save(run, state, { reason: `${tool} failed`, trigger: 'run' }, verdict);
@@ -77,7 +74,7 @@ export class RunSnapshots {
   stuck(run: Run, reason: string): void {
     // Nested calls get stuck together.
     const lastN = run.kept.lines.at(-1)?.n;
-    if (run.stuckAtN === lastN) return;
+    if (run.stuckAtN === lastN || run.request?.isToldOf) return;
     run.stuckAtN = lastN;
     const verdict = this.#throttle.judge({ cause: reason, message: '' });
     this.#save(run, 'stuck', { reason, trigger: 'watchdog', guard: WATCHDOG }, verdict);

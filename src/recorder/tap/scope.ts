@@ -28,7 +28,7 @@ export interface Run {
   request?: {
     /** The error that was last logged in it. */
     note?: PlacedNote;
-    /** A run inside it has thrown, and has a snapshot of its own. */
+    /** A run inside it has thrown or is stuck, and has a snapshot of its own. */
     isToldOf?: boolean;
     /** Its response has closed. A timer or a connection that was made in it now serves others. */
     isOver?: boolean;

@@ -4,7 +4,7 @@ import { isOwnCall } from '../../own-calls.js';
 import { answeredBy, unwrittenStart } from '../../rerun/results/exchange.js';
 import { keepCall } from '../../rerun/results/log.js';
 import type { Written } from '../../ring/writer/line-writer.js';
-import { requestOpener } from '../runs/requests.js';
+import { openRequest } from '../runs/requests.js';
 import type { Runs } from '../runs/runs.js';
 import type { Recorder } from '../types.js';
 import { Call, type CallHost, UNRECORDED } from './call.js';
@@ -60,12 +60,11 @@ function callsOn(
 
 export function tapOn(target: LineTarget, runs: Runs, watch: Tap['watch']): Tap {
   const { context, redactor, writer, notes } = target.core;
-  const openRequest = requestOpener(target, runs);
   return {
     ...callsOn(hostOn(target), (event) => recordLine(target, event)),
     note: (note) => quietly(() => isOwnCall() || notes.add(note)),
     run: (id, options = {}) => (writer.isClosed || context.answerer ? NO_RUN : runs.open(id, options)),
-    serve: (start) => (writer.isClosed || context.answerer ? NO_REQUEST : openRequest(start)),
+    serve: (start) => (writer.isClosed || context.answerer ? NO_REQUEST : openRequest(target, runs, start)),
     watch,
     digest: (text) => redactor.digest(text),
     learn: (value) => redactor.learn(value),

@@ -118,6 +118,6 @@ export interface OpenRequest {
   inside<Value>(fn: () => Value): Value;
   /** Only the first answer counts. */
   answer(outcome: Outcome): void;
-  /** Its response has closed. If there was no answer, the caller gave up. A request that failed is then saved. */
-  close(): void;
+  /** Its response has closed. A request that failed is then saved. */
+  close(isByCaller: boolean): void;
 }

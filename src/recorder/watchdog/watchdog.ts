@@ -1,5 +1,7 @@
 // The watchdog's checks in one place. Each one saves a snapshot when its limit is passed.
+import { LOGGED_TOOL } from '../../chain/entry.js';
 import type { ProcessFacts } from '../../chain/process.js';
+import { isServed } from '../../chain/served.js';
 import type { Line } from '../../ring/writer/backlog.js';
 import type { RecorderCore } from '../core.js';
 import type { Runs } from '../runs/runs.js';
@@ -49,7 +51,8 @@ export class Watchdog {
   }
 
   noteLine(line: Line): void {
-    this.stalls.noteLine();
+    // A bot that has stopped working still answers its health checks.
+    if (!isServed(line.fields) && line.fields.tool !== LOGGED_TOOL) this.stalls.noteLine();
     if (this.#expectations.noteLine(line)) this.#onChange();
     const { maxTokens } = this.limits;
     if (maxTokens === Infinity) return;

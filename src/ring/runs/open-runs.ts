@@ -2,7 +2,6 @@
 import type { Span } from '../../chain/decode.js';
 import type { Entry } from '../../chain/entry.js';
 import type { DroppedLines, RunFacts } from '../../chain/run-facts.js';
-import { requestRunId } from '../../chain/served.js';
 import { dropMiddle, type NumberedLine, type RunLimits } from './limits.js';
 import type { Opening, RunRecord, RunWriter } from './rows.js';
 
@@ -85,14 +84,13 @@ export class OpenRuns {
     this.#crowdedBytes = limits.totalBytes;
   }
 
-  /** Without an `id`, it is the run of an incoming request, which is in the file only once the ring cannot hold it. */
-  open(id: string | undefined, startedAt: string, hasResults: boolean): KeptRun {
+  /** With `isDeferred`, it is in the file only once the ring cannot hold it. */
+  open(id: string, startedAt: string, hasResults: boolean, isDeferred = false): KeptRun {
     // The oldest gives way, or runs that never end would in time take every place.
     if (this.#runs.size >= this.#limits.openRuns) this.#overflow(this.#runs.values().next().value!);
-    const seq = ++this.#lastSeq;
-    const run = new KeptRun({ seq, id: id ?? requestRunId(seq), startedAt, hasResults: hasResults || undefined });
+    const run = new KeptRun({ seq: ++this.#lastSeq, id, startedAt, hasResults: hasResults || undefined });
     this.#runs.add(run);
-    if (id === undefined) this.#file?.defer(run);
+    if (isDeferred) this.#file?.defer(run);
     else this.#file?.add(run);
     return run;
   }

@@ -20,7 +20,7 @@ test('a request that succeeds is two lines, with no header, body, query or id, a
   await bot.ask('//other.example/x');
   expect(await bot.calls()).toMatchObject([
     { tool: 'serve POST /invoices/:id', kind: 'write', run: 'serve:1', ok: true, result: { status: 201 } },
-    { tool: 'serve GET //other.example/x', kind: 'read', run: 'serve:2', ok: true, result: { status: 404 } },
+    { tool: 'serve GET //other.example/x', kind: 'read', run: 'serve:3', ok: true, result: { status: 404 } },
   ]);
   expect(JSON.stringify((await bot.trail()).entries)).not.toMatch(/damson|quince|medlar|\/8812/);
   expect([bot.files(), bot.report().verdict.ok]).toEqual([files, true]);
@@ -73,7 +73,7 @@ test.for(Object.keys(FRAMEWORKS))(
     expect(verdict).toMatchObject({
       ok: false,
       text: expect.stringMatching(
-        /^serve POST \/invoices failed \(HTTP_500\) in run serve:2\. While.*'country'.*bot\.mjs:\d+/,
+        /^serve POST \/invoices failed \(HTTP_500\) in run serve:5\. While.*'country'.*bot\.mjs:\d+/,
       ),
     });
     expect(root.tool).toBe('loggedError');
@@ -86,7 +86,7 @@ test.for(Object.keys(FRAMEWORKS))(
 test('each failed request has its error, though that is a repeat', async () => {
   const bot = await startServerBot(FRAMEWORKS.Express(`({ body }) => body.customer.country`));
   for (let count = 1; count <= 3; count++) await Promise.all([bot.ask('/invoices', post({})), bot.saved(count)]);
-  expect(bot.report('--run', 'serve:3').verdict.text).toMatch(/serve:3, one of 3 such requests by then.*'country'/);
+  expect(bot.report('--run', 'serve:7').verdict.text).toMatch(/serve:7, one of 3 such requests by then.*'country'/);
 });
 
 test('a 5xx with no error names the call that failed in it, and is over when the route works', async () => {
@@ -165,7 +165,9 @@ test('a busy bot gets a longer ring, and an unanswered request keeps its calls a
   await bot.ask('/lines?status=200');
   await bot.printed('written');
   await eventually(async () => (await bot.trail()).failedRequests?.[0].hasWorked);
-  expect(bot.report().leads.map(({ text }) => text)).toContain('serve GET /lines failed (HTTP_503) in run serve:2.');
+  expect(bot.report().leads.map(({ text }) => text)).toContain(
+    'serve GET /lines failed (HTTP_503) in run serve:4. That is over.',
+  );
   await bot.kill();
   const { entries, chain, openCalls } = await bot.trail();
   expect([chain.ok, entries[0].n > 3, entries.length >= 20_000]).toEqual([true, true, true]);
@@ -212,9 +214,9 @@ test('requests over HTTP/2 are runs too', async () => {
   expect((await bot.calls()).map(({ run, code, parent }) => [run, code, parent])).toEqual([
     ['serve:1', null, undefined],
     ['serve:1', null, 1],
-    ['serve:2', 'HTTP_503', undefined],
-    ['serve:2', 'HTTP_503', 5],
-    ['serve:3', 'GAVE_UP', undefined],
+    ['serve:5', 'HTTP_503', undefined],
+    ['serve:5', 'HTTP_503', 5],
+    ['serve:9', 'GAVE_UP', undefined],
   ]);
 });
 
@@ -227,7 +229,7 @@ test("a failed request's snapshot knows of a connection that is down", async () 
     await once(net.connect(port, '127.0.0.1'), 'error');
     serve(express().get('/', (_, reply) => reply.sendStatus(503)));`);
   await Promise.all([bot.ask('/'), bot.saved()]);
-  expect(bot.report('--run', 'serve:1').leads).toMatchObject([
+  expect(bot.report('--run', 'serve:2').leads).toMatchObject([
     { text: expect.stringMatching(/^connect .*ECONNREFUSED/) },
   ]);
 });
@@ -251,8 +253,47 @@ test("a gRPC call fails with a status that is the server's fault, also one that 
     { ok: false, code: 'INTERNAL', error: 'No café left.' },
     { tool: 'serve POST /shop.v1.Shop/Prices', ok: true },
   ]);
-  expect(bot.report('--run', 'serve:5').verdict).toMatchObject({
+  expect(bot.report('--run', (await served())[4].run).verdict).toMatchObject({
     ok: false,
     text: expect.stringMatching(/^serve POST \/shop\.v1\.Shop\/Fail failed \(INTERNAL/),
   });
+});
+
+const FILLS_THE_RING = `import { recorder } from '${DIST}/register.js';
+  const fill = (lines) => { for (let line = 0; line < lines; line++) recorder.record({ tool: 'tick', ok: true }); };`;
+
+test('a request that failed with an error is still the incident after it has left the ring, and the bot was stopped', async () => {
+  const bot = await startServerBot(`${FILLS_THE_RING}
+    serve(express().get('/pay', ({ query }, reply) => { if (query.card) reply.end(); else throw new Error('no card'); })
+      .get('/ready', ({ query }, reply) => reply.sendStatus(+query.status))
+      .get('/lines', (_, reply) => reply.on('close', () => (fill(45_000), console.log('written'))).end()));`);
+  await Promise.all([bot.ask('/pay'), bot.saved()]);
+  await Promise.all([bot.ask('/ready?status=503'), bot.saved(2)]);
+  for (const path of ['/pay?card=1', '/ready?status=200', '/lines']) await bot.ask(path);
+  await bot.printed('written');
+  await eventually(async () => (await bot.trail()).failedRequests?.every(({ hasWorked }) => hasWorked));
+  const told = { ok: false, text: expect.stringMatching(/^serve GET \/pay failed.*no card.*bot\.mjs/) };
+  expect(bot.report().verdict).toMatchObject(told);
+  await bot.kill('SIGTERM');
+  expect(bot.report().verdict).toMatchObject(told);
+});
+
+test('the snapshots of a long ring are whole until the folder holds many lines, and then have its capacity', async () => {
+  const bot = await startServerBot(`${FILLS_THE_RING} fill(39_000);
+    for (let count = 0; count < 9; count++) recorder.snapshot('look ' + count);
+    serve(express());`);
+  const [whole, short] = await Promise.all([7, 8].map((index) => load(join(bot.dir, bot.snapshots().sort()[index]))));
+  expect([whole.entries.length, short.entries.length, short.chain.ok]).toEqual([39_000, 500, true]);
+});
+
+test('a 503 while the bot stops, and a socket that the bot closes, are no failures', async () => {
+  const bot = await startServerBot(`let isStopping = false;
+    process.on('SIGTERM', () => { isStopping = true; console.log('stopping'); });
+    serve(express().get('/ready', (_, reply) => reply.sendStatus(isStopping ? 503 : 200))
+      .get('/shut', (_, reply) => reply.destroy()));`);
+  await once(bot.send('/shut'), 'error');
+  bot.child.kill('SIGTERM');
+  await bot.printed('stopping');
+  expect(await bot.ask('/ready')).toBe(503);
+  expect((await bot.calls()).filter(({ ok }) => ok === false)).toEqual([]);
 });
