@@ -36,6 +36,8 @@ interface UndiciRequest {
   upgrade?: unknown;
 }
 
+const REDIS_COMMAND = /^\*\d+\r\n\$\d+\r\n[a-z]/gim;
+
 const connected = new WeakMap<object, string[]>();
 const undiciSockets = new WeakSet<object>();
 // Node may collect a channel that nobody holds.
@@ -64,6 +66,16 @@ function attemptOfWrite(socket: Socket): Attempt | undefined {
   return { action: `write to its open connection with ${names[0]}`, names };
 }
 
+/**
+ * A Redis client waits for a reply to each command. Without one it would take the next command's, and ioredis would
+ * really send the command once it had reconnected.
+ */
+function failRedisCommands(socket: Socket, data: string | Uint8Array, { message }: Error): void {
+  const text = typeof data === 'string' ? data : Buffer.from(data).toString('latin1');
+  const count = socket.server || text[0] !== '*' ? 0 : text.match(REDIS_COMMAND)?.length;
+  if (count) process.nextTick(() => socket.readable && socket.push(`-ERR ${message}\r\n`.repeat(count)));
+}
+
 function guardSockets(): void {
   intercept(net.Socket.prototype, 'connect', (proceed, args, self) => {
     const [socket, names] = [self as Socket, namesOfAddress(args)];
@@ -87,6 +99,7 @@ function guardSockets(): void {
       if (!refusal) return proceed();
       // Not destroyed: the socket may be shared, and a client that reconnects sends its commands again.
       callBack(args, refusal);
+      failRedisCommands(socket as Socket, args[0] as string | Uint8Array, refusal);
       return method === 'write' ? true : socket;
     });
 }
