@@ -181,3 +181,15 @@ test.concurrent('a refused gRPC channel is seen to get back, and has no line oth
   );
   expect([...new Set(told)]).toEqual(['connect: ECONNREFUSED', 'connect: ok']);
 });
+
+test.concurrent('a bot that makes sure that its port is free, and then listens there, is healthy', async (context) => {
+  const { report, told } = await runBot(
+    context,
+    `const port = await closedPort();
+    await next(net.connect(port, host), 'error');
+    await listen(ignore, port);
+    await stop();`,
+  );
+  expect(told).toEqual(['connect: ECONNREFUSED', 'connect: ok']);
+  expect(report.verdict.ok).toBe(true);
+});
