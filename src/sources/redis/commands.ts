@@ -58,8 +58,10 @@ function withoutValues(error: string, [name, ...values]: string[]): string {
 }
 
 export function outcomeOfError(error: string, words: string[]): Outcome {
-  const text = withoutValues(utf8Of(error), words.map(utf8Of));
-  const code = /^[A-Z]{3,16}(?= |$)/.exec(text)?.[0] ?? 'ERR';
+  const first = /^[A-Z]{3,16}(?= |$)/.exec(error)?.[0] ?? '';
+  // A script may answer with an argument. But one that is only a part of the code, as `GROUP` of `NOGROUP`, spoils none.
+  const kept = words.slice(1).some((word) => word.startsWith(first)) ? '' : first;
+  const [code, text] = [kept || 'ERR', kept + withoutValues(utf8Of(error.slice(kept.length)), words.map(utf8Of))];
   if (EXPECTED.test(code)) return { ok: null, note: `answered with ${code}` };
-  return { ok: false, code, error: text, fault: /no such key/i.test(text) ? 'not-found' : undefined };
+  return { ok: false, code, error: text, fault: /^ERR no such key/.test(text) ? 'not-found' : undefined };
 }

@@ -89,7 +89,8 @@ export class RedisReader implements Reader {
     if (type !== '*' || length === 0 || this.#unanswered.length >= MAX_UNANSWERED) throw new Error('Not a command.');
     const name = (words[0] = /^[a-z][\w.-]{0,31}$/i.test(words[0]!) ? words[0]!.toUpperCase() : 'command');
     const password = passwordIn(words);
-    if (password) this.#tap.learn({ password: utf8Of(password) });
+    // As a credential that is sent, which the values of many errors cannot push out.
+    if (password) this.#tap.learnHeaders({ password: utf8Of(password) });
     if (name === 'QUIT' || name === 'SHUTDOWN') this.#connection.leaving();
     this.#isLeaving ||= name === 'SHUTDOWN';
 
@@ -160,6 +161,7 @@ export class RedisReader implements Reader {
     if (!oldest && !isRefusal) throw new Error('A reply to nothing.');
     if (!oldest) return;
     const outcome = this.#outcomeOf(reply, oldest.words);
+    if (outcome.ok === false) this.#learnValues(utf8Of(reply.error?.text ?? reply.text), outcome);
     if (oldest.size) {
       if (outcome.ok === false) oldest.failure ??= outcome;
       if (--oldest.replies > 0) return oldest.call!.heard();
@@ -171,6 +173,11 @@ export class RedisReader implements Reader {
     const next = this.#unanswered[1];
     if (oldest.call || (this.#hasWorked && (!next || next.call))) this.#connection.ready();
     this.#endOldest(outcome, isError(reply.type) ? reply.text : undefined);
+  }
+
+  /** The bot's own error has them too. Its whole text is masked, since a value may be short or a common word. */
+  #learnValues(text: string, { error }: Outcome): void {
+    if (text !== error) this.#tap.learn({ secret: text.replace(/^[A-Z]+ /, '').trim() });
   }
 
   #outcomeOf({ type, text, error }: Message, words: string[]): Outcome {

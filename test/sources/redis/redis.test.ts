@@ -243,4 +243,40 @@ describe.skipIf(!hasRedis).concurrent('Redis', () => {
     expect(stdout + stderr).toMatch(/^(BLACKBOX_(DIVERGED|END_OF_RUN)\n){2}null\n$/);
     expect(told).toEqual(['connect redis: ok', 'connect redis: ok', 'redis GET: ok']);
   });
+
+  test.for(Object.keys(CLIENTS))('%s: a command that a rerun refused is never sent later', async (client, context) => {
+    const { stdout } = await withRedis(
+      context,
+      `${CLIENTS[client]}
+      import { rerun } from '${ROOT}dist/rerun.js';
+      const [redis, judge] = [await connect(), await connect()];
+      const id = String(await redis.send('CLIENT', 'ID'));
+      let refused;
+      await rerun('${await emptyRun(context)}', () => (refused = redis.multi().incr('paid').exec().catch(ignore))).catch(ignore);
+      await refused;
+      console.log(await redis.send('ECHO', 'its own reply'));
+      await Promise.all([next(redis, 'ready'), judge.send('CLIENT', 'KILL', 'ID', id)]);
+      console.log(await redis.send('GET', 'paid'));
+      await stop();`,
+    );
+    expect(stdout).toBe('its own reply\nnull\n');
+  });
+
+  test('a logged error has no value, nor the password after a flood of values', async (context) => {
+    const [value, password] = [0, 1].map(() => randomBytes(5).toString('hex'));
+    const { stored, commands } = await withRedis(
+      context,
+      `${CLIENTS['ioredis, RESP3']}
+      const redis = await connect({ password: '${password}' });
+      for (let n = 0; n < 4200; n++) await redis.send('NOPE', 'value' + n).catch(ignore);
+      await redis.send('NOPE', '${value}').catch(console.error);
+      await redis.send('XREADGROUP', 'GROUP', 'g', 'c', 'STREAMS', '${value}', '>').catch(console.error);
+      console.error(new Error('tried ${password} in vain'));
+      await stop();`,
+      ['--requirepass', password],
+    );
+    expect(commands.at(-1)).toBe('XREADGROUP: NOGROUP');
+    expect(stored).toContain('in vain');
+    expect(stored).not.toMatch(new RegExp(`${value}|${password}`));
+  });
 });
