@@ -3,6 +3,7 @@ import { quietly } from '../../errors.js';
 import { intercept } from '../../intercept.js';
 import type { Tap } from '../../recorder/tap/types.js';
 import type { Origin } from './statement-call.js';
+import { MAX_TEXT_BYTES, statementOf } from './statement.js';
 
 interface Client {
   _queryQueue?: object[];
@@ -30,6 +31,13 @@ export function newOwnerOf(object: object, method: string): object | undefined {
   return owner;
 }
 
+/** A client that has been cut never connects again. It fails each later query by itself, so no reader sees that. */
+function recordUnsent(tap: Tap, query: unknown, error: unknown): void {
+  if (!/connection error/.test((error as Error).message)) return;
+  const { text = 'execute' } = query as { text?: string };
+  tap.call(statementOf(text.slice(0, MAX_TEXT_BYTES), text.length > MAX_TEXT_BYTES).start).reject(error);
+}
+
 /** Also a cursor or a copy stream. A plain object of the bot's is left as it is. */
 function followQuery(tap: Tap, query: object): void {
   origins.set(query, { caller: tap.caller() });
@@ -47,7 +55,8 @@ function followQuery(tap: Tap, query: object): void {
   for (const method of CALLING_BACK)
     intercept(prototype, method, (proceed, [error], self) => {
       const origin = origins.get(self as object);
-      if (method === 'handleError') quietly(() => origin?.failed?.wake(error));
+      if (method === 'handleError')
+        quietly(() => (origin ? origin.failed?.wake(error) : recordUnsent(tap, self, error)));
       return origin ? tap.asCaller(origin.caller, proceed) : proceed();
     });
 }

@@ -6,7 +6,7 @@ import type { Connection, Protocol, Reader } from '../sockets/protocol.js';
 import { type KeptBytes, Messages, stringsIn, UNTYPED } from './messages.js';
 import { outcomeOf, readServerError } from './server-error.js';
 import { type Failure, type Origin, StatementCall } from './statement-call.js';
-import { type Statement, statementOf } from './statement.js';
+import { MAX_TEXT_BYTES, type Statement, statementOf } from './statement.js';
 import { Transaction } from './transactions.js';
 
 /** A message that the server has yet to answer: Query, Parse, Bind, Execute or Sync. */
@@ -19,8 +19,8 @@ const skipping = (types: string): KeptBytes => Object.fromEntries([...types].map
 const KEPT_OF_CLIENT = {
   ...skipping('SHDFXdcf'),
   [UNTYPED]: 4,
-  Q: 16_384,
-  P: 16_384,
+  Q: MAX_TEXT_BYTES,
+  P: MAX_TEXT_BYTES,
   B: 2048,
   E: 256,
   C: 256,
@@ -95,7 +95,7 @@ class PostgresReader implements Reader {
       case UNTYPED:
         return this.#onOpening(body.readInt32BE());
       case 'p':
-        if (this.#login === 'password') this.#tap.learn({ password: stringsIn(body, 1)[0] });
+        if (this.#login === 'password') this.#tap.learnHeaders({ password: stringsIn(body, 1)[0] });
         return;
       case 'Q':
         this.#expect(type, this.#begin(statementOf(stringsIn(body, 1)[0]!, isCut)));

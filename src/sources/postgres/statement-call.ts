@@ -21,6 +21,8 @@ const IN_ABORTED_TRANSACTION = '25P02';
 const LEFT_OPEN: Outcome = { ok: null, note: 'the server was waiting for the bot' };
 /** A statement timeout, and a lock timeout. */
 const GAVE_UP = /^(?:57014|55P03)$/;
+const LITERAL = /'(?:[^']|'')*'/g;
+const MAX_LEARNED_LITERALS = 16;
 
 export class StatementCall {
   readonly statement: Statement;
@@ -85,7 +87,11 @@ export class StatementCall {
   fail(error: ServerError, earlier: Failure | undefined): Failure {
     const { message, value } = withoutValues(error, this);
     // The bot's own error quotes it too, and is recorded if it is thrown or logged.
-    if (value) this.#tap.learn({ secret: value });
+    // A query builder's error quotes the statement as well. With its quotes, a literal masks no common word.
+    const literals = this.statement.text.match(LITERAL)?.slice(0, MAX_LEARNED_LITERALS) ?? [];
+    // Of a logged stack's heading, only the first line is kept.
+    for (const secret of new Set([value, value?.split('\n', 1)[0], ...literals]))
+      if (secret) this.#tap.learn({ secret });
     const place = this.lastSent === 'Q' && this.completed > 0 ? `in statement ${this.completed + 1}` : undefined;
     const outcome = outcomeOf(error, message);
     const abortedBy = error.code === IN_ABORTED_TRANSACTION ? earlier : undefined;

@@ -21,6 +21,8 @@ interface Action {
   isRead?: boolean;
 }
 
+/** How much of a statement is read. */
+export const MAX_TEXT_BYTES = 16_384;
 const MAX_SHAPE_CHARS = 500;
 const MAX_NAME_CHARS = 100;
 const MAX_CACHED = { count: 2000, chars: 1_000_000 };

@@ -347,4 +347,29 @@ describe.skipIf(lacksPostgres).concurrent('with PostgreSQL', () => {
     );
     expect(stdout).toMatch(/^(?:BLACKBOX_\w+\n){3}0\n$/);
   });
+
+  test('a client that goes on being used after a cut is failing', async (context) => {
+    const { trail } = await record(
+      context,
+      `const db = (await connected()).on('error', ignore);
+      const ended = new Promise((resolve) => db.on('end', resolve));
+      await (await connected()).query('select pg_terminate_backend($1)', [(await db.query('select pg_backend_pid() as id')).rows[0].id]);
+      await ended;
+      for (const n of [1, 2, 3]) await db.query('select * from pg_class').catch(ignore);
+      process.exit();`,
+    );
+    expect(analyze(trail).verdict).toMatchObject({ ok: false, text: expect.stringMatching(/pg_class.*not queryable/) });
+  });
+
+  test('an error that quotes its statement is logged without the literals', async (context) => {
+    const { stored, stdout } = await record(
+      context,
+      `const value = Math.random().toString(36).slice(2).padEnd(8, '0'), text = \`select '\${value}', 1 / 0\`;
+      await (await connected()).query(text).catch(({ message }) => console.error(new Error(text + ' - ' + message)));
+      console.log(value);
+      process.exit();`,
+    );
+    expect(stored).toContain(' - division by zero');
+    expect(stored).not.toContain(stdout.trim());
+  });
 });

@@ -22,6 +22,7 @@ function read(exchanges, chunkBytes = () => Infinity) {
   const tap = {
     asCaller: (_caller, fn) => fn(),
     learn() {},
+    learnHeaders() {},
     call({ tool }) {
       const call = { tool };
       calls.push(call);
