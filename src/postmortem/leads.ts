@@ -3,6 +3,7 @@ import type { Call } from '../chain/calls.js';
 import { endedWell, wasAskedToStop } from '../chain/ending.js';
 import type { Events } from '../chain/events.js';
 import { isChild } from '../chain/line-type.js';
+import { isServed } from '../chain/served.js';
 import { firstOf, isRoutine, lastOf, type Streak } from '../chain/streaks.js';
 import {
   JUST_STARTED_MS,
@@ -36,6 +37,7 @@ export function leadsOf(events: Events, facts: Fact[], told: Fact | undefined): 
   /** Whether a fact says something new, which from then on counts as said. */
   function isNew({ root, cause, openCall }: Fact): boolean {
     if (cause && toldLines.has(root!.n)) return false;
+    if (root && isServed(root)) toldLines.add(root.n);
     for (const n of [
       cause?.origin.n,
       openCall?.n,
