@@ -1051,8 +1051,9 @@ function contentsOf(image, { session, sinceN, pid, host, chainId }) {
     length += bytes.copy(bytes, length, start, end);
     bytes[length++] = LF;
   }
-  const { floor, lastN, head, openCalls, failingTools } = image;
+  const { floor, lastN, head, openCalls, failingTools, capacity } = image;
   return {
+    capacity,
     session,
     sinceN,
     pid,
@@ -1484,6 +1485,7 @@ ${request ? void 0 : run}`, request ?? agent];
     ongoing.unrecovered.clear();
     for (const each of [caller, agent]) {
       const own2 = ongoing.byCaller.get(each);
+      if (own2 && request && each === request) own2.recoveredBy = line;
       if (own2 && result.startN > lastOf(own2).line.n) ongoing.byCaller.delete(each);
     }
   }
@@ -1634,6 +1636,7 @@ function shorten(text2, maxChars) {
 // src/postmortem/words/text.ts
 var MAX_NAME_CHARS = 80;
 var MAX_QUOTE_CHARS = 100;
+var MAX_NOTE_CHARS = 300;
 function nameOf(value) {
   return shorten(printable(String(value)), MAX_NAME_CHARS);
 }
@@ -1641,8 +1644,8 @@ function quote2(message, maxChars = MAX_QUOTE_CHARS) {
   return `"${shorten(printable(message.replace(/\s+/g, " ").trim()), maxChars)}"`;
 }
 function detailsOf({ code, error, note }) {
-  const message = error ?? note;
-  const details = [code !== null && code !== "ERROR" && nameOf(code), message && quote2(message)].filter(Boolean);
+  const messages = [error && quote2(error), note && !error?.includes(note) && quote2(note, MAX_NOTE_CHARS)];
+  const details = [code !== null && code !== "ERROR" && nameOf(code), ...messages].filter(Boolean);
   return details.length > 0 ? ` (${details.join(", ")})` : "";
 }
 function duration(ms) {
@@ -1663,7 +1666,6 @@ function topFrame(stack) {
 }
 
 // src/postmortem/clauses.ts
-var MAX_EXPLANATION_CHARS = 300;
 function toolInRun({ tool, run }) {
   return (say) => run === void 0 ? nameOf(tool) : say.inRun(nameOf(tool), nameOf(run));
 }
@@ -1679,8 +1681,7 @@ function clauseOf(events, line, count = 1, details = detailsOf(line), latest) {
   }
   if (type !== "logged" && !events.isLogged(line))
     return (say) => say.failed({ tool: tool(say), count, fault: line.fault, details, latest });
-  const note = line.note && line.error && !line.error.includes(line.note) ? ` ${quote2(line.note)}` : "";
-  return (say) => say.logged(note + details, count, place);
+  return (say) => say.logged(details, count, place);
 }
 function streakClause(events, streak, quoted = "first") {
   const [first, last] = [streak[0], streak.at(-1)];
@@ -1703,7 +1704,7 @@ function withCause(events, fact, cause) {
   return (say) => say.sentence((isOnlyOrder ? say.rightAfter : say.because)(fact(say), origin(say)));
 }
 function explanationOf({ note }) {
-  return note ? (say) => say.seenMeanwhile(quote2(note, MAX_EXPLANATION_CHARS)) : void 0;
+  return note ? (say) => say.seenMeanwhile(quote2(note, MAX_NOTE_CHARS)) : void 0;
 }
 function sentences(...parts) {
   return (say) => parts.flatMap((part3) => part3 ? part3(say) : []).join(" ");
@@ -1831,7 +1832,7 @@ function lastGapN({ entries, chain }) {
 }
 function deathReason(trail) {
   const last = trail.entries.findLast(
-    ({ kind, ok, tool }) => kind !== "guard" || ok !== null && tool !== LOGGED_TOOL
+    (line) => (line.kind !== "guard" || line.ok !== null) && line.tool !== LOGGED_TOOL && !isServed(line)
   );
   const endsWell = !last || last.ok === true;
   const cutShort = trail.chain.breaks.some(({ cause }) => cause === "torn");
@@ -1931,6 +1932,8 @@ var BY_MESSAGE = [
     "network",
     /^(?:fetch failed|socket hang up|connection error)|\bconnection (?:is |was )?(?:closed|terminated|refused|reset|lost)\b|can't reach .{0,20}server/i
   ],
+  // gRPC's libraries say this with the status of a rate limit.
+  ["invalid", /\bmessage (?:larger than max|exceeds maximum size)/i],
   ["conflict", /duplicate key|unique constraint/i],
   ["overloaded", /\boverloaded\b|service unavailable|bad gateway/i]
 ];
@@ -1959,10 +1962,9 @@ var BY_SQL_STATE = [
   ["network", /^(?:08|57P0[12])/],
   ["auth", /^28/],
   ["permission", /^42501/],
-  ["not-found", /^(?:42P01|42S02|3D000)/],
   ["conflict", /^(?:23505|40001|40P01|55P03)/],
   ["overloaded", /^(?:53300|57P03)/],
-  ["invalid", /^(?:22|23|42)/]
+  ["invalid", /^(?:22|23|3D|42)/]
 ];
 var GRPC_NAMES = `OK CANCELLED UNKNOWN INVALID_ARGUMENT DEADLINE_EXCEEDED NOT_FOUND ALREADY_EXISTS
   PERMISSION_DENIED RESOURCE_EXHAUSTED FAILED_PRECONDITION ABORTED OUT_OF_RANGE UNIMPLEMENTED INTERNAL UNAVAILABLE
@@ -2000,7 +2002,7 @@ function faultOf({ code, status, names, texts, sqlState, asksToWait }) {
   if (has("context")) return "context";
   if (named.includes("quota")) return "quota";
   if (said.includes("quota") && !names.includes("RESOURCE_EXHAUSTED")) return "quota";
-  if (named.includes("rate-limit")) return "rate-limit";
+  if (named.includes("rate-limit")) return said.includes("invalid") ? "invalid" : "rate-limit";
   const specific = sqlState && faultOfSqlState(sqlState) || named.find((fault) => fault !== "invalid");
   const byStatus = status === null ? void 0 : faultOfStatus(status);
   if (byStatus === "permission" && (asksToWait || said.includes("rate-limit"))) return "rate-limit";
@@ -2542,8 +2544,8 @@ function countsIn({ run }, list) {
   const isWhole = (each) => isObject(each) && [each.n, each.count].every(Number.isSafeInteger) && typeof each.at === "string";
   return run === void 0 && Array.isArray(list) ? list.filter(isWhole) : [];
 }
-function rememberedFailures({ failingTools = [], entries }) {
-  const firstN = entries[0]?.n ?? Infinity;
+function rememberedFailures({ failingTools = [], entries, run }) {
+  const firstN = run === void 0 ? entries[0]?.n ?? Infinity : Infinity;
   const results = failingTools.flatMap(({ failures, lastN, lastAt, last: latest, successes: _, ...first }) => {
     const line = tidy({ ...first, kind: "read", ok: false, after: null });
     if (!(line.n < firstN) || isOwnCancellation(line)) return [];
@@ -2585,7 +2587,9 @@ function ageMs(trail, at) {
 
 // src/postmortem/over.ts
 var workOf = cached((events) => {
-  const done = events.calls.filter(({ state, role }) => state === "ok" && role !== "background");
+  const done = events.calls.filter(
+    (call) => call.state === "ok" && call.role !== "background" && !isServed(call)
+  );
   const all = done.concat(events.linesOf("note")).sort((a, b) => a.n - b.n);
   return { all, byRun: grouped(all, ({ run }) => run) };
 });
@@ -2897,6 +2901,7 @@ var en = {
   whileServed: (clause) => `while it was served, ${clause}`,
   // What happened
   requestFailed: (tool, run, details, count, byThen) => `${tool} failed${details}${part(" in run ", run)}${count > 1 ? `, one of ${count} such requests${byThen ? " by then" : ""}` : ""}.`,
+  unanswered: (request) => `It was made for ${request}, which has not been answered.`,
   seenMeanwhile: (note) => `Seen meanwhile: ${note}.`,
   noCause: "Its cause was not recorded.",
   runsAlike: (runs, byThen) => `${runs} runs failed in this way${byThen ? " by then" : ""}.`,
@@ -2953,6 +2958,7 @@ var en = {
     diedDuring: (tool) => `the process died during ${tool}; look for a kill, an out-of-memory end or a power cut`,
     crashedDuring: (tool) => `the process crashed during ${tool}; look at the native addon that it uses, and at the input of this call`,
     unanswered: (tool) => `find the path in the handler or the middleware of ${tool} that sends no answer`,
+    savedRun: (run) => `see its calls and its error with blackbox report --run ${run}`,
     unlogged: (tool) => `have the handler of ${tool} log the error that it answers for`,
     checkWrite: "see whether the write took effect before repeating it",
     silent: (tool, every) => `reconnect or restart what feeds ${tool} when it is silent for ${every}; a connection can die without an error`,
@@ -3218,9 +3224,12 @@ var stuckCalls = cached((events) => {
 });
 function stuckFact(events, state, rule) {
   const links = [];
-  for (let inner = state; inner.inside; inner = inner.inside) links.push({ n: inner.call.n, link: "inside" });
+  let outer = state;
+  for (; outer.inside; outer = outer.inside) links.push({ n: outer.call.n, link: "inside" });
   const isInDoubt = !state.passedLimit && !state.isOverdue && isRunning(events.trail);
-  return openCallFact(events, state, { rule, links, ...isInDoubt && { isInDoubt } });
+  const fact = openCallFact(events, state, { rule, links, ...isInDoubt && { isInDoubt } });
+  const isInRequest = outer !== state && isServed(outer.call);
+  return isInRequest ? { ...fact, what: sentences(fact.what, (say) => say.unanswered(nameOf(outer.call.tool))) } : fact;
 }
 function openCallFact(events, state, given = {}) {
   const { call } = state;
@@ -3252,7 +3261,7 @@ function retriedBy(events, call) {
   });
   return streak && !streak.recoveredBy ? lastOf(streak).line : void 0;
 }
-var isStalled = ({ isStream, waitedMs }) => isStream && waitedMs >= OVERDUE_MS;
+var isStalled = ({ isStream, waitedMs, note }) => isStream && !note && waitedMs >= OVERDUE_MS;
 function unreturnedWords({ gapN }, state) {
   const { call, waitedMs, usualMs } = state;
   const [tool, waited] = [toolInRun(call), duration(waitedMs)];
@@ -3381,11 +3390,11 @@ function acrossRuns(events, results) {
 }
 function lastFailure(events) {
   const { runFacts, imported } = events.trail;
-  const last = events.results.findLast(({ role }) => role !== "background");
-  if (!last?.isBad || isServed(last.line) || workedAfter(events, last.line.n)) return void 0;
-  if (last.run !== void 0 && !runFacts && !imported) return void 0;
+  const last = events.results.findLast(({ role, line }) => role !== "background" && !isServed(line));
+  if (!last?.isBad || workedAfter(events, last.line.n)) return void 0;
+  if (last.run !== void 0 && (isRequestRun(last.run) || !runFacts && !imported)) return void 0;
   const wentOn = events.calls.some(
-    ({ n, tool, role, result }) => n > last.line.n && !role && !result && tool !== last.line.tool
+    ({ n, tool, role, result }) => n > last.line.n && !role && !result && tool !== last.line.tool && !isServed({ tool })
   );
   return wentOn ? void 0 : last;
 }
@@ -3397,11 +3406,18 @@ function asLastCall(events) {
     { failures: streakAround(events, line), rule: "the first failure of the streak that holds the bot's last call" }
   ];
 }
+function retriedWell({ streaks }) {
+  const inRequests = streaks.filter((streak) => isRequestRun(firstOf(streak).run));
+  return new Set(
+    inRequests.flatMap(({ failures, recoveredBy }) => recoveredBy?.run === failures[0].run ? failures : [])
+  );
+}
 function failingOperations(events) {
   const { trail, sessionN } = events;
   const failed = new Set(events.streaks.map((streak) => firstOf(streak).operation));
+  const retried = retriedWell(events);
   const counted2 = events.results.filter(
-    (each) => failed.has(each.operation) && each.line.n >= sessionN && counts(each)
+    (each) => failed.has(each.operation) && each.line.n >= sessionN && counts(each) && !retried.has(each)
   );
   const byOperation2 = grouped(counted2, ({ operation }) => operation);
   const all = [
@@ -3618,12 +3634,38 @@ function death(events) {
   return [fact];
 }
 
+// src/chain/bugs.ts
+var BUG_STACK = /^(?:Type|Reference|Range|Syntax)Error\b/;
+
+// src/postmortem/logged.ts
+function isBug({ stack = "", fault }) {
+  if (!BUG_STACK.test(stack) || fault) return false;
+  const thrower = framesOf(stack).find((frame) => stack.startsWith("Syntax") || !frame.endsWith("<anonymous>)"));
+  return !/node_modules|node:|<anonymous>\)$/.test(thrower ?? "node:");
+}
+var loggedKindsOf = cached((events) => {
+  const counted2 = new Map(events.loggedErrors.map((logged) => [logged.n, logged]));
+  const keyOf2 = (line) => [
+    failureKey({ ...line, code: null }),
+    wordingOf(line.note ?? ""),
+    topFrame(line.stack),
+    line.n < events.sessionN
+  ].join();
+  const kinds = [...grouped(events.linesOf("logged"), keyOf2).values()].map((lines) => {
+    const { n, at } = lines.at(-1);
+    const { count = 0, lastAt = at } = counted2.get(n) ?? {};
+    return { lines, count: Math.max(lines.length, count), isPast: isPast(events, { n, at: lastAt }), lastAt };
+  });
+  return kinds.reverse().sort((a, b) => Date.parse(b.lastAt) - Date.parse(a.lastAt));
+});
+
 // src/postmortem/facts/requests.ts
 var requestOf = ({ runSeq }) => runSeq?.[0];
 var errorsOfRequests = cached((events) => {
   const errors = [...events.linesOf("logged"), ...events.linesOf("run-error"), ...events.linesOf("uncaught")];
   const own2 = errors.filter((line) => line.n >= events.sessionN && line.runSeq);
-  own2.sort((a, b) => Number(!!a.stack) - Number(!!b.stack) || a.n - b.n);
+  const rankOf2 = (line) => Number(!!line.stack) + Number(isBug(line));
+  own2.sort((a, b) => rankOf2(a) - rankOf2(b) || a.n - b.n);
   return new Map(own2.map((line) => [requestOf(line), line]));
 });
 function failedCallIn(events, request) {
@@ -3635,11 +3677,13 @@ function failedCallIn(events, request) {
 }
 function causeIn(events, request, error) {
   const from = (line, link) => causeOf(events, line, [{ n: line.n, link }]);
-  const [ofError, after] = [error && from(error, "inside"), events.linked(request.after)];
-  if (ofError && ofError.origin !== error) return ofError;
+  const ofError = error && from(error, "inside");
+  if (error && isBug(error) && !events.linked(request.after)) return ofError;
+  const [after, call] = [events.linked(request.after), failedCallIn(events, request)];
+  const isHandled = error && call && call.n > error.n;
+  if (ofError && ofError.origin !== error && !isHandled) return ofError;
   if (after && after !== error) return from(after, "right-after");
-  const call = error?.stack ? void 0 : request.run !== void 0 && failedCallIn(events, request);
-  return call ? from(call, "inside") : ofError;
+  return call && (isHandled || !error?.stack) ? from(call, "inside") : ofError;
 }
 function insideWords(events, cause, error) {
   const logged = error && clauseOf(events, error);
@@ -3678,52 +3722,51 @@ function requestFact(events, failures, isRouteWorking) {
   const { what, root, links, fix, openCall, lines } = openCallFact(events, open);
   return { ...fact, root, links, fix, openCall, lines: [...lines, request.n], what: sentences(failed, what) };
 }
-function failedRequests(events) {
-  const served = events.results.filter(({ line }) => line.n >= events.sessionN && isServed(line));
-  const groups = [...grouped(served, ({ operation }) => operation).values()].flatMap((results) => {
-    const [workedAt, answeredAt] = [
-      results.findLastIndex(({ isBad: isBad2 }) => !isBad2),
-      results.findLastIndex(({ line }) => line.code !== GAVE_UP)
-    ];
-    const unanswered = results.slice(answeredAt + 1);
-    const keptGivingUp = countOf(unanswered) >= (events.trail.runFacts?.state === "threw" ? 1 : FAILURES_IN_A_ROW);
+function rememberedFact(events, known) {
+  const { n, tool, code, run, count, error, hasWorked } = known;
+  const logged = (say) => say.sentence(say.whileServed(say.logged(` (${quote2(String(error))})`, 1, void 0)));
+  const [name, details] = [nameOf(tool), ` (${nameOf(code)})`];
+  return {
+    ...{ run, lines: [n], root: { n, tool, code, recovered: false } },
+    what: sentences((say) => say.requestFailed(name, run && nameOf(run), details, count, false), !!error && logged),
+    rule: "an incoming request that failed, and whose lines have left the ring",
+    fix: { text: (say) => say.fix.savedRun(nameOf(run)), lines: [n], basis: "the run of the request" },
+    isOver: isPast(events, known) || (code === GAVE_UP ? hasWorked || count < FAILURES_IN_A_ROW : hasWorked && !error)
+  };
+}
+function failuresOfRoutes(events) {
+  const fromN = Math.max(events.sessionN, events.trail.entries[0]?.n ?? 0);
+  const served = events.results.filter(({ line }) => line.n >= fromN && isServed(line));
+  return [...grouped(served, ({ operation }) => operation).values()].flatMap((results) => {
+    const workedN = results.findLast(({ isBad: isBad2 }) => !isBad2)?.line.n ?? 0;
+    const unanswered = results.slice(results.findLastIndex(({ line }) => line.code !== GAVE_UP) + 1);
+    const keptGivingUp = unanswered.length >= (events.trail.runFacts?.state === "threw" ? 1 : FAILURES_IN_A_ROW);
     const refused = results.filter(({ isBad: isBad2, line }) => isBad2 && line.code !== GAVE_UP);
     return [...grouped(refused, ({ line }) => line.code).values(), ...keptGivingUp ? [unanswered] : []].map(
       (failures) => {
         const { n, tool } = failures.at(-1).line;
-        const isRouteWorking = (results[workedAt]?.line.n ?? 0) > n || events.failedRequests.some((known) => known.tool === tool && known.n >= n && known.hasWorked);
-        const hasError = failures.some(({ line }) => errorsOfRequests(events).has(requestOf(line)));
-        return { failures, isRouteWorking, weight: hasError ? 2 : Number(!isRouteWorking) };
+        const hasWorked = events.failedRequests.some((known) => known.tool === tool && known.n >= n && known.hasWorked);
+        return { failures, isRouteWorking: hasWorked || workedN > n };
       }
     );
   });
-  return groups.sort((a, b) => b.weight - a.weight || b.failures.at(-1).line.n - a.failures.at(-1).line.n).slice(0, MAX_LEADS).map(({ failures, isRouteWorking }) => requestFact(events, failures, isRouteWorking));
 }
-
-// src/chain/bugs.ts
-var BUG_STACK = /^(?:Type|Reference|Range|Syntax)Error\b/;
-
-// src/postmortem/logged.ts
-function isBug({ stack = "", fault }) {
-  if (!BUG_STACK.test(stack) || fault) return false;
-  const thrower = framesOf(stack).find((frame) => stack.startsWith("Syntax") || !frame.endsWith("<anonymous>)"));
-  return !/node_modules|node:|<anonymous>\)$/.test(thrower ?? "node:");
-}
-var loggedKindsOf = cached((events) => {
-  const counted2 = new Map(events.loggedErrors.map((logged) => [logged.n, logged]));
-  const keyOf2 = (line) => [
-    failureKey({ ...line, code: null }),
-    wordingOf(line.note ?? ""),
-    topFrame(line.stack),
-    line.n < events.sessionN
-  ].join();
-  const kinds = [...grouped(events.linesOf("logged"), keyOf2).values()].map((lines) => {
-    const { n, at } = lines.at(-1);
-    const { count = 0, lastAt = at } = counted2.get(n) ?? {};
-    return { lines, count: Math.max(lines.length, count), isPast: isPast(events, { n, at: lastAt }), lastAt };
+function failedRequests(events) {
+  const remembered = new Set(events.failedRequests);
+  const groups = failuresOfRoutes(events).flatMap(({ failures, isRouteWorking }) => {
+    const { n, tool, code } = failures.at(-1).line;
+    const known = events.failedRequests.find((each) => each.tool === tool && each.code === code);
+    const hasError = failures.some(({ line }) => errorsOfRequests(events).has(requestOf(line)));
+    if (known?.error && !hasError && code !== GAVE_UP) return [];
+    remembered.delete(known);
+    return { failures, isRouteWorking, n, weight: hasError ? 2 : Number(!isRouteWorking) };
   });
-  return kinds.reverse().sort((a, b) => Date.parse(b.lastAt) - Date.parse(a.lastAt));
-});
+  const worst = groups.sort((a, b) => b.weight - a.weight || b.n - a.n).slice(0, MAX_LEADS);
+  return [
+    ...worst.map(({ failures, isRouteWorking }) => requestFact(events, failures, isRouteWorking)),
+    ...[...remembered].filter(({ n, error }) => error || n < (events.trail.entries[0]?.n ?? 0)).map((known) => rememberedFact(events, known))
+  ];
+}
 
 // src/postmortem/facts/thrown.ts
 function thrownFact(events, error, count, rule) {
@@ -3832,6 +3875,7 @@ function leadsOf(events, facts, told) {
   const toldLines = /* @__PURE__ */ new Set();
   function isNew({ root, cause, openCall }) {
     if (cause && toldLines.has(root.n)) return false;
+    if (root && isServed(root)) toldLines.add(root.n);
     for (const n of [
       cause?.origin.n,
       openCall?.n,
@@ -3864,9 +3908,8 @@ function leadsOf(events, facts, told) {
     ...logged.errors,
     ...stoppedCalls(events, told),
     ...[...stillSlow, ...failed].map((streaks) => streakLead(events, streaks)),
-    ...earlierRequests(events),
-    ...logged.texts,
     ...over.map(({ what, stopped, lines }) => ({ text: sentences(what, stopped, (say) => say.isOver), lines })),
+    ...logged.texts,
     ...onceSlow.map((streaks) => streakLead(events, streaks))
   ].slice(0, MAX_LEADS);
 }
@@ -3896,12 +3939,6 @@ function loggedLeads(events, toldLines) {
     lines: lines.map(({ n }) => n)
   }));
   return { errors: leadsOf2(byStack.get(true)), texts: leadsOf2(byStack.get(false)) };
-}
-function earlierRequests(events) {
-  return events.failedRequests.filter(({ n }) => !events.line(n)).map(({ n, tool, code, run, count }) => ({
-    text: (say) => say.requestFailed(nameOf(tool), run && nameOf(run), ` (${nameOf(code)})`, count, false),
-    lines: [n]
-  }));
 }
 function exitInMidCall({ trail }, open) {
   const cut2 = trail.ending?.how === "exit" && !trail.ending.code && !wasAskedToStop(trail) && open[0]?.call;
@@ -3993,8 +4030,8 @@ function doubtAbout(events) {
   if (late) return { what: (say) => say.mayBeStuck, fix: openCallFix(events, late) };
   return lastLoggedError(events) && { what: (say) => say.mayHaveRecovered };
 }
-function mayBeStuck({ waitedMs, usualMs, isAwaited, isAlone }) {
-  const limitMs = usualMs === void 0 ? isAlone ? 0 : LONG_RUNNING_MS : LATE_FACTOR * usualMs;
+function mayBeStuck({ call, waitedMs, usualMs, isAwaited, isAlone }) {
+  const limitMs = usualMs === void 0 ? isAlone || isServed(call) ? 0 : LONG_RUNNING_MS : LATE_FACTOR * usualMs;
   return isAwaited && waitedMs >= Math.max(limitMs, JUST_STARTED_MS);
 }
 function calmWords({ trail }, leads) {
@@ -4531,6 +4568,16 @@ var SessionSecrets = class {
   }
 };
 
+// builtin:node:querystring
+var builtin10 = process.getBuiltinModule("node:querystring");
+var unescape = /* @__PURE__ */ (() => builtin10.unescape)();
+
+// src/outcome/reason.ts
+var REASON_KEYS = `message Message msg errorMessage error_message errorMessages error_description description title
+  detail reason error errors`.split(/\s+/);
+var PARAMETERS = /\nparam(?:eter)?s: .*?(?=\n {4}at |$)/is;
+var withoutParameters = (message) => message.replace(PARAMETERS, "");
+
 // src/redact/marks.ts
 var MASK_CHARS = 11;
 var MASK_AT_START = /^•••[0-9a-f]{8}/;
@@ -4578,10 +4625,6 @@ function unitAt(text2, at) {
   }
   return at > 0 && text2.codePointAt(at - 1) > 65535 ? [at - 1, at + 1] : [at, at];
 }
-
-// builtin:node:querystring
-var builtin10 = process.getBuiltinModule("node:querystring");
-var unescape = /* @__PURE__ */ (() => builtin10.unescape)();
 
 // src/redact/forms.ts
 var MIN_PART_CHARS = 8;
@@ -8025,11 +8068,14 @@ var Redactor = class extends ValueRedactor {
     if (isGiven(event.meta)) fields2.meta = this.value(mayShowValues ? event.meta : WITHHELD);
     if (event.result !== void 0) fields2.result = this.value(mayShowValues ? event.result : WITHHELD);
     if (isGiven(event.error)) {
-      const texts = (messages.length > 0 ? messages : [event.error]).map((each) => this.quotable(each));
+      const texts = (messages.length > 0 ? messages : [event.error]).map((each) => this.errorText(each));
       fields2.error = texts.length > 1 ? detach(cut([...new Set(texts)].join(": "), this.limits.maxStringChars)) : texts[0];
     }
-    if (isGiven(event.stack)) fields2.stack = this.quotable(event.stack);
+    if (isGiven(event.stack)) fields2.stack = this.errorText(event.stack);
     if (isGiven(event.note)) fields2.note = this.quotable(event.note);
+  }
+  errorText(text2) {
+    return this.quotable(typeof text2 === "string" ? withoutParameters(text2) : text2);
   }
 };
 function copyScope({ run, runSeq, parent }, fields2) {
@@ -8495,6 +8541,7 @@ var ko = {
   intermittent: (failures, failed, calls) => `${failures}\uACE0, \uCD5C\uADFC ${calls}\uBC88 \uC911 ${failed}\uBC88\uC774 \uC2E4\uD328\uD588`,
   whileServed: (clause) => `\uADF8 \uC694\uCCAD\uC744 \uCC98\uB9AC\uD558\uB294 \uB3D9\uC548 ${clause}`,
   requestFailed: (tool, run, details, count, byThen) => `${part2(run, " \uC2E4\uD589\uC5D0\uC11C ")}${tool} \uC694\uCCAD\uC774 \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4${details}.${count > 1 ? ` ${byThen ? "\uADF8\uB54C\uAE4C\uC9C0 " : ""}\uC694\uCCAD ${count}\uAC1C\uAC00 \uAC19\uC740 \uBC29\uC2DD\uC73C\uB85C \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4.` : ""}`,
+  unanswered: (request) => `\uC774 \uD638\uCD9C\uC744 \uD55C ${request} \uC694\uCCAD\uC740 \uC544\uC9C1 \uC751\uB2F5\uBC1B\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4.`,
   seenMeanwhile: (note) => `\uADF8\uB3D9\uC548 \uAD00\uCC30\uB41C \uAC83: ${note}.`,
   noCause: "\uADF8 \uC6D0\uC778\uC740 \uAE30\uB85D\uB418\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.",
   runsAlike: (runs, byThen) => `${byThen ? "\uADF8\uB54C\uAE4C\uC9C0 " : ""}\uC2E4\uD589 ${runs}\uAC1C\uAC00 \uAC19\uC740 \uBC29\uC2DD\uC73C\uB85C \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4.`,
@@ -8548,6 +8595,7 @@ var ko = {
     diedDuring: (tool) => `${tool} \uD638\uCD9C \uC911\uC5D0 \uD504\uB85C\uC138\uC2A4\uAC00 \uC8FD\uC5C8\uC2B5\uB2C8\uB2E4. \uAC15\uC81C \uC885\uB8CC, \uBA54\uBAA8\uB9AC \uBD80\uC871, \uC815\uC804\uC774 \uC788\uC5C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694`,
     crashedDuring: (tool) => `${tool} \uD638\uCD9C \uC911\uC5D0 \uD504\uB85C\uC138\uC2A4\uAC00 \uBE44\uC815\uC0C1 \uC885\uB8CC\uD588\uC2B5\uB2C8\uB2E4. \uC774 \uD638\uCD9C\uC774 \uC4F0\uB294 \uB124\uC774\uD2F0\uBE0C \uC560\uB4DC\uC628\uACFC \uC785\uB825\uAC12\uC744 \uD655\uC778\uD558\uC138\uC694`,
     unanswered: (tool) => `${tool} \uC694\uCCAD\uC758 \uD578\uB4E4\uB7EC\uB098 \uBBF8\uB4E4\uC6E8\uC5B4\uC5D0\uC11C \uC751\uB2F5\uC744 \uBCF4\uB0B4\uC9C0 \uC54A\uB294 \uACBD\uB85C\uB97C \uCC3E\uC73C\uC138\uC694`,
+    savedRun: (run) => `blackbox report --run ${run} \uBA85\uB839\uC73C\uB85C \uADF8 \uC694\uCCAD\uC758 \uD638\uCD9C\uACFC \uC624\uB958\uB97C \uD655\uC778\uD558\uC138\uC694`,
     unlogged: (tool) => `${tool} \uC694\uCCAD\uC758 \uD578\uB4E4\uB7EC\uAC00 \uADF8 \uC751\uB2F5\uC758 \uC6D0\uC778\uC774 \uB41C \uC624\uB958\uB97C \uB85C\uADF8\uC5D0 \uB0A8\uAE30\uAC8C \uD558\uC138\uC694`,
     checkWrite: "\uB2E4\uC2DC \uC2E4\uD589\uD558\uAE30 \uC804\uC5D0 \uC4F0\uAE30\uAC00 \uC774\uBBF8 \uBC18\uC601\uB418\uC5C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
     silent: (tool, every) => `${tool} \uAE30\uB85D\uC774 ${every} \uB3D9\uC548 \uC5C6\uC73C\uBA74 \uADF8 \uC5F0\uACB0\uC744 \uB2E4\uC2DC \uB9FA\uAC70\uB098 \uC7AC\uC2DC\uC791\uD558\uC138\uC694. \uC5F0\uACB0\uC740 \uC624\uB958 \uC5C6\uC774\uB3C4 \uB04A\uAE38 \uC218 \uC788\uC2B5\uB2C8\uB2E4`,
@@ -8740,6 +8788,9 @@ function listKnown(disk, bound) {
   knownHeaders.set(bound, new Map(listed2.map(({ path, header }) => [path, header])));
   return listed2;
 }
+function savedLines(disk, bound) {
+  return listKnown(disk, bound).reduce((sum2, { header }) => sum2 + (header?.lines ?? 0), 0);
+}
 function repeatsOf(listed2, troubleOf) {
   const seen = /* @__PURE__ */ new Set();
   return listed2.filter(({ header }) => {
@@ -8780,8 +8831,22 @@ function boundSnapshots(disk, bound, spared) {
   return paths;
 }
 
+// src/snapshot/shorten.ts
+var ROOMY_LINES = 3e5;
+function fitToFolder(contents, savedLines2) {
+  const { body, firstN, lastN, capacity = Infinity, torn } = contents;
+  if (lastN - firstN < capacity || savedLines2() < ROOMY_LINES) return contents;
+  let start = body.length;
+  for (let left = capacity; left > 0 && start > 1; left--) start = body.lastIndexOf(LF, start - 2) + 1;
+  const n = unseal(body.subarray(start, body.indexOf(LF, start)))?.n;
+  if (typeof n !== "number") return contents;
+  return { ...contents, firstN: n, body: body.subarray(start), torn: torn.filter((tornN) => tornN >= n) };
+}
+
 // src/snapshot/save.ts
-function saveSnapshot(disk, store, contents, given) {
+function saveSnapshot(disk, store, whole, given) {
+  let contents = whole;
+  quietly(() => contents = fitToFolder(whole, () => savedLines(disk, store)));
   const cause = given.trigger === "crash" ? { ...given, likeness: likenessOfCrash(contents) } : given;
   const isAutomatic = cause.trigger !== "manual" && cause.trigger !== "open-run";
   let path;
@@ -9458,7 +9523,7 @@ function inspectRing(bytes, isLive) {
   return { ...verified, ...tallyAfter(state, state.lastN, verified.entries), state, pieces, process: process2 };
 }
 function contentsFound({ files }, found) {
-  const { session, sinceN, pid, host, chainId, floor, file } = found.state;
+  const { session, sinceN, pid, host, chainId, floor, file, capacity } = found.state;
   const lines = [otherFile(file), file].flatMap(
     (index) => found.pieces[index].map(({ start, end: end2 }) => files[index].subarray(start, end2))
   );
@@ -9471,6 +9536,7 @@ function contentsFound({ files }, found) {
     pid,
     host,
     chainId,
+    capacity,
     firstN: floor,
     ...end,
     openCalls: found.openCalls,
@@ -10436,6 +10502,35 @@ function openRunSaver(disk, bound, save) {
   };
 }
 
+// src/recorder/runs/routes.ts
+var MAX_ROUTES = 1024;
+var Routes = class {
+  /** The latest, then those with an error, then the others. */
+  failed = [];
+  #routes = /* @__PURE__ */ new Map();
+  answered(tool, ms, ok) {
+    const route = this.#routes.get(tool);
+    if (route) [route.answeredMs, route.gaveUp] = [ms, 0];
+    else setBounded(this.#routes, MAX_ROUTES, tool, { answeredMs: ms, gaveUp: 0 });
+    if (ok) {
+      for (const failed of this.failed) if (failed.tool === tool) failed.hasWorked = true;
+    }
+  }
+  /** Returns how many callers in a row have given up, or 0 if this one left sooner than the route's last answer took. */
+  gaveUp(tool, ms) {
+    if (!this.#routes.has(tool)) this.answered(tool, 0, false);
+    const route = this.#routes.get(tool);
+    return ms < route.answeredMs ? 0 : ++route.gaveUp;
+  }
+  remember(request, count) {
+    const known = this.failed.find(({ tool, code }) => tool === request.tool && code === request.code);
+    const kept = known?.error && !request.error ? { ...known, hasWorked: void 0 } : request;
+    const all = [{ ...kept, count: count ?? (known?.count ?? 0) + 1 }, ...this.failed.filter((each) => each !== known)];
+    const others = all.slice(1).sort((a, b) => Number(!a.error) - Number(!b.error));
+    this.failed = [all[0], ...others.slice(0, MAX_LEADS - 1)];
+  }
+};
+
 // src/recorder/tap/brief-calls.ts
 var CHECK_MS = 100;
 var STEP2 = 2 ** -16;
@@ -10882,8 +10977,9 @@ var RecorderCore = class {
   links = new Links();
   briefCalls = new BriefCalls();
   notes = new Notes(this);
-  /** Of a few routes, the latest first. */
-  failedRequests = [];
+  routes = new Routes();
+  /** The process has been asked to stop, and is still winding down. */
+  isStopping = false;
   shipper;
   /** What a snapshot says of the process. */
   processFacts = () => ({});

@@ -2,6 +2,7 @@
 import { type Fault, FAULTS, type Fields, type JsonText, type Role, ROLES } from '../chain/entry.js';
 import { canonicalJson, quote } from '../chain/json.js';
 import { type Failure, readFailure } from '../outcome/failure.js';
+import { withoutParameters } from '../outcome/reason.js';
 import { cut, detach } from '../redact/marks.js';
 import { DIGEST_CHARS, MAX_LABEL_CHARS, type RedactorOptions, ValueRedactor, WITHHELD } from '../redact/redactor.js';
 import { isDigest, readEvent, readModel, type RawEvent } from './event.js';
@@ -125,12 +126,16 @@ export class Redactor extends ValueRedactor {
     if (event.result !== undefined) fields.result = this.value(mayShowValues ? event.result : WITHHELD);
     if (isGiven(event.error)) {
       // Each message is masked apart, or the `: ` between two would read as an assignment.
-      const texts = (messages.length > 0 ? messages : [event.error]).map((each) => this.quotable(each));
+      const texts = (messages.length > 0 ? messages : [event.error]).map((each) => this.errorText(each));
       fields.error =
         texts.length > 1 ? detach(cut([...new Set(texts)].join(': '), this.limits.maxStringChars)) : texts[0];
     }
-    if (isGiven(event.stack)) fields.stack = this.quotable(event.stack);
+    if (isGiven(event.stack)) fields.stack = this.errorText(event.stack);
     if (isGiven(event.note)) fields.note = this.quotable(event.note);
+  }
+
+  private errorText(text: unknown): string {
+    return this.quotable(typeof text === 'string' ? withoutParameters(text) : text);
   }
 }
 

@@ -21,8 +21,8 @@ const NO_REASON = /^(?:error)?$/i;
 const PRINTED_OBJECTS = /(?:\[\s{0,8})?\{[\s"'\\](?:.*\}(?:\s*\])?)?/s;
 /** `JSON.parse` quotes the text around the fault, and that text is most often a body. */
 const PARSED_TEXT = /(?<=', )(?:\.{3})?".{0,60}"(?:\.{3})?(?= is not valid JSON)/s;
-/** As an ORM lists them under its statement. */
-const PARAMETERS = /\nparam(?:eter)?s: .*/is;
+/** As an ORM lists them under its statement. In a stack, the frames follow. */
+const PARAMETERS = /\nparam(?:eter)?s: .*?(?=\n {4}at |$)/is;
 
 function messagesIn(value: unknown, depth = 0): string[] {
   if (typeof value === 'string') return [value.trim()];
@@ -46,8 +46,10 @@ function withoutEcho(message: string, sent: string): string {
   return start === -1 ? message : message.slice(0, start).replace(/[\s:'"]{1,8}$/, '');
 }
 
+export const withoutParameters = (message: string): string => message.replace(PARAMETERS, '');
+
 export function withoutInput(message: string): string {
-  return message.replace(PARSED_TEXT, '"…"').replace(PARAMETERS, '');
+  return withoutParameters(message.replace(PARSED_TEXT, '"…"'));
 }
 
 /** Of the objects that a message prints, only a reason is kept, as in an SDK's `400 {"error":"no credit"}`. */

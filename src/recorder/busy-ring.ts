@@ -5,8 +5,8 @@ import type { LineWriter } from '../ring/writer/line-writer.js';
 /** A file that fills sooner than this is lengthened instead. */
 const LEAST_MS = 10_000;
 const GROWTH = 3;
-/** Each line reserves 1 KiB, so the two files take 40 MiB at most. */
-const MAX_FILE_LINES = 20_000;
+/** Each line reserves 1 KiB, so the two files take 66 MB at most. */
+const MAX_FILE_LINES = 32_000;
 
 /** Returns the function to call after each line. */
 export function lengthenWhenBusy(writer: LineWriter): () => void {

@@ -81,3 +81,12 @@ test('text is cut to 200 characters only after it has been redacted', async () =
   const [{ error }] = recorder.trail().entries;
   expect([error.length, error.includes('Zq3Zq')]).toEqual([200, false]);
 });
+
+test("the parameters that an ORM's error lists are in no line, and its frames are", async () => {
+  const { recorder } = await open();
+  await recorder
+    .run('job', () => Promise.reject(new Error('Failed query: select $1\nparams: plum,\nquince')))
+    .catch(() => {});
+  const [{ error, stack }] = recorder.trail().entries;
+  expect([error, stack]).toEqual(['Failed query: select $1', expect.stringMatching(/select \$1\n {4}at /)]);
+});

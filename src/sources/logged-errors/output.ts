@@ -5,7 +5,7 @@ import { Socket } from 'node:net';
 import { isatty } from 'node:tty';
 import { isMainThread } from 'node:worker_threads';
 import { quietly } from '../../errors.js';
-import { intercept, posingAs } from '../../intercept.js';
+import { before, intercept } from '../../intercept.js';
 
 /** It must not throw. */
 type OnText = (text: string, isStderr: boolean) => unknown;
@@ -20,17 +20,9 @@ function getsSocket(fd: number): boolean {
   return isMainThread && (stats.isFIFO() || stats.isSocket() || isatty(fd));
 }
 
-/**
- * On a prototype, since pino writes in another way to a stream that has its own `write`. Unlike `intercept`, it adds
- * only one frame, which leaves room for the bot's in the stack of an EPIPE, and hides no later patch of a base class.
- */
+/** On a prototype, since pino writes in another way to a stream that has its own `write`. */
 function beforeWrite(prototype: Stream, see: (stream: Stream | undefined, text: string) => unknown): void {
-  const own = Object.hasOwn(prototype, 'write') ? prototype.write : undefined;
-  function write(this: Stream | undefined, ...args: unknown[]): unknown {
-    if (typeof args[0] === 'string') see(this, args[0]);
-    return Reflect.apply(own ?? Object.getPrototypeOf(prototype).write, this, args);
-  }
-  Reflect.set(prototype, 'write', posingAs(prototype.write, write));
+  before<Stream | undefined>(prototype, 'write', (stream, [text]) => typeof text === 'string' && see(stream, text));
 }
 
 export function watchStreams(onText: OnText): void {

@@ -21,11 +21,12 @@ export function readable(text: string): string {
   return opening.includes('\x1b') ? stripVTControlCharacters(opening) : opening;
 }
 
-/** Cuts between words where it can. */
+/** Cuts before a quotation, which may be a value that is known only whole, or else between words. */
 export function bounded(text: string): string {
   if (text.length <= MAX_PASSED_CHARS) return text;
-  const space = text.lastIndexOf(' ', MAX_PASSED_CHARS);
-  return text.slice(0, space > 0 ? space : MAX_PASSED_CHARS);
+  const opening = text.slice(0, MAX_PASSED_CHARS);
+  const end = opening.includes('"') ? opening.indexOf('"') : opening.lastIndexOf(' ');
+  return end > 0 ? opening.slice(0, end) : opening;
 }
 
 function plainPart(text: string): string {

@@ -1,4 +1,5 @@
 // Reads one connection. The server answers in the order it was asked, so a queue says whose each answer is.
+import { setBounded } from '../../chain/call-index.js';
 import { quietly } from '../../errors.js';
 import type { Outcome } from '../../outcome/outcome.js';
 import type { Tap } from '../../recorder/tap/types.js';
@@ -41,11 +42,6 @@ const ONLY_PREPARED: Outcome = { ok: null, note: 'prepared, and not run' };
 const outcomeAtSync = ({ lastSent }: StatementCall): Outcome => (lastSent === 'P' ? ONLY_PREPARED : OK);
 /** One that SQL's own `PREPARE` or `DECLARE` made, or that has been forgotten. */
 const unknownStatement = (): Statement => statementOf('execute');
-
-function setBounded<Value>(map: Map<string, Value>, name: string, value: Value): void {
-  if (!map.has(name) && map.size >= MAX_NAMED) map.delete(map.keys().next().value!);
-  map.set(name, value);
-}
 
 class PostgresReader implements Reader {
   readonly #tap: Tap;
@@ -104,7 +100,7 @@ class PostgresReader implements Reader {
         const [name, text] = stringsIn(body, 2) as [string, string];
         // Only the parameters' types may have been cut off.
         const statement = statementOf(text, isCut && !body.includes(0, body.indexOf(0) + 1));
-        setBounded(this.#prepared, name, statement);
+        setBounded(this.#prepared, MAX_NAMED, name, statement);
         return this.#expect(type, this.#begin(statement));
       }
       case 'B': {
@@ -113,7 +109,7 @@ class PostgresReader implements Reader {
         const isParsed = this.#latest?.statement === statement && this.#latest.lastSent === 'P';
         const call = isParsed ? this.#latest! : this.#begin(statement);
         call.parameters = isCut ? undefined : body.toString();
-        setBounded(this.#portals, portal, call);
+        setBounded(this.#portals, MAX_NAMED, portal, call);
         return this.#expect(type, call);
       }
       case 'E': {

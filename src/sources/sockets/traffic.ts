@@ -1,9 +1,8 @@
 // The one patch of `net.Socket`. It hands the bytes of the bot's outgoing connections to whoever reads them.
 import net from 'node:net';
-import { Duplex } from 'node:stream';
 import { connectOptionsOf } from '../../connect-options.js';
 import { quietly } from '../../errors.js';
-import { posingAs } from '../../intercept.js';
+import { before } from '../../intercept.js';
 import type { Outcome } from '../../outcome/outcome.js';
 import { isOwnCall } from '../../own-calls.js';
 import { isConnectOfHttp, listenToUndici } from './http-sockets.js';
@@ -150,28 +149,15 @@ function onDestroy(socket: Socket, [error]: unknown[]): void {
   (trafficOf(socket) ?? traffics.get(socket))?.closed(error ? { ok: false, error } : CLOSED_BY_BOT);
 }
 
-/** Unlike `intercept`, it does not hide a later patch of an inherited method, and adds only one frame to a stack. */
-function before(key: string, see: (socket: Socket, args: unknown[]) => void): void {
-  type Methods = Record<string, (...args: unknown[]) => unknown>;
-  const [prototype, inherited] = [net.Socket.prototype, Duplex.prototype] as unknown as [Methods, Methods];
-  const own = Object.hasOwn(prototype, key) ? prototype[key] : undefined;
-  function value(this: Socket, ...args: unknown[]): unknown {
-    quietly(() => see(this, args));
-    return (own ?? inherited[key]!).apply(this, args);
-  }
-  const descriptor = { value: posingAs(prototype[key]!, value), writable: true, enumerable: true, configurable: true };
-  Object.defineProperty(prototype, key, descriptor);
-}
-
 function patchSockets(): void {
   if (isPatched) return;
   isPatched = true;
   listenToUndici();
-  before('connect', onConnect);
-  before('write', onWrite);
-  before('end', onWrite);
-  before('push', onPush);
-  before('_destroy', onDestroy);
+  before(net.Socket.prototype, 'connect', onConnect);
+  before(net.Socket.prototype, 'write', onWrite);
+  before(net.Socket.prototype, 'end', onWrite);
+  before(net.Socket.prototype, 'push', onPush);
+  before(net.Socket.prototype, '_destroy', onDestroy);
 }
 
 /** From now on, `protocol` reads each new connection whose first bytes it recognizes. */

@@ -107,6 +107,7 @@ function errorOfParsing(text) {
 test.for([
   [errorOfParsing('user=plum'), `Unexpected token 'u', "…" is not valid JSON`],
   [errorOfParsing(`{"a":"${'b'.repeat(40)}","name":\n plum}`), `Unexpected token 'p', "…" is not valid JSON`],
+  [new Error(`invalid input: "${'plum '.repeat(900)}"`), 'invalid input: '],
   [new Error('Failed query: select $1\nparams: plum'), 'Failed query: select $1'],
   [new Error('bad hook {"name":"plum"} from Stripe'), 'bad hook {…} from Stripe'],
   [new Error('400 {"error":{"message":"no credit"},"user":"plum"}'), '400 no credit'],

@@ -157,7 +157,7 @@ test('a busy bot gets a longer ring, and an unanswered request keeps its calls a
   const bot = await startServerBot(`import { recorder } from '${DIST}/register.js';
     serve(express().get('/hang', async () => void (await fetch(upstream + '/204'))).get('/lines', ({ query }, reply) => {
       reply.sendStatus(+query.status);
-      if (reply.statusCode === 200) reply.on('close', () => { for (let line = 0; line < 50_000; line++) recorder.record({ tool: 'tick', ok: true }); console.log('written'); });
+      if (reply.statusCode === 200) reply.on('close', () => { for (let line = 0; line < 66_000; line++) recorder.record({ tool: 'tick', ok: true }); console.log('written'); });
     }));`);
   bot.send('/hang');
   await eventually(async () => (await bot.calls())[1]?.ok);
@@ -170,10 +170,10 @@ test('a busy bot gets a longer ring, and an unanswered request keeps its calls a
   );
   await bot.kill();
   const { entries, chain, openCalls } = await bot.trail();
-  expect([chain.ok, entries[0].n > 3, entries.length >= 20_000]).toEqual([true, true, true]);
+  expect([chain.ok, entries[0].n > 3, entries.length >= 32_000]).toEqual([true, true, true]);
   expect(openCalls).toMatchObject([{ tool: 'serve GET /hang', run: 'serve:1' }]);
   const bytes = bot.files().reduce((sum, name) => sum + statSync(join(bot.dir, name)).size, 0);
-  expect(bytes).toBeLessThan(40 * 2 ** 20);
+  expect(bytes).toBeLessThan(66e6);
   expect(blackbox(['show', bot.dir, '--run', 'serve:1']).stdout).toContain('/204');
   expect(bot.report('--run', 'serve:1').then).toContain('serve GET /hang open');
 });
@@ -266,7 +266,7 @@ test('a request that failed with an error is still the incident after it has lef
   const bot = await startServerBot(`${FILLS_THE_RING}
     serve(express().get('/pay', ({ query }, reply) => { if (query.card) reply.end(); else throw new Error('no card'); })
       .get('/ready', ({ query }, reply) => reply.sendStatus(+query.status))
-      .get('/lines', (_, reply) => reply.on('close', () => (fill(45_000), console.log('written'))).end()));`);
+      .get('/lines', (_, reply) => reply.on('close', () => (fill(66_000), console.log('written'))).end()));`);
   await Promise.all([bot.ask('/pay'), bot.saved()]);
   await Promise.all([bot.ask('/ready?status=503'), bot.saved(2)]);
   for (const path of ['/pay?card=1', '/ready?status=200', '/lines']) await bot.ask(path);
