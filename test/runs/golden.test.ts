@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { recordFetch } from '../../src/sources/fetch.js';
-import { load } from '../../src/index.js';
+import { analyze, load } from '../../src/index.js';
 import { rerun } from '../../src/rerun/index.js';
 import { goldenBot } from '../golden/v2/bot.js';
 import { errorOf, mustNotRun, testRecorder } from '../rerun/support.js';
@@ -55,4 +55,19 @@ test('a snapshot whose results are plain JSON, or a list with named keys, reruns
   ]);
   expect(found).toEqual({ hotels: [{ name: 'Fjord', stars: 4 }], next: null });
   expect([match[0], match.groups.year]).toEqual(['1999', '1999']);
+});
+
+test("a server's lengthened ring opens with its logged error, and so does the snapshot of its failed request", async () => {
+  const ring = await load(`${GOLDEN}/server-ring`);
+  expect(ring).toMatchObject({
+    chain: { ok: true },
+    entries: { length: 11 },
+    loggedErrors: [{ n: 2, count: 1, note: 'payment failed' }],
+    failedRequests: [{ n: 3, tool: 'serve GET /pay', code: 'HTTP_500', run: 'serve:1', count: 1 }],
+  });
+  const [name] = fs.readdirSync(`${GOLDEN}/server-ring/snapshots`);
+  const request = await load(`${GOLDEN}/server-ring/snapshots/${name}`);
+  expect(request).toMatchObject({ chain: { ok: true }, run: 'serve:1', entries: { length: 3 } });
+  for (const trail of [ring, request])
+    expect(analyze(trail)).toMatchObject({ verdict: { ok: false }, cause: [{ n: 2, link: 'inside' }] });
 });
