@@ -2471,7 +2471,7 @@ var Events = class {
     const { entries, sinceN = 0 } = trail;
     const remembered = rememberedFailures(trail);
     this.loggedErrors = countsIn(trail, trail.loggedErrors);
-    this.failedRequests = countsIn(trail, trail.failedRequests);
+    this.failedRequests = countsIn(trail, trail.failedRequests).filter(({ run }) => isRequestRun(run));
     const gone = this.loggedErrors.filter(({ n }) => n < (entries[0]?.n ?? Infinity)).map(
       (logged) => tidy({ ...logged, tool: LOGGED_TOOL, kind: "guard", ok: false, after: null })
     );

@@ -6,6 +6,7 @@ import { isObject } from './json.js';
 import { type LineType, typeOf } from './line-type.js';
 import type { FailedRequest, LoggedError } from './process.js';
 import { wordingOf } from './sameness.js';
+import { isRequestRun } from './served.js';
 import { isRoutine, type Result, type Streak, streaksOf } from './streaks.js';
 import { MAX_RACERS, RACE_MS } from './thresholds.js';
 import type { Trail } from './trail.js';
@@ -39,7 +40,7 @@ export class Events {
     const { entries, sinceN = 0 } = trail;
     const remembered = rememberedFailures(trail);
     this.loggedErrors = countsIn(trail, trail.loggedErrors);
-    this.failedRequests = countsIn(trail, trail.failedRequests);
+    this.failedRequests = countsIn(trail, trail.failedRequests).filter(({ run }) => isRequestRun(run));
     const gone = this.loggedErrors
       .filter(({ n }) => n < (entries[0]?.n ?? Infinity))
       .map((logged) =>

@@ -2,11 +2,11 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import net from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { afterAll, beforeAll } from 'vitest';
 import { makeCertificate } from './certificate.js';
+import { freePort } from './ports.js';
 
 const HOST = '127.0.0.1';
 const DEBIAN = '/usr/lib/postgresql';
@@ -27,14 +27,6 @@ const bin = [...versions.map((version) => join(DEBIAN, version, 'bin')), ...proc
 /** For `describe.skipIf`. */
 export const lacksPostgres = bin === undefined;
 if (lacksPostgres) process.stderr.write('Skipping the tests that need PostgreSQL: initdb was not found.\n');
-
-async function freePort() {
-  const server = net.createServer().listen(0, HOST);
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 async function listen(options, settings) {
   const port = await freePort();

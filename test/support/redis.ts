@@ -2,21 +2,13 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import net from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { makeCertificate } from './certificate.js';
+import { freePort } from './ports.js';
 
 export const hasRedis = !spawnSync('redis-server', ['--version']).error;
 if (!hasRedis) console.warn('redis-server is not installed, so the tests that need it are skipped.');
-
-export async function freePort() {
-  const server = net.createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 /** `args` are more of the server's options. With `hasTls`, it also listens at `tlsPort`, with the certificate `cert`. */
 export async function startRedis({ args = [], hasTls = false, port: wanted } = {}) {
