@@ -1,8 +1,8 @@
 // PostgreSQL's statements are read from the wire. The drivers add what is not there: the caller, the error and the pool.
 import type { Source } from '../../recorder/tap/types.js';
-import { onNewEmitter } from '../sockets/emitters.js';
+import { newOwnerOf, onNewEmitter } from '../sockets/emitters.js';
 import { readProtocol } from '../sockets/traffic.js';
-import { followClients, newOwnerOf, originInPg } from './pg-client.js';
+import { followClients, originInPg } from './pg-client.js';
 import { followPools } from './pg-pool.js';
 import { followPostgresJs } from './postgres-js.js';
 import { postgresProtocol } from './reader.js';

@@ -2,6 +2,7 @@
 import { quietly } from '../../errors.js';
 import { intercept } from '../../intercept.js';
 import type { Tap } from '../../recorder/tap/types.js';
+import { newOwnerOf } from '../sockets/emitters.js';
 import type { Origin } from './statement-call.js';
 import { MAX_TEXT_BYTES, statementOf } from './statement.js';
 
@@ -15,21 +16,10 @@ interface Client {
 const CALLING_BACK = ['handleReadyForQuery', 'handlePortalSuspended', 'handleError'];
 
 const origins = new WeakMap<object, Origin>();
-const followed = new WeakSet<object>();
 let submitting: Origin | undefined;
 
 /** Of the query that is being written now. */
 export const originInPg = (): Origin | undefined => submitting;
-
-/** The object or prototype that has this method, the first time that it is found. */
-export function newOwnerOf(object: object, method: string): object | undefined {
-  if (!(method in object)) return undefined;
-  let owner = object;
-  while (!Object.hasOwn(owner, method)) owner = Object.getPrototypeOf(owner) as object;
-  if (followed.has(owner)) return undefined;
-  followed.add(owner);
-  return owner;
-}
 
 /** A client that has been cut never connects again. It fails each later query by itself, so no reader sees that. */
 function recordUnsent(tap: Tap, query: unknown, error: unknown): void {

@@ -4,7 +4,7 @@ import { setImmediate } from '../../clock.js';
 import { quietly } from '../../errors.js';
 import { intercept } from '../../intercept.js';
 import type { Caller, OpenCall, Tap } from '../../recorder/tap/types.js';
-import { onNewEmitter } from '../sockets/emitters.js';
+import { newOwnerOf, onNewEmitter } from '../sockets/emitters.js';
 
 const MAX_REMEMBERED = 1024;
 const KEY_CHARS = 64;
@@ -19,7 +19,6 @@ const keyOf = ([name, first]: unknown[]): string =>
 
 export class Clients {
   readonly #tap: Tap;
-  readonly #patched = new WeakSet<object>();
   /** Who made each of ioredis's commands. It sends one again from its queues, in another's context. */
   readonly #makers = new WeakMap<object, Caller>();
   /** Who made the command that ioredis is writing now. */
@@ -37,11 +36,8 @@ export class Clients {
 
   watch(): void {
     onNewEmitter((emitter) => {
-      if (!('sendCommand' in emitter)) return;
-      let owner: object = emitter;
-      while (!Object.hasOwn(owner, 'sendCommand')) owner = Object.getPrototypeOf(owner);
-      if (this.#patched.has(owner)) return;
-      this.#patched.add(owner);
+      const owner = newOwnerOf(emitter, 'sendCommand');
+      if (!owner) return;
       if ('handleReconnection' in owner || 'refreshSlotsCache' in owner) this.#watchIoredis(owner);
       else if ('isPubSubActive' in owner) this.#watchNodeRedis(owner);
       else if ('tasksQueueLength' in owner) this.#watchNodeRedisPool(owner);

@@ -16,3 +16,15 @@ export function onNewEmitter(visit: (emitter: object) => void): void {
     return proceed();
   });
 }
+
+const followed = new WeakSet<object>();
+
+/** The object or prototype that has this method, the first time that it is found. */
+export function newOwnerOf(object: object, method: string): object | undefined {
+  if (!(method in object)) return undefined;
+  let owner = object;
+  while (!Object.hasOwn(owner, method)) owner = Object.getPrototypeOf(owner) as object;
+  if (followed.has(owner)) return undefined;
+  followed.add(owner);
+  return owner;
+}
