@@ -9838,17 +9838,11 @@ var Ring = class {
   }
   /** Raises the capacity, or throws if the disk has no room for that. */
   grow(capacity) {
-    this.flush();
-    for (const file of this.#parts.files) file.reserve(reservedBytes(capacity / 2));
-    this.buffer.grow(capacity);
-    this.mark(true);
+    this.#enlargeFiles(capacity / 2, () => this.buffer.grow(capacity));
   }
-  /** Lengthens the files, or throws if the disk has no room for that. */
+  /** The same for this writer alone, with the capacity left as it is. */
   lengthen(fileLines) {
-    this.flush();
-    for (const file of this.#parts.files) file.reserve(reservedBytes(fileLines));
-    this.buffer.lengthen(fileLines);
-    this.mark(true);
+    this.#enlargeFiles(fileLines, () => this.buffer.lengthen(fileLines));
   }
   storeFacts(seq, facts) {
     writeFacts(this.#parts.state.file, this.identity, seq, facts);
@@ -9857,6 +9851,12 @@ var Ring = class {
     this.#groupSync.stop();
     this.#parts.runsFile?.detach();
     for (const { file } of [...this.#parts.files, this.#parts.state]) file.close();
+  }
+  #enlargeFiles(fileLines, enlargeBuffer) {
+    this.flush();
+    for (const file of this.#parts.files) file.reserve(reservedBytes(fileLines));
+    enlargeBuffer();
+    this.mark(true);
   }
   #write(transfer) {
     const { file, bytes, length } = transfer.segment;

@@ -130,19 +130,12 @@ export class Ring {
 
   /** Raises the capacity, or throws if the disk has no room for that. */
   grow(capacity: number): void {
-    this.flush();
-    for (const file of this.#parts.files) file.reserve(reservedBytes(capacity / 2));
-    this.buffer.grow(capacity);
-    // A line past the stored end of its file would read as a state that is behind.
-    this.mark(true);
+    this.#enlargeFiles(capacity / 2, () => this.buffer.grow(capacity));
   }
 
-  /** Lengthens the files, or throws if the disk has no room for that. */
+  /** The same for this writer alone, with the capacity left as it is. */
   lengthen(fileLines: number): void {
-    this.flush();
-    for (const file of this.#parts.files) file.reserve(reservedBytes(fileLines));
-    this.buffer.lengthen(fileLines);
-    this.mark(true);
+    this.#enlargeFiles(fileLines, () => this.buffer.lengthen(fileLines));
   }
 
   storeFacts(seq: number, facts: StoredFacts): void {
@@ -153,6 +146,14 @@ export class Ring {
     this.#groupSync.stop();
     this.#parts.runsFile?.detach();
     for (const { file } of [...this.#parts.files, this.#parts.state]) file.close();
+  }
+
+  #enlargeFiles(fileLines: number, enlargeBuffer: () => void): void {
+    this.flush();
+    for (const file of this.#parts.files) file.reserve(reservedBytes(fileLines));
+    enlargeBuffer();
+    // A line past the stored end of its file would read as a state that is behind.
+    this.mark(true);
   }
 
   #write(transfer: Transfer): ReservedFile {

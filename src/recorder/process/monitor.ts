@@ -42,9 +42,9 @@ export class ProcessMonitor {
     if (!this.#ending && monotonicMs() - this.#sampledMs > 1.2 * SAMPLE_MS) this.#sample();
   }
 
-  noteSource(name: string): void {
-    if (this.#watched.has(name)) return;
-    this.#watched.add(name);
+  noteSources(names: string[]): void {
+    if (names.every((name) => this.#watched.has(name))) return;
+    for (const name of names) this.#watched.add(name);
     if (!this.#ending) this.#storeEarly();
   }
 

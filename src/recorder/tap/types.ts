@@ -30,8 +30,8 @@ export interface Tap {
   enclosing(fits: Fits): OpenCall | undefined;
   /** Calls with a codec get an `answer` here, so a source must not connect to anything for them. */
   isAnswering(): boolean;
-  /** Says that a source is on. */
-  watch(name: string): void;
+  /** Says that these sources are on. Each call that adds one writes to the folder. */
+  watch(...names: string[]): void;
   /** A short keyed digest of a text, the same throughout a folder. */
   digest(text: string): string;
   /** Masks from now on the secrets that the rules see in a value that is not recorded. */

@@ -35,12 +35,14 @@ function installSources(tap: Tap): void {
   const skipped = (process.env.BLACKBOX_SKIP ?? '').toLowerCase().split(/[\s,]+/);
   // A WebSocket is found by its handshake, which is a request.
   if (skipped.includes(http.name)) skipped.push(webSockets.name);
+  const installed: string[] = [];
   for (const source of SOURCES.filter(({ name }) => !skipped.includes(name))) {
     quietly(() => {
       source.install(tap);
-      tap.watch(source.name);
+      installed.push(source.name);
     });
   }
+  quietly(() => tap.watch(...installed));
   // For a module that has already imported a built-in function by name.
   quietly(syncBuiltinESMExports);
 }
