@@ -39,6 +39,7 @@ export function lineBody(fields: Fields, place: Place): string {
   body += `,"ok":${fields.ok}`;
   if (fields.parent !== undefined) body += `,"parent":${fields.parent}`;
   if (fields.phase !== undefined) body += ',"phase":"start"';
+  if (fields.place !== undefined) body += `,"place":${quote(fields.place)}`;
   body += `,"prev":"${place.prev}"`;
   if (fields.result !== undefined) body += `,"result":${fields.result}`;
   body += `,"retry_after_ms":${fields.retry_after_ms}`;

@@ -96,6 +96,8 @@ export interface Entry {
   /** A keyed digest of a tool's result, which tells whether a repeated call got anywhere. */
   digest?: string;
   stack?: string;
+  /** On a failed call: the frames of the bot's code that made it, as in a stack. */
+  place?: string;
   result?: Json;
   id?: string | number;
   agent?: string;

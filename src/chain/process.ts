@@ -62,6 +62,29 @@ export interface WatchedCall {
   heardAt?: string;
   /** What its source says that it is waiting for. */
   note?: string;
+  /** As on the line of a failed call. */
+  place?: string;
+}
+
+export const WAIT_KINDS = ['await', 'pool', 'timer', 'socket', 'server', 'child', 'stdin'] as const;
+
+/** Something that the bot was waiting for, or that kept it alive. Those of one kind, name and place are one. */
+export interface Wait {
+  kind: (typeof WAIT_KINDS)[number];
+  /** How old the oldest of them is. */
+  ms: number;
+  count: number;
+  /** An address, a program or a pool. */
+  name?: string;
+  /** The bot's frames where it was made. */
+  place?: string;
+  /** A timer's delay. */
+  delayMs?: number;
+  isInterval?: true;
+  /** The longest that an `await` at this place took, of those that have ended. */
+  longestMs?: number;
+  /** This `await` is for one of the bot's functions that is waiting itself. */
+  isOuter?: true;
 }
 
 /** One kind of logged error. It has the keys of its latest line, and stays known after that has left the ring. */
@@ -97,4 +120,6 @@ export interface ProcessFacts {
   failedRequests?: FailedRequest[];
   /** The names of the sources that were on. */
   watched?: string[];
+  /** As of `aliveAt`. Of a bot that stopped on request, as of its last second or so at work. */
+  waits?: Wait[];
 }

@@ -46,6 +46,7 @@ export function tidy(entry: Entry): Entry {
     after: entry.after === undefined ? undefined : (earlier(entry.after) ?? null),
     role: ROLES.find((role) => role === entry.role),
     stack: text(entry.stack),
+    place: text(entry.place),
     agent: label(entry.agent),
     run: label(entry.run),
     runSeq: Array.isArray(entry.runSeq) ? entry.runSeq : undefined,

@@ -4,7 +4,7 @@ import type { Fields, Json, JsonText } from '../chain/entry.js';
 import { canonicalJson, quote } from '../chain/json.js';
 import { countInNote, cut, cutNote, detach, MORE_KEYS } from '../redact/marks.js';
 
-const TEXTS = ['tool', 'code', 'id', 'agent', 'note', 'error', 'stack'] as const;
+const TEXTS = ['tool', 'code', 'id', 'agent', 'note', 'error', 'stack', 'place'] as const;
 const VALUES = ['args', 'meta', 'result', 'model'] as const;
 export type Part = (typeof TEXTS)[number] | (typeof VALUES)[number];
 
@@ -48,9 +48,9 @@ function scopeBytes({ run, runSeq }: Fields): number {
 }
 
 /** Without measuring: a character takes at most 3 bytes, or 6 if it is not yet escaped. */
-function mostBytes({ args, meta, result, model, tool, code, id, agent, note, error, stack }: Fields): number {
+function mostBytes({ args, meta, result, model, tool, code, id, agent, note, error, stack, place }: Fields): number {
   const labels = tool.length + lengthOf(code) + lengthOf(id) + lengthOf(agent);
-  const texts = labels + lengthOf(note) + lengthOf(error) + lengthOf(stack);
+  const texts = labels + lengthOf(note) + lengthOf(error) + lengthOf(stack) + lengthOf(place);
   return 3 * (args.length + lengthOf(meta) + lengthOf(result) + lengthOf(model)) + 6 * texts + 2 * TEXTS.length;
 }
 

@@ -12,6 +12,7 @@ export type { RedactorOptions, ValueSource } from '../redact/redactor.js';
 
 export type RunScope = Pick<Fields, 'run' | 'runSeq' | 'parent'>;
 
+export const MAX_PLACE_CHARS = 1200;
 const MAX_RUN_CHARS = 100;
 const NO_ARGS = '{}' as JsonText;
 const NOTHING: readonly never[] = [];
@@ -70,6 +71,13 @@ export class Redactor extends ValueRedactor {
     copyScope(start, fields);
     this.secretsOfLastCall = this.echoes.call;
     return fitLine(fields, this.limits.maxLineBytes, FROM_START);
+  }
+
+  /** Adds to a failed call's line where the call was made. */
+  addPlace(fields: Fields, place: string | undefined): void {
+    if (place === undefined) return;
+    fields.place = this.name(place, MAX_PLACE_CHARS);
+    fitLine(fields, this.limits.maxLineBytes, FROM_START);
   }
 
   /** A run's id, masked and bounded. Long ids that differ stay different. */

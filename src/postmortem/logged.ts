@@ -1,11 +1,12 @@
 // The errors that a recorded bot logged, with those of one kind together.
 import { BUG_STACK } from '../chain/bugs.js';
 import type { Entry } from '../chain/entry.js';
+import { framesOf, isOwnFile } from '../chain/frames.js';
 import { failureKey, wordingOf } from '../chain/sameness.js';
 import { grouped } from '../grouped.js';
 import { cached } from './cached.js';
 import { isPast } from './over.js';
-import { framesOf, topFrame } from './words/text.js';
+import { topFrame } from './words/text.js';
 
 export interface LoggedKind {
   /** By `n`. Most repeats have no line. */
@@ -18,8 +19,8 @@ export interface LoggedKind {
 export function isBug({ stack = '', fault }: Entry): boolean {
   if (!BUG_STACK.test(stack) || fault) return false;
   // A built-in function throws for a mistake of its caller's, except that a SyntaxError is about the data it was given.
-  const thrower = framesOf(stack).find((frame) => stack.startsWith('Syntax') || !frame.endsWith('<anonymous>)'));
-  return !/node_modules|node:|<anonymous>\)$/.test(thrower ?? 'node:');
+  const thrower = framesOf(stack).find(({ text }) => stack.startsWith('Syntax') || !text.endsWith('<anonymous>)'));
+  return isOwnFile(thrower?.file);
 }
 
 /** The kind that was logged last comes first. */

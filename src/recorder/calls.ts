@@ -5,9 +5,10 @@ import { outcomeOfValue } from '../outcome/value.js';
 import { isOwnCall } from '../own-calls.js';
 import { AS_IT_IS } from '../rerun/results/exchange.js';
 import { Call } from './tap/call.js';
+import { madeHere } from './tap/callers.js';
 import { follow, isThenable } from './tap/follow.js';
 import { type LineTarget, recordLine, WrittenCall } from './tap/lines.js';
-import { hostOn } from './tap/tap.js';
+import { hostOn, openCall } from './tap/tap.js';
 import type { Start, Tap } from './tap/types.js';
 import type { CallOptions, Outcome, Recorder, RunOptions } from './types.js';
 
@@ -46,7 +47,7 @@ export function callMembers(tap: Tap, target: LineTarget): CallMembers {
 
   const begin: Recorder['begin'] = (event) => {
     // Only the redactor reads the bot's event, which may be anything.
-    const call = new Call(host, { tool: '' }, host.open(event));
+    const call = new Call(host, { tool: '' }, host.open(event, madeHere(begin)));
     return { n: call.n, end: (outcome) => call.end(outcome) };
   };
 
@@ -58,7 +59,12 @@ export function callMembers(tap: Tap, target: LineTarget): CallMembers {
     function wrapped(this: unknown, ...args: unknown[]): unknown {
       try {
         const options = readOptions(given);
-        const call = tap.call(startOf(tool, args.length > 1 ? args : args[0], options), AS_IT_IS);
+        const call = openCall(
+          host,
+          startOf(tool, args.length > 1 ? args : args[0], options),
+          AS_IT_IS,
+          madeHere(wrapped),
+        );
         const invoke = (): unknown => Reflect.apply(fn, this, args);
         const result = follow(call, invoke, (value) => outcomeOf(value, options));
         return isThenable(result) ? result : Promise.resolve(result);
@@ -73,21 +79,21 @@ export function callMembers(tap: Tap, target: LineTarget): CallMembers {
   async function callSoon(tool: string, args: unknown, fn: () => unknown, given?: CallOptions): Promise<unknown> {
     const options = readOptions(given);
     const start = startOf(tool, args, options);
-    const written = new WrittenCall(target, start, true);
-    const call = new Call(host, start, written, AS_IT_IS);
+    const written = new WrittenCall(target, start, madeHere(call), true);
+    const open = new Call(host, start, written, AS_IT_IS);
     let value: unknown;
     try {
       written.admit(await written.started);
-      value = await call.inside(fn)();
+      value = await open.inside(fn)();
     } catch (error) {
       await written.endSoon({ ok: false, error });
-      call.reject(error);
+      open.reject(error);
       throw error;
     }
     const outcome = outcomeOf(value, options);
     const syncing = written.endSoon(outcome, value);
     if (syncing) await syncing;
-    call.resolve(value, () => outcome);
+    open.resolve(value, () => outcome);
     return value;
   }
 
@@ -112,8 +118,10 @@ export function callMembers(tap: Tap, target: LineTarget): CallMembers {
     })();
   }
 
+  const record: Recorder['record'] = (event) => recordLine(target, event, record);
+
   return {
-    record: (event) => recordLine(target, event),
+    record,
     begin,
     ...({ call, wrap, run } as Omit<CallMembers, 'record' | 'begin'>),
   };

@@ -77,7 +77,7 @@ function recorderOn(recording: Recording, options: RecorderOptions, close = reco
   const { core, runs, watchdog, monitor } = recording;
   const { strict = false, durability = 'disk' } = options;
   const target = { core, stalls: watchdog.stalls, strict, durability };
-  const tap = tapOn(target, runs, (...sources) => monitor.noteSources(sources));
+  const tap = tapOn(target, runs, monitor);
   const recorder: Recorder = {
     dir: core.store.dir,
     session: core.writer.identity.session,

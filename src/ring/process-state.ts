@@ -43,16 +43,22 @@ function writeSlot(file: DiskFile, slot: number, identity: Identity, seq: number
   }
 }
 
+const withOneFrame = <Placed extends { place?: string }>(placed: Placed): Placed => ({
+  ...placed,
+  place: placed.place?.split('\n')[0],
+});
+
 /** `seq` counts this writer's calls. */
 export function writeFacts(file: DiskFile, identity: Identity, seq: number, facts: StoredFacts): void {
   const whole = { ...facts, block: undefined };
   const brief = { ...whole, vitals: facts.vitals?.slice(-4), silences: facts.silences?.slice(0, 4) };
   const least = {
     ...brief,
+    waits: facts.waits?.map(withOneFrame),
     loggedErrors: facts.loggedErrors?.slice(0, 1),
-    watchedCalls: facts.watchedCalls?.slice(0, 4),
+    watchedCalls: facts.watchedCalls?.slice(0, 4).map(withOneFrame),
   };
-  writeSlot(file, seq % 2, identity, seq, [whole, brief, least]);
+  writeSlot(file, seq % 2, identity, seq, [whole, brief, least, { ...least, waits: undefined }]);
 }
 
 function withStateFile(disk: Disk, dir: string, use: (file: DiskFile) => void): void {

@@ -1,5 +1,6 @@
 // Recorded values as they stand in a sentence of any language.
 import type { Entry } from '../../chain/entry.js';
+import { type Frame, framesOf, isProgramFile, ownFrame } from '../../chain/frames.js';
 import { printable, shorten } from '../../printable.js';
 
 const MAX_NAME_CHARS = 80;
@@ -30,18 +31,19 @@ export function duration(ms: number): string {
   return ms < 36_000_000 ? `${Math.round(ms / 60_000)} min` : `${Math.round(ms / 3_600_000)} h`;
 }
 
-export function framesOf(stack: string | undefined): string[] {
-  const rows = (typeof stack === 'string' ? stack : '').split('\n').map((row) => row.trim());
-  const marked = rows.filter((row) => row.startsWith('at ')).map((row) => row.slice(3));
-  return marked.length > 0 ? marked : rows.filter((row) => /:\d+\)?$/.test(row));
-}
-
-/** The first frame of a stack that is the bot's or another package's; failing that, Node's own. */
+/** The first frame in the bot's own code. Failing that, the first in a dependency, or in Node. */
 export function topFrame(stack: string | undefined): string | undefined {
   const frames = framesOf(stack);
-  const frame =
-    frames.find((row) => !/(^|\()(node:|<anonymous>\)?$)|black-box-recorder[\\/]dist[\\/]/.test(row)) ?? frames[0];
-  if (frame === undefined || frame.length <= MAX_QUOTE_CHARS) return frame && printable(frame);
+  return frameText(ownFrame(stack) ?? frames.find(({ file }) => isProgramFile(file)) ?? frames[0]);
+}
+
+export function frameText(frame: Frame | undefined): string | undefined {
+  if (!frame) return undefined;
+  const { text, site } = frame;
+  const name = text.endsWith(')') ? text.slice(0, text.indexOf('(')).replace(/^async /, '') : '';
+  const row = !site ? text : name ? `${name}(${site})` : site;
   // The function's name opens a frame and the line number ends it.
-  return printable(`${shorten(frame, 30)}${frame.slice(30 - MAX_QUOTE_CHARS)}`.toWellFormed());
+  return printable(
+    row.length <= MAX_QUOTE_CHARS ? row : `${shorten(row, 30)}${row.slice(30 - MAX_QUOTE_CHARS)}`.toWellFormed(),
+  );
 }

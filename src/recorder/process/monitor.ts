@@ -7,6 +7,7 @@ import type { RecorderCore } from '../core.js';
 import type { Watchdog } from '../watchdog/watchdog.js';
 import { keepEmitWrapped } from './events.js';
 import { VitalsLog } from './vitals.js';
+import { Waits } from './waits.js';
 
 const SAMPLE_MS = 250;
 const STORE_MS = 1000;
@@ -19,11 +20,13 @@ function isShortOfMemory({ heapBytes, heapLimitBytes, residentBytes, residentLim
 }
 
 export class ProcessMonitor {
+  readonly waits: Waits;
   readonly #core: RecorderCore;
   readonly #watchdog: Watchdog;
   readonly #vitals = new VitalsLog();
   readonly #timer = setInterval(() => this.#tick(), SAMPLE_MS).unref();
-  readonly #watched = new Set<string>();
+  /** Each source, and whether it is on now. */
+  readonly #watched = new Map<string, boolean>();
   #tickedMs = monotonicMs();
   #sampledMs = this.#tickedMs;
   #storedMs = -Infinity;
@@ -32,6 +35,7 @@ export class ProcessMonitor {
   #ending: Ending | undefined;
 
   constructor(core: RecorderCore, watchdog: Watchdog) {
+    this.waits = new Waits(core.redactor);
     this.#core = core;
     this.#watchdog = watchdog;
     this.#storeEarly();
@@ -43,9 +47,15 @@ export class ProcessMonitor {
   }
 
   noteSources(names: string[]): void {
-    if (names.every((name) => this.#watched.has(name))) return;
-    for (const name of names) this.#watched.add(name);
+    if (names.every((name) => this.#watched.get(name))) return;
+    for (const name of names) this.#watched.set(name, true);
     if (!this.#ending) this.#storeEarly();
+  }
+
+  /** It is stored with the next sample, since a source pauses in the middle of the bot's work. */
+  notePause(name: string): void {
+    this.#watched.set(name, false);
+    this.#storedMs = -Infinity;
   }
 
   noteSignal(name: string): void {
@@ -73,9 +83,12 @@ export class ProcessMonitor {
     const vitals = this.#vitals.list();
     const block = this.#watchdog.blocks?.block();
     const [loggedErrors, failedRequests] = [this.#core.notes.list(), this.#core.routes.failed];
+    // A bot that stops on request closes what it was waiting for.
+    const waits = this.#ending?.signal ? (this.#stored.waits ?? []) : this.waits.list();
     return {
       aliveAt: isoNow(),
-      watched: [...this.#watched],
+      watched: [...this.#watched].map(([name, isOn]) => (isOn ? name : `${name} (paused)`)),
+      ...(waits.length > 0 && { waits }),
       ...(vitals.length > 0 && { vitals }),
       ...(block && { block }),
       ...(loggedErrors.length > 0 && { loggedErrors }),

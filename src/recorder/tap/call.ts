@@ -3,6 +3,7 @@ import type { Fields } from '../../chain/entry.js';
 import { quietly } from '../../errors.js';
 import type { Codec, Exchange, KeptCall } from '../../rerun/results/exchange.js';
 import type { Begun, Outcome, Recorded } from '../types.js';
+import type { MadeBy } from './callers.js';
 import type { Context } from './context.js';
 import { type EnclosingCall, insideCall, type Scope } from './scope.js';
 import type { Expected, OpenCall, Start } from './types.js';
@@ -10,6 +11,7 @@ import type { Expected, OpenCall, Start } from './types.js';
 /** A call's lines. What `begin` returns is enough. */
 export interface CallLog extends Begun, Pick<EnclosingCall, 'open'> {
   readonly fields?: Fields;
+  readonly madeBy?: MadeBy;
   wake?(failures: unknown[]): void;
   heard?(endUnread?: () => void): void;
 }
@@ -17,7 +19,7 @@ export interface CallLog extends Begun, Pick<EnclosingCall, 'open'> {
 export interface CallHost {
   context: Context;
   /** Writes a start line. */
-  open(start: Start): CallLog;
+  open(start: Start, madeBy?: MadeBy): CallLog;
   /** Gives nothing unless the call is kept or answered. `fields` are those of its start line. */
   exchange(start: Start, codec: Codec, fields: Fields | undefined): Exchange | undefined;
 }
@@ -38,6 +40,8 @@ export class Call implements OpenCall {
   /** The call that this one has taken over, and the latest that has taken over this one. */
   #outer: Call | undefined;
   #inner: Call | undefined;
+  /** For the retries of a call that was taken over. */
+  #madeBy: MadeBy | undefined;
 
   constructor(host: CallHost, start: Start, log: CallLog, codec?: Codec) {
     this.#host = host;
@@ -107,7 +111,13 @@ export class Call implements OpenCall {
   }
 
   takeOver(start: Start, codec?: Codec): OpenCall {
-    const inner = new Call(this.#host, start, this.#inner ? this.#host.open(this.#start) : this.#log, codec);
+    const inner = new Call(
+      this.#host,
+      start,
+      this.#inner ? this.#host.open(this.#start, this.#madeBy) : this.#log,
+      codec,
+    );
+    this.#madeBy ??= this.#log.madeBy;
     this.#host.context.withdraw(this.#enclosing);
     [inner.#outer, this.#inner, this.#log, this.#enclosing.open] = [this, inner, UNRECORDED, undefined];
     return inner;

@@ -1,15 +1,17 @@
 // Writes the lines of calls, with their links, and has the watchdog follow those that are open.
 import { type Fields, isIntent } from '../../chain/entry.js';
 import { monotonicMs, msSince } from '../../clock.js';
+import { MAX_PLACE_CHARS } from '../../fields/redactor.js';
 import { peek } from '../../outcome/peek.js';
 import type { Line } from '../../ring/writer/backlog.js';
 import type { Durability } from '../../ring/writer/durability.js';
 import type { Refusal, Writing, Written } from '../../ring/writer/line-writer.js';
 import type { RecorderCore } from '../core.js';
 import { isPlainData } from '../plain-data.js';
-import type { Outcome, Recorded, RecordEvent } from '../types.js';
+import type { Outcome, Recorded, Recorder, RecordEvent } from '../types.js';
 import type { Stalls, Watch } from '../watchdog/stalls.js';
 import type { CallLog } from './call.js';
+import { type MadeBy, madeHere, placeOf } from './callers.js';
 import type { CallLines } from './turn.js';
 import type { Start } from './types.js';
 
@@ -41,10 +43,13 @@ function redactedExplanation({ redactor }: RecorderCore, explain: () => unknown)
   return text ? redactor.text(text, MAX_EXPLANATION_CHARS) : undefined;
 }
 
-export function recordLine({ core, strict, durability }: LineTarget, event: RecordEvent): Recorded {
+/** A failure gets the place that called `above`. A source's own lines have none: they are written wherever it hears of them. */
+export function recordLine(target: LineTarget, event: RecordEvent, above?: Recorder['record']): Recorded {
+  const { core, strict, durability } = target;
   const { redactor, links, context } = core;
   const fields = redactor.event(event, context.labels());
   const error = fields.ok === false ? peek(event, 'error') : undefined;
+  if (above && fields.ok === false && fields.kind !== 'guard') redactor.addPlace(fields, placeOf(madeHere(above)));
   links.addSameError(fields, error);
   const { n, line, refusal } = core.write(fields, startNamedBy(event), strict, durability);
   const lines = { start: line?.start ?? line, result: line };
@@ -70,16 +75,20 @@ export class WrittenCall implements CallLog, CallLines {
   readonly started: Writing['done'] = { n: null };
   /** Its failure gets the link to the call that began this turn, as a thrown error does. */
   isLinkedToTurn = false;
+  /** Until it ends, since a stack holds the bot's values. */
+  madeBy: MadeBy | undefined;
+  #place: { text: string | undefined } | undefined;
   readonly #target: LineTarget;
   #startMs: number | undefined;
   #ended: Recorded | undefined;
 
   /** With `isSoon`, the start line is synced off the event loop. */
-  constructor(target: LineTarget, start: Start, isSoon = false) {
+  constructor(target: LineTarget, start: Start, madeBy?: MadeBy, isSoon = false) {
     const { core, stalls } = (this.#target = target);
     this.fields = core.redactor.event(start, core.context.labels());
     this.fields.phase = 'start';
     this.open = stalls.newWatch(this.fields, peek(start, 'stuckCallMs') as number | undefined);
+    if ((this.madeBy = madeBy)) this.open.place = () => this.#redactedPlace();
     const explain = peek(start, 'explain');
     if (typeof explain === 'function') this.open.explain = () => redactedExplanation(core, explain as () => unknown);
     if (peek(start, 'isBrief') === true) this.beganAfter = core.briefCalls.add(this, core.writer.buffer.lastN);
@@ -133,6 +142,14 @@ export class WrittenCall implements CallLog, CallLines {
     this.#target.stalls.noteChunk(this.open, endUnread);
   }
 
+  #redactedPlace(): string | undefined {
+    if (!this.#place) {
+      const place = placeOf(this.madeBy);
+      this.#place = { text: place && this.#target.core.redactor.name(place, MAX_PLACE_CHARS) };
+    }
+    return this.#place.text;
+  }
+
   #finish(
     outcome: Outcome | undefined,
     method: 'write' | 'writeSoon',
@@ -143,6 +160,8 @@ export class WrittenCall implements CallLog, CallLines {
     if (!this.start) core.briefCalls.delete(this);
     const fields = core.redactor.outcome(this.fields, outcome, this.openMs);
     const error = fields.ok === false ? peek(outcome, 'error') : undefined;
+    if (fields.ok === false) core.redactor.addPlace(fields, placeOf(this.madeBy));
+    this.madeBy = this.open.place = undefined;
     if (this.isLinkedToTurn) core.links.addToThrown(fields, error);
     else core.links.addToFailedCall(fields, error, this.n);
     const written: Partial<Written & Writing> = core.writer[method](fields, this.start, false, durability);

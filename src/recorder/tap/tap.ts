@@ -1,17 +1,19 @@
 // The one way by which calls reach a recorder, from the bot's own code and from every source.
 import { quietly } from '../../errors.js';
 import { isOwnCall } from '../../own-calls.js';
-import { answeredBy, unwrittenStart } from '../../rerun/results/exchange.js';
+import { answeredBy, type Codec, unwrittenStart } from '../../rerun/results/exchange.js';
 import { keepCall } from '../../rerun/results/log.js';
 import type { Written } from '../../ring/writer/line-writer.js';
+import type { ProcessMonitor } from '../process/monitor.js';
 import { openRequest } from '../runs/requests.js';
 import type { Runs } from '../runs/runs.js';
 import type { Recorder } from '../types.js';
 import { Call, type CallHost, UNRECORDED } from './call.js';
+import { type MadeBy, madeHere, queue } from './callers.js';
 import { Context } from './context.js';
 import { type LineTarget, recordLine, WrittenCall } from './lines.js';
-import { isKeeping, type Scope } from './scope.js';
-import type { OpenRequest, OpenRun, Tap } from './types.js';
+import { isKeeping } from './scope.js';
+import type { OpenRequest, OpenRun, Start, Tap } from './types.js';
 
 /** A registered symbol, since a program may load more than one copy of this package. */
 export const TAP = Symbol.for('black-box-recorder.tap');
@@ -25,9 +27,9 @@ export function hostOn(target: LineTarget): CallHost {
   const { context, redactor } = target.core;
   return {
     context,
-    open(start) {
+    open(start, madeBy) {
       if (context.answerer) return UNRECORDED;
-      const written = new WrittenCall(target, start);
+      const written = new WrittenCall(target, start, madeBy);
       return written.admit(written.started as Written);
     },
     exchange({ tool, args }, codec, fields) {
@@ -40,32 +42,40 @@ export function hostOn(target: LineTarget): CallHost {
   };
 }
 
+export function openCall(host: CallHost, start: Start, codec: Codec | undefined, madeBy: MadeBy | undefined): Call {
+  if (isOwnCall()) return new Call(host, start, UNRECORDED);
+  return new Call(host, start, start.isUnlisted ? UNRECORDED : host.open(start, madeBy), codec);
+}
+
 function callsOn(
   host: CallHost,
   record: Recorder['record'],
-): Pick<Tap, 'call' | 'record' | 'enclosing' | 'isAnswering' | 'caller' | 'asCaller'> {
+): Pick<Tap, 'call' | 'callFor' | 'record' | 'enclosing' | 'isAnswering' | 'caller' | 'asCaller'> {
+  const { context } = host;
+  const call: Tap['call'] = (start, codec) =>
+    openCall(host, start, codec, start.isUnlisted ? undefined : madeHere(call));
+  const caller: Tap['caller'] = () => madeHere(caller, context.scope);
   return {
-    call(start, codec) {
-      if (isOwnCall()) return new Call(host, start, UNRECORDED);
-      return new Call(host, start, start.isUnlisted ? UNRECORDED : host.open(start), codec);
-    },
+    ...{ call, caller },
+    callFor: (by: MadeBy | undefined, start) => context.run(by?.scope, () => openCall(host, start, undefined, by)),
     // Not even a strict recorder may turn what is over into an error.
     record: (event) => quietly(() => record(event)),
-    enclosing: (fits) => host.context.enclosing(fits),
-    isAnswering: () => host.context.answerer !== undefined,
-    caller: () => host.context.scope,
-    asCaller: (caller, fn) => host.context.run(caller as Scope | undefined, fn),
+    enclosing: (fits) => context.enclosing(fits),
+    isAnswering: () => context.answerer !== undefined,
+    asCaller: (by: MadeBy | undefined, fn) => context.run(by?.scope, () => queue.workForCaller(by, fn)),
   };
 }
 
-export function tapOn(target: LineTarget, runs: Runs, watch: Tap['watch']): Tap {
+export function tapOn(target: LineTarget, runs: Runs, monitor: ProcessMonitor): Tap {
   const { context, redactor, writer, notes } = target.core;
   return {
     ...callsOn(hostOn(target), (event) => recordLine(target, event)),
     note: (note) => quietly(() => isOwnCall() || notes.add(note)),
     run: (id, options = {}) => (writer.isClosed || context.answerer ? NO_RUN : runs.open(id, options)),
     serve: (start) => (writer.isClosed || context.answerer ? NO_REQUEST : openRequest(target, runs, start)),
-    watch,
+    watch: (...names) => monitor.noteSources(names),
+    pause: (name) => monitor.notePause(name),
+    probe: (read) => monitor.waits.addProbe(read),
     digest: (text) => redactor.digest(text),
     learn: (value) => redactor.learn(value),
     learnHeaders: (headers) => redactor.learnHeaders(headers),
@@ -83,6 +93,8 @@ export function tapOf(recorder: Pick<Recorder, 'begin' | 'record'>): Tap {
     digest: () => '',
     note() {},
     watch() {},
+    pause() {},
+    probe() {},
     learn() {},
     learnHeaders() {},
   };

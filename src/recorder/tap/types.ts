@@ -1,5 +1,6 @@
 // All that a source of calls knows of the recorder. It may come from another copy of this package, so only add to this.
 import type { ModelUse } from '../../chain/entry.js';
+import type { Wait } from '../../chain/process.js';
 import type { Codec } from '../../rerun/results/exchange.js';
 import type { Begun, Outcome, Recorded, RecordEvent, RunOptions, StartEvent } from '../types.js';
 
@@ -15,6 +16,8 @@ export interface Tap {
    * keeps the call and a rerun answers it. Without one, a rerun lets the work go on, and refuses any connection, program or worker that it starts.
    */
   call(start: Start, codec?: Codec): OpenCall;
+  /** The same for a call that another has asked for. Without one, it has no run and no place, which is better than wrong ones. */
+  callFor(caller: Caller, start: Start): OpenCall;
   /** Records a call that is already over. It never throws. */
   record(event: RecordEvent): void;
   run(id: unknown, options?: RunOptions<unknown>): OpenRun;
@@ -22,16 +25,20 @@ export interface Tap {
   serve(start: Start): OpenRequest;
   /** Records an error that the bot has logged. Notes have a budget, so that they push out no call. It never throws. */
   note(note: Note): void;
-  /** The run and the call that the code is in now, for a call that a client's queue will only make later. */
+  /** The run, the call and the place that the code is in now, for a call that a client's queue will only make later. */
   caller(): Caller;
   /** Runs `fn` as that caller. Without one, it runs in no run, which is better than in a wrong one. */
   asCaller<Value>(caller: Caller, fn: () => Value): Value;
+  /** `read` is asked about once a second, and for each snapshot, what the bot is waiting for. The tap redacts it. */
+  probe(read: () => Wait[]): void;
   /** The call that an outer layer has opened for the same work, among those that `expect` an inner layer. */
   enclosing(fits: Fits): OpenCall | undefined;
   /** Calls with a codec get an `answer` here, so a source must not connect to anything for them. */
   isAnswering(): boolean;
   /** Says that these sources are on. Each call that adds one writes to the folder. */
   watch(...names: string[]): void;
+  /** Lists a source that has switched itself off as `<name> (paused)`, until it is watched again. */
+  pause(name: string): void;
   /** A short keyed digest of a text, the same throughout a folder. */
   digest(text: string): string;
   /** Masks from now on the secrets that the rules see in a value that is not recorded. */

@@ -19,6 +19,8 @@ export interface Watch {
   endUnread?: () => void;
   /** Says what it is waiting for, in redacted words. */
   explain?: () => string | undefined;
+  /** Where the bot made it, redacted. */
+  place?: () => string | undefined;
 }
 
 // A bot may begin calls that it never ends.
@@ -37,7 +39,8 @@ export class Stalls {
   readonly #timed = new Set<Watch>();
   readonly #stuck = new Set<Watch>();
   readonly #streams = new Set<Watch>();
-  readonly #explaining = new Set<Watch>();
+  /** The calls that can tell their place, or what they wait for. */
+  readonly #telling = new Set<Watch>();
   /** The tools that have a snapshot of a stuck call, and have ended no call since. */
   readonly #stuckTools = new Set<string>();
   #ticker: NodeJS.Timeout | undefined;
@@ -78,7 +81,7 @@ export class Stalls {
   watch(watch: Watch, line: Line | undefined): void {
     if (!(watch.line = line)) return;
     if (watch.heardAtMs !== undefined) addBounded(this.#streams, watch);
-    if (watch.explain) addBounded(this.#explaining, watch);
+    if (watch.explain ?? watch.place) addBounded(this.#telling, watch);
     if (watch.limitMs > 0 && watch.limitMs < Infinity && this.#timed.size < MAX_WATCHED_CALLS) {
       this.#timed.add(watch);
       this.#tickOftenEnoughFor(watch.limitMs);
@@ -100,7 +103,7 @@ export class Stalls {
     watch.line = undefined;
     if (!this.#timed.delete(watch)) this.#stuck.delete(watch);
     this.#streams.delete(watch);
-    if (watch.explain) this.#explaining.delete(watch);
+    this.#telling.delete(watch);
     // Timers and sockets hold a watch for long, and these two hold the bot's values.
     watch.explain = watch.endUnread = undefined;
   }
@@ -110,16 +113,25 @@ export class Stalls {
     for (const { endUnread } of this.#streams) if (endUnread) quietly(endUnread);
   }
 
-  /** The stuck calls, the streams, and the calls that say what they wait for. Of many, the oldest of each. */
+  /** The stuck calls, the streams, and the calls that tell their place or what they wait for. Of many, the oldest of each. */
   watchedCalls(): WatchedCall[] {
-    const notes = this.#explanations();
+    const asked = this.#toAsk();
+    const notes = explanationsOf(asked);
+    const placed = new Set([...[...this.#stuck].slice(0, 1), ...asked.slice(0, MAX_EXPLAINED_CALLS), ...notes.keys()]);
     const listed = [this.#stuck, this.#streams].flatMap((set) => [...set].slice(0, MAX_LISTED_CALLS));
-    return [...new Set([...listed, ...notes.keys()])].flatMap((watch) => {
+    return [...new Set([...listed, ...placed])].flatMap((watch) => {
       const { line, limitMs, heardAtMs, endUnread } = watch;
       if (!line?.n) return [];
       const heard = heardAtMs !== undefined && { heardAt: new Date(endUnread ? Date.now() : heardAtMs).toISOString() };
       const note = notes.has(watch) && { note: notes.get(watch) };
-      return { n: line.n, ...(this.#stuck.has(watch) && { stuckMs: limitMs }), ...heard, ...note };
+      const place = placed.has(watch) && watch.place?.();
+      return {
+        n: line.n,
+        ...(this.#stuck.has(watch) && { stuckMs: limitMs }),
+        ...heard,
+        ...note,
+        ...(place && { place }),
+      };
     });
   }
 
@@ -129,17 +141,11 @@ export class Stalls {
   }
 
   /** Each tool's oldest call is asked first, since others pile up behind it. */
-  #explanations(): Map<Watch, string> {
-    const [notes, tools, nowMs] = [new Map<Watch, string>(), new Set<string>(), Date.now()];
-    const old = [...this.#explaining].filter(({ line }) => nowMs - Date.parse(line!.at) >= EXPLAIN_AFTER_MS);
-    const oldestOfTool = old.filter(({ line }) => tools.size < tools.add(line!.fields.tool).size);
-    for (const watch of [...new Set([...oldestOfTool, ...old])].slice(0, MAX_LISTED_CALLS)) {
-      quietly(() => {
-        const note = notes.size < MAX_EXPLAINED_CALLS && watch.explain!();
-        if (note) notes.set(watch, note);
-      });
-    }
-    return notes;
+  #toAsk(): Watch[] {
+    const tools = new Set<string>();
+    const all = [...this.#telling];
+    const oldestOfTool = all.filter(({ line }) => tools.size < tools.add(line!.fields.tool).size);
+    return [...new Set([...oldestOfTool, ...all.slice(0, MAX_LISTED_CALLS)])].slice(0, MAX_LISTED_CALLS);
   }
 
   #tickOftenEnoughFor(limitMs: number): void {
@@ -173,6 +179,17 @@ export class Stalls {
     this.#isSaved = true;
     this.#onStall(reason);
   }
+}
+
+function explanationsOf(watches: Watch[]): Map<Watch, string> {
+  const notes = new Map<Watch, string>();
+  for (const watch of watches.filter(({ line }) => Date.now() - Date.parse(line!.at) >= EXPLAIN_AFTER_MS)) {
+    quietly(() => {
+      const note = notes.size < MAX_EXPLAINED_CALLS && watch.explain?.();
+      if (note) notes.set(watch, note);
+    });
+  }
+  return notes;
 }
 
 /** In a full set, the oldest item makes way. */

@@ -61,7 +61,7 @@ export class PoolWaits {
     if (waiter.wait) return;
     const stuckCallMs = waiter.isPoolIdle?.() ? LEAKED_MS : undefined;
     const start = { tool: 'postgres pool wait', explain: waiter.explain, isBrief, stuckCallMs };
-    waiter.wait = this.#tap.asCaller(waiter.caller, () => this.#tap.call(start));
+    waiter.wait = this.#tap.callFor(waiter.caller, start);
   }
 
   #end(waiter: Waiter, outcome: Outcome): void {

@@ -49,7 +49,7 @@ export class StatementCall {
     explain: () => string | undefined,
   ) {
     [this.#tap, this.statement, this.origin, this.#open, this.#explain] = [tap, statement, origin, open, explain];
-    this.#call = tap.asCaller(origin?.caller, () => tap.call({ ...statement.start, explain }));
+    this.#call = tap.callFor(origin?.caller, { ...statement.start, explain });
     open.add(this);
   }
 

@@ -144,7 +144,7 @@ export class RedisReader implements Reader {
     if (blockMs !== undefined || this.#blocking > 0) start.role = 'wait';
     // A server that lets the command's own timeout pass is no longer answering.
     if (this.#blocking === 0 && blockMs! < Infinity) start.stuckCallMs = blockMs! + JUST_STARTED_MS;
-    return this.#tap.asCaller(caller, () => this.#tap.call(start));
+    return this.#tap.callFor(caller, start);
   }
 
   readonly #explain = (): string | undefined => {
@@ -205,7 +205,7 @@ export class RedisReader implements Reader {
     if (isLast) this.#endOldest(OK);
     if (!this.#subscriptions.isListening) return this.#stopListening();
     const start: Start = { tool: 'redis subscription', role: 'wait' };
-    this.#listening ??= this.#tap.asCaller(undefined, () => this.#tap.call(start));
+    this.#listening ??= this.#tap.callFor(undefined, start);
   }
 
   /** It gets no outcome: a cut is the connection's, and how long it lasted says nothing of the next one. */

@@ -34,7 +34,7 @@ export class Server {
   /** Opens a call for a connection that keeps the bot waiting. */
   open(role: Role, explain: () => string): OpenCall {
     // A connection serves whoever comes later, so it belongs to no run.
-    return this.#tap.asCaller(undefined, () => this.#tap.call({ tool: this.#name(), role, explain }));
+    return this.#tap.callFor(undefined, { tool: this.#name(), role, explain });
   }
 
   /** Writes an outcome, as the end of `call` if there is one. */

@@ -1,0 +1,65 @@
+// The frames of a stack that is stored as text, and which of them are in the bot's own code.
+
+export interface Frame {
+  /** As the stack has it, such as `save (/app/bot.js:12:3)`. */
+  text: string;
+  /** A path, with no `file://`. A built-in function has none. */
+  file?: string;
+  /** `file:line:column`. */
+  site?: string;
+}
+
+/** A bundle holds its libraries too, and only its source map tells their frames from the bot's. */
+const MAX_FRAMES_IN_FILE = 12;
+const RUNTIME = /^(?:node|ext|bun|native|wasm|evalmachine)\b[:.]|^(?:native|<anonymous>)$|^internal\//;
+const RECORDER = /black-box-recorder[\\/]dist[\\/]/;
+const PACKAGE = /.*(?:^|[\\/])node_modules[\\/]((?:@[^\\/]+[\\/])?[^\\/]+)/;
+
+function pathOf(name: string): string {
+  if (!name.startsWith('file://')) return name;
+  const path = name.slice('file://'.length).replace(/^\/(?=[A-Za-z]:)|\?.*/g, '');
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}
+
+function frameOf(text: string): Frame {
+  // A folder's name may hold brackets, and so the first one opens the place.
+  const place = text.endsWith(')') ? text.slice(text.indexOf('(') + 1, -1) : text.replace(/^async /, '');
+  const position = /(?::\d{1,10}){1,2}$/.exec(place);
+  if (!position || place.startsWith('eval at ')) return { text };
+  const file = pathOf(place.slice(0, position.index));
+  return { text, file, site: file + position[0] };
+}
+
+export function framesOf(stack: unknown): Frame[] {
+  const rows = (typeof stack === 'string' ? stack : '').split('\n').map((row) => row.trim());
+  const marked = rows.filter((row) => row.startsWith('at ')).map((row) => row.slice(3));
+  return (marked.length > 0 ? marked : rows.filter((row) => /:\d+\)?$/.test(row))).map(frameOf);
+}
+
+/** Whether it is the bot's or a dependency's, and neither the runtime's nor the recorder's. */
+export function isProgramFile(file: string | null | undefined): file is string {
+  return !!file && !RUNTIME.test(file) && !RECORDER.test(file);
+}
+
+export function packageOf(file: string | undefined): string | undefined {
+  return file?.includes('node_modules') ? PACKAGE.exec(file)?.[1] : undefined;
+}
+
+export function isOwnFile(file: string | null | undefined): file is string {
+  return isProgramFile(file) && packageOf(file) === undefined;
+}
+
+export function ownFrame(stack: unknown): Frame | undefined {
+  return framesOf(stack).find(({ file }) => isOwnFile(file));
+}
+
+/** What is stored of a stack to name a place: its first frame in the bot's own code, and the next ones in that file. */
+export function placeAmong(frames: Frame[]): string | undefined {
+  const first = frames.find(({ file }) => isOwnFile(file));
+  const inFile = first && frames.filter(({ file }) => file === first.file).slice(0, MAX_FRAMES_IN_FILE);
+  return inFile?.map(({ text }) => `at ${text}`).join('\n');
+}
