@@ -1,8 +1,10 @@
 import type { FactFinder } from '../fact.js';
+import { blockedLoop } from './blocked.js';
 import { failingOperations } from './failing.js';
 import { freezesOf, mismatches, watchdogLimits } from './guards.js';
 import { modelLoops } from './loop.js';
-import { badExit, blockedLoop, death, outOfMemory } from './process.js';
+import { outOfMemory } from './memory.js';
+import { badExit, death } from './process.js';
 import { failedRequests } from './requests.js';
 import { cutShortCall, silences, stuckCalls } from './stuck.js';
 import { failedRuns, loggedBugs, uncaughtErrors } from './thrown.js';

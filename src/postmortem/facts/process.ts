@@ -1,69 +1,17 @@
-// Facts about the process: its memory, its event loop, and how it ended.
+// Facts about how the process ended.
 import { crashedNatively, endedBadly, exitedBadly, UNSETTLED_AWAIT, wasKilled } from '../../chain/ending.js';
 import type { Events } from '../../chain/events.js';
-import type { Ending, Vitals } from '../../chain/process.js';
-import { elapsedMs } from '../../chain/time.js';
-import { stallOf } from '../../chain/trail.js';
+import type { Ending } from '../../chain/process.js';
 import { causeOf } from '../cause.js';
 import { sentences, toolInRun, withCause } from '../clauses.js';
 import { type Fact, type Fix, processRoot } from '../fact.js';
 import { callAtDeath } from '../open-calls.js';
 import { rootedIn } from '../origin.js';
-import { isBlockOver } from '../over.js';
-import type { Growth } from '../words/en.js';
 import type { Words } from '../words/index.js';
-import { duration, nameOf, topFrame } from '../words/text.js';
+import { nameOf, topFrame } from '../words/text.js';
 import { openCallFact, openCallFix } from './stuck.js';
 
 const fixOf = (text: Words, basis: string): Fix => ({ text, lines: [], basis });
-
-export function outOfMemory(events: Events): Fact[] {
-  const { ending, vitals = [] } = events.trail;
-  if (ending?.how !== 'out-of-memory') return [];
-  const last = vitals.at(-1);
-  const isContainer =
-    !!last?.residentLimitBytes && last.residentBytes / last.residentLimitBytes > last.heapBytes / last.heapLimitBytes;
-  const fact: Fact = {
-    ...processRoot(events, 'OUT_OF_MEMORY'),
-    rule: `the process ${ending.likely ? 'died with its memory nearly full' : 'ran out of memory'}, after this line`,
-    what: (say) => say.outOfMemory(ending.likely === true, growthOf(vitals, isContainer)),
-    fix: fixOf((say) => say.fix.memory(isContainer), 'how the process ended'),
-    lastStep: 'out of memory',
-    tellsEnding: true,
-  };
-  return [fact];
-}
-
-/** Absent unless the samples saw the memory grow by half, which they cannot if it filled within one tick. */
-function growthOf(vitals: Vitals[], isContainer: boolean): Growth | undefined {
-  const [first, last] = [vitals[0], vitals.at(-1)];
-  if (!first || !last) return undefined;
-  const megabytes = (bytes: number): number => Math.round(bytes / 2 ** 20);
-  const used = (sample: Vitals): number => megabytes(isContainer ? sample.residentBytes : sample.heapBytes);
-  const limit = megabytes(isContainer ? last.residentLimitBytes! : last.heapLimitBytes);
-  const [from, to, time] = [used(first), used(last), duration(elapsedMs(first.at, last.at) ?? 0)];
-  return to > 1.5 * from ? { from, to, limit, time, isContainer } : undefined;
-}
-
-export function blockedLoop(events: Events): Fact[] {
-  const { trail } = events;
-  const { block } = trail;
-  if (!block) return [];
-  const [place, time] = [topFrame(block.stack), block.ms > 0 ? duration(block.ms) : undefined];
-  const lines = block.n > 0 ? [block.n] : [];
-  const isOver = isBlockOver(events, block);
-  const fact: Fact = {
-    ...{ lines, isOver },
-    root: { ...processRoot(events, 'BLOCKED').root!, n: block.n },
-    rule: 'the event loop was seen to stop, after this line',
-    what: (say) => say.blocked(time, place, isOver || block.ended === true),
-    fix: place
-      ? fixOf((say) => say.fix.blockAt(place), "the watchdog's stack")
-      : { text: (say) => say.fix.blockAfter(block.n), lines, basis: 'a block with no stack' },
-    lastStep: stallOf(trail) ? undefined : `event loop blocked${time ? ` ${time}` : ''}`,
-  };
-  return [fact];
-}
 
 export function endingClause(ending: Ending): Words {
   return (say) => say.ended({ ...ending, signal: ending.signal && nameOf(ending.signal) });
