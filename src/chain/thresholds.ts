@@ -65,6 +65,7 @@ export const LOOP_CLOSING_CALLS = 2;
 
 /** A person reads no further. */
 export const MAX_LEADS = 5;
+export const MAX_WAITS = 10;
 /** Fewer calls show no rhythm. */
 export const STEADY_CALLS = 5;
 /** Calls that follow each other faster than this are a batch, which is meant to end. */

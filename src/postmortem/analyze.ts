@@ -8,6 +8,7 @@ import type { Link, Root } from './fact.js';
 import { checkedFixes } from './fix.js';
 import { watchedIn } from './no-fact.js';
 import { thenOf } from './then.js';
+import type { ShownWait } from './waits.js';
 import { en, type Phrases } from './words/en.js';
 
 /** Of a longer list, evidence holds the first and the last half of this many lines. */
@@ -43,6 +44,8 @@ export interface Analysis {
   cause: Link[] | null;
   /** What is wrong or odd but is tied to nothing, the likeliest first. */
   leads: { text: string; lines: number[] }[];
+  /** What the bot was waiting for, and what kept it alive, the likeliest to be stuck first. */
+  waiting: { kind: ShownWait['kind']; text: string; ms: number }[];
   /** The names of the sources that were on. */
   watched: string[];
   /** What followed, in one short line, such as `retry x3 -> RATE_LIMITED x2 -> pacing RED`. */
@@ -80,6 +83,7 @@ export function analysisOf(trail: Trail, diagnosis: Diagnosis): Analysis {
     root: rooted?.root ?? null,
     cause: rooted?.links?.length ? rooted.links : null,
     leads: leadsIn(diagnosis, en),
+    waiting: waitingIn(diagnosis, en),
     watched: watchedIn(trail),
     then: then.text,
     repeats: rooted?.repeats ?? 0,
@@ -102,6 +106,10 @@ export function verdictOf({ ok, what, ended }: Diagnosis, say: Phrases): Verdict
 
 export function leadsIn({ leads }: Diagnosis, say: Phrases): Analysis['leads'] {
   return leads.map(({ text, lines }) => ({ text: text(say), lines: evidence(lines) }));
+}
+
+export function waitingIn({ waits }: Diagnosis, say: Phrases): Analysis['waiting'] {
+  return waits.map(({ kind, text, ms }) => ({ kind, text: text(say), ms }));
 }
 
 function openCallOf({ n, at, tool, kind, args, id, agent }: OpenCall): OpenCall {

@@ -29,7 +29,7 @@ export function causeOf(events: Events, end: Entry, links: Link[] = [], given = 
     const first = streak[0]?.line;
     if (first && first.n < origin.n) [origin, links] = [first, [{ n: first.n, link: 'streak' }, ...links]];
     const link = links.length < MAX_LINKS && linkBefore(events, origin);
-    if (!link) return { links, origin, streak, results };
+    if (!link) return { links, origin, streak, results, end: end.n };
     [origin, links] = [events.line(link.n)!, [link, ...links]];
     streak = streakAround(events, origin);
     results = streak.concat(results);

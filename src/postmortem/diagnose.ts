@@ -3,7 +3,7 @@ import { isBadEnding } from '../chain/ending.js';
 import type { Entry } from '../chain/entry.js';
 import { Events } from '../chain/events.js';
 import type { Trail } from '../chain/trail.js';
-import { sentences } from './clauses.js';
+import { calledAtSentence, sentences } from './clauses.js';
 import { type Fact, type Fix, PROCESS_TOOL, type Rooted } from './fact.js';
 import { freezesOf } from './facts/guards.js';
 import { FACT_FINDERS } from './facts/index.js';
@@ -12,6 +12,7 @@ import { type Fixes, ownFix } from './fix.js';
 import { type Lead, leadsOf } from './leads.js';
 import { calmWords, doubtAbout, fixForPast, latestStreak } from './no-fact.js';
 import { movedOnFrom } from './over.js';
+import { type ShownWait, waitsOf } from './waits.js';
 import type { Words } from './words/index.js';
 
 export interface Diagnosis {
@@ -29,6 +30,7 @@ export interface Diagnosis {
   /** The line of the guard that stopped the bot. */
   freeze?: Entry;
   leads: Lead[];
+  waits: ShownWait[];
   fix?: Fix;
 }
 
@@ -43,7 +45,7 @@ export function diagnose(stored: Trail, fixes: Fixes = {}): Diagnosis {
   const facts = FACT_FINDERS.flatMap((find) => find(events));
   const standing = facts.filter(({ isOver }) => !isOver);
   const fact = standing.find(({ isInDoubt }) => !isInDoubt) ?? standing[0];
-  const leads = leadsOf(events, facts, fact);
+  const [leads, waits] = [leadsOf(events, facts, fact), waitsOf(events)];
   const rooted: Rooted | undefined = fact?.root ? fact : latestStreak(events, fact);
   const doubt = fact ? undefined : doubtAbout(events);
   const isCutOff = lacksEnd(events.trail) && fact?.root?.tool !== PROCESS_TOOL;
@@ -56,9 +58,9 @@ export function diagnose(stored: Trail, fixes: Fixes = {}): Diagnosis {
   const isJustOver = fact === freeze && rooted?.recoveredBy && !movedOnFrom(events, rooted.recoveredBy.n);
   const pastFix = fixForPast(rooted, fixes);
   return {
-    ...{ events, fact, leads, rooted },
+    ...{ events, fact, leads, waits, rooted },
     ok: isCutOff || doubt || fact?.isInDoubt ? null : !fact,
-    what: fact?.what ?? doubt?.what ?? calmWords(events, leads),
+    what: fact ? sentences(fact.what, calledAtSentence(fact)) : (doubt?.what ?? calmWords(events, leads, waits)),
     ended: ends.some(Boolean) ? sentences(...ends) : undefined,
     freeze: freeze?.freeze,
     fix: fact && !isJustOver ? (ownFix(fixes, fact.root) ?? fact.fix) : (doubt?.fix ?? pastFix),

@@ -2,6 +2,7 @@
 import type { Call } from '../chain/calls.js';
 import type { Entry, Fault } from '../chain/entry.js';
 import type { Events } from '../chain/events.js';
+import { ownFrame } from '../chain/frames.js';
 import type { Result } from '../chain/streaks.js';
 import type { Words } from './words/index.js';
 
@@ -18,6 +19,8 @@ export interface Root {
   ms?: number;
   /** What kind of failure it is, where that is known. */
   fault?: Fault;
+  /** `file:line:column` of its first frame in the bot's own code. */
+  site?: string;
 }
 
 /** Line `n`, and what ties it to the next line of the cause, or to the fact. */
@@ -32,6 +35,8 @@ export interface Cause {
   links: Link[];
   /** A failure, a thrown error, a failed check or a slow call. */
   origin: Entry;
+  /** The `n` of the line that the links were followed back from. */
+  end?: number;
   /** The origin's streak, from the origin on. Empty for a thrown error. */
   streak: Result[];
   /** The results of every streak on the way. */
@@ -60,6 +65,8 @@ export interface Fact {
   links?: Link[];
   /** Where the root is a line that went wrong. */
   cause?: Cause;
+  /** The bot's frames that made the root's call. The verdict adds them to `what`. */
+  calledAt?: string;
   /** How often the root came again. */
   repeats?: number;
   fix?: Fix;
@@ -80,8 +87,13 @@ export type Rooted = Omit<Fact, 'what'> & { recoveredBy?: Entry };
 /** The facts of one kind, the one that matters most first. */
 export type FactFinder = (events: Events) => Fact[];
 
+export function siteIn(stack: string | undefined): Pick<Root, 'site'> {
+  const site = ownFrame(stack)?.site;
+  return site === undefined ? {} : { site };
+}
+
 /** The root of a fact about the process itself. It stands on the last line, which is not at fault. */
-export function processRoot({ trail }: Events, code: string): Pick<Fact, 'root' | 'lines'> {
+export function processRoot({ trail }: Events, code: string, stack?: string): Pick<Fact, 'root' | 'lines'> {
   const n = trail.entries.at(-1)?.n ?? 0;
-  return { root: { n, tool: PROCESS_TOOL, code, recovered: false }, lines: n > 0 ? [n] : [] };
+  return { root: { n, tool: PROCESS_TOOL, code, recovered: false, ...siteIn(stack) }, lines: n > 0 ? [n] : [] };
 }

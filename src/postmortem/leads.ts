@@ -2,6 +2,7 @@
 import type { Call } from '../chain/calls.js';
 import { endedWell, wasAskedToStop } from '../chain/ending.js';
 import type { Events } from '../chain/events.js';
+import { ownFrame } from '../chain/frames.js';
 import { isChild } from '../chain/line-type.js';
 import { isServed } from '../chain/served.js';
 import { firstOf, isRoutine, lastOf, type Streak } from '../chain/streaks.js';
@@ -16,15 +17,17 @@ import {
   STEADY_SPREAD,
 } from '../chain/thresholds.js';
 import { ageMs } from '../chain/time.js';
+import { waitsIn } from '../chain/waits.js';
 import { grouped } from '../grouped.js';
-import { clauseOf, explanationOf, sentences, streakClause, toolInRun } from './clauses.js';
+import { clauseOf, exitCaller, explanationOf, sentences, streakClause, toolInRun } from './clauses.js';
 import type { Fact } from './fact.js';
 import { isBug, type LoggedKind, loggedKindsOf } from './logged.js';
 import { type OpenCallState, openCallsOf } from './open-calls.js';
 import { isPast, workedAfter } from './over.js';
 import { slowCallsOf } from './slow-calls.js';
+import { ownAwaits } from './waits.js';
 import type { Words } from './words/index.js';
-import { duration, nameOf, topFrame } from './words/text.js';
+import { duration, frameText, nameOf } from './words/text.js';
 
 export interface Lead {
   text: Words;
@@ -65,7 +68,7 @@ export function leadsOf(events: Events, facts: Fact[], told: Fact | undefined): 
   const logged = loggedLeads(events, new Set([told, ...standing].flatMap((fact) => fact?.lines ?? [])));
   return [
     ...standing.map(({ what, stopped, lines }) => ({ text: sentences(what, stopped), lines })),
-    ...exitInMidCall(events, open),
+    ...endInMidWork(events, open, told),
     ...failing.map((streaks) => streakLead(events, streaks)),
     ...openLeads(events, open, told !== undefined && !told.isInDoubt),
     ...logged.errors,
@@ -111,11 +114,22 @@ function loggedLeads(events: Events, toldLines: Set<number>): Record<'errors' | 
   return { errors: leadsOf(byStack.get(true)), texts: leadsOf(byStack.get(false)) };
 }
 
-function exitInMidCall({ trail }: Events, open: OpenCallState[]): Lead[] {
-  const cut = trail.ending?.how === 'exit' && !trail.ending.code && !wasAskedToStop(trail) && open[0]?.call;
-  if (!cut) return [];
-  const [tool, caller] = [toolInRun(cut), topFrame(trail.ending!.stack)];
-  return [{ text: (say) => say.exitedMidCall(tool(say), caller), lines: [cut.n] }];
+/** The process ended with 0, unasked, while there was more to do. */
+function endInMidWork({ trail }: Events, open: OpenCallState[], told: Fact | undefined): Lead[] {
+  const { how, code, stack } = trail.ending ?? {};
+  if (code || wasAskedToStop(trail)) return [];
+  const pending = how === 'drained' && !told?.openCall && frameText(ownFrame(ownAwaits(trail)[0]?.place));
+  if (pending) return [{ text: (say) => say.drainedMidAwait(pending), lines: [] }];
+  if (how !== 'exit') return [];
+  const [cut, server, caller] = [
+    open[0]?.call,
+    waitsIn(trail).find(({ kind }) => kind === 'server'),
+    exitCaller(stack),
+  ];
+  if (cut) return [{ text: (say) => say.exitedMidCall(toolInRun(cut)(say), caller?.(say)), lines: [cut.n] }];
+  return server
+    ? [{ text: (say) => say.exitedListening(server.name && nameOf(server.name), caller?.(say)), lines: [] }]
+    : [];
 }
 
 /** Any open call may matter beside a fact. Otherwise it must have been open for long. */

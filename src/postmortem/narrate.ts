@@ -1,6 +1,14 @@
 // A diagnosis in plain sentences, for a person who has never seen this tool.
 import type { Trail } from '../chain/trail.js';
-import { type Analysis, analysisOf, type AnalyzeOptions, leadsIn, type Verdict, verdictOf } from './analyze.js';
+import {
+  type Analysis,
+  analysisOf,
+  type AnalyzeOptions,
+  leadsIn,
+  type Verdict,
+  verdictOf,
+  waitingIn,
+} from './analyze.js';
 import { diagnose } from './diagnose.js';
 import { checkedFixes } from './fix.js';
 import { retriesIn } from './retries.js';
@@ -20,6 +28,7 @@ export interface Narration {
   /** In order. Empty if no fact stands. */
   story: StoryPart[];
   leads: Analysis['leads'];
+  waiting: Analysis['waiting'];
   /** `null` if there is nothing to change. */
   fix: string | null;
 }
@@ -27,8 +36,8 @@ export interface Narration {
 /** The analysis of a trail, and the same in `lang` for a person. */
 export function narrate(trail: Trail, lang: Lang, { fixes }: AnalyzeOptions = {}): Narration & { analysis: Analysis } {
   const [diagnosis, say] = [diagnose(trail, checkedFixes(fixes)), PHRASES[lang]];
-  const { events, fact, ended, freeze, fix } = diagnosis;
-  const story: StoryPart[] = fact ? [{ part: 'failed', text: fact.what(say), lines: fact.lines }] : [];
+  const { events, fact, what, ended, freeze, fix } = diagnosis;
+  const story: StoryPart[] = fact ? [{ part: 'failed', text: what(say), lines: fact.lines }] : [];
   const retries = retriesIn(events, fact?.cause?.streak ?? []);
   if (retries.length > 0) {
     const text = say.retried(retries.length, retries.filter(({ ignored }) => ignored).length);
@@ -40,13 +49,15 @@ export function narrate(trail: Trail, lang: Lang, { fixes }: AnalyzeOptions = {}
     verdict: verdictOf(diagnosis, say),
     story,
     leads: leadsIn(diagnosis, say),
+    waiting: waitingIn(diagnosis, say),
     fix: fix ? asSentence(fix.text(say)) : null,
   };
 }
 
 /** The lines that a person reads first. */
-export function verdictWithLeads({ verdict, leads }: Pick<Narration, 'verdict' | 'leads'>, lang: Lang): string[] {
-  return [verdict.text, ...leads.map(({ text }) => PHRASES[lang].lead(text))];
+export function openingLines({ verdict, leads, waiting }: Omit<Narration, 'story' | 'fix'>, lang: Lang): string[] {
+  const say = PHRASES[lang];
+  return [verdict.text, ...leads.map(({ text }) => say.lead(text)), ...waiting.map(({ text }) => say.waiting(text))];
 }
 
 /** The English fix is worded for the report's last line, which uses the names of a line's keys. */

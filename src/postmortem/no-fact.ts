@@ -18,6 +18,7 @@ import { type OpenCallState, openCallsOf } from './open-calls.js';
 import { rootedIn } from './origin.js';
 import { movedOnFrom } from './over.js';
 import { slowCallsOf } from './slow-calls.js';
+import type { ShownWait } from './waits.js';
 import type { Words } from './words/index.js';
 import { duration, nameOf } from './words/text.js';
 
@@ -88,11 +89,11 @@ function mayBeStuck({ call, waitedMs, usualMs, isAwaited, isAlone }: OpenCallSta
 }
 
 /** A good verdict says no more than was watched, and how fresh that is. */
-export function calmWords({ trail }: Events, leads: Lead[]): Words {
+export function calmWords({ trail }: Events, leads: Lead[], waits: ShownWait[]): Words {
   const last = trail.entries.at(-1);
   const wasInterrupted = trail.runFacts?.state === 'open' && wasAskedToStop(trail);
   return sentences(
-    (say) => say.calm(watchedIn(trail).map(nameOf), leads.length),
+    (say) => say.calm(watchedIn(trail).map(nameOf), leads.length, waits.length > 0),
     wasInterrupted && ((say) => say.interrupted(nameOf(trail.run!))),
     last && ((say) => say.lastActive(duration(ageMs(trail, last.at)), isRunning(trail))),
   );

@@ -31,6 +31,8 @@ export interface OpenCallState {
   isAlone: boolean;
   /** What its source says that it is waiting for. */
   note?: string;
+  /** The bot's frames that made it. */
+  place?: string;
   /** The open call that it was made inside. */
   inside?: OpenCallState;
 }
@@ -43,9 +45,10 @@ export const openCallsOf = cached((events): OpenCallState[] => {
   const outer = new Set<OpenCallState>();
   let subagentN: number | undefined;
   for (const call of open) {
-    const { heardAt, stuckMs, note } = watched.get(call.n) ?? {};
+    const { heardAt, stuckMs, note, place } = watched.get(call.n) ?? {};
     const state = stateOf(events, call, heardAt, stuckMs !== undefined);
     if (typeof note === 'string') state.note = note;
+    if (typeof place === 'string') state.place = place;
     const parent = byN.get(call.parent ?? (call.agent === undefined ? NaN : subagentN!));
     // A call that has only just begun is not why the call around it has taken so long.
     if (parent && state.isAwaited && (LATE_FACTOR * ageMs(trail, call.at) >= parent.waitedMs || !parent.passedLimit)) {

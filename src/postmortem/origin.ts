@@ -1,11 +1,12 @@
 // What the line at the start of a cause gives to a report: the root, and what to change.
 import { argument, type Entry } from '../chain/entry.js';
 import type { Events } from '../chain/events.js';
+import { ownFrame } from '../chain/frames.js';
 import { GAVE_UP, isServed } from '../chain/served.js';
 import { countOf, type Result } from '../chain/streaks.js';
 import { adviceOn } from './advice.js';
 import { contextGrowth } from './context-growth.js';
-import type { Cause, Fact, Fix } from './fact.js';
+import { type Cause, type Fact, type Fix, siteIn } from './fact.js';
 import { fill, joinFixes } from './fix.js';
 import { retriesIn } from './retries.js';
 import { slowCallsOf } from './slow-calls.js';
@@ -15,12 +16,18 @@ export const codeOf = ({ ok, code }: Entry): string | number => (ok ? 'slow' : (
 
 /** The keys of a fact that has this cause. */
 export function rootedIn(events: Events, cause: Cause): Omit<Fact, 'what' | 'rule'> {
-  const { origin, streak, links } = cause;
+  const { origin, streak, links, end = NaN } = cause;
   const { n, tool, run, fault, ms, ok } = origin;
   const alike = streak.filter(({ line }) => codeOf(line) === codeOf(origin));
+  // The first of a streak may have left the ring. A call with no place may have its error thrown on by the bot.
+  const calledAt = origin.place ?? streak.find(({ line }) => line.place)?.line.place;
+  const passedOn = links.flatMap(
+    ({ link }, index) => (link === 'same-error' && events.line(links[index + 1]?.n ?? end)) || [],
+  );
+  const site = siteIn([calledAt, origin.stack, ...passedOn.map(({ stack }) => stack)].find(ownFrame));
   return {
-    ...{ cause, links, run },
-    root: { n, tool, code: codeOf(origin), recovered: false, ...(fault && { fault }), ...(ok && { ms: ms! }) },
+    ...{ cause, links, run, calledAt },
+    root: { n, tool, code: codeOf(origin), recovered: false, ...(fault && { fault }), ...(ok && { ms: ms! }), ...site },
     lines: [n, ...links.map((link) => link.n), ...streak.slice(-1).map(({ line }) => line.n)],
     repeats: Math.max(0, countOf(alike) - 1),
     fix: fixFor(events, origin, streak),

@@ -46,9 +46,9 @@ function linkTo(n: number | null, labels: Labels): string {
   return n === null ? '' : ` <a href="#line-${Number(n)}">${escaped(fill(labels.line, { n }))}</a>`;
 }
 
-function leadsHtml({ leads }: Verdict, labels: Labels): string {
-  const items = leads.map(({ text, n }) => `<li>${escaped(text)}${linkTo(n, labels)}</li>`);
-  return items.length > 0 ? `<div id="leads"><h2>${labels.leads}</h2><ul>${items.join('')}</ul></div>` : '';
+function listHtml(id: 'leads' | 'waiting', points: Verdict['leads'], labels: Labels): string {
+  const items = points.map(({ text, n }) => `<li>${escaped(text)}${linkTo(n, labels)}</li>`);
+  return items.length > 0 ? `<div id="${id}"><h2>${labels[id]}</h2><ul>${items.join('')}</ul></div>` : '';
 }
 
 function storyHtml(verdict: Verdict, labels: Labels): string {
@@ -67,12 +67,13 @@ function headlineHtml({ text, story }: Verdict): string {
 
 function verdictHtml(verdict: Verdict, labels: Labels): string {
   const { tone, mark, status, fix, stacks } = verdict;
+  const waiting = verdict.waiting.map((text) => ({ text, n: null }));
   return `<section id="summary" class="verdict-${tone}">
 <div id="verdict"><span class="mark" aria-hidden="true">${mark}</span>
 <div>${status && `<p class="status">${status}</p>`}${headlineHtml(verdict)}</div></div>
 ${gapsHtml(verdict, labels)}
 ${storyHtml(verdict, labels)}
-${leadsHtml(verdict, labels)}
+${listHtml('leads', verdict.leads, labels)}${listHtml('waiting', waiting, labels)}
 ${fix ? `<div id="fix"><h2>${labels.whatToChange}</h2><p>${escaped(fix)}</p></div>` : ''}
 ${stacks.map(({ title, lines }) => `<div class="stack"><h2>${title}</h2>${codeBlock(lines)}</div>`).join('\n')}
 </section>`;

@@ -28,6 +28,7 @@ const TABLE = {
   'story-next': ['What the bot did next', '그다음 봇이 한 일'],
   'story-ended': ['How it ended', '어떻게 끝났나'],
   lead: ['Lead', '단서'],
+  waiting: ['Waiting', '대기 중'],
   leads: ['Leads', '단서'],
   whatToChange: ['What to change', '고칠 점'],
   gaps: ['This trail is not whole', '기록이 온전하지 않습니다'],

@@ -99,6 +99,7 @@ export function incidentMarkdown(trail: Trail, options: SourceOptions = {}): str
   const points = [
     ...story.map(({ title, text }) => [title, text]),
     ...verdict.leads.map(({ text }) => [labels.lead, text]),
+    ...verdict.waiting.map((text) => [labels.waiting, text]),
     [labels.whatToChange, verdict.fix],
     [labels.gaps, [...verdict.gaps.slice(0, MAX_GAPS), ...moreGaps].join(' ')],
   ].flatMap(([title, text]) => (text ? [`- **${title}:** ${prose(text)}`] : []));

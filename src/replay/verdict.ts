@@ -28,6 +28,7 @@ export interface Verdict {
   story: StoryStep[];
   /** What is wrong or odd but is tied to nothing, each with a line that shows it if the trail still holds one. */
   leads: Pick<StoryStep, 'text' | 'n'>[];
+  waiting: string[];
   fix: string | null;
   /** A sentence for each break in the chain, and for the lines that a run has lost. */
   gaps: string[];
@@ -116,13 +117,14 @@ function stacksOf({ trail }: ViewSource, labels: Labels): Verdict['stacks'] {
 }
 
 export function verdictOf(source: ViewSource, labels: Labels): Verdict {
-  const { verdict, leads, fix } = source.narration;
+  const { verdict, leads, waiting, fix } = source.narration;
   const held = new Map(keptLines(source.trail).map((line) => [line.n, line]));
   return {
     ...lookOf(source, labels),
     ok: verdict.ok,
     text: printable(verdict.text),
     story: storyOf(source, held, labels),
+    waiting: waiting.map(({ text }) => printable(text)),
     leads: leads.map(({ text, lines }) => ({ text: printable(text), n: lines.findLast((n) => held.has(n)) ?? null })),
     fix: fix ? printable(fix) : null,
     gaps: [...breakSentences(source.trail, labels), ...runLossSentences(source.trail, labels)],

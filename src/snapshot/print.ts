@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import type { Trail } from '../chain/trail.js';
 import { systemCode } from '../errors.js';
 import { analyze } from '../postmortem/analyze.js';
-import { verdictWithLeads } from '../postmortem/narrate.js';
+import { openingLines } from '../postmortem/narrate.js';
 import { formatReport } from '../postmortem/report.js';
 import { printable } from '../printable.js';
 
@@ -14,7 +14,7 @@ const FULL_PIPE_WAIT_MS = 5;
 export function printReport(trail: Trail): void {
   const analysis = analyze(trail);
   let bytes = Buffer.from(
-    `${verdictWithLeads(analysis, 'en').map(printable).join('\n')}\n${formatReport(analysis).trimEnd()}\n`,
+    `${openingLines(analysis, 'en').map(printable).join('\n')}\n${formatReport(analysis).trimEnd()}\n`,
   );
   for (let waits = 0; bytes.length > 0 && waits < FULL_PIPE_WAITS;) {
     try {

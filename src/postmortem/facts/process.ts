@@ -1,14 +1,16 @@
 // Facts about how the process ended.
 import { crashedNatively, endedBadly, exitedBadly, UNSETTLED_AWAIT, wasKilled } from '../../chain/ending.js';
 import type { Events } from '../../chain/events.js';
+import { ownFrame } from '../../chain/frames.js';
 import type { Ending } from '../../chain/process.js';
 import { causeOf } from '../cause.js';
-import { sentences, toolInRun, withCause } from '../clauses.js';
+import { exitCaller, sentences, toolInRun, withCause } from '../clauses.js';
 import { type Fact, type Fix, processRoot } from '../fact.js';
 import { callAtDeath } from '../open-calls.js';
 import { rootedIn } from '../origin.js';
+import { ownAwaits } from '../waits.js';
 import type { Words } from '../words/index.js';
-import { nameOf, topFrame } from '../words/text.js';
+import { frameText, nameOf } from '../words/text.js';
 import { openCallFact, openCallFix } from './stuck.js';
 
 const fixOf = (text: Words, basis: string): Fix => ({ text, lines: [], basis });
@@ -20,8 +22,8 @@ export function endingClause(ending: Ending): Words {
 export function badExit(events: Events): Fact[] {
   if (!exitedBadly(events.trail)) return [];
   const { how, code, stack, signal, after } = events.trail.ending!;
-  const [caller, failure] = [topFrame(stack), events.linked(after)];
-  const exited: Words = (say) => say.exited(code!, signal && nameOf(signal), caller);
+  const [caller, failure] = [exitCaller(stack), events.linked(after)];
+  const exited: Words = (say) => say.exited(code!, signal && nameOf(signal), caller?.(say));
   const exit = { lastStep: `exit ${code}`, tellsEnding: true };
   if (failure) {
     const cause = causeOf(events, failure, [{ n: failure.n, link: 'right-after' }]);
@@ -29,12 +31,17 @@ export function badExit(events: Events): Fact[] {
     return [{ ...exit, ...rootedIn(events, cause), rule, what: withCause(events, exited, cause) }];
   }
   const isUnsettled = how === 'drained' && code === UNSETTLED_AWAIT;
+  const pending = isUnsettled ? ownAwaits(events.trail)[0]?.place : undefined;
+  const awaitAt = frameText(ownFrame(pending));
   const fact: Fact = {
     ...exit,
-    ...processRoot(events, `EXIT_${code}`),
+    ...processRoot(events, `EXIT_${code}`, stack ?? pending),
     rule: 'an exit that no recorded link explains, after this line',
-    what: (say) => (isUnsettled ? say.unsettled : `${say.sentence(exited(say))} ${say.noCause}`),
-    fix: fixOf((say) => (isUnsettled ? say.fix.unsettled : say.fix.exit(code!, caller)), 'how the process exited'),
+    what: (say) => (isUnsettled ? say.unsettled(awaitAt) : `${say.sentence(exited(say))} ${say.noCause}`),
+    fix: fixOf(
+      (say) => (isUnsettled ? say.fix.unsettled(awaitAt) : say.fix.exit(code!, caller?.(say))),
+      'how the process exited',
+    ),
   };
   return [fact];
 }

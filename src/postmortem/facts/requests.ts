@@ -95,8 +95,8 @@ function requestFact(events: Events, failures: Result[], isRouteWorking: boolean
     return { ...fact, ...rooted, fix, lines, what: sentences(failed, insideWords(events, cause, error)) };
   }
   if (!open || request.run === undefined) return fact;
-  const { what, root, links, fix, openCall, lines } = openCallFact(events, open);
-  return { ...fact, root, links, fix, openCall, lines: [...lines, request.n], what: sentences(failed, what) };
+  const { what, root, links, fix, openCall, calledAt, lines } = openCallFact(events, open);
+  return { ...fact, root, links, fix, openCall, calledAt, lines: [...lines, request.n], what: sentences(failed, what) };
 }
 
 /** From what the recorder remembers, where the trail lacks the request or its error. Its snapshot has the rest. */

@@ -11,7 +11,7 @@ import { isRunning, stallOf } from '../../chain/trail.js';
 import { cached } from '../cached.js';
 import { causeOf } from '../cause.js';
 import { explanationOf, originClause, sentences, toolInRun } from '../clauses.js';
-import type { Fact, Fix, Link } from '../fact.js';
+import { type Fact, type Fix, type Link, siteIn } from '../fact.js';
 import { callAtDeath, onlyCallOf, type OpenCallState, openCallsOf } from '../open-calls.js';
 import { rootedIn } from '../origin.js';
 import { finishedAfter, isAbandoned, isPast, workedAfter } from '../over.js';
@@ -65,8 +65,8 @@ export function openCallFact(events: Events, state: OpenCallState, given: Partia
   const { call } = state;
   const { n, tool, run } = call;
   const fact: Fact = {
-    ...{ run, openCall: call, lines: [n], links: [{ n, link: 'inside' }] },
-    root: { n, tool, code: 'IN_FLIGHT', recovered: false },
+    ...{ run, openCall: call, lines: [n], links: [{ n, link: 'inside' }], calledAt: state.place },
+    root: { n, tool, code: 'IN_FLIGHT', recovered: false, ...siteIn(state.place) },
     rule: 'a call that never ended, and was all that the bot was doing',
     what: sentences(unreturnedWords(events, state), explanationOf(state)),
     fix: openCallFix(events, state),

@@ -1,6 +1,6 @@
 // The post-mortem's English. Each parameter is ready to print, and an absent one is empty or undefined.
 import type { Fault } from '../../chain/entry.js';
-import type { Ending } from '../../chain/process.js';
+import type { Ending, Wait } from '../../chain/process.js';
 
 /** One operation's failures. `details` is from `detailsOf`, and `latest` is that of the last, if it differs. */
 export interface Failures {
@@ -17,6 +17,18 @@ export interface Growth {
   limit: number;
   time: string;
   isContainer: boolean;
+}
+
+/** One or more waits of a kind. `longest` is there if they are late. */
+export interface Waiting {
+  kind: Wait['kind'] | 'call';
+  count: number;
+  time: string;
+  name?: string;
+  place?: string;
+  delay?: string;
+  isInterval?: boolean;
+  longest?: string;
 }
 
 type Optional = string | undefined;
@@ -41,6 +53,18 @@ const FAULTS: Record<Fault, string> = {
   truncated: 'an answer cut off at the token limit',
   refused: 'a refusal by the model',
   protocol: 'a malformed reply',
+};
+
+/** What one is called, what several are, and what comes before the place. */
+const WAITS: Record<Waiting['kind'], [string, string, string]> = {
+  await: ['an await', 'awaits', ' at '],
+  call: ['a call', 'calls', ', made at '],
+  pool: ['a caller of a full pool', 'callers of a full pool', ', at '],
+  timer: ['a timer', 'timers', ', set at '],
+  socket: ['a socket', 'sockets', ', opened at '],
+  server: ['a server', 'servers', ', started at '],
+  child: ['a child process', 'child processes', ', started at '],
+  stdin: ['stdin', 'readers of stdin', ', read at '],
 };
 
 /** `{tool}` stands for the tool's name. */
@@ -124,6 +148,8 @@ function howItEnded({ how, code, signal, likely }: Ending): string {
 export const en = {
   advice,
   inRun: (tool: string, run: string) => `${tool} in run ${run}`,
+  inPackage: (name: string, place: string, own: Optional) =>
+    `the package ${name}, at ${place}${part(', reached from ', own)}`,
 
   // Clauses, of which `sentence` and the links make sentences.
   failed: ({ tool, count, fault, details, latest }: Failures) =>
@@ -189,13 +215,15 @@ export const en = {
   idle: (tool: string) => `The bot went silent after ${tool}, for longer than its watchdog allows.`,
   overTokens: (run: Optional, tokens: number, calls: number) =>
     `${run ? `Run ${run}` : 'The bot'} used more tokens than its watchdog allows: ${tokens} in the ${calls} model calls of this trail.`,
-  unsettled: 'The process ended with status 13: it was waiting on a promise that nothing was left to settle.',
+  unsettled: (place: Optional) =>
+    `The process ended with status 13: it was waiting${part(' at ', place)} on a promise that nothing was left to settle.`,
+  calledAt: (tool: string, place: string) => `${tool} was called at ${place}.`,
   retried: (count: number, early: number) =>
     `The bot tried again ${times(count)}${early ? `, and ${early} of those tries came sooner than it was told to wait` : ''}.`,
 
   // With no fact
-  calm: (sources: string[], leads: number) =>
-    `${leads ? 'No failure stands' : 'Nothing went wrong'} in ${
+  calm: (sources: string[], leads: number, isWaiting: boolean) =>
+    `${leads || isWaiting ? 'No failure stands' : 'Nothing went wrong'} in ${
       sources.length > 0 ? `what was watched (${sources.join(', ')})` : 'what the bot recorded'
     }${leads ? `, but there ${leads === 1 ? 'is a lead' : `are ${leads} leads`}` : ''}.`,
   lastActive: (time: string, isRunning: boolean) =>
@@ -217,6 +245,20 @@ export const en = {
     `${tool} came ${count} times, about every ${every}, and then not for ${time}.`,
   exitedMidCall: (tool: string, caller: Optional) =>
     `The process exited with status 0 while ${tool} was open${part(', by a process.exit in ', caller)}.`,
+  exitedListening: (address: Optional, caller: Optional) =>
+    `The process exited with status 0 while its server${part(' at ', address)} was listening${part(', by a process.exit in ', caller)}.`,
+  drainedMidAwait: (place: string) =>
+    `The process exited with status 0 while the await at ${place} was pending: nothing was left that could settle it.`,
+
+  // Waits
+  waiting: (text: string) => `Waiting: ${text}`,
+  wait({ kind, count, name, place, time, delay, isInterval, longest }: Waiting): string {
+    const [one, several, made] = WAITS[kind];
+    const subject = count > 1 ? `${count} ${several}` : one;
+    const every = part(isInterval ? ' every ' : ' of ', delay);
+    const age = `, ${count > 1 ? 'the oldest ' : ''}for ${time}${part(', where earlier ones took at most ', longest)}`;
+    return `${subject}${every}${name ? ` (${name})` : ''}${part(made, place)}${age}`;
+  },
 
   // Fixes. The English is worded for the report's last line, which uses the names of a line's keys.
   fix: {
@@ -274,8 +316,10 @@ export const en = {
       caller
         ? `look at why ${caller} called process.exit(${code})`
         : `read the bot's stderr for why it ended with status ${code}`,
-    unsettled:
-      'find the top-level await after the last recorded call, and the path that neither resolves nor rejects it',
+    unsettled: (place: Optional) =>
+      place
+        ? `find the path that neither resolves nor rejects what is awaited at ${place}`
+        : 'find the top-level await after the last recorded call, and the path that neither resolves nor rejects it',
     killed: 'ask the supervisor or the kernel log what ended the process; under blackbox record, the signal is kept',
     crashed: "read the bot's stderr; such a signal often comes from a native addon",
     signalled: 'find who sent the signal: a supervisor whose grace period ran out, or the kernel when memory is short',

@@ -6,6 +6,16 @@ import { duration } from './text.js';
 
 const repeated = (count: number): string => (count > 1 ? `${count}번 ` : '');
 const part = (value: string | undefined, after: string): string => (value ? value + after : '');
+const WAITS = {
+  await: 'await',
+  call: '호출',
+  pool: '풀 대기',
+  timer: '타이머',
+  socket: '소켓',
+  server: '서버',
+  child: '자식 프로세스',
+  stdin: '표준 입력',
+};
 const UNITS = { tokens: '토큰', bytes: '바이트' };
 
 const FAULTS: Record<Fault, string> = {
@@ -158,13 +168,20 @@ export const ko: Phrases = {
   idle: (tool) => `봇이 ${tool} 호출 뒤로 워치독이 허용하는 시간보다 오래 아무것도 하지 않았습니다.`,
   overTokens: (run, tokens, calls) =>
     `${run ? `${run} 실행이` : '봇이'} 워치독이 허용하는 것보다 많은 토큰을 썼습니다. 이 기록의 모델 호출 ${calls}번에서 ${tokens}개입니다.`,
-  unsettled: '프로세스가 끝날 수 없는 프로미스를 기다리다 종료 코드 13번으로 끝났습니다.',
+  unsettled: (place) =>
+    `프로세스가 ${part(place, '에서 ')}끝날 수 없는 프로미스를 기다리다 종료 코드 13번으로 끝났습니다.`,
+  calledAt: (tool, place) => `${tool} 호출은 ${place}에서 했습니다.`,
+  inPackage: (name, place, own) => `${part(own, '에서 부른 ')}${name} 패키지의 ${place}`,
   retried: (count, early) =>
     `봇은 ${count}번 다시 시도했${early ? `고, 그중 ${early}번은 안내받은 대기 시간보다 일렀` : ''}습니다.`,
 
-  calm: (sources, leads) =>
+  calm: (sources, leads, isWaiting) =>
     `${sources.length > 0 ? `지켜본 범위(${sources.join(', ')})` : '봇이 기록한 범위'}에서는 ${
-      leads ? `남아 있는 실패가 없지만, 단서가 ${leads}개 있습니다` : '아무 문제도 없었습니다'
+      leads
+        ? `남아 있는 실패가 없지만, 단서가 ${leads}개 있습니다`
+        : isWaiting
+          ? '남아 있는 실패가 없습니다'
+          : '아무 문제도 없었습니다'
     }.`,
   lastActive: (time, isRunning) => `봇의 마지막 활동은 ${isRunning ? '' : '기록이 끝나기 '}${time} 전이었습니다.`,
   interrupted: (run) => `${run} 실행이 정지 요청으로 중단되었습니다.`,
@@ -182,6 +199,16 @@ export const ko: Phrases = {
     `${tool} 호출이 약 ${every}마다 ${count}번 있었고, 그 뒤 ${time} 동안 없었습니다.`,
   exitedMidCall: (tool, caller) =>
     `${tool} 호출이 끝나기 전에 ${part(caller, '에서 process.exit를 호출해 ')}프로세스가 종료 코드 0번으로 끝났습니다.`,
+  exitedListening: (address, caller) =>
+    `${part(address, ' ')}서버가 요청을 받는 중에 ${part(caller, '에서 process.exit를 호출해 ')}프로세스가 종료 코드 0번으로 끝났습니다.`,
+  drainedMidAwait: (place) =>
+    `${place}의 await가 끝나기 전에 프로세스가 종료 코드 0번으로 끝났습니다. 그것을 끝낼 수 있는 것이 남아 있지 않았습니다.`,
+
+  waiting: (text) => `대기 중: ${text}`,
+  wait: ({ kind, count, name, place, time, delay, isInterval, longest }) =>
+    `${part(place, '의 ')}${part(delay, isInterval ? ' 간격 ' : ' ')}${WAITS[kind]}${name ? ` (${name})` : ''}${
+      count > 1 ? ` ${count}개, 가장 오래된 것은` : ','
+    } ${time}째${longest ? ` (이전에는 길어야 ${longest})` : ''}`,
 
   fix: {
     thatOperation: '해당 작업',
@@ -229,7 +256,8 @@ export const ko: Phrases = {
       caller
         ? `${caller}에서 process.exit(${code})를 호출한 이유를 확인하세요`
         : `종료 코드가 ${code}번인 이유를 봇의 stderr에서 확인하세요`,
-    unsettled: '마지막으로 기록된 호출 뒤의 최상위 await에서 resolve도 reject도 하지 않는 경로를 찾아보세요',
+    unsettled: (place) =>
+      `${place ? `${place}의` : '마지막으로 기록된 호출 뒤의 최상위'} await에서 resolve도 reject도 하지 않는 경로를 찾아보세요`,
     killed: '프로세스 관리자나 커널 로그에서 종료 원인을 확인하세요. blackbox record로 실행하면 신호가 기록됩니다',
     crashed: '봇의 stderr를 확인하세요. 이런 신호는 네이티브 애드온에서 나는 경우가 많습니다',
     signalled:

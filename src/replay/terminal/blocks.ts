@@ -30,11 +30,15 @@ export function verdictLines({ verdict: { mark, tone, text, gaps }, labels }: Re
   ];
 }
 
-/** The fix. With `withStory`, those parts of the story that the verdict leaves out, and the leads, come before it. */
+/** The fix. With `withStory`, those parts of the story that the verdict leaves out, the leads and the waits come before it. */
 export function storyLines({ verdict, labels }: ReplayView, columns: number, withStory: boolean): Span[][] {
   const story = verdict.story.filter(({ text }) => !verdict.text.includes(text));
   const leads = verdict.leads.map(({ text }) => ({ title: labels.lead, text }));
-  const items = (withStory ? [...story, ...leads] : []).map(({ title, text }): Definition => [dim(title), [text]]);
+  const waits = verdict.waiting.map((text) => ({ title: labels.waiting, text }));
+  const items = (withStory ? [...story, ...leads, ...waits] : []).map(({ title, text }): Definition => [
+    dim(title),
+    [text],
+  ]);
   const fixTitle: Span = { text: items.length > 0 ? labels.whatToChange : labels.fix, tone: 'green', bold: true };
   if (verdict.fix) items.push([fixTitle, [verdict.fix]]);
   return definitionLines(items, columns - 2).map((line) => [gap(2), ...line]);

@@ -11,6 +11,7 @@ import { tapOf } from '../../recorder/tap/tap.js';
 import type { Tap } from '../../recorder/tap/types.js';
 import type { Recorder } from '../../recorder/types.js';
 import { say } from '../../say.js';
+import { awaits } from '../awaits/index.js';
 import { childProcesses } from '../child-processes.js';
 import { http } from '../http/index.js';
 import { http2 } from '../http2.js';
@@ -21,7 +22,18 @@ import { redis } from '../redis/index.js';
 import { connections } from '../sockets/index.js';
 import { webSockets } from '../websockets/index.js';
 
-const SOURCES = [http, http2, webSockets, childProcesses, incomingRequests, connections, postgres, redis, loggedErrors];
+const SOURCES = [
+  http,
+  http2,
+  webSockets,
+  childProcesses,
+  incomingRequests,
+  connections,
+  postgres,
+  redis,
+  loggedErrors,
+  awaits,
+];
 const BOUND_SLOTS_MS = 5000;
 
 let hasFailed = false;

@@ -1,0 +1,24 @@
+// What a bot was waiting for, and how likely each wait is to be stuck.
+import { isObject } from './json.js';
+import { type ProcessFacts, type Wait, WAIT_KINDS } from './process.js';
+import { LATE_FACTOR } from './thresholds.js';
+
+/** An `await` that has often ended at once is not late for taking a moment. */
+const LEAST_LATE_MS = 1000;
+
+/** The likeliest first. */
+export const RANKS = { stuck: 0, late: 1, neverEnded: 2, open: 3, keepsAlive: 4, usual: 5 };
+
+export function rankOf({ kind, ms, longestMs, isOuter }: Wait): number {
+  if (kind !== 'await') return kind === 'pool' ? RANKS.open : RANKS.keepsAlive;
+  if (isOuter) return RANKS.usual;
+  if (longestMs === undefined) return RANKS.neverEnded;
+  return ms >= Math.max(LEAST_LATE_MS, LATE_FACTOR * longestMs) ? RANKS.late : RANKS.usual;
+}
+
+/** Another writer may have put anything there. */
+export function waitsIn({ waits }: ProcessFacts): Wait[] {
+  const isWait = (wait: Wait): boolean =>
+    isObject(wait) && WAIT_KINDS.includes(wait.kind) && Number.isFinite(wait.ms) && Number.isSafeInteger(wait.count);
+  return Array.isArray(waits) ? waits.filter(isWait) : [];
+}

@@ -1,0 +1,74 @@
+// What a bot was waiting for, and what kept it alive. None of it is held against the bot.
+import { wasAskedToStop } from '../chain/ending.js';
+import type { Events } from '../chain/events.js';
+import { framesOf, ownFrame, packageOf } from '../chain/frames.js';
+import type { Wait } from '../chain/process.js';
+import { MAX_WAITS } from '../chain/thresholds.js';
+import type { Trail } from '../chain/trail.js';
+import { rankOf, RANKS, waitsIn } from '../chain/waits.js';
+import { grouped } from '../grouped.js';
+import { type OpenCallState, openCallsOf } from './open-calls.js';
+import type { Words } from './words/index.js';
+import { duration, frameText, nameOf } from './words/text.js';
+
+export interface ShownWait {
+  kind: Wait['kind'] | 'call';
+  text: Words;
+  ms: number;
+}
+
+type Ranked = ShownWait & { rank: number };
+
+/** A bot that threw, exited or was blocked was not waiting. Nor was a run that has ended. */
+function wasWaiting(trail: Trail): boolean {
+  const { ending, block, imported, runFacts } = trail;
+  if (imported || (block && !block.ended) || (runFacts && runFacts.state !== 'open')) return false;
+  return !ending || wasAskedToStop(trail) || ['drained', 'signal', 'killed', 'reboot'].includes(ending.how);
+}
+
+/** The likeliest to be stuck first. A source map may have shown that one in a bundle is a library's. */
+export function ownAwaits(trail: Trail): Wait[] {
+  const own = waitsIn(trail).filter(({ kind, place }) => kind === 'await' && ownFrame(place));
+  return own.sort((a, b) => rankOf(a) - rankOf(b) || b.ms - a.ms);
+}
+
+const optionalDuration = (ms: unknown): string | undefined => (typeof ms === 'number' ? duration(ms) : undefined);
+
+function ofStored(wait: Wait): Ranked {
+  const { kind, ms, count, isInterval } = wait;
+  const [rank, frame] = [rankOf(wait), ownFrame(wait.place)];
+  const name = wait.name ?? (frame ? undefined : packageOf(framesOf(wait.place)[0]?.file));
+  const shown = {
+    ...{ kind, count, isInterval, place: frameText(frame), name: name && nameOf(name), time: duration(ms) },
+    delay: optionalDuration(wait.delayMs),
+    longest: rank === RANKS.late ? optionalDuration(wait.longestMs) : undefined,
+  };
+  return { kind, ms, rank, text: (say) => say.wait(shown) };
+}
+
+/** `states` are the open calls of one tool, oldest first. */
+function ofCalls(states: OpenCallState[]): Ranked {
+  const { call, waitedMs: ms, place, isAwaited, isOverdue, passedLimit } = states[0]!;
+  const rank = !isAwaited ? RANKS.usual : isOverdue || passedLimit ? RANKS.stuck : RANKS.open;
+  const shown = {
+    count: states.length,
+    name: nameOf(call.tool),
+    place: frameText(ownFrame(place)),
+    time: duration(ms),
+  };
+  return { kind: 'call', ms, rank, text: (say) => say.wait({ kind: 'call', ...shown }) };
+}
+
+/** The likeliest to be stuck first. */
+export function waitsOf(events: Events): ShownWait[] {
+  const { trail, sessionN } = events;
+  if (!wasWaiting(trail)) return [];
+  const open = openCallsOf(events).filter(({ call }) => call.n >= (trail.sinceN ?? sessionN));
+  const calls = [...grouped(open, ({ call }) => call.tool).values()].map(ofCalls);
+  const stored = [...ownAwaits(trail), ...waitsIn(trail).filter(({ kind }) => kind !== 'await')].map(ofStored);
+  const ranked = [...calls.sort((a, b) => b.ms - a.ms), ...stored].sort((a, b) => a.rank - b.rank);
+  // Many of one kind must not hide that there is another.
+  const firstOfKinds = new Set([...grouped(ranked, ({ kind }) => kind).values()].map(([first]) => first));
+  let room = MAX_WAITS - firstOfKinds.size;
+  return ranked.filter((wait) => firstOfKinds.has(wait) || room-- > 0);
+}

@@ -1,0 +1,114 @@
+// The bot's own `await`s that have yet to go on, by place. Nothing here keeps a promise or a value alive.
+import { isOwnFile } from '../../chain/frames.js';
+import type { Wait } from '../../chain/process.js';
+import { rankOf, RANKS } from '../../chain/waits.js';
+import { monotonicMs } from '../../clock.js';
+import { isRecorderFile } from '../../stacks.js';
+
+interface Place {
+  text: string | undefined;
+  line: string;
+  /** Oldest first. */
+  pending: Set<Await>;
+  longestMs?: number;
+}
+
+interface Await {
+  place: Place;
+  sinceMs: number;
+  /** The line of the bot's that called its function. */
+  callerLine: string | undefined;
+  /** Absent once the promise itself will say that it has ended. */
+  promise?: WeakRef<Promise<unknown>>;
+}
+
+const MAX_PLACES = 5000;
+/** Those that never end pile up. Past this, each place keeps only its oldest. */
+const MAX_PENDING = 10_000;
+
+const { then } = Promise.prototype;
+
+function isOwn(site: NodeJS.CallSite): boolean {
+  const file = site.getFileName();
+  return isOwnFile(file) && !isRecorderFile(file);
+}
+
+const lineOf = (site: NodeJS.CallSite): string => `${site.getFileName()}:${site.getLineNumber()}`;
+
+export class PendingAwaits {
+  readonly #places = new Map<string, Place>();
+  readonly #waiting = new Set<Place>();
+  readonly #byPromise = new WeakMap<object, Await>();
+  #count = 0;
+
+  /**
+   * V8 makes a hidden promise for each `await`, while that is the top of `sites`. `describe` gives the place as text,
+   * through the source maps that the bot has switched on.
+   */
+  add(promise: Promise<unknown>, sites: NodeJS.CallSite[], nowMs: number, describe: () => string | undefined): void {
+    const [site, ...callers] = sites;
+    if (!site || site.isAsync() || !isOwn(site)) return;
+    const line = lineOf(site);
+    const key = `${line}:${site.getColumnNumber()}`;
+    if (!this.#places.has(key) && this.#places.size < MAX_PLACES)
+      this.#places.set(key, { text: describe(), line, pending: new Set() });
+    const place = this.#places.get(key);
+    if (!place || (this.#count >= MAX_PENDING && place.pending.size > 0)) return;
+    const caller = callers.find(isOwn);
+    const pending = { place, sinceMs: nowMs, callerLine: caller && lineOf(caller), promise: new WeakRef(promise) };
+    this.#byPromise.set(promise, pending);
+    this.#waiting.add(place);
+    place.pending.add(pending);
+    this.#count++;
+  }
+
+  /** An `await` of what is no native promise makes two promises, and the second stands for it. */
+  passOn(first: object, second: Promise<unknown>): boolean {
+    const pending = this.#byPromise.get(first);
+    if (!pending) return false;
+    this.#byPromise.delete(first);
+    this.#byPromise.set(second, pending);
+    pending.promise = new WeakRef(second);
+    return true;
+  }
+
+  end(promise: object): void {
+    const pending = this.#byPromise.get(promise);
+    if (pending) this.#end(pending);
+  }
+
+  /** For the time without hooks. The bot cannot reach these promises, so it cannot tell that they have a listener. */
+  listenToPromises(): void {
+    for (const place of this.#waiting) {
+      for (const pending of place.pending) {
+        const [promise, end] = [pending.promise?.deref(), this.#end.bind(this, pending)];
+        pending.promise = undefined;
+        if (promise) void then.call(promise, end, end);
+      }
+    }
+  }
+
+  list(): Wait[] {
+    const nowMs = monotonicMs();
+    const waits = Array.from(this.#waiting, (place) => {
+      const { text, pending, longestMs } = place;
+      const ms = nowMs - pending.values().next().value!.sinceMs;
+      const history = longestMs !== undefined && { longestMs: Math.round(longestMs) };
+      return { place, wait: { kind: 'await', ms, count: pending.size, place: text, ...history } as Wait };
+    });
+    const odd = waits.filter(({ wait }) => rankOf(wait) < RANKS.usual);
+    const callerLines = new Set(
+      odd.flatMap(({ place }) => [...place.pending].map(({ callerLine }) => callerLine !== place.line && callerLine)),
+    );
+    for (const { place, wait } of waits) if (callerLines.has(place.line)) wait.isOuter = true;
+    return waits.map(({ wait }) => wait).sort((a, b) => rankOf(a) - rankOf(b) || b.ms - a.ms);
+  }
+
+  #end(pending: Await): void {
+    const { place } = pending;
+    if (!place.pending.delete(pending)) return;
+    if (place.pending.size === 0) this.#waiting.delete(place);
+    place.longestMs = Math.max(place.longestMs ?? 0, monotonicMs() - pending.sinceMs);
+    this.#count--;
+  }
+}
