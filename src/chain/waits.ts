@@ -7,11 +7,11 @@ import { LATE_FACTOR } from './thresholds.js';
 const LEAST_LATE_MS = 1000;
 
 /** The likeliest first. */
-export const RANKS = { stuck: 0, late: 1, neverEnded: 2, open: 3, keepsAlive: 4, usual: 5 };
+export const RANKS = { stuck: 0, late: 1, neverEnded: 2, open: 3, keepsAlive: 4, usual: 5, outer: 6 };
 
 export function rankOf({ kind, ms, longestMs, isOuter }: Wait): number {
   if (kind !== 'await') return kind === 'pool' ? RANKS.open : RANKS.keepsAlive;
-  if (isOuter) return RANKS.usual;
+  if (isOuter) return RANKS.outer;
   if (longestMs === undefined) return RANKS.neverEnded;
   return ms >= Math.max(LEAST_LATE_MS, LATE_FACTOR * longestMs) ? RANKS.late : RANKS.usual;
 }

@@ -1,6 +1,8 @@
 // What the recorders hear from the process around them. They share one listener an event.
+import { UNSETTLED_AWAIT } from '../../chain/ending.js';
 import type { Ending } from '../../chain/process.js';
 import { quietly } from '../../errors.js';
+import { takeStack } from '../../stacks.js';
 import { type ProcessEvents, unwatchProcessEvents, watchProcessEvents } from './events.js';
 import { holdSpareDescriptor, releaseSpareDescriptor } from './spare-descriptor.js';
 
@@ -24,24 +26,16 @@ function tell(call: (listener: HostListener) => void): void {
   for (const listener of listeners) quietly(() => call(listener));
 }
 
-function currentFrames(): string[] {
-  const { stackTraceLimit } = Error;
-  let frames: string[] = [];
-  quietly(() => {
-    Error.stackTraceLimit = MAX_FRAMES;
-    frames = new Error().stack!.split('\n').slice(1);
-  });
-  quietly(() => (Error.stackTraceLimit = stackTraceLimit));
-  return frames;
-}
-
 /** An `exit` listener runs inside whatever ends the process, so its stack tells what that is. */
 function readEnding(givenCode: number): Ending {
-  const code = Number(process.exitCode ?? givenCode);
-  const frames = currentFrames();
+  let frames: string[] = [];
+  quietly(() => (frames = String(takeStack(readEnding, MAX_FRAMES).stack).split('\n').slice(1)));
   const exitFrame = frames.findIndex((frame) => EXIT_FRAME.test(frame));
   const stack = frames.slice(exitFrame + 1).join('\n');
   const how = exitFrame !== -1 ? 'exit' : FATAL_FRAME.test(stack) ? 'uncaught' : 'drained';
+  // Node 20 sets the status of an unsettled top-level await in an exit listener, which may come after ours.
+  const isUnsettled = how === 'drained' && process.listeners('exit').some(({ name }) => name === 'handleProcessExit');
+  const code = Number(process.exitCode ?? (isUnsettled ? UNSETTLED_AWAIT : givenCode));
   return { how, code, ...(how === 'exit' && stack && { stack }) };
 }
 

@@ -3,6 +3,7 @@
 import { createHook, executionAsyncResource } from 'node:async_hooks';
 import { types } from 'node:util';
 import { monotonicMs, setTimeout } from '../../clock.js';
+import { takeCallSites } from '../../stacks.js';
 import { currentRerun } from '../slot.js';
 import type { Attempt } from './attempt.js';
 
@@ -45,14 +46,7 @@ const leftovers = new WeakSet<object>();
 let isLeftoverTurn = false;
 
 function isAwaitedByTestRunner(): boolean {
-  const { prepareStackTrace, stackTraceLimit } = Error;
-  Object.assign(Error, { prepareStackTrace: (_: Error, sites: unknown) => sites, stackTraceLimit: MAX_FRAMES });
-  try {
-    const sites = new Error().stack as unknown as NodeJS.CallSite[];
-    return Array.isArray(sites) && sites.some((site) => TEST_RUNNER.test(site.getFileName() ?? ''));
-  } finally {
-    Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  }
+  return takeCallSites(isAwaitedByTestRunner, MAX_FRAMES).some((site) => TEST_RUNNER.test(site.getFileName() ?? ''));
 }
 
 /** With `isFresh`, the runner must await this very code: a queue starts one caller's job when another's has ended. */

@@ -3,17 +3,10 @@ import { monotonicMs, setTimeout } from '../../clock.js';
 import { quietly } from '../../errors.js';
 import type { Source, Tap } from '../../recorder/tap/types.js';
 import { placeIn, takeCallSites, takeStack } from '../../stacks.js';
+import { Budget, PAUSE_MS } from './budget.js';
 import { PendingAwaits } from './pending.js';
 
 const NAME = 'awaits';
-const CPU_SHARE = 0.02;
-/** What has not been used of the share is saved up for this long, so that it covers the loading of modules. */
-const SAVED_MS = 10_000;
-const FULL_BUDGET_MS = CPU_SHARE * SAVED_MS;
-/** What a promise costs in V8's calls of the hooks, which no clock in them sees. */
-const PROMISE_MS = 0.0005;
-/** A hook that took longer was interrupted, by the collector or by another process. */
-const MAX_HOOK_MS = 0.05;
 /** Node's own, the `await`, and enough to find who called its function. */
 const FRAMES = 5;
 /** As arguments, these take 8 KB of the stack. */
@@ -21,10 +14,13 @@ const STACK_RESERVE = Array.from({ length: 1024 });
 
 function nothing(): void {}
 
+const isInModuleLoader = (site: NodeJS.CallSite): boolean =>
+  !!site.getFileName()?.startsWith('node:internal/modules/esm/');
+
 function followAwaits(tap: Tap): void {
   const { promiseHooks } = process.getBuiltinModule('node:v8');
   const awaits = new PendingAwaits();
-  let [budgetMs, filledAtMs] = [FULL_BUDGET_MS, monotonicMs()];
+  const budget = new Budget();
   let stopHooks: (() => void) | undefined;
   /** The bot's `Error.prepareStackTrace` may make promises too. */
   let isInHook = false;
@@ -37,13 +33,7 @@ function followAwaits(tap: Tap): void {
     // Node calls the hooks through a function of its own if there are several, as with an AsyncLocalStorage.
     if (sites[0]?.getFileName() === 'node:internal/promise_hooks') sites.shift();
     awaits.add(promise, sites, startMs, describe);
-    budgetMs -= Math.min(MAX_HOOK_MS, monotonicMs() - startMs);
-  }
-
-  function refill(): void {
-    const nowMs = monotonicMs();
-    budgetMs = Math.min(FULL_BUDGET_MS, budgetMs + CPU_SHARE * (nowMs - filledAtMs));
-    filledAtMs = nowMs;
+    budget.spend(monotonicMs() - startMs, sites.some(isInModuleLoader));
   }
 
   function init(promise: Promise<unknown>, parent: Promise<unknown> | undefined): void {
@@ -53,9 +43,7 @@ function followAwaits(tap: Tap): void {
       // A hook that overflows the stack ends the process, where the bot would have got an error that it can catch.
       Reflect.apply(nothing, undefined, STACK_RESERVE);
       const isPassedOn = parent && awaits.passOn(parent, promise);
-      refill();
-      budgetMs -= PROMISE_MS;
-      if (budgetMs <= 0) pause();
+      if (!budget.admitsPromise()) pause();
       else if (parent && !isPassedOn) add(promise);
     } catch {
       quietly(pause);
@@ -77,7 +65,7 @@ function followAwaits(tap: Tap): void {
     stopHooks = undefined;
     stop?.();
     tap.pause(NAME);
-    setTimeout(() => quietly(() => (start(), tap.watch(NAME))), SAVED_MS).unref();
+    setTimeout(() => quietly(() => (start(), tap.watch(NAME))), PAUSE_MS).unref();
     awaits.listenToPromises();
   }
 

@@ -1,7 +1,8 @@
 // The bot's own `await`s that have yet to go on, by place. Nothing here keeps a promise or a value alive.
+import { setBounded } from '../../chain/call-index.js';
 import { isOwnFile } from '../../chain/frames.js';
 import type { Wait } from '../../chain/process.js';
-import { rankOf, RANKS } from '../../chain/waits.js';
+import { rankOf } from '../../chain/waits.js';
 import { monotonicMs } from '../../clock.js';
 import { isRecorderFile } from '../../stacks.js';
 
@@ -28,9 +29,12 @@ const MAX_PENDING = 10_000;
 
 const { then } = Promise.prototype;
 
+const ownFiles = new Map<unknown, boolean>();
+
 function isOwn(site: NodeJS.CallSite): boolean {
   const file = site.getFileName();
-  return isOwnFile(file) && !isRecorderFile(file);
+  if (!ownFiles.has(file)) setBounded(ownFiles, MAX_PLACES, file, isOwnFile(file) && !isRecorderFile(file));
+  return ownFiles.get(file)!;
 }
 
 const lineOf = (site: NodeJS.CallSite): string => `${site.getFileName()}:${site.getLineNumber()}`;
@@ -96,9 +100,8 @@ export class PendingAwaits {
       const history = longestMs !== undefined && { longestMs: Math.round(longestMs) };
       return { place, wait: { kind: 'await', ms, count: pending.size, place: text, ...history } as Wait };
     });
-    const odd = waits.filter(({ wait }) => rankOf(wait) < RANKS.usual);
     const callerLines = new Set(
-      odd.flatMap(({ place }) => [...place.pending].map(({ callerLine }) => callerLine !== place.line && callerLine)),
+      waits.flatMap(({ place }) => [...place.pending].map(({ callerLine }) => callerLine !== place.line && callerLine)),
     );
     for (const { place, wait } of waits) if (callerLines.has(place.line)) wait.isOuter = true;
     return waits.map(({ wait }) => wait).sort((a, b) => rankOf(a) - rankOf(b) || b.ms - a.ms);
