@@ -39,6 +39,16 @@ export interface ImportNote {
   files: string[];
 }
 
+export interface MappedSite {
+  /** `file:line:column` in the original source. */
+  site: string;
+  /** The build renamed variables, so a short name in the frame is not the source's. */
+  hasRenames?: true;
+}
+
+/** By the generated `file:line:column`. */
+export type MappedSites = Record<string, MappedSite>;
+
 /** A ring or a snapshot, read and verified. */
 export interface Trail extends ProcessFacts {
   session: string;
@@ -65,6 +75,8 @@ export interface Trail extends ProcessFacts {
   openCalls?: OpenCall[];
   /** Tools whose latest calls all failed, even if those lines have left the ring. */
   failingTools?: FailingTool[];
+  /** Where the frames of its stacks and places are in the original source. The lines stay as they were written. */
+  mappedSites?: MappedSites;
   imported?: ImportNote;
   /** The id of the run, if the trail holds one run alone. */
   run?: string;

@@ -5,11 +5,13 @@ import { pairCalls } from './calls.js';
 import { argument, type Entry, FAULTS, LOG_TOOL, type OpenCall, ROLES } from './entry.js';
 import { isObject } from './json.js';
 import { isRequest, typeOf } from './line-type.js';
+import { withOriginalSites } from './mapped-sites.js';
 import type { Ending, ProcessFacts } from './process.js';
 import { stallOf, type Trail } from './trail.js';
 
-/** The trail as today's recorder would have written it. */
-export function upgrade(stored: Trail): Trail {
+/** The trail as today's recorder would have written it, with its frames in the original source. */
+export function upgrade(given: Trail): Trail {
+  const stored = withOriginalSites(given);
   const trail = { ...stored, entries: withOrderLinks(stored.entries.map(tidy), stored.imported !== undefined) };
   // Roles came with `watched`.
   if (stored.watched === undefined) {

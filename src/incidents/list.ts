@@ -3,9 +3,10 @@ import { basename, join } from 'node:path';
 import { endedWell } from '../chain/ending.js';
 import { hasRing, RING_FILES, slotFolders, SNAPSHOTS_FOLDER } from '../ring/folder.js';
 import { nodeDisk } from '../ring/node-disk.js';
+import { readRing } from '../ring/read.js';
 import { readState } from '../ring/state.js';
 import { isSnapshotName, type ListedSnapshot, listSnapshots, oldestFirst } from '../snapshot/list.js';
-import { load, requireRing } from '../snapshot/load.js';
+import { requireRing } from '../snapshot/load.js';
 import { filesBelow } from './walk.js';
 
 /** Throws unless the folder has a ring, slots or snapshots. */
@@ -34,7 +35,7 @@ export async function withUsedSlots(dir: string): Promise<string[]> {
   const used: string[] = [];
   for (const folder of all) {
     const isBareSlot = folder !== dir && listSnapshots(nodeDisk, folder).length === 0;
-    const trail = isBareSlot && readState(nodeDisk, folder)?.lastN === 0 && (await load(folder));
+    const trail = isBareSlot && readState(nodeDisk, folder)?.lastN === 0 && (await readRing(nodeDisk, folder)).trail;
     if (!trail || trail.entries.length > 0 || !endedWell(trail)) used.push(folder);
   }
   return used.length > 0 ? used : all;

@@ -42,7 +42,9 @@ class Search {
     if (trail.run !== undefined) ids.add(trail.run);
     for (const id of ids) this.seenIds.add(id);
     const id = wanted.find((each) => ids.has(each));
-    if (id !== undefined) this.found.push({ place, path, trail: trailOfRun(trail, id) });
+    if (id === undefined) return;
+    const { mappedSites } = trail;
+    this.found.push({ place, path, trail: { ...trailOfRun(trail, id), ...(mappedSites && { mappedSites }) } });
   }
 
   async addFolder(dir: string, typed: string, onUnreadable: OnUnreadable): Promise<void> {

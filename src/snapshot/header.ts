@@ -5,7 +5,7 @@ import { canonicalJson } from '../chain/json.js';
 import type { ProcessFacts } from '../chain/process.js';
 import type { RunFacts } from '../chain/run-facts.js';
 import { seal } from '../chain/seal.js';
-import type { ImportNote } from '../chain/trail.js';
+import type { ImportNote, MappedSites } from '../chain/trail.js';
 import { FORMAT_VERSION } from '../chain/version.js';
 import type { Contents } from '../ring/contents.js';
 import type { Likeness } from './likeness.js';
@@ -19,6 +19,7 @@ export interface SnapshotCause {
   trigger: Trigger;
   guard?: string;
   stack?: string;
+  mappedSites?: MappedSites;
   imported?: ImportNote;
   /** On a snapshot of one run, or of a crash. */
   likeness?: Likeness;

@@ -6,6 +6,7 @@ import { hasRing, RING_FILES, SNAPSHOTS_FOLDER } from '../ring/folder.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { readRing } from '../ring/read.js';
 import { readSnapshot } from './read.js';
+import { mappedSitesOf } from './source-maps/table.js';
 
 /** Whether `path` is a file or a folder. Anything else is an error. */
 export function typeOfPath(disk: Disk, path: string): 'file' | 'folder' {
@@ -36,7 +37,8 @@ export async function loadFrom(disk: Disk, path: string): Promise<Trail> {
   try {
     if (typeOfPath(disk, path) === 'file') return readSnapshot(disk, path).trail;
     requireRing(disk, path);
-    return (await readRing(disk, path)).trail;
+    const { trail, contents } = await readRing(disk, path);
+    return { ...trail, ...mappedSitesOf(disk, path, contents()) };
   } catch (error) {
     if (error instanceof BlackboxError || !systemCode(error)) throw error;
     throw new BlackboxError('BLACKBOX_UNREADABLE', `${path} cannot be read: ${messageOf(error)}.`, { cause: error });

@@ -27,7 +27,7 @@ function listKnown(disk: Disk, bound: SnapshotBound): ListedSnapshot[] {
   const known = knownHeaders.get(bound);
   const listed = listSnapshots(disk, bound.dir, (path) => {
     const header = known?.get(path) ?? readHeader(disk, path);
-    return header && { ...header, steps: undefined, openCalls: undefined, process: undefined };
+    return header && { ...header, steps: undefined, openCalls: undefined, process: undefined, mappedSites: undefined };
   });
   knownHeaders.set(bound, new Map(listed.map(({ path, header }) => [path, header])));
   return listed;

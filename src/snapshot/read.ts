@@ -23,7 +23,7 @@ const BOM = Buffer.from('\ufeff');
 const VERSION = /^\{.*?"blackbox": ?(\d+)[,}]/;
 
 /** The keys that a trail has only if its header has them. */
-const OPTIONAL_KEYS = ['run', 'runFacts', 'guard', 'stack', 'imported', 'failingTools'] as const;
+const OPTIONAL_KEYS = ['run', 'runFacts', 'guard', 'stack', 'imported', 'failingTools', 'mappedSites'] as const;
 
 /** The `n` under which a damaged or missing header is reported. */
 export const HEADER_N = 0;

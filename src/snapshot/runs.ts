@@ -6,6 +6,7 @@ import { openRunsOf, readRunsFile } from '../ring/runs/read.js';
 import { RUNS_FILE } from '../ring/runs/rows.js';
 import { join } from 'node:path';
 import { contentsOfRun, verifyRun } from './run-snapshot.js';
+import { mappedSitesOf } from './source-maps/table.js';
 
 /** The runs that are open in a folder, or were when its writer ended: each whole, and the longest silent first. */
 export async function openRunTrails(disk: Disk, dir: string): Promise<Trail[]> {
@@ -25,6 +26,7 @@ export async function openRunTrails(disk: Disk, dir: string): Promise<Trail[]> {
       openCalls: [],
       run: record.id,
       runFacts: record.facts,
+      ...mappedSitesOf(disk, dir, contents),
     };
   });
 }

@@ -1,5 +1,6 @@
 import type { KeyObject } from 'node:crypto';
 import { quietly } from '../errors.js';
+import type { RedactorOptions } from '../fields/redactor.js';
 import type { Contents } from '../ring/contents.js';
 import type { Disk } from '../ring/disk.js';
 import { headerFor, type SnapshotCause } from './header.js';
@@ -8,6 +9,7 @@ import { printReport } from './print.js';
 import { boundSnapshots, savedLines, type SnapshotBound } from './prune.js';
 import { snapshotOf } from './read.js';
 import { fitToFolder } from './shorten.js';
+import { mappedSitesOf } from './source-maps/table.js';
 import { writeSnapshot } from './write.js';
 
 export { DEFAULT_MAX_SNAPSHOTS } from './prune.js';
@@ -18,11 +20,24 @@ export interface SnapshotStore extends SnapshotBound {
   printReport?: boolean;
 }
 
-/** Every snapshot is saved here. It returns the path, or `null` if `maxSnapshots` others all matter more. */
-export function saveSnapshot(disk: Disk, store: SnapshotStore, whole: Contents, given: SnapshotCause): string | null {
+/**
+ * Every snapshot is saved here. It returns the path, or `null` if `maxSnapshots` others all matter more.
+ * `redaction` is for the paths that source maps add.
+ */
+export function saveSnapshot(
+  disk: Disk,
+  store: SnapshotStore,
+  whole: Contents,
+  given: SnapshotCause,
+  redaction?: RedactorOptions,
+): string | null {
   let contents = whole;
   quietly(() => (contents = fitToFolder(whole, () => savedLines(disk, store))));
-  const cause = given.trigger === 'crash' ? { ...given, likeness: likenessOfCrash(contents) } : given;
+  const cause = {
+    ...given,
+    ...(given.trigger === 'crash' && { likeness: likenessOfCrash(contents) }),
+    ...mappedSitesOf(disk, store.dir, contents, { stack: given.stack, redaction }),
+  };
   // The runs that a writer left open come in a batch. Their saver bounds the folder once, and none has a report.
   const isAutomatic = cause.trigger !== 'manual' && cause.trigger !== 'open-run';
   let path: string;
