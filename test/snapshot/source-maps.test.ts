@@ -121,13 +121,16 @@ describe.concurrent('a bot with a source map', () => {
     expect(upgrade(await newestSnapshot(dir)).ending.stack).toContain('price.ts:5:11');
   });
 
-  test('outlives a map that its heap could not hold', async (context) => {
+  test.for([
+    [1, 'ts:7'],
+    [1e6, 'js:5'],
+  ])('with a small heap, outlives a map of %i more segments', async ([segments, site], context) => {
     const files = compile();
     const map = JSON.parse(files['price.js.map']);
-    files['price.js.map'] = JSON.stringify({ ...map, mappings: `${map.mappings};${'CAAA,'.repeat(1e6)}CAAA` });
+    files['price.js.map'] = JSON.stringify({ ...map, mappings: `${map.mappings};${'CAAA,'.repeat(segments)}CAAA` });
     const { dir, status } = await run(context, { ...files, 'bot.cjs': CRASH }, '--max-old-space-size=48', 'bot.cjs');
     expect(status).toBe(1);
-    expect(lastSite(await newestSnapshot(dir))).toMatch(/price\.js:5:/);
+    expect(lastSite(await newestSnapshot(dir))).toContain(`price.${site}:`);
   });
 
   test('is not mapped twice under tsx', async (context) => {

@@ -18,16 +18,16 @@ import { type FindOriginal, readSourceMap } from './read.js';
 
 const MB = 1024 * 1024;
 const MAX_SITES = 1000;
-/** For each key. Equal texts count once. */
-const MAX_TEXTS = 500;
+/** For each key, the newest texts that are read, and how many different ones are kept. */
+const [MAX_READ_TEXTS, MAX_TEXTS] = [4000, 500];
 const MAX_SITE_CHARS = 600;
 /** A header must stay well under what readers open. */
 const MAX_TABLE_BYTES = 64 * 1024;
 const MAX_CACHED_SITES = 2000;
 /** A bot that goes on working spends less memory on a map, and so less time, than a reader or a bot that is ending. */
-const ROOM_BYTES = { atWork: 128 * MB, otherwise: 1024 * MB };
+const ROOM_BYTES = { atWork: 256 * MB, otherwise: 1024 * MB };
 /** V8's limit counts the young generation, in which a map does not stay. */
-const MAX_YOUNG_BYTES = 192 * MB;
+const YOUNG_BYTES = (parseInt(process.versions.v8) >= 13 ? 192 : 48) * MB;
 /** No further map is opened once this time is spent. A bot at work earns it back at 2% of the time that passes. */
 const BUDGET_MS = { atWork: 1000, otherwise: 5000 };
 const EARNED_SHARE = 0.02;
@@ -61,7 +61,9 @@ function sitesIn({ body, process, failingTools }: Contents, stack: string | unde
   mapSites({ stack, ...process, failingTools }, add);
   for (const key of KEYS_WITH_SITES) {
     const [opening, seen] = [Buffer.from(`"${key}":"`), new Set<string>()];
-    for (let at = body.length; seen.size < MAX_TEXTS && at > 0 && (at = body.lastIndexOf(opening, at - 1)) >= 0;) {
+    for (let at = body.length, read = 0; read < MAX_READ_TEXTS && seen.size < MAX_TEXTS; read++) {
+      at = body.lastIndexOf(opening, at - 1);
+      if (at <= 0) break;
       const start = at + opening.length - 1;
       seen.add(body.toString('utf8', start, body.indexOf('","', start + 1) + 1));
     }
@@ -85,7 +87,7 @@ function writerOf(disk: Disk, dir: string, { session, pid, host, process: facts 
 
 function roomBytes({ isAtWork, heapLimitBytes }: Writer): number {
   const heap = process.getBuiltinModule('node:v8').getHeapStatistics();
-  const limitBytes = Math.min(heapLimitBytes ?? heap.heap_size_limit - MAX_YOUNG_BYTES, heap.heap_size_limit);
+  const limitBytes = Math.min(heapLimitBytes ?? heap.heap_size_limit - YOUNG_BYTES, heap.heap_size_limit);
   const freeBytes = Math.min(limitBytes - heap.used_heap_size, process.availableMemory());
   return Math.min(freeBytes / 2, isAtWork ? ROOM_BYTES.atWork : ROOM_BYTES.otherwise);
 }
