@@ -1,10 +1,14 @@
 // Time and timers that a bot's tests cannot fake. Faked ones would stop the recorder, or be run for ever by the test.
 import timers from 'node:timers';
 
+/** Gives the function behind a wrapper of the `handles` source, which may be another copy's. */
+export const UNWRAPPED = Symbol.for('black-box-recorder.unwrapped');
+
 /** Vitest also fakes `node:timers`, and Jest `nextTick`. If one did so before this import, the fake's clock has the real one. */
 function real<Holder, Name extends keyof Holder & string>(holder: Holder, name: Name): Holder[Name] {
   const { clock } = holder[name] as { clock?: Record<string, Holder[Name]> };
-  return clock?.[`_${name}`] ?? holder[name];
+  const unfaked = clock?.[`_${name}`] ?? holder[name];
+  return (unfaked as { [UNWRAPPED]?: Holder[Name] })[UNWRAPPED] ?? unfaked;
 }
 
 export const setTimeout = real(timers, 'setTimeout');

@@ -29,9 +29,18 @@ const PLAIN_NAME = /^[\w.+-]{1,40}$/;
 // The first word after any variables, if nothing in them is quoted.
 const FIRST_WORD = /^["\s]*(?:\w+=[^\s"'\\`$(]*\s+)*([^\s"'=;|&]+)(?:[\s";|&]|$)/;
 
-function eventOfCommand(command: string): StartEvent {
+function programIn(command: string): string {
   const program = baseName(FIRST_WORD.exec(command.slice(0, 1000))?.[1] ?? '');
-  return { tool: `spawn ${PLAIN_NAME.test(program) ? program : 'shell'}`, kind: 'write', args: { command } };
+  return PLAIN_NAME.test(program) ? program : 'shell';
+}
+
+export function programOf({ spawnfile, spawnargs }: ChildProcess): string {
+  const text = shellText(spawnfile, spawnargs);
+  return text === undefined ? baseName(spawnfile) : programIn(text);
+}
+
+function eventOfCommand(command: string): StartEvent {
+  return { tool: `spawn ${programIn(command)}`, kind: 'write', args: { command } };
 }
 
 function eventOfProgram(file: string, args: unknown[]): StartEvent {

@@ -13,6 +13,7 @@ import type { Recorder } from '../../recorder/types.js';
 import { say } from '../../say.js';
 import { awaits } from '../awaits/index.js';
 import { childProcesses } from '../child-processes.js';
+import { handles } from '../handles/index.js';
 import { http } from '../http/index.js';
 import { http2 } from '../http2.js';
 import { incomingRequests } from '../incoming-requests.js';
@@ -32,6 +33,7 @@ const SOURCES = [
   postgres,
   redis,
   loggedErrors,
+  handles,
   awaits,
 ];
 const BOUND_SLOTS_MS = 5000;

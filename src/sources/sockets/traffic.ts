@@ -6,6 +6,7 @@ import { before } from '../../intercept.js';
 import type { Outcome } from '../../outcome/outcome.js';
 import { isOwnCall } from '../../own-calls.js';
 import { isConnectOfHttp, listenToUndici } from './http-sockets.js';
+import { addressOf, symbolOf } from './internals.js';
 import type { Connection, Protocol, Reader } from './protocol.js';
 
 interface Socket extends net.Socket {
@@ -106,7 +107,7 @@ const hearing = new WeakSet<object>();
 
 /** With `onread`, as in postgres.js, what arrives is not pushed. Node calls a function that it keeps under a symbol. */
 function hearsOnread(socket: Socket): boolean {
-  const key = Object.getOwnPropertySymbols(socket).find(({ description }) => description === 'kBufferCb');
+  const key = symbolOf(socket, 'kBufferCb');
   const onread: unknown = key && Reflect.get(socket, key);
   if (typeof onread !== 'function' || hearing.has(socket)) return key !== undefined;
   hearing.add(socket);
@@ -120,10 +121,9 @@ function onConnect(socket: Socket, args: unknown[]): void {
   traffics.get(socket)?.closed(CLOSED_BY_BOT);
   traffics.delete(socket);
   const options = connectOptionsOf(args);
-  const { path, host, port, onread } = options;
-  if (isConnectOfHttp(options) || isOwnCall() || (onread && !hearsOnread(socket)) || !(path || port)) return;
-  const name = host || 'localhost';
-  traffics.set(socket, new Traffic(path || `${name.includes(':') ? `[${name}]` : name}:${port}`, socket));
+  const address = addressOf(options);
+  if (isConnectOfHttp(options) || isOwnCall() || (options.onread && !hearsOnread(socket)) || !address) return;
+  traffics.set(socket, new Traffic(address, socket));
 }
 
 /** Once a TLS socket is on top, the one below carries only ciphertext. */
