@@ -4,6 +4,7 @@ import { newOwnerOf, onNewEmitter } from '../sockets/emitters.js';
 import { readProtocol } from '../sockets/traffic.js';
 import { followClients, originInPg } from './pg-client.js';
 import { followPools } from './pg-pool.js';
+import { listPoolWaits } from './pool-waits.js';
 import { followPostgresJs } from './postgres-js.js';
 import { postgresProtocol } from './reader.js';
 
@@ -12,6 +13,7 @@ export const postgres: Source = {
   install(tap) {
     const originInPostgresJs = followPostgresJs(tap);
     readProtocol(postgresProtocol(tap, (statement) => originInPg() ?? originInPostgresJs(statement)));
+    tap.probe(listPoolWaits);
     onNewEmitter((emitter) => {
       const [clients, pools] = [newOwnerOf(emitter, '_pulseQueryQueue'), newOwnerOf(emitter, '_pulseQueue')];
       if (clients) followClients(tap, clients);

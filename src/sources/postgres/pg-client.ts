@@ -1,7 +1,7 @@
 // Learns from pg's client whose each statement is, and which error it fails with. Its queue loses the async context.
 import { quietly } from '../../errors.js';
 import { intercept } from '../../intercept.js';
-import type { Tap } from '../../recorder/tap/types.js';
+import type { Caller, Tap } from '../../recorder/tap/types.js';
 import { newOwnerOf } from '../sockets/emitters.js';
 import type { Origin } from './statement-call.js';
 import { MAX_TEXT_BYTES, statementOf } from './statement.js';
@@ -18,6 +18,19 @@ const CALLING_BACK = ['handleReadyForQuery', 'handlePortalSuspended', 'handleErr
 const origins = new WeakMap<object, Origin>();
 let submitting: Origin | undefined;
 
+/** The caller of `pool.query`, until the pool has made its query. */
+let pooled: Caller;
+
+/** The first query that `fn` makes is this caller's, and needs no stack of its own. */
+export function asQueryOf<Value>(caller: Caller, fn: () => Value): Value {
+  pooled = caller;
+  try {
+    return fn();
+  } finally {
+    pooled = undefined;
+  }
+}
+
 /** Of the query that is being written now. */
 export const originInPg = (): Origin | undefined => submitting;
 
@@ -30,7 +43,8 @@ function recordUnsent(tap: Tap, query: unknown, error: unknown): void {
 
 /** Also a cursor or a copy stream. A plain object of the bot's is left as it is. */
 function followQuery(tap: Tap, query: object): void {
-  origins.set(query, { caller: tap.caller() });
+  origins.set(query, { caller: pooled ?? tap.caller() });
+  pooled = undefined;
   const prototype = newOwnerOf(Object.getPrototypeOf(query) as object, 'submit');
   if (!prototype) return;
   intercept(prototype, 'submit', (proceed, _args, self) => {

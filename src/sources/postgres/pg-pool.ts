@@ -1,11 +1,13 @@
 // Records the waits for a client of pg's pool, and knows where each client was taken. It rests on private names.
+import { ownFrame } from '../../chain/frames.js';
 import { monotonicMs, msSince } from '../../clock.js';
 import { quietly } from '../../errors.js';
 import { grouped } from '../../grouped.js';
 import { intercept } from '../../intercept.js';
 import { duration } from '../../postmortem/words/text.js';
 import type { Tap } from '../../recorder/tap/types.js';
-import { PoolWaits, type Waiter } from './pool-waits.js';
+import { asQueryOf } from './pg-client.js';
+import { placeOfWaiter, PoolWaits, type Waiter } from './pool-waits.js';
 
 interface Pool {
   options: { max: number };
@@ -18,37 +20,20 @@ interface Pool {
 /** One who has asked for a client. */
 interface Taker extends Waiter {
   takenMs?: number;
-  /** `pool.query` has none, as it gives its client back itself. V8 formats the stack only when that is read. */
-  frames?: { stack?: unknown; place?: string };
+  /** `pool.query` gives its client back itself. */
+  isQuery: boolean;
 }
 
-const MAX_FRAMES = 12;
 const MAX_PLACES = 3;
-const PLACE = /^\s*at (?:async )?(?:.*? \()?(?:file:\/\/)?(.+:\d+:\d+)\)?$/gm;
 
 /** By the item of one who waits, and by the client of one who has got that. */
 const takers = new WeakMap<object, Taker>();
 const waitsOf = new WeakMap<object, PoolWaits>();
 
-function framesAbove(method: () => unknown): Taker['frames'] {
-  const [frames, { stackTraceLimit }] = [{}, Error];
-  Reflect.set(Error, 'stackTraceLimit', MAX_FRAMES);
-  Error.captureStackTrace(frames, method);
-  Reflect.set(Error, 'stackTraceLimit', stackTraceLimit);
-  return frames;
-}
-
-function placeIn(stack: unknown): string {
-  const places = Array.from(String(stack).matchAll(PLACE), ([, place]) => place!).filter(
-    (at) => !at.startsWith('node:'),
-  );
-  return places.find((place) => !place.includes('node_modules')) ?? places[0] ?? 'an unknown place';
-}
-
 function useOf(taker: Taker | undefined): string {
   if (!taker) return 'still connecting';
-  if (!taker.frames) return 'taken by pool.query';
-  return `taken at ${(taker.frames.place ??= placeIn(taker.frames.stack))}`;
+  if (taker.isQuery) return 'taken by pool.query';
+  return `taken at ${ownFrame(placeOfWaiter(taker))?.site ?? 'an unknown place'}`;
 }
 
 function explain({ options, _clients, _idle }: Pool): string | undefined {
@@ -92,13 +77,21 @@ export function followPools(tap: Tap, prototype: object): void {
 
   intercept(prototype, 'connect', (proceed, args, self) => {
     const [pool, callback] = [self as Pool, args[0]];
-    const taker: Taker = { caller: tap.caller(), sinceMs: monotonicMs(), explain: () => explain(pool) };
-    if (!isInQuery) quietly(() => (taker.frames = framesAbove(connect)));
+    const taker: Taker = {
+      caller: tap.caller(),
+      sinceMs: monotonicMs(),
+      explain: () => explain(pool),
+      isQuery: isInQuery,
+    };
     // The pool calls back in the context of whoever gave a client back.
     if (typeof callback === 'function')
       args[0] = function (this: unknown, ...given: unknown[]): unknown {
         if (given[0]) quietly(() => taker.wait?.wake(given[0]));
-        return tap.asCaller(taker.caller, () => Reflect.apply(callback, this, given) as unknown);
+        const callBack = (): unknown => Reflect.apply(callback, this, given);
+        return tap.asCaller(
+          taker.caller,
+          taker.isQuery && !given[0] ? () => asQueryOf(taker.caller, callBack) : callBack,
+        );
       };
     asking = taker;
     try {
@@ -114,7 +107,6 @@ export function followPools(tap: Tap, prototype: object): void {
       });
     }
   });
-  const connect = Reflect.get(prototype, 'connect') as () => unknown;
 
   intercept(prototype, 'newClient', (proceed, [item], pool) => {
     const taker = takers.get(item as object) ?? asking;
@@ -136,4 +128,7 @@ export function followPools(tap: Tap, prototype: object): void {
     });
     return proceed();
   });
+
+  // A taker's stack holds the bot's values.
+  intercept(prototype, '_release', (proceed, [client]) => (takers.delete(client as object), proceed()));
 }

@@ -1,9 +1,12 @@
 // The callers that wait for a connection of a pool. A busy pool always has some, so most waits never become calls.
+import type { Wait } from '../../chain/process.js';
 import { RECENT_CALLS } from '../../chain/thresholds.js';
 import { msSince, setTimeout } from '../../clock.js';
 import { quietly } from '../../errors.js';
 import type { Outcome } from '../../outcome/outcome.js';
+import { placeOf } from '../../recorder/tap/callers.js';
 import type { Caller, OpenCall, Tap } from '../../recorder/tap/types.js';
+import { groupWaits, type Waiting } from '../waits.js';
 
 export interface Waiter {
   caller: Caller;
@@ -12,6 +15,8 @@ export interface Waiter {
   /** Whether no connection of the pool is running a statement. */
   isPoolIdle?: () => boolean;
   wait?: OpenCall;
+  /** It is `null` once it is known to have none. */
+  place?: string | null;
 }
 
 /** Waits become calls once the pool has served nobody for this long. */
@@ -19,6 +24,20 @@ const STALLED_MS = 250;
 /** A pool whose connections are all taken, and do nothing for this long, has most likely lost them. */
 const LEAKED_MS = 10_000;
 const MAX_OPEN_WAITS = 32;
+/** Of each pool's oldest waiters. Reading a stack is dear, so the others are only counted. */
+const MAX_PLACED_WAITERS = 64;
+
+/** Those that have waiters. */
+const busyPools = new Set<PoolWaits>();
+
+export function placeOfWaiter(waiter: Waiter): string | undefined {
+  if (waiter.place === undefined) waiter.place = placeOf(waiter.caller) ?? null;
+  return waiter.place ?? undefined;
+}
+
+export function listPoolWaits(): Wait[] {
+  return groupWaits([...busyPools].flatMap((pool) => pool.waiting()));
+}
 
 export class PoolWaits {
   readonly #tap: Tap;
@@ -35,7 +54,19 @@ export class PoolWaits {
 
   add(waiter: Waiter): void {
     this.#waiters.add(waiter);
+    busyPools.add(this);
     this.#arm();
+  }
+
+  waiting(): Waiting[] {
+    const waiting: Waiting[] = [];
+    for (const waiter of this.#waiters) {
+      const each: Waiting = { kind: 'pool', name: 'postgres', sinceMs: waiter.sinceMs };
+      if (waiting.length === MAX_PLACED_WAITERS)
+        return [...waiting, { ...each, count: this.#waiters.size - waiting.length }];
+      waiting.push({ ...each, place: placeOfWaiter(waiter) });
+    }
+    return waiting;
   }
 
   /** Also for a caller that did not have to wait. */
@@ -66,6 +97,7 @@ export class PoolWaits {
 
   #end(waiter: Waiter, outcome: Outcome): void {
     this.#waiters.delete(waiter);
+    if (this.#waiters.size === 0) busyPools.delete(this);
     waiter.wait?.end({ ...outcome, ms: msSince(waiter.sinceMs) });
   }
 

@@ -14,6 +14,19 @@ interface Ioredis {
   options?: { enableAutoPipelining?: boolean };
 }
 
+interface NodeRedis {
+  isReady?: boolean;
+  /** The client itself, where this is a view of it with other options. */
+  _self?: NodeRedis;
+  _getQueue?(): { isWaitingToWrite(): boolean };
+}
+
+/** Who made the commands that a client of node-redis will write at the end of this turn: in order, by name and key. */
+interface Unwritten {
+  callers: Map<string, Caller[]>;
+  count: number;
+}
+
 const keyOf = ([name, first]: unknown[]): string =>
   `${String(name).toUpperCase()} ${typeof first === 'string' ? first.slice(0, KEY_CHARS) : ''}`;
 
@@ -23,9 +36,9 @@ export class Clients {
   readonly #makers = new WeakMap<object, Caller>();
   /** Who made the command that ioredis is writing now. */
   #writer: { caller: Caller } | undefined;
-  /** The commands that node-redis will write at the end of this turn, in order, by their name and key. */
-  readonly #unwritten = new Map<string, { caller: Caller }[]>();
-  #unwrittenCount = 0;
+  readonly #unwritten = new WeakMap<object, Unwritten>();
+  /** Those that node-redis is writing now. */
+  #writing: Unwritten | undefined;
   /** The errors in the chunk that the client is about to read, and the last call that it ends. */
   #failures: { call: OpenCall | undefined; message: string }[] = [];
   #lastCall: OpenCall | undefined;
@@ -47,7 +60,7 @@ export class Clients {
   /** Ask once for each command that is written. */
   callerOf(words: string[]): Caller {
     if (this.#writer) return this.#writer.caller;
-    return this.#unwritten.size > 0 ? this.#unwritten.get(keyOf(words))?.shift()?.caller : undefined;
+    return this.#writing?.callers.get(keyOf(words))?.shift();
   }
 
   noteReply(call: OpenCall | undefined, message: string | undefined): void {
@@ -92,25 +105,50 @@ export class Clients {
   }
 
   #watchNodeRedis(prototype: object): void {
-    intercept(prototype, 'sendCommand', (proceed, [words], client) => {
-      const promise = proceed();
-      quietly(() => (client as { isReady?: boolean }).isReady && this.#expect(keyOf(words as unknown[])));
-      return promise;
-    });
+    for (const method of ['sendCommand', '_executePipeline', '_executeMulti'])
+      intercept(prototype, method, (proceed, [given], self) => {
+        let afterQueueing: (() => void) | undefined;
+        quietly(() => {
+          const commands = method === 'sendCommand' ? [given] : (given as { args: unknown }[]).map(({ args }) => args);
+          if (method === '_executeMulti') commands.push(['MULTI'], ['EXEC']);
+          const client = (self as NodeRedis)._self ?? (self as NodeRedis);
+          if (!this.#unwritten.has(client)) afterQueueing = this.#awaitWrite(client);
+          this.#expect(client, commands as unknown[][]);
+        });
+        try {
+          return proceed();
+        } finally {
+          afterQueueing?.();
+        }
+      });
   }
 
-  /** Call after node-redis has set the immediate in which it writes. What it has not written by then gets no run. */
-  #expect(key: string): void {
-    if (this.#unwrittenCount >= MAX_REMEMBERED) return;
-    const [made, alike] = [{ caller: this.#tap.caller() }, this.#unwritten.get(key) ?? []];
-    this.#unwritten.set(key, alike);
-    alike.push(made);
-    this.#unwrittenCount++;
-    setImmediate(() => {
-      this.#unwrittenCount--;
-      if (alike[0] === made) alike.shift();
-      if (alike.length === 0 && this.#unwritten.get(key) === alike) this.#unwritten.delete(key);
-    }).unref();
+  /**
+   * node-redis is about to set the immediate in which it writes. With one before that and one after, no other client's
+   * command is taken for one of these. What it writes at another time gets no caller.
+   */
+  #awaitWrite(client: NodeRedis): (() => void) | undefined {
+    // An older command would be written first, and may have the same key.
+    if (!client.isReady || client._getQueue?.().isWaitingToWrite()) return undefined;
+    const unwritten: Unwritten = { callers: new Map(), count: 0 };
+    this.#unwritten.set(client, unwritten);
+    setImmediate(() => (this.#writing = unwritten)).unref();
+    return () =>
+      setImmediate(() => {
+        this.#writing = undefined;
+        this.#unwritten.delete(client);
+      }).unref();
+  }
+
+  #expect(client: NodeRedis, commands: unknown[][]): void {
+    const unwritten = this.#unwritten.get(client);
+    if (!unwritten || (unwritten.count += commands.length) > MAX_REMEMBERED) return;
+    const caller = this.#tap.caller();
+    for (const key of commands.map(keyOf)) {
+      const alike = unwritten.callers.get(key) ?? [];
+      unwritten.callers.set(key, alike);
+      alike.push(caller);
+    }
   }
 
   /** A full pool runs a task in the context of the one that has just ended. */

@@ -1,7 +1,7 @@
 // Pairs one connection's commands with their replies, which come in the same order.
 import { JUST_STARTED_MS } from '../../chain/thresholds.js';
 import type { Outcome } from '../../outcome/outcome.js';
-import type { OpenCall, Start, Tap } from '../../recorder/tap/types.js';
+import type { Caller, OpenCall, Start, Tap } from '../../recorder/tap/types.js';
 import type { Connection, Reader } from '../sockets/protocol.js';
 import type { Clients } from './clients.js';
 import {
@@ -133,7 +133,7 @@ export class RedisReader implements Reader {
     return true;
   }
 
-  #open(name: string, caller: object | undefined, blockMs?: number): OpenCall {
+  #open(name: string, caller: Caller, blockMs?: number): OpenCall {
     const isRead = READ.test(name);
     const start: Start = {
       tool: `redis ${name}`,
