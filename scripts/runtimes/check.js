@@ -1,16 +1,19 @@
 // Records, crashes, reopens and reports on another runtime, with both the bot and the command on that runtime.
 // Usage: node scripts/runtimes/check.js bun deno wine
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { buildSync } from 'esbuild';
 import { INSTALLERS } from './install.js';
 
 const BOT = join(import.meta.dirname, 'bot.js');
 const BIN = join(import.meta.dirname, '../../dist/bin.cjs');
+const REGISTER = join(import.meta.dirname, '../../dist/register.cjs');
+const HANDLES_BOT = join(import.meta.dirname, '../../test/differential/bots/handles.js');
 
 async function until(condition) {
   for (let waitedMs = 0; !condition(); waitedMs += await sleep(50, 50)) {
@@ -91,6 +94,40 @@ const CHECKS = {
     }),
 };
 
+/** One minified file, but for the module that loads the recorder. */
+function bundled(bot, cwd) {
+  const [outfile, route] = [join(cwd, 'bundle.mjs'), join(bot, '../route.js')];
+  const banner = { js: "import { createRequire as from } from 'node:module'; const require = from(import.meta.url);" };
+  const options = { bundle: true, minify: true, platform: 'node', format: 'esm', external: ['./route.js'] };
+  buildSync({ entryPoints: [bot], outfile, banner, ...options });
+  fs.writeFileSync(outfile, fs.readFileSync(outfile, 'utf8').replace('"./route.js"', JSON.stringify(route)));
+  return outfile;
+}
+
+/** For a runtime with a flag that preloads. `route` is as in the differential tests. */
+function checkUnharmed({ command: [program, ...flags], env, preload }, bot, cwd) {
+  const run = (route) => {
+    const BLACKBOX_DIR = join(fs.mkdtempSync(join(cwd, 'handles-')), 'ring');
+    const args = [...flags, ...(route === 'register' ? [preload, REGISTER] : []), bot];
+    const options = { cwd, input: 'stdin', encoding: 'utf8', timeout: 60_000, killSignal: 'SIGKILL' };
+    const { status, stdout, stderr } = spawnSync(program, args, {
+      ...options,
+      env: { ...process.env, ...env, ROUTE: route, BLACKBOX_DIR },
+    });
+    assert.equal(fs.existsSync(BLACKBOX_DIR), route !== 'bare', `${route}: ${stderr}`);
+    return { status, stdout, stderr };
+  };
+  const bare = run('bare');
+  assert.match(bare.stdout, /ended by itself with 0/, bare.stderr);
+  for (const route of ['wrap:background', 'register']) assert.deepEqual(run(route), bare);
+}
+
+const preloadChecks = (runtime) => ({
+  'timers, handles and awaits behave the same with the library and with register': (_, cwd) =>
+    checkUnharmed(runtime, HANDLES_BOT, cwd),
+  'so they do in a minified bundle': (_, cwd) => checkUnharmed(runtime, bundled(HANDLES_BOT, cwd), cwd),
+});
+
 const names = process.argv.slice(2);
 assert.ok(
   names.length > 0 && names.every((name) => Object.hasOwn(INSTALLERS, name)),
@@ -100,7 +137,7 @@ for (const name of names) {
   const runtime = INSTALLERS[name]();
   const cwd = fs.mkdtempSync(join(tmpdir(), 'blackbox-'));
   const runner = runnerOf(runtime, cwd);
-  for (const [title, check] of Object.entries(CHECKS)) {
+  for (const [title, check] of Object.entries({ ...CHECKS, ...(runtime.preload && preloadChecks(runtime)) })) {
     try {
       await check(runner, cwd);
       console.log(`ok      ${runtime.title}: ${title}`);

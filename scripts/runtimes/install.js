@@ -25,13 +25,18 @@ export const INSTALLERS = {
   bun() {
     const env = { DO_NOT_TRACK: '1' };
     const { program, title } = fromNpm('bun', '1.5.0', env);
-    return { title, command: [program, '--no-install'], env };
+    return { title, command: [program, '--no-install'], env, preload: '--preload' };
   },
   deno() {
     const env = { DENO_NO_UPDATE_CHECK: '1', DENO_DIR: join(CACHE, 'deno-dir') };
     const { folder, title } = fromNpm('deno', '2.9.6', env);
     // The program itself, not the package's launcher, so that a kill reaches it.
-    return { title, command: [join(folder, 'node_modules/deno/deno'), 'run', '--allow-all', '--no-lock'], env };
+    return {
+      title,
+      command: [join(folder, 'node_modules/deno/deno'), 'run', '--allow-all', '--no-lock'],
+      env,
+      preload: '--require',
+    };
   },
   /** Needs `wine` and `micromamba`. */
   wine() {
