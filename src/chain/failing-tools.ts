@@ -3,7 +3,7 @@ import { setBounded } from './call-index.js';
 import type { Entry } from './entry.js';
 import { isRoutine } from './streaks.js';
 
-type Outcome = Pick<Entry, 'tool' | 'ok' | 'code' | 'status' | 'fault' | 'error' | 'run' | 'role'>;
+type Outcome = Pick<Entry, 'tool' | 'ok' | 'code' | 'status' | 'fault' | 'error' | 'run' | 'role' | 'place'>;
 
 /** A tool whose latest calls all failed. The keys that it shares with a line are those of the first of the failures. */
 export interface FailingTool extends Omit<Outcome, 'ok'>, Pick<Entry, 'n' | 'at'> {
@@ -53,6 +53,7 @@ export class FailingTools {
       return void Object.assign(known, { failures: known.failures + 1, lastN: n, lastAt: at, last });
     }
     setBounded(this.#failing, MAX_TRACKED, tool, {
+      place: typeof line.place === 'string' ? line.place.split('\n')[0] : undefined,
       ...{ tool, code, status, fault, error, run, role, n, at, failures: 1, lastN: n, lastAt: at },
       successes: this.#successes.get(tool)?.count ?? 0,
     });

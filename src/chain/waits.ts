@@ -16,6 +16,11 @@ export function rankOf({ kind, ms, longestMs, isOuter }: Wait): number {
   return ms >= Math.max(LEAST_LATE_MS, LATE_FACTOR * longestMs) ? RANKS.late : RANKS.usual;
 }
 
+/** Of awaits that wait for each other, the inner one began later. */
+export function byLikelihood(a: Wait, b: Wait): number {
+  return rankOf(a) - rankOf(b) || (a.isOuter ? a.ms - b.ms : b.ms - a.ms);
+}
+
 /** Another writer may have put anything there. */
 export function waitsIn({ waits }: ProcessFacts): Wait[] {
   const isWait = (wait: Wait): boolean =>

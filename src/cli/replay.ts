@@ -43,8 +43,8 @@ function writePage(file: string, page: string): void {
 
 async function replay(path: string, { ring, run, html, json, before, lang }: Flags): Promise<void> {
   if (html !== undefined) refuseToReplace(html);
-  const { trail, place } = await chooseTrail(path, { ring, run });
-  const source = viewSource(trail, { lang });
+  const { trail, place, later } = await chooseTrail(path, { ring, run });
+  const source = viewSource(trail, { lang, later });
   for (const slot of place ? slotFolders(nodeDisk, path) : []) tell(`Not shown: the slot ${slot}.`);
   if (html !== undefined) {
     writePage(html, replayPage(source, { before }));

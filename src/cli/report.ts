@@ -33,17 +33,17 @@ function rerunHint({ path, trail }: Picked): string | undefined {
 }
 
 function printReport(chosen: Picked, { json, markdown, explain, lang }: Flags, options: AnalyzeOptions): void {
-  const { path, trail } = chosen;
+  const { path, trail, later } = chosen;
   const rerun = rerunHint(chosen);
   if (markdown) {
     // An indented block stays code, whatever the path holds.
     const code = ['', `    import { rerun } from '${RERUN_ENTRY}';`, `    ${rerun};`];
     return print([
-      ...incidentMarkdown(trail, { ...options, lang }).split('\n'),
+      ...incidentMarkdown(trail, { ...options, later, lang }).split('\n'),
       ...(rerun ? ['', 'To rerun it:', ...code] : []),
     ]);
   }
-  const { analysis, ...narration } = narrate(trail, lang, options);
+  const { analysis, ...narration } = narrate(trail, lang, { ...options, later });
   if (json) return printJson({ ...analysis, path, rerun });
   // Programs read the four lines through a pipe, so only a person gets the verdict above them.
   if (process.stdout.isTTY) print([...openingLines(narration, lang), '']);

@@ -18,6 +18,8 @@ export interface Picked {
   /** What `path` is, if it was picked from a folder. */
   place?: 'the ring in' | 'the newest snapshot,' | 'the snapshot';
   why?: string;
+  /** The ring, if a snapshot of the same process was picked. It knows what the bot has been waiting for since. */
+  later?: Trail;
 }
 
 interface Saved {
@@ -37,7 +39,14 @@ export async function pickIncident(path: string, options: PickOptions = {}): Pro
   const saved = options.ring ? [] : savedIn(path, options);
   const newest = saved.at(-1);
   if (newest && !hasRing(nodeDisk, path)) return pickSnapshot(newest, 'the newest snapshot,');
-  const trail = await ringAsOfNow(path);
+  const ring = await ringAsOfNow(path);
+  const picked = await pickBeside(path, ring, saved);
+  const isEarlier = picked.trail !== ring && isSameWriter(ring, picked.trail);
+  return isEarlier ? { ...picked, later: ring } : picked;
+}
+
+async function pickBeside(path: string, trail: Trail, saved: Saved[]): Promise<Picked> {
+  const newest = saved.at(-1);
   const ring = (why?: string): Picked => ({ path, trail, place: 'the ring in', why });
   if (!newest) return ring(trail.writer === 'dead' ? 'its writer died' : undefined);
   const { fact } = diagnose(trail);
@@ -66,8 +75,8 @@ function savedIn(dir: string, { onUnreadable }: PickOptions): Saved[] {
   });
 }
 
-function isSameWriter({ session, sinceN }: Trail, header: Header): boolean {
-  return session === header.session && sinceN === header.sinceN;
+function isSameWriter({ session, sinceN }: Trail, saved: Header | Trail): boolean {
+  return session === saved.session && sinceN === saved.sinceN;
 }
 
 /** A server's death may have no recorded cause, while one of its runs had gone wrong and left the ring. */

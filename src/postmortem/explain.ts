@@ -14,7 +14,7 @@ const NO_ROOT = 'no failed call, slow call or failed digest, and no open call to
 /** Each conclusion of a report, its rule in a phrase, and the lines it rests on. No final newline. */
 export function explainReport(analysis: Analysis, trail: Trail): string {
   const diagnosis = diagnose(trail);
-  const { root, cause, leads, then, repeats, caughtBy, fix, evidence } = analysis;
+  const { root, cause, leads, waiting, then, repeats, caughtBy, fix, evidence } = analysis;
   const describe = describer(diagnosis.events);
   const section = (conclusion: string, rule: string, lines: number[]): string =>
     [printable(conclusion), `  rule: ${rule}`, ...lines.map((n) => `  n ${n}  ${describe(n)}`)].join('\n');
@@ -33,6 +33,7 @@ export function explainReport(analysis: Analysis, trail: Trail): string {
     section(`root: ${rootText}`, (diagnosis.rooted?.rule ?? NO_ROOT) + passedOver(diagnosis), evidence.root),
     ...(links ? [section(`cause: ${links}`, 'the recorded links from the root to what happened', [])] : []),
     ...leads.map(({ text, lines }) => section(`lead: ${text}`, 'no recorded link ties it to what happened', lines)),
+    ...waiting.map(({ text }) => section(`waiting: ${text}`, 'a wait is shown, and never held against the bot', [])),
     section(`then: ${then}`, thenRule, evidence.then),
     section(`caught_by: ${nameOf(caughtBy ?? 'none')}`, guardRule(diagnosis), evidence.caughtBy),
     section(`fix: ${fix}`, fixRule, evidence.fix),

@@ -1,4 +1,5 @@
 // A diagnosis in plain sentences, for a person who has never seen this tool.
+import { Events } from '../chain/events.js';
 import type { Trail } from '../chain/trail.js';
 import {
   type Analysis,
@@ -12,6 +13,7 @@ import {
 import { diagnose } from './diagnose.js';
 import { checkedFixes } from './fix.js';
 import { retriesIn } from './retries.js';
+import { waitsOf } from './waits.js';
 import { type Lang, PHRASES } from './words/index.js';
 import { duration } from './words/text.js';
 
@@ -33,9 +35,11 @@ export interface Narration {
   fix: string | null;
 }
 
-/** The analysis of a trail, and the same in `lang` for a person. */
-export function narrate(trail: Trail, lang: Lang, { fixes }: AnalyzeOptions = {}): Narration & { analysis: Analysis } {
+/** The analysis of a trail, and the same in `lang` for a person. The waits are those of `later`, if it has any. */
+export function narrate(trail: Trail, lang: Lang, { fixes, later }: AnalyzeOptions & { later?: Trail } = {}): Narration & { analysis: Analysis } {
   const [diagnosis, say] = [diagnose(trail, checkedFixes(fixes)), PHRASES[lang]];
+  const waits = later ? waitsOf(new Events(later)) : [];
+  if (waits.length > 0) diagnosis.waits = waits;
   const { events, fact, what, ended, freeze, fix } = diagnosis;
   const story: StoryPart[] = fact ? [{ part: 'failed', text: what(say), lines: fact.lines }] : [];
   const retries = retriesIn(events, fact?.cause?.streak ?? []);

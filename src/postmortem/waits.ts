@@ -5,7 +5,7 @@ import { framesOf, ownFrame, packageOf } from '../chain/frames.js';
 import type { Wait } from '../chain/process.js';
 import { MAX_WAITS } from '../chain/thresholds.js';
 import type { Trail } from '../chain/trail.js';
-import { rankOf, RANKS, waitsIn } from '../chain/waits.js';
+import { byLikelihood, rankOf, RANKS, waitsIn } from '../chain/waits.js';
 import { grouped } from '../grouped.js';
 import { type OpenCallState, openCallsOf } from './open-calls.js';
 import type { Words } from './words/index.js';
@@ -29,7 +29,7 @@ function wasWaiting(trail: Trail): boolean {
 /** The likeliest to be stuck first. A source map may have shown that one in a bundle is a library's. */
 export function ownAwaits(trail: Trail): Wait[] {
   const own = waitsIn(trail).filter(({ kind, place }) => kind === 'await' && ownFrame(place));
-  return own.sort((a, b) => rankOf(a) - rankOf(b) || b.ms - a.ms);
+  return own.sort(byLikelihood);
 }
 
 const optionalDuration = (ms: unknown): string | undefined => (typeof ms === 'number' ? duration(ms) : undefined);

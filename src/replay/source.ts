@@ -9,6 +9,8 @@ import type { Lang } from './labels.js';
 
 export interface SourceOptions extends AnalyzeOptions {
   lang?: Lang;
+  /** As in `narrate`. */
+  later?: Trail;
 }
 
 export interface ViewSource {
@@ -20,8 +22,8 @@ export interface ViewSource {
   faults: Record<number, Fault>;
 }
 
-export function viewSource(trail: Trail, { lang = 'en', fixes }: SourceOptions = {}): ViewSource {
-  const { analysis, ...narration } = narrate(trail, lang, { fixes });
+export function viewSource(trail: Trail, { lang = 'en', fixes, later }: SourceOptions = {}): ViewSource {
+  const { analysis, ...narration } = narrate(trail, lang, { fixes, later });
   const faults: ViewSource['faults'] = {};
   for (const line of trail.entries) {
     const fault = line.ok !== true && line.kind !== 'guard' && tidy(line).fault;

@@ -168,7 +168,8 @@ test('a wait and background work have no limit but their own', async () => {
   const never = () => new Promise(() => {});
   for (const role of ['wait', 'background']) void recorder.call(role, {}, never, { role });
   void recorder.call('poll', {}, never, { role: 'wait', stuckCallMs: 400 });
-  expect(await firstSnapshot(dir)).toMatchObject({ reason: 'stuck poll', watchedCalls: [{ n: 3 }] });
+  const { reason, watchedCalls } = await firstSnapshot(dir);
+  expect([reason, watchedCalls.filter(({ stuckMs }) => stuckMs).map(({ n }) => n)]).toEqual(['stuck poll', [3]]);
 });
 
 test('a heap that fills within one tick beside an open call is out of memory, also after a restart', async () => {

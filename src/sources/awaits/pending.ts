@@ -2,7 +2,7 @@
 import { setBounded } from '../../chain/call-index.js';
 import { isOwnFile } from '../../chain/frames.js';
 import type { Wait } from '../../chain/process.js';
-import { rankOf } from '../../chain/waits.js';
+import { byLikelihood } from '../../chain/waits.js';
 import { monotonicMs } from '../../clock.js';
 import { isRecorderFile } from '../../stacks.js';
 
@@ -104,7 +104,7 @@ export class PendingAwaits {
       waits.flatMap(({ place }) => [...place.pending].map(({ callerLine }) => callerLine !== place.line && callerLine)),
     );
     for (const { place, wait } of waits) if (callerLines.has(place.line)) wait.isOuter = true;
-    return waits.map(({ wait }) => wait).sort((a, b) => rankOf(a) - rankOf(b) || b.ms - a.ms);
+    return waits.map(({ wait }) => wait).sort(byLikelihood);
   }
 
   #end(pending: Await): void {
