@@ -36,7 +36,11 @@ export interface Narration {
 }
 
 /** The analysis of a trail, and the same in `lang` for a person. The waits are those of `later`, if it has any. */
-export function narrate(trail: Trail, lang: Lang, { fixes, later }: AnalyzeOptions & { later?: Trail } = {}): Narration & { analysis: Analysis } {
+export function narrate(
+  trail: Trail,
+  lang: Lang,
+  { fixes, later }: AnalyzeOptions & { later?: Trail } = {},
+): Narration & { analysis: Analysis } {
   const [diagnosis, say] = [diagnose(trail, checkedFixes(fixes)), PHRASES[lang]];
   const waits = later ? waitsOf(new Events(later)) : [];
   if (waits.length > 0) diagnosis.waits = waits;

@@ -50,19 +50,22 @@ test.concurrent('a top-level await that never settles is the site of status 13',
   expect(verdict.text).toMatch(/waiting at main .*bot\.mjs:2:/);
 });
 
-test.concurrent.for([false, true])('awaits that ended leave nothing behind; async context: %s', async (isOn, context) => {
-  const { trail, stdout } = await drained(context, [
-    `import { AsyncLocalStorage } from 'node:async_hooks'; if (${isOn}) new AsyncLocalStorage().enterWith(1);`,
-    'await 1; await { then: (resolve) => resolve() }; await import("node:os");',
-    'try { await Promise.reject(1); } catch {} try { await { then: (_, reject) => reject() }; } catch {}',
-    'for await (const item of [1, Promise.resolve(2)]) await item;',
-    'for await (const item of (async function* () { yield 1; yield 2; })()) if (item) break;',
-    'never().then(never).catch(never).finally(never); Promise.all([never()]); await Promise.race([never(), 1]);',
-    'for (const thenable of [never(), never(), { then() {} }]) (async () => { await thenable; })();',
-    'console.log("done");',
-  ]);
-  expect([stdout, gist(trail)]).toEqual(['done\n', ['3 bot.mjs:8']]);
-});
+test.concurrent.for([false, true])(
+  'awaits that ended leave nothing behind; async context: %s',
+  async (isOn, context) => {
+    const { trail, stdout } = await drained(context, [
+      `import { AsyncLocalStorage } from 'node:async_hooks'; if (${isOn}) new AsyncLocalStorage().enterWith(1);`,
+      'await 1; await { then: (resolve) => resolve() }; await import("node:os");',
+      'try { await Promise.reject(1); } catch {} try { await { then: (_, reject) => reject() }; } catch {}',
+      'for await (const item of [1, Promise.resolve(2)]) await item;',
+      'for await (const item of (async function* () { yield 1; yield 2; })()) if (item) break;',
+      'never().then(never).catch(never).finally(never); Promise.all([never()]); await Promise.race([never(), 1]);',
+      'for (const thenable of [never(), never(), { then() {} }]) (async () => { await thenable; })();',
+      'console.log("done");',
+    ]);
+    expect([stdout, gist(trail)]).toEqual(['done\n', ['3 bot.mjs:8']]);
+  },
+);
 
 test.concurrent("a library's awaits are not the bot's", async (context) => {
   const files = { 'lib/node_modules/queue/index.mjs': 'export async function take() { await new Promise(() => {}); }' };
@@ -81,17 +84,20 @@ test.concurrent('no promise, value or receiver is kept alive', async (context) =
   expect([stdout, gist(trail)]).toEqual(['0\n', ['1 bot.mjs:2']]);
 });
 
-test.concurrent('past its budget it pauses, still knows which awaits have ended, and hides no rejection', async (context) => {
-  const { trail, stdout } = await drained(context, [
-    'process.on("unhandledRejection", (reason) => console.log("unhandled", reason));',
-    '(async () => { await never(); })();',
-    'let settle; const gate = new Promise((done) => (settle = done)); (async () => { await gate; throw "a"; })();',
-    'gate.then(() => { throw "b"; });',
-    `${OVER_BUDGET} settle();`,
-  ]);
-  expect(trail.watched).toContain('awaits (paused)');
-  expect([stdout, gist(trail)]).toEqual(['unhandled a\nunhandled b\n', ['1 bot.mjs:3']]);
-});
+test.concurrent(
+  'past its budget it pauses, still knows which awaits have ended, and hides no rejection',
+  async (context) => {
+    const { trail, stdout } = await drained(context, [
+      'process.on("unhandledRejection", (reason) => console.log("unhandled", reason));',
+      '(async () => { await never(); })();',
+      'let settle; const gate = new Promise((done) => (settle = done)); (async () => { await gate; throw "a"; })();',
+      'gate.then(() => { throw "b"; });',
+      `${OVER_BUDGET} settle();`,
+    ]);
+    expect(trail.watched).toContain('awaits (paused)');
+    expect([stdout, gist(trail)]).toEqual(['unhandled a\nunhandled b\n', ['1 bot.mjs:3']]);
+  },
+);
 
 test.concurrent('it tries again after a pause', async (context) => {
   const bot = startBot(context, [OVER_BUDGET, 'setInterval(async () => { await never(); }, 100);']);
@@ -99,14 +105,17 @@ test.concurrent('it tries again after a pause', async (context) => {
   await bot.until((trail) => trail.watched.includes('awaits') && /bot\.mjs:3/.test(gist(trail)));
 });
 
-test.concurrent('a stack that overflows in async recursion is still an error that the bot can catch', async (context) => {
-  const { status, stdout } = await drained(context, [
-    'const below = (depth, fn) => (depth ? below(depth - 1, fn) : fn());',
-    'async function again() { return await below(40, again); }',
-    'await again().catch((error) => console.log(error.name));',
-  ]);
-  expect([status, stdout]).toEqual([0, 'RangeError\n']);
-});
+test.concurrent(
+  'a stack that overflows in async recursion is still an error that the bot can catch',
+  async (context) => {
+    const { status, stdout } = await drained(context, [
+      'const below = (depth, fn) => (depth ? below(depth - 1, fn) : fn());',
+      'async function again() { return await below(40, again); }',
+      'await again().catch((error) => console.log(error.name));',
+    ]);
+    expect([status, stdout]).toEqual([0, 'RangeError\n']);
+  },
+);
 
 test.concurrent("the bot's stack limit and formatter stay its own", async (context) => {
   const { stdout, trail } = await drained(context, [
@@ -116,22 +125,25 @@ test.concurrent("the bot's stack limit and formatter stay its own", async (conte
   expect([stdout, analyze(trail).verdict.ok]).toEqual(['true 3\n', true]);
 });
 
-test.concurrent.for(['SIGTERM', 'SIGKILL'])('a late await comes first, while it runs and after %s', async (signal, context) => {
-  const bot = startBot(context, [
-    'import { setTimeout as sleep } from "node:timers/promises"; const stop = new AbortController();',
-    '(async () => { for (;;) await sleep(50, null, stop); })().catch(() => {});',
-    '(async () => { await never(); })();',
-    '(async () => { for (let n = 0; ; n++) await (n < 3 ? null : never()); })();',
-    'process.on("SIGTERM", () => stop.abort());',
-  ]);
-  await bot.until((trail) => gist(trail)[0] === '1 bot.mjs:5');
-  const lines = ({ waiting }) => waiting.slice(0, 2).map(({ text }) => /bot\.mjs:(\d+)/.exec(text)[1]);
-  const live = bot.report();
-  expect([live.verdict.ok, live.leads, lines(live)]).toEqual([true, [], ['5', '4']]);
-  bot.child.kill(signal);
-  await bot.ended;
-  expect([lines(bot.report()), bot.report().leads]).toEqual([['5', '4'], []]);
-});
+test.concurrent.for(['SIGTERM', 'SIGKILL'])(
+  'a late await comes first, while it runs and after %s',
+  async (signal, context) => {
+    const bot = startBot(context, [
+      'import { setTimeout as sleep } from "node:timers/promises"; const stop = new AbortController();',
+      '(async () => { for (;;) await sleep(50, null, stop); })().catch(() => {});',
+      '(async () => { await never(); })();',
+      '(async () => { for (let n = 0; ; n++) await (n < 3 ? null : never()); })();',
+      'process.on("SIGTERM", () => stop.abort());',
+    ]);
+    await bot.until((trail) => gist(trail)[0] === '1 bot.mjs:5');
+    const lines = ({ waiting }) => waiting.slice(0, 2).map(({ text }) => /bot\.mjs:(\d+)/.exec(text)[1]);
+    const live = bot.report();
+    expect([live.verdict.ok, live.leads, lines(live)]).toEqual([true, [], ['5', '4']]);
+    bot.child.kill(signal);
+    await bot.ended;
+    expect([lines(bot.report()), bot.report().leads]).toEqual([['5', '4'], []]);
+  },
+);
 
 test.concurrent('the report on an earlier snapshot of a running bot has the waits of now', async (context) => {
   const bot = startBot(context, [

@@ -29,7 +29,11 @@ test.concurrent.for([
   ['fetch', '', 'await fetch(url);'],
   ['node:http', '', 'await once(http.get(url), "response");'],
   ['axios', 'import axios from "axios";', 'await axios.get(url);'],
-  ['the OpenAI SDK', 'import OpenAI from "openai";', 'await new OpenAI({ baseURL: url, apiKey: "k", maxRetries: 0 }).models.list();'],
+  [
+    'the OpenAI SDK',
+    'import OpenAI from "openai";',
+    'await new OpenAI({ baseURL: url, apiKey: "k", maxRetries: 0 }).models.list();',
+  ],
   ['execSync', 'import { execSync } from "node:child_process";', 'execSync("exit 3");'],
   ['spawn', 'import { spawn } from "node:child_process";', 'await once(spawn("sh", ["-c", "exit 3"]), "close");'],
   ['wrap', `${OPEN} const move = recorder.wrap('move', () => Promise.reject(new Error('no')));`, 'await move();'],
@@ -59,5 +63,7 @@ test.concurrent('a dependency that calls process.exit is named', async (context)
 test.concurrent('an exit with 0 while a server listens is a lead', async (context) => {
   const { verdict, leads } = await reportOn(context, `${IMPORT} server.ref();`, 'finish(0);');
   expect(verdict.ok).toBe(true);
-  expect(leads[0].text).toMatch(/status 0 while its server .* was listening, by a process\.exit in the package @kit\/jobs/);
+  expect(leads[0].text).toMatch(
+    /status 0 while its server .* was listening, by a process\.exit in the package @kit\/jobs/,
+  );
 });
