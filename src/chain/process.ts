@@ -122,4 +122,6 @@ export interface ProcessFacts {
   watched?: string[];
   /** As of `aliveAt`. Of a bot that stopped on request, as of its last second or so at work. */
   waits?: Wait[];
+  /** The files that were built after the process began and that it loaded as they are, each with the time of that build. */
+  builtFiles?: Record<string, number>;
 }

@@ -47,7 +47,7 @@ export function diagnose(stored: Trail, fixes: Fixes = {}): Diagnosis {
   const fact = standing.find(({ isInDoubt }) => !isInDoubt) ?? standing[0];
   const [leads, waits] = [leadsOf(events, facts, fact), waitsOf(events)];
   const rooted: Rooted | undefined = fact?.root ? fact : latestStreak(events, fact);
-  const doubt = fact ? undefined : doubtAbout(events);
+  const doubt = fact ? undefined : doubtAbout(events, waits);
   const isCutOff = lacksEnd(events.trail) && fact?.root?.tool !== PROCESS_TOOL;
   const ends = [
     fact?.stopped,

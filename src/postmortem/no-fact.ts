@@ -65,7 +65,7 @@ export function fixForPast(rooted: Rooted | undefined, fixes: Fixes): Fix | unde
 }
 
 /** Why a trail in which no fact stands may yet hide one. */
-export function doubtAbout(events: Events): Pick<Fact, 'what' | 'fix'> | undefined {
+export function doubtAbout(events: Events, waits: ShownWait[]): Pick<Fact, 'what' | 'fix'> | undefined {
   const { trail, gapN } = events;
   const lookAt = (text: Words): Fix => ({
     text,
@@ -76,6 +76,7 @@ export function doubtAbout(events: Events): Pick<Fact, 'what' | 'fix'> | undefin
     const n = trail.chain.brokenAt ?? gapN;
     return { what: (say) => say.gap(n), fix: lookAt((say) => say.fix.gap(n, trail.chain.ok)) };
   }
+  if (trail.entries.length === 0 && !endedWell(trail) && waits.length > 0) return { what: (say) => say.noCalls };
   if (trail.entries.length === 0 && !endedWell(trail))
     return { what: (say) => say.nothingRecorded, fix: lookAt((say) => say.fix.nothingRecorded) };
   const late = !trail.ending && trail.writer !== 'attended' && openCallsOf(events).find(mayBeStuck);

@@ -125,7 +125,9 @@ export class RecorderCore {
 
   /** Throws if the disk refuses. */
   save(contents: Contents, cause: SnapshotCause): string | null {
-    const path = withSpareDescriptor(() => saveSnapshot(this.#disk, this.store, contents, cause));
+    const path = withSpareDescriptor(() =>
+      saveSnapshot(this.#disk, this.store, contents, cause, this.redactor.options),
+    );
     if (path) this.announce({ path, reason: cause.reason });
     return path;
   }

@@ -1,5 +1,6 @@
 // What the replay needs of the post-mortem. It is worked out in Node, so the page carries no diagnosis code.
 import type { Fault } from '../chain/entry.js';
+import { withOriginalSites } from '../chain/mapped-sites.js';
 import type { Trail } from '../chain/trail.js';
 import { tidy } from '../chain/upgrade.js';
 import type { Analysis, AnalyzeOptions } from '../postmortem/analyze.js';
@@ -29,5 +30,5 @@ export function viewSource(trail: Trail, { lang = 'en', fixes, later }: SourceOp
     const fault = line.ok !== true && line.kind !== 'guard' && tidy(line).fault;
     if (fault) faults[line.n] = fault;
   }
-  return { trail: { ...trail, at: incidentTimeOf(trail) }, lang, analysis, narration, faults };
+  return { trail: { ...withOriginalSites(trail), at: incidentTimeOf(trail) }, lang, analysis, narration, faults };
 }

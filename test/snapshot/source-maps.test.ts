@@ -95,6 +95,16 @@ describe.concurrent('a bot with a source map', () => {
       expect(lastSite(trail)).toMatch(/price\.ts:7:22$/);
   });
 
+  test('is mapped in such a file where it hangs, though it is killed and saves nothing', async (context) => {
+    const files = compile('type A = 1;\n\nexport async function hang() {\n  await new Promise(() => {});\n}', {
+      target: 'es2022',
+    });
+    const bot = `${writing(files)} require('./price.js').hang();
+      setInterval(() => require('fs').readFileSync('.blackbox/state').includes('builtFiles') && process.kill(process.pid, 9), 20);`;
+    const { dir } = await run(context, { 'bot.cjs': bot }, 'bot.cjs');
+    expect(analyze(await load(dir)).waiting[0].text).toMatch(/hang \(.*price\.ts:4:/);
+  });
+
   test('is not mapped in a file that was built again after it was loaded', async (context) => {
     const bot = `require('./price.js'); ${writing(compile(`\n\n${PRICE.replace('amount;', 'sum;')}`))} ${CRASH}`;
     const { dir } = await run(context, { ...compile(), 'bot.cjs': bot }, 'bot.cjs');

@@ -138,7 +138,7 @@ test.concurrent.for(['SIGTERM', 'SIGKILL'])(
     await bot.until((trail) => gist(trail)[0] === '1 bot.mjs:5');
     const lines = ({ waiting }) => waiting.slice(0, 2).map(({ text }) => /bot\.mjs:(\d+)/.exec(text)[1]);
     const live = bot.report();
-    expect([live.verdict.ok, live.leads, lines(live)]).toEqual([true, [], ['5', '4']]);
+    expect([live.verdict.ok, live.leads, lines(live)]).toEqual([null, [], ['5', '4']]);
     bot.child.kill(signal);
     await bot.ended;
     expect([lines(bot.report()), bot.report().leads]).toEqual([['5', '4'], []]);

@@ -229,6 +229,7 @@ export const en = {
   lastActive: (time: string, isRunning: boolean) =>
     `The bot last did something ${time} ${isRunning ? 'ago' : 'before the trail ends'}.`,
   interrupted: (run: string) => `Run ${run} was interrupted by the stop.`,
+  noCalls: 'No call was recorded.',
   nothingRecorded: 'Nothing was recorded.',
   gap: (n: number) =>
     `No failure stands in the intact lines, but some are damaged or gone at line ${n}, so the trail cannot tell.`,

@@ -185,6 +185,7 @@ export const ko: Phrases = {
     }.`,
   lastActive: (time, isRunning) => `봇의 마지막 활동은 ${isRunning ? '' : '기록이 끝나기 '}${time} 전이었습니다.`,
   interrupted: (run) => `${run} 실행이 정지 요청으로 중단되었습니다.`,
+  noCalls: '기록된 호출이 없습니다.',
   nothingRecorded: '기록된 것이 없습니다.',
   gap: (n) => `온전한 줄에는 남은 문제가 없지만, ${n}번 줄에서 일부가 손상되거나 사라져 기록만으로는 알 수 없습니다.`,
   cutOff: '기록의 끝부분이 없어, 어떻게 끝났는지는 알 수 없습니다.',

@@ -2,6 +2,7 @@
 import type { Ending, ProcessFacts, Vitals } from '../../chain/process.js';
 import { quietly } from '../../errors.js';
 import type { StoredFacts } from '../../ring/process-state.js';
+import { builtFilesIn } from '../../snapshot/source-maps/loaded.js';
 import { clearInterval, isoNow, monotonicMs, setInterval } from '../../clock.js';
 import type { RecorderCore } from '../core.js';
 import type { Watchdog } from '../watchdog/watchdog.js';
@@ -106,6 +107,8 @@ export class ProcessMonitor {
   store(more?: StoredFacts): void {
     this.#storedMs = monotonicMs();
     this.#stored = this.facts();
+    const { failingTools } = this.#core.writer.buffer.checkpoint();
+    Object.assign(this.#stored, builtFilesIn({ ...this.#stored, vitals: undefined, failingTools }));
     this.#core.writer.storeFacts({ ...this.#stored, signal: this.#recentSignal(), ...more });
     this.#watchdog.blocks?.noteFacts(this.#stored);
   }

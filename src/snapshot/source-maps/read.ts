@@ -20,13 +20,13 @@ export type FindOriginal = (line: number, column: number) => MappedSite | undefi
 const HEAP_PER_BYTE = 4;
 const HEAP_PER_MAPPING_CHAR = 30;
 
-const MARK = '//# sourceMappingURL=';
+export const MARK = '//# sourceMappingURL=';
 /** Only comments may follow it. Otherwise it is in a string, or belongs to a part of a file that was put together. */
 const LAST_COMMENT = /^(\S[^\r\n]*)(?:\s*\n\/\/.*)*\s*$/;
 const INLINE = /^data:application\/json[^,]*;base64,/;
 const WEBPACK = /^webpack:\/\/(?:@[^/]*\/)?[^/]*\/([^?]*)/;
 
-function readRegular(path: string, maxBytes: number): Buffer {
+export function readRegular(path: string, maxBytes: number): Buffer {
   // `bigint`, for the reason given in node-disk.ts.
   const stats = fs.statSync(path, { bigint: true });
   if (!stats.isFile() || stats.size > maxBytes) throw new RangeError(`${path} is no regular file, or is too large.`);
@@ -58,7 +58,7 @@ function resolved({ sourceRoot, sources, names, mappings }: Payload, folder: str
 export function readSourceMap(
   file: string,
   roomBytes: number,
-  isCurrent: (mapPath: string, code: Buffer) => boolean,
+  isCurrent: (mapPath: string) => boolean,
 ): FindOriginal | undefined {
   const code = readRegular(file, roomBytes / HEAP_PER_BYTE);
   const mark = code.lastIndexOf(MARK);
@@ -68,7 +68,7 @@ export function readSourceMap(
   const url = new URL(inline ? '' : link, pathToFileURL(file));
   if (url.protocol !== 'file:' || url.host !== '') return undefined;
   const path = fileURLToPath(url);
-  if (!isCurrent(path, code)) throw new RangeError(`${path} is of another build.`);
+  if (!isCurrent(path)) throw new RangeError(`${path} is of another build.`);
   const bytes = inline
     ? Buffer.from(link.slice(inline.length), 'base64')
     : readRegular(path, roomBytes / HEAP_PER_BYTE);

@@ -1,10 +1,9 @@
 // Builds the table of mapped sites for a snapshot or a ring, from the files on this machine.
 import os from 'node:os';
-import { isAbsolute } from 'node:path';
-import { isOwnFile } from '../../chain/frames.js';
 import { KEYS_WITH_SITES, mapSites } from '../../chain/mapped-sites.js';
+import type { ProcessFacts } from '../../chain/process.js';
 import type { MappedSite, MappedSites } from '../../chain/trail.js';
-import { isoNow, monotonicMs } from '../../clock.js';
+import { monotonicMs } from '../../clock.js';
 import { quietly } from '../../errors.js';
 import { createRedactor, type RedactorOptions } from '../../fields/redactor.js';
 import { grouped } from '../../grouped.js';
@@ -13,7 +12,7 @@ import type { Disk } from '../../ring/disk.js';
 import { digestKey } from '../../ring/folder.js';
 import { readState } from '../../ring/state.js';
 import { listSnapshots } from '../list.js';
-import { changedMs, isLoadedAs, loadedScripts, type Script } from './loaded.js';
+import { builtAtStart, changedMs, isLoadable, PROCESS_START_MS, STARTING_MS } from './loaded.js';
 import { type FindOriginal, readSourceMap } from './read.js';
 
 const MB = 1024 * 1024;
@@ -31,10 +30,7 @@ const YOUNG_BYTES = (parseInt(process.versions.v8) >= 13 ? 192 : 48) * MB;
 /** No further map is opened once this time is spent. A bot at work earns it back at 2% of the time that passes. */
 const BUDGET_MS = { atWork: 1000, otherwise: 5000 };
 const EARNED_SHARE = 0.02;
-/** A bot may build a file as it starts. Asking V8 about it is too slow to do after every deploy. */
-const STARTING_MS = 60_000;
 
-const PROCESS_START_MS = Date.parse(isoNow()) - 1000 * process.uptime();
 const SITE = /^(.+):(\d+):(\d+)$/;
 
 interface Writer {
@@ -43,7 +39,7 @@ interface Writer {
   isAtWork: boolean;
   /** Of this process's old generation. */
   heapLimitBytes?: number;
-  scripts?: Script[];
+  builtFiles?: ProcessFacts['builtFiles'];
 }
 
 /** What was looked up, also in vain. Parsed maps are large, and are not kept. */
@@ -54,9 +50,7 @@ let earnedBackAtMs = 0;
 function sitesIn({ body, process, failingTools }: Contents, stack: string | undefined): string[] {
   const sites = new Set<string>();
   const add = (site: string): undefined => {
-    // Libraries need no map, and one of theirs could make a frame look like the bot's. `//` and `\\` open another host.
-    const isWanted = isOwnFile(site) && isAbsolute(site) && SITE.test(site) && !/^[\\/]{2}/.test(site);
-    if (isWanted && site.length <= MAX_SITE_CHARS && sites.size < MAX_SITES) sites.add(site);
+    if (isLoadable(site) && SITE.test(site) && site.length <= MAX_SITE_CHARS && sites.size < MAX_SITES) sites.add(site);
   };
   mapSites({ stack, ...process, failingTools }, add);
   for (const key of KEYS_WITH_SITES) {
@@ -75,14 +69,15 @@ function sitesIn({ body, process, failingTools }: Contents, stack: string | unde
 /** Absent unless it ran on this machine, at a known time. Only then can the files here be shown to be its own. */
 function writerOf(disk: Disk, dir: string, { session, pid, host, process: facts }: Contents): Writer | undefined {
   if (host !== os.hostname()) return undefined;
+  const { builtFiles } = facts ?? {};
   // In a container, each start has the same pid.
   if (pid === process.pid && Date.parse(facts?.aliveAt ?? '') >= PROCESS_START_MS) {
     const heapLimitBytes = facts?.vitals?.at(-1)?.heapLimitBytes;
-    return { startMs: PROCESS_START_MS, isThisProcess: true, isAtWork: !facts?.ending, heapLimitBytes };
+    return { startMs: PROCESS_START_MS, isThisProcess: true, isAtWork: !facts?.ending, heapLimitBytes, builtFiles };
   }
   const state = readState(disk, dir);
   if (state?.session !== session || state.pid !== pid) return undefined;
-  return { startMs: Date.parse(state.startedAt), isThisProcess: false, isAtWork: false };
+  return { startMs: Date.parse(state.startedAt), isThisProcess: false, isAtWork: false, builtFiles };
 }
 
 function roomBytes({ isAtWork, heapLimitBytes }: Writer): number {
@@ -92,12 +87,14 @@ function roomBytes({ isAtWork, heapLimitBytes }: Writer): number {
   return Math.min(freeBytes / 2, isAtWork ? ROOM_BYTES.atWork : ROOM_BYTES.otherwise);
 }
 
+function isAsLoaded(file: string, { startMs, isThisProcess, builtFiles }: Writer): boolean {
+  const fileMs = changedMs(file);
+  return fileMs <= startMs || fileMs === builtFiles?.[file] || (isThisProcess && fileMs === builtAtStart(file));
+}
+
 function openMap(file: string, writer: Writer): FindOriginal | undefined {
-  return readSourceMap(file, roomBytes(writer), (mapPath, code) => {
-    const [fileMs, mapMs] = [changedMs(file) - writer.startMs, changedMs(mapPath) - writer.startMs];
-    if (fileMs <= 0 || !writer.isThisProcess) return Math.max(fileMs, mapMs) <= 0;
-    return Math.max(fileMs, mapMs) < STARTING_MS && isLoadedAs((writer.scripts ??= loadedScripts()), file, code);
-  });
+  const untilMs = writer.startMs + (changedMs(file) > writer.startMs ? STARTING_MS : 0);
+  return readSourceMap(file, roomBytes(writer), (mapPath) => changedMs(mapPath) <= untilMs);
 }
 
 /** `mayOpen` is asked only for sites that were not looked up before. */
@@ -116,7 +113,7 @@ function lookUp(file: string, sites: string[], writer: Writer, mayOpen: () => bo
   return sites.flatMap((site) => (cache.get(build + site) ? [[site, cache.get(build + site)!]] : []));
 }
 
-/** What the writer mapped itself still holds after a deploy, and only it could vouch for a file that it built. */
+/** What the writer mapped itself still holds after a deploy. */
 function mappedByWriter(disk: Disk, dir: string, { session, pid, sinceN }: Contents): MappedSites {
   const own = listSnapshots(disk, dir).filter(
     ({ header }) => header?.session === session && header.pid === pid && header.sinceN === sinceN,
@@ -132,12 +129,11 @@ function findAll(disk: Disk, dir: string, contents: Contents, sites: string[], w
   const mayOpen = (): boolean => spentMs() < (writer.isAtWork ? BUDGET_MS.atWork : BUDGET_MS.otherwise);
   const ofOtherBuilds: string[] = [];
   for (const [file, inFile] of grouped(sites, (site) => SITE.exec(site)![1]!)) {
-    let isAsLoaded = writer.isThisProcess;
+    let isLoaded = false;
     quietly(() => {
-      isAsLoaded ||= changedMs(file) <= writer.startMs;
-      if (isAsLoaded) found.push(...lookUp(file, inFile, writer, mayOpen));
+      if ((isLoaded = isAsLoaded(file, writer))) found.push(...lookUp(file, inFile, writer, mayOpen));
     });
-    if (!isAsLoaded) ofOtherBuilds.push(...inFile);
+    if (!isLoaded) ofOtherBuilds.push(...inFile);
   }
   if (writer.isAtWork) earnedBackAtMs = monotonicMs() + spentMs() / EARNED_SHARE;
   // A dead writer's open runs are saved by the thousand, and each would list all the others.
