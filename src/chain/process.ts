@@ -24,10 +24,29 @@ export interface Vitals {
   heapBytes: number;
   heapLimitBytes: number;
   residentBytes: number;
+  /** The part of that which is not V8's heap: Buffers, native memory and code. */
+  outsideBytes?: number;
   /** The container's memory limit, if it has one. */
   residentLimitBytes?: number;
   /** The longest that the event loop was late since the sample before. */
   delayMs: number;
+}
+
+/** How what is alive in the heap has grown while its allocations were sampled. */
+export interface HeapGrowth {
+  /** When it was last seen to have grown, and how long it had been sampled by then. */
+  at: string;
+  ms: number;
+  fromBytes: number;
+  toBytes: number;
+  /** How many times it was seen to have grown. */
+  count: number;
+  /** The function that allocated more of it than any other. A dependency's frame comes first, if it allocated there. */
+  place?: string;
+  /** V8 seems to have inlined it into the place's second frame, and its samples cannot tell the two apart. */
+  mayBeCaller?: true;
+  /** That function's part of the growth, from 0 to 1. */
+  share?: number;
 }
 
 /** A block of the event loop that the watchdog saw. */
@@ -112,6 +131,8 @@ export interface ProcessFacts {
   aliveAt?: string;
   /** Oldest first. Older samples are thinned out, so a few cover the whole session. */
   vitals?: Vitals[];
+  /** Absent once the heap has settled. */
+  heapGrowth?: HeapGrowth;
   /** The latest block. */
   block?: Block;
   silences?: Silence[];

@@ -61,6 +61,25 @@ export const LOOP_CYCLE_CALLS = 6;
 /** After a loop, a model may make this many calls to other tools, such as one that hands in its answer. */
 export const LOOP_CLOSING_CALLS = 2;
 
+// Memory
+
+/** V8 may count one function's bytes twice, so "most" of a growth is more than two thirds. */
+export const MOST_SHARE = 0.7;
+export const GROWTH = {
+  /** Memory that has not grown by half may only be varying. */
+  factor: 1.5,
+  /** Healthy bots gain less than this from compiled code and small caches. */
+  heapBytes: 32 * 2 ** 20,
+  /** And less than this from Buffers that wait to be collected. */
+  outsideBytes: 128 * 2 ** 20,
+  /** Growing once or twice is loading something. */
+  times: 3,
+  /** Caches and pools fill for this long after a start. */
+  warmUpMs: 300_000,
+  /** The pace of one leak varies by this much with the bot's load, and as the collector slows it. */
+  paceFactor: 3,
+};
+
 // Leads and advice
 
 /** A person reads no further. */

@@ -21,6 +21,7 @@ import { waitsIn } from '../chain/waits.js';
 import { grouped } from '../grouped.js';
 import { clauseOf, exitCaller, explanationOf, sentences, streakClause, toolInRun } from './clauses.js';
 import type { Fact } from './fact.js';
+import { growingMemory } from './facts/memory.js';
 import { isBug, type LoggedKind, loggedKindsOf } from './logged.js';
 import { type OpenCallState, openCallsOf } from './open-calls.js';
 import { isPast, workedAfter } from './over.js';
@@ -71,6 +72,7 @@ export function leadsOf(events: Events, facts: Fact[], told: Fact | undefined): 
     ...endInMidWork(events, open, told),
     ...failing.map((streaks) => streakLead(events, streaks)),
     ...openLeads(events, open, told !== undefined && !told.isInDoubt),
+    ...growingMemory(events),
     ...logged.errors,
     ...stoppedCalls(events, told),
     ...[...stillSlow, ...failed].map((streaks) => streakLead(events, streaks)),

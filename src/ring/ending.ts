@@ -8,7 +8,7 @@ import type { StoredFacts } from './process-state.js';
 import type { State } from './state.js';
 
 /** V8 gives up at about this share of its limit, where collecting garbage no longer frees enough. */
-const FULL_HEAP_SHARE = 0.85;
+const V8_GIVES_UP_SHARE = 0.85;
 /** A container's limit also counts memory that is not the process's own. */
 const FULL_CONTAINER_SHARE = 0.9;
 const TREND_SAMPLES = 3;
@@ -33,7 +33,7 @@ function ranOutOfMemory(vitals: Vitals[]): boolean {
   const last = vitals.slice(-TREND_SAMPLES - 1);
   const heap = last.map(({ heapBytes, heapLimitBytes }) => heapBytes / heapLimitBytes);
   const resident = last.map(({ residentBytes, residentLimitBytes = Infinity }) => residentBytes / residentLimitBytes);
-  return wasFilling(heap, FULL_HEAP_SHARE) || wasFilling(resident, FULL_CONTAINER_SHARE);
+  return wasFilling(heap, V8_GIVES_UP_SHARE) || wasFilling(resident, FULL_CONTAINER_SHARE);
 }
 
 function inferredEnding({ boot, host, crashed, isWorker }: State, stored: StoredFacts): Ending {

@@ -2,7 +2,7 @@
 import type { Vitals } from '../chain/process.js';
 
 /** A table that doubles can overflow a heap that is only half full. */
-const FULL_HEAP_SHARE = 0.5;
+const SUDDEN_OVERFLOW_SHARE = 0.5;
 /** Any bot grows by this much as it starts. */
 const MIN_FULL_HEAP_BYTES = 20 * 2 ** 20;
 /** Faster than a heap can grow, so that one look always comes while it is nearly full. */
@@ -14,7 +14,7 @@ export type Sample = Pick<Vitals, 'residentBytes' | 'heapBytes' | 'heapLimitByte
 
 /** The resident size at which the heap would be full, if nothing else had grown since the sample. */
 export function fullBytes({ residentBytes, heapBytes, heapLimitBytes }: Sample): number {
-  return residentBytes - heapBytes + Math.max(MIN_FULL_HEAP_BYTES, FULL_HEAP_SHARE * heapLimitBytes);
+  return residentBytes - heapBytes + Math.max(MIN_FULL_HEAP_BYTES, SUDDEN_OVERFLOW_SHARE * heapLimitBytes);
 }
 
 /** How long a heap with this much room cannot fill. */

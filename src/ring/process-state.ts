@@ -55,6 +55,7 @@ export function writeFacts(file: DiskFile, identity: Identity, seq: number, fact
   const least = {
     ...brief,
     waits: facts.waits?.map(withOneFrame),
+    heapGrowth: facts.heapGrowth && withOneFrame(facts.heapGrowth),
     loggedErrors: facts.loggedErrors?.slice(0, 1),
     watchedCalls: facts.watchedCalls?.slice(0, 4).map(withOneFrame),
   };

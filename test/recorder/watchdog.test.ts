@@ -37,7 +37,7 @@ test.for(['disk', 'memory'])(
   },
 );
 
-test('a native block gets a snapshot without a stack, and the bot then ends quietly', async () => {
+test('a native block gets a snapshot without a stack and another with it, and the bot then ends quietly', async () => {
   const dir = newDir();
   const waitForSnapshot = `until ls ${dir}/snapshots/*.jsonl; do sleep 0.05; done >/dev/null 2>&1`;
   const { status, stdout, stderr } = await startScript(`
@@ -45,7 +45,7 @@ test('a native block gets a snapshot without a stack, and the bot then ends quie
     const recorder = await openRecorder({ dir: '${dir}', watchdog: { blockedMs: 300 }, onSnapshot: ({ reason }) => console.log(reason) });
     execSync('${waitForSnapshot}');
     process.exit(4);`).ended;
-  expect({ status, stdout, stderr }).toEqual({ status: 4, stdout: 'blocked\ncrash\n', stderr: '' });
+  expect({ status, stdout, stderr }).toEqual({ status: 4, stdout: 'blocked\nblocked\ncrash\n', stderr: '' });
   expect((await firstSnapshot(dir)).stack).toBeUndefined();
   expect((await load(dir)).block.ended).toBe(true);
 });

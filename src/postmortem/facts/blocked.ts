@@ -1,9 +1,11 @@
 // The event loop was blocked.
 import type { Events } from '../../chain/events.js';
+import { ownFrame } from '../../chain/frames.js';
+import { isRequest } from '../../chain/line-type.js';
 import { stallOf } from '../../chain/trail.js';
 import { type Fact, processRoot } from '../fact.js';
 import { isBlockOver } from '../over.js';
-import { duration, topFrame } from '../words/text.js';
+import { duration, nameOf, topFrame } from '../words/text.js';
 
 export function blockedLoop(events: Events): Fact[] {
   const { trail } = events;
@@ -12,14 +14,17 @@ export function blockedLoop(events: Events): Fact[] {
   const [place, time] = [topFrame(block.stack), block.ms > 0 ? duration(block.ms) : undefined];
   const lines = block.n > 0 ? [block.n] : [];
   const isOver = isBlockOver(events, block);
+  const [site, begun] = [ownFrame(block.stack)?.site, events.open.find(({ n }) => n === block.n)];
+  // A request is never synchronous.
+  const suspect = begun && !isRequest(begun) && !begun.role ? nameOf(begun.tool) : undefined;
   const fact: Fact = {
     ...{ lines, isOver },
-    root: { ...processRoot(events, 'BLOCKED').root!, n: block.n },
+    root: { ...processRoot(events, 'BLOCKED').root!, n: block.n, ...(site && { site }) },
     rule: 'the event loop was seen to stop, after this line',
     what: (say) => say.blocked(time, place, isOver || block.ended === true),
     fix: place
       ? { text: (say) => say.fix.blockAt(place), lines: [], basis: "the watchdog's stack" }
-      : { text: (say) => say.fix.blockAfter(block.n), lines, basis: 'a block with no stack' },
+      : { text: (say) => say.fix.blockAfter(block.n, suspect), lines, basis: 'a block with no stack' },
     lastStep: stallOf(trail) ? undefined : `event loop blocked${time ? ` ${time}` : ''}`,
   };
   return [fact];

@@ -196,6 +196,9 @@ export const en = {
         ? `: its ${growth.isContainer ? 'memory' : 'heap'} grew from ${growth.from} MB to ${growth.to} MB in ${growth.time}, with a limit of ${growth.limit} MB`
         : ''
     }.`,
+  allocated: (place: string, caller: Optional, dependency: Optional, percent: number, megabytes: number) =>
+    `Of the ${megabytes} MB that the heap gained while it was sampled, ${percent}% was allocated in ${place}${part(' or in its caller ', caller)}${part(', by the package ', dependency)}.`,
+  outsideHeap: 'Most of the growth was outside the heap, in Buffers or native memory.',
   blocked: (time: Optional, place: Optional, hasEnded: boolean) =>
     `The event loop was blocked${part(' for at least ', time)}${part(' in ', place)}, ${hasEnded ? 'and then ran again' : 'so the bot could do nothing else'}.`,
   looped: (tools: string, rounds: number, result: string) =>
@@ -244,6 +247,8 @@ export const en = {
     `${tool} has been open for ${time}${count > 1 ? `, the longest of its ${count} open calls` : ''}.`,
   stoppedComing: (tool: string, count: number, every: string, time: string) =>
     `${tool} came ${count} times, about every ${every}, and then not for ${time}.`,
+  keptGrowing: (isHeap: boolean, from: number, to: number, time: string) =>
+    `The ${isHeap ? 'heap' : "process's memory"} kept growing, from ${from} MB to ${to} MB in ${time}.`,
   exitedMidCall: (tool: string, caller: Optional) =>
     `The process exited with status 0 while ${tool} was open${part(', by a process.exit in ', caller)}.`,
   exitedListening: (address: Optional, caller: Optional) =>
@@ -285,12 +290,14 @@ export const en = {
         : `the bot went on without ${tool}; if that matters: ${fix}`,
     freeze: (guard: string, decision: Optional, n: number) =>
       `no fault was outstanding; look at why ${guard} decided ${decision ?? 'to freeze'} at n ${n}`,
-    memory: (isContainer: boolean) =>
-      `find what the bot keeps in memory, as with --heapsnapshot-near-heap-limit=1; if it needs it all, raise ${isContainer ? "the container's memory limit" : '--max-old-space-size'}`,
+    memory: (isContainer: boolean, place: Optional) =>
+      `${place ? `find what keeps the objects that ${place} makes, and bound it` : 'find what the bot keeps in memory, as with --heapsnapshot-near-heap-limit=1'}; if it needs it all, raise ${isContainer ? "the container's memory limit" : '--max-old-space-size'}`,
+    outsideHeap:
+      'find the Buffers, streams or native objects that the bot keeps or never closes; --max-old-space-size does not limit them',
     blockAt: (place: string) =>
       `the event loop was blocked at ${place}; end the loop there, or move the work off the main thread`,
-    blockAfter: (n: number) =>
-      `the event loop was blocked and gave no stack; look for a synchronous call such as execSync${n ? ` after n ${n}` : ''}`,
+    blockAfter: (n: number, tool: Optional) =>
+      `the event loop was blocked and gave no stack; ${tool ? `see whether ${tool}, which had just begun at n ${n}, is synchronous` : `look at what the bot does ${n ? `after n ${n}` : 'first'}`}`,
     loop: (tools: string) =>
       `stop the loop when ${tools} gives the same result again, and have that result tell the model what else to try`,
     timeout: (tool: string, waited: Optional) =>

@@ -152,6 +152,9 @@ export const ko: Phrases = {
         ? `: ${growth.isContainer ? '메모리가' : '힙이'} ${growth.time} 동안 ${growth.from} MB에서 ${growth.to} MB로 늘었습니다 (한도 ${growth.limit} MB)`
         : ''
     }.`,
+  allocated: (place, caller, dependency, percent, megabytes) =>
+    `표본을 뽑는 동안 늘어난 힙 ${megabytes} MB 가운데 ${percent}%는 ${place}${caller ? ` 또는 그 호출자 ${caller}` : ''}에서 ${part(dependency, ' 패키지를 통해 ')}할당했습니다.`,
+  outsideHeap: '늘어난 메모리는 대부분 힙 밖의 Buffer나 네이티브 메모리입니다.',
   blocked: (time, place, hasEnded) =>
     `이벤트 루프가 ${part(place, '에서 ')}${part(time, ' 이상 ')}멈췄${hasEnded ? '지만 그 뒤 다시 동작했습니다' : '고, 봇은 다른 일을 전혀 하지 못했습니다'}.`,
   looped: (tools, rounds, result) =>
@@ -198,6 +201,8 @@ export const ko: Phrases = {
     `${tool} 호출${count > 1 ? ` ${count}개 중 가장 오래된 것` : ''}이 ${time}째 끝나지 않았습니다.`,
   stoppedComing: (tool, count, every, time) =>
     `${tool} 호출이 약 ${every}마다 ${count}번 있었고, 그 뒤 ${time} 동안 없었습니다.`,
+  keptGrowing: (isHeap, from, to, time) =>
+    `${isHeap ? '힙이' : '프로세스의 메모리가'} ${time} 동안 ${from} MB에서 ${to} MB로 계속 늘었습니다.`,
   exitedMidCall: (tool, caller) =>
     `${tool} 호출이 끝나기 전에 ${part(caller, '에서 process.exit를 호출해 ')}프로세스가 종료 코드 0번으로 끝났습니다.`,
   exitedListening: (address, caller) =>
@@ -231,10 +236,13 @@ export const ko: Phrases = {
         ? `${tool} 문제는 ${n}번 줄에서 복구되었습니다. 다시 생기면: ${fix}`
         : `봇은 ${tool} 없이 계속 동작했습니다. 문제가 된다면: ${fix}`,
     freeze: (guard, decision, n) => `${n}번 줄에서 ${guard} 가드가 ${decision ?? '동결'} 결정을 내린 이유를 확인하세요`,
-    memory: (isContainer) =>
-      `--heapsnapshot-near-heap-limit=1 등으로 봇이 메모리에 쌓아 두는 것을 찾으세요. 모두 필요하다면 ${isContainer ? '컨테이너의 메모리 한도' : '--max-old-space-size'} 값을 높이세요`,
+    memory: (isContainer, place) =>
+      `${place ? `${place}에서 만든 객체를 붙잡고 있는 곳을 찾아 크기를 제한하세요` : '--heapsnapshot-near-heap-limit=1 등으로 봇이 메모리에 쌓아 두는 것을 찾으세요'}. 모두 필요하다면 ${isContainer ? '컨테이너의 메모리 한도' : '--max-old-space-size'} 값을 높이세요`,
+    outsideHeap:
+      '봇이 쌓아 두거나 닫지 않는 Buffer, 스트림, 네이티브 객체를 찾으세요. --max-old-space-size로는 제한되지 않습니다',
     blockAt: (place) => `${place}의 반복을 끝내거나, 그 작업을 메인 스레드 밖으로 옮기세요`,
-    blockAfter: (n) => `스택을 얻지 못했습니다. ${n ? `${n}번 줄 뒤에서 ` : ''}execSync 같은 동기 호출을 찾아보세요`,
+    blockAfter: (n, tool) =>
+      `스택을 얻지 못했습니다. ${tool ? `${n}번 줄에서 막 시작한 ${tool} 호출이 동기 호출인지 확인하세요` : `봇이 ${n ? `${n}번 줄 뒤에` : '처음에'} 하는 일을 살펴보세요`}`,
     loop: (tools) => `${tools}의 결과가 되풀이되면 반복을 멈추고, 그 결과에서 모델에게 다른 방법을 알려 주세요`,
     timeout: (tool) => `${tool} 호출에 제한 시간을 두고, 무엇을 기다리는지 확인하세요`,
     neverSettles: (tool) => `${tool} 호출에서 resolve도 reject도 하지 않는 경로를 찾아보세요`,

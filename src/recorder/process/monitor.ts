@@ -1,6 +1,7 @@
 // Keeps what is known of the process up to date in the folder's state, so that it outlives a kill.
-import type { Ending, ProcessFacts, Vitals } from '../../chain/process.js';
+import type { Ending, HeapGrowth, ProcessFacts, Vitals } from '../../chain/process.js';
 import { quietly } from '../../errors.js';
+import { MAX_PLACE_CHARS } from '../../fields/redactor.js';
 import type { StoredFacts } from '../../ring/process-state.js';
 import { builtFilesIn } from '../../snapshot/source-maps/loaded.js';
 import { clearInterval, isoNow, monotonicMs, setInterval } from '../../clock.js';
@@ -22,6 +23,8 @@ function isShortOfMemory({ heapBytes, heapLimitBytes, residentBytes, residentLim
 
 export class ProcessMonitor {
   readonly waits: Waits;
+  /** Is shown each sample, and says how the heap has grown. */
+  heapProbe: ((sample: Vitals) => HeapGrowth | undefined) | undefined;
   readonly #core: RecorderCore;
   readonly #watchdog: Watchdog;
   readonly #vitals = new VitalsLog();
@@ -34,6 +37,7 @@ export class ProcessMonitor {
   #stored: ProcessFacts = {};
   #signal: { name: string; atMs: number } | undefined;
   #ending: Ending | undefined;
+  #heapGrowth: HeapGrowth | undefined;
 
   constructor(core: RecorderCore, watchdog: Watchdog) {
     this.waits = new Waits(core.redactor);
@@ -91,6 +95,7 @@ export class ProcessMonitor {
       watched: [...this.#watched].map(([name, isOn]) => (isOn ? name : `${name} (paused)`)),
       ...(waits.length > 0 && { waits }),
       ...(vitals.length > 0 && { vitals }),
+      ...(this.#heapGrowth && { heapGrowth: this.#redacted(this.#heapGrowth) }),
       ...(block && { block }),
       ...(loggedErrors.length > 0 && { loggedErrors }),
       ...(failedRequests.length > 0 && { failedRequests }),
@@ -119,6 +124,10 @@ export class ProcessMonitor {
     this.#storedMs = -Infinity;
   }
 
+  #redacted({ place, ...growth }: HeapGrowth): HeapGrowth {
+    return { ...growth, ...(place && { place: this.#core.redactor.name(place, MAX_PLACE_CHARS) }) };
+  }
+
   #recentSignal(): string | undefined {
     return this.#signal && monotonicMs() - this.#signal.atMs < RECENT_SIGNAL_MS ? this.#signal.name : undefined;
   }
@@ -134,7 +143,12 @@ export class ProcessMonitor {
     const nowMs = (this.#sampledMs = monotonicMs());
     this.#core.isStopping &&= this.#recentSignal() !== undefined;
     let isUrgent = false;
-    quietly(() => (isUrgent = isShortOfMemory(this.#vitals.sample(nowMs - this.#tickedMs - SAMPLE_MS))));
+    quietly(() => {
+      const [sample, known] = [this.#vitals.sample(nowMs - this.#tickedMs - SAMPLE_MS), this.#heapGrowth];
+      isUrgent = isShortOfMemory(sample);
+      this.#heapGrowth = this.heapProbe?.(sample);
+      isUrgent ||= this.#heapGrowth !== known;
+    });
     if (isUrgent || nowMs - this.#storedMs >= STORE_MS - SAMPLE_MS / 2) this.store();
   }
 }

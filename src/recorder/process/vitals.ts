@@ -1,4 +1,5 @@
 import os from 'node:os';
+import type { HeapSpaceInfo } from 'node:v8';
 import type { Vitals } from '../../chain/process.js';
 import { isoNow } from '../../clock.js';
 import { askedHeapBytes } from './heap-limit.js';
@@ -23,8 +24,9 @@ function readLimits(): Limits {
   return { heapLimitBytes: oldGenerationLimit(), ...(hasLimit && { residentLimitBytes: containerBytes }) };
 }
 
-function oldGenerationBytes(): number {
-  const spaces = process.getBuiltinModule('node:v8').getHeapSpaceStatistics();
+const heapSpaces = (): HeapSpaceInfo[] => process.getBuiltinModule('node:v8').getHeapSpaceStatistics();
+
+export function oldGenerationBytes(spaces = heapSpaces()): number {
   return spaces.reduce((sum, space) => (space.space_name.startsWith('new_') ? sum : sum + space.space_used_size), 0);
 }
 
@@ -44,10 +46,15 @@ export class VitalsLog {
 
   sample(delayMs: number): Vitals {
     this.#limits ??= readLimits();
+    const [spaces, residentBytes] = [heapSpaces(), process.memoryUsage.rss()];
     const sample: Vitals = {
       at: isoNow(),
-      heapBytes: oldGenerationBytes(),
-      residentBytes: process.memoryUsage.rss(),
+      heapBytes: oldGenerationBytes(spaces),
+      residentBytes,
+      outsideBytes: Math.max(
+        0,
+        spaces.reduce((rest, space) => rest - space.physical_space_size, residentBytes),
+      ),
       ...this.#limits,
       delayMs: Math.max(0, Math.round(delayMs)),
     };

@@ -76,6 +76,7 @@ export function tapOn(target: LineTarget, runs: Runs, monitor: ProcessMonitor): 
     watch: (...names) => monitor.noteSources(names),
     pause: (name) => monitor.notePause(name),
     probe: (read) => monitor.waits.addProbe(read),
+    probeHeap: (read) => void (monitor.heapProbe = read),
     digest: (text) => redactor.digest(text),
     learn: (value) => redactor.learn(value),
     learnHeaders: (headers) => redactor.learnHeaders(headers),
@@ -95,6 +96,7 @@ export function tapOf(recorder: Pick<Recorder, 'begin' | 'record'>): Tap {
     watch() {},
     pause() {},
     probe() {},
+    probeHeap() {},
     learn() {},
     learnHeaders() {},
   };

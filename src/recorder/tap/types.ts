@@ -1,6 +1,6 @@
 // All that a source of calls knows of the recorder. It may come from another copy of this package, so only add to this.
 import type { ModelUse } from '../../chain/entry.js';
-import type { Wait } from '../../chain/process.js';
+import type { HeapGrowth, Vitals, Wait } from '../../chain/process.js';
 import type { Codec } from '../../rerun/results/exchange.js';
 import type { Begun, Outcome, Recorded, RecordEvent, RunOptions, StartEvent } from '../types.js';
 
@@ -31,6 +31,8 @@ export interface Tap {
   asCaller<Value>(caller: Caller, fn: () => Value): Value;
   /** `read` is asked about once a second, and for each snapshot, what the bot is waiting for. The tap redacts it. */
   probe(read: () => Wait[]): void;
+  /** `read` is shown each sample of the process's memory, and says how the heap has grown. The tap redacts it. */
+  probeHeap(read: (sample: Vitals) => HeapGrowth | undefined): void;
   /** The call that an outer layer has opened for the same work, among those that `expect` an inner layer. */
   enclosing(fits: Fits): OpenCall | undefined;
   /** Calls with a codec get an `answer` here, so a source must not connect to anything for them. */

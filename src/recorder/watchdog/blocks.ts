@@ -43,7 +43,12 @@ function startWorker(
   let block: Block | undefined;
 
   const send = (message: ToWorker): void => port.postMessage(message);
-  const beat = (): number => Atomics.add(signals, BEATS, 1);
+
+  /** It also ends the worker's wait for a stack. */
+  function beat(): void {
+    Atomics.add(signals, BEATS, 1);
+    Atomics.notify(signals, BEATS);
+  }
 
   function receive(message: FromWorker): void {
     if ('block' in message) block = message.block;

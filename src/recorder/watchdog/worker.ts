@@ -1,4 +1,6 @@
 // Runs in a worker thread, and writes a snapshot when the recorder's thread stops beating.
+/// <reference lib="es2024.sharedmemory" />
+import { setTimeout as sleep } from 'node:timers/promises';
 import { receiveMessageOnPort, workerData } from 'node:worker_threads';
 import type { Block, ProcessFacts } from '../../chain/process.js';
 import { messageOf, quietly, systemCode } from '../../errors.js';
@@ -20,6 +22,12 @@ import { startTicker, tickMsFor } from './ticker.js';
 const { blockedMs, canTakeStack, heapLimitBytes, signals, port } = workerData as WorkerSetup;
 const REASON = 'blocked';
 const MAX_CATCH_UP_MESSAGES = 50_000;
+/** The first snapshot waits this long for the stack. */
+const STACK_WAIT_MS = 500;
+/** A stack counts if the block goes on for this long after it. */
+const STILL_BLOCKED_MS = 250;
+/** These call other functions once their child has ended, so the thread pauses before it leaves them. */
+const IN_EXEC_SYNC = /at exec(?:File)?Sync \(node:/;
 
 let recording: Recording;
 let buffer: RingBuffer;
@@ -38,6 +46,10 @@ function receive(message: ToWorker): void {
 
 function reply(message: FromWorker): void {
   port.postMessage(message);
+}
+
+function replyFailure(error: unknown): void {
+  reply({ message: messageOf(error), code: systemCode(error) });
 }
 
 /** During an outage, the folder may hold no ring, or another writer's. */
@@ -73,19 +85,39 @@ function watchMemory(sample: Sample): void {
   });
 }
 
-async function saveBlocked(block: Block, beats: number): Promise<void> {
-  const frames = canTakeStack ? await mainThreadStack().catch(() => undefined) : undefined;
-  // If the thread has moved on, the stack is of some later place.
-  const hasStack = frames && Atomics.load(signals, BEATS) === beats;
-  const contents = await currentContents();
-  if (hasStack) block.stack = createRedactor(recording.redaction).text(frames, MAX_STACK_CHARS);
-  block.n = contents.lastN;
+function save(block: Block, contents: Contents): void {
   keep({ block });
   reply({ block });
   const process = { ...contents.process, aliveAt: new Date().toISOString(), block };
   const cause = { reason: REASON, trigger: 'watchdog', guard: WATCHDOG, stack: block.stack } as const;
-  const path = saveSnapshot(nodeDisk, recording.store, { ...contents, process }, cause);
-  if (path) reply({ path, reason: REASON });
+  try {
+    const path = saveSnapshot(nodeDisk, recording.store, { ...contents, process }, cause);
+    if (path) reply({ path, reason: REASON });
+  } catch (error) {
+    replyFailure(error);
+  }
+}
+
+/** Absent if it may be of a later place. A thread that was in a native call pauses only in the code that follows it. */
+async function stackOfBlock(beats: number): Promise<string | undefined> {
+  const frames = await mainThreadStack(Promise.resolve(Atomics.waitAsync(signals, BEATS, beats).value));
+  if (!frames) return undefined;
+  const isOfBlock = IN_EXEC_SYNC.test(frames) || Atomics.wait(signals, BEATS, beats, STILL_BLOCKED_MS) === 'timed-out';
+  return isOfBlock ? createRedactor(recording.redaction).text(frames, MAX_STACK_CHARS) : undefined;
+}
+
+/** A snapshot never changes, so a stack that comes late gets a second one, with the same lines. */
+async function saveBlocked(block: Block, beats: number): Promise<void> {
+  const stack = canTakeStack ? stackOfBlock(beats).catch(() => undefined) : undefined;
+  try {
+    block.stack = await Promise.race([stack, sleep(STACK_WAIT_MS, undefined)]);
+    const contents = await currentContents();
+    block.n = contents.lastN;
+    save(block, contents);
+    if (!block.stack && (block.stack = await stack)) save(block, contents);
+  } finally {
+    await stack;
+  }
 }
 
 function watch(): void {
@@ -94,23 +126,24 @@ function watch(): void {
   let stillMs = 0;
   let block: Block | undefined;
   startTicker(tickMs, (awakeMs) => {
-    if (Atomics.load(signals, BUSY) === 1) return void (stillMs += awakeMs);
+    const isBusy = Atomics.load(signals, BUSY) === 1;
+    if (block && isBusy && seen.block !== block) return void (stillMs += awakeMs);
     const beats = Atomics.load(signals, BEATS);
     const isStill = beats === lastBeats;
     lastBeats = beats;
     if (block) {
-      block = { ...block, ms: Math.round(stillMs), ...(!isStill && { ended: true }) };
+      Object.assign(block, { ms: Math.round(stillMs) }, !isStill && { ended: true });
       keep({ block });
       if (!isStill) reply({ block });
       if (!isStill) block = undefined;
     }
     stillMs = isStill ? stillMs + awakeMs : 0;
-    // The last beat may have come a tick before the block began. One snapshot a block is enough.
-    if (block || stillMs < blockedMs + tickMs) return;
+    // The last beat may have come a tick before the block began.
+    if (block || isBusy || stillMs < blockedMs + tickMs) return;
     Atomics.store(signals, BUSY, 1);
     block = { at: new Date(Date.now() - stillMs).toISOString(), ms: Math.round(stillMs), n: 0 };
     saveBlocked(block, beats)
-      .catch((error) => reply({ message: messageOf(error), code: systemCode(error) }))
+      .catch(replyFailure)
       .finally(() => {
         Atomics.store(signals, BUSY, 0);
         Atomics.notify(signals, BUSY);

@@ -14,6 +14,7 @@ import { say } from '../../say.js';
 import { awaits } from '../awaits/index.js';
 import { childProcesses } from '../child-processes.js';
 import { handles } from '../handles/index.js';
+import { heap } from '../heap/index.js';
 import { http } from '../http/index.js';
 import { http2 } from '../http2.js';
 import { incomingRequests } from '../incoming-requests.js';
@@ -35,6 +36,7 @@ const SOURCES = [
   loggedErrors,
   handles,
   awaits,
+  heap,
 ];
 const BOUND_SLOTS_MS = 5000;
 

@@ -65,15 +65,28 @@ test.concurrent('a bot gives its own calls a role', async (context) => {
 test.concurrent.for([
   [
     'serve',
-    ['http', 'http2', 'websocket', 'child', 'connection', 'postgres', 'redis', 'log', 'handles', 'awaits', 'fetch'],
+    [
+      'http',
+      'http2',
+      'websocket',
+      'child',
+      'connection',
+      'postgres',
+      'redis',
+      'log',
+      'handles',
+      'awaits',
+      'heap',
+      'fetch',
+    ],
     ['connection', 'connection', undefined],
   ],
   [
     'websocket,connection,postgres,redis',
-    ['http', 'http2', 'child', 'serve', 'log', 'handles', 'awaits', 'fetch'],
+    ['http', 'http2', 'child', 'serve', 'log', 'handles', 'awaits', 'heap', 'fetch'],
     [undefined],
   ],
-  ['http, http2, child, serve, connection, postgres, redis, log, handles, awaits', ['fetch'], []],
+  ['http, http2, child, serve, connection, postgres, redis, log, handles, awaits, heap', ['fetch'], []],
 ])('BLACKBOX_SKIP=%s', async ([BLACKBOX_SKIP, watched, roles], context) => {
   const trail = await trailOf(
     context,
