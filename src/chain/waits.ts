@@ -1,4 +1,5 @@
 // What a bot was waiting for, and how likely each wait is to be stuck.
+import { grouped } from '../grouped.js';
 import { isObject } from './json.js';
 import { type ProcessFacts, type Wait, WAIT_KINDS } from './process.js';
 import { LATE_FACTOR } from './thresholds.js';
@@ -19,6 +20,13 @@ export function rankOf({ kind, ms, longestMs, isOuter }: Wait): number {
 /** Of awaits that wait for each other, the inner one began later. */
 export function byLikelihood(a: Wait, b: Wait): number {
   return rankOf(a) - rankOf(b) || (a.isOuter ? a.ms - b.ms : b.ms - a.ms);
+}
+
+/** The first `count` of them, except that many of one kind must not hide that there is another. */
+export function firstWaits<Item extends { kind: string }>(waits: Item[], count: number): Item[] {
+  const firstOfKinds = new Set(Array.from(grouped(waits, ({ kind }) => kind).values(), ([first]) => first));
+  let room = count - firstOfKinds.size;
+  return waits.filter((wait) => firstOfKinds.has(wait) || room-- > 0);
 }
 
 /** Another writer may have put anything there. */

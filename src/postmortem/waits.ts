@@ -5,7 +5,7 @@ import { framesOf, ownFrame, packageOf } from '../chain/frames.js';
 import type { Wait } from '../chain/process.js';
 import { MAX_WAITS } from '../chain/thresholds.js';
 import type { Trail } from '../chain/trail.js';
-import { byLikelihood, rankOf, RANKS, waitsIn } from '../chain/waits.js';
+import { byLikelihood, firstWaits, rankOf, RANKS, waitsIn } from '../chain/waits.js';
 import { grouped } from '../grouped.js';
 import { type OpenCallState, openCallsOf } from './open-calls.js';
 import type { Words } from './words/index.js';
@@ -67,8 +67,5 @@ export function waitsOf(events: Events): ShownWait[] {
   const calls = [...grouped(open, ({ call }) => call.tool).values()].map(ofCalls);
   const stored = [...ownAwaits(trail), ...waitsIn(trail).filter(({ kind }) => kind !== 'await')].map(ofStored);
   const ranked = [...calls.sort((a, b) => b.ms - a.ms), ...stored].sort((a, b) => a.rank - b.rank);
-  // Many of one kind must not hide that there is another.
-  const firstOfKinds = new Set([...grouped(ranked, ({ kind }) => kind).values()].map(([first]) => first));
-  let room = MAX_WAITS - firstOfKinds.size;
-  return ranked.filter((wait) => firstOfKinds.has(wait) || room-- > 0);
+  return firstWaits(ranked, MAX_WAITS);
 }

@@ -1,7 +1,7 @@
 // A writer leaves a note beside its lock that says who it is. Where the lock is not a socket that all
 // rivals can reach, it also stamps the note every second, for those who cannot see its process.
 import { join } from 'node:path';
-import timers from 'node:timers';
+import { clearInterval, setInterval } from '../clock.js';
 import { quietly } from '../errors.js';
 import { type Disk, uniqueName, writeWhole } from './disk.js';
 import type { Owner } from './lock-owner.js';
@@ -22,9 +22,6 @@ export interface OwnNote {
 
 const NOTE = /^owner\.(\d+)-\d+-[a-z0-9]+$/;
 const STAMP_EVERY_MS = 1000;
-
-// Taken now, so that a bot's fake timers do not stop the stamps.
-const { setInterval, clearInterval } = timers;
 
 /** The generation of the lock that the file `name` is a note for. NaN if it is no note. */
 export function generationOfNote(name: string): number {

@@ -2,7 +2,7 @@
 // Replacing a dead writer's socket would race, so each writer adds the next generation, `lock.<g+1>`.
 // Only one writer can make that name, and the highest generation is never deleted.
 import { join } from 'node:path';
-import timers from 'node:timers';
+import { setTimeout } from '../clock.js';
 import { quietly, systemCode } from '../errors.js';
 import { type Disk, type Listener, meansNoLinks, uniqueName } from './disk.js';
 import {
@@ -29,9 +29,6 @@ export interface Lock {
 
 const CLAIM = /^lock\.claim-\d+-[a-z0-9]+$/;
 const STAMP_POLL_MS = 100;
-
-// Taken now, so that a bot's fake timers do not stop the wait for a stamp.
-const { setTimeout } = timers;
 
 const claimName = (): string => `lock.claim-${uniqueName()}`;
 

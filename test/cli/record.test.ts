@@ -35,6 +35,18 @@ test('the example dies of a TypeError, and the report names the rate limit behin
   expect(snapshotPaths(dir)).toHaveLength(1);
 });
 
+test('the example that hangs is reported with its await and its timer', async () => {
+  const { record, dir } = project('');
+  const bot = record([NODE, `${ROOT}examples/hanging-bot.js`]);
+  const waits = async () => analyze(await load(dir)).waiting.map(({ text }) => text);
+  await eventually(() => bot.output.stdout.includes('page 3'));
+  await eventually(async () => (await waits().catch(() => []))[0]?.includes('earlier ones'));
+  bot.child.kill('SIGTERM');
+  await bot.ended;
+  const lines = (await waits()).map((text) => /^an? (\w+).*hanging-bot\.js:(\d+)/.exec(text).slice(1).join(' '));
+  expect(lines).toEqual(['await 13', 'timer 17', 'await 18']);
+});
+
 test('after a good end, the streams are unchanged and nothing is added', async () => {
   const { record, dir } = project(
     "process.stdin.pipe(process.stdout); console.error(process.argv.slice(2).join('|'));",

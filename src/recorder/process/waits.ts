@@ -1,5 +1,6 @@
 // Asks the sources what the bot is waiting for.
 import type { Wait } from '../../chain/process.js';
+import { firstWaits } from '../../chain/waits.js';
 import { quietly } from '../../errors.js';
 import { MAX_PLACE_CHARS, type Redactor } from '../../fields/redactor.js';
 
@@ -21,7 +22,7 @@ export class Waits {
 
   list(): Wait[] {
     const waits: Wait[] = [];
-    for (const read of this.#probes) quietly(() => waits.push(...read().slice(0, MAX_WAITS).map(this.#redacted)));
+    for (const read of this.#probes) quietly(() => waits.push(...firstWaits(read(), MAX_WAITS).map(this.#redacted)));
     return waits;
   }
 

@@ -26,6 +26,7 @@ export function plainText(view: ReplayView): string {
   const card = incident ? [cardTitle(view, incident, Infinity), ...cardBody(view, incident, Infinity)] : [];
   const blocks: Span[][][] = [
     verdictLines(view, Infinity),
+    view.verdict.waiting.map((text) => [{ text: `${view.labels.waiting}: ${text}` }]),
     headerLines(view, TIMELINE_COLUMNS),
     timelineLines(view, current, TIMELINE_COLUMNS),
     [[{ text: title }], ...tableLines(listed, Infinity, view.labels)],

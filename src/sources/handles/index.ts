@@ -6,18 +6,12 @@ import { referencedHandles, watchHandles } from './open-handles.js';
 import type { Origin } from './origins.js';
 import { referencedTimers, watchTimers } from './timers.js';
 
-/** As many as the tap keeps. */
-const MAX_WAITS = 8;
-
 const nearnessOf = ({ isDirect, place }: Origin): number => (place ? (isDirect ? 2 : 1) : 0);
 
-/** Those nearest to the bot's own code come first, and then the oldest. The first of each kind is sure of a place. */
+/** Those nearest to the bot's own code come first, and then the oldest. */
 function listWaits(): Wait[] {
   const origins = [...referencedTimers(), ...referencedHandles()];
-  const waits = groupWaits(origins.sort((a, b) => nearnessOf(b) - nearnessOf(a) || a.sinceMs - b.sinceMs));
-  const firsts = new Set(new Map(waits.toReversed().map((wait) => [wait.kind, wait])).values());
-  let room = MAX_WAITS - firsts.size;
-  return waits.filter((wait) => firsts.has(wait) || room-- > 0);
+  return groupWaits(origins.sort((a, b) => nearnessOf(b) - nearnessOf(a) || a.sinceMs - b.sinceMs));
 }
 
 export const handles: Source = {
