@@ -1,5 +1,5 @@
 import type { OpenCall } from '../chain/entry.js';
-import type { Ending } from '../chain/process.js';
+import type { Ending, Wait } from '../chain/process.js';
 import type { Chain, ImportNote, Trail } from '../chain/trail.js';
 import { badOption } from '../errors.js';
 import { sentences } from './clauses.js';
@@ -8,7 +8,6 @@ import type { Link, Root } from './fact.js';
 import { checkedFixes } from './fix.js';
 import { watchedIn } from './no-fact.js';
 import { thenOf } from './then.js';
-import type { ShownWait } from './waits.js';
 import { en, type Phrases } from './words/en.js';
 
 /** Of a longer list, evidence holds the first and the last half of this many lines. */
@@ -45,7 +44,7 @@ export interface Analysis {
   /** What is wrong or odd but is tied to nothing, the likeliest first. */
   leads: { text: string; lines: number[] }[];
   /** What the bot was waiting for, and what kept it alive, the likeliest to be stuck first. */
-  waiting: { kind: ShownWait['kind']; text: string; ms: number }[];
+  waiting: { kind: Wait['kind'] | 'call'; text: string; ms: number }[];
   /** The names of the sources that were on. */
   watched: string[];
   /** What followed, in one short line, such as `retry x3 -> RATE_LIMITED x2 -> pacing RED`. */
