@@ -20,7 +20,7 @@ const LOGIN = [sent(message('', '\0\x03\0\0user\0bot\0\0')), received('R\0\0\0\0
 function read(exchanges, chunkBytes = () => Infinity) {
   const calls = [];
   const tap = {
-    asCaller: (_caller, fn) => fn(),
+    callFor: (_caller, start) => tap.call(start),
     learn() {},
     learnHeaders() {},
     call({ tool }) {

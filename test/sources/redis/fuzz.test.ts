@@ -68,7 +68,7 @@ function newReader() {
     seen.open++;
     return { heard() {}, end: ({ ok, code }) => (seen.open--, seen.calls.push(`${tool.slice(6)} ${code ?? ok}`)) };
   }
-  const tap = { call, asCaller: (_, fn) => fn(), learn() {}, learnHeaders() {} };
+  const tap = { callFor: (_, start) => call(start), learn() {}, learnHeaders() {} };
   const connection = { address: 'here', ready() {}, refused() {}, leaving() {} };
   return { seen, reader: new RedisReader(tap, connection, new Clients(tap)) };
 }
