@@ -1,6 +1,6 @@
 // What `register` adds to an Express server that makes one PostgreSQL read, one Redis write and one fetch for each
 // request, beside OpenTelemetry's automatic instrumentation. Run `npm run build` and `npm --prefix bench ci` first.
-// Usage: npx tsx bench/server/main.ts [--requests <in all, for each server>] [--memory]
+// Usage: npx tsx bench/server/main.ts [--requests <in all, for each server>] [--memory | --places]
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
@@ -19,7 +19,9 @@ const [CALLERS, ITEMS, ROUNDS, WARM_UP_ROUNDS] = [32, 1000, 20, 5];
 const TOOLS = [/^serve GET \/items/, /^postgres select/, /^redis INCR/, /^GET .*\/v1\/quotes/];
 const INSTRUMENTATIONS = ['http', 'express', 'pg', 'ioredis', 'undici'];
 
-const { values: options } = parseArgs({ options: { requests: { type: 'string' }, memory: { type: 'boolean' } } });
+const { values: options } = parseArgs({
+  options: { requests: { type: 'string' }, memory: { type: 'boolean' }, places: { type: 'boolean' } },
+});
 const requests = Number(options.requests ?? (options.memory ? 1_000_000 : 40_000));
 const cwd = fs.mkdtempSync(join(tmpdir(), 'blackbox-bench-'));
 const dir = join(cwd, '.blackbox');
@@ -89,11 +91,11 @@ async function describeRing(app, startedAt) {
   return `The ring held ${held}, in ${entries.length} lines and ${megabytes(bytes)} on disk.`;
 }
 
-/** The three servers take short turns, so that they meet the same machine. Work that one puts off is still counted. */
-async function compareCpu(env) {
-  const apps = forEachSide((flags) => startApp(flags, env));
+const perRound = Math.ceil(requests / ROUNDS);
+
+/** The servers take short turns, so that they meet the same machine. Work that one puts off is still counted. */
+async function measureCpu(apps) {
   for (const side in apps) apps[side] = await apps[side];
-  const perRound = Math.ceil(requests / ROUNDS);
   const [contenders, usedUs] = [{}, {}];
   for (const [side, app] of Object.entries(apps)) {
     contenders[side] = async (round) => {
@@ -103,6 +105,26 @@ async function compareCpu(env) {
   }
   const times = await interleave(contenders, ROUNDS);
   for (const side in apps) usedUs[side] = ((await apps[side].ask('cpu')) - usedUs[side]) / (ROUNDS * perRound);
+  return { times, usedUs };
+}
+
+/** What the places of calls add to a request, and what following awaits, handles and the heap adds to that. */
+async function comparePlaces(env) {
+  const BLACKBOX_SKIP = 'awaits,handles,heap';
+  const noStacks = ['--require', join(import.meta.dirname, 'no-stacks.cjs'), ...FLAGS.ours];
+  const { usedUs } = await measureCpu({
+    neither: startApp(noStacks, { ...env, BLACKBOX_SKIP, BLACKBOX_DIR: 'neither' }),
+    places: startApp(FLAGS.ours, { ...env, BLACKBOX_SKIP, BLACKBOX_DIR: 'places' }),
+    both: startApp(FLAGS.ours, env),
+  });
+  const { neither, places, both } = usedUs;
+  const figures = [neither, places - neither, both - places].map((us) => `${us.toFixed(0)} µs`);
+  printTable(['Case', 'With neither', 'Places add', 'Waits add'], [['CPU of a request under register', ...figures]]);
+}
+
+async function compareCpu(env) {
+  const apps = forEachSide((flags) => startApp(flags, env));
+  const { times, usedUs } = await measureCpu(apps);
 
   // It exports its last spans as it ends. If it had dropped some, it would seem cheaper than it is.
   await apps.peer.stop();
@@ -136,7 +158,7 @@ async function followMemory(env) {
 }
 
 try {
-  await (options.memory ? followMemory : compareCpu)(await startServices());
+  await (options.memory ? followMemory : options.places ? comparePlaces : compareCpu)(await startServices());
 } finally {
   for (const step of undo.reverse()) await step();
 }

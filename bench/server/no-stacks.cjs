@@ -1,0 +1,2 @@
+// Under this preload the recorder takes no stacks, so its calls have no places.
+Error.captureStackTrace = () => {};
