@@ -11,7 +11,8 @@ export interface Frame {
 
 /** A bundle holds its libraries too, and only its source map tells their frames from the bot's. */
 const MAX_FRAMES_IN_FILE = 12;
-const RUNTIME = /^(?:node|ext|bun|native|wasm|evalmachine)\b[:.]|^(?:native|<anonymous>)$|^internal\//;
+/** A `data:` URL is a module's whole text, and no file. */
+const RUNTIME = /^(?:node|ext|bun|native|wasm|data):|^evalmachine\.|^(?:native|<anonymous>)$|^internal\//;
 const RECORDER = /black-box-recorder[\\/]dist[\\/]/;
 const PACKAGE = /.*(?:^|[\\/])node_modules[\\/]((?:@[^\\/]+[\\/])?[^\\/]+)/;
 

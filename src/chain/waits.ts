@@ -7,19 +7,25 @@ import { LATE_FACTOR } from './thresholds.js';
 /** An `await` that has often ended at once is not late for taking a moment. */
 const LEAST_LATE_MS = 1000;
 
+export interface AwaitWait extends Wait {
+  /** What an outer one waits for. In a bundle, only a source map tells whether that is the bot's. */
+  inner?: { place?: string };
+}
+
 /** The likeliest first. */
 export const RANKS = { stuck: 0, late: 1, neverEnded: 2, open: 3, keepsAlive: 4, usual: 5, outer: 6 };
 
-export function rankOf({ kind, ms, longestMs, isOuter }: Wait): number {
+/** With `isFinal`, the process has run out of work, so none of its awaits will ever end. */
+export function rankOf({ kind, ms, longestMs, isOuter }: Wait, isFinal = false): number {
   if (kind !== 'await') return kind === 'pool' ? RANKS.open : RANKS.keepsAlive;
   if (isOuter) return RANKS.outer;
   if (longestMs === undefined) return RANKS.neverEnded;
-  return ms >= Math.max(LEAST_LATE_MS, LATE_FACTOR * longestMs) ? RANKS.late : RANKS.usual;
+  return isFinal || ms >= Math.max(LEAST_LATE_MS, LATE_FACTOR * longestMs) ? RANKS.late : RANKS.usual;
 }
 
 /** Of awaits that wait for each other, the inner one began later. */
-export function byLikelihood(a: Wait, b: Wait): number {
-  return rankOf(a) - rankOf(b) || (a.isOuter ? a.ms - b.ms : b.ms - a.ms);
+export function byLikelihood(a: Wait, b: Wait, isFinal = false): number {
+  return rankOf(a, isFinal) - rankOf(b, isFinal) || (a.isOuter ? a.ms - b.ms : b.ms - a.ms);
 }
 
 /** The first `count` of them, except that many of one kind must not hide that there is another. */

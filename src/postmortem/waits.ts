@@ -5,7 +5,7 @@ import { framesOf, ownFrame, packageOf } from '../chain/frames.js';
 import type { Wait } from '../chain/process.js';
 import { MAX_WAITS } from '../chain/thresholds.js';
 import type { Trail } from '../chain/trail.js';
-import { byLikelihood, firstWaits, rankOf, RANKS, waitsIn } from '../chain/waits.js';
+import { type AwaitWait, byLikelihood, firstWaits, rankOf, RANKS, waitsIn } from '../chain/waits.js';
 import { grouped } from '../grouped.js';
 import { type OpenCallState, openCallsOf } from './open-calls.js';
 import type { Words } from './words/index.js';
@@ -26,24 +26,31 @@ function wasWaiting(trail: Trail): boolean {
   return !ending || wasAskedToStop(trail) || ['drained', 'signal', 'killed', 'reboot'].includes(ending.how);
 }
 
+const isDrained = ({ ending }: Trail): boolean => ending?.how === 'drained' && !ending.signal;
+
 /** The likeliest to be stuck first. A source map may have shown that one in a bundle is a library's. */
 export function ownAwaits(trail: Trail): Wait[] {
   const own = waitsIn(trail).filter(({ kind, place }) => kind === 'await' && ownFrame(place));
-  return own.sort(byLikelihood);
+  const isForLibrary = ({ inner }: AwaitWait): boolean => !!inner && !ownFrame(inner.place);
+  return own
+    .map((wait) => (isForLibrary(wait) ? { ...wait, isOuter: undefined } : wait))
+    .sort((a, b) => byLikelihood(a, b, isDrained(trail)));
 }
 
 const optionalDuration = (ms: unknown): string | undefined => (typeof ms === 'number' ? duration(ms) : undefined);
 
-function ofStored(wait: Wait): Ranked {
+/** `timed` are the sites from which a timer was set that has yet to fire. An `await` there will end by itself. */
+function ofStored(trail: Trail, wait: Wait, timed: Set<string | undefined>): Ranked {
   const { kind, ms, count, isInterval } = wait;
-  const [rank, frame] = [rankOf(wait), ownFrame(wait.place)];
+  const [rank, frame] = [rankOf(wait, isDrained(trail)), ownFrame(wait.place)];
   const name = wait.name ?? (frame ? undefined : packageOf(framesOf(wait.place)[0]?.file));
   const shown = {
     ...{ kind, count, isInterval, place: frameText(frame), name: name && nameOf(name), time: duration(ms) },
     delay: optionalDuration(wait.delayMs),
-    longest: rank === RANKS.late ? optionalDuration(wait.longestMs) : undefined,
+    longest: rankOf(wait) === RANKS.late ? optionalDuration(wait.longestMs) : undefined,
   };
-  return { kind, ms, rank, text: (say) => say.wait(shown) };
+  const isSleep = rank === RANKS.neverEnded && timed.has(frame?.site);
+  return { kind, ms, rank: isSleep ? RANKS.keepsAlive : rank, text: (say) => say.wait(shown) };
 }
 
 /** `states` are the open calls of one tool, oldest first. */
@@ -65,7 +72,10 @@ export function waitsOf(events: Events): ShownWait[] {
   if (!wasWaiting(trail)) return [];
   const open = openCallsOf(events).filter(({ call }) => call.n >= (trail.sinceN ?? sessionN));
   const calls = [...grouped(open, ({ call }) => call.tool).values()].map(ofCalls);
-  const stored = [...ownAwaits(trail), ...waitsIn(trail).filter(({ kind }) => kind !== 'await')].map(ofStored);
+  const others = waitsIn(trail).filter(({ kind }) => kind !== 'await');
+  const timeouts = others.filter(({ kind, isInterval }) => kind === 'timer' && !isInterval);
+  const timed = new Set(timeouts.flatMap(({ place }) => framesOf(place).map(({ site }) => site)));
+  const stored = [...ownAwaits(trail), ...others].map((wait) => ofStored(trail, wait, timed));
   const ranked = [...calls.sort((a, b) => b.ms - a.ms), ...stored].sort((a, b) => a.rank - b.rank);
   return firstWaits(ranked, MAX_WAITS);
 }

@@ -13,6 +13,8 @@ test.for([
   ['async Promise.all (index 0)', undefined],
   ['eval (eval at run (/app/bot.js:1:1), <anonymous>:3:4)', undefined],
   ['listOnTimeout (node:internal/timers:581:17)', undefined],
+  ['run (data:text/javascript,const run=()=>go():1:14)', undefined],
+  ['run (native.ts:3:4)', 'native.ts:3:4'],
   ['tick (ext:core/01_core.js:175:7)', undefined],
   ['get (C:\\bots\\node_modules\\got\\index.js:1:1)', undefined],
 ])('the site of the frame %s is %s', ([frame, site]) => {

@@ -26,6 +26,24 @@ test('the likeliest to be stuck come first, and none is held against the bot', (
   ]);
 });
 
+test('an await that a timer will end comes after one that nothing may end', () => {
+  const timer = wait('timer', 9, { delayMs: 3_600_000, place: 'at sleep (/bot/main.js:9:1)\nat /bot/main.js:1:1' });
+  const waits = [wait('await', 1), wait('await', 2, { ms: 5000 }), timer];
+  expect(textsOf(analysisOf([ok('look')], { ...live(), waits }))[0]).toContain('main.js:2:1');
+});
+
+test("an await for a bundled library's is the bot's innermost", () => {
+  const outer = (line, file) => wait('await', line, { isOuter: true, inner: { place: `at ${file}:2:1` } });
+  const waits = [wait('timer', 3), outer(1, '/bot/main.js'), outer(2, '/bot/node_modules/queue/index.js')];
+  expect(textsOf(analysisOf([ok('look')], { ...live(), waits }))[0]).toContain('main.js:2:1');
+});
+
+test('once the work has run out, an await that used to end is late at any age', () => {
+  const waits = [wait('await', 1), wait('await', 2, { ms: 3, longestMs: 20 })];
+  const analysis = analysisOf([ok('look')], { ...finished(), waits });
+  expect([analysis.leads[0].text, textsOf(analysis)[0]]).toEqual(Array(2).fill(expect.stringContaining('main.js:2:1')));
+});
+
 test('many of one kind hide no other kind', () => {
   const waits = [...Array.from({ length: 12 }, (_, line) => wait('await', line)), wait('stdin', 20)];
   const { waiting } = analysisOf([ok('look')], { ...live(), waits });

@@ -67,6 +67,59 @@ test.concurrent.for([false, true])(
   },
 );
 
+const NESTED = [
+  'async function stuck() { await null;',
+  '  await never(); }',
+  'async function all() { await Promise.all([',
+  '  stuck(), 1]); }',
+  'async function kept() { const promise = all();',
+  '  await promise; }',
+  'async function main() { await kept(); }',
+  'main();',
+];
+
+test.concurrent.for(['\n', ' '])('the innermost await comes first, in rows joined by %j', async (gap, context) => {
+  const { trail } = await drained(context, [NESTED.join(gap)]);
+  const inner = trail.waits.filter(({ isOuter }) => !isOuter);
+  expect(inner.map(({ place }) => place)).toEqual([expect.stringMatching(/^at stuck /)]);
+});
+
+test.concurrent('on one long line, an await is not outer to a function that was only started', async (context) => {
+  const files = { 'poll.mjs': 'export async function poll() { await new Promise(() => {}); }' };
+  const bot = `import { poll } from "./poll.mjs"; ${' '.repeat(200)} (async () => { poll(); await new Promise(() => {}); })();`;
+  const { waits } = await load((await runProject(context, { ...files, 'bot.mjs': bot })).dir);
+  expect(waits.map(({ isOuter }) => isOuter)).toEqual([undefined, undefined]);
+});
+
+test.concurrent('an await is outer to the callback that is written in it', async (context) => {
+  const { trail } = await drained(context, [
+    'const lock = (work) => new Promise((done) => setTimeout(() => work().then(done)));',
+    '(async () => { await lock(async () => {',
+    '  await never(); }); })();',
+  ]);
+  expect(gist(trail)).toEqual(['1 bot.mjs:4', '1 bot.mjs:3']);
+});
+
+test.concurrent("a vm timeout that strikes in a hook leaves the bot's stacks as they were", async (context) => {
+  const { stdout } = await drained(context, [
+    'import vm from "node:vm"; const { prepareStackTrace } = Error; const pending = never();',
+    'for (let i = 0; i < 20; i++) try { vm.runInNewContext("for (;;) pending.then()", { pending }, { timeout: 1 }); } catch {}',
+    'console.log(Error.prepareStackTrace === prepareStackTrace, Error.stackTraceLimit);',
+  ]);
+  expect(stdout).toBe('true 10\n');
+});
+
+test.concurrent('calls that never end let go of those who made them', async (context) => {
+  const rows = [
+    `import { recorder } from ${JSON.stringify(`${ROOT}dist/register.js`)};`,
+    'class Job { start() { recorder.begin({ tool: "work" }); return new WeakRef(this); } }',
+    'const refs = Array.from({ length: 20 }, () => new Job().start());',
+    'const timer = setInterval(() => { gc(); if (!refs.some((ref) => ref.deref())) clearInterval(timer); }, 200);',
+  ];
+  const { status } = await drained(context, rows, { command: [process.execPath, '--expose-gc', 'bot.mjs'] });
+  expect(status).toBe(0);
+});
+
 test.concurrent("a library's awaits are not the bot's", async (context) => {
   const files = { 'lib/node_modules/queue/index.mjs': 'export async function take() { await new Promise(() => {}); }' };
   const bot = 'import { take } from "./lib/node_modules/queue/index.mjs";\ntake();\n(async () => { await take(); })();';

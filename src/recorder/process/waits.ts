@@ -1,6 +1,6 @@
 // Asks the sources what the bot is waiting for.
 import type { Wait } from '../../chain/process.js';
-import { firstWaits } from '../../chain/waits.js';
+import { type AwaitWait, firstWaits } from '../../chain/waits.js';
 import { quietly } from '../../errors.js';
 import { MAX_PLACE_CHARS, type Redactor } from '../../fields/redactor.js';
 
@@ -26,9 +26,10 @@ export class Waits {
     return waits;
   }
 
-  readonly #redacted = ({ name, place, ...wait }: Wait): Wait => ({
+  readonly #redacted = ({ name, place, inner, ...wait }: AwaitWait): AwaitWait => ({
     ...{ ...wait, ms: Math.round(wait.ms) },
     ...(name && { name: this.#redactor.name(name, MAX_NAME_CHARS) }),
     ...(place && { place: this.#redactor.name(place, MAX_PLACE_CHARS) }),
+    ...(inner?.place && { inner: { place: this.#redactor.name(inner.place, MAX_PLACE_CHARS) } }),
   });
 }

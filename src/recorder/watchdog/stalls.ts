@@ -21,6 +21,8 @@ export interface Watch {
   explain?: () => string | undefined;
   /** Where the bot made it, redacted. */
   place?: () => string | undefined;
+  /** Until then, the call's stack holds the bot's values. */
+  isPlaceRead?: boolean;
 }
 
 // A bot may begin calls that it never ends.
@@ -28,6 +30,8 @@ const MAX_WATCHED_CALLS = 16_384;
 const MAX_LISTED_CALLS = 32;
 const MAX_EXPLAINED_CALLS = 6;
 const EXPLAIN_AFTER_MS = 1000;
+/** At each listing, which comes about once a second. They take a few milliseconds. */
+const MAX_READ_PLACES = 32;
 
 /** Notices the stalls that leave the event loop running: a call that does not end, and silence. */
 export class Stalls {
@@ -115,6 +119,7 @@ export class Stalls {
 
   /** The stuck calls, the streams, and the calls that tell their place or what they wait for. Of many, the oldest of each. */
   watchedCalls(): WatchedCall[] {
+    this.#readOldPlaces();
     const asked = this.#toAsk();
     const notes = explanationsOf(asked);
     const placed = new Set([...[...this.#stuck].slice(0, 1), ...asked.slice(0, MAX_EXPLAINED_CALLS), ...notes.keys()]);
@@ -138,6 +143,14 @@ export class Stalls {
   stop(): void {
     clearInterval(this.#ticker);
     this.#tickMs = 0;
+  }
+
+  #readOldPlaces(): void {
+    const unread = [...this.#telling].filter(({ isPlaceRead }) => !isPlaceRead).slice(0, MAX_READ_PLACES);
+    for (const watch of unread.filter(isOld)) {
+      watch.isPlaceRead = true;
+      watch.place?.();
+    }
   }
 
   /** Each tool's oldest call is asked first, since others pile up behind it. */
@@ -181,9 +194,11 @@ export class Stalls {
   }
 }
 
+const isOld = ({ line }: Watch): boolean => Date.now() - Date.parse(line!.at) >= EXPLAIN_AFTER_MS;
+
 function explanationsOf(watches: Watch[]): Map<Watch, string> {
   const notes = new Map<Watch, string>();
-  for (const watch of watches.filter(({ line }) => Date.now() - Date.parse(line!.at) >= EXPLAIN_AFTER_MS)) {
+  for (const watch of watches.filter(isOld)) {
     quietly(() => {
       const note = notes.size < MAX_EXPLAINED_CALLS && watch.explain?.();
       if (note) notes.set(watch, note);

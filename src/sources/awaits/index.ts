@@ -2,8 +2,9 @@
 import { monotonicMs, setTimeout } from '../../clock.js';
 import { quietly } from '../../errors.js';
 import type { Source, Tap } from '../../recorder/tap/types.js';
-import { placeIn, takeCallSites, takeStack } from '../../stacks.js';
+import { placeIn, takeStack } from '../../stacks.js';
 import { Budget, PAUSE_MS } from './budget.js';
+import { callSitesTaker } from './call-sites.js';
 import { PendingAwaits } from './pending.js';
 
 const NAME = 'awaits';
@@ -21,6 +22,7 @@ function followAwaits(tap: Tap): void {
   const { promiseHooks } = process.getBuiltinModule('node:v8');
   const awaits = new PendingAwaits();
   const budget = new Budget();
+  const takeCallSites = callSitesTaker(FRAMES);
   let stopHooks: (() => void) | undefined;
   /** The bot's `Error.prepareStackTrace` may make promises too. */
   let isInHook = false;
@@ -29,7 +31,7 @@ function followAwaits(tap: Tap): void {
 
   function add(promise: Promise<unknown>): void {
     const startMs = monotonicMs();
-    const sites = takeCallSites(init, FRAMES);
+    const sites = takeCallSites(init);
     // Node calls the hooks through a function of its own if there are several, as with an AsyncLocalStorage.
     if (sites[0]?.getFileName() === 'node:internal/promise_hooks') sites.shift();
     awaits.add(promise, sites, startMs, describe);
@@ -53,6 +55,8 @@ function followAwaits(tap: Tap): void {
   }
 
   function before(promise: Promise<unknown>): void {
+    // A `vm` timeout runs no `finally`.
+    isInHook = false;
     awaits.end(promise);
   }
 

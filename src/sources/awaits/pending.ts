@@ -1,14 +1,14 @@
 // The bot's own `await`s that have yet to go on, by place. Nothing here keeps a promise or a value alive.
 import { setBounded } from '../../chain/call-index.js';
 import { isOwnFile } from '../../chain/frames.js';
-import type { Wait } from '../../chain/process.js';
-import { byLikelihood } from '../../chain/waits.js';
+import { type AwaitWait, byLikelihood } from '../../chain/waits.js';
 import { monotonicMs } from '../../clock.js';
 import { isRecorderFile } from '../../stacks.js';
+import { outerAwaits, type Position, positionOf } from './nesting.js';
 
 interface Place {
   text: string | undefined;
-  line: string;
+  position: Position;
   /** Oldest first. */
   pending: Set<Await>;
   longestMs?: number;
@@ -17,8 +17,8 @@ interface Place {
 interface Await {
   place: Place;
   sinceMs: number;
-  /** The line of the bot's that called its function. */
-  callerLine: string | undefined;
+  /** Where the bot called its function, and where it awaits that. */
+  callers: Position[];
   /** Absent once the promise itself will say that it has ended. */
   promise?: WeakRef<Promise<unknown>>;
 }
@@ -37,8 +37,6 @@ function isOwn(site: NodeJS.CallSite): boolean {
   return ownFiles.get(file)!;
 }
 
-const lineOf = (site: NodeJS.CallSite): string => `${site.getFileName()}:${site.getLineNumber()}`;
-
 export class PendingAwaits {
   readonly #places = new Map<string, Place>();
   readonly #waiting = new Set<Place>();
@@ -50,19 +48,21 @@ export class PendingAwaits {
    * through the source maps that the bot has switched on.
    */
   add(promise: Promise<unknown>, sites: NodeJS.CallSite[], nowMs: number, describe: () => string | undefined): void {
-    const [site, ...callers] = sites;
+    const [site, ...below] = sites;
     if (!site || site.isAsync() || !isOwn(site)) return;
-    const line = lineOf(site);
-    const key = `${line}:${site.getColumnNumber()}`;
+    const position = positionOf(site);
+    const { key } = position;
     if (!this.#places.has(key) && this.#places.size < MAX_PLACES)
-      this.#places.set(key, { text: describe(), line, pending: new Set() });
+      this.#places.set(key, { text: describe(), position, pending: new Set() });
     const place = this.#places.get(key);
-    if (!place || (this.#count >= MAX_PENDING && place.pending.size > 0)) return;
-    const caller = callers.find(isOwn);
-    const pending = { place, sinceMs: nowMs, callerLine: caller && lineOf(caller), promise: new WeakRef(promise) };
+    // One with no text is a bundled library's.
+    if (!place?.text || (this.#count >= MAX_PENDING && place.pending.size > 0)) return;
+    const own = below.filter(isOwn);
+    const callers = own.filter((caller, index) => index === 0 || caller.isAsync()).map(positionOf);
+    const pending = { place, sinceMs: nowMs, callers, promise: new WeakRef(promise) };
     this.#byPromise.set(promise, pending);
-    this.#waiting.add(place);
     place.pending.add(pending);
+    this.#waiting.add(place);
     this.#count++;
   }
 
@@ -92,19 +92,16 @@ export class PendingAwaits {
     }
   }
 
-  list(): Wait[] {
+  list(): AwaitWait[] {
     const nowMs = monotonicMs();
-    const waits = Array.from(this.#waiting, (place) => {
+    const innerOf = outerAwaits([...this.#waiting], ({ pending }) => [...pending].flatMap(({ callers }) => callers));
+    return Array.from(this.#waiting, (place): AwaitWait => {
       const { text, pending, longestMs } = place;
       const ms = nowMs - pending.values().next().value!.sinceMs;
       const history = longestMs !== undefined && { longestMs: Math.round(longestMs) };
-      return { place, wait: { kind: 'await', ms, count: pending.size, place: text, ...history } as Wait };
-    });
-    const callerLines = new Set(
-      waits.flatMap(({ place }) => [...place.pending].map(({ callerLine }) => callerLine !== place.line && callerLine)),
-    );
-    for (const { place, wait } of waits) if (callerLines.has(place.line)) wait.isOuter = true;
-    return waits.map(({ wait }) => wait).sort(byLikelihood);
+      const nesting = innerOf.has(place) && { isOuter: true as const, inner: { place: innerOf.get(place)!.text } };
+      return { kind: 'await', ms, count: pending.size, place: text, ...history, ...nesting };
+    }).sort(byLikelihood);
   }
 
   #end(pending: Await): void {
