@@ -1,2 +1,2 @@
-// Under this preload the recorder takes no stacks, so its calls have no places.
-Error.captureStackTrace = () => {};
+// Under this preload the recorder takes no stacks, so its calls have no places. Express needs them while it loads.
+setImmediate(() => (Error.captureStackTrace = () => {}));

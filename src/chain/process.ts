@@ -104,6 +104,8 @@ export interface Wait {
   longestMs?: number;
   /** This `await` is for one of the bot's functions that is waiting itself. */
   isOuter?: true;
+  /** What an outer one waits for. In a bundle, only a source map tells whether that is the bot's. */
+  inner?: { place?: string };
 }
 
 /** One kind of logged error. It has the keys of its latest line, and stays known after that has left the ring. */

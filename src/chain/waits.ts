@@ -7,11 +7,6 @@ import { LATE_FACTOR } from './thresholds.js';
 /** An `await` that has often ended at once is not late for taking a moment. */
 const LEAST_LATE_MS = 1000;
 
-export interface AwaitWait extends Wait {
-  /** What an outer one waits for. In a bundle, only a source map tells whether that is the bot's. */
-  inner?: { place?: string };
-}
-
 /** The likeliest first. */
 export const RANKS = { stuck: 0, late: 1, neverEnded: 2, open: 3, keepsAlive: 4, usual: 5, outer: 6 };
 

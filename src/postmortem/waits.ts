@@ -5,7 +5,7 @@ import { framesOf, ownFrame, packageOf } from '../chain/frames.js';
 import type { Wait } from '../chain/process.js';
 import { MAX_WAITS } from '../chain/thresholds.js';
 import type { Trail } from '../chain/trail.js';
-import { type AwaitWait, byLikelihood, firstWaits, rankOf, RANKS, waitsIn } from '../chain/waits.js';
+import { byLikelihood, firstWaits, rankOf, RANKS, waitsIn } from '../chain/waits.js';
 import { grouped } from '../grouped.js';
 import { type OpenCallState, openCallsOf } from './open-calls.js';
 import type { Words } from './words/index.js';
@@ -31,7 +31,7 @@ const isDrained = ({ ending }: Trail): boolean => ending?.how === 'drained' && !
 /** The likeliest to be stuck first. A source map may have shown that one in a bundle is a library's. */
 export function ownAwaits(trail: Trail): Wait[] {
   const own = waitsIn(trail).filter(({ kind, place }) => kind === 'await' && ownFrame(place));
-  const isForLibrary = ({ inner }: AwaitWait): boolean => !!inner && !ownFrame(inner.place);
+  const isForLibrary = ({ inner }: Wait): boolean => !!inner && !ownFrame(inner.place);
   return own
     .map((wait) => (isForLibrary(wait) ? { ...wait, isOuter: undefined } : wait))
     .sort((a, b) => byLikelihood(a, b, isDrained(trail)));

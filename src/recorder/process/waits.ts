@@ -1,6 +1,6 @@
 // Asks the sources what the bot is waiting for.
 import type { Wait } from '../../chain/process.js';
-import { type AwaitWait, firstWaits } from '../../chain/waits.js';
+import { firstWaits } from '../../chain/waits.js';
 import { quietly } from '../../errors.js';
 import { MAX_PLACE_CHARS, type Redactor } from '../../fields/redactor.js';
 
@@ -26,7 +26,7 @@ export class Waits {
     return waits;
   }
 
-  readonly #redacted = ({ name, place, inner, ...wait }: AwaitWait): AwaitWait => ({
+  readonly #redacted = ({ name, place, inner, ...wait }: Wait): Wait => ({
     ...{ ...wait, ms: Math.round(wait.ms) },
     ...(name && { name: this.#redactor.name(name, MAX_NAME_CHARS) }),
     ...(place && { place: this.#redactor.name(place, MAX_PLACE_CHARS) }),

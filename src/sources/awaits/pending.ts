@@ -1,7 +1,8 @@
 // The bot's own `await`s that have yet to go on, by place. Nothing here keeps a promise or a value alive.
 import { setBounded } from '../../chain/call-index.js';
 import { isOwnFile } from '../../chain/frames.js';
-import { type AwaitWait, byLikelihood } from '../../chain/waits.js';
+import type { Wait } from '../../chain/process.js';
+import { byLikelihood } from '../../chain/waits.js';
 import { monotonicMs } from '../../clock.js';
 import { isRecorderFile } from '../../stacks.js';
 import { outerAwaits, type Position, positionOf } from './nesting.js';
@@ -92,10 +93,10 @@ export class PendingAwaits {
     }
   }
 
-  list(): AwaitWait[] {
+  list(): Wait[] {
     const nowMs = monotonicMs();
     const innerOf = outerAwaits([...this.#waiting], ({ pending }) => [...pending].flatMap(({ callers }) => callers));
-    return Array.from(this.#waiting, (place): AwaitWait => {
+    return Array.from(this.#waiting, (place): Wait => {
       const { text, pending, longestMs } = place;
       const ms = nowMs - pending.values().next().value!.sinceMs;
       const history = longestMs !== undefined && { longestMs: Math.round(longestMs) };
