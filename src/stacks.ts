@@ -40,13 +40,19 @@ export function takeCallSites(above: Callee, maxFrames: number): NodeJS.CallSite
   }
 }
 
+/** A module's name is a URL, in which a space and other signs are encoded. */
+function pathOf(name: string | null | undefined): string {
+  return (name?.startsWith('file:') ? framesOf(`at ${name}:1`)[0]?.file : name) ?? '';
+}
+
 /** A bot that links this package, or runs from its clone, has it outside `node_modules`. In a bundle it has no folder. */
-const RECORDER_FOLDER = /^(?:file:\/\/)?(.*[\\/](?:dist[\\/](?=chunk-\w+\.c?js$)|src[\\/](?=stacks\.ts$)))/.exec(
-  takeCallSites(takeCallSites, 1)[0]?.getFileName() ?? '',
+export const RECORDER_FOLDER = /^(.*[\\/](?:dist[\\/](?=chunk-\w+\.c?js$)|src[\\/](?=stacks\.ts$)))/.exec(
+  pathOf(takeCallSites(takeCallSites, 1)[0]?.getFileName()),
 )?.[1];
 
-export function isRecorderFile(file: string | null | undefined): boolean {
-  return !!RECORDER_FOLDER && !!file?.includes(RECORDER_FOLDER);
+/** The watchdog's worker has no file, and is told the folder. */
+export function isRecorderFile(file: string | null | undefined, folder = RECORDER_FOLDER): boolean {
+  return !!folder && pathOf(file).includes(folder);
 }
 
 /** Without the recorder's own, and without any from the function named `until` on. */

@@ -48,15 +48,24 @@ function repeatsOf(listed: ListedSnapshot[], troubleOf: (header: Header) => stri
 
 const causeOf = ({ reason, likeness }: Header): string => likeness?.[0] ?? reason.toLowerCase();
 
+/** A stack that comes late is saved with the same lines again, which leaves no use for the snapshot before it. */
+function replacedAmong(listed: ListedSnapshot[]): ListedSnapshot[] {
+  const linesOf = ({ session, head, reason }: Header): string => [session, head, reason].join();
+  const stalls = listed.filter(({ header }) => header?.trigger === 'watchdog');
+  const withStack = new Set(stalls.flatMap(({ header }) => (header!.stack ? linesOf(header!) : [])));
+  return stalls.filter(({ header }) => !header!.stack && withStack.has(linesOf(header!)));
+}
+
 /** Those of `listed` that one of the groups of triggers took. */
 function firstToGoFirst(listed: ListedSnapshot[], groups: Trigger[][]): ListedSnapshot[] {
   const failedAlike = repeatsOf(listed, ({ likeness }) => likeness?.join());
+  const replaced = new Set(replacedAmong(listed));
   const byTrigger = groups.flatMap((triggers) => {
-    const peers = listed.filter(({ header }) => triggers.includes(header?.trigger as Trigger));
+    const peers = listed.filter((each) => triggers.includes(each.header?.trigger as Trigger) && !replaced.has(each));
     const ofSession = repeatsOf(peers, (header) => `${header.session}\n${causeOf(header)}`);
     return [...ofSession, ...repeatsOf(peers, causeOf), ...peers];
   });
-  return [...new Set([...failedAlike, ...byTrigger])];
+  return [...new Set([...replaced, ...failedAlike, ...byTrigger])];
 }
 
 /** Keeps the order, except that those which have a copy elsewhere come first. */

@@ -30,7 +30,10 @@ test('the function of a leak that took hours is named, though only its beginning
 });
 
 test.for([
-  [{ place: `at put (/bot/node_modules/lru/index.js:1:1)\n${PLACE}` }, 'cache.js:4:1), by the package lru.'],
+  [
+    { place: `at put (/bot/node_modules/lru/index.js:1:1)\n${PLACE}` },
+    'cache.js:4:1) or in a function that it calls, by the package lru.',
+  ],
   [{ mayBeCaller: true }, 'cache.js:4:1) or in its caller onMessage (/bot/cache.js:9:1).'],
 ])('the verdict says what else is known of the place: %j', ([more, text]) => {
   expect(filled(growth(3 * HOUR, 320, more)).verdict.text).toContain(text);
@@ -54,6 +57,15 @@ test('a heap that keeps growing is a lead of a bot that runs or was stopped, and
     expect(analysisOf(work(1), { ...state, ...grown })).toMatchObject({ verdict: { ok: true }, leads });
   }
   expect(leadsOf({ ...finished(HOUR), ...grown })).toEqual([]);
+});
+
+test('fast growth is a lead within seconds, unless it has stopped', () => {
+  const heapGrowth = growth(8000, 130, { place: undefined });
+  const leadsAt = (heap, outside) => leadsOf({ ...live(20_000), vitals: vitals(20_000, heap, outside), heapGrowth });
+  expect(leadsAt((part) => 50 + 200 * part)).toEqual(['The heap kept growing, from 50 MB to 130 MB in 8000 ms.']);
+  expect(leadsAt(() => 150)).toEqual([]);
+  const buffers = (part) => 40 + 400 * part;
+  expect(leadsAt(() => 20, buffers)).toEqual([expect.stringContaining('outside the heap')]);
 });
 
 test.for([

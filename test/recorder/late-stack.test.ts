@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { analyze, load } from '../../src/index.js';
 import { pickIncident } from '../../src/incidents/pick.js';
 import { scratchFolder } from '../support/folders.js';
-import { eventually, startScript } from '../support/processes.js';
+import { eventually, ROOT, start, startScript } from '../support/processes.js';
 import { newDir, snapshotPaths } from '../support/recorders.js';
 
 const saved = (dir) => snapshotPaths(dir).filter((path) => path.endsWith('.jsonl'));
@@ -53,4 +53,20 @@ test('execSync is named with its caller once it returns', async () => {
 test('a signal ends a bot whose stack is still awaited, and nothing is printed', async () => {
   const { bot } = await blockUntilSaved('fs.readFileSync(pipe);');
   expect(await bot.kill('SIGTERM')).toMatchObject({ signal: 'SIGTERM', stderr: '' });
+});
+
+test("a linked recorder's wrapper is not blamed for an execSync", async () => {
+  const [folder, pipe] = [join(scratchFolder(), 'my clone'), join(scratchFolder(), 'pipe')];
+  const dir = join(folder, 'ring');
+  fs.cpSync(`${ROOT}dist`, join(folder, 'dist'), { recursive: true });
+  fs.symlinkSync(`${ROOT}node_modules`, join(folder, 'node_modules'));
+  execFileSync('mkfifo', [pipe]);
+  const source = `require('./dist/index.cjs').openRecorder({ dir: '${dir}', watchdog: { blockedMs: 300 } })
+    .then(function convert() { require('node:child_process').execSync('cat ${pipe}'); });`;
+  fs.writeFileSync(join(folder, 'bot.cjs'), source);
+  const bot = start(process.execPath, ['--require', './dist/register.cjs', 'bot.cjs'], { cwd: folder });
+  await eventually(() => saved(dir)[0]);
+  await fs.promises.writeFile(pipe, '');
+  expect(await bot.ended).toMatchObject({ status: 0, stderr: '' });
+  expect(analyze(await load(saved(dir).at(-1))).verdict.text).toContain('in convert (');
 });

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { load } from '../../src/index.js';
 import { nodeDisk } from '../../src/ring/node-disk.js';
+import { readRing } from '../../src/ring/read.js';
+import { saveSnapshot } from '../../src/snapshot/save.js';
 import { markShipped } from '../../src/snapshot/shipped.js';
 import { blackbox, runScript } from '../support/processes.js';
 import { newDir, openFresh, snapshotPaths } from '../support/recorders.js';
@@ -31,4 +33,14 @@ test('prune takes what was shipped, then the copies of a crash, and what a perso
   const prune = (keep) => JSON.parse(blackbox(['prune', dir, '--keep', keep, '--json']).stdout).removed;
   expect(['4', '3', '2', '1'].map(prune)).toEqual([[shipped], [copy], [first], [newest]]);
   expect(fs.existsSync(manual)).toBe(true);
+});
+
+test('a block whose stack came late keeps the snapshot with the stack', async () => {
+  const { recorder, dir } = await openFresh();
+  recorder.record({ tool: 'work', ok: true });
+  const contents = (await readRing(nodeDisk, dir, async () => true)).contents();
+  const save = (reason, stack) =>
+    saveSnapshot(nodeDisk, { dir, maxSnapshots: 2 }, contents, { reason, trigger: 'watchdog', stack });
+  const [, withStack, idle] = [save('blocked'), save('blocked', 'at work (/bot.js:1:1)'), save('idle')];
+  expect(snapshotPaths(dir).sort()).toEqual([withStack, idle].sort());
 });

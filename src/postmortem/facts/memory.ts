@@ -20,6 +20,8 @@ interface Holder {
 
 /** More than a recorder keeps. */
 const MAX_SAMPLES = 64;
+/** A start-up seldom takes this much more memory each second for this long. */
+const FAST = { bytesPerSecond: 4 * 2 ** 20, ms: 15_000 };
 
 const megabytes = (bytes: number): number => Math.round(bytes / 2 ** 20);
 const msBetween = (first: { at: string }, last: { at: string }): number => elapsedMs(first.at, last.at) ?? 0;
@@ -63,9 +65,12 @@ function growingHeap(trail: Trail): Words | undefined {
   if (!growth || !last) return undefined;
   const { fromBytes, toBytes, ms, count } = growth;
   const isLarge = toBytes - fromBytes >= GROWTH.heapBytes && toBytes >= GROWTH.factor * fromBytes;
-  const isLasting = count >= GROWTH.times && (ms >= GROWTH.warmUpMs || isHalfFull({ ...last, heapBytes: toBytes }));
-  const hasSlowed = bytesAtItsPace(growth, last) > GROWTH.paceFactor * (last.heapBytes - fromBytes);
-  if (!isLarge || !isLasting || hasSlowed) return undefined;
+  // V8's collections may be far apart, so the samples tell whether the growth has gone on since the last one.
+  const [expectedBytes, grownBytes] = [bytesAtItsPace(growth, last), last.heapBytes - fromBytes];
+  const isStillFast = isFast(expectedBytes, ms + msBetween(growth, last)) && grownBytes >= MOST_SHARE * expectedBytes;
+  const isLasting = ms >= GROWTH.warmUpMs || isStillFast || isHalfFull({ ...last, heapBytes: toBytes });
+  const hasSlowed = expectedBytes > GROWTH.paceFactor * grownBytes;
+  if (!isLarge || count < GROWTH.times || !isLasting || hasSlowed) return undefined;
   const grew: Words = (say) => say.keptGrowing(true, megabytes(fromBytes), megabytes(toBytes), duration(ms));
   return sentences(grew, holderOf(growth)?.text);
 }
@@ -75,9 +80,10 @@ function growingOutside(trail: Trail): Words | undefined {
   const vitals = vitalsOf(trail);
   const last = vitals.at(-1)!;
   const first = vitals.find((sample, index) => grewOutside(sample, last) && grewThroughout(vitals.slice(index)));
-  if (!first || last.outsideBytes! - first.outsideBytes! < GROWTH.outsideBytes) return undefined;
-  const ms = msBetween(first, last);
-  if (ms < GROWTH.warmUpMs && !(wasKilled(trail) && !wasAskedToStop(trail))) return undefined;
+  if (!first) return undefined;
+  const [grownBytes, ms] = [last.outsideBytes! - first.outsideBytes!, msBetween(first, last)];
+  const isLasting = ms >= GROWTH.warmUpMs || isFast(grownBytes, ms) || (wasKilled(trail) && !wasAskedToStop(trail));
+  if (grownBytes < GROWTH.outsideBytes || !isLasting) return undefined;
   return sentences(
     (say) => say.keptGrowing(false, megabytes(first.residentBytes), megabytes(last.residentBytes), duration(ms)),
     (say) => say.outsideHeap,
@@ -91,6 +97,10 @@ function vitalsOf({ vitals }: Trail): Vitals[] {
 function heapGrowthOf({ heapGrowth: growth }: Trail): HeapGrowth | undefined {
   const numbers = [growth?.fromBytes, growth?.toBytes, growth?.ms, growth?.count];
   return numbers.every(Number.isFinite) && typeof growth!.at === 'string' ? growth : undefined;
+}
+
+function isFast(grownBytes: number, ms: number): boolean {
+  return ms >= FAST.ms && (1000 * grownBytes) / ms >= FAST.bytesPerSecond;
 }
 
 function isHalfFull({ heapBytes, heapLimitBytes, residentLimitBytes = Infinity }: Vitals): boolean {

@@ -197,7 +197,7 @@ export const en = {
         : ''
     }.`,
   allocated: (place: string, caller: Optional, dependency: Optional, percent: number, megabytes: number) =>
-    `Of the ${megabytes} MB that the heap gained while it was sampled, ${percent}% was allocated in ${place}${part(' or in its caller ', caller)}${part(', by the package ', dependency)}.`,
+    `Of the ${megabytes} MB that the heap gained while it was sampled, ${percent}% was allocated in ${place}${caller ? ` or in its caller ${caller}` : ' or in a function that it calls'}${part(', by the package ', dependency)}.`,
   outsideHeap: 'Most of the growth was outside the heap, in Buffers or native memory.',
   blocked: (time: Optional, place: Optional, hasEnded: boolean) =>
     `The event loop was blocked${part(' for at least ', time)}${part(' in ', place)}, ${hasEnded ? 'and then ran again' : 'so the bot could do nothing else'}.`,

@@ -153,7 +153,7 @@ export const ko: Phrases = {
         : ''
     }.`,
   allocated: (place, caller, dependency, percent, megabytes) =>
-    `표본을 뽑는 동안 늘어난 힙 ${megabytes} MB 가운데 ${percent}%는 ${place}${caller ? ` 또는 그 호출자 ${caller}` : ''}에서 ${part(dependency, ' 패키지를 통해 ')}할당했습니다.`,
+    `표본을 뽑는 동안 늘어난 힙 ${megabytes} MB 가운데 ${percent}%는 ${place}${caller ? ` 또는 그 호출자 ${caller}` : ' 또는 그것이 호출하는 함수'}에서 ${part(dependency, ' 패키지를 통해 ')}할당했습니다.`,
   outsideHeap: '늘어난 메모리는 대부분 힙 밖의 Buffer나 네이티브 메모리입니다.',
   blocked: (time, place, hasEnded) =>
     `이벤트 루프가 ${part(place, '에서 ')}${part(time, ' 이상 ')}멈췄${hasEnded ? '지만 그 뒤 다시 동작했습니다' : '고, 봇은 다른 일을 전혀 하지 못했습니다'}.`,

@@ -3,6 +3,7 @@ import type { Block, ProcessFacts } from '../../chain/process.js';
 import { BlackboxError, messageOf } from '../../errors.js';
 import { startOwnWorker } from '../../own-calls.js';
 import { clearInterval, setInterval } from '../../clock.js';
+import { RECORDER_FOLDER } from '../../stacks.js';
 import type { RecorderCore } from '../core.js';
 import { askedHeapBytes } from '../process/heap-limit.js';
 import { BEATS, BUSY, type FromWorker, type ToWorker, type WorkerSetup } from './protocol.js';
@@ -37,7 +38,11 @@ function startWorker(
   // A worker can inspect only the main thread, and must not resume one that a person's debugger has paused.
   const canTakeStack = isMainThread && process.features.inspector && !process.getBuiltinModule('node:inspector').url();
   const heapLimitBytes = isMainThread ? askedHeapBytes() : Infinity;
-  const workerData: WorkerSetup = { blockedMs, canTakeStack, heapLimitBytes, signals, port: port2 };
+  const workerData: WorkerSetup = {
+    ...{ blockedMs, canTakeStack, heapLimitBytes, signals },
+    recorderFolder: RECORDER_FOLDER,
+    port: port2,
+  };
   const worker = startOwnWorker(WATCHDOG_WORKER_SOURCE, { workerData, transferList: [port2] });
   const ended = new Promise((resolve) => worker.on('error', onFailure).once('exit', resolve));
   let block: Block | undefined;

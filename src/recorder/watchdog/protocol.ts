@@ -15,6 +15,7 @@ export const BUSY = 1;
 export interface WorkerSetup {
   blockedMs: number;
   canTakeStack: boolean;
+  recorderFolder: string | undefined;
   /** The limit that a flag asks for, or `Infinity`. Only so small a heap can fill before the first sample. */
   heapLimitBytes: number;
   signals: Int32Array;

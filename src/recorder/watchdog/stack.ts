@@ -1,4 +1,5 @@
 import type { Debugger } from 'node:inspector';
+import { isRecorderFile } from '../../stacks.js';
 
 const MAX_FRAMES = 30;
 /** Even on a busy machine, a thread that runs JavaScript begins to answer within this time. */
@@ -13,7 +14,10 @@ function describe({ functionName, location }: Debugger.CallFrame, urls: Map<stri
  * Where the main thread is when it next runs JavaScript, unless `givenUp` resolves first. That may take long: it lists
  * every script before it pauses, and a native call must return first. The inspector is connected only until then.
  */
-export async function mainThreadStack(givenUp: Promise<unknown>): Promise<string | undefined> {
+export async function mainThreadStack(
+  givenUp: Promise<unknown>,
+  recorderFolder: string | undefined,
+): Promise<string | undefined> {
   const session = new (process.getBuiltinModule('node:inspector').Session)();
   const urls = new Map<string, string>();
   const askedMs = performance.now();
@@ -33,6 +37,7 @@ export async function mainThreadStack(givenUp: Promise<unknown>): Promise<string
     // After a native call, the thread pauses in the next function that it enters, which has blocked nothing.
     return frames
       ?.slice(silentMs! > NATIVE_AFTER_MS ? 1 : 0, MAX_FRAMES)
+      .filter(({ location }) => !isRecorderFile(urls.get(location.scriptId), recorderFolder))
       .map((frame) => describe(frame, urls))
       .join('\n');
   } finally {

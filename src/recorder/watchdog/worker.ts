@@ -19,7 +19,7 @@ import { BEATS, BUSY, type FromWorker, type Recording, type ToWorker, type Worke
 import { mainThreadStack } from './stack.js';
 import { startTicker, tickMsFor } from './ticker.js';
 
-const { blockedMs, canTakeStack, heapLimitBytes, signals, port } = workerData as WorkerSetup;
+const { blockedMs, canTakeStack, recorderFolder, heapLimitBytes, signals, port } = workerData as WorkerSetup;
 const REASON = 'blocked';
 const MAX_CATCH_UP_MESSAGES = 50_000;
 /** The first snapshot waits this long for the stack. */
@@ -100,7 +100,8 @@ function save(block: Block, contents: Contents): void {
 
 /** Absent if it may be of a later place. A thread that was in a native call pauses only in the code that follows it. */
 async function stackOfBlock(beats: number): Promise<string | undefined> {
-  const frames = await mainThreadStack(Promise.resolve(Atomics.waitAsync(signals, BEATS, beats).value));
+  const givenUp = Promise.resolve(Atomics.waitAsync(signals, BEATS, beats).value);
+  const frames = await mainThreadStack(givenUp, recorderFolder);
   if (!frames) return undefined;
   const isOfBlock = IN_EXEC_SYNC.test(frames) || Atomics.wait(signals, BEATS, beats, STILL_BLOCKED_MS) === 'timed-out';
   return isOfBlock ? createRedactor(recording.redaction).text(frames, MAX_STACK_CHARS) : undefined;

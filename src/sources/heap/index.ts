@@ -1,25 +1,22 @@
-// Finds the function that fills the heap. The heap's size counts garbage too, so a rise only prompts a reading,
-// which tells how much is alive. The profiler stays on for as long as that keeps growing.
+// Finds the function that fills the heap. Sampling is cheap, and is on for as long as the heap keeps rising. Reading the
+// samples stops the bot for a collection, so it waits until V8's own collections show that much more is alive.
 import type { HeapGrowth, Vitals } from '../../chain/process.js';
+import { GROWTH } from '../../chain/thresholds.js';
 import { monotonicMs } from '../../clock.js';
+import { quietly } from '../../errors.js';
 import { oldGenerationBytes } from '../../recorder/process/vitals.js';
 import type { Source, Tap } from '../../recorder/tap/types.js';
 import { type Held, Profiler } from './profiler.js';
 
 const MB = 2 ** 20;
-/** A rise passes the highest size so far by this much, so garbage that comes and goes soon makes no more of them. */
-const RISE = { leastBytes: 4 * MB, share: 0.1 };
-/** A start-up is one or two. One is enough if its pace would fill the heap within `SOON_MS`. */
-const RISES_FOR_READING = 3;
-const SOON_MS = 60_000;
-/** What is alive varies by this much in a bot that has settled. */
-const NOISE = { leastBytes: MB, share: 0.01 };
-/** A reading stops the bot for a time that grows with the heap, and near the limit it could hasten the end. */
-const MAX_READ = { bytes: 512 * MB, share: 0.75 };
-/** The heap has settled if it does not grow for twice as long as its rises took, within these bounds. */
-const PATIENCE_MS = { least: 5000, most: 3_600_000 };
-/** The least time between readings, as a multiple of what one takes. */
-const REST_FACTOR = { rising: 4, otherwise: 50 };
+/** A rise passes the highest size so far by a tenth, so garbage that comes and goes soon makes no more of them. */
+const RISE_FACTOR = 1.1;
+/** The heap has settled if it does not rise for twice as long as its rises took, and at least this long. */
+const SETTLED_MS = 5000;
+/** A reading takes longer the more is alive, so a large heap is read well before it is half full. */
+const LARGE_BYTES = 512 * MB;
+/** V8 lets a heap grow fourfold between collections, so the first to show that size may come at four times it. */
+const MAX_READ_BYTES = { first: 4 * LARGE_BYTES, later: 2 * LARGE_BYTES };
 /** Less than this has too few samples to be shared out. */
 const MIN_GROWTH_BYTES = 4 * MB;
 /** V8's estimates can be twice too high. If more is new than this many times the growth, a cache has replaced old objects. */
@@ -31,89 +28,111 @@ interface Reading {
   held: Map<string, Held>;
 }
 
-/** Absent if what is new says nothing of what has grown. */
-function growthBetween(first: Reading, last: Reading): Pick<HeapGrowth, 'place' | 'share' | 'mayBeCaller'> | undefined {
+/** From the start of the profiler until the heap settles. */
+interface Sampling {
+  startMs: number;
+  /** When the heap had last risen before that. */
+  sinceMs: number;
+  rises: number;
+  /** The most that was alive in the first minutes, when a healthy bot grows too. */
+  warmBytes: number;
+  /** Where the growth is counted from, and the latest reading. At the start, both are one that holds nothing. */
+  first: Reading;
+  last: Reading;
+}
+
+/** Empty if what is new says nothing of what has grown. */
+function holderBetween(first: Reading, last: Reading): Pick<HeapGrowth, 'place' | 'share' | 'mayBeCaller'> {
   const grownBytes = last.aliveBytes - first.aliveBytes;
   const gains = [...last.held]
     .map(([key, held]) => ({ ...held, bytes: Math.max(0, held.bytes - (first.held.get(key)?.bytes ?? 0)) }))
     .sort((a, b) => b.bytes - a.bytes);
   const newBytes = gains.reduce((sum, { bytes }) => sum + bytes, 0);
-  if (newBytes > MAX_TURNOVER * grownBytes) return undefined;
   const { place, mayBeCaller, bytes = 0 } = gains[0] ?? {};
-  return place ? { place, mayBeCaller, share: Math.round((100 * bytes) / Math.max(newBytes, grownBytes)) / 100 } : {};
+  if (!place || grownBytes < MIN_GROWTH_BYTES || newBytes > MAX_TURNOVER * grownBytes) return {};
+  return { place, mayBeCaller, share: Math.round((100 * bytes) / Math.max(newBytes, grownBytes)) / 100 };
+}
+
+/** Whether what is alive has doubled, or taken a quarter of the limit. In a small heap, warming up does not count. */
+function isWorthReading({ rises, last, warmBytes }: Sampling, aliveBytes: number, limitBytes: number): boolean {
+  const isLarge = aliveBytes >= Math.min(LARGE_BYTES, limitBytes / 2);
+  const fromBytes = Math.max(last.aliveBytes, isLarge ? 0 : warmBytes);
+  const stepBytes = Math.min(Math.max(fromBytes, GROWTH.heapBytes), limitBytes / 4);
+  const maxBytes = last.held.size === 0 ? MAX_READ_BYTES.first : MAX_READ_BYTES.later;
+  return rises >= GROWTH.times && aliveBytes >= fromBytes + stepBytes && aliveBytes <= maxBytes;
 }
 
 class HeapWatch {
   growth: HeapGrowth | undefined;
   readonly #profiler = new Profiler();
+  /** Only a full collection clears what is registered, and it leaves little garbage. */
+  readonly #collections = new FinalizationRegistry(() => quietly(() => this.#noteCollection()));
+  #aliveBytes = 0;
   #highest: { bytes: number; atMs: number } | undefined;
-  #rises = 0;
-  #first: Reading | undefined;
-  /** The last reading that showed growth, or that ended the sampling. */
-  #known = { atMs: monotonicMs(), aliveBytes: Infinity };
-  #timesGrown = 0;
-  #patienceMs = 0;
-  #restedMs = 0;
-  #readAgainMs = Infinity;
+  #sampling: Sampling | undefined;
+
+  constructor() {
+    this.#collections.register({}, undefined);
+  }
 
   look({ at, heapBytes, heapLimitBytes, residentLimitBytes = Infinity }: Vitals): void {
-    const limitBytes = Math.min(heapLimitBytes, residentLimitBytes);
-    this.#countRise(heapBytes, limitBytes);
-    this.#known.aliveBytes = Math.min(this.#known.aliveBytes, heapBytes);
+    const [nowMs, limitBytes] = [monotonicMs(), Math.min(heapLimitBytes, residentLimitBytes)];
+    const hasRisen = this.#noteRise(heapBytes, nowMs);
+    const [sampling, risenMs] = [this.#sampling, this.#highest!.atMs];
+    if (!sampling) return;
+    const hasSettled = nowMs - risenMs > Math.max(SETTLED_MS, 2 * (risenMs - sampling.sinceMs));
+    if (hasSettled || this.#profiler.isWanted) return this.#stop();
+    // V8 collects when the heap is halfway to its limit, so most of a heap this full is alive.
+    const isNearlyFull = hasRisen && heapBytes > 0.75 * limitBytes;
+    const aliveBytes = isNearlyFull ? heapBytes : Math.min(heapBytes, this.#aliveBytes);
+    sampling.last.aliveBytes = Math.min(sampling.last.aliveBytes, heapBytes);
+    if (nowMs - sampling.startMs < GROWTH.warmUpMs) sampling.warmBytes = Math.max(sampling.warmBytes, aliveBytes);
     if (this.growth && heapBytes < (this.growth.fromBytes + this.growth.toBytes) / 2) this.growth = undefined;
-    const hasRisen = this.#rises >= RISES_FOR_READING && monotonicMs() >= this.#restedMs;
-    if (!hasRisen && !this.#profiler.isOn) return;
-    if (this.#profiler.isWanted) return this.#stop();
-    if (heapBytes > Math.min(MAX_READ.bytes, MAX_READ.share * limitBytes)) {
-      // What has been found stands, since no later reading will come.
-      if (monotonicMs() > this.#readAgainMs + this.#patienceMs) this.#stop();
-    } else if (hasRisen || monotonicMs() >= this.#readAgainMs) this.#read(at, hasRisen);
-  }
-
-  #countRise(heapBytes: number, limitBytes: number): void {
-    const now = { bytes: heapBytes, atMs: monotonicMs() };
-    const { bytes, atMs } = (this.#highest ??= now);
-    const [riseBytes, roomBytes] = [heapBytes - bytes, limitBytes - heapBytes];
-    if (riseBytes < Math.max(RISE.leastBytes, RISE.share * Math.min(bytes, roomBytes))) return;
-    this.#highest = now;
-    this.#rises += (roomBytes / riseBytes) * (now.atMs - atMs) < SOON_MS ? RISES_FOR_READING : 1;
-  }
-
-  #read(at: string, hasRisen: boolean): void {
-    const [startMs, known] = [monotonicMs(), this.#known];
-    this.#rises = 0;
-    if (!this.#profiler.isOn) this.#profiler.start();
-    if (!this.#profiler.isOn) return;
-    const reading = { held: this.#profiler.read(), aliveBytes: oldGenerationBytes(), atMs: monotonicMs() };
-    const { aliveBytes, atMs } = reading;
-    this.#restedMs = atMs + REST_FACTOR.rising * (atMs - startMs);
-    if (aliveBytes - known.aliveBytes >= Math.max(NOISE.leastBytes, NOISE.share * aliveBytes)) {
-      const wantedMs = Math.max(this.#patienceMs, PATIENCE_MS.least, hasRisen ? 2 * (atMs - known.atMs) : 0);
-      this.#patienceMs = Math.min(PATIENCE_MS.most, wantedMs);
-      this.#readAgainMs = atMs + Math.max(this.#patienceMs, REST_FACTOR.otherwise * (atMs - startMs));
-      this.#known = { atMs, aliveBytes };
-      this.#noteGrowth(at, reading);
-    } else if (!this.#first || atMs - known.atMs >= this.#patienceMs) {
-      this.#known = { atMs, aliveBytes };
-      this.growth = undefined;
-      this.#stop();
+    if (isWorthReading(sampling, aliveBytes, limitBytes)) this.#read(sampling, at);
+    else if (
+      !this.growth?.place &&
+      aliveBytes > (this.growth?.toBytes ?? sampling.first.aliveBytes + GROWTH.heapBytes)
+    ) {
+      this.#noteGrowth(sampling, at, { atMs: nowMs, aliveBytes, held: new Map() });
     }
   }
 
-  #noteGrowth(at: string, last: Reading): void {
-    const first = (this.#first ??= last);
-    if (last.aliveBytes - first.aliveBytes < MIN_GROWTH_BYTES) return;
-    const found = growthBetween(first, last);
-    if (!found) return void (this.#first = last);
+  #noteCollection(): void {
+    this.#collections.register({}, undefined);
+    this.#aliveBytes = oldGenerationBytes();
+  }
+
+  /** The first rise starts the sampling, since a function that V8 has inlined by then is sampled as its caller. */
+  #noteRise(heapBytes: number, nowMs: number): boolean {
+    const now = { bytes: heapBytes, atMs: nowMs };
+    const { bytes, atMs } = (this.#highest ??= now);
+    if (heapBytes < RISE_FACTOR * bytes) return false;
+    this.#highest = now;
+    if (!this.#sampling && this.#profiler.start()) {
+      const first = { atMs: nowMs, aliveBytes: heapBytes, held: new Map() };
+      this.#sampling = { startMs: nowMs, sinceMs: atMs, rises: 0, warmBytes: 0, first, last: first };
+    }
+    if (this.#sampling) this.#sampling.rises++;
+    return true;
+  }
+
+  #read(sampling: Sampling, at: string): void {
+    const reading = { atMs: monotonicMs(), held: this.#profiler.read(), aliveBytes: oldGenerationBytes() };
+    // What another function gained earlier, as in a warm-up, is no part of this growth.
+    if (holderBetween(sampling.last, reading).place !== this.growth?.place) sampling.first = sampling.last;
+    sampling.last = reading;
+    this.#aliveBytes = reading.aliveBytes;
+    this.#noteGrowth(sampling, at, reading);
+  }
+
+  #noteGrowth({ first, rises: count }: Sampling, at: string, last: Reading): void {
     const [fromBytes, toBytes, ms] = [first.aliveBytes, last.aliveBytes, Math.round(last.atMs - first.atMs)];
-    this.growth = { at, ms, fromBytes, toBytes, count: ++this.#timesGrown, ...found };
+    this.growth = { at, ms, fromBytes, toBytes, count, ...holderBetween(first, last) };
   }
 
   #stop(): void {
     this.#profiler.stop();
-    this.#first = undefined;
-    this.#rises = this.#timesGrown = this.#patienceMs = 0;
-    this.#readAgainMs = Infinity;
+    this.#sampling = this.growth = undefined;
   }
 }
 

@@ -71,7 +71,7 @@ function heldIn({ head, samples }: Profile): Map<string, Held> {
 }
 
 export class Profiler {
-  isOn = false;
+  #isOn = false;
   #isTaken = false;
   #session: Session | undefined;
 
@@ -80,11 +80,14 @@ export class Profiler {
     return this.#isTaken || process.getBuiltinModule('node:inspector').url() !== undefined;
   }
 
-  start(): void {
+  /** Returns whether it has started. */
+  start(): boolean {
+    if (this.isWanted) return false;
     if (!this.#session) this.#connect();
     // Only a profiler that is running has a profile.
-    this.#isTaken ||= this.#post('getSamplingProfile') !== undefined;
-    this.isOn = !this.#isTaken && this.#post('startSampling', { samplingInterval: SAMPLE_BYTES }) !== undefined;
+    this.#isTaken = this.#post('getSamplingProfile') !== undefined;
+    this.#isOn = !this.#isTaken && this.#post('startSampling', { samplingInterval: SAMPLE_BYTES }) !== undefined;
+    return this.#isOn;
   }
 
   /** By function. V8 first collects all garbage, while the bot stands still. */
@@ -96,8 +99,8 @@ export class Profiler {
 
   stop(): void {
     // Unlike `stopSampling`, this builds no profile, and so collects no garbage.
-    if (this.isOn) this.#post('disable');
-    this.isOn = false;
+    if (this.#isOn) this.#post('disable');
+    this.#isOn = false;
   }
 
   /** A session on its own thread holds up no exit, and prints nothing. */

@@ -8,7 +8,7 @@ const TOOLS = `import { Session } from 'node:inspector/promises'; import { setTi
 import { recorder } from '${DIST}/register.js';
 const [kept, session] = [[], new Session()]; session.connect();
 const isSampling = () => session.post('HeapProfiler.getSamplingProfile').then(() => true, () => false);
-const found = () => recorder.trail().heapGrowth;
+const found = () => recorder.trail().heapGrowth?.place;
 function remember() { kept.push(Array(100_000).fill(0.5)); }
 async function grow(step, isDone) { while (!(await isDone())) await sleep(50, step()); }`;
 const run = (context, source, options = node(), files = {}) =>
@@ -34,10 +34,15 @@ test.concurrent("a dependency's frame comes before that of the bot's function th
   );
 });
 
-test.concurrent('sampling stops when the heap settles, and what it found is dropped', async (context) => {
-  const source = `await grow(remember, found); await grow(() => {}, () => !found()); console.log(await isSampling());`;
-  const { dir, ...ended } = await run(context, source);
-  expect(ended).toMatchObject({ status: 0, stdout: 'false\n', stderr: '' });
+test.concurrent('a bot that fills a cache is never stopped for a reading, and sampling ends', async (context) => {
+  const source = `const [{ post }, asked] = [PlainSession.prototype, []];
+    PlainSession.prototype.post = function (method, ...rest) { asked.push(method); post.call(this, method, ...rest); };
+    await grow(() => (remember(), remember(), remember(), gc()), () => recorder.trail().heapGrowth?.count >= 3);
+    await grow(() => {}, () => !recorder.trail().heapGrowth);
+    console.log(asked.slice(asked.indexOf('HeapProfiler.startSampling')).join());`;
+  const imports = `import { Session as PlainSession } from 'node:inspector';`;
+  const { dir, ...ended } = await run(context, imports + source, node('--max-old-space-size=1000', '--expose-gc'));
+  expect(ended).toMatchObject({ status: 0, stdout: 'HeapProfiler.startSampling,HeapProfiler.disable\n', stderr: '' });
   expect(await load(dir)).not.toHaveProperty('heapGrowth');
 });
 
@@ -54,6 +59,6 @@ test.concurrent.for([
   ['a debugger', node('--inspect=127.0.0.1:0'), false],
   ['BLACKBOX_SKIP=heap', { ...node(), env: { BLACKBOX_SKIP: 'heap' } }, false],
 ])('nothing is sampled with %s', async ([, options, isSampling], context) => {
-  const source = `await grow(remember, () => kept.length > 40); console.log(found(), await isSampling());`;
+  const source = `await grow(remember, () => kept.length > 40); console.log(recorder.trail().heapGrowth, await isSampling());`;
   expect(await run(context, source, options)).toMatchObject({ status: 0, stdout: `undefined ${isSampling}\n` });
 });
