@@ -1,7 +1,7 @@
 // Finds the function that fills the heap. Sampling is cheap, and is on for as long as the heap keeps rising. Reading the
 // samples stops the bot for a collection, so it waits until V8's own collections show that much more is alive.
 import type { HeapGrowth, Vitals } from '../../chain/process.js';
-import { GROWTH } from '../../chain/thresholds.js';
+import { GROWTH, MOST_SHARE } from '../../chain/thresholds.js';
 import { monotonicMs } from '../../clock.js';
 import { quietly } from '../../errors.js';
 import { oldGenerationBytes } from '../../recorder/process/vitals.js';
@@ -88,13 +88,11 @@ class HeapWatch {
     sampling.last.aliveBytes = Math.min(sampling.last.aliveBytes, heapBytes);
     if (nowMs - sampling.startMs < GROWTH.warmUpMs) sampling.warmBytes = Math.max(sampling.warmBytes, aliveBytes);
     if (this.growth && heapBytes < (this.growth.fromBytes + this.growth.toBytes) / 2) this.growth = undefined;
-    if (isWorthReading(sampling, aliveBytes, limitBytes)) this.#read(sampling, at);
-    else if (
-      !this.growth?.place &&
-      aliveBytes > (this.growth?.toBytes ?? sampling.first.aliveBytes + GROWTH.heapBytes)
-    ) {
-      this.#noteGrowth(sampling, at, { atMs: nowMs, aliveBytes, held: new Map() });
-    }
+    if (isWorthReading(sampling, aliveBytes, limitBytes)) return this.#read(sampling, at);
+    // Until a function is found, the growth alone is told.
+    const toldBytes = this.growth ? RISE_FACTOR * this.growth.toBytes : sampling.first.aliveBytes + GROWTH.heapBytes;
+    if (this.growth?.place || aliveBytes <= toldBytes) return;
+    this.#noteGrowth(sampling, at, { atMs: nowMs, aliveBytes, held: new Map() });
   }
 
   #noteCollection(): void {
@@ -119,7 +117,8 @@ class HeapWatch {
   #read(sampling: Sampling, at: string): void {
     const reading = { atMs: monotonicMs(), held: this.#profiler.read(), aliveBytes: oldGenerationBytes() };
     // What another function gained earlier, as in a warm-up, is no part of this growth.
-    if (holderBetween(sampling.last, reading).place !== this.growth?.place) sampling.first = sampling.last;
+    const { place, share = 0 } = holderBetween(sampling.last, reading);
+    if (share >= MOST_SHARE && place !== this.growth?.place) sampling.first = sampling.last;
     sampling.last = reading;
     this.#aliveBytes = reading.aliveBytes;
     this.#noteGrowth(sampling, at, reading);
