@@ -35,14 +35,15 @@ test.concurrent("a dependency's frame comes before that of the bot's function th
 });
 
 test.concurrent('a bot that fills a cache is never stopped for a reading, and sampling ends', async (context) => {
-  const source = `const [{ post }, asked] = [PlainSession.prototype, []];
-    PlainSession.prototype.post = function (method, ...rest) { asked.push(method); post.call(this, method, ...rest); };
+  const source = `const { prototype } = process.getBuiltinModule('node:inspector').Session, { post } = prototype;
+    prototype.post = function (method, params, done) {
+      post.call(this, method, params, (error, result) => (result?.profile && console.log('read'), done(error, result)));
+    };
     await grow(() => (remember(), remember(), remember(), gc()), () => recorder.trail().heapGrowth?.count >= 3);
     await grow(() => {}, () => !recorder.trail().heapGrowth);
-    console.log(asked.slice(asked.indexOf('HeapProfiler.startSampling')).join());`;
-  const imports = `import { Session as PlainSession } from 'node:inspector';`;
-  const { dir, ...ended } = await run(context, imports + source, node('--max-old-space-size=1000', '--expose-gc'));
-  expect(ended).toMatchObject({ status: 0, stdout: 'HeapProfiler.startSampling,HeapProfiler.disable\n', stderr: '' });
+    console.log(await isSampling());`;
+  const { dir, ...ended } = await run(context, source, node('--max-old-space-size=1000', '--expose-gc'));
+  expect(ended).toMatchObject({ status: 0, stdout: 'false\n', stderr: '' });
   expect(await load(dir)).not.toHaveProperty('heapGrowth');
 });
 
