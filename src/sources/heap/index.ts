@@ -53,12 +53,13 @@ function holderBetween(first: Reading, last: Reading): Pick<HeapGrowth, 'place' 
   return { place, mayBeCaller, share: Math.round((100 * bytes) / Math.max(newBytes, grownBytes)) / 100 };
 }
 
-/** Whether what is alive has doubled, or taken a quarter of the limit. In a small heap, warming up does not count. */
+/** Whether what is alive has doubled, or taken an eighth of the limit. In a small heap, warming up does not count. */
 function isWorthReading({ rises, last, warmBytes }: Sampling, aliveBytes: number, limitBytes: number): boolean {
   const isLarge = aliveBytes >= Math.min(LARGE_BYTES, limitBytes / 2);
   const fromBytes = Math.max(last.aliveBytes, isLarge ? 0 : warmBytes);
-  const stepBytes = Math.min(Math.max(fromBytes, GROWTH.heapBytes), limitBytes / 4);
-  const maxBytes = last.held.size === 0 ? MAX_READ_BYTES.first : MAX_READ_BYTES.later;
+  const stepBytes = Math.min(Math.max(fromBytes, GROWTH.heapBytes), limitBytes / 8);
+  // Near its limit V8 gives up if it collects too often, so only a first reading is worth that risk.
+  const maxBytes = last.held.size === 0 ? MAX_READ_BYTES.first : Math.min(MAX_READ_BYTES.later, 0.7 * limitBytes);
   return rises >= GROWTH.times && aliveBytes >= fromBytes + stepBytes && aliveBytes <= maxBytes;
 }
 
