@@ -12,8 +12,6 @@ type Callee = (...args: never[]) => unknown;
 /** The bot's frame lies about this deep under an ORM, or under an SDK and its HTTP client. */
 const MAX_FRAMES = 32;
 
-const asCallSites = (_: Error, sites: unknown): unknown => sites;
-
 /** The frames of those who called `above`. Where `Error` is frozen, its own limit holds. */
 export function takeStack(above: Callee, maxFrames = MAX_FRAMES): Stack {
   const [taken, { stackTraceLimit }] = [{}, Error];
@@ -28,16 +26,26 @@ export function takeStack(above: Callee, maxFrames = MAX_FRAMES): Stack {
   return taken;
 }
 
-/** The same as V8's objects. They cost less than text, but no source map has been applied to them. */
-export function takeCallSites(above: Callee, maxFrames: number): NodeJS.CallSite[] {
-  const { prepareStackTrace } = Error;
-  if (!Reflect.set(Error, 'prepareStackTrace', asCallSites)) return [];
-  try {
-    const { stack } = takeStack(above, maxFrames);
-    return Array.isArray(stack) ? (stack as NodeJS.CallSite[]) : [];
-  } finally {
-    Error.prepareStackTrace = prepareStackTrace;
-  }
+/**
+ * The same as V8's objects. They cost less than text, but no source map has been applied to them.
+ * The bot's `Error` is left alone, since a `vm` timeout in the middle of this would leave it changed.
+ */
+export function callSitesTaker(maxFrames: number): (above: Callee) => NodeJS.CallSite[] {
+  const own = process.getBuiltinModule('node:vm').runInNewContext('({ Error, Object })') as typeof globalThis;
+  Object.assign(own.Error, { stackTraceLimit: maxFrames, prepareStackTrace: (_: Error, sites: unknown) => sites });
+  return (above) => {
+    // Node asks the `Error` of the context that made the object.
+    const taken: Stack = new own.Object();
+    own.Error.captureStackTrace(taken, above);
+    return Array.isArray(taken.stack) ? (taken.stack as NodeJS.CallSite[]) : [];
+  };
+}
+
+function allFramesIn(taken: Stack): Frame[] {
+  let text: unknown;
+  // This runs the bot's `Error.prepareStackTrace`, if it has one.
+  quietly(() => (text = taken.stack));
+  return framesOf(text);
 }
 
 /** A module's name is a URL, in which a space and other signs are encoded. */
@@ -47,7 +55,7 @@ function pathOf(name: string | null | undefined): string {
 
 /** A bot that links this package, or runs from its clone, has it outside `node_modules`. In a bundle it has no folder. */
 export const RECORDER_FOLDER = /^(.*[\\/](?:dist[\\/](?=chunk-\w+\.c?js$)|src[\\/](?=stacks\.ts$)))/.exec(
-  pathOf(takeCallSites(takeCallSites, 1)[0]?.getFileName()),
+  allFramesIn(takeStack(takeStack, 1))[0]?.file ?? '',
 )?.[1];
 
 /** The watchdog's worker has no file, and is told the folder. */
@@ -57,10 +65,7 @@ export function isRecorderFile(file: string | null | undefined, folder = RECORDE
 
 /** Without the recorder's own, and without any from the function named `until` on. */
 export function framesIn(taken: Stack, until?: string): Frame[] {
-  let text: unknown;
-  // This runs the bot's `Error.prepareStackTrace`, if it has one.
-  quietly(() => (text = taken.stack));
-  const frames = framesOf(text);
+  const frames = allFramesIn(taken);
   const end = until ? frames.findIndex((frame) => frame.text.includes(until)) : -1;
   return frames.slice(0, end < 0 ? undefined : end).filter(({ file }) => !isRecorderFile(file));
 }

@@ -76,6 +76,8 @@ export const GROWTH = {
   times: 3,
   /** Caches and pools fill for this long after a start. */
   warmUpMs: 300_000,
+  /** A start-up seldom takes this much more memory each second for this long. */
+  fast: { bytesPerSecond: 4 * 2 ** 20, ms: 15_000 },
   /** The pace of one leak varies by this much with the bot's load, and as the collector slows it. */
   paceFactor: 3,
 };

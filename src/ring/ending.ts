@@ -7,8 +7,8 @@ import type { Verified } from '../chain/verify.js';
 import type { StoredFacts } from './process-state.js';
 import type { State } from './state.js';
 
-/** V8 gives up at about this share of its limit, where collecting garbage no longer frees enough. */
-const V8_GIVES_UP_SHARE = 0.85;
+/** V8 may give up from this share of its limit, where collecting garbage no longer frees enough. */
+const V8_GIVES_UP_SHARE = 0.8;
 /** A container's limit also counts memory that is not the process's own. */
 const FULL_CONTAINER_SHARE = 0.9;
 const TREND_SAMPLES = 3;

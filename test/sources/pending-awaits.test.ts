@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { PendingAwaits } from '../../src/sources/awaits/pending.js';
-import { takeCallSites } from '../../src/stacks.js';
+import { callSitesTaker } from '../../src/stacks.js';
 
-const here = () => takeCallSites(here, 1);
+const here = () => callSitesTaker(1)(here);
 
 test('awaits that never end are kept only up to a bound, which leaves room for other places', () => {
   const [awaits, first, second] = [new PendingAwaits(), here(), here()];

@@ -20,8 +20,6 @@ interface Holder {
 
 /** More than a recorder keeps. */
 const MAX_SAMPLES = 64;
-/** A start-up seldom takes this much more memory each second for this long. */
-const FAST = { bytesPerSecond: 4 * 2 ** 20, ms: 15_000 };
 
 const megabytes = (bytes: number): number => Math.round(bytes / 2 ** 20);
 const msBetween = (first: { at: string }, last: { at: string }): number => elapsedMs(first.at, last.at) ?? 0;
@@ -100,7 +98,7 @@ function heapGrowthOf({ heapGrowth: growth }: Trail): HeapGrowth | undefined {
 }
 
 function isFast(grownBytes: number, ms: number): boolean {
-  return ms >= FAST.ms && (1000 * grownBytes) / ms >= FAST.bytesPerSecond;
+  return ms >= GROWTH.fast.ms && (1000 * grownBytes) / ms >= GROWTH.fast.bytesPerSecond;
 }
 
 function isHalfFull({ heapBytes, heapLimitBytes, residentLimitBytes = Infinity }: Vitals): boolean {

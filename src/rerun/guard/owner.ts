@@ -3,7 +3,7 @@
 import { createHook, executionAsyncResource } from 'node:async_hooks';
 import { types } from 'node:util';
 import { monotonicMs, setTimeout } from '../../clock.js';
-import { takeCallSites } from '../../stacks.js';
+import { callSitesTaker } from '../../stacks.js';
 import { currentRerun } from '../slot.js';
 import type { Attempt } from './attempt.js';
 
@@ -45,8 +45,11 @@ const timerEnds = new WeakMap<object, unknown>();
 const leftovers = new WeakSet<object>();
 let isLeftoverTurn = false;
 
+let takeCallSites: ReturnType<typeof callSitesTaker> | undefined;
+
 function isAwaitedByTestRunner(): boolean {
-  return takeCallSites(isAwaitedByTestRunner, MAX_FRAMES).some((site) => TEST_RUNNER.test(site.getFileName() ?? ''));
+  takeCallSites ??= callSitesTaker(MAX_FRAMES);
+  return takeCallSites(isAwaitedByTestRunner).some((site) => TEST_RUNNER.test(site.getFileName() ?? ''));
 }
 
 /** With `isFresh`, the runner must await this very code: a queue starts one caller's job when another's has ended. */

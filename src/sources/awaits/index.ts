@@ -2,9 +2,8 @@
 import { monotonicMs, setTimeout } from '../../clock.js';
 import { quietly } from '../../errors.js';
 import type { Source, Tap } from '../../recorder/tap/types.js';
-import { placeIn, takeStack } from '../../stacks.js';
+import { callSitesTaker, placeIn, takeStack } from '../../stacks.js';
 import { Budget, PAUSE_MS } from './budget.js';
-import { callSitesTaker } from './call-sites.js';
 import { PendingAwaits } from './pending.js';
 
 const NAME = 'awaits';
