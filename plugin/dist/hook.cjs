@@ -789,6 +789,7 @@ function lineBody(fields2, place) {
   body += `,"ok":${fields2.ok}`;
   if (fields2.parent !== void 0) body += `,"parent":${fields2.parent}`;
   if (fields2.phase !== void 0) body += ',"phase":"start"';
+  if (fields2.place !== void 0) body += `,"place":${quote(fields2.place)}`;
   body += `,"prev":"${place.prev}"`;
   if (fields2.result !== void 0) body += `,"result":${fields2.result}`;
   body += `,"retry_after_ms":${fields2.retry_after_ms}`;
@@ -1193,7 +1194,7 @@ function verifyRun(header, body) {
 var OPENING_BYTES = 256 * 1024;
 var BOM = Buffer.from("\uFEFF");
 var VERSION = /^\{.*?"blackbox": ?(\d+)[,}]/;
-var OPTIONAL_KEYS = ["run", "runFacts", "guard", "stack", "imported", "failingTools"];
+var OPTIONAL_KEYS = ["run", "runFacts", "guard", "stack", "imported", "failingTools", "mappedSites"];
 function splitHeader(bytes, path) {
   const from = bytes.subarray(0, BOM.length).equals(BOM) ? BOM.length : 0;
   const [{ start, end } = { start: 0, end: 0 }] = lineSpans(bytes, from);
@@ -1430,6 +1431,44 @@ function stoppedOutcome(lines, id) {
   return outcome?.code === "DENIED" || outcome?.code === "INTERRUPTED" ? outcome : void 0;
 }
 
+// src/chain/frames.ts
+var RUNTIME = /^(?:node|ext|bun|native|wasm|data):|^evalmachine\.|^(?:native|<anonymous>)$|^internal\//;
+var RECORDER = /black-box-recorder[\\/]dist[\\/]/;
+var PACKAGE = /.*(?:^|[\\/])node_modules[\\/]((?:@[^\\/]+[\\/])?[^\\/]+)/;
+function pathOf(name) {
+  if (!name.startsWith("file://")) return name;
+  const path = name.slice("file://".length).replace(/^\/(?=[A-Za-z]:)|\?.*/g, "");
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}
+function frameOf(text2) {
+  const place = text2.endsWith(")") ? text2.slice(text2.indexOf("(") + 1, -1) : text2.replace(/^async /, "");
+  const position = /(?::\d{1,10}){1,2}$/.exec(place);
+  if (!position || place.startsWith("eval at ")) return { text: text2 };
+  const file = pathOf(place.slice(0, position.index));
+  return { text: text2, file, site: file + position[0] };
+}
+function framesOf(stack) {
+  const rows = (typeof stack === "string" ? stack : "").split("\n").map((row) => row.trim());
+  const marked = rows.filter((row) => row.startsWith("at ")).map((row) => row.slice(3));
+  return (marked.length > 0 ? marked : rows.filter((row) => /:\d+\)?$/.test(row))).map(frameOf);
+}
+function isProgramFile(file) {
+  return !!file && !RUNTIME.test(file) && !RECORDER.test(file);
+}
+function packageOf(file) {
+  return file?.includes("node_modules") ? PACKAGE.exec(file)?.[1] : void 0;
+}
+function isOwnFile(file) {
+  return isProgramFile(file) && packageOf(file) === void 0;
+}
+function ownFrame(stack) {
+  return framesOf(stack).find(({ file }) => isOwnFile(file));
+}
+
 // src/chain/sameness.ts
 function wordingOf(message, id) {
   const quotedId = id && message.includes(id) && new RegExp(`(?<![\\w\u2022-])${id.replace(/\W/g, "\\$&")}(?![\\w\u2022-])`, "g");
@@ -1552,7 +1591,25 @@ var LOOP_ROUNDS = 3;
 var LOOP_POLL_ROUNDS = 8;
 var LOOP_CYCLE_CALLS = 6;
 var LOOP_CLOSING_CALLS = 2;
+var MOST_SHARE = 0.7;
+var GROWTH = {
+  /** Memory that has not grown by half may only be varying. */
+  factor: 1.5,
+  /** Healthy bots gain less than this from compiled code and small caches. */
+  heapBytes: 32 * 2 ** 20,
+  /** And less than this from Buffers that wait to be collected. */
+  outsideBytes: 128 * 2 ** 20,
+  /** Growing once or twice is loading something. */
+  times: 3,
+  /** Caches and pools fill for this long after a start. */
+  warmUpMs: 3e5,
+  /** A start-up seldom takes this much more memory each second for this long. */
+  fast: { bytesPerSecond: 4 * 2 ** 20, ms: 15e3 },
+  /** The pace of one leak varies by this much with the bot's load, and as the collector slows it. */
+  paceFactor: 3
+};
 var MAX_LEADS = 5;
+var MAX_WAITS = 10;
 var STEADY_CALLS = 5;
 var STEADY_INTERVAL_MS = 100;
 var STEADY_SPREAD = 3;
@@ -1653,16 +1710,18 @@ function duration(ms) {
   if (ms < 6e5) return `${Math.round(ms / 1e3)} s`;
   return ms < 36e6 ? `${Math.round(ms / 6e4)} min` : `${Math.round(ms / 36e5)} h`;
 }
-function framesOf(stack) {
-  const rows = (typeof stack === "string" ? stack : "").split("\n").map((row) => row.trim());
-  const marked = rows.filter((row) => row.startsWith("at ")).map((row) => row.slice(3));
-  return marked.length > 0 ? marked : rows.filter((row) => /:\d+\)?$/.test(row));
-}
 function topFrame(stack) {
   const frames = framesOf(stack);
-  const frame = frames.find((row) => !/(^|\()(node:|<anonymous>\)?$)|black-box-recorder[\\/]dist[\\/]/.test(row)) ?? frames[0];
-  if (frame === void 0 || frame.length <= MAX_QUOTE_CHARS) return frame && printable(frame);
-  return printable(`${shorten(frame, 30)}${frame.slice(30 - MAX_QUOTE_CHARS)}`.toWellFormed());
+  return frameText(ownFrame(stack) ?? frames.find(({ file }) => isProgramFile(file)) ?? frames[0]);
+}
+function frameText(frame) {
+  if (!frame) return void 0;
+  const { text: text2, site } = frame;
+  const name = text2.endsWith(")") ? text2.slice(0, text2.indexOf("(")).replace(/^async /, "") : "";
+  const row = !site ? text2 : name ? `${name}(${site})` : site;
+  return printable(
+    row.length <= MAX_QUOTE_CHARS ? row : `${shorten(row, 30)}${row.slice(30 - MAX_QUOTE_CHARS)}`.toWellFormed()
+  );
 }
 
 // src/postmortem/clauses.ts
@@ -1705,6 +1764,16 @@ function withCause(events, fact, cause) {
 }
 function explanationOf({ note }) {
   return note ? (say) => say.seenMeanwhile(quote2(note, MAX_NOTE_CHARS)) : void 0;
+}
+function calledAtSentence({ root, calledAt }) {
+  const place = frameText(ownFrame(calledAt));
+  return root && place ? (say) => say.calledAt(nameOf(root.tool), place) : void 0;
+}
+function exitCaller(stack) {
+  const caller = framesOf(stack).find(({ file }) => isProgramFile(file));
+  const [place, dependency] = [frameText(caller) ?? topFrame(stack), packageOf(caller?.file)];
+  if (!place) return void 0;
+  return (say) => dependency ? say.inPackage(nameOf(dependency), place, frameText(ownFrame(stack))) : place;
 }
 function sentences(...parts) {
   return (say) => parts.flatMap((part3) => part3 ? part3(say) : []).join(" ");
@@ -2034,11 +2103,11 @@ function peekWithClassGetters(value, key) {
   return read(value, key, true);
 }
 function skippingAbsent(read2) {
-  let checked;
+  let checked2;
   return (value, key) => {
     if (typeof value !== "object" || value === null) return void 0;
-    if (value !== checked && !inheritsFromProxy(value)) checked = value;
-    return value === checked && !(key in value) ? void 0 : read2(value, key);
+    if (value !== checked2 && !inheritsFromProxy(value)) checked2 = value;
+    return value === checked2 && !(key in value) ? void 0 : read2(value, key);
   };
 }
 function inheritsFromProxy(value) {
@@ -2350,6 +2419,44 @@ function isLongPoll(url, pathname, readHeader2) {
   );
 }
 
+// src/chain/mapped-sites.ts
+var STACK_KEYS = ["stack", "place"];
+var KEYS_WITH_SITES = [...STACK_KEYS, "note", "error"];
+var BOT_VALUES = ["args", "meta", "result"];
+var MAX_DEPTH = 4;
+var SITE_IN_PROSE = /(?<=\bat )(?:\/|[A-Za-z]:\\)[^\n;]{1,500}?:\d+:\d+/g;
+var SHORT_NAME = /(?:^|[ .])[\w$]{1,3} (?:\[as .*)?$/;
+function mapRow(row, lookup) {
+  const [frame] = framesOf(row);
+  const mapped = frame?.site && lookup(frame.site);
+  if (!mapped) return row;
+  const { text: text2 } = frame;
+  const name = text2.endsWith(")") ? text2.slice(0, text2.indexOf("(")) : "";
+  const isNamed = name !== "" && !(mapped.hasRenames && SHORT_NAME.test(name));
+  const unnamed = text2.startsWith("async ") ? `async ${mapped.site}` : mapped.site;
+  return row.replace(text2, () => isNamed ? `${name}(${mapped.site})` : unnamed);
+}
+function mapSites(value, lookup, key = "", depth = 0) {
+  if (typeof value === "string" && STACK_KEYS.includes(key))
+    return value.replace(/.+/g, (row) => mapRow(row, lookup));
+  if (typeof value === "string" && KEYS_WITH_SITES.includes(key))
+    return value.replace(SITE_IN_PROSE, (site) => lookup(site)?.site ?? site);
+  if (typeof value !== "object" || depth === MAX_DEPTH || BOT_VALUES.includes(key)) return value;
+  let copy;
+  for (const inner in value) {
+    const mapped = mapSites(value[inner], lookup, inner, depth + 1);
+    if (mapped !== value[inner]) (copy ??= Array.isArray(value) ? [...value] : { ...value })[inner] = mapped;
+  }
+  return copy ?? value;
+}
+function withOriginalSites(stored) {
+  const { mappedSites, entries, ...rest } = stored;
+  if (!isObject(mappedSites)) return stored;
+  const lookup = (site) => typeof mappedSites[site]?.site === "string" ? mappedSites[site] : void 0;
+  const lines = entries.map((line) => line.n < (stored.sinceN ?? 0) ? line : mapSites(line, lookup));
+  return { ...mapSites(rest, lookup), entries: lines };
+}
+
 // src/chain/trail.ts
 function isRunning({ writer }) {
   return writer === "live" || writer === "attended";
@@ -2359,7 +2466,8 @@ function stallOf({ guard, reason }) {
 }
 
 // src/chain/upgrade.ts
-function upgrade(stored) {
+function upgrade(given) {
+  const stored = withOriginalSites(given);
   const trail = { ...stored, entries: withOrderLinks(stored.entries.map(tidy), stored.imported !== void 0) };
   if (stored.watched === void 0) {
     trail.entries = trail.entries.map(withRole);
@@ -2390,6 +2498,7 @@ function tidy(entry) {
     after: entry.after === void 0 ? void 0 : earlier(entry.after) ?? null,
     role: ROLES.find((role) => role === entry.role),
     stack: text(entry.stack),
+    place: text(entry.place),
     agent: label(entry.agent),
     run: label(entry.run),
     runSeq: Array.isArray(entry.runSeq) ? entry.runSeq : void 0,
@@ -2562,9 +2671,13 @@ function rememberedFailures({ failingTools = [], entries, run }) {
 
 // src/postmortem/fact.ts
 var PROCESS_TOOL = "process";
-function processRoot({ trail }, code) {
+function siteIn(stack) {
+  const site = ownFrame(stack)?.site;
+  return site === void 0 ? {} : { site };
+}
+function processRoot({ trail }, code, stack) {
   const n = trail.entries.at(-1)?.n ?? 0;
-  return { root: { n, tool: PROCESS_TOOL, code, recovered: false }, lines: n > 0 ? [n] : [] };
+  return { root: { n, tool: PROCESS_TOOL, code, recovered: false, ...siteIn(stack) }, lines: n > 0 ? [n] : [] };
 }
 
 // src/chain/time.ts
@@ -2688,7 +2801,7 @@ function causeOf(events, end, links = [], given = streakAround(events, end)) {
     const first = streak[0]?.line;
     if (first && first.n < origin.n) [origin, links] = [first, [{ n: first.n, link: "streak" }, ...links]];
     const link = links.length < MAX_LINKS && linkBefore(events, origin);
-    if (!link) return { links, origin, streak, results };
+    if (!link) return { links, origin, streak, results, end: end.n };
     [origin, links] = [events.line(link.n), [link, ...links]];
     streak = streakAround(events, origin);
     results = streak.concat(results);
@@ -2732,9 +2845,10 @@ var openCallsOf = cached((events) => {
   const outer = /* @__PURE__ */ new Set();
   let subagentN;
   for (const call of open) {
-    const { heardAt, stuckMs, note } = watched.get(call.n) ?? {};
+    const { heardAt, stuckMs, note, place } = watched.get(call.n) ?? {};
     const state = stateOf(events, call, heardAt, stuckMs !== void 0);
     if (typeof note === "string") state.note = note;
+    if (typeof place === "string") state.place = place;
     const parent = byN.get(call.parent ?? (call.agent === void 0 ? NaN : subagentN));
     if (parent && state.isAwaited && (LATE_FACTOR * ageMs(trail, call.at) >= parent.waitedMs || !parent.passedLimit)) {
       state.passedLimit ||= parent.passedLimit;
@@ -2804,6 +2918,16 @@ var FAULTS2 = {
   truncated: "an answer cut off at the token limit",
   refused: "a refusal by the model",
   protocol: "a malformed reply"
+};
+var WAITS = {
+  await: ["an await", "awaits", " at "],
+  call: ["a call", "calls", ", made at "],
+  pool: ["a caller of a full pool", "callers of a full pool", ", at "],
+  timer: ["a timer", "timers", ", set at "],
+  socket: ["a socket", "sockets", ", opened at "],
+  server: ["a server", "servers", ", started at "],
+  child: ["a child process", "child processes", ", started at "],
+  stdin: ["stdin", "readers of stdin", ", read at "]
 };
 var advice = {
   "rate-limit": "call {tool} less often, and back off when it is rate limited",
@@ -2879,6 +3003,7 @@ function howItEnded({ how, code, signal, likely }) {
 var en = {
   advice,
   inRun: (tool, run) => `${tool} in run ${run}`,
+  inPackage: (name, place, own2) => `the package ${name}, at ${place}${part(", reached from ", own2)}`,
   // Clauses, of which `sentence` and the links make sentences.
   failed: ({ tool, count, fault, details, latest }) => `${tool} failed${repeated(count)}${part(" with ", fault && FAULTS2[fault])}${details}${part(", most recently", latest)}`,
   logged: (error, count, place) => `the error${error}${part(" at ", place)} was logged${repeated(count)}`,
@@ -2906,6 +3031,8 @@ var en = {
   noCause: "Its cause was not recorded.",
   runsAlike: (runs, byThen) => `${runs} runs failed in this way${byThen ? " by then" : ""}.`,
   outOfMemory: (isLikely, growth) => `The process ${isLikely ? "most likely " : ""}ran out of memory and died${growth ? `: its ${growth.isContainer ? "memory" : "heap"} grew from ${growth.from} MB to ${growth.to} MB in ${growth.time}, with a limit of ${growth.limit} MB` : ""}.`,
+  allocated: (place, caller, dependency, percent, megabytes2) => `Of the ${megabytes2} MB that the heap gained while it was sampled, ${percent}% was allocated in ${place}${caller ? ` or in its caller ${caller}` : " or in a function that it calls"}${part(", by the package ", dependency)}.`,
+  outsideHeap: "Most of the growth was outside the heap, in Buffers or native memory.",
   blocked: (time, place, hasEnded) => `The event loop was blocked${part(" for at least ", time)}${part(" in ", place)}, ${hasEnded ? "and then ran again" : "so the bot could do nothing else"}.`,
   looped: (tools, rounds, result) => `The model went round in circles: it called ${tools} ${rounds} times, and the result${result} never changed.`,
   froze: (guard, decision, hasCause) => `The guard ${guard} ${hasCause ? "then " : ""}froze the bot${decision ? ` (${decision})` : ""}.`,
@@ -2916,12 +3043,14 @@ var en = {
   silent: (tool, every, time, hadBegun) => `${tool} ${hadBegun ? "fell silent" : "never began"}: it is expected every ${every}, and nothing came for ${time}.`,
   idle: (tool) => `The bot went silent after ${tool}, for longer than its watchdog allows.`,
   overTokens: (run, tokens, calls) => `${run ? `Run ${run}` : "The bot"} used more tokens than its watchdog allows: ${tokens} in the ${calls} model calls of this trail.`,
-  unsettled: "The process ended with status 13: it was waiting on a promise that nothing was left to settle.",
+  unsettled: (place) => `The process ended with status 13: it was waiting${part(" at ", place)} on a promise that nothing was left to settle.`,
+  calledAt: (tool, place) => `${tool} was called at ${place}.`,
   retried: (count, early) => `The bot tried again ${times(count)}${early ? `, and ${early} of those tries came sooner than it was told to wait` : ""}.`,
   // With no fact
-  calm: (sources, leads) => `${leads ? "No failure stands" : "Nothing went wrong"} in ${sources.length > 0 ? `what was watched (${sources.join(", ")})` : "what the bot recorded"}${leads ? `, but there ${leads === 1 ? "is a lead" : `are ${leads} leads`}` : ""}.`,
+  calm: (sources, leads, isWaiting) => `${leads || isWaiting ? "No failure stands" : "Nothing went wrong"} in ${sources.length > 0 ? `what was watched (${sources.join(", ")})` : "what the bot recorded"}${leads ? `, but there ${leads === 1 ? "is a lead" : `are ${leads} leads`}` : ""}.`,
   lastActive: (time, isRunning2) => `The bot last did something ${time} ${isRunning2 ? "ago" : "before the trail ends"}.`,
   interrupted: (run) => `Run ${run} was interrupted by the stop.`,
+  noCalls: "No call was recorded.",
   nothingRecorded: "Nothing was recorded.",
   gap: (n) => `No failure stands in the intact lines, but some are damaged or gone at line ${n}, so the trail cannot tell.`,
   cutOff: "The end of the trail is missing, so it cannot tell how this ended.",
@@ -2932,7 +3061,19 @@ var en = {
   isOver: "That is over.",
   open: (tool, count, time) => `${tool} has been open for ${time}${count > 1 ? `, the longest of its ${count} open calls` : ""}.`,
   stoppedComing: (tool, count, every, time) => `${tool} came ${count} times, about every ${every}, and then not for ${time}.`,
+  keptGrowing: (isHeap, from, to, time) => `The ${isHeap ? "heap" : "process's memory"} kept growing, from ${from} MB to ${to} MB in ${time}.`,
   exitedMidCall: (tool, caller) => `The process exited with status 0 while ${tool} was open${part(", by a process.exit in ", caller)}.`,
+  exitedListening: (address, caller) => `The process exited with status 0 while its server${part(" at ", address)} was listening${part(", by a process.exit in ", caller)}.`,
+  drainedMidAwait: (place) => `The process exited with status 0 while the await at ${place} was pending: nothing was left that could settle it.`,
+  // Waits
+  waiting: (text2) => `Waiting: ${text2}`,
+  wait({ kind, count, name, place, time, delay, isInterval, longest }) {
+    const [one, several, made] = WAITS[kind];
+    const subject = count > 1 ? `${count} ${several}` : one;
+    const every = part(isInterval ? " every " : " of ", delay);
+    const age = `, ${count > 1 ? "the oldest " : ""}for ${time}${part(", where earlier ones took at most ", longest)}`;
+    return `${subject}${every}${name ? ` (${name})` : ""}${part(made, place)}${age}`;
+  },
   // Fixes. The English is worded for the report's last line, which uses the names of a line's keys.
   fix: {
     thatOperation: "that operation",
@@ -2947,9 +3088,10 @@ var en = {
     slow: (tool, ms, usualMs) => `${tool} took ${ms} ms against its usual ${usualMs} ms; check what it waits on, and give it a timeout`,
     ifItComesBack: (tool, n, fix) => n ? `${tool} recovered at n ${n}; if it comes back: ${fix}` : `the bot went on without ${tool}; if that matters: ${fix}`,
     freeze: (guard, decision, n) => `no fault was outstanding; look at why ${guard} decided ${decision ?? "to freeze"} at n ${n}`,
-    memory: (isContainer) => `find what the bot keeps in memory, as with --heapsnapshot-near-heap-limit=1; if it needs it all, raise ${isContainer ? "the container's memory limit" : "--max-old-space-size"}`,
+    memory: (isContainer, place) => `${place ? `find what keeps the objects that ${place} makes, and bound it` : "find what the bot keeps in memory, as with --heapsnapshot-near-heap-limit=1"}; if it needs it all, raise ${isContainer ? "the container's memory limit" : "--max-old-space-size"}`,
+    outsideHeap: "find the Buffers, streams or native objects that the bot keeps or never closes; --max-old-space-size does not limit them",
     blockAt: (place) => `the event loop was blocked at ${place}; end the loop there, or move the work off the main thread`,
-    blockAfter: (n) => `the event loop was blocked and gave no stack; look for a synchronous call such as execSync${n ? ` after n ${n}` : ""}`,
+    blockAfter: (n, tool) => `the event loop was blocked and gave no stack; ${tool ? `see whether ${tool}, which had just begun at n ${n}, is synchronous` : `look at what the bot does ${n ? `after n ${n}` : "first"}`}`,
     loop: (tools) => `stop the loop when ${tools} gives the same result again, and have that result tell the model what else to try`,
     timeout: (tool, waited) => `${tool} had not returned${part(" after ", waited)}; give it a timeout, and check what it waits on`,
     neverSettles: (tool) => `nothing was left that could settle ${tool}; find the path that neither resolves nor rejects it`,
@@ -2965,7 +3107,7 @@ var en = {
     idle: (tool, n) => `the bot went silent after ${tool} at n ${n}; look for a wait that nothing ends`,
     tokens: "limit the steps of the model, and shorten what is sent to it again at each step",
     exit: (code, caller) => caller ? `look at why ${caller} called process.exit(${code})` : `read the bot's stderr for why it ended with status ${code}`,
-    unsettled: "find the top-level await after the last recorded call, and the path that neither resolves nor rejects it",
+    unsettled: (place) => place ? `find the path that neither resolves nor rejects what is awaited at ${place}` : "find the top-level await after the last recorded call, and the path that neither resolves nor rejects it",
     killed: "ask the supervisor or the kernel log what ended the process; under blackbox record, the signal is kept",
     crashed: "read the bot's stderr; such a signal often comes from a native addon",
     signalled: "find who sent the signal: a supervisor whose grace period ran out, or the kernel when memory is short",
@@ -3116,12 +3258,17 @@ function retriesIn(events, streak) {
 // src/postmortem/origin.ts
 var codeOf2 = ({ ok, code }) => ok ? "slow" : code ?? "ERROR";
 function rootedIn(events, cause) {
-  const { origin, streak, links } = cause;
+  const { origin, streak, links, end = NaN } = cause;
   const { n, tool, run, fault, ms, ok } = origin;
   const alike = streak.filter(({ line }) => codeOf2(line) === codeOf2(origin));
+  const calledAt = origin.place ?? streak.find(({ line }) => line.place)?.line.place;
+  const passedOn = links.flatMap(
+    ({ link }, index) => link === "same-error" && events.line(links[index + 1]?.n ?? end) || []
+  );
+  const site = siteIn([calledAt, origin.stack, ...passedOn.map(({ stack }) => stack)].find(ownFrame));
   return {
-    ...{ cause, links, run },
-    root: { n, tool, code: codeOf2(origin), recovered: false, ...fault && { fault }, ...ok && { ms } },
+    ...{ cause, links, run, calledAt },
+    root: { n, tool, code: codeOf2(origin), recovered: false, ...fault && { fault }, ...ok && { ms }, ...site },
     lines: [n, ...links.map((link) => link.n), ...streak.slice(-1).map(({ line }) => line.n)],
     repeats: Math.max(0, countOf(alike) - 1),
     fix: fixFor(events, origin, streak)
@@ -3204,8 +3351,8 @@ function ruleAgainst(events, state) {
     return void 0;
   if (state.passedLimit) return "a call that passed the watchdog's limit, and never ended";
   if (state.isOverdue && isAwaited) return "a call far past what its tool usually takes";
-  const isDrained = trail.ending?.how === "drained" && !wasAskedToStop(trail);
-  if (isDrained && (trail.ending.code === UNSETTLED_AWAIT || !workedAfter(events, call.n, call.run)))
+  const isDrained2 = trail.ending?.how === "drained" && !wasAskedToStop(trail);
+  if (isDrained2 && (trail.ending.code === UNSETTLED_AWAIT || !workedAfter(events, call.n, call.run)))
     return "a call that nothing was left to settle";
   const isLong = usualMs === void 0 && waitedMs >= (isRunning(trail) ? LONG_RUNNING_MS : JUST_STARTED_MS);
   const isIdle = stall === "idle" && !workedAfter(events, call.n);
@@ -3235,8 +3382,8 @@ function openCallFact(events, state, given = {}) {
   const { call } = state;
   const { n, tool, run } = call;
   const fact = {
-    ...{ run, openCall: call, lines: [n], links: [{ n, link: "inside" }] },
-    root: { n, tool, code: "IN_FLIGHT", recovered: false },
+    ...{ run, openCall: call, lines: [n], links: [{ n, link: "inside" }], calledAt: state.place },
+    root: { n, tool, code: "IN_FLIGHT", recovered: false, ...siteIn(state.place) },
     rule: "a call that never ended, and was all that the bot was doing",
     what: sentences(unreturnedWords(events, state), explanationOf(state)),
     fix: openCallFix(events, state),
@@ -3372,6 +3519,27 @@ function watchdogLimits({ trail }) {
   const text2 = (say) => say.fix.tokens;
   const fix = { text: text2, lines: uses.map(({ n }) => n), basis: "the limit in watchdog.maxTokens" };
   return [{ rule, lines: [], what: (say) => say.overTokens(trail.run && nameOf(trail.run), tokens, uses.length), fix }];
+}
+
+// src/postmortem/facts/blocked.ts
+function blockedLoop(events) {
+  const { trail } = events;
+  const { block } = trail;
+  if (!block) return [];
+  const [place, time] = [topFrame(block.stack), block.ms > 0 ? duration(block.ms) : void 0];
+  const lines = block.n > 0 ? [block.n] : [];
+  const isOver = isBlockOver(events, block);
+  const [site, begun] = [ownFrame(block.stack)?.site, events.open.find(({ n }) => n === block.n)];
+  const suspect = begun && !isRequest(begun) && !begun.role ? nameOf(begun.tool) : void 0;
+  const fact = {
+    ...{ lines, isOver },
+    root: { ...processRoot(events, "BLOCKED").root, n: block.n, ...site && { site } },
+    rule: "the event loop was seen to stop, after this line",
+    what: (say) => say.blocked(time, place, isOver || block.ended === true),
+    fix: place ? { text: (say) => say.fix.blockAt(place), lines: [], basis: "the watchdog's stack" } : { text: (say) => say.fix.blockAfter(block.n, suspect), lines, basis: "a block with no stack" },
+    lastStep: stallOf(trail) ? void 0 : `event loop blocked${time ? ` ${time}` : ""}`
+  };
+  return [fact];
 }
 
 // src/postmortem/facts/failing.ts
@@ -3540,57 +3708,214 @@ function modelLoops(events) {
   });
 }
 
-// src/postmortem/facts/process.ts
-var fixOf = (text2, basis) => ({ text: text2, lines: [], basis });
+// src/postmortem/facts/memory.ts
+var MAX_SAMPLES = 64;
+var megabytes = (bytes) => Math.round(bytes / 2 ** 20);
+var msBetween = (first, last) => elapsedMs(first.at, last.at) ?? 0;
 function outOfMemory(events) {
-  const { ending, vitals = [] } = events.trail;
-  if (ending?.how !== "out-of-memory") return [];
+  const { trail } = events;
+  if (trail.ending?.how !== "out-of-memory") return [];
+  const [isLikely, vitals] = [trail.ending.likely === true, vitalsOf(trail)];
   const last = vitals.at(-1);
   const isContainer = !!last?.residentLimitBytes && last.residentBytes / last.residentLimitBytes > last.heapBytes / last.heapLimitBytes;
+  const isOutside = !!last && (isContainer || !isHalfFull(last)) && grewOutside(vitals[0], last);
+  const growth = isOutside ? void 0 : heapGrowthOf(trail);
+  const holder = growth && last && filledHeap(growth, last, isContainer) ? holderOf(growth) : void 0;
+  const { root, lines } = processRoot(events, "OUT_OF_MEMORY");
+  const advice3 = (say) => isOutside ? say.fix.outsideHeap : say.fix.memory(isContainer, holder?.place);
   const fact = {
-    ...processRoot(events, "OUT_OF_MEMORY"),
-    rule: `the process ${ending.likely ? "died with its memory nearly full" : "ran out of memory"}, after this line`,
-    what: (say) => say.outOfMemory(ending.likely === true, growthOf(vitals, isContainer)),
-    fix: fixOf((say) => say.fix.memory(isContainer), "how the process ended"),
+    root: { ...root, ...holder?.site && { site: holder.site } },
+    lines,
+    rule: `the process ${isLikely ? "died with its memory nearly full" : "ran out of memory"}, after this line`,
+    what: sentences(
+      (say) => say.outOfMemory(isLikely, growthOf(vitals, isContainer)),
+      isOutside ? (say) => say.outsideHeap : holder?.text
+    ),
+    fix: { text: advice3, lines: [], basis: holder ? "the samples of the heap" : "how the process ended" },
     lastStep: "out of memory",
     tellsEnding: true
   };
   return [fact];
 }
+function growingMemory({ trail }) {
+  if (trail.ending?.how === "out-of-memory" || endedWell(trail) && !wasAskedToStop(trail)) return [];
+  const texts = [growingHeap(trail), growingOutside(trail)];
+  return texts.flatMap((text2) => text2 ? { text: text2, lines: [] } : []);
+}
+function growingHeap(trail) {
+  const [growth, last] = [heapGrowthOf(trail), vitalsOf(trail).at(-1)];
+  if (!growth || !last) return void 0;
+  const { fromBytes, toBytes, ms, count } = growth;
+  const isLarge = toBytes - fromBytes >= GROWTH.heapBytes && toBytes >= GROWTH.factor * fromBytes;
+  const [expectedBytes, grownBytes] = [bytesAtItsPace(growth, last), last.heapBytes - fromBytes];
+  const isStillFast = isFast(expectedBytes, ms + msBetween(growth, last)) && grownBytes >= MOST_SHARE * expectedBytes;
+  const isLasting = ms >= GROWTH.warmUpMs || isStillFast || isHalfFull({ ...last, heapBytes: toBytes });
+  const hasSlowed = expectedBytes > GROWTH.paceFactor * grownBytes;
+  if (!isLarge || count < GROWTH.times || !isLasting || hasSlowed) return void 0;
+  const grew = (say) => say.keptGrowing(true, megabytes(fromBytes), megabytes(toBytes), duration(ms));
+  return sentences(grew, holderOf(growth)?.text);
+}
+function growingOutside(trail) {
+  const vitals = vitalsOf(trail);
+  const last = vitals.at(-1);
+  const first = vitals.find((sample, index) => grewOutside(sample, last) && grewThroughout(vitals.slice(index)));
+  if (!first) return void 0;
+  const [grownBytes, ms] = [last.outsideBytes - first.outsideBytes, msBetween(first, last)];
+  const isLasting = ms >= GROWTH.warmUpMs || isFast(grownBytes, ms) || wasKilled(trail) && !wasAskedToStop(trail);
+  if (grownBytes < GROWTH.outsideBytes || !isLasting) return void 0;
+  return sentences(
+    (say) => say.keptGrowing(false, megabytes(first.residentBytes), megabytes(last.residentBytes), duration(ms)),
+    (say) => say.outsideHeap
+  );
+}
+function vitalsOf({ vitals }) {
+  return Array.isArray(vitals) ? vitals.slice(-MAX_SAMPLES).filter(Boolean) : [];
+}
+function heapGrowthOf({ heapGrowth: growth }) {
+  const numbers = [growth?.fromBytes, growth?.toBytes, growth?.ms, growth?.count];
+  return numbers.every(Number.isFinite) && typeof growth.at === "string" ? growth : void 0;
+}
+function isFast(grownBytes, ms) {
+  return ms >= GROWTH.fast.ms && 1e3 * grownBytes / ms >= GROWTH.fast.bytesPerSecond;
+}
+function isHalfFull({ heapBytes, heapLimitBytes, residentLimitBytes = Infinity }) {
+  return 2 * heapBytes > Math.min(heapLimitBytes, residentLimitBytes);
+}
+function grewOutside(first, last) {
+  const [grownBytes, outsideBytes] = [
+    last.residentBytes - first.residentBytes,
+    last.outsideBytes - first.outsideBytes
+  ];
+  return last.residentBytes > GROWTH.factor * first.residentBytes && outsideBytes >= MOST_SHARE * grownBytes;
+}
+function grewThroughout(vitals) {
+  const [first, last, parts] = [vitals[0], vitals.at(-1), GROWTH.times];
+  const sizeAfter = (part3) => vitals.findLast((sample) => parts * msBetween(first, sample) <= part3 * msBetween(first, last))?.outsideBytes ?? NaN;
+  const leastBytes = (last.outsideBytes - first.outsideBytes) / parts / GROWTH.paceFactor;
+  return Array.from({ length: parts }, (_, part3) => sizeAfter(part3 + 1) - sizeAfter(part3)).every(
+    (bytes) => bytes >= leastBytes
+  );
+}
+function bytesAtItsPace(growth, last) {
+  return (growth.toBytes - growth.fromBytes) * (1 + msBetween(growth, last) / growth.ms);
+}
+function filledHeap(growth, last, isContainer) {
+  const limitBytes = isContainer ? last.residentLimitBytes : last.heapLimitBytes;
+  const allBytes = Math.max(last.heapBytes, limitBytes / 2) - growth.fromBytes;
+  const paceShare = bytesAtItsPace(growth, last) / allBytes;
+  const wasMostlySampled = 2 * (growth.toBytes - growth.fromBytes) >= allBytes;
+  return wasMostlySampled || paceShare >= 1 / 2 && paceShare <= GROWTH.paceFactor;
+}
+function holderOf({ place: stack, share: share2, mayBeCaller, fromBytes, toBytes }) {
+  const [place, site] = [topFrame(stack), ownFrame(stack)?.site];
+  if (!place || typeof share2 !== "number" || share2 < MOST_SHARE || share2 > 1) return void 0;
+  const [inner, outer] = framesOf(stack);
+  const [dependency, caller] = [
+    packageOf(inner?.file),
+    mayBeCaller === true && inner?.site === site && frameText(outer)
+  ];
+  const text2 = (say) => say.allocated(
+    place,
+    caller || void 0,
+    dependency && nameOf(dependency),
+    Math.round(100 * share2),
+    megabytes(toBytes - fromBytes)
+  );
+  return { place, site, text: text2 };
+}
 function growthOf(vitals, isContainer) {
   const [first, last] = [vitals[0], vitals.at(-1)];
   if (!first || !last) return void 0;
-  const megabytes = (bytes) => Math.round(bytes / 2 ** 20);
   const used = (sample) => megabytes(isContainer ? sample.residentBytes : sample.heapBytes);
   const limit = megabytes(isContainer ? last.residentLimitBytes : last.heapLimitBytes);
-  const [from, to, time] = [used(first), used(last), duration(elapsedMs(first.at, last.at) ?? 0)];
-  return to > 1.5 * from ? { from, to, limit, time, isContainer } : void 0;
+  const [from, to, time] = [used(first), used(last), duration(msBetween(first, last))];
+  return to > GROWTH.factor * from ? { from, to, limit, time, isContainer } : void 0;
 }
-function blockedLoop(events) {
-  const { trail } = events;
-  const { block } = trail;
-  if (!block) return [];
-  const [place, time] = [topFrame(block.stack), block.ms > 0 ? duration(block.ms) : void 0];
-  const lines = block.n > 0 ? [block.n] : [];
-  const isOver = isBlockOver(events, block);
-  const fact = {
-    ...{ lines, isOver },
-    root: { ...processRoot(events, "BLOCKED").root, n: block.n },
-    rule: "the event loop was seen to stop, after this line",
-    what: (say) => say.blocked(time, place, isOver || block.ended === true),
-    fix: place ? fixOf((say) => say.fix.blockAt(place), "the watchdog's stack") : { text: (say) => say.fix.blockAfter(block.n), lines, basis: "a block with no stack" },
-    lastStep: stallOf(trail) ? void 0 : `event loop blocked${time ? ` ${time}` : ""}`
+
+// src/chain/process.ts
+var WAIT_KINDS = ["await", "pool", "timer", "socket", "server", "child", "stdin"];
+
+// src/chain/waits.ts
+var LEAST_LATE_MS = 1e3;
+var RANKS = { stuck: 0, late: 1, neverEnded: 2, open: 3, keepsAlive: 4, usual: 5, outer: 6 };
+function rankOf({ kind, ms, longestMs, isOuter }, isFinal = false) {
+  if (kind !== "await") return kind === "pool" ? RANKS.open : RANKS.keepsAlive;
+  if (isOuter) return RANKS.outer;
+  if (longestMs === void 0) return RANKS.neverEnded;
+  return isFinal || ms >= Math.max(LEAST_LATE_MS, LATE_FACTOR * longestMs) ? RANKS.late : RANKS.usual;
+}
+function byLikelihood(a, b, isFinal = false) {
+  return rankOf(a, isFinal) - rankOf(b, isFinal) || (a.isOuter ? a.ms - b.ms : b.ms - a.ms);
+}
+function firstWaits(waits, count) {
+  const firstOfKinds = new Set(Array.from(grouped(waits, ({ kind }) => kind).values(), ([first]) => first));
+  let room = count - firstOfKinds.size;
+  return waits.filter((wait) => firstOfKinds.has(wait) || room-- > 0);
+}
+function waitsIn({ waits }) {
+  const isWait = (wait) => isObject(wait) && WAIT_KINDS.includes(wait.kind) && Number.isFinite(wait.ms) && Number.isSafeInteger(wait.count);
+  return Array.isArray(waits) ? waits.filter(isWait) : [];
+}
+
+// src/postmortem/waits.ts
+function wasWaiting(trail) {
+  const { ending, block, imported, runFacts } = trail;
+  if (imported || block && !block.ended || runFacts && runFacts.state !== "open") return false;
+  return !ending || wasAskedToStop(trail) || ["drained", "signal", "killed", "reboot"].includes(ending.how);
+}
+var isDrained = ({ ending }) => ending?.how === "drained" && !ending.signal;
+function ownAwaits(trail) {
+  const own2 = waitsIn(trail).filter(({ kind, place }) => kind === "await" && ownFrame(place));
+  const isForLibrary = ({ inner }) => !!inner && !ownFrame(inner.place);
+  return own2.map((wait) => isForLibrary(wait) ? { ...wait, isOuter: void 0 } : wait).sort((a, b) => byLikelihood(a, b, isDrained(trail)));
+}
+var optionalDuration = (ms) => typeof ms === "number" ? duration(ms) : void 0;
+function ofStored(trail, wait, timed) {
+  const { kind, ms, count, isInterval } = wait;
+  const [rank, frame] = [rankOf(wait, isDrained(trail)), ownFrame(wait.place)];
+  const name = wait.name ?? (frame ? void 0 : packageOf(framesOf(wait.place)[0]?.file));
+  const shown = {
+    ...{ kind, count, isInterval, place: frameText(frame), name: name && nameOf(name), time: duration(ms) },
+    delay: optionalDuration(wait.delayMs),
+    longest: rankOf(wait) === RANKS.late ? optionalDuration(wait.longestMs) : void 0
   };
-  return [fact];
+  const isSleep = rank === RANKS.neverEnded && timed.has(frame?.site);
+  return { kind, ms, rank: isSleep ? RANKS.keepsAlive : rank, text: (say) => say.wait(shown) };
 }
+function ofCalls(states) {
+  const { call, waitedMs: ms, place, isAwaited, isOverdue, passedLimit } = states[0];
+  const rank = !isAwaited ? RANKS.usual : isOverdue || passedLimit ? RANKS.stuck : RANKS.open;
+  const shown = {
+    count: states.length,
+    name: nameOf(call.tool),
+    place: frameText(ownFrame(place)),
+    time: duration(ms)
+  };
+  return { kind: "call", ms, rank, text: (say) => say.wait({ kind: "call", ...shown }) };
+}
+function waitsOf(events) {
+  const { trail, sessionN } = events;
+  if (!wasWaiting(trail)) return [];
+  const open = openCallsOf(events).filter(({ call }) => call.n >= (trail.sinceN ?? sessionN));
+  const calls = [...grouped(open, ({ call }) => call.tool).values()].map(ofCalls);
+  const others = waitsIn(trail).filter(({ kind }) => kind !== "await");
+  const timeouts = others.filter(({ kind, isInterval }) => kind === "timer" && !isInterval);
+  const timed = new Set(timeouts.flatMap(({ place }) => framesOf(place).map(({ site }) => site)));
+  const stored = [...ownAwaits(trail), ...others].map((wait) => ofStored(trail, wait, timed));
+  const ranked = [...calls.sort((a, b) => b.ms - a.ms), ...stored].sort((a, b) => a.rank - b.rank);
+  return firstWaits(ranked, MAX_WAITS);
+}
+
+// src/postmortem/facts/process.ts
+var fixOf = (text2, basis) => ({ text: text2, lines: [], basis });
 function endingClause(ending) {
   return (say) => say.ended({ ...ending, signal: ending.signal && nameOf(ending.signal) });
 }
 function badExit(events) {
   if (!exitedBadly(events.trail)) return [];
   const { how, code, stack, signal, after } = events.trail.ending;
-  const [caller, failure] = [topFrame(stack), events.linked(after)];
-  const exited = (say) => say.exited(code, signal && nameOf(signal), caller);
+  const [caller, failure] = [exitCaller(stack), events.linked(after)];
+  const exited = (say) => say.exited(code, signal && nameOf(signal), caller?.(say));
   const exit = { lastStep: `exit ${code}`, tellsEnding: true };
   if (failure) {
     const cause = causeOf(events, failure, [{ n: failure.n, link: "right-after" }]);
@@ -3598,12 +3923,17 @@ function badExit(events) {
     return [{ ...exit, ...rootedIn(events, cause), rule, what: withCause(events, exited, cause) }];
   }
   const isUnsettled = how === "drained" && code === UNSETTLED_AWAIT;
+  const pending = isUnsettled ? ownAwaits(events.trail)[0]?.place : void 0;
+  const awaitAt = frameText(ownFrame(pending));
   const fact = {
     ...exit,
-    ...processRoot(events, `EXIT_${code}`),
+    ...processRoot(events, `EXIT_${code}`, stack ?? pending),
     rule: "an exit that no recorded link explains, after this line",
-    what: (say) => isUnsettled ? say.unsettled : `${say.sentence(exited(say))} ${say.noCause}`,
-    fix: fixOf((say) => isUnsettled ? say.fix.unsettled : say.fix.exit(code, caller), "how the process exited")
+    what: (say) => isUnsettled ? say.unsettled(awaitAt) : `${say.sentence(exited(say))} ${say.noCause}`,
+    fix: fixOf(
+      (say) => isUnsettled ? say.fix.unsettled(awaitAt) : say.fix.exit(code, caller?.(say)),
+      "how the process exited"
+    )
   };
   return [fact];
 }
@@ -3640,8 +3970,8 @@ var BUG_STACK = /^(?:Type|Reference|Range|Syntax)Error\b/;
 // src/postmortem/logged.ts
 function isBug({ stack = "", fault }) {
   if (!BUG_STACK.test(stack) || fault) return false;
-  const thrower = framesOf(stack).find((frame) => stack.startsWith("Syntax") || !frame.endsWith("<anonymous>)"));
-  return !/node_modules|node:|<anonymous>\)$/.test(thrower ?? "node:");
+  const thrower = framesOf(stack).find(({ text: text2 }) => stack.startsWith("Syntax") || !text2.endsWith("<anonymous>)"));
+  return isOwnFile(thrower?.file);
 }
 var loggedKindsOf = cached((events) => {
   const counted2 = new Map(events.loggedErrors.map((logged) => [logged.n, logged]));
@@ -3664,8 +3994,8 @@ var requestOf = ({ runSeq }) => runSeq?.[0];
 var errorsOfRequests = cached((events) => {
   const errors = [...events.linesOf("logged"), ...events.linesOf("run-error"), ...events.linesOf("uncaught")];
   const own2 = errors.filter((line) => line.n >= events.sessionN && line.runSeq);
-  const rankOf2 = (line) => Number(!!line.stack) + Number(isBug(line));
-  own2.sort((a, b) => rankOf2(a) - rankOf2(b) || a.n - b.n);
+  const rankOf3 = (line) => Number(!!line.stack) + Number(isBug(line));
+  own2.sort((a, b) => rankOf3(a) - rankOf3(b) || a.n - b.n);
   return new Map(own2.map((line) => [requestOf(line), line]));
 });
 function failedCallIn(events, request) {
@@ -3719,8 +4049,8 @@ function requestFact(events, failures, isRouteWorking) {
     return { ...fact, ...rooted, fix: fix2, lines: lines2, what: sentences(failed, insideWords(events, cause, error)) };
   }
   if (!open || request.run === void 0) return fact;
-  const { what, root, links, fix, openCall, lines } = openCallFact(events, open);
-  return { ...fact, root, links, fix, openCall, lines: [...lines, request.n], what: sentences(failed, what) };
+  const { what, root, links, fix, openCall, calledAt, lines } = openCallFact(events, open);
+  return { ...fact, root, links, fix, openCall, calledAt, lines: [...lines, request.n], what: sentences(failed, what) };
 }
 function rememberedFact(events, known) {
   const { n, tool, code, run, count, error, hasWorked } = known;
@@ -3902,9 +4232,10 @@ function leadsOf(events, facts, told) {
   const logged = loggedLeads(events, new Set([told, ...standing].flatMap((fact) => fact?.lines ?? [])));
   return [
     ...standing.map(({ what, stopped, lines }) => ({ text: sentences(what, stopped), lines })),
-    ...exitInMidCall(events, open),
+    ...endInMidWork(events, open, told),
     ...failing.map((streaks) => streakLead(events, streaks)),
     ...openLeads(events, open, told !== void 0 && !told.isInDoubt),
+    ...growingMemory(events),
     ...logged.errors,
     ...stoppedCalls(events, told),
     ...[...stillSlow, ...failed].map((streaks) => streakLead(events, streaks)),
@@ -3940,11 +4271,19 @@ function loggedLeads(events, toldLines) {
   }));
   return { errors: leadsOf2(byStack.get(true)), texts: leadsOf2(byStack.get(false)) };
 }
-function exitInMidCall({ trail }, open) {
-  const cut2 = trail.ending?.how === "exit" && !trail.ending.code && !wasAskedToStop(trail) && open[0]?.call;
-  if (!cut2) return [];
-  const [tool, caller] = [toolInRun(cut2), topFrame(trail.ending.stack)];
-  return [{ text: (say) => say.exitedMidCall(tool(say), caller), lines: [cut2.n] }];
+function endInMidWork({ trail }, open, told) {
+  const { how, code, stack } = trail.ending ?? {};
+  if (code || wasAskedToStop(trail)) return [];
+  const pending = how === "drained" && !told?.openCall && frameText(ownFrame(ownAwaits(trail)[0]?.place));
+  if (pending) return [{ text: (say) => say.drainedMidAwait(pending), lines: [] }];
+  if (how !== "exit") return [];
+  const [cut2, server, caller] = [
+    open[0]?.call,
+    waitsIn(trail).find(({ kind }) => kind === "server"),
+    exitCaller(stack)
+  ];
+  if (cut2) return [{ text: (say) => say.exitedMidCall(toolInRun(cut2)(say), caller?.(say)), lines: [cut2.n] }];
+  return server ? [{ text: (say) => say.exitedListening(server.name && nameOf(server.name), caller?.(say)), lines: [] }] : [];
 }
 function openLeads(events, open, isBesideFact) {
   function isOdd({ call, waitedMs, isOverdue, passedLimit, isAwaited }) {
@@ -4013,7 +4352,7 @@ function fixForPast(rooted, fixes) {
     lines: [...fix.lines, ...n ? [n] : []]
   };
 }
-function doubtAbout(events) {
+function doubtAbout(events, waits) {
   const { trail, gapN } = events;
   const lookAt = (text2) => ({
     text: text2,
@@ -4024,6 +4363,7 @@ function doubtAbout(events) {
     const n = trail.chain.brokenAt ?? gapN;
     return { what: (say) => say.gap(n), fix: lookAt((say) => say.fix.gap(n, trail.chain.ok)) };
   }
+  if (trail.entries.length === 0 && !endedWell(trail) && waits.length > 0) return { what: (say) => say.noCalls };
   if (trail.entries.length === 0 && !endedWell(trail))
     return { what: (say) => say.nothingRecorded, fix: lookAt((say) => say.fix.nothingRecorded) };
   const late = !trail.ending && trail.writer !== "attended" && openCallsOf(events).find(mayBeStuck);
@@ -4034,11 +4374,11 @@ function mayBeStuck({ call, waitedMs, usualMs, isAwaited, isAlone }) {
   const limitMs = usualMs === void 0 ? isAlone || isServed(call) ? 0 : LONG_RUNNING_MS : LATE_FACTOR * usualMs;
   return isAwaited && waitedMs >= Math.max(limitMs, JUST_STARTED_MS);
 }
-function calmWords({ trail }, leads) {
+function calmWords({ trail }, leads, waits) {
   const last = trail.entries.at(-1);
   const wasInterrupted = trail.runFacts?.state === "open" && wasAskedToStop(trail);
   return sentences(
-    (say) => say.calm(watchedIn(trail).map(nameOf), leads.length),
+    (say) => say.calm(watchedIn(trail).map(nameOf), leads.length, waits.length > 0),
     wasInterrupted && ((say) => say.interrupted(nameOf(trail.run))),
     last && ((say) => say.lastActive(duration(ageMs(trail, last.at)), isRunning(trail)))
   );
@@ -4057,9 +4397,9 @@ function diagnose(stored, fixes = {}) {
   const facts = FACT_FINDERS.flatMap((find) => find(events));
   const standing = facts.filter(({ isOver }) => !isOver);
   const fact = standing.find(({ isInDoubt }) => !isInDoubt) ?? standing[0];
-  const leads = leadsOf(events, facts, fact);
+  const [leads, waits] = [leadsOf(events, facts, fact), waitsOf(events)];
   const rooted = fact?.root ? fact : latestStreak(events, fact);
-  const doubt = fact ? void 0 : doubtAbout(events);
+  const doubt = fact ? void 0 : doubtAbout(events, waits);
   const isCutOff = lacksEnd(events.trail) && fact?.root?.tool !== PROCESS_TOOL;
   const ends = [
     fact?.stopped,
@@ -4069,9 +4409,9 @@ function diagnose(stored, fixes = {}) {
   const isJustOver = fact === freeze && rooted?.recoveredBy && !movedOnFrom(events, rooted.recoveredBy.n);
   const pastFix = fixForPast(rooted, fixes);
   return {
-    ...{ events, fact, leads, rooted },
+    ...{ events, fact, leads, waits, rooted },
     ok: isCutOff || doubt || fact?.isInDoubt ? null : !fact,
-    what: fact?.what ?? doubt?.what ?? calmWords(events, leads),
+    what: fact ? sentences(fact.what, calledAtSentence(fact)) : doubt?.what ?? calmWords(events, leads, waits),
     ended: ends.some(Boolean) ? sentences(...ends) : void 0,
     freeze: freeze?.freeze,
     fix: fact && !isJustOver ? ownFix(fixes, fact.root) ?? fact.fix : doubt?.fix ?? pastFix
@@ -4221,6 +4561,7 @@ function analysisOf(trail, diagnosis) {
     root: rooted?.root ?? null,
     cause: rooted?.links?.length ? rooted.links : null,
     leads: leadsIn(diagnosis, en),
+    waiting: waitingIn(diagnosis, en),
     watched: watchedIn(trail),
     then: then.text,
     repeats: rooted?.repeats ?? 0,
@@ -4241,6 +4582,9 @@ function verdictOf({ ok, what, ended }, say) {
 }
 function leadsIn({ leads }, say) {
   return leads.map(({ text: text2, lines }) => ({ text: text2(say), lines: evidence(lines) }));
+}
+function waitingIn({ waits }, say) {
+  return waits.map(({ kind, text: text2, ms }) => ({ kind, text: text2(say), ms }));
 }
 function openCallOf({ n, at, tool, kind, args, id, agent }) {
   return { n, at, tool, kind, args, ...id !== void 0 && { id }, ...agent !== void 0 && { agent } };
@@ -4263,9 +4607,9 @@ function finalFailure(transcript) {
 }
 
 // src/claude-code/hook/prompts.ts
-var pathOf = ({ core }) => join(core.store.dir, "prompts");
+var pathOf2 = ({ core }) => join(core.store.dir, "prompts");
 function promptedLines(session) {
-  return (unlessAbsent(() => readFileSync(pathOf(session), "latin1")) ?? "").split("\n").map(Number);
+  return (unlessAbsent(() => readFileSync(pathOf2(session), "latin1")) ?? "").split("\n").map(Number);
 }
 function notePrompt(session, request) {
   const { tool, agent, args } = session.describe(request);
@@ -4274,7 +4618,7 @@ function notePrompt(session, request) {
   const fresh = alike.filter(({ n }) => !prompted.includes(n));
   const isSame = (call2) => canonicalJson(call2.args) === args;
   const call = fresh.find(isSame) ?? alike.find(isSame) ?? fresh.at(-1);
-  if (call) appendFileSync(pathOf(session), `${call.n}
+  if (call) appendFileSync(pathOf2(session), `${call.n}
 `, { mode: FILE_MODE });
 }
 function lastPrompted(session, open) {
@@ -4282,7 +4626,7 @@ function lastPrompted(session, open) {
   return byLine.get(promptedLines(session).findLast((n) => byLine.has(n)) ?? 0);
 }
 function forgetPrompts(session) {
-  rmSync(pathOf(session), { force: true });
+  rmSync(pathOf2(session), { force: true });
 }
 
 // src/claude-code/hook/endings.ts
@@ -4405,9 +4749,11 @@ var builtin9 = process.getBuiltinModule("node:timers");
 var node_timers_default = builtin9;
 
 // src/clock.ts
+var UNWRAPPED = /* @__PURE__ */ Symbol.for("black-box-recorder.unwrapped");
 function real(holder, name) {
   const { clock } = holder[name];
-  return clock?.[`_${name}`] ?? holder[name];
+  const unfaked = clock?.[`_${name}`] ?? holder[name];
+  return unfaked[UNWRAPPED] ?? unfaked;
 }
 var setTimeout = real(node_timers_default, "setTimeout");
 var clearTimeout = real(node_timers_default, "clearTimeout");
@@ -4570,6 +4916,7 @@ var SessionSecrets = class {
 
 // builtin:node:querystring
 var builtin10 = process.getBuiltinModule("node:querystring");
+var node_querystring_default = builtin10;
 var unescape = /* @__PURE__ */ (() => builtin10.unescape)();
 
 // src/outcome/reason.ts
@@ -7046,7 +7393,7 @@ function toldApart(sorted) {
 var USUAL_WORK = 600;
 var BATCH_WORK = 4e4;
 var CHARS_PER_VALUE = 16;
-var MAX_DEPTH = 32;
+var MAX_DEPTH2 = 32;
 var UnwrittenSearch = class extends Walker {
   work = 0;
   secretsBefore = 0;
@@ -7101,7 +7448,7 @@ var UnwrittenSearch = class extends Walker {
     return true;
   }
   again() {
-    return this.ancestors.length >= MAX_DEPTH || void 0;
+    return this.ancestors.length >= MAX_DEPTH2 || void 0;
   }
   list(list, verdict) {
     return this.inItems(list, 0, list.length, verdict);
@@ -7293,7 +7640,7 @@ function editChunks(chunks, edits) {
 }
 
 // src/redact/whole/pieces.ts
-var MAX_DEPTH2 = 12;
+var MAX_DEPTH3 = 12;
 var MAX_TOKEN_CHARS = 4096;
 var MIN_PIECES = 3;
 var SHORT_PIECE_CHARS = 8;
@@ -7323,7 +7670,7 @@ function piecesByPath(records, isPlainKey) {
     if (typeof value === "string" && key !== "obfuscation" && isPlainKey(key)) {
       const piece = { holder, key, text: value };
       if (!byPath.get(path)?.push(piece)) byPath.set(path, [piece]);
-    } else if (isInspectable(value) && depth < MAX_DEPTH2 && !ArrayBuffer.isView(value) && !seen.has(value)) {
+    } else if (isInspectable(value) && depth < MAX_DEPTH3 && !ArrayBuffer.isView(value) && !seen.has(value)) {
       seen.add(value);
       const index = depth === 0 && isCounted ? void 0 : peek(value, "index");
       const own2 = typeof index === "number" ? `${path}#${index}` : path;
@@ -7363,7 +7710,7 @@ var Tagged = class {
   tag;
   data;
 };
-var MAX_DEPTH3 = 200;
+var MAX_DEPTH4 = 200;
 var VALUE_COST_CHARS2 = 4;
 var BYTES = Object.getPrototypeOf(Uint8Array.prototype);
 function parseJson(text2) {
@@ -7441,7 +7788,7 @@ var MaskedCopier = class _MaskedCopier extends Walker {
     return this.copies.get(placeOf(verdict))?.get(value);
   }
   object(value, verdict, program) {
-    if (this.ancestors.length >= MAX_DEPTH3) throw new RangeError(`The value is more than ${MAX_DEPTH3} levels deep.`);
+    if (this.ancestors.length >= MAX_DEPTH4) throw new RangeError(`The value is more than ${MAX_DEPTH4} levels deep.`);
     return this.keep(value, verdict, super.object(value, verdict, program));
   }
   list(list, verdict, program) {
@@ -7862,7 +8209,7 @@ function firstItems(list, count) {
 }
 
 // src/fields/fit.ts
-var TEXTS = ["tool", "code", "id", "agent", "note", "error", "stack"];
+var TEXTS = ["tool", "code", "id", "agent", "note", "error", "stack", "place"];
 var VALUES = ["args", "meta", "result", "model"];
 var LEAST_SHARE_BYTES = 64;
 var NOTE_BYTES = 36;
@@ -7871,18 +8218,18 @@ var bytesOf = (value) => Buffer.byteLength(canonicalJson(value));
 var sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
 var lengthOf = (text2) => typeof text2 === "string" ? text2.length : 0;
 function fitLine(fields2, maxLineBytes, spared) {
-  const roomBytes = Math.floor(
+  const roomBytes2 = Math.floor(
     (maxLineBytes - MAX_FRAME_BYTES - scopeBytes(fields2)) * (fields2.phase === "start" ? 0.75 : 1)
   );
-  if (mostBytes(fields2) <= roomBytes) return fields2;
+  if (mostBytes(fields2) <= roomBytes2) return fields2;
   const parts = fields2;
   const isValue = (part3) => VALUES.includes(part3);
   const sizeOf2 = (part3) => isValue(part3) ? Buffer.byteLength(parts[part3]) : bytesOf(parts[part3]);
   const present = [...TEXTS, ...VALUES].filter((part3) => typeof parts[part3] === "string");
   const sparedBytes = sum(present.filter((part3) => spared.includes(part3)).map(sizeOf2));
-  const canSpare = sparedBytes <= 0.75 * roomBytes;
+  const canSpare = sparedBytes <= 0.75 * roomBytes2;
   const open = canSpare ? present.filter((part3) => !spared.includes(part3)) : present;
-  const shareBytes = fairShare(open.map(sizeOf2), roomBytes - (canSpare ? sparedBytes : 0));
+  const shareBytes = fairShare(open.map(sizeOf2), roomBytes2 - (canSpare ? sparedBytes : 0));
   for (const part3 of open.filter((each) => sizeOf2(each) > shareBytes)) {
     parts[part3] = detach(
       (part3 === "model" ? shrinkModel : isValue(part3) ? shrinkJson : shrinkText)(parts[part3], shareBytes)
@@ -7893,9 +8240,9 @@ function fitLine(fields2, maxLineBytes, spared) {
 function scopeBytes({ run, runSeq }) {
   return run === void 0 ? 0 : Buffer.byteLength(quote(run)) + SCOPE_NUMBER_BYTES * (2 + (runSeq?.length ?? 0));
 }
-function mostBytes({ args, meta, result, model, tool, code, id, agent, note, error, stack }) {
+function mostBytes({ args, meta, result, model, tool, code, id, agent, note, error, stack, place }) {
   const labels = tool.length + lengthOf(code) + lengthOf(id) + lengthOf(agent);
-  const texts = labels + lengthOf(note) + lengthOf(error) + lengthOf(stack);
+  const texts = labels + lengthOf(note) + lengthOf(error) + lengthOf(stack) + lengthOf(place);
   return 3 * (args.length + lengthOf(meta) + lengthOf(result) + lengthOf(model)) + 6 * texts + 2 * TEXTS.length;
 }
 function fairShare(sizes, total) {
@@ -7930,18 +8277,18 @@ function shrink(value, maxBytes) {
   if (typeof value !== "object" || value === null || maxBytes < NOTE_BYTES) return "\u2026";
   return Array.isArray(value) ? shrinkArray(value, maxBytes - NOTE_BYTES) : shrinkObject(value, maxBytes - NOTE_BYTES);
 }
-function share(members, roomBytes) {
-  const leastBytes = Math.max(LEAST_SHARE_BYTES, roomBytes >> 4);
-  let left = roomBytes;
+function share(members, roomBytes2) {
+  const leastBytes = Math.max(LEAST_SHARE_BYTES, roomBytes2 >> 4);
+  let left = roomBytes2;
   const tooMany = members.findIndex((each) => (left -= each.frameBytes + Math.min(each.valueBytes, leastBytes)) < 0);
   const kept = tooMany < 0 ? members : members.slice(0, tooMany);
   const shareBytes = fairShare(
     kept.map((each) => each.valueBytes),
-    roomBytes - sum(kept.map((each) => each.frameBytes))
+    roomBytes2 - sum(kept.map((each) => each.frameBytes))
   );
   return kept.map((each) => each.valueBytes > shareBytes ? { ...each, value: shrink(each.value, shareBytes) } : each);
 }
-function shrinkArray(items, roomBytes) {
+function shrinkArray(items, roomBytes2) {
   const noteAt = items.findIndex((item) => countInNote(item) > 0);
   const [head, tail] = noteAt < 0 ? [items, items] : [items.slice(0, noteAt), items.slice(noteAt + 1)];
   const count = noteAt < 0 ? items.length : items.length - 1;
@@ -7955,20 +8302,21 @@ function shrinkArray(items, roomBytes) {
         members.push({ key, value, valueBytes: bytesOf(value), frameBytes: 1 });
     }
   }
-  const kept = share(members, roomBytes);
+  const kept = share(members, roomBytes2);
   const keptOf = (end) => kept.filter(({ key }) => key === end).map(({ value }) => value);
   const leftOut = countInNote(items[noteAt]) + count - kept.length;
   return [...keptOf("head"), ...leftOut > 0 ? [cutNote(leftOut, "items")] : [], ...keptOf("tail").reverse()];
 }
-function shrinkObject(object, roomBytes) {
+function shrinkObject(object, roomBytes2) {
   const cutBefore = countInNote(object[MORE_KEYS]);
   const members = Object.entries(object).filter(([key]) => key !== MORE_KEYS || cutBefore === 0).map(([key, value]) => ({ key, value, valueBytes: bytesOf(value), frameBytes: bytesOf(key) + 2 })).sort((a, b) => a.valueBytes - b.valueBytes);
-  const kept = share(members, roomBytes).map(({ key, value }) => [key, value]);
+  const kept = share(members, roomBytes2).map(({ key, value }) => [key, value]);
   const leftOut = cutBefore + members.length - kept.length;
   return Object.fromEntries(leftOut > 0 ? [...kept, [MORE_KEYS, cutNote(leftOut, "keys")]] : kept);
 }
 
 // src/fields/redactor.ts
+var MAX_PLACE_CHARS = 1200;
 var MAX_RUN_CHARS = 100;
 var NO_ARGS = "{}";
 var NOTHING = [];
@@ -8019,6 +8367,12 @@ var Redactor = class extends ValueRedactor {
     copyScope(start, fields2);
     this.secretsOfLastCall = this.echoes.call;
     return fitLine(fields2, this.limits.maxLineBytes, FROM_START);
+  }
+  /** Adds to a failed call's line where the call was made. */
+  addPlace(fields2, place) {
+    if (place === void 0) return;
+    fields2.place = this.name(place, MAX_PLACE_CHARS);
+    fitLine(fields2, this.limits.maxLineBytes, FROM_START);
   }
   /** A run's id, masked and bounded. Long ids that differ stay different. */
   runId(id) {
@@ -8088,7 +8442,7 @@ function emptyFields(tool, kind, args) {
 }
 
 // src/ring/ending.ts
-var FULL_HEAP_SHARE = 0.85;
+var V8_GIVES_UP_SHARE = 0.8;
 var FULL_CONTAINER_SHARE = 0.9;
 var TREND_SAMPLES = 3;
 function bootId() {
@@ -8107,7 +8461,7 @@ function ranOutOfMemory(vitals) {
   const last = vitals.slice(-TREND_SAMPLES - 1);
   const heap = last.map(({ heapBytes, heapLimitBytes }) => heapBytes / heapLimitBytes);
   const resident = last.map(({ residentBytes, residentLimitBytes = Infinity }) => residentBytes / residentLimitBytes);
-  return wasFilling(heap, FULL_HEAP_SHARE) || wasFilling(resident, FULL_CONTAINER_SHARE);
+  return wasFilling(heap, V8_GIVES_UP_SHARE) || wasFilling(resident, FULL_CONTAINER_SHARE);
 }
 function inferredEnding({ boot, host, crashed, isWorker }, stored) {
   const { signalIsFatal, vitals = [], fullAt = "", aliveAt = "" } = stored;
@@ -8430,6 +8784,16 @@ function likenessOfCrash({ body, process: process2 }) {
 // src/postmortem/words/ko.ts
 var repeated2 = (count) => count > 1 ? `${count}\uBC88 ` : "";
 var part2 = (value, after) => value ? value + after : "";
+var WAITS2 = {
+  await: "await",
+  call: "\uD638\uCD9C",
+  pool: "\uD480 \uB300\uAE30",
+  timer: "\uD0C0\uC774\uBA38",
+  socket: "\uC18C\uCF13",
+  server: "\uC11C\uBC84",
+  child: "\uC790\uC2DD \uD504\uB85C\uC138\uC2A4",
+  stdin: "\uD45C\uC900 \uC785\uB825"
+};
 var UNITS = { tokens: "\uD1A0\uD070", bytes: "\uBC14\uC774\uD2B8" };
 var FAULTS3 = {
   "rate-limit": "\uC694\uCCAD \uD55C\uB3C4 \uCD08\uACFC\uB85C",
@@ -8546,6 +8910,8 @@ var ko = {
   noCause: "\uADF8 \uC6D0\uC778\uC740 \uAE30\uB85D\uB418\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.",
   runsAlike: (runs, byThen) => `${byThen ? "\uADF8\uB54C\uAE4C\uC9C0 " : ""}\uC2E4\uD589 ${runs}\uAC1C\uAC00 \uAC19\uC740 \uBC29\uC2DD\uC73C\uB85C \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4.`,
   outOfMemory: (isLikely, growth) => `\uD504\uB85C\uC138\uC2A4\uAC00 \uBA54\uBAA8\uB9AC \uBD80\uC871\uC73C\uB85C ${isLikely ? "\uC8FD\uC740 \uAC83\uC73C\uB85C \uBCF4\uC785\uB2C8\uB2E4" : "\uC8FD\uC5C8\uC2B5\uB2C8\uB2E4"}${growth ? `: ${growth.isContainer ? "\uBA54\uBAA8\uB9AC\uAC00" : "\uD799\uC774"} ${growth.time} \uB3D9\uC548 ${growth.from} MB\uC5D0\uC11C ${growth.to} MB\uB85C \uB298\uC5C8\uC2B5\uB2C8\uB2E4 (\uD55C\uB3C4 ${growth.limit} MB)` : ""}.`,
+  allocated: (place, caller, dependency, percent, megabytes2) => `\uD45C\uBCF8\uC744 \uBF51\uB294 \uB3D9\uC548 \uB298\uC5B4\uB09C \uD799 ${megabytes2} MB \uAC00\uC6B4\uB370 ${percent}%\uB294 ${place}${caller ? ` \uB610\uB294 \uADF8 \uD638\uCD9C\uC790 ${caller}` : " \uB610\uB294 \uADF8\uAC83\uC774 \uD638\uCD9C\uD558\uB294 \uD568\uC218"}\uC5D0\uC11C ${part2(dependency, " \uD328\uD0A4\uC9C0\uB97C \uD1B5\uD574 ")}\uD560\uB2F9\uD588\uC2B5\uB2C8\uB2E4.`,
+  outsideHeap: "\uB298\uC5B4\uB09C \uBA54\uBAA8\uB9AC\uB294 \uB300\uBD80\uBD84 \uD799 \uBC16\uC758 Buffer\uB098 \uB124\uC774\uD2F0\uBE0C \uBA54\uBAA8\uB9AC\uC785\uB2C8\uB2E4.",
   blocked: (time, place, hasEnded) => `\uC774\uBCA4\uD2B8 \uB8E8\uD504\uAC00 ${part2(place, "\uC5D0\uC11C ")}${part2(time, " \uC774\uC0C1 ")}\uBA48\uCDC4${hasEnded ? "\uC9C0\uB9CC \uADF8 \uB4A4 \uB2E4\uC2DC \uB3D9\uC791\uD588\uC2B5\uB2C8\uB2E4" : "\uACE0, \uBD07\uC740 \uB2E4\uB978 \uC77C\uC744 \uC804\uD600 \uD558\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4"}.`,
   looped: (tools, rounds, result) => `\uBAA8\uB378\uC774 \uC81C\uC790\uB9AC\uB97C \uB9F4\uB3CC\uC558\uC2B5\uB2C8\uB2E4. ${tools} \uD638\uCD9C\uC744 ${rounds}\uBC88 \uBC18\uBCF5\uD588\uC9C0\uB9CC \uACB0\uACFC${result}\uAC00 \uBC14\uB00C\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
   froze: (guard, decision, hasCause) => `${hasCause ? "\uADF8 \uB4A4 " : ""}${guard} \uAC00\uB4DC\uAC00 \uBD07\uC744 \uB3D9\uACB0\uD588\uC2B5\uB2C8\uB2E4${decision ? ` (${decision})` : ""}.`,
@@ -8556,11 +8922,14 @@ var ko = {
   silent: (tool, every, time, hadBegun) => `${every}\uB9C8\uB2E4 \uC640\uC57C \uD558\uB294 ${tool} \uAE30\uB85D\uC774 ${time} \uB3D9\uC548 ${hadBegun ? "\uB04A\uACBC\uC2B5\uB2C8\uB2E4" : "\uD55C \uBC88\uB3C4 \uC624\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4"}.`,
   idle: (tool) => `\uBD07\uC774 ${tool} \uD638\uCD9C \uB4A4\uB85C \uC6CC\uCE58\uB3C5\uC774 \uD5C8\uC6A9\uD558\uB294 \uC2DC\uAC04\uBCF4\uB2E4 \uC624\uB798 \uC544\uBB34\uAC83\uB3C4 \uD558\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
   overTokens: (run, tokens, calls) => `${run ? `${run} \uC2E4\uD589\uC774` : "\uBD07\uC774"} \uC6CC\uCE58\uB3C5\uC774 \uD5C8\uC6A9\uD558\uB294 \uAC83\uBCF4\uB2E4 \uB9CE\uC740 \uD1A0\uD070\uC744 \uC37C\uC2B5\uB2C8\uB2E4. \uC774 \uAE30\uB85D\uC758 \uBAA8\uB378 \uD638\uCD9C ${calls}\uBC88\uC5D0\uC11C ${tokens}\uAC1C\uC785\uB2C8\uB2E4.`,
-  unsettled: "\uD504\uB85C\uC138\uC2A4\uAC00 \uB05D\uB0A0 \uC218 \uC5C6\uB294 \uD504\uB85C\uBBF8\uC2A4\uB97C \uAE30\uB2E4\uB9AC\uB2E4 \uC885\uB8CC \uCF54\uB4DC 13\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4.",
+  unsettled: (place) => `\uD504\uB85C\uC138\uC2A4\uAC00 ${part2(place, "\uC5D0\uC11C ")}\uB05D\uB0A0 \uC218 \uC5C6\uB294 \uD504\uB85C\uBBF8\uC2A4\uB97C \uAE30\uB2E4\uB9AC\uB2E4 \uC885\uB8CC \uCF54\uB4DC 13\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4.`,
+  calledAt: (tool, place) => `${tool} \uD638\uCD9C\uC740 ${place}\uC5D0\uC11C \uD588\uC2B5\uB2C8\uB2E4.`,
+  inPackage: (name, place, own2) => `${part2(own2, "\uC5D0\uC11C \uBD80\uB978 ")}${name} \uD328\uD0A4\uC9C0\uC758 ${place}`,
   retried: (count, early) => `\uBD07\uC740 ${count}\uBC88 \uB2E4\uC2DC \uC2DC\uB3C4\uD588${early ? `\uACE0, \uADF8\uC911 ${early}\uBC88\uC740 \uC548\uB0B4\uBC1B\uC740 \uB300\uAE30 \uC2DC\uAC04\uBCF4\uB2E4 \uC77C\uB800` : ""}\uC2B5\uB2C8\uB2E4.`,
-  calm: (sources, leads) => `${sources.length > 0 ? `\uC9C0\uCF1C\uBCF8 \uBC94\uC704(${sources.join(", ")})` : "\uBD07\uC774 \uAE30\uB85D\uD55C \uBC94\uC704"}\uC5D0\uC11C\uB294 ${leads ? `\uB0A8\uC544 \uC788\uB294 \uC2E4\uD328\uAC00 \uC5C6\uC9C0\uB9CC, \uB2E8\uC11C\uAC00 ${leads}\uAC1C \uC788\uC2B5\uB2C8\uB2E4` : "\uC544\uBB34 \uBB38\uC81C\uB3C4 \uC5C6\uC5C8\uC2B5\uB2C8\uB2E4"}.`,
+  calm: (sources, leads, isWaiting) => `${sources.length > 0 ? `\uC9C0\uCF1C\uBCF8 \uBC94\uC704(${sources.join(", ")})` : "\uBD07\uC774 \uAE30\uB85D\uD55C \uBC94\uC704"}\uC5D0\uC11C\uB294 ${leads ? `\uB0A8\uC544 \uC788\uB294 \uC2E4\uD328\uAC00 \uC5C6\uC9C0\uB9CC, \uB2E8\uC11C\uAC00 ${leads}\uAC1C \uC788\uC2B5\uB2C8\uB2E4` : isWaiting ? "\uB0A8\uC544 \uC788\uB294 \uC2E4\uD328\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4" : "\uC544\uBB34 \uBB38\uC81C\uB3C4 \uC5C6\uC5C8\uC2B5\uB2C8\uB2E4"}.`,
   lastActive: (time, isRunning2) => `\uBD07\uC758 \uB9C8\uC9C0\uB9C9 \uD65C\uB3D9\uC740 ${isRunning2 ? "" : "\uAE30\uB85D\uC774 \uB05D\uB098\uAE30 "}${time} \uC804\uC774\uC5C8\uC2B5\uB2C8\uB2E4.`,
   interrupted: (run) => `${run} \uC2E4\uD589\uC774 \uC815\uC9C0 \uC694\uCCAD\uC73C\uB85C \uC911\uB2E8\uB418\uC5C8\uC2B5\uB2C8\uB2E4.`,
+  noCalls: "\uAE30\uB85D\uB41C \uD638\uCD9C\uC774 \uC5C6\uC2B5\uB2C8\uB2E4.",
   nothingRecorded: "\uAE30\uB85D\uB41C \uAC83\uC774 \uC5C6\uC2B5\uB2C8\uB2E4.",
   gap: (n) => `\uC628\uC804\uD55C \uC904\uC5D0\uB294 \uB0A8\uC740 \uBB38\uC81C\uAC00 \uC5C6\uC9C0\uB9CC, ${n}\uBC88 \uC904\uC5D0\uC11C \uC77C\uBD80\uAC00 \uC190\uC0C1\uB418\uAC70\uB098 \uC0AC\uB77C\uC838 \uAE30\uB85D\uB9CC\uC73C\uB85C\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.`,
   cutOff: "\uAE30\uB85D\uC758 \uB05D\uBD80\uBD84\uC774 \uC5C6\uC5B4, \uC5B4\uB5BB\uAC8C \uB05D\uB0AC\uB294\uC9C0\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.",
@@ -8570,7 +8939,12 @@ var ko = {
   isOver: "\uC774 \uBB38\uC81C\uB294 \uC9C0\uB098\uAC14\uC2B5\uB2C8\uB2E4.",
   open: (tool, count, time) => `${tool} \uD638\uCD9C${count > 1 ? ` ${count}\uAC1C \uC911 \uAC00\uC7A5 \uC624\uB798\uB41C \uAC83` : ""}\uC774 ${time}\uC9F8 \uB05D\uB098\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
   stoppedComing: (tool, count, every, time) => `${tool} \uD638\uCD9C\uC774 \uC57D ${every}\uB9C8\uB2E4 ${count}\uBC88 \uC788\uC5C8\uACE0, \uADF8 \uB4A4 ${time} \uB3D9\uC548 \uC5C6\uC5C8\uC2B5\uB2C8\uB2E4.`,
+  keptGrowing: (isHeap, from, to, time) => `${isHeap ? "\uD799\uC774" : "\uD504\uB85C\uC138\uC2A4\uC758 \uBA54\uBAA8\uB9AC\uAC00"} ${time} \uB3D9\uC548 ${from} MB\uC5D0\uC11C ${to} MB\uB85C \uACC4\uC18D \uB298\uC5C8\uC2B5\uB2C8\uB2E4.`,
   exitedMidCall: (tool, caller) => `${tool} \uD638\uCD9C\uC774 \uB05D\uB098\uAE30 \uC804\uC5D0 ${part2(caller, "\uC5D0\uC11C process.exit\uB97C \uD638\uCD9C\uD574 ")}\uD504\uB85C\uC138\uC2A4\uAC00 \uC885\uB8CC \uCF54\uB4DC 0\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4.`,
+  exitedListening: (address, caller) => `${part2(address, " ")}\uC11C\uBC84\uAC00 \uC694\uCCAD\uC744 \uBC1B\uB294 \uC911\uC5D0 ${part2(caller, "\uC5D0\uC11C process.exit\uB97C \uD638\uCD9C\uD574 ")}\uD504\uB85C\uC138\uC2A4\uAC00 \uC885\uB8CC \uCF54\uB4DC 0\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4.`,
+  drainedMidAwait: (place) => `${place}\uC758 await\uAC00 \uB05D\uB098\uAE30 \uC804\uC5D0 \uD504\uB85C\uC138\uC2A4\uAC00 \uC885\uB8CC \uCF54\uB4DC 0\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4. \uADF8\uAC83\uC744 \uB05D\uB0BC \uC218 \uC788\uB294 \uAC83\uC774 \uB0A8\uC544 \uC788\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
+  waiting: (text2) => `\uB300\uAE30 \uC911: ${text2}`,
+  wait: ({ kind, count, name, place, time, delay, isInterval, longest }) => `${part2(place, "\uC758 ")}${part2(delay, isInterval ? " \uAC04\uACA9 " : " ")}${WAITS2[kind]}${name ? ` (${name})` : ""}${count > 1 ? ` ${count}\uAC1C, \uAC00\uC7A5 \uC624\uB798\uB41C \uAC83\uC740` : ","} ${time}\uC9F8${longest ? ` (\uC774\uC804\uC5D0\uB294 \uAE38\uC5B4\uC57C ${longest})` : ""}`,
   fix: {
     thatOperation: "\uD574\uB2F9 \uC791\uC5C5",
     arguments: (n, tool, message) => `${n}\uBC88 \uC904\uC5D0\uC11C ${tool} \uD638\uCD9C\uC5D0 \uB118\uAE34 \uC778\uC218\uB97C \uD655\uC778\uD558\uC138\uC694${message ? `: ${message}` : ""}`,
@@ -8584,9 +8958,10 @@ var ko = {
     slow: (tool, ms, usualMs) => `${tool} \uD638\uCD9C\uC774 \uBB34\uC5C7\uC744 \uAE30\uB2E4\uB9AC\uB294\uC9C0 \uD655\uC778\uD558\uACE0 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB450\uC138\uC694 (\uD3C9\uC18C ${usualMs} ms, \uC774\uBC88 ${ms} ms)`,
     ifItComesBack: (tool, n, fix) => n ? `${tool} \uBB38\uC81C\uB294 ${n}\uBC88 \uC904\uC5D0\uC11C \uBCF5\uAD6C\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uB2E4\uC2DC \uC0DD\uAE30\uBA74: ${fix}` : `\uBD07\uC740 ${tool} \uC5C6\uC774 \uACC4\uC18D \uB3D9\uC791\uD588\uC2B5\uB2C8\uB2E4. \uBB38\uC81C\uAC00 \uB41C\uB2E4\uBA74: ${fix}`,
     freeze: (guard, decision, n) => `${n}\uBC88 \uC904\uC5D0\uC11C ${guard} \uAC00\uB4DC\uAC00 ${decision ?? "\uB3D9\uACB0"} \uACB0\uC815\uC744 \uB0B4\uB9B0 \uC774\uC720\uB97C \uD655\uC778\uD558\uC138\uC694`,
-    memory: (isContainer) => `--heapsnapshot-near-heap-limit=1 \uB4F1\uC73C\uB85C \uBD07\uC774 \uBA54\uBAA8\uB9AC\uC5D0 \uC313\uC544 \uB450\uB294 \uAC83\uC744 \uCC3E\uC73C\uC138\uC694. \uBAA8\uB450 \uD544\uC694\uD558\uB2E4\uBA74 ${isContainer ? "\uCEE8\uD14C\uC774\uB108\uC758 \uBA54\uBAA8\uB9AC \uD55C\uB3C4" : "--max-old-space-size"} \uAC12\uC744 \uB192\uC774\uC138\uC694`,
+    memory: (isContainer, place) => `${place ? `${place}\uC5D0\uC11C \uB9CC\uB4E0 \uAC1D\uCCB4\uB97C \uBD99\uC7A1\uACE0 \uC788\uB294 \uACF3\uC744 \uCC3E\uC544 \uD06C\uAE30\uB97C \uC81C\uD55C\uD558\uC138\uC694` : "--heapsnapshot-near-heap-limit=1 \uB4F1\uC73C\uB85C \uBD07\uC774 \uBA54\uBAA8\uB9AC\uC5D0 \uC313\uC544 \uB450\uB294 \uAC83\uC744 \uCC3E\uC73C\uC138\uC694"}. \uBAA8\uB450 \uD544\uC694\uD558\uB2E4\uBA74 ${isContainer ? "\uCEE8\uD14C\uC774\uB108\uC758 \uBA54\uBAA8\uB9AC \uD55C\uB3C4" : "--max-old-space-size"} \uAC12\uC744 \uB192\uC774\uC138\uC694`,
+    outsideHeap: "\uBD07\uC774 \uC313\uC544 \uB450\uAC70\uB098 \uB2EB\uC9C0 \uC54A\uB294 Buffer, \uC2A4\uD2B8\uB9BC, \uB124\uC774\uD2F0\uBE0C \uAC1D\uCCB4\uB97C \uCC3E\uC73C\uC138\uC694. --max-old-space-size\uB85C\uB294 \uC81C\uD55C\uB418\uC9C0 \uC54A\uC2B5\uB2C8\uB2E4",
     blockAt: (place) => `${place}\uC758 \uBC18\uBCF5\uC744 \uB05D\uB0B4\uAC70\uB098, \uADF8 \uC791\uC5C5\uC744 \uBA54\uC778 \uC2A4\uB808\uB4DC \uBC16\uC73C\uB85C \uC62E\uAE30\uC138\uC694`,
-    blockAfter: (n) => `\uC2A4\uD0DD\uC744 \uC5BB\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. ${n ? `${n}\uBC88 \uC904 \uB4A4\uC5D0\uC11C ` : ""}execSync \uAC19\uC740 \uB3D9\uAE30 \uD638\uCD9C\uC744 \uCC3E\uC544\uBCF4\uC138\uC694`,
+    blockAfter: (n, tool) => `\uC2A4\uD0DD\uC744 \uC5BB\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. ${tool ? `${n}\uBC88 \uC904\uC5D0\uC11C \uB9C9 \uC2DC\uC791\uD55C ${tool} \uD638\uCD9C\uC774 \uB3D9\uAE30 \uD638\uCD9C\uC778\uC9C0 \uD655\uC778\uD558\uC138\uC694` : `\uBD07\uC774 ${n ? `${n}\uBC88 \uC904 \uB4A4\uC5D0` : "\uCC98\uC74C\uC5D0"} \uD558\uB294 \uC77C\uC744 \uC0B4\uD3B4\uBCF4\uC138\uC694`}`,
     loop: (tools) => `${tools}\uC758 \uACB0\uACFC\uAC00 \uB418\uD480\uC774\uB418\uBA74 \uBC18\uBCF5\uC744 \uBA48\uCD94\uACE0, \uADF8 \uACB0\uACFC\uC5D0\uC11C \uBAA8\uB378\uC5D0\uAC8C \uB2E4\uB978 \uBC29\uBC95\uC744 \uC54C\uB824 \uC8FC\uC138\uC694`,
     timeout: (tool) => `${tool} \uD638\uCD9C\uC5D0 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB450\uACE0, \uBB34\uC5C7\uC744 \uAE30\uB2E4\uB9AC\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694`,
     neverSettles: (tool) => `${tool} \uD638\uCD9C\uC5D0\uC11C resolve\uB3C4 reject\uB3C4 \uD558\uC9C0 \uC54A\uB294 \uACBD\uB85C\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`,
@@ -8602,7 +8977,7 @@ var ko = {
     idle: (tool, n) => `${n}\uBC88 \uC904\uC758 ${tool} \uD638\uCD9C \uB4A4\uC5D0\uC11C \uB05D\uB098\uC9C0 \uC54A\uB294 \uB300\uAE30\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`,
     tokens: "\uBAA8\uB378\uC758 \uB2E8\uACC4 \uC218\uB97C \uC81C\uD55C\uD558\uACE0, \uB2E8\uACC4\uB9C8\uB2E4 \uB2E4\uC2DC \uBCF4\uB0B4\uB294 \uB0B4\uC6A9\uC744 \uC904\uC774\uC138\uC694",
     exit: (code, caller) => caller ? `${caller}\uC5D0\uC11C process.exit(${code})\uB97C \uD638\uCD9C\uD55C \uC774\uC720\uB97C \uD655\uC778\uD558\uC138\uC694` : `\uC885\uB8CC \uCF54\uB4DC\uAC00 ${code}\uBC88\uC778 \uC774\uC720\uB97C \uBD07\uC758 stderr\uC5D0\uC11C \uD655\uC778\uD558\uC138\uC694`,
-    unsettled: "\uB9C8\uC9C0\uB9C9\uC73C\uB85C \uAE30\uB85D\uB41C \uD638\uCD9C \uB4A4\uC758 \uCD5C\uC0C1\uC704 await\uC5D0\uC11C resolve\uB3C4 reject\uB3C4 \uD558\uC9C0 \uC54A\uB294 \uACBD\uB85C\uB97C \uCC3E\uC544\uBCF4\uC138\uC694",
+    unsettled: (place) => `${place ? `${place}\uC758` : "\uB9C8\uC9C0\uB9C9\uC73C\uB85C \uAE30\uB85D\uB41C \uD638\uCD9C \uB4A4\uC758 \uCD5C\uC0C1\uC704"} await\uC5D0\uC11C resolve\uB3C4 reject\uB3C4 \uD558\uC9C0 \uC54A\uB294 \uACBD\uB85C\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`,
     killed: "\uD504\uB85C\uC138\uC2A4 \uAD00\uB9AC\uC790\uB098 \uCEE4\uB110 \uB85C\uADF8\uC5D0\uC11C \uC885\uB8CC \uC6D0\uC778\uC744 \uD655\uC778\uD558\uC138\uC694. blackbox record\uB85C \uC2E4\uD589\uD558\uBA74 \uC2E0\uD638\uAC00 \uAE30\uB85D\uB429\uB2C8\uB2E4",
     crashed: "\uBD07\uC758 stderr\uB97C \uD655\uC778\uD558\uC138\uC694. \uC774\uB7F0 \uC2E0\uD638\uB294 \uB124\uC774\uD2F0\uBE0C \uC560\uB4DC\uC628\uC5D0\uC11C \uB098\uB294 \uACBD\uC6B0\uAC00 \uB9CE\uC2B5\uB2C8\uB2E4",
     signalled: "\uB204\uAC00 \uC2E0\uD638\uB97C \uBCF4\uB0C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694. \uC720\uC608 \uC2DC\uAC04\uC774 \uB05D\uB09C \uD504\uB85C\uC138\uC2A4 \uAD00\uB9AC\uC790\uB098, \uBA54\uBAA8\uB9AC\uAC00 \uBD80\uC871\uD55C \uCEE4\uB110\uC77C \uC218 \uC788\uC2B5\uB2C8\uB2E4",
@@ -8617,8 +8992,9 @@ var ko = {
 var PHRASES = { en, ko };
 
 // src/postmortem/narrate.ts
-function verdictWithLeads({ verdict, leads }, lang) {
-  return [verdict.text, ...leads.map(({ text: text2 }) => PHRASES[lang].lead(text2))];
+function openingLines({ verdict, leads, waiting }, lang) {
+  const say = PHRASES[lang];
+  return [verdict.text, ...leads.map(({ text: text2 }) => say.lead(text2)), ...waiting.map(({ text: text2 }) => say.waiting(text2))];
 }
 
 // src/postmortem/report.ts
@@ -8657,7 +9033,7 @@ var FULL_PIPE_WAIT_MS = 5;
 function printReport(trail) {
   const analysis = analyze(trail);
   let bytes = Buffer.from(
-    `${verdictWithLeads(analysis, "en").map(printable).join("\n")}
+    `${openingLines(analysis, "en").map(printable).join("\n")}
 ${formatReport(analysis).trimEnd()}
 `
   );
@@ -8783,7 +9159,7 @@ function listKnown(disk, bound) {
   const known = knownHeaders.get(bound);
   const listed2 = listSnapshots(disk, bound.dir, (path) => {
     const header = known?.get(path) ?? readHeader(disk, path);
-    return header && { ...header, steps: void 0, openCalls: void 0, process: void 0 };
+    return header && { ...header, steps: void 0, openCalls: void 0, process: void 0, mappedSites: void 0 };
   });
   knownHeaders.set(bound, new Map(listed2.map(({ path, header }) => [path, header])));
   return listed2;
@@ -8799,15 +9175,22 @@ function repeatsOf(listed2, troubleOf) {
   });
 }
 var causeOf2 = ({ reason, likeness }) => likeness?.[0] ?? reason.toLowerCase();
+function replacedAmong(listed2) {
+  const linesOf = ({ session, head, reason }) => [session, head, reason].join();
+  const stalls = listed2.filter(({ header }) => header?.trigger === "watchdog");
+  const withStack = new Set(stalls.flatMap(({ header }) => header.stack ? linesOf(header) : []));
+  return stalls.filter(({ header }) => !header.stack && withStack.has(linesOf(header)));
+}
 function firstToGoFirst(listed2, groups) {
   const failedAlike = repeatsOf(listed2, ({ likeness }) => likeness?.join());
+  const replaced = new Set(replacedAmong(listed2));
   const byTrigger = groups.flatMap((triggers) => {
-    const peers = listed2.filter(({ header }) => triggers.includes(header?.trigger));
+    const peers = listed2.filter((each) => triggers.includes(each.header?.trigger) && !replaced.has(each));
     const ofSession = repeatsOf(peers, (header) => `${header.session}
 ${causeOf2(header)}`);
     return [...ofSession, ...repeatsOf(peers, causeOf2), ...peers];
   });
-  return [.../* @__PURE__ */ new Set([...failedAlike, ...byTrigger])];
+  return [.../* @__PURE__ */ new Set([...replaced, ...failedAlike, ...byTrigger])];
 }
 function shippedFirst(disk, listed2) {
   const paths = listed2.map(({ path }) => path);
@@ -8843,11 +9226,244 @@ function fitToFolder(contents, savedLines2) {
   return { ...contents, firstN: n, body: body.subarray(start), torn: torn.filter((tornN) => tornN >= n) };
 }
 
+// builtin:node:url
+var builtin12 = process.getBuiltinModule("node:url");
+var pathToFileURL = /* @__PURE__ */ (() => builtin12.pathToFileURL)();
+var fileURLToPath = /* @__PURE__ */ (() => builtin12.fileURLToPath)();
+
+// src/snapshot/source-maps/read.ts
+var HEAP_PER_BYTE = 4;
+var HEAP_PER_MAPPING_CHAR = 30;
+var MARK = "//# sourceMappingURL=";
+var LAST_COMMENT = /^(\S[^\r\n]*)(?:\s*\n\/\/.*)*\s*$/;
+var INLINE = /^data:application\/json[^,]*;base64,/;
+var WEBPACK = /^webpack:\/\/(?:@[^/]*\/)?[^/]*\/([^?]*)/;
+function readRegular(path, maxBytes) {
+  const stats = node_fs_default.statSync(path, { bigint: true });
+  if (!stats.isFile() || stats.size > maxBytes) throw new RangeError(`${path} is no regular file, or is too large.`);
+  return node_fs_default.readFileSync(path);
+}
+function pathOfSource(source, folder) {
+  const inProject = WEBPACK.exec(source)?.[1];
+  if (inProject !== void 0) return inProject.startsWith("webpack/") ? `node_modules/${inProject}` : inProject;
+  if (source.startsWith("file:///")) return fileURLToPath(source);
+  return /^[a-z][\w+.-]+:/i.test(source) ? void 0 : resolve(folder, node_querystring_default.unescape(source));
+}
+function resolved({ sourceRoot, sources, names, mappings }, folder) {
+  if (/[^A-Za-z\d+/,;]/.test(mappings)) throw new SyntaxError("The mappings are damaged.");
+  const root = sourceRoot ? sourceRoot.replace(/\/?$/, "/") : "";
+  const pathOf3 = (source) => pathOfSource(/^(?:\/|[\w+.-]+:)/.test(source) ? source : root + source, folder);
+  return { sources: sources.map((source) => source && pathOf3(source) || null), names, mappings: `${mappings};` };
+}
+function readSourceMap(file, roomBytes2, isCurrent) {
+  const code = readRegular(file, roomBytes2 / HEAP_PER_BYTE);
+  const mark = code.lastIndexOf(MARK);
+  const link = mark === -1 ? void 0 : LAST_COMMENT.exec(code.toString("utf8", mark + MARK.length))?.[1];
+  if (link === void 0) return void 0;
+  const inline = INLINE.exec(link)?.[0];
+  const url = new URL(inline ? "" : link, pathToFileURL(file));
+  if (url.protocol !== "file:" || url.host !== "") return void 0;
+  const path = fileURLToPath(url);
+  if (!isCurrent(path)) throw new RangeError(`${path} is of another build.`);
+  const bytes = inline ? Buffer.from(link.slice(inline.length), "base64") : readRegular(path, roomBytes2 / HEAP_PER_BYTE);
+  const given = JSON.parse(new TextDecoder().decode(bytes));
+  const sections = (given.sections ?? [{ offset: { line: 0, column: 0 }, map: given }]).map(({ offset, map }) => ({
+    offset,
+    map: resolved(map, dirname(path))
+  }));
+  if (sections.some(({ map }) => map.sources.includes(file))) return void 0;
+  const chars = sections.reduce((sum2, { map }) => sum2 + map.mappings.length, 0);
+  if (bytes.length * HEAP_PER_BYTE + chars * HEAP_PER_MAPPING_CHAR > roomBytes2)
+    throw new RangeError(`${path} is too large.`);
+  const hasRenames = sections.some(({ map }) => map.names?.length);
+  const parsed = new (process.getBuiltinModule("node:module")).SourceMap({ sections });
+  return (line, column) => {
+    const entry = parsed.findEntry(line - 1, column - 1);
+    if (!("originalSource" in entry) || entry.generatedLine !== line - 1) return void 0;
+    const { originalSource, originalLine, originalColumn } = entry;
+    if (!originalSource || !(originalLine >= 0 && originalColumn >= 0)) return void 0;
+    return { site: `${originalSource}:${originalLine + 1}:${originalColumn + 1}`, ...hasRenames && { hasRenames } };
+  };
+}
+
+// src/snapshot/source-maps/loaded.ts
+var PROCESS_START_MS = Date.parse(isoNow()) - 1e3 * process.uptime();
+var STARTING_MS = 6e4;
+var MAX_CHECKED_FILES = 1e3;
+var MAX_BUILT_FILES = 8;
+var MAX_BUILT_BYTES = 16 * 2 ** 20;
+var checked = /* @__PURE__ */ new Map();
+var scripts = [];
+var builtCount = 0;
+function isLoadable(file) {
+  return isOwnFile(file) && isAbsolute(file) && !/^[\\/]{2}/.test(file);
+}
+function changedMs(path) {
+  let latest = node_fs_default.statSync(path, { bigint: true }).ctimeMs;
+  for (let step = path; step !== dirname(step); step = dirname(step)) {
+    const stats = node_fs_default.lstatSync(step, { bigint: true });
+    if ((!stats.isDirectory() || stats.ctimeNs > stats.mtimeNs) && stats.ctimeMs > latest) latest = stats.ctimeMs;
+  }
+  return Number(latest);
+}
+function listScripts() {
+  scripts = [];
+  const session = new (process.getBuiltinModule("node:inspector")).Session();
+  session.connect();
+  try {
+    session.on("Debugger.scriptParsed", ({ params: { url, hash } }) => {
+      scripts.push({ file: framesOf(`at ${url}:1`)[0]?.file, hash });
+    });
+    session.post("Debugger.enable");
+  } finally {
+    session.disconnect();
+  }
+}
+function isLoadedAs(file, code) {
+  if (!scripts.some((script) => script.file === file)) listScripts();
+  const hashes = [sha256(code), sha256(new TextDecoder().decode(code))];
+  const loaded = scripts.filter((script) => script.file === file);
+  return loaded.length > 0 && loaded.every(({ hash }) => hashes.includes(hash));
+}
+function builtAtStart(file) {
+  if (checked.has(file) || checked.size >= MAX_CHECKED_FILES) return checked.get(file);
+  checked.set(file, void 0);
+  quietly(() => {
+    const ms = changedMs(file);
+    if (ms <= PROCESS_START_MS || ms >= PROCESS_START_MS + STARTING_MS || builtCount >= MAX_BUILT_FILES) return;
+    const code = readRegular(file, MAX_BUILT_BYTES);
+    if (code.includes(MARK) && ++builtCount && isLoadedAs(file, code)) checked.set(file, ms);
+  });
+  return checked.get(file);
+}
+
+// src/snapshot/source-maps/table.ts
+var MB = 1024 * 1024;
+var MAX_SITES = 1e3;
+var [MAX_READ_TEXTS, MAX_TEXTS] = [4e3, 500];
+var MAX_SITE_CHARS = 600;
+var MAX_TABLE_BYTES = 64 * 1024;
+var MAX_CACHED_SITES = 2e3;
+var ROOM_BYTES = { atWork: 256 * MB, otherwise: 1024 * MB };
+var YOUNG_BYTES = (parseInt(process.versions.v8) >= 13 ? 192 : 48) * MB;
+var BUDGET_MS = { atWork: 1e3, otherwise: 5e3 };
+var EARNED_SHARE = 0.02;
+var SITE = /^(.+):(\d+):(\d+)$/;
+var cache = /* @__PURE__ */ new Map();
+var earnedBackAtMs = 0;
+function sitesIn({ body, process: process2, failingTools }, stack) {
+  const sites = /* @__PURE__ */ new Set();
+  const add = (site) => {
+    if (isLoadable(site) && SITE.test(site) && site.length <= MAX_SITE_CHARS && sites.size < MAX_SITES) sites.add(site);
+  };
+  mapSites({ stack, ...process2, failingTools }, add);
+  for (const key of KEYS_WITH_SITES) {
+    const [opening, seen] = [Buffer.from(`"${key}":"`), /* @__PURE__ */ new Set()];
+    for (let at = body.length, read2 = 0; read2 < MAX_READ_TEXTS && seen.size < MAX_TEXTS; read2++) {
+      at = body.lastIndexOf(opening, at - 1);
+      if (at <= 0) break;
+      const start = at + opening.length - 1;
+      seen.add(body.toString("utf8", start, body.indexOf('","', start + 1) + 1));
+    }
+    for (const json of seen) if (/:\d+:\d/.test(json)) quietly(() => mapSites(JSON.parse(json), add, key));
+  }
+  return [...sites];
+}
+function writerOf2(disk, dir, { session, pid, host, process: facts }) {
+  if (host !== node_os_default.hostname()) return void 0;
+  const { builtFiles } = facts ?? {};
+  if (pid === process.pid && Date.parse(facts?.aliveAt ?? "") >= PROCESS_START_MS) {
+    const heapLimitBytes = facts?.vitals?.at(-1)?.heapLimitBytes;
+    return { startMs: PROCESS_START_MS, isThisProcess: true, isAtWork: !facts?.ending, heapLimitBytes, builtFiles };
+  }
+  const state = readState(disk, dir);
+  if (state?.session !== session || state.pid !== pid) return void 0;
+  return { startMs: Date.parse(state.startedAt), isThisProcess: false, isAtWork: false, builtFiles };
+}
+function roomBytes({ isAtWork, heapLimitBytes }) {
+  const heap = process.getBuiltinModule("node:v8").getHeapStatistics();
+  const limitBytes = Math.min(heapLimitBytes ?? heap.heap_size_limit - YOUNG_BYTES, heap.heap_size_limit);
+  const freeBytes = Math.min(limitBytes - heap.used_heap_size, process.availableMemory());
+  return Math.min(freeBytes / 2, isAtWork ? ROOM_BYTES.atWork : ROOM_BYTES.otherwise);
+}
+function isAsLoaded(file, { startMs, isThisProcess, builtFiles }) {
+  const fileMs = changedMs(file);
+  return fileMs <= startMs || fileMs === builtFiles?.[file] || isThisProcess && fileMs === builtAtStart(file);
+}
+function openMap(file, writer) {
+  const untilMs = writer.startMs + (changedMs(file) > writer.startMs ? STARTING_MS : 0);
+  return readSourceMap(file, roomBytes(writer), (mapPath) => changedMs(mapPath) <= untilMs);
+}
+function lookUp(file, sites, writer, mayOpen) {
+  const build = `${writer.startMs} ${writer.isAtWork} ${changedMs(file)} `;
+  if (sites.some((site) => !cache.has(build + site)) && mayOpen()) {
+    let find;
+    quietly(() => find = openMap(file, writer));
+    if (cache.size > MAX_CACHED_SITES) cache.clear();
+    for (const site of sites) {
+      const [, , line, column] = SITE.exec(site);
+      cache.set(structuredClone(build + site), find?.(Number(line), Number(column)));
+    }
+  }
+  return sites.flatMap((site) => cache.get(build + site) ? [[site, cache.get(build + site)]] : []);
+}
+function mappedByWriter(disk, dir, { session, pid, sinceN }) {
+  const own2 = listSnapshots(disk, dir).filter(
+    ({ header }) => header?.session === session && header.pid === pid && header.sinceN === sinceN
+  );
+  return Object.assign({}, ...own2.map(({ header }) => header.mappedSites));
+}
+function findAll(disk, dir, contents, sites, writer) {
+  const found = [];
+  const startMs = monotonicMs();
+  const owedMs = writer.isAtWork ? Math.max(0, earnedBackAtMs - startMs) * EARNED_SHARE : 0;
+  const spentMs = () => owedMs + monotonicMs() - startMs;
+  const mayOpen = () => spentMs() < (writer.isAtWork ? BUDGET_MS.atWork : BUDGET_MS.otherwise);
+  const ofOtherBuilds = [];
+  for (const [file, inFile] of grouped(sites, (site) => SITE.exec(site)[1])) {
+    let isLoaded = false;
+    quietly(() => {
+      if (isLoaded = isAsLoaded(file, writer)) found.push(...lookUp(file, inFile, writer, mayOpen));
+    });
+    if (!isLoaded) ofOtherBuilds.push(...inFile);
+  }
+  if (writer.isAtWork) earnedBackAtMs = monotonicMs() + spentMs() / EARNED_SHARE;
+  const earlier = ofOtherBuilds.length > 0 && !contents.header ? mappedByWriter(disk, dir, contents) : {};
+  for (const site of ofOtherBuilds) if (typeof earlier[site]?.site === "string") found.push([site, earlier[site]]);
+  return found;
+}
+function maskedTable(found, redaction) {
+  const redactor = createRedactor(redaction);
+  const table = {};
+  let bytes = 0;
+  for (const [site, mapped] of found) {
+    const masked = { ...mapped, site: redactor.name(mapped.site, MAX_SITE_CHARS) };
+    bytes += Buffer.byteLength(JSON.stringify([site, masked]));
+    if (bytes <= MAX_TABLE_BYTES) table[site] = masked;
+  }
+  return table;
+}
+function mappedSitesOf(disk, dir, contents, { stack, redaction } = {}) {
+  try {
+    const writer = writerOf2(disk, dir, contents);
+    const found = writer ? findAll(disk, dir, contents, sitesIn(contents, stack), writer) : [];
+    if (found.length === 0) return void 0;
+    const personal = !found.some(([site]) => /[\\/](?:home|Users)[\\/]/.test(site));
+    return { mappedSites: maskedTable(found, redaction ?? { key: digestKey(disk, dir), redact: { personal } }) };
+  } catch {
+    return void 0;
+  }
+}
+
 // src/snapshot/save.ts
-function saveSnapshot(disk, store, whole, given) {
+function saveSnapshot(disk, store, whole, given, redaction) {
   let contents = whole;
   quietly(() => contents = fitToFolder(whole, () => savedLines(disk, store)));
-  const cause = given.trigger === "crash" ? { ...given, likeness: likenessOfCrash(contents) } : given;
+  const cause = {
+    ...given,
+    ...given.trigger === "crash" && { likeness: likenessOfCrash(contents) },
+    ...mappedSitesOf(disk, store.dir, contents, { stack: given.stack, redaction })
+  };
   const isAutomatic = cause.trigger !== "manual" && cause.trigger !== "open-run";
   let path;
   try {
@@ -8899,7 +9515,6 @@ function causeOf3(error) {
 // src/ring/lock-note.ts
 var NOTE = /^owner\.(\d+)-\d+-[a-z0-9]+$/;
 var STAMP_EVERY_MS = 1e3;
-var { setInterval: setInterval2, clearInterval: clearInterval2 } = node_timers_default;
 function generationOfNote(name) {
   return Number(NOTE.exec(name)?.[1]);
 }
@@ -8915,10 +9530,10 @@ function leaveNote(disk, dir, generation) {
     path,
     startStamping() {
       write(Date.now());
-      timer ??= setInterval2(() => quietly(() => write(Date.now())), STAMP_EVERY_MS).unref();
+      timer ??= setInterval(() => quietly(() => write(Date.now())), STAMP_EVERY_MS).unref();
     },
     withdraw() {
-      clearInterval2(timer);
+      clearInterval(timer);
       quietly(() => file.truncate(0));
       file.close();
       quietly(() => disk.remove(path));
@@ -8987,7 +9602,6 @@ async function findHolder(disk, dir, answerMs) {
 // src/ring/lock.ts
 var CLAIM = /^lock\.claim-\d+-[a-z0-9]+$/;
 var STAMP_POLL_MS = 100;
-var { setTimeout: setTimeout2 } = node_timers_default;
 var claimName = () => `lock.claim-${uniqueName()}`;
 function placeLock(disk, path, socket, note) {
   if (socket) {
@@ -9084,7 +9698,7 @@ async function confirmHolder(disk, dir) {
   let holder = first;
   for (let waitedMs = 0; holder.stampMs !== void 0 && holder.stampMs === first.stampMs; waitedMs += STAMP_POLL_MS) {
     if (waitedMs > STAMP_LASTS_MS) return { ...holder, state: "dead" };
-    await new Promise((resolve2) => setTimeout2(resolve2, STAMP_POLL_MS));
+    await new Promise((resolve2) => setTimeout(resolve2, STAMP_POLL_MS));
     holder = await findHolder(disk, dir);
   }
   return holder;
@@ -9215,6 +9829,7 @@ var FailingTools = class {
       return void Object.assign(known, { failures: known.failures + 1, lastN: n, lastAt: at, last });
     }
     setBounded(this.#failing, MAX_TRACKED, tool, {
+      place: typeof line.place === "string" ? line.place.split("\n")[0] : void 0,
       ...{ tool, code, status, fault, error, run, role, n, at, failures: 1, lastN: n, lastAt: at },
       successes: this.#successes.get(tool)?.count ?? 0
     });
@@ -9423,15 +10038,21 @@ function writeSlot(file, slot, identity, seq, forms) {
     return writeWhole(file, bytes, STATE_BYTES + slot * SLOT_BYTES2);
   }
 }
+var withOneFrame = (placed) => ({
+  ...placed,
+  place: placed.place?.split("\n")[0]
+});
 function writeFacts(file, identity, seq, facts) {
   const whole = { ...facts, block: void 0 };
   const brief = { ...whole, vitals: facts.vitals?.slice(-4), silences: facts.silences?.slice(0, 4) };
   const least = {
     ...brief,
+    waits: facts.waits?.map(withOneFrame),
+    heapGrowth: facts.heapGrowth && withOneFrame(facts.heapGrowth),
     loggedErrors: facts.loggedErrors?.slice(0, 1),
-    watchedCalls: facts.watchedCalls?.slice(0, 4)
+    watchedCalls: facts.watchedCalls?.slice(0, 4).map(withOneFrame)
   };
-  writeSlot(file, seq % 2, identity, seq, [whole, brief, least]);
+  writeSlot(file, seq % 2, identity, seq, [whole, brief, least, { ...least, waits: void 0 }]);
 }
 function readSlots(disk, dir, identity) {
   const bytes = unlessAbsent(() => disk.read(join(dir, STATE_FILE), FACTS_BYTES, STATE_BYTES)) ?? Buffer.alloc(0);
@@ -10795,7 +11416,7 @@ var MAX_LISTED5 = 8;
 var MAX_LISTED_STACK_CHARS = 500;
 var BUDGET = { lines: 16, earnedByLines: 32, earnedByMs: 6e5 };
 var FIRST_FRAME2 = /^\s*at .{0,300}/m;
-var rankOf = ({ stack }) => stack ? 1 + Number(BUG_STACK.test(stack)) : 0;
+var rankOf2 = ({ stack }) => stack ? 1 + Number(BUG_STACK.test(stack)) : 0;
 function keyOf({ message, text: text2 = "", code, stack = "" }) {
   const wording = wordingOf(`${message.slice(0, MAX_TEXT_CHARS)}
 ${text2.slice(0, MAX_TEXT_CHARS)}`);
@@ -10823,9 +11444,9 @@ var Notes = class {
     const known = this.#kinds.get(note.key);
     if (known) this.#remember(note.key, Object.assign(known, { count: known.count + 1, lastMs: Date.now() }));
     const hasLine = known && known.line.n >= writer.buffer.older.firstN;
-    if (!hasLine && this.#spend(rankOf(note))) this.write(note);
+    if (!hasLine && this.#spend(rankOf2(note))) this.write(note);
     const request = labels && context.scope.runs[0].request;
-    if (request && rankOf(note) >= Math.min(1, rankOf(request.note ?? note))) request.note = note;
+    if (request && rankOf2(note) >= Math.min(1, rankOf2(request.note ?? note))) request.note = note;
   }
   /** Whatever the budget says, as for the error of a request that has failed. */
   write(note) {
@@ -10843,7 +11464,7 @@ var Notes = class {
     if (stack && !after) this.#core.links.wake({ start: line, result: line });
     const kept = { error, sameError, code: fields2.code, note: fields2.note, fault: fields2.fault };
     this.#remember(key, {
-      ...this.#kinds.get(key) ?? { rank: rankOf(note), count: 1, lastMs: Date.now() },
+      ...this.#kinds.get(key) ?? { rank: rankOf2(note), count: 1, lastMs: Date.now() },
       line: { ...kept, n: line.n ?? writer.buffer.lastN, at: line.at, stack: fields2.stack && shortStack(fields2.stack) }
     });
   }
@@ -11045,7 +11666,9 @@ var RecorderCore = class {
   }
   /** Throws if the disk refuses. */
   save(contents, cause) {
-    const path = withSpareDescriptor(() => saveSnapshot(this.#disk, this.store, contents, cause));
+    const path = withSpareDescriptor(
+      () => saveSnapshot(this.#disk, this.store, contents, cause, this.redactor.options)
+    );
     if (path) this.announce({ path, reason: cause.reason });
     return path;
   }
@@ -11116,7 +11739,7 @@ var SETTINGS = {
   waitMs: 2e3,
   strict: true
 };
-var MAX_WAITS = 6;
+var MAX_WAITS2 = 6;
 var MAX_ID_CHARS = 100;
 function reopens({ hook_event_name }) {
   return hook_event_name === "SessionStart" || hook_event_name === "PreToolUse";
@@ -11139,7 +11762,7 @@ async function openSession(dir, payload, onError) {
       return core;
     } catch (error) {
       if (systemCode(error) !== "BLACKBOX_LOCKED") throw error;
-      if (waits < MAX_WAITS && readState(nodeDisk, dir)?.seq !== state?.seq) continue;
+      if (waits < MAX_WAITS2 && readState(nodeDisk, dir)?.seq !== state?.seq) continue;
       throw new BlackboxError("BLACKBOX_LOCKED", `A ${payload.hook_event_name} was lost: the folder stayed locked.`);
     }
   }

@@ -136,6 +136,7 @@ var TABLE = {
   "story-next": ["What the bot did next", "\uADF8\uB2E4\uC74C \uBD07\uC774 \uD55C \uC77C"],
   "story-ended": ["How it ended", "\uC5B4\uB5BB\uAC8C \uB05D\uB0AC\uB098"],
   lead: ["Lead", "\uB2E8\uC11C"],
+  waiting: ["Waiting", "\uB300\uAE30 \uC911"],
   leads: ["Leads", "\uB2E8\uC11C"],
   whatToChange: ["What to change", "\uACE0\uCE60 \uC810"],
   gaps: ["This trail is not whole", "\uAE30\uB85D\uC774 \uC628\uC804\uD558\uC9C0 \uC54A\uC2B5\uB2C8\uB2E4"],
@@ -735,7 +736,11 @@ function verdictLines({ verdict: { mark, tone, text, gaps }, labels }, columns) 
 function storyLines({ verdict, labels }, columns, withStory) {
   const story = verdict.story.filter(({ text }) => !verdict.text.includes(text));
   const leads = verdict.leads.map(({ text }) => ({ title: labels.lead, text }));
-  const items = (withStory ? [...story, ...leads] : []).map(({ title, text }) => [dim(title), [text]]);
+  const waits = verdict.waiting.map((text) => ({ title: labels.waiting, text }));
+  const items = (withStory ? [...story, ...leads, ...waits] : []).map(({ title, text }) => [
+    dim(title),
+    [text]
+  ]);
   const fixTitle = { text: items.length > 0 ? labels.whatToChange : labels.fix, tone: "green", bold: true };
   if (verdict.fix) items.push([fixTitle, [verdict.fix]]);
   return definitionLines(items, columns - 2).map((line) => [gap(2), ...line]);
@@ -815,6 +820,7 @@ function plainText(view) {
   const card = incident ? [cardTitle(view, incident, Infinity), ...cardBody(view, incident, Infinity)] : [];
   const blocks = [
     verdictLines(view, Infinity),
+    view.verdict.waiting.map((text) => [{ text: `${view.labels.waiting}: ${text}` }]),
     headerLines(view, TIMELINE_COLUMNS),
     timelineLines(view, current, TIMELINE_COLUMNS),
     [[{ text: title }], ...tableLines(listed, Infinity, view.labels)],

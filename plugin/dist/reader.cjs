@@ -158,6 +158,16 @@ var FAULTS = {
   refused: "a refusal by the model",
   protocol: "a malformed reply"
 };
+var WAITS = {
+  await: ["an await", "awaits", " at "],
+  call: ["a call", "calls", ", made at "],
+  pool: ["a caller of a full pool", "callers of a full pool", ", at "],
+  timer: ["a timer", "timers", ", set at "],
+  socket: ["a socket", "sockets", ", opened at "],
+  server: ["a server", "servers", ", started at "],
+  child: ["a child process", "child processes", ", started at "],
+  stdin: ["stdin", "readers of stdin", ", read at "]
+};
 var advice = {
   "rate-limit": "call {tool} less often, and back off when it is rate limited",
   quota: "check the billing or quota of the account behind {tool}; retrying cannot help",
@@ -232,6 +242,7 @@ function howItEnded({ how, code, signal, likely }) {
 var en = {
   advice,
   inRun: (tool, run) => `${tool} in run ${run}`,
+  inPackage: (name, place, own2) => `the package ${name}, at ${place}${part(", reached from ", own2)}`,
   // Clauses, of which `sentence` and the links make sentences.
   failed: ({ tool, count, fault, details, latest }) => `${tool} failed${repeated(count)}${part(" with ", fault && FAULTS[fault])}${details}${part(", most recently", latest)}`,
   logged: (error, count, place) => `the error${error}${part(" at ", place)} was logged${repeated(count)}`,
@@ -259,6 +270,8 @@ var en = {
   noCause: "Its cause was not recorded.",
   runsAlike: (runs, byThen) => `${runs} runs failed in this way${byThen ? " by then" : ""}.`,
   outOfMemory: (isLikely, growth) => `The process ${isLikely ? "most likely " : ""}ran out of memory and died${growth ? `: its ${growth.isContainer ? "memory" : "heap"} grew from ${growth.from} MB to ${growth.to} MB in ${growth.time}, with a limit of ${growth.limit} MB` : ""}.`,
+  allocated: (place, caller, dependency, percent, megabytes2) => `Of the ${megabytes2} MB that the heap gained while it was sampled, ${percent}% was allocated in ${place}${caller ? ` or in its caller ${caller}` : " or in a function that it calls"}${part(", by the package ", dependency)}.`,
+  outsideHeap: "Most of the growth was outside the heap, in Buffers or native memory.",
   blocked: (time, place, hasEnded) => `The event loop was blocked${part(" for at least ", time)}${part(" in ", place)}, ${hasEnded ? "and then ran again" : "so the bot could do nothing else"}.`,
   looped: (tools, rounds, result) => `The model went round in circles: it called ${tools} ${rounds} times, and the result${result} never changed.`,
   froze: (guard, decision, hasCause) => `The guard ${guard} ${hasCause ? "then " : ""}froze the bot${decision ? ` (${decision})` : ""}.`,
@@ -269,12 +282,14 @@ var en = {
   silent: (tool, every, time, hadBegun) => `${tool} ${hadBegun ? "fell silent" : "never began"}: it is expected every ${every}, and nothing came for ${time}.`,
   idle: (tool) => `The bot went silent after ${tool}, for longer than its watchdog allows.`,
   overTokens: (run, tokens, calls) => `${run ? `Run ${run}` : "The bot"} used more tokens than its watchdog allows: ${tokens} in the ${calls} model calls of this trail.`,
-  unsettled: "The process ended with status 13: it was waiting on a promise that nothing was left to settle.",
+  unsettled: (place) => `The process ended with status 13: it was waiting${part(" at ", place)} on a promise that nothing was left to settle.`,
+  calledAt: (tool, place) => `${tool} was called at ${place}.`,
   retried: (count, early) => `The bot tried again ${times(count)}${early ? `, and ${early} of those tries came sooner than it was told to wait` : ""}.`,
   // With no fact
-  calm: (sources, leads) => `${leads ? "No failure stands" : "Nothing went wrong"} in ${sources.length > 0 ? `what was watched (${sources.join(", ")})` : "what the bot recorded"}${leads ? `, but there ${leads === 1 ? "is a lead" : `are ${leads} leads`}` : ""}.`,
+  calm: (sources, leads, isWaiting) => `${leads || isWaiting ? "No failure stands" : "Nothing went wrong"} in ${sources.length > 0 ? `what was watched (${sources.join(", ")})` : "what the bot recorded"}${leads ? `, but there ${leads === 1 ? "is a lead" : `are ${leads} leads`}` : ""}.`,
   lastActive: (time, isRunning2) => `The bot last did something ${time} ${isRunning2 ? "ago" : "before the trail ends"}.`,
   interrupted: (run) => `Run ${run} was interrupted by the stop.`,
+  noCalls: "No call was recorded.",
   nothingRecorded: "Nothing was recorded.",
   gap: (n) => `No failure stands in the intact lines, but some are damaged or gone at line ${n}, so the trail cannot tell.`,
   cutOff: "The end of the trail is missing, so it cannot tell how this ended.",
@@ -285,7 +300,19 @@ var en = {
   isOver: "That is over.",
   open: (tool, count, time) => `${tool} has been open for ${time}${count > 1 ? `, the longest of its ${count} open calls` : ""}.`,
   stoppedComing: (tool, count, every, time) => `${tool} came ${count} times, about every ${every}, and then not for ${time}.`,
+  keptGrowing: (isHeap, from, to, time) => `The ${isHeap ? "heap" : "process's memory"} kept growing, from ${from} MB to ${to} MB in ${time}.`,
   exitedMidCall: (tool, caller) => `The process exited with status 0 while ${tool} was open${part(", by a process.exit in ", caller)}.`,
+  exitedListening: (address, caller) => `The process exited with status 0 while its server${part(" at ", address)} was listening${part(", by a process.exit in ", caller)}.`,
+  drainedMidAwait: (place) => `The process exited with status 0 while the await at ${place} was pending: nothing was left that could settle it.`,
+  // Waits
+  waiting: (text2) => `Waiting: ${text2}`,
+  wait({ kind, count, name, place, time, delay, isInterval, longest }) {
+    const [one, several, made] = WAITS[kind];
+    const subject = count > 1 ? `${count} ${several}` : one;
+    const every = part(isInterval ? " every " : " of ", delay);
+    const age = `, ${count > 1 ? "the oldest " : ""}for ${time}${part(", where earlier ones took at most ", longest)}`;
+    return `${subject}${every}${name ? ` (${name})` : ""}${part(made, place)}${age}`;
+  },
   // Fixes. The English is worded for the report's last line, which uses the names of a line's keys.
   fix: {
     thatOperation: "that operation",
@@ -300,9 +327,10 @@ var en = {
     slow: (tool, ms, usualMs) => `${tool} took ${ms} ms against its usual ${usualMs} ms; check what it waits on, and give it a timeout`,
     ifItComesBack: (tool, n, fix) => n ? `${tool} recovered at n ${n}; if it comes back: ${fix}` : `the bot went on without ${tool}; if that matters: ${fix}`,
     freeze: (guard, decision, n) => `no fault was outstanding; look at why ${guard} decided ${decision ?? "to freeze"} at n ${n}`,
-    memory: (isContainer) => `find what the bot keeps in memory, as with --heapsnapshot-near-heap-limit=1; if it needs it all, raise ${isContainer ? "the container's memory limit" : "--max-old-space-size"}`,
+    memory: (isContainer, place) => `${place ? `find what keeps the objects that ${place} makes, and bound it` : "find what the bot keeps in memory, as with --heapsnapshot-near-heap-limit=1"}; if it needs it all, raise ${isContainer ? "the container's memory limit" : "--max-old-space-size"}`,
+    outsideHeap: "find the Buffers, streams or native objects that the bot keeps or never closes; --max-old-space-size does not limit them",
     blockAt: (place) => `the event loop was blocked at ${place}; end the loop there, or move the work off the main thread`,
-    blockAfter: (n) => `the event loop was blocked and gave no stack; look for a synchronous call such as execSync${n ? ` after n ${n}` : ""}`,
+    blockAfter: (n, tool) => `the event loop was blocked and gave no stack; ${tool ? `see whether ${tool}, which had just begun at n ${n}, is synchronous` : `look at what the bot does ${n ? `after n ${n}` : "first"}`}`,
     loop: (tools) => `stop the loop when ${tools} gives the same result again, and have that result tell the model what else to try`,
     timeout: (tool, waited) => `${tool} had not returned${part(" after ", waited)}; give it a timeout, and check what it waits on`,
     neverSettles: (tool) => `nothing was left that could settle ${tool}; find the path that neither resolves nor rejects it`,
@@ -318,7 +346,7 @@ var en = {
     idle: (tool, n) => `the bot went silent after ${tool} at n ${n}; look for a wait that nothing ends`,
     tokens: "limit the steps of the model, and shorten what is sent to it again at each step",
     exit: (code, caller) => caller ? `look at why ${caller} called process.exit(${code})` : `read the bot's stderr for why it ended with status ${code}`,
-    unsettled: "find the top-level await after the last recorded call, and the path that neither resolves nor rejects it",
+    unsettled: (place) => place ? `find the path that neither resolves nor rejects what is awaited at ${place}` : "find the top-level await after the last recorded call, and the path that neither resolves nor rejects it",
     killed: "ask the supervisor or the kernel log what ended the process; under blackbox record, the signal is kept",
     crashed: "read the bot's stderr; such a signal often comes from a native addon",
     signalled: "find who sent the signal: a supervisor whose grace period ran out, or the kernel when memory is short",
@@ -328,6 +356,44 @@ var en = {
     gap: (n, isChainWhole) => `no fault in the intact lines; ${isChainWhole ? "lines were lost" : "the chain breaks"} at n ${n}, so look there`
   }
 };
+
+// src/chain/frames.ts
+var RUNTIME = /^(?:node|ext|bun|native|wasm|data):|^evalmachine\.|^(?:native|<anonymous>)$|^internal\//;
+var RECORDER = /black-box-recorder[\\/]dist[\\/]/;
+var PACKAGE = /.*(?:^|[\\/])node_modules[\\/]((?:@[^\\/]+[\\/])?[^\\/]+)/;
+function pathOf(name) {
+  if (!name.startsWith("file://")) return name;
+  const path = name.slice("file://".length).replace(/^\/(?=[A-Za-z]:)|\?.*/g, "");
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}
+function frameOf(text2) {
+  const place = text2.endsWith(")") ? text2.slice(text2.indexOf("(") + 1, -1) : text2.replace(/^async /, "");
+  const position = /(?::\d{1,10}){1,2}$/.exec(place);
+  if (!position || place.startsWith("eval at ")) return { text: text2 };
+  const file = pathOf(place.slice(0, position.index));
+  return { text: text2, file, site: file + position[0] };
+}
+function framesOf(stack) {
+  const rows = (typeof stack === "string" ? stack : "").split("\n").map((row) => row.trim());
+  const marked = rows.filter((row) => row.startsWith("at ")).map((row) => row.slice(3));
+  return (marked.length > 0 ? marked : rows.filter((row) => /:\d+\)?$/.test(row))).map(frameOf);
+}
+function isProgramFile(file) {
+  return !!file && !RUNTIME.test(file) && !RECORDER.test(file);
+}
+function packageOf(file) {
+  return file?.includes("node_modules") ? PACKAGE.exec(file)?.[1] : void 0;
+}
+function isOwnFile(file) {
+  return isProgramFile(file) && packageOf(file) === void 0;
+}
+function ownFrame(stack) {
+  return framesOf(stack).find(({ file }) => isOwnFile(file));
+}
 
 // src/printable.ts
 var CONTROL_CHARS = /[\u0000-\u001f\u007f-\u009f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
@@ -364,21 +430,33 @@ function duration(ms) {
   if (ms < 6e5) return `${Math.round(ms / 1e3)} s`;
   return ms < 36e6 ? `${Math.round(ms / 6e4)} min` : `${Math.round(ms / 36e5)} h`;
 }
-function framesOf(stack) {
-  const rows = (typeof stack === "string" ? stack : "").split("\n").map((row) => row.trim());
-  const marked = rows.filter((row) => row.startsWith("at ")).map((row) => row.slice(3));
-  return marked.length > 0 ? marked : rows.filter((row) => /:\d+\)?$/.test(row));
-}
 function topFrame(stack) {
   const frames = framesOf(stack);
-  const frame = frames.find((row) => !/(^|\()(node:|<anonymous>\)?$)|black-box-recorder[\\/]dist[\\/]/.test(row)) ?? frames[0];
-  if (frame === void 0 || frame.length <= MAX_QUOTE_CHARS) return frame && printable(frame);
-  return printable(`${shorten(frame, 30)}${frame.slice(30 - MAX_QUOTE_CHARS)}`.toWellFormed());
+  return frameText(ownFrame(stack) ?? frames.find(({ file }) => isProgramFile(file)) ?? frames[0]);
+}
+function frameText(frame) {
+  if (!frame) return void 0;
+  const { text: text2, site } = frame;
+  const name = text2.endsWith(")") ? text2.slice(0, text2.indexOf("(")).replace(/^async /, "") : "";
+  const row = !site ? text2 : name ? `${name}(${site})` : site;
+  return printable(
+    row.length <= MAX_QUOTE_CHARS ? row : `${shorten(row, 30)}${row.slice(30 - MAX_QUOTE_CHARS)}`.toWellFormed()
+  );
 }
 
 // src/postmortem/words/ko.ts
 var repeated2 = (count) => count > 1 ? `${count}\uBC88 ` : "";
 var part2 = (value, after) => value ? value + after : "";
+var WAITS2 = {
+  await: "await",
+  call: "\uD638\uCD9C",
+  pool: "\uD480 \uB300\uAE30",
+  timer: "\uD0C0\uC774\uBA38",
+  socket: "\uC18C\uCF13",
+  server: "\uC11C\uBC84",
+  child: "\uC790\uC2DD \uD504\uB85C\uC138\uC2A4",
+  stdin: "\uD45C\uC900 \uC785\uB825"
+};
 var UNITS = { tokens: "\uD1A0\uD070", bytes: "\uBC14\uC774\uD2B8" };
 var FAULTS2 = {
   "rate-limit": "\uC694\uCCAD \uD55C\uB3C4 \uCD08\uACFC\uB85C",
@@ -495,6 +573,8 @@ var ko = {
   noCause: "\uADF8 \uC6D0\uC778\uC740 \uAE30\uB85D\uB418\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.",
   runsAlike: (runs, byThen) => `${byThen ? "\uADF8\uB54C\uAE4C\uC9C0 " : ""}\uC2E4\uD589 ${runs}\uAC1C\uAC00 \uAC19\uC740 \uBC29\uC2DD\uC73C\uB85C \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4.`,
   outOfMemory: (isLikely, growth) => `\uD504\uB85C\uC138\uC2A4\uAC00 \uBA54\uBAA8\uB9AC \uBD80\uC871\uC73C\uB85C ${isLikely ? "\uC8FD\uC740 \uAC83\uC73C\uB85C \uBCF4\uC785\uB2C8\uB2E4" : "\uC8FD\uC5C8\uC2B5\uB2C8\uB2E4"}${growth ? `: ${growth.isContainer ? "\uBA54\uBAA8\uB9AC\uAC00" : "\uD799\uC774"} ${growth.time} \uB3D9\uC548 ${growth.from} MB\uC5D0\uC11C ${growth.to} MB\uB85C \uB298\uC5C8\uC2B5\uB2C8\uB2E4 (\uD55C\uB3C4 ${growth.limit} MB)` : ""}.`,
+  allocated: (place, caller, dependency, percent, megabytes2) => `\uD45C\uBCF8\uC744 \uBF51\uB294 \uB3D9\uC548 \uB298\uC5B4\uB09C \uD799 ${megabytes2} MB \uAC00\uC6B4\uB370 ${percent}%\uB294 ${place}${caller ? ` \uB610\uB294 \uADF8 \uD638\uCD9C\uC790 ${caller}` : " \uB610\uB294 \uADF8\uAC83\uC774 \uD638\uCD9C\uD558\uB294 \uD568\uC218"}\uC5D0\uC11C ${part2(dependency, " \uD328\uD0A4\uC9C0\uB97C \uD1B5\uD574 ")}\uD560\uB2F9\uD588\uC2B5\uB2C8\uB2E4.`,
+  outsideHeap: "\uB298\uC5B4\uB09C \uBA54\uBAA8\uB9AC\uB294 \uB300\uBD80\uBD84 \uD799 \uBC16\uC758 Buffer\uB098 \uB124\uC774\uD2F0\uBE0C \uBA54\uBAA8\uB9AC\uC785\uB2C8\uB2E4.",
   blocked: (time, place, hasEnded) => `\uC774\uBCA4\uD2B8 \uB8E8\uD504\uAC00 ${part2(place, "\uC5D0\uC11C ")}${part2(time, " \uC774\uC0C1 ")}\uBA48\uCDC4${hasEnded ? "\uC9C0\uB9CC \uADF8 \uB4A4 \uB2E4\uC2DC \uB3D9\uC791\uD588\uC2B5\uB2C8\uB2E4" : "\uACE0, \uBD07\uC740 \uB2E4\uB978 \uC77C\uC744 \uC804\uD600 \uD558\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4"}.`,
   looped: (tools, rounds, result) => `\uBAA8\uB378\uC774 \uC81C\uC790\uB9AC\uB97C \uB9F4\uB3CC\uC558\uC2B5\uB2C8\uB2E4. ${tools} \uD638\uCD9C\uC744 ${rounds}\uBC88 \uBC18\uBCF5\uD588\uC9C0\uB9CC \uACB0\uACFC${result}\uAC00 \uBC14\uB00C\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
   froze: (guard, decision, hasCause) => `${hasCause ? "\uADF8 \uB4A4 " : ""}${guard} \uAC00\uB4DC\uAC00 \uBD07\uC744 \uB3D9\uACB0\uD588\uC2B5\uB2C8\uB2E4${decision ? ` (${decision})` : ""}.`,
@@ -505,11 +585,14 @@ var ko = {
   silent: (tool, every, time, hadBegun) => `${every}\uB9C8\uB2E4 \uC640\uC57C \uD558\uB294 ${tool} \uAE30\uB85D\uC774 ${time} \uB3D9\uC548 ${hadBegun ? "\uB04A\uACBC\uC2B5\uB2C8\uB2E4" : "\uD55C \uBC88\uB3C4 \uC624\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4"}.`,
   idle: (tool) => `\uBD07\uC774 ${tool} \uD638\uCD9C \uB4A4\uB85C \uC6CC\uCE58\uB3C5\uC774 \uD5C8\uC6A9\uD558\uB294 \uC2DC\uAC04\uBCF4\uB2E4 \uC624\uB798 \uC544\uBB34\uAC83\uB3C4 \uD558\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
   overTokens: (run, tokens, calls) => `${run ? `${run} \uC2E4\uD589\uC774` : "\uBD07\uC774"} \uC6CC\uCE58\uB3C5\uC774 \uD5C8\uC6A9\uD558\uB294 \uAC83\uBCF4\uB2E4 \uB9CE\uC740 \uD1A0\uD070\uC744 \uC37C\uC2B5\uB2C8\uB2E4. \uC774 \uAE30\uB85D\uC758 \uBAA8\uB378 \uD638\uCD9C ${calls}\uBC88\uC5D0\uC11C ${tokens}\uAC1C\uC785\uB2C8\uB2E4.`,
-  unsettled: "\uD504\uB85C\uC138\uC2A4\uAC00 \uB05D\uB0A0 \uC218 \uC5C6\uB294 \uD504\uB85C\uBBF8\uC2A4\uB97C \uAE30\uB2E4\uB9AC\uB2E4 \uC885\uB8CC \uCF54\uB4DC 13\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4.",
+  unsettled: (place) => `\uD504\uB85C\uC138\uC2A4\uAC00 ${part2(place, "\uC5D0\uC11C ")}\uB05D\uB0A0 \uC218 \uC5C6\uB294 \uD504\uB85C\uBBF8\uC2A4\uB97C \uAE30\uB2E4\uB9AC\uB2E4 \uC885\uB8CC \uCF54\uB4DC 13\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4.`,
+  calledAt: (tool, place) => `${tool} \uD638\uCD9C\uC740 ${place}\uC5D0\uC11C \uD588\uC2B5\uB2C8\uB2E4.`,
+  inPackage: (name, place, own2) => `${part2(own2, "\uC5D0\uC11C \uBD80\uB978 ")}${name} \uD328\uD0A4\uC9C0\uC758 ${place}`,
   retried: (count, early) => `\uBD07\uC740 ${count}\uBC88 \uB2E4\uC2DC \uC2DC\uB3C4\uD588${early ? `\uACE0, \uADF8\uC911 ${early}\uBC88\uC740 \uC548\uB0B4\uBC1B\uC740 \uB300\uAE30 \uC2DC\uAC04\uBCF4\uB2E4 \uC77C\uB800` : ""}\uC2B5\uB2C8\uB2E4.`,
-  calm: (sources, leads) => `${sources.length > 0 ? `\uC9C0\uCF1C\uBCF8 \uBC94\uC704(${sources.join(", ")})` : "\uBD07\uC774 \uAE30\uB85D\uD55C \uBC94\uC704"}\uC5D0\uC11C\uB294 ${leads ? `\uB0A8\uC544 \uC788\uB294 \uC2E4\uD328\uAC00 \uC5C6\uC9C0\uB9CC, \uB2E8\uC11C\uAC00 ${leads}\uAC1C \uC788\uC2B5\uB2C8\uB2E4` : "\uC544\uBB34 \uBB38\uC81C\uB3C4 \uC5C6\uC5C8\uC2B5\uB2C8\uB2E4"}.`,
+  calm: (sources, leads, isWaiting) => `${sources.length > 0 ? `\uC9C0\uCF1C\uBCF8 \uBC94\uC704(${sources.join(", ")})` : "\uBD07\uC774 \uAE30\uB85D\uD55C \uBC94\uC704"}\uC5D0\uC11C\uB294 ${leads ? `\uB0A8\uC544 \uC788\uB294 \uC2E4\uD328\uAC00 \uC5C6\uC9C0\uB9CC, \uB2E8\uC11C\uAC00 ${leads}\uAC1C \uC788\uC2B5\uB2C8\uB2E4` : isWaiting ? "\uB0A8\uC544 \uC788\uB294 \uC2E4\uD328\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4" : "\uC544\uBB34 \uBB38\uC81C\uB3C4 \uC5C6\uC5C8\uC2B5\uB2C8\uB2E4"}.`,
   lastActive: (time, isRunning2) => `\uBD07\uC758 \uB9C8\uC9C0\uB9C9 \uD65C\uB3D9\uC740 ${isRunning2 ? "" : "\uAE30\uB85D\uC774 \uB05D\uB098\uAE30 "}${time} \uC804\uC774\uC5C8\uC2B5\uB2C8\uB2E4.`,
   interrupted: (run) => `${run} \uC2E4\uD589\uC774 \uC815\uC9C0 \uC694\uCCAD\uC73C\uB85C \uC911\uB2E8\uB418\uC5C8\uC2B5\uB2C8\uB2E4.`,
+  noCalls: "\uAE30\uB85D\uB41C \uD638\uCD9C\uC774 \uC5C6\uC2B5\uB2C8\uB2E4.",
   nothingRecorded: "\uAE30\uB85D\uB41C \uAC83\uC774 \uC5C6\uC2B5\uB2C8\uB2E4.",
   gap: (n) => `\uC628\uC804\uD55C \uC904\uC5D0\uB294 \uB0A8\uC740 \uBB38\uC81C\uAC00 \uC5C6\uC9C0\uB9CC, ${n}\uBC88 \uC904\uC5D0\uC11C \uC77C\uBD80\uAC00 \uC190\uC0C1\uB418\uAC70\uB098 \uC0AC\uB77C\uC838 \uAE30\uB85D\uB9CC\uC73C\uB85C\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.`,
   cutOff: "\uAE30\uB85D\uC758 \uB05D\uBD80\uBD84\uC774 \uC5C6\uC5B4, \uC5B4\uB5BB\uAC8C \uB05D\uB0AC\uB294\uC9C0\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.",
@@ -519,7 +602,12 @@ var ko = {
   isOver: "\uC774 \uBB38\uC81C\uB294 \uC9C0\uB098\uAC14\uC2B5\uB2C8\uB2E4.",
   open: (tool, count, time) => `${tool} \uD638\uCD9C${count > 1 ? ` ${count}\uAC1C \uC911 \uAC00\uC7A5 \uC624\uB798\uB41C \uAC83` : ""}\uC774 ${time}\uC9F8 \uB05D\uB098\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
   stoppedComing: (tool, count, every, time) => `${tool} \uD638\uCD9C\uC774 \uC57D ${every}\uB9C8\uB2E4 ${count}\uBC88 \uC788\uC5C8\uACE0, \uADF8 \uB4A4 ${time} \uB3D9\uC548 \uC5C6\uC5C8\uC2B5\uB2C8\uB2E4.`,
+  keptGrowing: (isHeap, from, to, time) => `${isHeap ? "\uD799\uC774" : "\uD504\uB85C\uC138\uC2A4\uC758 \uBA54\uBAA8\uB9AC\uAC00"} ${time} \uB3D9\uC548 ${from} MB\uC5D0\uC11C ${to} MB\uB85C \uACC4\uC18D \uB298\uC5C8\uC2B5\uB2C8\uB2E4.`,
   exitedMidCall: (tool, caller) => `${tool} \uD638\uCD9C\uC774 \uB05D\uB098\uAE30 \uC804\uC5D0 ${part2(caller, "\uC5D0\uC11C process.exit\uB97C \uD638\uCD9C\uD574 ")}\uD504\uB85C\uC138\uC2A4\uAC00 \uC885\uB8CC \uCF54\uB4DC 0\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4.`,
+  exitedListening: (address, caller) => `${part2(address, " ")}\uC11C\uBC84\uAC00 \uC694\uCCAD\uC744 \uBC1B\uB294 \uC911\uC5D0 ${part2(caller, "\uC5D0\uC11C process.exit\uB97C \uD638\uCD9C\uD574 ")}\uD504\uB85C\uC138\uC2A4\uAC00 \uC885\uB8CC \uCF54\uB4DC 0\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4.`,
+  drainedMidAwait: (place) => `${place}\uC758 await\uAC00 \uB05D\uB098\uAE30 \uC804\uC5D0 \uD504\uB85C\uC138\uC2A4\uAC00 \uC885\uB8CC \uCF54\uB4DC 0\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4. \uADF8\uAC83\uC744 \uB05D\uB0BC \uC218 \uC788\uB294 \uAC83\uC774 \uB0A8\uC544 \uC788\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
+  waiting: (text2) => `\uB300\uAE30 \uC911: ${text2}`,
+  wait: ({ kind, count, name, place, time, delay, isInterval, longest }) => `${part2(place, "\uC758 ")}${part2(delay, isInterval ? " \uAC04\uACA9 " : " ")}${WAITS2[kind]}${name ? ` (${name})` : ""}${count > 1 ? ` ${count}\uAC1C, \uAC00\uC7A5 \uC624\uB798\uB41C \uAC83\uC740` : ","} ${time}\uC9F8${longest ? ` (\uC774\uC804\uC5D0\uB294 \uAE38\uC5B4\uC57C ${longest})` : ""}`,
   fix: {
     thatOperation: "\uD574\uB2F9 \uC791\uC5C5",
     arguments: (n, tool, message) => `${n}\uBC88 \uC904\uC5D0\uC11C ${tool} \uD638\uCD9C\uC5D0 \uB118\uAE34 \uC778\uC218\uB97C \uD655\uC778\uD558\uC138\uC694${message ? `: ${message}` : ""}`,
@@ -533,9 +621,10 @@ var ko = {
     slow: (tool, ms, usualMs) => `${tool} \uD638\uCD9C\uC774 \uBB34\uC5C7\uC744 \uAE30\uB2E4\uB9AC\uB294\uC9C0 \uD655\uC778\uD558\uACE0 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB450\uC138\uC694 (\uD3C9\uC18C ${usualMs} ms, \uC774\uBC88 ${ms} ms)`,
     ifItComesBack: (tool, n, fix) => n ? `${tool} \uBB38\uC81C\uB294 ${n}\uBC88 \uC904\uC5D0\uC11C \uBCF5\uAD6C\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uB2E4\uC2DC \uC0DD\uAE30\uBA74: ${fix}` : `\uBD07\uC740 ${tool} \uC5C6\uC774 \uACC4\uC18D \uB3D9\uC791\uD588\uC2B5\uB2C8\uB2E4. \uBB38\uC81C\uAC00 \uB41C\uB2E4\uBA74: ${fix}`,
     freeze: (guard, decision, n) => `${n}\uBC88 \uC904\uC5D0\uC11C ${guard} \uAC00\uB4DC\uAC00 ${decision ?? "\uB3D9\uACB0"} \uACB0\uC815\uC744 \uB0B4\uB9B0 \uC774\uC720\uB97C \uD655\uC778\uD558\uC138\uC694`,
-    memory: (isContainer) => `--heapsnapshot-near-heap-limit=1 \uB4F1\uC73C\uB85C \uBD07\uC774 \uBA54\uBAA8\uB9AC\uC5D0 \uC313\uC544 \uB450\uB294 \uAC83\uC744 \uCC3E\uC73C\uC138\uC694. \uBAA8\uB450 \uD544\uC694\uD558\uB2E4\uBA74 ${isContainer ? "\uCEE8\uD14C\uC774\uB108\uC758 \uBA54\uBAA8\uB9AC \uD55C\uB3C4" : "--max-old-space-size"} \uAC12\uC744 \uB192\uC774\uC138\uC694`,
+    memory: (isContainer, place) => `${place ? `${place}\uC5D0\uC11C \uB9CC\uB4E0 \uAC1D\uCCB4\uB97C \uBD99\uC7A1\uACE0 \uC788\uB294 \uACF3\uC744 \uCC3E\uC544 \uD06C\uAE30\uB97C \uC81C\uD55C\uD558\uC138\uC694` : "--heapsnapshot-near-heap-limit=1 \uB4F1\uC73C\uB85C \uBD07\uC774 \uBA54\uBAA8\uB9AC\uC5D0 \uC313\uC544 \uB450\uB294 \uAC83\uC744 \uCC3E\uC73C\uC138\uC694"}. \uBAA8\uB450 \uD544\uC694\uD558\uB2E4\uBA74 ${isContainer ? "\uCEE8\uD14C\uC774\uB108\uC758 \uBA54\uBAA8\uB9AC \uD55C\uB3C4" : "--max-old-space-size"} \uAC12\uC744 \uB192\uC774\uC138\uC694`,
+    outsideHeap: "\uBD07\uC774 \uC313\uC544 \uB450\uAC70\uB098 \uB2EB\uC9C0 \uC54A\uB294 Buffer, \uC2A4\uD2B8\uB9BC, \uB124\uC774\uD2F0\uBE0C \uAC1D\uCCB4\uB97C \uCC3E\uC73C\uC138\uC694. --max-old-space-size\uB85C\uB294 \uC81C\uD55C\uB418\uC9C0 \uC54A\uC2B5\uB2C8\uB2E4",
     blockAt: (place) => `${place}\uC758 \uBC18\uBCF5\uC744 \uB05D\uB0B4\uAC70\uB098, \uADF8 \uC791\uC5C5\uC744 \uBA54\uC778 \uC2A4\uB808\uB4DC \uBC16\uC73C\uB85C \uC62E\uAE30\uC138\uC694`,
-    blockAfter: (n) => `\uC2A4\uD0DD\uC744 \uC5BB\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. ${n ? `${n}\uBC88 \uC904 \uB4A4\uC5D0\uC11C ` : ""}execSync \uAC19\uC740 \uB3D9\uAE30 \uD638\uCD9C\uC744 \uCC3E\uC544\uBCF4\uC138\uC694`,
+    blockAfter: (n, tool) => `\uC2A4\uD0DD\uC744 \uC5BB\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. ${tool ? `${n}\uBC88 \uC904\uC5D0\uC11C \uB9C9 \uC2DC\uC791\uD55C ${tool} \uD638\uCD9C\uC774 \uB3D9\uAE30 \uD638\uCD9C\uC778\uC9C0 \uD655\uC778\uD558\uC138\uC694` : `\uBD07\uC774 ${n ? `${n}\uBC88 \uC904 \uB4A4\uC5D0` : "\uCC98\uC74C\uC5D0"} \uD558\uB294 \uC77C\uC744 \uC0B4\uD3B4\uBCF4\uC138\uC694`}`,
     loop: (tools) => `${tools}\uC758 \uACB0\uACFC\uAC00 \uB418\uD480\uC774\uB418\uBA74 \uBC18\uBCF5\uC744 \uBA48\uCD94\uACE0, \uADF8 \uACB0\uACFC\uC5D0\uC11C \uBAA8\uB378\uC5D0\uAC8C \uB2E4\uB978 \uBC29\uBC95\uC744 \uC54C\uB824 \uC8FC\uC138\uC694`,
     timeout: (tool) => `${tool} \uD638\uCD9C\uC5D0 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB450\uACE0, \uBB34\uC5C7\uC744 \uAE30\uB2E4\uB9AC\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694`,
     neverSettles: (tool) => `${tool} \uD638\uCD9C\uC5D0\uC11C resolve\uB3C4 reject\uB3C4 \uD558\uC9C0 \uC54A\uB294 \uACBD\uB85C\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`,
@@ -551,7 +640,7 @@ var ko = {
     idle: (tool, n) => `${n}\uBC88 \uC904\uC758 ${tool} \uD638\uCD9C \uB4A4\uC5D0\uC11C \uB05D\uB098\uC9C0 \uC54A\uB294 \uB300\uAE30\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`,
     tokens: "\uBAA8\uB378\uC758 \uB2E8\uACC4 \uC218\uB97C \uC81C\uD55C\uD558\uACE0, \uB2E8\uACC4\uB9C8\uB2E4 \uB2E4\uC2DC \uBCF4\uB0B4\uB294 \uB0B4\uC6A9\uC744 \uC904\uC774\uC138\uC694",
     exit: (code, caller) => caller ? `${caller}\uC5D0\uC11C process.exit(${code})\uB97C \uD638\uCD9C\uD55C \uC774\uC720\uB97C \uD655\uC778\uD558\uC138\uC694` : `\uC885\uB8CC \uCF54\uB4DC\uAC00 ${code}\uBC88\uC778 \uC774\uC720\uB97C \uBD07\uC758 stderr\uC5D0\uC11C \uD655\uC778\uD558\uC138\uC694`,
-    unsettled: "\uB9C8\uC9C0\uB9C9\uC73C\uB85C \uAE30\uB85D\uB41C \uD638\uCD9C \uB4A4\uC758 \uCD5C\uC0C1\uC704 await\uC5D0\uC11C resolve\uB3C4 reject\uB3C4 \uD558\uC9C0 \uC54A\uB294 \uACBD\uB85C\uB97C \uCC3E\uC544\uBCF4\uC138\uC694",
+    unsettled: (place) => `${place ? `${place}\uC758` : "\uB9C8\uC9C0\uB9C9\uC73C\uB85C \uAE30\uB85D\uB41C \uD638\uCD9C \uB4A4\uC758 \uCD5C\uC0C1\uC704"} await\uC5D0\uC11C resolve\uB3C4 reject\uB3C4 \uD558\uC9C0 \uC54A\uB294 \uACBD\uB85C\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`,
     killed: "\uD504\uB85C\uC138\uC2A4 \uAD00\uB9AC\uC790\uB098 \uCEE4\uB110 \uB85C\uADF8\uC5D0\uC11C \uC885\uB8CC \uC6D0\uC778\uC744 \uD655\uC778\uD558\uC138\uC694. blackbox record\uB85C \uC2E4\uD589\uD558\uBA74 \uC2E0\uD638\uAC00 \uAE30\uB85D\uB429\uB2C8\uB2E4",
     crashed: "\uBD07\uC758 stderr\uB97C \uD655\uC778\uD558\uC138\uC694. \uC774\uB7F0 \uC2E0\uD638\uB294 \uB124\uC774\uD2F0\uBE0C \uC560\uB4DC\uC628\uC5D0\uC11C \uB098\uB294 \uACBD\uC6B0\uAC00 \uB9CE\uC2B5\uB2C8\uB2E4",
     signalled: "\uB204\uAC00 \uC2E0\uD638\uB97C \uBCF4\uB0C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694. \uC720\uC608 \uC2DC\uAC04\uC774 \uB05D\uB09C \uD504\uB85C\uC138\uC2A4 \uAD00\uB9AC\uC790\uB098, \uBA54\uBAA8\uB9AC\uAC00 \uBD80\uC871\uD55C \uCEE4\uB110\uC77C \uC218 \uC788\uC2B5\uB2C8\uB2E4",
@@ -590,6 +679,7 @@ var TABLE = {
   "story-next": ["What the bot did next", "\uADF8\uB2E4\uC74C \uBD07\uC774 \uD55C \uC77C"],
   "story-ended": ["How it ended", "\uC5B4\uB5BB\uAC8C \uB05D\uB0AC\uB098"],
   lead: ["Lead", "\uB2E8\uC11C"],
+  waiting: ["Waiting", "\uB300\uAE30 \uC911"],
   leads: ["Leads", "\uB2E8\uC11C"],
   whatToChange: ["What to change", "\uACE0\uCE60 \uC810"],
   gaps: ["This trail is not whole", "\uAE30\uB85D\uC774 \uC628\uC804\uD558\uC9C0 \uC54A\uC2B5\uB2C8\uB2E4"],
@@ -742,6 +832,61 @@ function counted(labels, what, count) {
 }
 function tokensText(labels, { input, output }) {
   return fill(labels.tokensUsed, { input: withCommas(input), output: withCommas(output) });
+}
+
+// src/chain/json.ts
+var import_fast_json_stable_stringify = __toESM(require_fast_json_stable_stringify(), 1);
+var LINE_SEPARATORS = /[\u2028\u2029]/g;
+var MAY_NEED_ESCAPE = /["\\\u0000-\u001f\u2028\u2029\ud800-\udfff]/;
+function escapeSeparators(json) {
+  return json.replace(LINE_SEPARATORS, (char) => char === "\u2028" ? "\\u2028" : "\\u2029");
+}
+function canonicalJson(value) {
+  return escapeSeparators((0, import_fast_json_stable_stringify.default)(value));
+}
+function quote2(text2) {
+  return MAY_NEED_ESCAPE.test(text2) ? escapeSeparators(JSON.stringify(text2)) : `"${text2}"`;
+}
+function isObject(value) {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+// src/chain/mapped-sites.ts
+var STACK_KEYS = ["stack", "place"];
+var KEYS_WITH_SITES = [...STACK_KEYS, "note", "error"];
+var BOT_VALUES = ["args", "meta", "result"];
+var MAX_DEPTH = 4;
+var SITE_IN_PROSE = /(?<=\bat )(?:\/|[A-Za-z]:\\)[^\n;]{1,500}?:\d+:\d+/g;
+var SHORT_NAME = /(?:^|[ .])[\w$]{1,3} (?:\[as .*)?$/;
+function mapRow(row, lookup) {
+  const [frame] = framesOf(row);
+  const mapped = frame?.site && lookup(frame.site);
+  if (!mapped) return row;
+  const { text: text2 } = frame;
+  const name = text2.endsWith(")") ? text2.slice(0, text2.indexOf("(")) : "";
+  const isNamed = name !== "" && !(mapped.hasRenames && SHORT_NAME.test(name));
+  const unnamed = text2.startsWith("async ") ? `async ${mapped.site}` : mapped.site;
+  return row.replace(text2, () => isNamed ? `${name}(${mapped.site})` : unnamed);
+}
+function mapSites(value, lookup, key = "", depth = 0) {
+  if (typeof value === "string" && STACK_KEYS.includes(key))
+    return value.replace(/.+/g, (row) => mapRow(row, lookup));
+  if (typeof value === "string" && KEYS_WITH_SITES.includes(key))
+    return value.replace(SITE_IN_PROSE, (site) => lookup(site)?.site ?? site);
+  if (typeof value !== "object" || depth === MAX_DEPTH || BOT_VALUES.includes(key)) return value;
+  let copy;
+  for (const inner in value) {
+    const mapped = mapSites(value[inner], lookup, inner, depth + 1);
+    if (mapped !== value[inner]) (copy ??= Array.isArray(value) ? [...value] : { ...value })[inner] = mapped;
+  }
+  return copy ?? value;
+}
+function withOriginalSites(stored) {
+  const { mappedSites, entries, ...rest } = stored;
+  if (!isObject(mappedSites)) return stored;
+  const lookup = (site) => typeof mappedSites[site]?.site === "string" ? mappedSites[site] : void 0;
+  const lines = entries.map((line) => line.n < (stored.sinceN ?? 0) ? line : mapSites(line, lookup));
+  return { ...mapSites(rest, lookup), entries: lines };
 }
 
 // src/outcome/vocabulary.ts
@@ -903,6 +1048,8 @@ function faultOf({ code, status, names, texts, sqlState, asksToWait }) {
 
 // builtin:node:util
 var builtin2 = process.getBuiltinModule("node:util");
+var inspect = /* @__PURE__ */ (() => builtin2.inspect)();
+var isDeepStrictEqual = /* @__PURE__ */ (() => builtin2.isDeepStrictEqual)();
 var types = /* @__PURE__ */ (() => builtin2.types)();
 
 // src/outcome/peek.ts
@@ -918,11 +1065,11 @@ function peekWithClassGetters(value, key) {
   return read(value, key, true);
 }
 function skippingAbsent(read3) {
-  let checked;
+  let checked2;
   return (value, key) => {
     if (typeof value !== "object" || value === null) return void 0;
-    if (value !== checked && !inheritsFromProxy(value)) checked = value;
-    return value === checked && !(key in value) ? void 0 : read3(value, key);
+    if (value !== checked2 && !inheritsFromProxy(value)) checked2 = value;
+    return value === checked2 && !(key in value) ? void 0 : read3(value, key);
   };
 }
 function inheritsFromProxy(value) {
@@ -952,6 +1099,9 @@ function isError(value) {
 function isResponse(value) {
   if (peek(value, Symbol.toStringTag) === "Response") return true;
   return typeof peek(value, "arrayBuffer") === "function" && classNames(value).includes("Response");
+}
+function platformPrototype(name) {
+  return globalThis[name]?.prototype;
 }
 function ownValue(holder, key) {
   if (holder === void 0 || holder === null || types.isProxy(holder)) return void 0;
@@ -1117,7 +1267,7 @@ function secondsOrTime(value) {
 function durationMs(text2) {
   if (typeof text2 !== "string") return null;
   const terms = [...text2.slice(0, 100).matchAll(/(\d+(?:\.\d+)?) ?(ms|mil|s|m|h)/g)];
-  const ms = terms.reduce((sum, [, amount, unit]) => sum + Number(amount) * MS_PER_LETTER[unit], 0);
+  const ms = terms.reduce((sum2, [, amount, unit]) => sum2 + Number(amount) * MS_PER_LETTER[unit], 0);
   return terms.length > 0 ? Math.round(ms) : toMs(text2, 1e3);
 }
 function toMs(amount, msPerUnit) {
@@ -1214,10 +1364,10 @@ function classesOf(error, field) {
   return [own2, field(error, "name"), ...inherited].filter((name) => typeof name === "string");
 }
 function namesOf({ all, field }) {
-  const isName = (name) => typeof name === "string" && /^\S+$/.test(name.slice(0, 100));
+  const isName2 = (name) => typeof name === "string" && /^\S+$/.test(name.slice(0, 100));
   return [
-    ...all.flatMap((part3) => [grpcNameOf(part3, field), ...NAME_KEYS.map((key) => field(part3, key))].filter(isName)),
-    ...all.flatMap((part3) => isError(part3) ? classesOf(part3, field) : [field(part3, "name")].filter(isName))
+    ...all.flatMap((part3) => [grpcNameOf(part3, field), ...NAME_KEYS.map((key) => field(part3, key))].filter(isName2)),
+    ...all.flatMap((part3) => isError(part3) ? classesOf(part3, field) : [field(part3, "name")].filter(isName2))
   ];
 }
 function grpcNameOf(part3, field) {
@@ -1393,19 +1543,6 @@ function deathReason(trail) {
   return endsWell && !cutShort && pairCalls(trail).every(({ state }) => state !== "open") ? "stopped" : "crash";
 }
 
-// src/chain/json.ts
-var import_fast_json_stable_stringify = __toESM(require_fast_json_stable_stringify(), 1);
-var LINE_SEPARATORS = /[\u2028\u2029]/g;
-function escapeSeparators(json) {
-  return json.replace(LINE_SEPARATORS, (char) => char === "\u2028" ? "\\u2028" : "\\u2029");
-}
-function canonicalJson(value) {
-  return escapeSeparators((0, import_fast_json_stable_stringify.default)(value));
-}
-function isObject(value) {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 // src/chain/line-type.ts
 var UNCAUGHT_TOOLS = /* @__PURE__ */ new Set(["uncaughtException", "unhandledRejection"]);
 function typeOf({ tool, kind, ok, code, run, meta }, isImported = false) {
@@ -1434,7 +1571,8 @@ function stallOf({ guard, reason }) {
 }
 
 // src/chain/upgrade.ts
-function upgrade(stored) {
+function upgrade(given) {
+  const stored = withOriginalSites(given);
   const trail = { ...stored, entries: withOrderLinks(stored.entries.map(tidy), stored.imported !== void 0) };
   if (stored.watched === void 0) {
     trail.entries = trail.entries.map(withRole);
@@ -1465,6 +1603,7 @@ function tidy(entry) {
     after: entry.after === void 0 ? void 0 : earlier(entry.after) ?? null,
     role: ROLES.find((role) => role === entry.role),
     stack: text(entry.stack),
+    place: text(entry.place),
     agent: label(entry.agent),
     run: label(entry.run),
     runSeq: Array.isArray(entry.runSeq) ? entry.runSeq : void 0,
@@ -1536,6 +1675,17 @@ function ageMs(trail, at) {
   return elapsedMs(at, endOf(trail)) ?? 0;
 }
 
+// src/grouped.ts
+function grouped(items, keyOf) {
+  const groups = /* @__PURE__ */ new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (groups.has(key)) groups.get(key).push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
 // src/chain/sameness.ts
 function wordingOf(message, id) {
   const quotedId = id && message.includes(id) && new RegExp(`(?<![\\w\u2022-])${id.replace(/\W/g, "\\$&")}(?![\\w\u2022-])`, "g");
@@ -1561,7 +1711,7 @@ var isExitStatus = ({ code }) => /^EXIT_\d+$/.test(String(code));
 var isRoutine = (line) => line.fault === "not-found" || isExitStatus(line);
 var firstOf2 = ({ failures }) => failures[0];
 var lastOf = ({ failures }) => failures.at(-1);
-var countOf = (results) => results.reduce((sum, { times: times2 }) => sum + times2, 0);
+var countOf = (results) => results.reduce((sum2, { times: times2 }) => sum2 + times2, 0);
 function streaksOf(results, sessionN) {
   const streaks = [];
   const byOperation2 = /* @__PURE__ */ new Map();
@@ -1617,159 +1767,30 @@ var LOOP_ROUNDS = 3;
 var LOOP_POLL_ROUNDS = 8;
 var LOOP_CYCLE_CALLS = 6;
 var LOOP_CLOSING_CALLS = 2;
+var MOST_SHARE = 0.7;
+var GROWTH = {
+  /** Memory that has not grown by half may only be varying. */
+  factor: 1.5,
+  /** Healthy bots gain less than this from compiled code and small caches. */
+  heapBytes: 32 * 2 ** 20,
+  /** And less than this from Buffers that wait to be collected. */
+  outsideBytes: 128 * 2 ** 20,
+  /** Growing once or twice is loading something. */
+  times: 3,
+  /** Caches and pools fill for this long after a start. */
+  warmUpMs: 3e5,
+  /** A start-up seldom takes this much more memory each second for this long. */
+  fast: { bytesPerSecond: 4 * 2 ** 20, ms: 15e3 },
+  /** The pace of one leak varies by this much with the bot's load, and as the collector slows it. */
+  paceFactor: 3
+};
 var MAX_LEADS = 5;
+var MAX_WAITS = 10;
 var STEADY_CALLS = 5;
 var STEADY_INTERVAL_MS = 100;
 var STEADY_SPREAD = 3;
 var LARGE_GROWTH_SHARE = 0.4;
 var CLOCK_SLACK_MS = 2;
-
-// src/postmortem/cached.ts
-function cached(read3) {
-  const values = /* @__PURE__ */ new WeakMap();
-  return (events) => {
-    if (!values.has(events)) values.set(events, read3(events));
-    return values.get(events);
-  };
-}
-
-// src/postmortem/slow-calls.ts
-var Baseline = class {
-  #samples = [];
-  #heldSlowMs;
-  /** The median, if `ms` is beyond Tukey's outer fence on a log scale, which widens for a tool of many speeds. */
-  outrunBy(ms) {
-    if (this.#samples.length < SLOW_SAMPLES.least) return void 0;
-    const sorted = this.#samples.toSorted((a, b) => a - b);
-    const quantile = (share) => sorted[Math.floor(share * (sorted.length - 1))];
-    const spread = quantile(0.75) / Math.max(1, quantile(0.25));
-    return ms > quantile(0.75) * Math.max(LATE_FACTOR, spread ** 3) ? quantile(0.5) : void 0;
-  }
-  // Slow calls in a row count as one sample, once they are over: a long slowdown must not become the normal speed.
-  add(ms, isSlow) {
-    if (isSlow) return void (this.#heldSlowMs ??= ms);
-    if (this.#heldSlowMs !== void 0) this.#samples.push(this.#heldSlowMs);
-    this.#heldSlowMs = void 0;
-    this.#samples.push(ms);
-    while (this.#samples.length > SLOW_SAMPLES.most) this.#samples.shift();
-  }
-};
-function latencyKey(call) {
-  const command = argument(call, "command") ?? argument(call, "cmd");
-  return typeof command === "string" ? `${call.tool}
-${command}` : call.tool;
-}
-var slowCallsOf = cached((events) => {
-  const baselines = /* @__PURE__ */ new Map();
-  const baselineOf = (key) => baselines.get(key) ?? baselines.set(key, new Baseline()).get(key);
-  const usualMs = /* @__PURE__ */ new Map();
-  function isSlowForOutput({ tool, model }, ms) {
-    if (typeof model?.outputTokens !== "number") return !model;
-    const [baseline, msPerToken] = [baselineOf(`
-${tool}`), ms / Math.max(1, model.outputTokens)];
-    const isSlow = baseline.outrunBy(msPerToken) !== void 0;
-    baseline.add(msPerToken, isSlow);
-    return isSlow;
-  }
-  const successes = events.results.filter(({ isBad: isBad2, role }) => !isBad2 && role !== "wait");
-  for (const { line } of successes) {
-    if (line.ms === null) continue;
-    const baseline = baselineOf(latencyKey(line));
-    const usual = isSlowForOutput(line, line.ms) && line.ms >= SLOW_MS ? baseline.outrunBy(line.ms) : void 0;
-    baseline.add(line.ms, usual !== void 0);
-    if (usual !== void 0) usualMs.set(line.n, usual);
-  }
-  const judged = usualMs.size > 0 ? successes.map((result) => ({ ...result, isBad: usualMs.has(result.line.n) })) : [];
-  return { streaks: streaksOf(judged, events.sessionN), usualMs };
-});
-
-// src/postmortem/clauses.ts
-function toolInRun({ tool, run }) {
-  return (say) => run === void 0 ? nameOf(tool) : say.inRun(nameOf(tool), nameOf(run));
-}
-function clauseOf(events, line, count = 1, details = detailsOf(line), latest) {
-  const [type, tool, place] = [events.typeOf(line), toolInRun(line), topFrame(line.stack)];
-  if (type === "uncaught")
-    return (say) => (line.tool === "unhandledRejection" ? say.rejected : say.thrown)(details, count, place);
-  if (type === "run-error") return (say) => say.runThrew(nameOf(line.run), details, place);
-  if (type === "check") return (say) => say.mismatched(tool(say), details);
-  if (line.ok) {
-    const usual = duration(slowCallsOf(events).usualMs.get(line.n));
-    return (say) => say.wasSlow(tool(say), duration(line.ms), usual);
-  }
-  if (type !== "logged" && !events.isLogged(line))
-    return (say) => say.failed({ tool: tool(say), count, fault: line.fault, details, latest });
-  return (say) => say.logged(details, count, place);
-}
-function streakClause(events, streak, quoted = "first") {
-  const [first, last] = [streak[0], streak.at(-1)];
-  const latest = failureKey(last.line) === failureKey(first.line) ? void 0 : detailsOf(last.line);
-  const run = streak.every(({ run: run2 }) => run2 === first.run) ? first.run : void 0;
-  return clauseOf(
-    events,
-    { ...first.line, run },
-    countOf(streak),
-    detailsOf(quoted === "last" && !latest ? last.line : first.line),
-    latest
-  );
-}
-function originClause(events, { origin, streak }) {
-  return streak.length > 0 ? streakClause(events, streak) : clauseOf(events, origin);
-}
-function withCause(events, fact, cause) {
-  const isOnlyOrder = cause.links.some(({ link }) => link === "right-after");
-  const origin = originClause(events, cause);
-  return (say) => say.sentence((isOnlyOrder ? say.rightAfter : say.because)(fact(say), origin(say)));
-}
-function explanationOf({ note }) {
-  return note ? (say) => say.seenMeanwhile(quote(note, MAX_NOTE_CHARS)) : void 0;
-}
-function sentences(...parts) {
-  return (say) => parts.flatMap((part3) => part3 ? part3(say) : []).join(" ");
-}
-
-// src/chain/ending.ts
-var STOP_SIGNALS = /* @__PURE__ */ new Map([
-  ["SIGHUP", 129],
-  ["SIGINT", 130],
-  ["SIGTERM", 143]
-]);
-var UNSETTLED_AWAIT = 13;
-function isBadEnding({ how, code, signal }) {
-  const stopStatus = STOP_SIGNALS.get(signal ?? "");
-  if (how === "signal") return stopStatus === void 0;
-  if (how === "exit" || how === "drained") return !!code && code !== stopStatus;
-  return how !== "closed";
-}
-function endedWell({ ending }) {
-  return ending !== void 0 && !isBadEnding(ending);
-}
-function endedBadly({ ending }) {
-  return ending !== void 0 && isBadEnding(ending);
-}
-function exitedBadly(trail) {
-  return endedBadly(trail) && (trail.ending.how === "exit" || trail.ending.how === "drained");
-}
-function wasKilled(trail) {
-  return endedBadly(trail) && ["killed", "signal", "reboot"].includes(trail.ending.how);
-}
-function crashedNatively({ ending }) {
-  return ending?.how === "signal" && /^SIG(SEGV|ABRT|BUS|ILL|FPE|TRAP)$/.test(ending.signal ?? "");
-}
-function wasAskedToStop(trail) {
-  return endedWell(trail) && trail.ending.signal !== void 0;
-}
-
-// src/grouped.ts
-function grouped(items, keyOf) {
-  const groups = /* @__PURE__ */ new Map();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (groups.has(key)) groups.get(key).push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
 
 // src/chain/events.ts
 var Events = class {
@@ -1888,11 +1909,161 @@ function rememberedFailures({ failingTools = [], entries, run }) {
   return results.sort((a, b) => a.line.n - b.line.n);
 }
 
+// src/postmortem/cached.ts
+function cached(read3) {
+  const values = /* @__PURE__ */ new WeakMap();
+  return (events) => {
+    if (!values.has(events)) values.set(events, read3(events));
+    return values.get(events);
+  };
+}
+
+// src/postmortem/slow-calls.ts
+var Baseline = class {
+  #samples = [];
+  #heldSlowMs;
+  /** The median, if `ms` is beyond Tukey's outer fence on a log scale, which widens for a tool of many speeds. */
+  outrunBy(ms) {
+    if (this.#samples.length < SLOW_SAMPLES.least) return void 0;
+    const sorted = this.#samples.toSorted((a, b) => a - b);
+    const quantile = (share2) => sorted[Math.floor(share2 * (sorted.length - 1))];
+    const spread = quantile(0.75) / Math.max(1, quantile(0.25));
+    return ms > quantile(0.75) * Math.max(LATE_FACTOR, spread ** 3) ? quantile(0.5) : void 0;
+  }
+  // Slow calls in a row count as one sample, once they are over: a long slowdown must not become the normal speed.
+  add(ms, isSlow) {
+    if (isSlow) return void (this.#heldSlowMs ??= ms);
+    if (this.#heldSlowMs !== void 0) this.#samples.push(this.#heldSlowMs);
+    this.#heldSlowMs = void 0;
+    this.#samples.push(ms);
+    while (this.#samples.length > SLOW_SAMPLES.most) this.#samples.shift();
+  }
+};
+function latencyKey(call) {
+  const command = argument(call, "command") ?? argument(call, "cmd");
+  return typeof command === "string" ? `${call.tool}
+${command}` : call.tool;
+}
+var slowCallsOf = cached((events) => {
+  const baselines = /* @__PURE__ */ new Map();
+  const baselineOf = (key) => baselines.get(key) ?? baselines.set(key, new Baseline()).get(key);
+  const usualMs = /* @__PURE__ */ new Map();
+  function isSlowForOutput({ tool, model }, ms) {
+    if (typeof model?.outputTokens !== "number") return !model;
+    const [baseline, msPerToken] = [baselineOf(`
+${tool}`), ms / Math.max(1, model.outputTokens)];
+    const isSlow = baseline.outrunBy(msPerToken) !== void 0;
+    baseline.add(msPerToken, isSlow);
+    return isSlow;
+  }
+  const successes = events.results.filter(({ isBad: isBad2, role }) => !isBad2 && role !== "wait");
+  for (const { line } of successes) {
+    if (line.ms === null) continue;
+    const baseline = baselineOf(latencyKey(line));
+    const usual = isSlowForOutput(line, line.ms) && line.ms >= SLOW_MS ? baseline.outrunBy(line.ms) : void 0;
+    baseline.add(line.ms, usual !== void 0);
+    if (usual !== void 0) usualMs.set(line.n, usual);
+  }
+  const judged = usualMs.size > 0 ? successes.map((result) => ({ ...result, isBad: usualMs.has(result.line.n) })) : [];
+  return { streaks: streaksOf(judged, events.sessionN), usualMs };
+});
+
+// src/postmortem/clauses.ts
+function toolInRun({ tool, run }) {
+  return (say) => run === void 0 ? nameOf(tool) : say.inRun(nameOf(tool), nameOf(run));
+}
+function clauseOf(events, line, count = 1, details = detailsOf(line), latest) {
+  const [type, tool, place] = [events.typeOf(line), toolInRun(line), topFrame(line.stack)];
+  if (type === "uncaught")
+    return (say) => (line.tool === "unhandledRejection" ? say.rejected : say.thrown)(details, count, place);
+  if (type === "run-error") return (say) => say.runThrew(nameOf(line.run), details, place);
+  if (type === "check") return (say) => say.mismatched(tool(say), details);
+  if (line.ok) {
+    const usual = duration(slowCallsOf(events).usualMs.get(line.n));
+    return (say) => say.wasSlow(tool(say), duration(line.ms), usual);
+  }
+  if (type !== "logged" && !events.isLogged(line))
+    return (say) => say.failed({ tool: tool(say), count, fault: line.fault, details, latest });
+  return (say) => say.logged(details, count, place);
+}
+function streakClause(events, streak, quoted = "first") {
+  const [first, last] = [streak[0], streak.at(-1)];
+  const latest = failureKey(last.line) === failureKey(first.line) ? void 0 : detailsOf(last.line);
+  const run = streak.every(({ run: run2 }) => run2 === first.run) ? first.run : void 0;
+  return clauseOf(
+    events,
+    { ...first.line, run },
+    countOf(streak),
+    detailsOf(quoted === "last" && !latest ? last.line : first.line),
+    latest
+  );
+}
+function originClause(events, { origin, streak }) {
+  return streak.length > 0 ? streakClause(events, streak) : clauseOf(events, origin);
+}
+function withCause(events, fact, cause) {
+  const isOnlyOrder = cause.links.some(({ link }) => link === "right-after");
+  const origin = originClause(events, cause);
+  return (say) => say.sentence((isOnlyOrder ? say.rightAfter : say.because)(fact(say), origin(say)));
+}
+function explanationOf({ note }) {
+  return note ? (say) => say.seenMeanwhile(quote(note, MAX_NOTE_CHARS)) : void 0;
+}
+function calledAtSentence({ root, calledAt }) {
+  const place = frameText(ownFrame(calledAt));
+  return root && place ? (say) => say.calledAt(nameOf(root.tool), place) : void 0;
+}
+function exitCaller(stack) {
+  const caller = framesOf(stack).find(({ file }) => isProgramFile(file));
+  const [place, dependency] = [frameText(caller) ?? topFrame(stack), packageOf(caller?.file)];
+  if (!place) return void 0;
+  return (say) => dependency ? say.inPackage(nameOf(dependency), place, frameText(ownFrame(stack))) : place;
+}
+function sentences(...parts) {
+  return (say) => parts.flatMap((part3) => part3 ? part3(say) : []).join(" ");
+}
+
+// src/chain/ending.ts
+var STOP_SIGNALS = /* @__PURE__ */ new Map([
+  ["SIGHUP", 129],
+  ["SIGINT", 130],
+  ["SIGTERM", 143]
+]);
+var UNSETTLED_AWAIT = 13;
+function isBadEnding({ how, code, signal }) {
+  const stopStatus = STOP_SIGNALS.get(signal ?? "");
+  if (how === "signal") return stopStatus === void 0;
+  if (how === "exit" || how === "drained") return !!code && code !== stopStatus;
+  return how !== "closed";
+}
+function endedWell({ ending }) {
+  return ending !== void 0 && !isBadEnding(ending);
+}
+function endedBadly({ ending }) {
+  return ending !== void 0 && isBadEnding(ending);
+}
+function exitedBadly(trail) {
+  return endedBadly(trail) && (trail.ending.how === "exit" || trail.ending.how === "drained");
+}
+function wasKilled(trail) {
+  return endedBadly(trail) && ["killed", "signal", "reboot"].includes(trail.ending.how);
+}
+function crashedNatively({ ending }) {
+  return ending?.how === "signal" && /^SIG(SEGV|ABRT|BUS|ILL|FPE|TRAP)$/.test(ending.signal ?? "");
+}
+function wasAskedToStop(trail) {
+  return endedWell(trail) && trail.ending.signal !== void 0;
+}
+
 // src/postmortem/fact.ts
 var PROCESS_TOOL = "process";
-function processRoot({ trail }, code) {
+function siteIn(stack) {
+  const site = ownFrame(stack)?.site;
+  return site === void 0 ? {} : { site };
+}
+function processRoot({ trail }, code, stack) {
   const n = trail.entries.at(-1)?.n ?? 0;
-  return { root: { n, tool: PROCESS_TOOL, code, recovered: false }, lines: n > 0 ? [n] : [] };
+  return { root: { n, tool: PROCESS_TOOL, code, recovered: false, ...siteIn(stack) }, lines: n > 0 ? [n] : [] };
 }
 
 // src/postmortem/over.ts
@@ -1998,7 +2169,7 @@ function causeOf(events, end, links = [], given = streakAround(events, end)) {
     const first = streak[0]?.line;
     if (first && first.n < origin.n) [origin, links] = [first, [{ n: first.n, link: "streak" }, ...links]];
     const link = links.length < MAX_LINKS && linkBefore(events, origin);
-    if (!link) return { links, origin, streak, results };
+    if (!link) return { links, origin, streak, results, end: end.n };
     [origin, links] = [events.line(link.n), [link, ...links]];
     streak = streakAround(events, origin);
     results = streak.concat(results);
@@ -2042,9 +2213,10 @@ var openCallsOf = cached((events) => {
   const outer = /* @__PURE__ */ new Set();
   let subagentN;
   for (const call of open) {
-    const { heardAt, stuckMs, note } = watched.get(call.n) ?? {};
+    const { heardAt, stuckMs, note, place } = watched.get(call.n) ?? {};
     const state = stateOf(events, call, heardAt, stuckMs !== void 0);
     if (typeof note === "string") state.note = note;
+    if (typeof place === "string") state.place = place;
     const parent = byN.get(call.parent ?? (call.agent === void 0 ? NaN : subagentN));
     if (parent && state.isAwaited && (LATE_FACTOR * ageMs(trail, call.at) >= parent.waitedMs || !parent.passedLimit)) {
       state.passedLimit ||= parent.passedLimit;
@@ -2068,7 +2240,7 @@ var peersOfOpen = cached(({ open, results }) => {
 function stateOf(events, call, heardAt, passedLimit) {
   const [waitedMs, isStream] = [ageMs(events.trail, heardAt ?? call.at), heardAt !== void 0];
   const { latencies = [], isModel = false } = peersOfOpen(events).get(latencyKey(call)) ?? {};
-  const quantile = (share) => latencies[Math.ceil(share * (latencies.length - 1))];
+  const quantile = (share2) => latencies[Math.ceil(share2 * (latencies.length - 1))];
   const isSure = latencies.length >= OVERDUE_SAMPLES;
   const limitMs = Math.max(
     (quantile(0.95) ?? Infinity) * (isSure ? LATE_FACTOR : LATE_FACTOR ** 2),
@@ -2234,12 +2406,17 @@ function retriesIn(events, streak) {
 // src/postmortem/origin.ts
 var codeOf2 = ({ ok, code }) => ok ? "slow" : code ?? "ERROR";
 function rootedIn(events, cause) {
-  const { origin, streak, links } = cause;
+  const { origin, streak, links, end = NaN } = cause;
   const { n, tool, run, fault, ms, ok } = origin;
   const alike = streak.filter(({ line }) => codeOf2(line) === codeOf2(origin));
+  const calledAt = origin.place ?? streak.find(({ line }) => line.place)?.line.place;
+  const passedOn = links.flatMap(
+    ({ link }, index) => link === "same-error" && events.line(links[index + 1]?.n ?? end) || []
+  );
+  const site = siteIn([calledAt, origin.stack, ...passedOn.map(({ stack }) => stack)].find(ownFrame));
   return {
-    ...{ cause, links, run },
-    root: { n, tool, code: codeOf2(origin), recovered: false, ...fault && { fault }, ...ok && { ms } },
+    ...{ cause, links, run, calledAt },
+    root: { n, tool, code: codeOf2(origin), recovered: false, ...fault && { fault }, ...ok && { ms }, ...site },
     lines: [n, ...links.map((link) => link.n), ...streak.slice(-1).map(({ line }) => line.n)],
     repeats: Math.max(0, countOf(alike) - 1),
     fix: fixFor(events, origin, streak)
@@ -2322,8 +2499,8 @@ function ruleAgainst(events, state) {
     return void 0;
   if (state.passedLimit) return "a call that passed the watchdog's limit, and never ended";
   if (state.isOverdue && isAwaited) return "a call far past what its tool usually takes";
-  const isDrained = trail.ending?.how === "drained" && !wasAskedToStop(trail);
-  if (isDrained && (trail.ending.code === UNSETTLED_AWAIT || !workedAfter(events, call.n, call.run)))
+  const isDrained2 = trail.ending?.how === "drained" && !wasAskedToStop(trail);
+  if (isDrained2 && (trail.ending.code === UNSETTLED_AWAIT || !workedAfter(events, call.n, call.run)))
     return "a call that nothing was left to settle";
   const isLong = usualMs === void 0 && waitedMs >= (isRunning(trail) ? LONG_RUNNING_MS : JUST_STARTED_MS);
   const isIdle = stall === "idle" && !workedAfter(events, call.n);
@@ -2353,8 +2530,8 @@ function openCallFact(events, state, given = {}) {
   const { call } = state;
   const { n, tool, run } = call;
   const fact = {
-    ...{ run, openCall: call, lines: [n], links: [{ n, link: "inside" }] },
-    root: { n, tool, code: "IN_FLIGHT", recovered: false },
+    ...{ run, openCall: call, lines: [n], links: [{ n, link: "inside" }], calledAt: state.place },
+    root: { n, tool, code: "IN_FLIGHT", recovered: false, ...siteIn(state.place) },
     rule: "a call that never ended, and was all that the bot was doing",
     what: sentences(unreturnedWords(events, state), explanationOf(state)),
     fix: openCallFix(events, state),
@@ -2408,8 +2585,8 @@ function cutShortCall(events) {
   return open ? [openCallFact(events, open, { links: [], isInDoubt: true })] : [];
 }
 function silences({ trail }) {
-  const oldestFirst = trail.silences?.toSorted((a, b) => a.n - b.n).slice(0, MAX_LEADS) ?? [];
-  return oldestFirst.map(({ tool, n, at, expectedMs }) => {
+  const oldestFirst2 = trail.silences?.toSorted((a, b) => a.n - b.n).slice(0, MAX_LEADS) ?? [];
+  return oldestFirst2.map(({ tool, n, at, expectedMs }) => {
     const [name, every, time] = [nameOf(tool), duration(expectedMs), duration(Math.max(expectedMs, ageMs(trail, at)))];
     const lines = n > 0 ? [n] : [];
     return {
@@ -2484,12 +2661,33 @@ function watchdogLimits({ trail }) {
   if (stall !== "tokens") return [];
   const uses = trail.entries.filter(({ model }) => model);
   const tokens = uses.reduce(
-    (sum, { model }) => sum + (Number(model.inputTokens) || 0) + (Number(model.outputTokens) || 0),
+    (sum2, { model }) => sum2 + (Number(model.inputTokens) || 0) + (Number(model.outputTokens) || 0),
     0
   );
   const text2 = (say) => say.fix.tokens;
   const fix = { text: text2, lines: uses.map(({ n }) => n), basis: "the limit in watchdog.maxTokens" };
   return [{ rule, lines: [], what: (say) => say.overTokens(trail.run && nameOf(trail.run), tokens, uses.length), fix }];
+}
+
+// src/postmortem/facts/blocked.ts
+function blockedLoop(events) {
+  const { trail } = events;
+  const { block } = trail;
+  if (!block) return [];
+  const [place, time] = [topFrame(block.stack), block.ms > 0 ? duration(block.ms) : void 0];
+  const lines = block.n > 0 ? [block.n] : [];
+  const isOver = isBlockOver(events, block);
+  const [site, begun] = [ownFrame(block.stack)?.site, events.open.find(({ n }) => n === block.n)];
+  const suspect = begun && !isRequest(begun) && !begun.role ? nameOf(begun.tool) : void 0;
+  const fact = {
+    ...{ lines, isOver },
+    root: { ...processRoot(events, "BLOCKED").root, n: block.n, ...site && { site } },
+    rule: "the event loop was seen to stop, after this line",
+    what: (say) => say.blocked(time, place, isOver || block.ended === true),
+    fix: place ? { text: (say) => say.fix.blockAt(place), lines: [], basis: "the watchdog's stack" } : { text: (say) => say.fix.blockAfter(block.n, suspect), lines, basis: "a block with no stack" },
+    lastStep: stallOf(trail) ? void 0 : `event loop blocked${time ? ` ${time}` : ""}`
+  };
+  return [fact];
 }
 
 // src/postmortem/facts/failing.ts
@@ -2658,57 +2856,214 @@ function modelLoops(events) {
   });
 }
 
-// src/postmortem/facts/process.ts
-var fixOf = (text2, basis) => ({ text: text2, lines: [], basis });
+// src/postmortem/facts/memory.ts
+var MAX_SAMPLES = 64;
+var megabytes = (bytes) => Math.round(bytes / 2 ** 20);
+var msBetween = (first, last) => elapsedMs(first.at, last.at) ?? 0;
 function outOfMemory(events) {
-  const { ending, vitals = [] } = events.trail;
-  if (ending?.how !== "out-of-memory") return [];
+  const { trail } = events;
+  if (trail.ending?.how !== "out-of-memory") return [];
+  const [isLikely, vitals] = [trail.ending.likely === true, vitalsOf(trail)];
   const last = vitals.at(-1);
   const isContainer = !!last?.residentLimitBytes && last.residentBytes / last.residentLimitBytes > last.heapBytes / last.heapLimitBytes;
+  const isOutside = !!last && (isContainer || !isHalfFull(last)) && grewOutside(vitals[0], last);
+  const growth = isOutside ? void 0 : heapGrowthOf(trail);
+  const holder = growth && last && filledHeap(growth, last, isContainer) ? holderOf(growth) : void 0;
+  const { root, lines } = processRoot(events, "OUT_OF_MEMORY");
+  const advice3 = (say) => isOutside ? say.fix.outsideHeap : say.fix.memory(isContainer, holder?.place);
   const fact = {
-    ...processRoot(events, "OUT_OF_MEMORY"),
-    rule: `the process ${ending.likely ? "died with its memory nearly full" : "ran out of memory"}, after this line`,
-    what: (say) => say.outOfMemory(ending.likely === true, growthOf(vitals, isContainer)),
-    fix: fixOf((say) => say.fix.memory(isContainer), "how the process ended"),
+    root: { ...root, ...holder?.site && { site: holder.site } },
+    lines,
+    rule: `the process ${isLikely ? "died with its memory nearly full" : "ran out of memory"}, after this line`,
+    what: sentences(
+      (say) => say.outOfMemory(isLikely, growthOf(vitals, isContainer)),
+      isOutside ? (say) => say.outsideHeap : holder?.text
+    ),
+    fix: { text: advice3, lines: [], basis: holder ? "the samples of the heap" : "how the process ended" },
     lastStep: "out of memory",
     tellsEnding: true
   };
   return [fact];
 }
+function growingMemory({ trail }) {
+  if (trail.ending?.how === "out-of-memory" || endedWell(trail) && !wasAskedToStop(trail)) return [];
+  const texts = [growingHeap(trail), growingOutside(trail)];
+  return texts.flatMap((text2) => text2 ? { text: text2, lines: [] } : []);
+}
+function growingHeap(trail) {
+  const [growth, last] = [heapGrowthOf(trail), vitalsOf(trail).at(-1)];
+  if (!growth || !last) return void 0;
+  const { fromBytes, toBytes, ms, count } = growth;
+  const isLarge = toBytes - fromBytes >= GROWTH.heapBytes && toBytes >= GROWTH.factor * fromBytes;
+  const [expectedBytes, grownBytes] = [bytesAtItsPace(growth, last), last.heapBytes - fromBytes];
+  const isStillFast = isFast(expectedBytes, ms + msBetween(growth, last)) && grownBytes >= MOST_SHARE * expectedBytes;
+  const isLasting = ms >= GROWTH.warmUpMs || isStillFast || isHalfFull({ ...last, heapBytes: toBytes });
+  const hasSlowed = expectedBytes > GROWTH.paceFactor * grownBytes;
+  if (!isLarge || count < GROWTH.times || !isLasting || hasSlowed) return void 0;
+  const grew = (say) => say.keptGrowing(true, megabytes(fromBytes), megabytes(toBytes), duration(ms));
+  return sentences(grew, holderOf(growth)?.text);
+}
+function growingOutside(trail) {
+  const vitals = vitalsOf(trail);
+  const last = vitals.at(-1);
+  const first = vitals.find((sample, index) => grewOutside(sample, last) && grewThroughout(vitals.slice(index)));
+  if (!first) return void 0;
+  const [grownBytes, ms] = [last.outsideBytes - first.outsideBytes, msBetween(first, last)];
+  const isLasting = ms >= GROWTH.warmUpMs || isFast(grownBytes, ms) || wasKilled(trail) && !wasAskedToStop(trail);
+  if (grownBytes < GROWTH.outsideBytes || !isLasting) return void 0;
+  return sentences(
+    (say) => say.keptGrowing(false, megabytes(first.residentBytes), megabytes(last.residentBytes), duration(ms)),
+    (say) => say.outsideHeap
+  );
+}
+function vitalsOf({ vitals }) {
+  return Array.isArray(vitals) ? vitals.slice(-MAX_SAMPLES).filter(Boolean) : [];
+}
+function heapGrowthOf({ heapGrowth: growth }) {
+  const numbers = [growth?.fromBytes, growth?.toBytes, growth?.ms, growth?.count];
+  return numbers.every(Number.isFinite) && typeof growth.at === "string" ? growth : void 0;
+}
+function isFast(grownBytes, ms) {
+  return ms >= GROWTH.fast.ms && 1e3 * grownBytes / ms >= GROWTH.fast.bytesPerSecond;
+}
+function isHalfFull({ heapBytes, heapLimitBytes, residentLimitBytes = Infinity }) {
+  return 2 * heapBytes > Math.min(heapLimitBytes, residentLimitBytes);
+}
+function grewOutside(first, last) {
+  const [grownBytes, outsideBytes] = [
+    last.residentBytes - first.residentBytes,
+    last.outsideBytes - first.outsideBytes
+  ];
+  return last.residentBytes > GROWTH.factor * first.residentBytes && outsideBytes >= MOST_SHARE * grownBytes;
+}
+function grewThroughout(vitals) {
+  const [first, last, parts] = [vitals[0], vitals.at(-1), GROWTH.times];
+  const sizeAfter = (part3) => vitals.findLast((sample) => parts * msBetween(first, sample) <= part3 * msBetween(first, last))?.outsideBytes ?? NaN;
+  const leastBytes = (last.outsideBytes - first.outsideBytes) / parts / GROWTH.paceFactor;
+  return Array.from({ length: parts }, (_, part3) => sizeAfter(part3 + 1) - sizeAfter(part3)).every(
+    (bytes) => bytes >= leastBytes
+  );
+}
+function bytesAtItsPace(growth, last) {
+  return (growth.toBytes - growth.fromBytes) * (1 + msBetween(growth, last) / growth.ms);
+}
+function filledHeap(growth, last, isContainer) {
+  const limitBytes = isContainer ? last.residentLimitBytes : last.heapLimitBytes;
+  const allBytes = Math.max(last.heapBytes, limitBytes / 2) - growth.fromBytes;
+  const paceShare = bytesAtItsPace(growth, last) / allBytes;
+  const wasMostlySampled = 2 * (growth.toBytes - growth.fromBytes) >= allBytes;
+  return wasMostlySampled || paceShare >= 1 / 2 && paceShare <= GROWTH.paceFactor;
+}
+function holderOf({ place: stack, share: share2, mayBeCaller, fromBytes, toBytes }) {
+  const [place, site] = [topFrame(stack), ownFrame(stack)?.site];
+  if (!place || typeof share2 !== "number" || share2 < MOST_SHARE || share2 > 1) return void 0;
+  const [inner, outer] = framesOf(stack);
+  const [dependency, caller] = [
+    packageOf(inner?.file),
+    mayBeCaller === true && inner?.site === site && frameText(outer)
+  ];
+  const text2 = (say) => say.allocated(
+    place,
+    caller || void 0,
+    dependency && nameOf(dependency),
+    Math.round(100 * share2),
+    megabytes(toBytes - fromBytes)
+  );
+  return { place, site, text: text2 };
+}
 function growthOf(vitals, isContainer) {
   const [first, last] = [vitals[0], vitals.at(-1)];
   if (!first || !last) return void 0;
-  const megabytes = (bytes) => Math.round(bytes / 2 ** 20);
   const used = (sample) => megabytes(isContainer ? sample.residentBytes : sample.heapBytes);
   const limit = megabytes(isContainer ? last.residentLimitBytes : last.heapLimitBytes);
-  const [from, to, time] = [used(first), used(last), duration(elapsedMs(first.at, last.at) ?? 0)];
-  return to > 1.5 * from ? { from, to, limit, time, isContainer } : void 0;
+  const [from, to, time] = [used(first), used(last), duration(msBetween(first, last))];
+  return to > GROWTH.factor * from ? { from, to, limit, time, isContainer } : void 0;
 }
-function blockedLoop(events) {
-  const { trail } = events;
-  const { block } = trail;
-  if (!block) return [];
-  const [place, time] = [topFrame(block.stack), block.ms > 0 ? duration(block.ms) : void 0];
-  const lines = block.n > 0 ? [block.n] : [];
-  const isOver = isBlockOver(events, block);
-  const fact = {
-    ...{ lines, isOver },
-    root: { ...processRoot(events, "BLOCKED").root, n: block.n },
-    rule: "the event loop was seen to stop, after this line",
-    what: (say) => say.blocked(time, place, isOver || block.ended === true),
-    fix: place ? fixOf((say) => say.fix.blockAt(place), "the watchdog's stack") : { text: (say) => say.fix.blockAfter(block.n), lines, basis: "a block with no stack" },
-    lastStep: stallOf(trail) ? void 0 : `event loop blocked${time ? ` ${time}` : ""}`
+
+// src/chain/process.ts
+var WAIT_KINDS = ["await", "pool", "timer", "socket", "server", "child", "stdin"];
+
+// src/chain/waits.ts
+var LEAST_LATE_MS = 1e3;
+var RANKS = { stuck: 0, late: 1, neverEnded: 2, open: 3, keepsAlive: 4, usual: 5, outer: 6 };
+function rankOf({ kind, ms, longestMs, isOuter }, isFinal = false) {
+  if (kind !== "await") return kind === "pool" ? RANKS.open : RANKS.keepsAlive;
+  if (isOuter) return RANKS.outer;
+  if (longestMs === void 0) return RANKS.neverEnded;
+  return isFinal || ms >= Math.max(LEAST_LATE_MS, LATE_FACTOR * longestMs) ? RANKS.late : RANKS.usual;
+}
+function byLikelihood(a, b, isFinal = false) {
+  return rankOf(a, isFinal) - rankOf(b, isFinal) || (a.isOuter ? a.ms - b.ms : b.ms - a.ms);
+}
+function firstWaits(waits, count) {
+  const firstOfKinds = new Set(Array.from(grouped(waits, ({ kind }) => kind).values(), ([first]) => first));
+  let room = count - firstOfKinds.size;
+  return waits.filter((wait) => firstOfKinds.has(wait) || room-- > 0);
+}
+function waitsIn({ waits }) {
+  const isWait = (wait) => isObject(wait) && WAIT_KINDS.includes(wait.kind) && Number.isFinite(wait.ms) && Number.isSafeInteger(wait.count);
+  return Array.isArray(waits) ? waits.filter(isWait) : [];
+}
+
+// src/postmortem/waits.ts
+function wasWaiting(trail) {
+  const { ending, block, imported, runFacts } = trail;
+  if (imported || block && !block.ended || runFacts && runFacts.state !== "open") return false;
+  return !ending || wasAskedToStop(trail) || ["drained", "signal", "killed", "reboot"].includes(ending.how);
+}
+var isDrained = ({ ending }) => ending?.how === "drained" && !ending.signal;
+function ownAwaits(trail) {
+  const own2 = waitsIn(trail).filter(({ kind, place }) => kind === "await" && ownFrame(place));
+  const isForLibrary = ({ inner }) => !!inner && !ownFrame(inner.place);
+  return own2.map((wait) => isForLibrary(wait) ? { ...wait, isOuter: void 0 } : wait).sort((a, b) => byLikelihood(a, b, isDrained(trail)));
+}
+var optionalDuration = (ms) => typeof ms === "number" ? duration(ms) : void 0;
+function ofStored(trail, wait, timed) {
+  const { kind, ms, count, isInterval } = wait;
+  const [rank, frame] = [rankOf(wait, isDrained(trail)), ownFrame(wait.place)];
+  const name = wait.name ?? (frame ? void 0 : packageOf(framesOf(wait.place)[0]?.file));
+  const shown = {
+    ...{ kind, count, isInterval, place: frameText(frame), name: name && nameOf(name), time: duration(ms) },
+    delay: optionalDuration(wait.delayMs),
+    longest: rankOf(wait) === RANKS.late ? optionalDuration(wait.longestMs) : void 0
   };
-  return [fact];
+  const isSleep = rank === RANKS.neverEnded && timed.has(frame?.site);
+  return { kind, ms, rank: isSleep ? RANKS.keepsAlive : rank, text: (say) => say.wait(shown) };
 }
+function ofCalls(states) {
+  const { call, waitedMs: ms, place, isAwaited, isOverdue, passedLimit } = states[0];
+  const rank = !isAwaited ? RANKS.usual : isOverdue || passedLimit ? RANKS.stuck : RANKS.open;
+  const shown = {
+    count: states.length,
+    name: nameOf(call.tool),
+    place: frameText(ownFrame(place)),
+    time: duration(ms)
+  };
+  return { kind: "call", ms, rank, text: (say) => say.wait({ kind: "call", ...shown }) };
+}
+function waitsOf(events) {
+  const { trail, sessionN } = events;
+  if (!wasWaiting(trail)) return [];
+  const open = openCallsOf(events).filter(({ call }) => call.n >= (trail.sinceN ?? sessionN));
+  const calls = [...grouped(open, ({ call }) => call.tool).values()].map(ofCalls);
+  const others = waitsIn(trail).filter(({ kind }) => kind !== "await");
+  const timeouts = others.filter(({ kind, isInterval }) => kind === "timer" && !isInterval);
+  const timed = new Set(timeouts.flatMap(({ place }) => framesOf(place).map(({ site }) => site)));
+  const stored = [...ownAwaits(trail), ...others].map((wait) => ofStored(trail, wait, timed));
+  const ranked = [...calls.sort((a, b) => b.ms - a.ms), ...stored].sort((a, b) => a.rank - b.rank);
+  return firstWaits(ranked, MAX_WAITS);
+}
+
+// src/postmortem/facts/process.ts
+var fixOf = (text2, basis) => ({ text: text2, lines: [], basis });
 function endingClause(ending) {
   return (say) => say.ended({ ...ending, signal: ending.signal && nameOf(ending.signal) });
 }
 function badExit(events) {
   if (!exitedBadly(events.trail)) return [];
   const { how, code, stack, signal, after } = events.trail.ending;
-  const [caller, failure] = [topFrame(stack), events.linked(after)];
-  const exited = (say) => say.exited(code, signal && nameOf(signal), caller);
+  const [caller, failure] = [exitCaller(stack), events.linked(after)];
+  const exited = (say) => say.exited(code, signal && nameOf(signal), caller?.(say));
   const exit = { lastStep: `exit ${code}`, tellsEnding: true };
   if (failure) {
     const cause = causeOf(events, failure, [{ n: failure.n, link: "right-after" }]);
@@ -2716,12 +3071,17 @@ function badExit(events) {
     return [{ ...exit, ...rootedIn(events, cause), rule, what: withCause(events, exited, cause) }];
   }
   const isUnsettled = how === "drained" && code === UNSETTLED_AWAIT;
+  const pending = isUnsettled ? ownAwaits(events.trail)[0]?.place : void 0;
+  const awaitAt = frameText(ownFrame(pending));
   const fact = {
     ...exit,
-    ...processRoot(events, `EXIT_${code}`),
+    ...processRoot(events, `EXIT_${code}`, stack ?? pending),
     rule: "an exit that no recorded link explains, after this line",
-    what: (say) => isUnsettled ? say.unsettled : `${say.sentence(exited(say))} ${say.noCause}`,
-    fix: fixOf((say) => isUnsettled ? say.fix.unsettled : say.fix.exit(code, caller), "how the process exited")
+    what: (say) => isUnsettled ? say.unsettled(awaitAt) : `${say.sentence(exited(say))} ${say.noCause}`,
+    fix: fixOf(
+      (say) => isUnsettled ? say.fix.unsettled(awaitAt) : say.fix.exit(code, caller?.(say)),
+      "how the process exited"
+    )
   };
   return [fact];
 }
@@ -2758,8 +3118,8 @@ var BUG_STACK = /^(?:Type|Reference|Range|Syntax)Error\b/;
 // src/postmortem/logged.ts
 function isBug({ stack = "", fault }) {
   if (!BUG_STACK.test(stack) || fault) return false;
-  const thrower = framesOf(stack).find((frame) => stack.startsWith("Syntax") || !frame.endsWith("<anonymous>)"));
-  return !/node_modules|node:|<anonymous>\)$/.test(thrower ?? "node:");
+  const thrower = framesOf(stack).find(({ text: text2 }) => stack.startsWith("Syntax") || !text2.endsWith("<anonymous>)"));
+  return isOwnFile(thrower?.file);
 }
 var loggedKindsOf = cached((events) => {
   const counted3 = new Map(events.loggedErrors.map((logged) => [logged.n, logged]));
@@ -2782,8 +3142,8 @@ var requestOf = ({ runSeq }) => runSeq?.[0];
 var errorsOfRequests = cached((events) => {
   const errors = [...events.linesOf("logged"), ...events.linesOf("run-error"), ...events.linesOf("uncaught")];
   const own2 = errors.filter((line) => line.n >= events.sessionN && line.runSeq);
-  const rankOf = (line) => Number(!!line.stack) + Number(isBug(line));
-  own2.sort((a, b) => rankOf(a) - rankOf(b) || a.n - b.n);
+  const rankOf2 = (line) => Number(!!line.stack) + Number(isBug(line));
+  own2.sort((a, b) => rankOf2(a) - rankOf2(b) || a.n - b.n);
   return new Map(own2.map((line) => [requestOf(line), line]));
 });
 function failedCallIn(events, request) {
@@ -2837,8 +3197,8 @@ function requestFact(events, failures, isRouteWorking) {
     return { ...fact, ...rooted, fix: fix2, lines: lines2, what: sentences(failed, insideWords(events, cause, error)) };
   }
   if (!open || request.run === void 0) return fact;
-  const { what, root, links, fix, openCall, lines } = openCallFact(events, open);
-  return { ...fact, root, links, fix, openCall, lines: [...lines, request.n], what: sentences(failed, what) };
+  const { what, root, links, fix, openCall, calledAt, lines } = openCallFact(events, open);
+  return { ...fact, root, links, fix, openCall, calledAt, lines: [...lines, request.n], what: sentences(failed, what) };
 }
 function rememberedFact(events, known) {
   const { n, tool, code, run, count, error, hasWorked } = known;
@@ -3020,9 +3380,10 @@ function leadsOf(events, facts, told) {
   const logged = loggedLeads(events, new Set([told, ...standing].flatMap((fact) => fact?.lines ?? [])));
   return [
     ...standing.map(({ what, stopped, lines }) => ({ text: sentences(what, stopped), lines })),
-    ...exitInMidCall(events, open),
+    ...endInMidWork(events, open, told),
     ...failing.map((streaks) => streakLead(events, streaks)),
     ...openLeads(events, open, told !== void 0 && !told.isInDoubt),
+    ...growingMemory(events),
     ...logged.errors,
     ...stoppedCalls(events, told),
     ...[...stillSlow, ...failed].map((streaks) => streakLead(events, streaks)),
@@ -3058,11 +3419,19 @@ function loggedLeads(events, toldLines) {
   }));
   return { errors: leadsOf2(byStack.get(true)), texts: leadsOf2(byStack.get(false)) };
 }
-function exitInMidCall({ trail }, open) {
-  const cut = trail.ending?.how === "exit" && !trail.ending.code && !wasAskedToStop(trail) && open[0]?.call;
-  if (!cut) return [];
-  const [tool, caller] = [toolInRun(cut), topFrame(trail.ending.stack)];
-  return [{ text: (say) => say.exitedMidCall(tool(say), caller), lines: [cut.n] }];
+function endInMidWork({ trail }, open, told) {
+  const { how, code, stack } = trail.ending ?? {};
+  if (code || wasAskedToStop(trail)) return [];
+  const pending = how === "drained" && !told?.openCall && frameText(ownFrame(ownAwaits(trail)[0]?.place));
+  if (pending) return [{ text: (say) => say.drainedMidAwait(pending), lines: [] }];
+  if (how !== "exit") return [];
+  const [cut2, server, caller] = [
+    open[0]?.call,
+    waitsIn(trail).find(({ kind }) => kind === "server"),
+    exitCaller(stack)
+  ];
+  if (cut2) return [{ text: (say) => say.exitedMidCall(toolInRun(cut2)(say), caller?.(say)), lines: [cut2.n] }];
+  return server ? [{ text: (say) => say.exitedListening(server.name && nameOf(server.name), caller?.(say)), lines: [] }] : [];
 }
 function openLeads(events, open, isBesideFact) {
   function isOdd({ call, waitedMs, isOverdue, passedLimit, isAwaited }) {
@@ -3131,7 +3500,7 @@ function fixForPast(rooted, fixes) {
     lines: [...fix.lines, ...n ? [n] : []]
   };
 }
-function doubtAbout(events) {
+function doubtAbout(events, waits) {
   const { trail, gapN } = events;
   const lookAt = (text2) => ({
     text: text2,
@@ -3142,6 +3511,7 @@ function doubtAbout(events) {
     const n = trail.chain.brokenAt ?? gapN;
     return { what: (say) => say.gap(n), fix: lookAt((say) => say.fix.gap(n, trail.chain.ok)) };
   }
+  if (trail.entries.length === 0 && !endedWell(trail) && waits.length > 0) return { what: (say) => say.noCalls };
   if (trail.entries.length === 0 && !endedWell(trail))
     return { what: (say) => say.nothingRecorded, fix: lookAt((say) => say.fix.nothingRecorded) };
   const late = !trail.ending && trail.writer !== "attended" && openCallsOf(events).find(mayBeStuck);
@@ -3152,11 +3522,11 @@ function mayBeStuck({ call, waitedMs, usualMs, isAwaited, isAlone }) {
   const limitMs = usualMs === void 0 ? isAlone || isServed(call) ? 0 : LONG_RUNNING_MS : LATE_FACTOR * usualMs;
   return isAwaited && waitedMs >= Math.max(limitMs, JUST_STARTED_MS);
 }
-function calmWords({ trail }, leads) {
+function calmWords({ trail }, leads, waits) {
   const last = trail.entries.at(-1);
   const wasInterrupted = trail.runFacts?.state === "open" && wasAskedToStop(trail);
   return sentences(
-    (say) => say.calm(watchedIn(trail).map(nameOf), leads.length),
+    (say) => say.calm(watchedIn(trail).map(nameOf), leads.length, waits.length > 0),
     wasInterrupted && ((say) => say.interrupted(nameOf(trail.run))),
     last && ((say) => say.lastActive(duration(ageMs(trail, last.at)), isRunning(trail)))
   );
@@ -3175,9 +3545,9 @@ function diagnose(stored, fixes = {}) {
   const facts = FACT_FINDERS.flatMap((find) => find(events));
   const standing = facts.filter(({ isOver }) => !isOver);
   const fact = standing.find(({ isInDoubt }) => !isInDoubt) ?? standing[0];
-  const leads = leadsOf(events, facts, fact);
+  const [leads, waits] = [leadsOf(events, facts, fact), waitsOf(events)];
   const rooted = fact?.root ? fact : latestStreak(events, fact);
-  const doubt = fact ? void 0 : doubtAbout(events);
+  const doubt = fact ? void 0 : doubtAbout(events, waits);
   const isCutOff = lacksEnd(events.trail) && fact?.root?.tool !== PROCESS_TOOL;
   const ends = [
     fact?.stopped,
@@ -3187,9 +3557,9 @@ function diagnose(stored, fixes = {}) {
   const isJustOver = fact === freeze && rooted?.recoveredBy && !movedOnFrom(events, rooted.recoveredBy.n);
   const pastFix = fixForPast(rooted, fixes);
   return {
-    ...{ events, fact, leads, rooted },
+    ...{ events, fact, leads, waits, rooted },
     ok: isCutOff || doubt || fact?.isInDoubt ? null : !fact,
-    what: fact?.what ?? doubt?.what ?? calmWords(events, leads),
+    what: fact ? sentences(fact.what, calledAtSentence(fact)) : doubt?.what ?? calmWords(events, leads, waits),
     ended: ends.some(Boolean) ? sentences(...ends) : void 0,
     freeze: freeze?.freeze,
     fix: fact && !isJustOver ? ownFix(fixes, fact.root) ?? fact.fix : doubt?.fix ?? pastFix
@@ -3205,9 +3575,9 @@ function lacksEnd({ chain, entries }) {
 var MAX_STEPS = 8;
 var [MINOR, NOTABLE, VITAL] = [0, 1, 2];
 function thenOf(diagnosis) {
-  const placeOf2 = ({ n, lines }) => n ?? lines[0];
-  const steps = stepsOf(diagnosis).sort((a, b) => placeOf2(a) - placeOf2(b));
-  const byImportance = steps.toSorted((a, b) => b.importance - a.importance || placeOf2(b) - placeOf2(a));
+  const placeOf3 = ({ n, lines }) => n ?? lines[0];
+  const steps = stepsOf(diagnosis).sort((a, b) => placeOf3(a) - placeOf3(b));
+  const byImportance = steps.toSorted((a, b) => b.importance - a.importance || placeOf3(b) - placeOf3(a));
   const chosen = new Set(byImportance.slice(0, MAX_STEPS));
   const kept = steps.filter((step) => chosen.has(step));
   const text2 = kept.map((step) => step.text).join(" -> ") || "nothing";
@@ -3221,7 +3591,7 @@ function stepsOf({ events, fact, rooted, freeze }) {
   const stall = stallOf(events.trail);
   const last = [fact?.lastStep, stall && `watchdog ${nameOf(stall)}`].flatMap((text2) => text2 ?? []);
   const losses = lines.filter((line) => lostLines(line) > 0);
-  const lost = losses.reduce((sum, line) => sum + lostLines(line), 0);
+  const lost = losses.reduce((sum2, line) => sum2 + lostLines(line), 0);
   const lostText = `recorder lost ${lost} ${lost === 1 ? "line" : "lines"}`;
   return [
     ...rooted ? [...retrySteps(events, rooted), ...failureSteps(events, rooted), ...recoverySteps(rooted)] : [],
@@ -3335,6 +3705,7 @@ function analysisOf(trail, diagnosis) {
     root: rooted?.root ?? null,
     cause: rooted?.links?.length ? rooted.links : null,
     leads: leadsIn(diagnosis, en),
+    waiting: waitingIn(diagnosis, en),
     watched: watchedIn(trail),
     then: then.text,
     repeats: rooted?.repeats ?? 0,
@@ -3356,6 +3727,9 @@ function verdictOf({ ok, what, ended }, say) {
 function leadsIn({ leads }, say) {
   return leads.map(({ text: text2, lines }) => ({ text: text2(say), lines: evidence(lines) }));
 }
+function waitingIn({ waits }, say) {
+  return waits.map(({ kind, text: text2, ms }) => ({ kind, text: text2(say), ms }));
+}
 function openCallOf({ n, at, tool, kind, args, id, agent }) {
   return { n, at, tool, kind, args, ...id !== void 0 && { id }, ...agent !== void 0 && { agent } };
 }
@@ -3366,10 +3740,12 @@ function evidence(lines) {
 }
 
 // src/postmortem/narrate.ts
-function narrate(trail, lang, { fixes } = {}) {
+function narrate(trail, lang, { fixes, later } = {}) {
   const [diagnosis, say] = [diagnose(trail, checkedFixes(fixes)), PHRASES[lang]];
-  const { events, fact, ended, freeze, fix } = diagnosis;
-  const story = fact ? [{ part: "failed", text: fact.what(say), lines: fact.lines }] : [];
+  const waits = later ? waitsOf(new Events(later)) : [];
+  if (waits.length > 0) diagnosis.waits = waits;
+  const { events, fact, what, ended, freeze, fix } = diagnosis;
+  const story = fact ? [{ part: "failed", text: what(say), lines: fact.lines }] : [];
   const retries = retriesIn(events, fact?.cause?.streak ?? []);
   if (retries.length > 0) {
     const text2 = say.retried(retries.length, retries.filter(({ ignored }) => ignored).length);
@@ -3381,6 +3757,7 @@ function narrate(trail, lang, { fixes } = {}) {
     verdict: verdictOf(diagnosis, say),
     story,
     leads: leadsIn(diagnosis, say),
+    waiting: waitingIn(diagnosis, say),
     fix: fix ? asSentence(fix.text(say)) : null
   };
 }
@@ -3390,14 +3767,14 @@ function asSentence(fix) {
 }
 
 // src/replay/source.ts
-function viewSource(trail, { lang = "en", fixes } = {}) {
-  const { analysis, ...narration } = narrate(trail, lang, { fixes });
+function viewSource(trail, { lang = "en", fixes, later } = {}) {
+  const { analysis, ...narration } = narrate(trail, lang, { fixes, later });
   const faults = {};
   for (const line of trail.entries) {
     const fault = line.ok !== true && line.kind !== "guard" && tidy(line).fault;
     if (fault) faults[line.n] = fault;
   }
-  return { trail: { ...trail, at: incidentTimeOf(trail) }, lang, analysis, narration, faults };
+  return { trail: { ...withOriginalSites(trail), at: incidentTimeOf(trail) }, lang, analysis, narration, faults };
 }
 
 // src/replay/badge.ts
@@ -3443,11 +3820,11 @@ function identify(args) {
     return args.length === 1 ? identify(args[0]) : { text: args.map(textOf).join(", "), keep: "start" };
   }
   if (typeof args !== "object") return { text: String(args), keep: "start" };
-  const pairs = Object.entries(args);
-  const values = new Map(pairs.map(([key2, value]) => [key2.toLowerCase().replace(/[_-]/g, ""), value]));
+  const pairs2 = Object.entries(args);
+  const values = new Map(pairs2.map(([key2, value]) => [key2.toLowerCase().replace(/[_-]/g, ""), value]));
   const key = IDENTIFYING_KEYS.find((name) => wordsOf(values.get(name)) !== "");
   if (key === void 0) {
-    const texts = pairs.map(([name, value]) => `${name}=${textOf(value)}`);
+    const texts = pairs2.map(([name, value]) => `${name}=${textOf(value)}`);
     const isLong = (text2) => Number(text2.length > MAX_DESCRIPTION_CHARS / 3);
     return { text: texts.sort((a, b) => isLong(a) - isLong(b)).join(" "), keep: "start" };
   }
@@ -3505,7 +3882,7 @@ function tokensOf(line) {
 }
 function sumTokens(all) {
   return all.reduce(
-    (sum, each) => sum && each ? { input: sum.input + each.input, output: sum.output + each.output } : sum ?? each ?? null,
+    (sum2, each) => sum2 && each ? { input: sum2.input + each.input, output: sum2.output + each.output } : sum2 ?? each ?? null,
     null
   );
 }
@@ -3570,13 +3947,14 @@ function stacksOf({ trail }, labels) {
   );
 }
 function verdictOf2(source, labels) {
-  const { verdict, leads, fix } = source.narration;
+  const { verdict, leads, waiting, fix } = source.narration;
   const held = new Map(keptLines(source.trail).map((line) => [line.n, line]));
   return {
     ...lookOf(source, labels),
     ok: verdict.ok,
     text: printable(verdict.text),
     story: storyOf(source, held, labels),
+    waiting: waiting.map(({ text: text2 }) => printable(text2)),
     leads: leads.map(({ text: text2, lines }) => ({ text: printable(text2), n: lines.findLast((n) => held.has(n)) ?? null })),
     fix: fix ? printable(fix) : null,
     gaps: [...breakSentences(source.trail, labels), ...runLossSentences(source.trail, labels)],
@@ -3858,11 +4236,22 @@ var LEFT_BYTES = 1024 * 1024;
 var STATE_FILE = "state";
 var SNAPSHOTS_FOLDER = "snapshots";
 var RING_FILES = ["ring-0.jsonl", "ring-1.jsonl"];
+var KEY_FILE = "digest.key";
+var KEY_BYTES = 32;
 function otherFile(file) {
   return file === 0 ? 1 : 0;
 }
 function hasRing(disk, dir) {
   return [STATE_FILE, ...RING_FILES].some((name) => disk.stat(join(dir, name))?.type === "file");
+}
+function storedKey(disk, dir) {
+  const key = unlessAbsent(() => disk.read(join(dir, KEY_FILE)));
+  return key?.length === KEY_BYTES && key.some((byte) => byte !== 0) ? key : void 0;
+}
+function digestKey(disk, dir) {
+  let key;
+  quietly(() => key = storedKey(disk, dir));
+  return key ?? node_crypto_default.randomBytes(KEY_BYTES);
 }
 
 // builtin:node:fs
@@ -3908,8 +4297,8 @@ function startOwnWorker(source, options) {
 function readProcess(pid) {
   try {
     const stat = node_fs_default.readFileSync(`/proc/${pid}/stat`, "latin1");
-    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return { state: fields[0], started: fields[19] };
+    const fields2 = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    return { state: fields2[0], started: fields2[19] };
   } catch {
     return {};
   }
@@ -4276,6 +4665,7 @@ function unseal(bytes) {
 
 // src/chain/encode.ts
 var LF = 10;
+var MAX_FRAME_BYTES = 512;
 
 // src/chain/decode.ts
 var SPACE = 32;
@@ -4427,7 +4817,7 @@ function brokenLinks(lines, expected) {
 }
 
 // src/ring/ending.ts
-var FULL_HEAP_SHARE = 0.85;
+var V8_GIVES_UP_SHARE = 0.8;
 var FULL_CONTAINER_SHARE = 0.9;
 var TREND_SAMPLES = 3;
 function bootId() {
@@ -4446,7 +4836,7 @@ function ranOutOfMemory(vitals) {
   const last = vitals.slice(-TREND_SAMPLES - 1);
   const heap = last.map(({ heapBytes, heapLimitBytes }) => heapBytes / heapLimitBytes);
   const resident = last.map(({ residentBytes, residentLimitBytes = Infinity }) => residentBytes / residentLimitBytes);
-  return wasFilling(heap, FULL_HEAP_SHARE) || wasFilling(resident, FULL_CONTAINER_SHARE);
+  return wasFilling(heap, V8_GIVES_UP_SHARE) || wasFilling(resident, FULL_CONTAINER_SHARE);
 }
 function inferredEnding({ boot, host, crashed, isWorker }, stored) {
   const { signalIsFatal, vitals = [], fullAt = "", aliveAt = "" } = stored;
@@ -4509,6 +4899,7 @@ var FailingTools = class {
       return void Object.assign(known, { failures: known.failures + 1, lastN: n, lastAt: at, last });
     }
     setBounded(this.#failing, MAX_TRACKED, tool, {
+      place: typeof line.place === "string" ? line.place.split("\n")[0] : void 0,
       ...{ tool, code, status, fault, error, run, role, n, at, failures: 1, lastN: n, lastAt: at },
       successes: this.#successes.get(tool)?.count ?? 0
     });
@@ -4777,9 +5168,32 @@ function contentsFound({ files }, found) {
 var builtin9 = process.getBuiltinModule("node:timers");
 var node_timers_default = builtin9;
 
+// src/clock.ts
+var UNWRAPPED = /* @__PURE__ */ Symbol.for("black-box-recorder.unwrapped");
+function real(holder, name) {
+  const { clock } = holder[name];
+  const unfaked = clock?.[`_${name}`] ?? holder[name];
+  return unfaked[UNWRAPPED] ?? unfaked;
+}
+var setTimeout = real(node_timers_default, "setTimeout");
+var clearTimeout = real(node_timers_default, "clearTimeout");
+var setImmediate = real(node_timers_default, "setImmediate");
+var setInterval = real(node_timers_default, "setInterval");
+var clearInterval = real(node_timers_default, "clearInterval");
+var nextTick = real(process, "nextTick");
+function monotonicMs() {
+  return process.uptime() * 1e3;
+}
+var cachedMs;
+var cachedIso = "";
+function isoNow() {
+  const now = Date.now();
+  if (now !== cachedMs) cachedIso = new Date(cachedMs = now).toISOString();
+  return cachedIso;
+}
+
 // src/ring/lock-note.ts
 var NOTE = /^owner\.(\d+)-\d+-[a-z0-9]+$/;
-var { setInterval, clearInterval } = node_timers_default;
 function generationOfNote(name) {
   return Number(NOTE.exec(name)?.[1]);
 }
@@ -4854,7 +5268,6 @@ function holderWithoutSocket(disk, dir) {
 }
 
 // src/ring/lock.ts
-var { setTimeout } = node_timers_default;
 async function probeLock(disk, dir, answerMs) {
   try {
     return (await findHolder(disk, dir, answerMs)).state;
@@ -4982,7 +5395,7 @@ function verifyRun(header, body) {
 var OPENING_BYTES = 256 * 1024;
 var BOM = Buffer.from("\uFEFF");
 var VERSION = /^\{.*?"blackbox": ?(\d+)[,}]/;
-var OPTIONAL_KEYS = ["run", "runFacts", "guard", "stack", "imported", "failingTools"];
+var OPTIONAL_KEYS = ["run", "runFacts", "guard", "stack", "imported", "failingTools", "mappedSites"];
 var HEADER_N = 0;
 function splitHeader(bytes, path) {
   const from = bytes.subarray(0, BOM.length).equals(BOM) ? BOM.length : 0;
@@ -5003,6 +5416,9 @@ function notASnapshot(path, firstLine) {
   if (firstLine.includes('"blackbox"'))
     problem = "is a snapshot that was reformatted or cut short: none of its checksums hold";
   return new BlackboxError("BLACKBOX_UNREADABLE", `${path} ${problem}.`);
+}
+function readHeader(disk, path) {
+  return splitHeader(disk.read(path, OPENING_BYTES), path).header;
 }
 function trailWithoutHeader(body, path) {
   const pieces = decodePieces(body);
@@ -5037,6 +5453,3743 @@ function snapshotOf(header, body) {
   };
 }
 
+// builtin:node:querystring
+var builtin10 = process.getBuiltinModule("node:querystring");
+var node_querystring_default = builtin10;
+var unescape = /* @__PURE__ */ (() => builtin10.unescape)();
+
+// src/outcome/reason.ts
+var REASON_KEYS = `message Message msg errorMessage error_message errorMessages error_description description title
+  detail reason error errors`.split(/\s+/);
+var PARAMETERS = /\nparam(?:eter)?s: .*?(?=\n {4}at |$)/is;
+var withoutParameters = (message) => message.replace(PARAMETERS, "");
+
+// src/redact/marks.ts
+var MASK_CHARS = 11;
+var MASK_AT_START = /^•••[0-9a-f]{8}/;
+var MASKS = /•••[0-9a-f]{8}/g;
+var MORE_KEYS = "\u2026";
+var LIST_NOTE = /^…\[\+(\d{1,15}) (?:items|keys)\]$/;
+var TEXT_NOTE = /…\[\+(\d{1,15}) chars\]/;
+function createMask(key) {
+  const prefix = Buffer.from(key).toString("hex");
+  return (secret) => `\u2022\u2022\u2022${sha256(prefix + secret).slice(0, 8)}`;
+}
+function maskAroundMasks(secret, mask) {
+  if (!secret.includes("\u2022\u2022\u2022")) return mask(secret);
+  const masks = secret.match(MASKS) ?? [];
+  return secret.split(MASKS).map((piece, i) => (piece.trim() === "" ? piece : mask(piece)) + (masks[i] ?? "")).join("");
+}
+function detach(text2) {
+  return text2.length < 13 ? text2 : ` ${text2}`.slice(1);
+}
+function cutNote(count, unit) {
+  return `\u2026[+${count} ${unit}]`;
+}
+function countInNote(note) {
+  return typeof note === "string" ? Number(LIST_NOTE.exec(note)?.[1] ?? 0) : 0;
+}
+function cut(masked, maxChars) {
+  if (masked.length <= maxChars) return masked;
+  const note = TEXT_NOTE.exec(masked);
+  if (!note) return joinEnds(masked, masked, masked.length, maxChars);
+  const [head, tail] = [masked.slice(0, note.index), masked.slice(note.index + note[0].length)];
+  return joinEnds(head, tail, head.length + Number(note[1]) + tail.length, maxChars);
+}
+function joinEnds(head, tail, totalChars, maxChars) {
+  const room = maxChars - cutNote(totalChars, "chars").length;
+  if (room < 0) return maxChars < 1 ? "" : `${head.slice(0, unitAt(head, maxChars - 1)[0])}\u2026`;
+  const [headEnd] = unitAt(head, Math.max(Math.ceil(room / 2), room - tail.length));
+  const [, tailStart] = unitAt(tail, Math.max(0, tail.length - (room - headEnd)));
+  return head.slice(0, headEnd) + cutNote(totalChars - headEnd - (tail.length - tailStart), "chars") + tail.slice(tailStart);
+}
+function unitAt(text2, at) {
+  if (at >= text2.length) return [text2.length, text2.length];
+  for (let start = Math.max(0, at - MASK_CHARS + 1); start < at; start++) {
+    if (text2[start] === "\u2022" && MASK_AT_START.test(text2.slice(start, start + MASK_CHARS)))
+      return [start, start + MASK_CHARS];
+  }
+  return at > 0 && text2.codePointAt(at - 1) > 65535 ? [at - 1, at + 1] : [at, at];
+}
+
+// src/redact/forms.ts
+var MIN_PART_CHARS = 8;
+function plainForms(secret) {
+  if (!/[^\w.~-]/.test(secret)) return [{ text: secret, secret }];
+  const encoded = encodeURIComponent(secret.toWellFormed());
+  const texts = /* @__PURE__ */ new Set([secret, encoded, encoded.replaceAll("%20", "+"), JSON.stringify(secret).slice(1, -1)]);
+  if (secret.includes("%")) texts.add(unescape(secret));
+  for (const escape of /['"]/.test(secret) ? ["$&$&", "\\$&", "$&\\$&$&"] : []) {
+    for (const quotes of [/'/g, /"/g, /['"]/g]) texts.add(secret.replace(quotes, escape));
+  }
+  return [...texts].map((text2) => ({ text: text2, secret }));
+}
+function numberForms(secret) {
+  return [{ text: secret, secret, kind: "number" }];
+}
+function allForms(secret) {
+  const lines = secret.split(/[\r\n]/).map((line) => line.trim().replace(/^(["'])(.*)\1$/, "$2"));
+  const parts = /* @__PURE__ */ new Set([secret, ...lines.filter((line) => line.length >= MIN_PART_CHARS)]);
+  return [
+    ...[...parts].flatMap(plainForms).map(({ text: text2 }) => ({ text: text2, secret })),
+    ...inBase64(secret).map((text2) => ({ text: text2, secret, kind: "base64" }))
+  ];
+}
+function inBase64(secret) {
+  const bytes = Buffer.from(secret);
+  const groups = [0, 1, 2].map((skip) => bytes.subarray(skip, bytes.length - (bytes.length - skip) % 3));
+  const texts = groups.flatMap((group) => [group.toString("base64"), group.toString("base64url")]);
+  return [.../* @__PURE__ */ new Set([...texts, bytes.toString("base64")])].filter((text2) => text2.length >= MIN_PART_CHARS);
+}
+
+// src/redact/rules/looks.ts
+var JUDGED_CHARS = 256;
+function anyOf(patterns, frame = "(?:%)", flags = "") {
+  return new RegExp(frame.split("%").join(patterns.map((pattern) => pattern.source).join("|")), flags);
+}
+var WORDS = /[A-Z]?[a-z]{3,}|(?<=^|[a-z]{2})[A-Z][a-z]{2}(?=[A-Z][a-z]|$)|(?<![A-Za-z0-9])[A-Z]{3,}(?![a-z])/g;
+var UNSPEAKABLE = /^[^aeiouy]+$|[^aeiouy]{5}(?<!ssphr)|q[^ul]|[jqxz][^aeiouyptcs]/i;
+var HUMPS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
+function isWordy(whole) {
+  const text2 = whole.slice(0, JUDGED_CHARS);
+  const spoken = (text2.match(WORDS) ?? []).filter((word) => !UNSPEAKABLE.test(word));
+  return spoken.join("").length > 0.6 * text2.replace(/[^A-Za-z0-9]/g, "").length;
+}
+var USUAL_PAIRS = `abcdgiklmnprstuvy baeilorsu cacehiklortu dadeiosu eabcdefglmnpqrstvwx faefiloru gaeinrsu haeio
+  iabcdefglmnoprstvz j kei ladeilostuy mabeimopsu nacdefginostuv obcdgilmnoprstuvw paeiloprstu qu racdegimnorstuy
+  sacehilopstuy tacehilorstuy uabceilmnprst vaei waehio xpt yps ze`.split(/\s+/);
+function countOddPairs(given) {
+  const word = given.toLowerCase();
+  let count = 0;
+  for (let i = 1; i < word.length; i++) if (!USUAL_PAIRS[word.charCodeAt(i - 1) - 97].includes(word[i], 1)) count++;
+  return count;
+}
+function readsAsWords(whole) {
+  const given = whole.slice(0, JUDGED_CHARS);
+  const text2 = /[a-z]/.test(given) ? given : given.toLowerCase();
+  let score = 0;
+  for (const word of text2.match(/[A-Z]?[a-z]+/g) ?? []) score += word.length - 1 - 3 * countOddPairs(word);
+  return score >= Math.max(9, text2.length / 3) && !/(?:\d+\D+){5}/.test(text2);
+}
+var SIZED_TYPE = /^(?:u?int|float|utf|base|bytes|sha|aes|crc|keccak|ed|curve|win|arm|amd|x)$/i;
+var WORD_AND_SIZE = /([A-Z]?[a-z]{1,20}|^X(?=509))(?:8|16|32|64|256|512|25519|(?<=X)509)(?!\d)/g;
+function isName(whole, mayHaveDigits = false) {
+  const given = whole.slice(0, JUDGED_CHARS);
+  const text2 = mayHaveDigits ? given.replace(/(?<=[A-Za-z_])(?:\d|25519)(?!\d)/g, "") : given.replace(WORD_AND_SIZE, (sized, word) => SIZED_TYPE.test(word) ? word : sized);
+  if (/\d/.test(text2)) return false;
+  if (/[.:]/.test(text2)) return text2.split(/[.:]+/).every((part3) => part3.length <= 6 || isName(part3));
+  const humps = text2.match(HUMPS) ?? [];
+  const odd = humps.filter((hump) => hump.length === 1 || hump.length > 4 && UNSPEAKABLE.test(hump));
+  const letterCount = humps.join("").length;
+  return letterCount <= 4 || letterCount >= 3 * humps.length && odd.length <= (isWordy(text2) ? 1 : 0);
+}
+function namesASecret(value) {
+  return /^[A-Za-z_.-]{0,60}(?:passw|^pass$|pw|secret|token|key|auth|cred|cookie)[A-Za-z_.-]{0,60}\d?$/i.test(value);
+}
+var PLACEHOLDER = anyOf([
+  /[$#]\{[^]*\}|\$\([^]*\)|\{\{[^{}]*\}\}|<%.*%>|\{%.*%\}/,
+  // ODBC puts a password in braces, so one word in them must be a likely name of a variable.
+  /\{(?:\w{0,4}|[A-Za-z_]*(?:[Kk]ey|oken|ass|pw|ecret|cred|auth|value|name|KEY|TOKEN|PASS|SECRET)[A-Za-z_]*\d?|[A-Za-z_]+(?:![rsa]|[.[(:][^{}]*))\}(?![a-z\d])/,
+  /%[A-Z_]+%|%(?:\(\w+\)|\d\$)?[sdrvq](?!\w)|<[A-Za-z][\w .-]*>(?!\w)/
+]);
+var REFERENCES = [
+  /\$(?:env:)?(?:[A-Z]+|[A-Z0-9]*_[A-Z0-9_]*|[A-Z]*(?:KEY|TOKEN|PASS|SECRET)\w*|(?=\w*(?:[_A-Z]|pass|pw|token|key|secret))[a-z_]+(?:[A-Z][a-z]+)*|\d)/,
+  // $TOKEN
+  /\[?(?:REDACTED|[Rr]edacted|FILTERED|Filtered)\]?|\[(?:hidden|masked)\]/,
+  /(?:[a-z]{2,6}[_-]){0,2}[:\\]?[*•.…]{3,}|[^\p{L}\p{N}\p{So}]{0,3}|\\[nrt]/u,
+  // ***, sk-..., mere punctuation
+  /(?:process\.env\.|os\.environ\/|env:)[A-Z0-9_]+|op:\/\/[\w /-]+|arn:aws:[\w:/.-]+/,
+  /true|false|null|undefined|None|True|False|nil|NULL/
+];
+var REFERENCE = anyOf([PLACEHOLDER, ...REFERENCES], "^(?:%)$", "u");
+var TEMPLATE = anyOf([
+  /^(?:(?:[a-z]{2,6}[_-]){0,2}[xX]{3,}\.*|(?:[Yy]our|YOUR)[ _-][A-Za-z _-]+|\$[a-z]+|%\d|<[\w|]+(?:>|$))$|^\$\w+->/,
+  anyOf([PLACEHOLDER], `^["'(:/]{0,2}%`),
+  /\[(?:\^|[^\]]{0,40}(?:a-[fz]|abcdef|A-[FZ]|0-9|\\[wds]))|\\[wdsS][+*{]|\(\?[:=!P<i]|(?:^|[(^])\.[*+]/,
+  /^[(~^<>=v]{1,2}\d{1,4}\.\d{1,6}(?:\.[\dx]{1,6}){0,2}(?:-[\w.-]{1,30})?(?:\)|\/go\.mod)?$|^\d{1,4}\.(?:day|hour|minute)/
+]);
+var isReference = (value) => value.length <= JUDGED_CHARS && REFERENCE.test(value);
+var isTemplate = (value) => isReference(value) || TEMPLATE.test(value.slice(0, JUDGED_CHARS));
+var PATH = /^(?:[~#]|\.{1,2}|\$\{?[A-Z_]+\}?)?\/[\w.@ -]+(?:\/[\w.@ -]*)*$|^[A-Z]:\\[\w.\\ -]+$/;
+var FILE_EXTENSION = /\.(?:jsonl?|ya?ml|toml|txt|csv|pem|key|pub|crt|p12|env|log|md|pdf|parquet|bin|tmp|png|jpe?g|gif|webp|svg|mp[34]|zip|t?gz|[cm]?[jt]sx?|css|html?|py|map|wasm|woff2?|gpg|diff|patch)$/;
+function isPath(value) {
+  if (value.length > JUDGED_CHARS) return false;
+  if (PATH.test(value)) return value.includes(".") || isWordy(value);
+  return /^[\w./=-]+$/.test(value) && FILE_EXTENSION.test(value);
+}
+var LOCATOR = /^(?:https?:\/\/|\d{4}-\d\d-\d\d[T:\d.Z+-]*$|[a-z][a-z_-]{1,20}[:/](?:[a-z_-]+[:/]|[\da-f-]+(?:$|[:/]))|[\w.+-]+@[a-z\d-]+\.[a-z.]+$|#[\da-fA-F]{6}$|0x[\da-fA-F]{1,16}>?$|\\u|ABCDEFGH[A-Z]{18}abcd[a-z]{22})/;
+var PLAIN_PIECE = /^(?:.{0,4}|\d{1,13}|[A-Za-z][a-z]{1,11}|[A-Z]{1,12}|\d+T\d+Z?|o[Aa]uth2|sha\d+|(?:key|value)\d)$/;
+var CONSTANT_OR_CLASS = /^[A-Z]{2,12}(?:_[A-Z\d]{1,8}){2,8}$|^[A-Z]{1,23}$|^(?=\D*(?:\d\D*){0,2}$).*(?:Password|Token|Auth)/;
+function isOpaque(whole) {
+  const value = whole.slice(0, JUDGED_CHARS);
+  if (value.length < 6 || /[\s\u0100-\uffff]/.test(value) || isPath(value) || LOCATOR.test(value)) return false;
+  if (/[a-z]-?secret|secret(?:-?[a-z\d]{2}|\d)|^secrets?$|[A-Z]-SECRET|SECRET-|[_-]key[_-][a-z\d]{6}/.test(value))
+    return true;
+  const pieces = value.split(/[^A-Za-z0-9]+/);
+  const isLicenceKey = pieces.length >= 4 && value.length >= 16 && /[A-Z]\d|\d[A-SU-Y]/.test(value) && !isWordy(value);
+  return isLicenceKey || pieces.some((piece) => !PLAIN_PIECE.test(piece) && !isName(piece));
+}
+function looksLikePassword(value) {
+  if (!isOpaque(value) || isTemplate(value)) return false;
+  const pieces = value.slice(0, JUDGED_CHARS).split(/[_./-]/);
+  return pieces.length === 1 || !pieces.some((piece) => /^[a-z]{3,}$/.test(piece) && isWordy(piece)) || looksGenerated(value);
+}
+function looksGenerated(whole) {
+  const value = whole.slice(0, JUDGED_CHARS);
+  if (value.length < 8 || !isOpaque(value) || isWordy(value) || isTemplate(value) || readsAsWords(value)) return false;
+  const pieces = value.split(/[_./:-]/);
+  const hasWord = pieces.some(
+    (piece) => /^(?=.*[g-zG-Z])(?:[A-Z]?[a-z]{4,}|[A-Z]{5,})\d{0,3}$/.test(piece) && isWordy(piece)
+  );
+  const isSlug2 = pieces.length > 1 && hasWord && !pieces.some((piece) => piece.length >= 16 && !isWordy(piece));
+  return !isSlug2 && !CONSTANT_OR_CLASS.test(value) && !(value.includes(".") && isName(value, true));
+}
+
+// src/redact/secret-set.ts
+var MIN_SECRET_CHARS = 4;
+var FEW_FORMS = 8;
+var BASE64_CHAR = /[\w+/=-]/;
+var SecretSet = class {
+  secrets = /* @__PURE__ */ new Map();
+  longestChars = 0;
+  shortestChars = Infinity;
+  few = [];
+  index;
+  /** Returns the copy that it keeps, if the secret is new. */
+  add(given, formsOf = plainForms) {
+    if (given.length < MIN_SECRET_CHARS || this.secrets.has(given)) return void 0;
+    const secret = detach(given);
+    const forms = formsOf(secret).filter(({ text: text2 }) => text2.length >= MIN_SECRET_CHARS);
+    this.secrets.set(secret, forms);
+    if (!this.index && this.few.length + forms.length > FEW_FORMS) this.index = new FormIndex(this.few.splice(0));
+    for (const form of forms) {
+      if (this.index) this.index.add(form);
+      else this.few.push(form);
+      this.shortestChars = Math.min(this.shortestChars, form.text.length);
+      this.longestChars = Math.max(this.longestChars, form.text.length);
+    }
+    return secret;
+  }
+  delete(secret) {
+    if (this.index) for (const form of this.secrets.get(secret) ?? []) this.index.delete(form);
+    else this.few = this.few.filter((form) => form.secret !== secret);
+    this.secrets.delete(secret);
+  }
+  isIn(text2) {
+    if (text2.length < this.shortestChars) return false;
+    return this.index ? this.index.search(text2) : this.few.some((form) => text2.includes(form.text));
+  }
+  /** Returns the secrets that it found. */
+  find(text2, found) {
+    if (text2.length < this.shortestChars) return [];
+    const hits = [];
+    this.index?.search(text2, hits);
+    for (const form of this.few) {
+      const { length } = form.text;
+      for (let at = text2.indexOf(form.text); at >= 0; at = text2.indexOf(form.text, at + length)) hits.push([at, form]);
+    }
+    let reached = 0;
+    return hits.sort((a, b) => a[0] - b[0]).flatMap(([at, { text: form, kind, secret }]) => {
+      let [start, end] = [at, at + form.length];
+      if (end <= reached || kind === "number" && /\d/.test((text2[start - 1] ?? "") + (text2[end] ?? ""))) return [];
+      if (kind === "base64") {
+        while (start > reached && BASE64_CHAR.test(text2[start - 1]) && text2[start - 1] !== "=") start--;
+        while (BASE64_CHAR.test(text2[end] ?? "")) end++;
+      }
+      found.push([start, reached = end, "known"]);
+      return secret;
+    });
+  }
+};
+var SLOT_BITS = 15;
+var roll = (hash, charCode) => (hash << 7 ^ charCode) & 268435455;
+var slotOf = (hash) => Math.imul(hash, 2654435761) >>> 32 - SLOT_BITS;
+function endingOf2({ text: text2 }) {
+  let hash = 0;
+  for (let at = text2.length - MIN_SECRET_CHARS; at < text2.length; at++) hash = roll(hash, text2.charCodeAt(at));
+  return hash;
+}
+var FormIndex = class {
+  byEnding = /* @__PURE__ */ new Map();
+  /** How many endings fall into each slot. It spares nearly every position a look-up in the map. */
+  slots = new Uint16Array(1 << SLOT_BITS);
+  constructor(forms) {
+    for (const form of forms) this.add(form);
+  }
+  add(form) {
+    const ending = endingOf2(form);
+    if (this.byEnding.get(ending)?.push(form)) return;
+    this.byEnding.set(ending, [form]);
+    this.slots[slotOf(ending)]++;
+  }
+  delete(form) {
+    const ending = endingOf2(form);
+    const alike = this.byEnding.get(ending);
+    alike.splice(alike.indexOf(form), 1);
+    if (alike.length > 0) return;
+    this.byEnding.delete(ending);
+    this.slots[slotOf(ending)]--;
+  }
+  /** Without `hits`, it stops at the first form that it meets and returns true. */
+  search(text2, hits) {
+    const { slots } = this;
+    for (let end = 1, hash = 0; end <= text2.length; end++) {
+      hash = roll(hash, text2.charCodeAt(end - 1));
+      if (slots[slotOf(hash)] === 0) continue;
+      for (const form of this.byEnding.get(hash) ?? []) {
+        if (!text2.endsWith(form.text, end)) continue;
+        if (!hits) return true;
+        hits.push([end - form.text.length, form]);
+      }
+    }
+    return false;
+  }
+};
+
+// src/redact/known.ts
+var ORIGINS = ["guessed", "masked", "sent", "given", "listed"];
+var MAX_COUNT = { guessed: 1e3, masked: 4e3, sent: 1e3, given: 1e3, listed: Infinity };
+var MAX_CHARS = 5e5;
+var MIN_PIECE_CHARS = 12;
+var SEPARATOR = /[\s,;:="'[\]()]+/;
+var MAX_WORDS = 100;
+var MIN_LEARNED_CHARS = 6;
+var MAX_LEARNED_CHARS = 8192;
+var EVERYDAY_WORD = /^(?:passwords?|passwd|passphrase|secrets?|tokens?|default|example|string|testing|unknown|invalid|required|anonymous|localhost|database|development|production|postgres(?:ql)?|mariadb|mongodb|rabbitmq|elastic(?:search)?|clickhouse|keycloak)$/i;
+function isDistinctive(secret) {
+  return secret.length >= MIN_LEARNED_CHARS && !EVERYDAY_WORD.test(secret) && !secret.includes("\u2022\u2022\u2022");
+}
+function isShortWord(secret) {
+  return /^[a-z]{1,8}$/.test(secret) && (secret.length < 8 || countOddPairs(secret) <= 1);
+}
+function piecesOf(secret) {
+  const pieces = SEPARATOR.test(secret.replace(/=+$/, "")) ? secret.slice(0, MAX_LEARNED_CHARS).split(SEPARATOR) : [];
+  const hex = /^(?:0x|[a-z]{0,5}[g-z])([\da-fA-F]{24,})$/.exec(secret)?.slice(1) ?? [];
+  return [...pieces.filter((piece) => piece.length >= MIN_PIECE_CHARS && looksLikePassword(piece)), ...hex];
+}
+var KnownSecrets = class {
+  /** Passwords that are common words. They are masked only after a name such as `password`. */
+  words = /* @__PURE__ */ new Set();
+  all = new SecretSet();
+  origins = /* @__PURE__ */ new Map();
+  pools = new Map(ORIGINS.map((origin) => [origin, { secrets: /* @__PURE__ */ new Set(), chars: 0 }]));
+  get longestChars() {
+    return this.all.longestChars;
+  }
+  learn(secret, origin) {
+    const isNew = !this.origins.has(secret);
+    this.learnWhole(secret, origin);
+    if (origin !== "listed" && origin !== "guessed" && (isNew || origin === "given"))
+      for (const piece of piecesOf(secret)) this.learnWhole(piece, origin);
+  }
+  learnWhole(given, origin) {
+    const before = this.origins.get(given);
+    if (before && ORIGINS.indexOf(before) >= ORIGINS.indexOf(origin)) return this.noteUse(given);
+    if (origin !== "listed" && (!isDistinctive(given) || isShortWord(given))) return this.learnWord(given);
+    const isHeld = origin === "listed" || origin === "given";
+    if (!isHeld && given.length > MAX_LEARNED_CHARS) return;
+    if (before) this.delete(given);
+    const isNumber = origin !== "listed" && /^\d{1,9}$/.test(given);
+    const secret = this.all.add(given, isNumber ? numberForms : isHeld ? allForms : plainForms);
+    if (secret === void 0) return;
+    const pool = this.pools.get(origin);
+    this.origins.set(secret, origin);
+    pool.secrets.add(secret);
+    pool.chars += secret.length;
+    while (pool.secrets.size > MAX_COUNT[origin] || pool.chars > MAX_CHARS && origin !== "listed")
+      this.delete(pool.secrets.values().next().value);
+  }
+  learnWord(word) {
+    if (!/^[A-Za-z]{4,12}$/.test(word)) return;
+    this.words.delete(word);
+    if (this.words.add(word).size > MAX_WORDS) this.words.delete(this.words.values().next().value);
+  }
+  forget(isUnwanted) {
+    for (const [secret, origin] of this.origins) if (isUnwanted(secret, origin)) this.delete(secret);
+  }
+  /** The least recently used first. */
+  from(origin) {
+    return this.pools.get(origin).secrets;
+  }
+  isIn(text2) {
+    return this.all.isIn(text2);
+  }
+  find(text2, found) {
+    for (const secret of this.all.find(text2, found)) this.noteUse(secret);
+  }
+  noteUse(given) {
+    const { secrets } = this.pools.get(this.origins.get(given));
+    secrets.delete(given);
+    secrets.add(this.all.secrets.get(given)[0].secret);
+  }
+  delete(secret) {
+    const pool = this.pools.get(this.origins.get(secret));
+    pool.secrets.delete(secret);
+    pool.chars -= secret.length;
+    this.origins.delete(secret);
+    this.all.delete(secret);
+  }
+};
+
+// src/redact/rules/urls.ts
+var MIN_PART_CHARS2 = 16;
+var MIN_RANDOM_CHARS = 10;
+var URL_LEAD = anyOf([
+  /:\/\/[^\s/?#"'<>]{1,400}/,
+  /(?<![\w./\\@~-])(?:[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){0,6}(?:\.[a-z]{2,24}|:\d{2,5})|\d{1,3}(?:\.\d{1,3}){3})/,
+  /\b(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|WS)[ :]/,
+  /(?:ur[il]|UR[IL]|Ur[il]|href|[Ee]ndpoint)["']? ?[:=] ?["']?/
+]);
+var URL_START = new RegExp(`[/?#](?<=(?:${URL_LEAD.source}).)(?!/)|\\?(?=[\\w.-]{1,60}=)`, "g");
+var REST_OF_URL = /[^\s"'`<>\\|)]*/y;
+var LONG_PART = /[\w.~%+=:-]{16}/;
+var STEP = /[^/;,]{16,}/g;
+var PARAMETER = /(?:[^&;#?=]{1,100}=(?![=&]|$))?([^&;#?,]+)/dg;
+var IS_PATH = /^(?![A-Za-z\d+/]+=$|[A-Za-z\d+/]+==$)(?:.{0,20}:\/\/|\/?[a-z]{3,20}\/|\/.{0,15}\/)/;
+var LABEL = /(?:[A-Z]?[a-z]{2,20}|sha\d{1,3}|\d{1,20})[-_.=:@]|[A-Z]{2,12}[_=:]/y;
+var UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
+var GROUPED = /^(?=.*(?:[a-z]\d+[a-z]|\d[a-su-z]+\d))(?:(?:[a-z\d]{4}-){3}[a-z\d]{4}|(?:[a-z\d]{5}-){2}[a-z\d]{5}|(?:[a-z\d]{6,8}-){2}[a-z\d]{6})/i;
+var PLAIN_PIECE2 = /^(?:.{1,3}|[A-Z]?[a-z]{1,12}|(?:[A-Za-z]{0,3}\d+|\d+[Tx]\d+)[A-Za-z]{0,2})$/;
+var WORDS_AND_NUMBERS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
+var LONG_PIECE_CHARS = 24;
+var HEAD = /^(?:%[\dA-F]{2}|[^]){4}/;
+var TAIL = /(?:%[\dA-F]{2}|[^]){3}(?:=|%3D){0,2}$/;
+var SHORT_TAIL = /(?:%[\dA-F]{2}|[^])(?:=|%3D){0,2}$/;
+function middleOf(text2, [start, end]) {
+  const part3 = text2.slice(start, end);
+  const tail = (part3.length < LONG_PIECE_CHARS ? SHORT_TAIL : TAIL).exec(part3.slice(-16))[0];
+  return [start + HEAD.exec(part3)[0].length, end - tail.length, "failures"];
+}
+function mayHoldUrlPart(text2) {
+  return text2.length > MIN_PART_CHARS2 && (text2.includes("/") || text2.includes("?")) && LONG_PART.test(text2);
+}
+var isWord = (text2) => /^[A-Za-z]{3,}$/.test(text2) && countOddPairs(text2) <= text2.length / 4;
+function isRandom(piece) {
+  if (/^(?=.*[a-f])(?:0x)?[\da-f]{8,}$/i.test(piece)) return true;
+  if (PLAIN_PIECE2.test(piece) || /[a-z][A-Z]|[A-Z]{2}[a-z]/.test(piece) && isName(piece) && isWordy(piece))
+    return false;
+  let odd = 0;
+  for (const { 0: part3, index } of piece.matchAll(WORDS_AND_NUMBERS)) {
+    if (index > 0 && !isWord(part3)) odd++;
+    if (!/\d/.test(part3)) odd += part3.length === 1 ? 1 : countOddPairs(part3);
+  }
+  return odd > (piece.length < LONG_PIECE_CHARS ? 0.35 : 0.3) * piece.length;
+}
+function isOpaquePart(given) {
+  if (given.length < MIN_PART_CHARS2) return false;
+  const part3 = unescape(given.slice(0, JUDGED_CHARS));
+  const pieces = part3.match(/[A-Za-z\d]+/g) ?? [];
+  if (UUID.test(part3) || GROUPED.test(part3) && !pieces.some((piece) => /^[a-z]{4}/.test(piece) && isWord(piece)))
+    return true;
+  if (/^[A-Za-z\d+/]+={1,2}$/.test(part3)) return isRandom(pieces.join(""));
+  const randomChars = pieces.filter(isRandom).join("").length;
+  return randomChars >= MIN_PART_CHARS2 || randomChars >= MIN_RANDOM_CHARS && 2 * randomChars >= pieces.join("").length;
+}
+function lengthOfLabels(part3) {
+  let length = 0;
+  for (let label2; LABEL.lastIndex = length, label2 = LABEL.exec(part3)?.[0].slice(0, -1); length = LABEL.lastIndex) {
+    const isPlain2 = /\d/.test(label2) || label2.length <= 4 || isWord(label2) || isWordy(label2);
+    if (!isPlain2 || UUID.test(part3.slice(length, length + 36))) break;
+  }
+  return length;
+}
+function findInPart(given, at, scan, found) {
+  if (given.length < MIN_PART_CHARS2 || /•••|%E2%80%A2/.test(given)) return;
+  const whole = given.replace(/[.:!?\]}*]{1,4}$/, "");
+  const end = whole.length - (FILE_EXTENSION.exec(whole.slice(-10))?.[0].length ?? 0);
+  const start = lengthOfLabels(whole.slice(0, end));
+  const part3 = whole.slice(start, end);
+  if (isOpaquePart(part3) && !scan.isAllowed(part3) && !scan.isAllowed(whole))
+    found.push([at + start, at + end, "failures"]);
+}
+function findInPath(path, at, scan, found) {
+  for (const { 0: step, index } of path.matchAll(STEP)) findInPart(step, at + index, scan, found);
+}
+function findInUrls(text2, scan, found) {
+  if (!mayHoldUrlPart(text2)) return;
+  URL_START.lastIndex = 0;
+  for (let start; (start = URL_START.exec(text2)?.index) !== void 0; )
+    URL_START.lastIndex = findInUrl(text2, start, scan, found);
+}
+function findInUrl(text2, start, scan, found) {
+  REST_OF_URL.lastIndex = start;
+  const rest = REST_OF_URL.exec(text2)[0];
+  if (!LONG_PART.test(rest)) return start + rest.length;
+  const pathChars = `${rest}?`.search(/[?#&]/);
+  findInPath(rest.slice(0, pathChars), start, scan, found);
+  for (const { 0: parameter, 1: value = "", indices } of rest.slice(pathChars).matchAll(PARAMETER)) {
+    if (value.length < MIN_PART_CHARS2 || scan.isAllowed(parameter.split("=", 1)[0])) continue;
+    (IS_PATH.test(value) ? findInPath : findInPart)(value, start + pathChars + indices[1][0], scan, found);
+  }
+  return start + rest.length;
+}
+
+// src/redact/echoes.ts
+var BATCH_SECRETS = 8;
+var MAX_CALL_SECRETS = 2e3;
+var MAX_ECHO_CHARS = 1024;
+var CallSecrets = class extends SecretSet {
+  /** The call may hold more, so a text that could quote them is not safe to write. */
+  isIncomplete = false;
+};
+var Echoes = class {
+  /** Those of the line being written. Most lines have none. */
+  call;
+  // These two are sought only in failures, which quote a wrong key. Elsewhere such a value is mostly an id or an example.
+  /** The opaque parts of recent URLs. */
+  urlParts = new KnownSecrets();
+  /** What was masked, but is too short or too much like words to be sought everywhere. */
+  weakGuesses = new KnownSecrets();
+  isInFailure = false;
+  get count() {
+    return this.call?.secrets.size ?? 0;
+  }
+  add(secret) {
+    if (secret.length > MAX_ECHO_CHARS || !isDistinctive(secret)) return;
+    if (this.count >= MAX_CALL_SECRETS && !this.call.secrets.has(secret)) return this.giveUp();
+    (this.call ??= new CallSecrets()).add(secret);
+  }
+  /** Notes that the call holds secrets that were not collected. */
+  giveUp() {
+    (this.call ??= new CallSecrets()).isIncomplete = true;
+  }
+  areIn(text2) {
+    return this.call?.isIn(text2) || this.isInFailure && (this.urlParts.isIn(text2) || this.weakGuesses.isIn(text2));
+  }
+  find(text2, found) {
+    this.call?.find(text2, found);
+    if (!this.isInFailure) return;
+    this.weakGuesses.find(text2, found);
+    const parts = [];
+    this.urlParts.find(text2, parts);
+    for (const part3 of parts) found.push(middleOf(text2, part3));
+  }
+};
+
+// src/redact/rules/names.ts
+var MAX_NAME_CHARS3 = 100;
+var NAME_STEMS = [
+  ...`pass pw psw secret token key auth cred cookie bearer jwt phrase mnemonic communit signature session sess?id srf
+    dockerc assertion samlres kennwort contrase \uBE44\uBC00\uBC88\uD638 \u5BC6\u7801 \u30D1\u30B9\u30EF\u30FC\u30C9`.split(/\s+/),
+  // These are also parts of common words, so a sign must follow, or they must be a flag.
+  ..."sign? api access code sid pin pat otp psk cv[vc] goal seed hmac appid ticket pepper salt senha 2fa mfa factor license verifier".split(" ").map((stem) => `${stem}s?(?:(?=["']? ?[:=>])|(?<=--${stem})(?= ))`)
+];
+var setOf = (words2) => new Set(words2.split(/\s+/));
+var NEUTRAL = setOf(`value val base hex string strings str raw plain plaintext text data json pem bytes content header
+  prod production dev staging test live old new confirm confirmation again repeat input enc encoded encrypted v b`);
+var PUBLIC = setOf(`id ids uid uuid guid ulid cid oid arn hash hashes digest digests checksum sha md etag integrity
+  fingerprint thumbprint cursor after before next prev offset marker continuation nonce address addr account mint
+  commit revision rev ref version trace traceparent txid tx image thumbnail blob pubkey certificate cert challenge
+  signature slug model branch tag sku kid sitekey boundary`);
+var DESCRIPTIVE = setOf(`name names type kind path paths file filename dir directory host hostname
+  domain port region user username login email owner scope scopes description title label format method mode scheme
+  provider source algorithm alg count length len size limit usage budget used remaining expires expiry expiration
+  expired ttl at in time timeout lifetime age date status state error message reason policy rule rules required enabled
+  prefix suffix hint env var symbol decimals index location strategy issuer audience role site namespace`);
+var MOSTLY_DESCRIPTIVE = setOf(`types msg class backend manager handler callback pattern regex re prompt template view
+  form help iterations rounds attempts hashers validators strength days seconds ms`);
+var HARMLESS_KEYS = setOf(`public pub publishable site sort partition primary foreign unique range hash row cache
+  idempotency idempotence dedup dedupe deduplication object s bucket file storage routing shard group lookup search
+  index map issue project parameter config setting translation message i18n meta ctrl shift alt hot short query lock
+  start end next last evaluated item record entity parent task job event metric flag feature tag partial host websocket recv`);
+var HARMLESS_TOKENS = setOf(`page paging pagination next prev previous continuation continue cursor sync delta resume
+  skip scroll forward backward starting idempotency request cancel cancellation progress change lock fencing eos bos pad unk
+  sep cls mask stop start end first last per max min num total input output prompt completion cached reasoning special
+  from to base quote sell buy unexpected design`);
+var HARMLESS_PASSES = setOf(`first second last single multi render boarding proxy fastcgi test tests must map gpio
+  version by com sur tres over under encom sub`);
+var SECRET_KEYS = new RegExp(
+  "(?:api|access|secret|priv(?:ate|acy)?|signing|(?:en|de)crypt(?:ion|ed)|master|licen[sc]e|auth(?:entication)?|account|app(?:lication)?|client|consumer|subscription|service|role|admin|session|shared|deploy|ssh|gpg|pgp|hmac|jwt|webhook|wallet|functions|developer|write|server|crypto|cipher|aes|tls|ssl|recovery|unseal|security|fernet|ingest|insert)keys?$"
+);
+var SECRET_ENDINGS = new RegExp(
+  "(?:passw(?:(?:or)?ds?)?|pass(?:phrase|code|wort|key)|secrets?|credentials?|mnemonic|(?:seed|recovery|secret)(?:phrase|words)|(?:store|key|db|ssh|user|admin|root|smtp|require)pass|pwd|masterauth|secretkeybase|keyrefs?|(?:passw(?:or)?d|pwd)hash|(?:auth(?:orization)?|recovery|backup|mfa|otp|totp|security|access|pin)codes?|codeverifier|clientassertion|authorization|jsessionid|sessid|connectsid|snmpcommunity|docker(?:cfg|config(?:json)?)|accesssignature|samlresponse|kennwort|contrasena|senha|motdepasse|wachtwoord|\uBE44\uBC00\uBC88\uD638|\u5BC6\u7801|\u30D1\u30B9\u30EF\u30FC\u30C9)$"
+);
+var SECRET_WORDS = setOf("pw pword pswd psk otp totp cvv cvc cred creds sessionid");
+var DOUBTFUL_WORDS = setOf("pat tokens pepper salt license community");
+var GRANT_WORDS = setOf("sig code sid ticket hmac appid");
+var SWITCH = /^(?:has|is|use|needs?|requires?|allow|no|include|show|ask|skip|enable|disable)$/;
+var ERROR_CLASS = /(?:^|[a-z])(?:Invalid|Unknown|Missing|Expired|Bad|Not?)[A-Z][a-z]/;
+var PRIVATE = /^(?:(?:private|secret|hidden)\w*)?goals?$/;
+function wordsOf2(name) {
+  return (name.replace("\xF1", "n").match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[\u00c0-\uffff]+/g) ?? []).map(
+    (word) => word.toLowerCase()
+  );
+}
+function verdictOn(name) {
+  const words2 = wordsOf2(name);
+  if (/communitystrings?$/.test(words2.join(""))) return "secret";
+  while (words2.length > 1 && NEUTRAL.has(words2.at(-1))) words2.pop();
+  const verdict = verdictOnWords(words2);
+  return isSensitive(verdict) && (SWITCH.test(words2[0]) || /^[A-Z]/.test(name) && ERROR_CLASS.test(name)) ? "doubtful" : verdict;
+}
+function verdictOnWords(words2) {
+  const [joined, head] = [words2.join(""), words2.at(-1) ?? ""];
+  const qualifier = /^(.+)(?:keys?|tokens?|pass)$/.exec(head)?.[1] ?? words2.at(-2) ?? "";
+  if (PRIVATE.test(joined)) return "private";
+  if (/(?:secret|configmap)keyref$/.test(joined)) return "descriptive";
+  if (SECRET_ENDINGS.test(joined) || SECRET_KEYS.test(joined) || SECRET_WORDS.has(head)) return "secret";
+  if (head.endsWith("pass") || head === "pin") return HARMLESS_PASSES.has(qualifier) ? "plain" : "token";
+  if (/cookies?$/.test(head)) return "cookie";
+  if (/tokens?$/.test(head) && HARMLESS_TOKENS.has(qualifier)) return "public";
+  if (joined === "token") return "token-or-coin";
+  if (/token$|^(?:[cx]srf|jwt|bearer)$/.test(head) || /(?:oauth|amz|goog|hub)signature$/.test(joined)) return "token";
+  if (/keys?$/.test(head)) return HARMLESS_KEYS.has(qualifier) ? "public" : "doubtful";
+  if (/^auth(?:entication)?$/.test(head) || /accesskeyid$|^(?:twofactor|m?fa)$/.test(joined)) return "likely";
+  if (head === "seed" || joined === "phrase") return "seed";
+  if (DOUBTFUL_WORDS.has(head) || /secret(?:uu)?id$/.test(joined)) return "doubtful";
+  if (/^(?:session|api|access)$/.test(head)) return "generated";
+  if (GRANT_WORDS.has(joined) || head === "sig") return "grant";
+  if (PUBLIC.has(head) || /public$|clid$/.test(joined)) return "public";
+  if (/^(?:url|uri|endpoint)$/.test(head) || joined === "href") return "url";
+  if (DESCRIPTIVE.has(head)) return "descriptive";
+  if (MOSTLY_DESCRIPTIVE.has(head))
+    return /passw|secret|token|key|credential/.test(joined) ? "doubtful" : "descriptive";
+  if (/passw(?:or)?d(?!less)|secret(?!ar|ion)|apikey|accountkey/.test(joined)) return "likely";
+  return /token(?!i[sz])|accesskey|privatekey|credential/.test(joined) || words2[0] === "key" ? "doubtful" : /auth(?!or)|session/.test(joined) ? "generated" : "plain";
+}
+function isSensitive(verdict) {
+  return verdict !== "plain" && verdict !== "descriptive" && verdict !== "url" && verdict !== "public" && verdict !== "grant";
+}
+function isToken(verdict) {
+  return verdict === "token" || verdict === "token-or-coin";
+}
+function inherit(outer, own2) {
+  if (outer === "private" || outer === "listed") return outer;
+  if (!isSensitive(outer) || own2 !== "plain" && own2 !== "grant" && own2 !== "doubtful" && own2 !== "generated")
+    return own2;
+  if (outer === "generated") return own2;
+  return outer === "secret" || outer === "seed" || outer === "personal" || outer === "cookie" ? outer : "doubtful";
+}
+
+// src/redact/rules/named.ts
+var SCHEME = /^(?:bearer|basic|token|digest|negotiate|ntlm|bot|oauth|api-?(?:key|token)|key|ssws|splunk|dpop|hawk|[a-z]{2,12}-(?:auth-key|oauthtoken|api-key)|sharedkey|geniekey|aws4-hmac-sha256) +/i;
+var SEED_PHRASE = /^(?:(?!(?:the|and|for|are|was|not|with) )[a-z]{3,8} ){11,23}[a-z]{3,8}/;
+var HARMLESS_TOKEN = /^(?:(?!TOKEN)[a-z]{0,2}[A-Z]{2,5}|0x[\da-fA-F]{40}|#[\da-fA-F]{6}|\W{1,4}|\d{1,2}| \w{1,12}|<\|?\/?\w+\|?>)$/;
+var TICKER = /^(?:\$|10{0,6}|[A-Za-z][a-z]{0,3}(?=[A-Z]{3,4}e?$))?([A-Z]{2,10}?)(?:\.?e|[-/]?USD[CT]?|[-/](?:EUR|KRW|BTC|ETH|PERP))?$/;
+var NUMBERED_TICKER = /^[A-Z]{2,4}\d$/;
+var SETTING = /^(?:include|omit|same-origin|inherit|required|optional|none|yes|no|on|off|enabled|disabled|accepted|string|function|object|read|write|bearer|basic|oauth2?|amd64\.?|arm64\.?|all|latest|[01])$/i;
+var LABEL2 = new RegExp("^[a-z _.-]*password[a-z _.-]*$|^(?:pass|auth|api.?key|token|jwt|digest|ldap|saml|oidc|sso|iam|ok|failed)$|^[#.[]|^\\d\\.\\d$|^[a-z]+\\.[a-z]+(?:\\.\\w+)*$|-(?:md5|sha-?\\d+)$|[:.]$|^\\P{L}{1,2}$", "iu");
+var IMPERSONAL = /^(?:0x[\da-f]+|[a-z\d]{26,}|localhost(?::\d+)?|(?:127\.0\.0\.1|0\.0\.0\.0|::1?)(?::\d+)?|https?:.*)$/i;
+var AN_ID = /[\da-f]{8}-[\da-f]{4}-|^[a-z]{2,10}[_-]|^(?:.{1,11}|[^A-Z]{1,23})$/;
+var COOKIE = /(?<=^|[;,] ?)([^=;,\s]{1,100})=("[^"\n]{0,1000}"|[^;\s]+)/g;
+var SESSION_COOKIE = /sess|sid$|auth|token|jwt|key|secret|pass/i;
+var HARMLESS_COOKIE = /^\$?(?:path|port|domain|expires|max-age|samesite|priority|version|comment|theme|lang(?:uage)?|locale|tz|timezone|currency|consent)$/i;
+function findNamed(value, verdict) {
+  if (!isSensitive(verdict) || value === "") return [];
+  if (verdict === "private" || verdict === "listed") return [[0, value.length]];
+  if (verdict === "cookie") return findCookies(value);
+  const start = verdict === "personal" ? 0 : SCHEME.exec(value)?.[0].length ?? 0;
+  const isBearer = start > 0 && /^Bearer \S{8,}$/.test(value.slice(0, JUDGED_CHARS));
+  if (!isSecret(value.slice(start), isBearer ? "token" : verdict)) return [];
+  const isGuess = verdict === "doubtful" || verdict === "generated" || verdict === "personal";
+  return [[start, value.length, isGuess && !isBearer ? "call" : void 0]];
+}
+function isSecret(value, verdict) {
+  if (isReference(value)) return false;
+  if (verdict === "doubtful") return isOpaque(value);
+  if (verdict === "generated") return looksGenerated(value) && !AN_ID.test(value);
+  if (verdict === "seed") return SEED_PHRASE.test(value) || value.length >= 28 && isOpaque(value);
+  if (value.length > JUDGED_CHARS) return true;
+  if (verdict === "likely" && LABEL2.test(value)) return isOpaque(value);
+  if (isToken(verdict) && HARMLESS_TOKEN.test(value)) return false;
+  if (verdict === "token-or-coin" && isTicker(value)) return false;
+  if (verdict === "personal" && IMPERSONAL.test(value)) return false;
+  return !SETTING.test(value) && !isPath(value);
+}
+function isTicker(value) {
+  if (NUMBERED_TICKER.test(value)) return true;
+  const letters = TICKER.exec(value)?.[1];
+  if (letters === void 0 || namesASecret(letters)) return false;
+  return letters.length <= 4 || countOddPairs(letters) <= letters.length / 4;
+}
+function findCookies(header) {
+  const cookies = [...header.matchAll(COOKIE)];
+  if (/^[^=]*=+$/.test(header)) return findNamed(header, "doubtful");
+  if (cookies.length === 0) return findNamed(header, "likely");
+  return cookies.flatMap(({ 0: cookie, 1: name = "", 2: value = "", index }) => {
+    if (!isSecret(value, HARMLESS_COOKIE.test(name) ? "doubtful" : "secret") || /^domain$/i.test(name)) return [];
+    return [
+      [
+        index + name.length + 1,
+        index + cookie.length,
+        isOpaque(value) || SESSION_COOKIE.test(name) ? void 0 : "here"
+      ]
+    ];
+  });
+}
+function isSecretNumber(digits, verdict) {
+  if (verdict === "private" || verdict === "listed") return true;
+  if (verdict === "secret") return /^-?\d{3}/.test(digits);
+  return (isToken(verdict) || verdict === "likely" || verdict === "personal") && /^-?\d{4}/.test(digits);
+}
+
+// src/redact/values/stand-ins.ts
+var Listing = class {
+  constructor(kind, members, size) {
+    this.kind = kind;
+    this.members = members;
+    this.size = size;
+  }
+  kind;
+  members;
+  size;
+};
+var MACHINERY = /^(?:Stream|ReadableStream|WritableStream|TransformStream|EventTarget|Agent|Dispatcher|Server|ChildProcess|Promise|WeakMap|WeakSet|WeakRef|Blob|KeyObject|CryptoKey|AbortController|Timeout|FileHandle)$/;
+var ERROR_FIELDS = ["name", "message", "code", "cause", "errors"];
+var MAX_LISTED4 = 2e3;
+var MAX_BIGINT = 1n << 1024n;
+function describePrimitive(value) {
+  if (typeof value === "function") return `[Function ${functionName(value)?.slice(0, 100) ?? "anonymous"}]`;
+  if (typeof value === "bigint") return value < MAX_BIGINT && value > -MAX_BIGINT ? `${value}n` : "[BigInt]";
+  return String(value);
+}
+var GETTER = /* @__PURE__ */ Symbol("getter");
+function ownField(holder, key) {
+  const property = Object.getOwnPropertyDescriptor(holder, key);
+  return property?.get ? GETTER : property?.value;
+}
+function isPlain(value) {
+  const prototype = Object.getPrototypeOf(value);
+  return prototype === Object.prototype || prototype === null;
+}
+function standIn(value, mostItems) {
+  const maxItems = Math.max(mostItems, MAX_LISTED4);
+  if (types.isDate(value)) {
+    return Number.isNaN(Date.prototype.getTime.call(value)) ? "[Invalid Date]" : Date.prototype.toISOString.call(value);
+  }
+  if (types.isMap(value))
+    return pairs(Map.prototype.entries.call(value), maxItems, Reflect.get(Map.prototype, "size", value));
+  if (types.isSet(value)) {
+    return new Listing(
+      "array",
+      take2(Set.prototype.values.call(value), maxItems),
+      Reflect.get(Set.prototype, "size", value)
+    );
+  }
+  if (types.isRegExp(value)) return `/${Reflect.get(RegExp.prototype, "source", value)}/`;
+  if (types.isBoxedPrimitive(value)) return unbox(value);
+  const classes = classNames(value);
+  const name = classes[0]?.slice(0, 100) ?? "Object";
+  if (ArrayBuffer.isView(value) || types.isAnyArrayBuffer(value)) return `[${name}: ${byteLength(value)} bytes]`;
+  if (isError(value)) return fields(value, ERROR_FIELDS, maxItems);
+  if (classes.some((each) => MACHINERY.test(each))) return `[${name}]`;
+  const known = fromPlatform(value, classes, maxItems);
+  if (known !== void 0) return known;
+  const own2 = fields(value, [], maxItems);
+  return own2.size === 0 && name !== "Object" ? `[${name}]` : own2;
+}
+function fromPlatform(value, classes, maxItems) {
+  const is = (name) => classes.includes(name) && Object.prototype.isPrototypeOf.call(platformPrototype(name) ?? {}, value);
+  if (is("URL")) return peek(value, "href");
+  if (is("URLSearchParams"))
+    return pairs(
+      URLSearchParams.prototype.entries.call(value),
+      maxItems,
+      Reflect.get(URLSearchParams.prototype, "size", value)
+    );
+  if (is("Headers")) return pairs(Headers.prototype.entries.call(value), maxItems);
+  if (is("FormData")) return pairs(FormData.prototype.entries.call(value), maxItems);
+  if (is("Request")) return fields(value, ["method", "url", "headers"], maxItems);
+  return is("Response") ? fields(value, ["status", "url", "headers"], maxItems) : void 0;
+}
+function take2(items, count) {
+  const taken = [];
+  for (const item of items) if (taken.push(item) >= count) break;
+  return taken;
+}
+function pairs(entries, maxItems, size) {
+  const all = size === void 0 ? [...entries] : take2(entries, maxItems);
+  const members = all.slice(0, maxItems);
+  const names = new Set(members.map(([key]) => key).filter((key) => typeof key === "string"));
+  return new Listing(names.size === members.length ? "object" : "array", members, size ?? all.length);
+}
+function fields(value, inherited, maxItems) {
+  const first = inherited.map((key) => [key, peekWithClassGetters(value, key)]).filter(([, found]) => found !== void 0);
+  const keys = Object.keys(value).filter((key) => !inherited.includes(key));
+  const own2 = keys.slice(0, maxItems).map((key) => [key, ownField(value, key)]);
+  return new Listing("object", [...first, ...own2].slice(0, maxItems), first.length + keys.length);
+}
+function unbox(value) {
+  if (types.isStringObject(value)) return String.prototype.valueOf.call(value);
+  if (types.isNumberObject(value)) return Number.prototype.valueOf.call(value);
+  if (types.isBooleanObject(value)) return Boolean.prototype.valueOf.call(value);
+  return types.isSymbolObject(value) ? Symbol.prototype.valueOf.call(value) : BigInt.prototype.valueOf.call(value);
+}
+function byteLength(value) {
+  let kind = Object.getPrototypeOf(Uint8Array.prototype);
+  if (types.isDataView(value)) kind = DataView.prototype;
+  else if (types.isArrayBuffer(value)) kind = ArrayBuffer.prototype;
+  else if (types.isSharedArrayBuffer(value)) kind = SharedArrayBuffer.prototype;
+  return Reflect.get(kind, "byteLength", value);
+}
+
+// src/redact/values/neighbours.ts
+var VALUE_KEY = /^(?:(?:parameter|string|default|current|new)?_?value|val|text|default)$/i;
+var NAME_KEYS2 = ["name", "Name", "key", "Key", "ParameterKey", "header", "field", "variable", "param", "id", "path"];
+var TARGET_KEYS = ["selector", "element", "label", "placeholder", "locator", "type", "Type"];
+var NAME = /^[\w./:#-]+(?: [\w-]+){0,3}$/;
+var MAX_WORD_CHARS = 2048;
+function roleOf(key) {
+  if (VALUE_KEY.test(key)) return "value";
+  if (key === "key" || key === "Key") return "key";
+  if (/^(?:[dkpqnxy]|d[pq]|qi)$/.test(key)) return "jwk";
+  if (key === "data" || key === "stringData") return "data";
+  return key === "args" || key === "argv" || key === "arguments" ? "argv" : void 0;
+}
+function namingOf(name, scanner) {
+  return { name, verdict: scanner.verdictOn(name), role: roleOf(name) };
+}
+function verdictOnField(holder, key, outer, scanner) {
+  const beside = key.role && key.verdict !== "listed" && verdictBeside(holder, key.name, key.role, scanner);
+  if (!beside && key.name === "value" && (isToken(outer) || outer === "likely")) return outer;
+  return beside || (isSensitive(outer) ? inherit(outer, key.verdict) : key.verdict);
+}
+function verdictOnItem(previous, item, size, outer, scanner) {
+  return typeof previous === "string" && verdictAfter(previous, item, size === 2, scanner) || outer;
+}
+function verdictBeside(holder, key, role, scanner) {
+  switch (role) {
+    case "value": {
+      const named = NAME_KEYS2.map((each) => verdictOfName(peek(holder, each), scanner)).find(isSensitive);
+      return named ?? (TARGET_KEYS.some((each) => isPasswordField(peek(holder, each))) ? "secret" : void 0);
+    }
+    case "key": {
+      const namesValue = Object.hasOwn(holder, "value") || Object.hasOwn(holder, "Value");
+      return namesValue && isSensitive(verdictOfName(peek(holder, key), scanner)) ? "plain" : void 0;
+    }
+    case "data":
+      return peek(holder, "kind") === "Secret" ? "private" : void 0;
+    case "jwk":
+      if (!Object.hasOwn(holder, "kty")) return void 0;
+      return /[nxy]/.test(key) ? "public" : "secret";
+    case "argv":
+      return void 0;
+  }
+}
+function verdictOfName(name, scanner) {
+  return typeof name === "string" && name.length <= MAX_NAME_CHARS3 && NAME.test(name) ? scanner.verdictOn(name) : "plain";
+}
+function isPasswordField(target) {
+  return typeof target === "string" && /passw(?:or)?d|api.?key|^secret$|^SecureString$/i.test(target.slice(0, MAX_NAME_CHARS3));
+}
+function verdictAfter(previous, item, isPair, scanner) {
+  const verdict = previous.length > MAX_NAME_CHARS3 ? "plain" : scanner.verdictOn(previous);
+  if (!isSensitive(verdict) || !NAME.test(previous)) return void 0;
+  if (typeof item !== "string") return isPair ? verdict : void 0;
+  if (previous[0] === "-") return /^--?[a-z-]+$/.test(item) ? void 0 : verdict;
+  const isName2 = /^[A-Za-z_]{1,20}$/.test(item) && /^(?:descriptive|url|public)$/.test(scanner.verdictOn(item));
+  const isHeader2 = verdict === "cookie" || /^x-|authorization$/i.test(previous);
+  const isPassword = verdict === "secret" && /passw(?:or)?d$/i.test(previous) && /\d/.test(item);
+  return (isPair || isHeader2 || isPassword) && !isName2 ? verdict : "doubtful";
+}
+function isMaskedWhole(value, verdict) {
+  if (verdict === "secret") return Array.isArray(value) && typeof peek(value, 0) === "number";
+  return verdict === "private" || verdict === "listed";
+}
+function programBeside(holder) {
+  return peek(holder, "command") ?? peek(holder, "cmd") ?? peek(holder, "program") ?? peek(holder, "file");
+}
+function findInArgv(items, program, scanner) {
+  if (typeof items[0] !== "string" && items[0] !== GETTER || program === void 0 && items.length < 2)
+    return void 0;
+  if (program === void 0 && !items.some((item) => typeof item === "string" && item[0] === "-")) return void 0;
+  const word = (item) => typeof item === "string" ? item.slice(0, MAX_WORD_CHARS).replace(/[\s"'`;|&\\<]/g, "_") : "_";
+  const words2 = items.map(word);
+  const lead = typeof program === "string" ? `${program.slice(0, MAX_NAME_CHARS3)} ` : "";
+  const spans = scanner.findInCommand(lead + words2.join(" "));
+  if (spans.length === 0) return void 0;
+  let next = lead.length;
+  return words2.map(({ length }, i) => {
+    const at = next;
+    next += length + 1;
+    const first = spans.find(([start]) => start >= at && start < at + length);
+    return first && [[first[0] - at, first[1] < at + length ? first[1] - at : String(items[i]).length]];
+  });
+}
+
+// src/redact/given.ts
+var EAGER_LINES = 32;
+var FRESH_MS = 100;
+var MAY_HOLD_SECRETS = /:\/\/|(?:pass|pwd|secret|token|key|auth|cookie)[\w-]{0,30}["']? ?[:= ]/i;
+var MAX_MESSAGES = 100;
+var MAX_MESSAGE_CHARS2 = 400;
+var MAX_SEARCHED_CHARS = 32768;
+function isShortText(part3) {
+  return typeof part3 === "string" ? part3.length <= MAX_MESSAGE_CHARS2 : typeof (part3 ?? 0) === "number";
+}
+var GivenSecrets = class {
+  constructor(scanner, env, argv) {
+    this.scanner = scanner;
+    this.env = env;
+    this.argv = argv;
+  }
+  scanner;
+  env;
+  argv;
+  /** The environment as it was last read. */
+  names;
+  values = [];
+  /** The places in those lists of the variables that hold a secret, or are likely to. */
+  watched = [];
+  messages = /* @__PURE__ */ new Set();
+  readAtMs = 0;
+  eagerLinesLeft = EAGER_LINES;
+  learnIfDue() {
+    if (this.eagerLinesLeft > 0) this.eagerLinesLeft--;
+    else if (Math.abs(Date.now() - this.readAtMs) < FRESH_MS) return;
+    this.learn();
+  }
+  /**
+   * A failure may quote a key that was set a moment ago, unless all that it `says` is a repeat, as in an outage.
+   * Reading only the variables that are likely to be keys takes a third of the time.
+   */
+  learnBeforeFailure(says) {
+    if (says?.every(isShortText)) {
+      const message = says.join();
+      if (this.messages.has(message)) return;
+      if (this.messages.size >= MAX_MESSAGES) this.messages.clear();
+      this.messages.add(detach(message));
+    }
+    if (!this.hasSameNames() || !this.watched.every((at) => this.hasSameValue(at))) this.learn();
+  }
+  learn() {
+    this.readAtMs = Date.now();
+    if (this.hasSameNames() && this.values.every((_, at) => this.hasSameValue(at))) return;
+    const names = this.names = Object.getOwnPropertyNames(this.env);
+    this.values = names.map((name) => this.env[name]);
+    this.watched = [...names.keys()].filter((at) => this.isWorthWatching(names[at], String(this.values[at])));
+    this.learnFlags();
+    for (const at of this.watched) this.learnVariable(names[at], this.values[at]);
+  }
+  hasSameNames() {
+    const names = Object.getOwnPropertyNames(this.env);
+    return names.length === this.names?.length && names.every((name, at) => name === this.names[at]);
+  }
+  hasSameValue(at) {
+    return this.env[this.names[at]] === this.values[at];
+  }
+  isWorthWatching(name, value) {
+    const verdict = this.scanner.verdictOn(name);
+    return isSensitive(verdict) || verdict === "url" || value === "" || MAY_HOLD_SECRETS.test(value);
+  }
+  learnVariable(name, value) {
+    if (typeof value !== "string" || /^(?:OLD)?PWD$/.test(name) || this.scanner.isAllowed(name)) return;
+    const verdict = this.scanner.verdictOn(name);
+    if (name.toLowerCase().split("_").includes(value) && verdict === "secret")
+      return this.scanner.known.learnWord(value);
+    this.learnIn(value, verdict === "personal" || verdict === "private" ? [] : findNamed(value, verdict));
+  }
+  learnFlags() {
+    const { argv, scanner } = this;
+    const byPosition = findInArgv(argv, void 0, scanner);
+    argv.forEach((word, at) => {
+      const named = word.startsWith("-") ? [] : findNamed(word, verdictOnItem(argv[at - 1], word, 0, "plain", scanner));
+      this.learnIn(word, [...named, ...byPosition?.[at] ?? []], word.startsWith("-") && word.includes("="));
+    });
+  }
+  learnIn(text2, named, isSetting = false) {
+    const isSearched = text2.length <= MAX_SEARCHED_CHARS && (isSetting || MAY_HOLD_SECRETS.test(text2));
+    const inside = isSearched ? this.scanner.find(text2, "plain").filter(([, , reach]) => reach !== "here") : [];
+    for (const [start, end] of [...named, ...inside]) {
+      const secret = text2.slice(start, end).trim();
+      if (!this.scanner.isAllowed(secret)) this.scanner.known.learn(secret, "given");
+    }
+  }
+};
+
+// src/redact/ends.ts
+var CONTEXT_CHARS = 1024;
+var NAME_SEARCH_CHARS = 12e3;
+var LINE_SEARCH_CHARS = 256;
+var OPENER = /(?:pass(?:w(?:or)?d|phrase)|secret|token|key|credential|cookie|authorization)\w{0,12}\\?["']? ?[:=>,|\t\r\n-]/gi;
+function endsToRead(text2, endChars, secretChars) {
+  const reach = endChars + Math.max(CONTEXT_CHARS, secretChars + LINE_SEARCH_CHARS);
+  if (text2.length <= 2 * reach) return { text: text2, skippedChars: 0 };
+  const headEnd = nextLine(text2, reach - LINE_SEARCH_CHARS);
+  const tailStart = Math.max(headEnd, nextLine(text2, startOfContext(text2, headEnd, text2.length - reach)));
+  return { text: text2.slice(0, headEnd) + text2.slice(tailStart), skippedChars: tailStart - headEnd };
+}
+function nextLine(text2, at) {
+  return at + text2.slice(at, at + LINE_SEARCH_CHARS).indexOf("\n") + 1;
+}
+function startOfContext(text2, earliest, usual) {
+  const from = Math.max(earliest, usual - NAME_SEARCH_CHARS);
+  const before = text2.slice(from, usual + LINE_SEARCH_CHARS);
+  let start = usual;
+  for (const { index } of before.matchAll(OPENER)) start = from + index - 2 * LINE_SEARCH_CHARS;
+  const isInsideWord = !/[\s"]/.test(text2.slice(usual, usual + CONTEXT_CHARS - LINE_SEARCH_CHARS));
+  const wordAt = isInsideWord ? Math.max(before.lastIndexOf(" "), before.lastIndexOf("\n"), before.lastIndexOf('"')) : -1;
+  return wordAt < 0 ? start : Math.min(start, from + wordAt - 2 * LINE_SEARCH_CHARS);
+}
+
+// src/redact/rules/operand.ts
+var WORD = /^(?:[^\s"'`;,&\\<\0]|["'`](?=\w)|(?!&&)[;,&](?![\s"']|$|(?:[A-Z]?[a-z]{2}|[A-Z]{3})[\w .-]{0,30}=[^=])|\\(?![nrt"'\s])|<(?!\/[\w:]{1,40}>))*/;
+var QUERY_VALUE = /^(?:[^\s"'`&<>\\)]|'(?=\w)|\)(?!\])|&(?=\w{1,40}[)}]))*/;
+var ELEMENT_TEXT = /^(?:[^<\s]|[ \t]{1,8}(?=[^<\s]))*/;
+var REST_OF_LINE = /^(?:[^\r\n \\]| (?![ #\r\n]|$)|\\(?![nr"]))*/;
+var HEADER_VALUE = /^(?:[^\r\n"'`\\]|(?<==)"[^"\r\n]{0,1000}")*/;
+var OPENING_QUOTE = /^(?:[bruf$@]|Some\(|Secret(?:Str)?\(|\[\]byte\(|(?:std::)?string\()?("""|'''|["'`])/;
+var AFTER_A_STRING = /^(?:\s|$|[),;:+%\]}.>/&|<]|\\[nr"])/;
+var NEVER_A_VALUE = anyOf([
+  /^(?:[[{(|>](?:\s|$|["'\]})]|\.\.\.)|\\["']|--?[a-z-]+(?:[\s=]|$)|![A-Za-z]{3,12} [\w/|])/,
+  /^(?:await|new|async|function|lambda|typeof|void|raise|return|break|continue|this|self)(?![\w!#$%*@^+/-])/,
+  /^(?:None|True|False|null|nil|str|[Ss]tring|bytes|int|number|bool|boolean|[Aa]ny|Optional)(?![\w!#$%*@^+/-])/
+]);
+var EXPRESSION = /^(?:[&*!@:(]{1,2}|\.\.\.)?([A-Za-z_$][\w$]*(?:(?:[?!]?\.#?|::|->|(?<=\.\w+):)[A-Za-z_$][\w$]*)*)(?:!?([([<{].*)|[!?]?(?=([,;:)}\]"'`\\.]*)(?:\s|$)|,\w+[=:,)]|\)+[.[]\w|\?\?))/s;
+var ARGUMENTS = /^.(?:["'`\s[({]|$|[)\]}](?![\w!#$%@^])|[*&:-]?[\w.$]*(?:[)\]>}]+(?![\w!#$%@^)\]>])|[([=:, ]))/;
+var NOT_A_LITERAL = /^(?:(?=.*(?:PASS|SECRET|TOKEN|KEY|AUTH|CRED))[A-Z]+(?:_[A-Z]+)+|_[a-z_]*(?:pass|secret|token|key|auth)[a-z_]*|[Xx]-[A-Z][\w-]+|(?:\w+-)?(?:Authorization|Cookie)(?:: )?|[A-Za-z]|\d|str|[),;.]+\s[^]*|\$\{[^]*|\\?\r?\n[^]* [^]*| (?:[a-z]+|\+)[ ,][^]*|\w+ )$/;
+var SOURCE_CODE = anyOf([
+  /\b(?:def|func|fn|function) (?:\([^()\n]{1,60}\) )?[\w$]{1,60}(?:<[^<>\n]{1,40}>)?\(|\b(?:const|let|var|my) (?:mut )?[\w$]{1,60}(?:: [^\n=]{1,40})? = /,
+  /\b(?:class|struct|interface) [A-Z]\w{0,60}(?:\([\w., ]{0,80}\))?(?::| \{)\r?\n|\b(?:self|this|exports)(?:\.|->)[\w#]{1,60}(?:\(| = |[,;)])/,
+  /\b(\w{2,40})(?:=|: (?=\w+,\r?\n))\1,|\n {4,12}\w{1,40}=[\w.]{1,60},\r?\n|\) ?[{;,]\r?\n|\w\((?:\{|\r?\n)|\) => |:param /,
+  /\n[ \t]{1,40}(?:if .{1,100}:\r?\n|return [\w.]{1,60}[(;\r\n])|\w :?= [\w.]{1,60}[([]/
+]);
+var STATEMENT = /(?:[ \t.$(][\w$]{1,100}(?:["']\])? ?:?= |[(,]\s{0,40}\w{1,100}=|\breturn .{0,100})$/;
+var TYPE_NAME = /^(?=.*(?:Secret|Token|Password|Key|Credential|Auth|Cookie))(?:[A-Z][a-z]+){1,2}$/;
+var VERSION2 = /^\d{1,4}\.\d{1,6}(?:\.[\dx]{1,6}){1,2}(?:-[\w.-]{1,30})?$/;
+var CONTEXT_CHARS2 = 300;
+var SMALL_WORDS = `an?|the|is|are|was|not?|must|should|can(?:not)?|does|has|this|that|it|you|your|please|see|use|set|enter
+  |too|to|of|for|and|or|if|in|with|will|be|from|when|as|by|option|flag|argument|parameter|(?:un)?expected|(?:in)?valid|ok
+  |incorrect|wrong|missing|required|expired|failed|unable|unknown|denied|permission|command|empty|error|unset|found|updated`;
+var PROSE = new RegExp(`(?:^| )(?:${SMALL_WORDS.replace(/\s/g, "")})(?:$|[\\s,;)}\\]]|[.:](?:\\s|$))`, "i");
+function isInSource(text2, at) {
+  return SOURCE_CODE.test(text2.slice(Math.max(0, at - CONTEXT_CHARS2), at + CONTEXT_CHARS2));
+}
+function findOperand(text2, slot, found) {
+  const { at, verdict, syntax } = slot;
+  const before = text2.slice(Math.max(0, at - JUDGED_CHARS), at);
+  const locate = (rest) => OPENING_QUOTE.test(rest) ? locateQuoted(rest, before, slot) : locateBare(rest, before, slot, text2);
+  const first = locate(text2.slice(at, at + JUDGED_CHARS));
+  const value = first ? text2.slice(at + first[0], at + first[1]) : "";
+  if (!first || findNamed(value, verdict).length === 0) return at;
+  if (verdict !== "listed" && verdict !== "secret" && /["']/.test(text2[at]) && VERSION2.test(value)) return at;
+  const [start, end] = first[1] >= JUDGED_CHARS - 8 && locate(text2.slice(at)) || first;
+  for (const [from, to, reach] of findNamed(text2.slice(at + start, at + end), verdict)) {
+    found.push([at + start + from, at + start + to, syntax === "sentence" ? "call" : reach]);
+  }
+  return at + end;
+}
+function locateQuoted(rest, before, { verdict, syntax }) {
+  const [{ length: start }, quote3 = ""] = OPENING_QUOTE.exec(rest);
+  const isInString = before.slice(before.lastIndexOf("\n") + 1).split(quote3).length % 2 === 0;
+  const mayClose = isInString && start === quote3.length && AFTER_A_STRING.test(rest.slice(start, start + 2));
+  if (mayClose && !looksGenerated(/^[\w+/=%&|<>:.-]*(?=["'])/.exec(rest.slice(start, JUDGED_CHARS))?.[0] ?? ""))
+    return void 0;
+  const end = closingQuote(rest, start, quote3, isInString);
+  const value = rest.slice(start, Math.min(end, JUDGED_CHARS)).replace(SCHEME, "");
+  if (syntax === "sentence" && (value.includes(" ") || !isOddWord(value, verdict, quote3 !== "`"))) return void 0;
+  if (verdict === "listed" || verdict === "private" && !isTemplate(value)) return [start, end];
+  const isMessage = value.includes(" ") && /^[A-Z][a-z]* |[.:?] ?$|%[s(]|\{\w*\}/.test(value) && PROSE.test(value);
+  return isMessage || isTemplate(value) || NOT_A_LITERAL.test(value) ? void 0 : [start, end];
+}
+function closingQuote(text2, start, quote3, endsWithLine) {
+  for (let end = start, hasInnerQuote = false; end < text2.length; end++) {
+    if (hasInnerQuote ? /\s/.test(text2[end]) : text2[end] === "\n" && endsWithLine) return end;
+    if (text2[end] === "\\") end++;
+    else if (!text2.startsWith(quote3, end)) continue;
+    else if (end === start || quote3.length > 1) return end;
+    else if (text2[end + 1] === quote3 && /\w/.test(text2[end + 2] ?? "")) end++;
+    else if (AFTER_A_STRING.test(text2.slice(end + 1, end + 4).replace(/^["']/, ""))) return end;
+    else hasInnerQuote = true;
+  }
+  return text2.length;
+}
+function locateBare(rest, before, { at, verdict, syntax }, text2) {
+  const opening = rest.slice(0, JUDGED_CHARS);
+  const upTo = (end, start2 = 0) => [start2, start2 + end.exec(rest.slice(start2))[0].length];
+  if (syntax === "literal" || verdict === "private" && syntax !== "word" && syntax !== "query") return void 0;
+  if (verdict === "cookie" && syntax !== "query" && /^[\w.%-]+=[^=]/.test(opening)) return upTo(HEADER_VALUE);
+  const isOtherScheme = /^[A-Z][A-Za-z-]{2,20} [^\s"']{12}/.test(opening) && /authorization\W{1,4}$/i.test(before);
+  const start = syntax !== "sentence" && (isOtherScheme || SCHEME.test(opening)) ? upTo(/^\S+ +/)[1] : 0;
+  const operand = opening.slice(start);
+  if (isTemplate(/^(?:[$#]?[{(<].*|\S*)/.exec(operand)[0]) || NEVER_A_VALUE.test(opening)) return void 0;
+  if (start > 0 && /^\w+="/.test(operand)) return upTo(HEADER_VALUE, start);
+  if ((verdict === "secret" || verdict === "seed") && SEED_PHRASE.test(opening)) return upTo(SEED_PHRASE);
+  const pattern = syntax === "query" ? QUERY_VALUE : syntax === "element" ? ELEMENT_TEXT : WORD;
+  let word = rest.slice(start, upTo(pattern, start)[1]);
+  if (!/[([{]/.test(word)) word = word.replace(/[)\]},;"']{1,4}$/, "");
+  const span = [start, start + word.length];
+  if (pattern !== WORD) return span;
+  const isPlainWord = /^[A-Za-z]{1,8}\W?$|^auth[a-z]+$/.test(word);
+  if (start > 0) return isPlainWord && PROSE.test(operand.slice(0, word.length + 5)) ? void 0 : span;
+  if (isExpression(opening, before, syntax, isInSource(text2, at))) return void 0;
+  if (syntax === "word") return span;
+  if (syntax === "sentence") return isOddWord(word.replace(/[.:]$/, ""), verdict, false) ? span : void 0;
+  const isLine = syntax === "line" && !isToken(verdict) && verdict !== "doubtful";
+  const line = isLine ? rest.slice(0, upTo(REST_OF_LINE)[1]) : word;
+  const isProse = PROSE.test(line.slice(0, JUDGED_CHARS)) || /^[A-Z]\w* (?:password|secret|token|key|\S+ \S+ \S+ )/.test(line);
+  if (isOpaque(word) || verdict === "listed")
+    return line.includes(" ") && !isProse && !/[=:]/.test(line) ? [0, line.length] : span;
+  const goesOn = line === word && new RegExp("^[\\p{L}_-]+(?:'[a-z]+)?[.,;:]? \\p{L}+(?![\\w=:])", "u").test(opening);
+  if (isProse || goesOn) return void 0;
+  return line.includes(" ") ? [0, line.length] : span;
+}
+function isExpression(opening, before, syntax, isNearCode) {
+  const isTight = syntax === "word" && !(isNearCode && /[(,]\s{0,40}\w+=$/.test(before.slice(-100)));
+  const [whole = "", path, call, closers = ","] = EXPRESSION.exec(opening) ?? [];
+  const isCode = isNearCode && (/^[,;)]/.test(closers) || STATEMENT.test(before) || TYPE_NAME.test(path ?? ""));
+  if (!path) return !isTight && /^(?:[([{][\w#]{0,30}[\s,.:)\]]|\/[[^(]|https?:\/\/|0x\w{1,8}\b)/.test(opening);
+  const isMember = /\.|::|->/.test(path);
+  const isVariable = isName(path, isCode || isMember) || isCode && namesASecret(path);
+  if (call && isCode && !isTight) return /[)\]>}]|[([{,]\r?\n/.test(call);
+  if (call) return ARGUMENTS.test(call) && !call.startsWith("{{") && (isVariable || !isTight);
+  if (/^(?:self|this|os|process|config|settings|args|options|env|var|secrets)\.|\?\./.test(path)) return true;
+  if (!isVariable) return isCode && !isTight && /[._]/.test(path) && !looksGenerated(path);
+  const isInList = /^[,)]/.test(closers) || !isTight && /^[;}]/.test(closers);
+  if (isTight)
+    return isInList && (isMember || closers[0] === ")" && (isCode || namesASecret(path)) || before.endsWith(`${path}=`));
+  const looksLikeCode = namesASecret(path) || /[a-z][A-Z]/.test(path) || closers[0] === ";" || /["']: $/.test(before);
+  const isDottedValue = syntax !== "word" && !/= ?$/.test(before) && /^[a-z.]+$/.test(whole) && /^["']?$/.test(closers) && !namesASecret(path.split(".").at(-1));
+  return isCode || isMember && !isDottedValue || isInList && looksLikeCode || /^ [}|?+=]/.test(opening.slice(whole.length));
+}
+function isOddWord(word, verdict, isQuoted) {
+  if (/=["']|\(\w/.test(word)) return false;
+  if (verdict !== "secret") return looksLikePassword(word);
+  const hasDigit = /^(?!(?:sha|md|utf|base|aes|rfc)-?\d)(?=.*\d)[\w!@#$%^&*]+$/i.test(word);
+  return looksLikePassword(word) || word.length >= 4 && (hasDigit || isQuoted && !namesASecret(word));
+}
+
+// src/redact/masker.ts
+var MAX_BATCH_CHARS = 256 * 1024;
+var MAX_COMMAND_CHARS = 400;
+var MIN_GUESS_CHARS = 8;
+var URL_VARIABLE_LEAD = /(?:^|\s)[A-Z][A-Z\d_]{1,60}=["']?[a-z+]{2,20}:\/\/\S*$/;
+var SETTING_LEAD = /(?:^|\n)[ \t]{0,40}(?:\d{1,5}[\t→:][ \t]{0,40})?(?:export |- )?["']?[\w.-]{1,100}["']? ?[=:] ?["']?$/;
+var Masker = class {
+  constructor(scanner, echoes, mask) {
+    this.scanner = scanner;
+    this.echoes = echoes;
+    this.mask = mask;
+  }
+  scanner;
+  echoes;
+  mask;
+  /** `given` are spans that the caller knows to be secret, in a text short enough to be read whole. */
+  text(text2, verdict, maxChars, given) {
+    try {
+      return text2.length <= maxChars && !given && this.isUnremarkable(text2, verdict) ? text2.toWellFormed() : this.maskAndCut(text2, verdict, maxChars, given);
+    } catch {
+      return joinEnds("", "", text2.length, maxChars);
+    }
+  }
+  /** A cheap test, true of most short texts, that there is nothing to mask. */
+  isUnremarkable(text2, verdict) {
+    return !isSensitive(verdict) && !this.scanner.isSuspect(text2) && !this.echoes.areIn(text2);
+  }
+  isSecretNumber(digits, verdict) {
+    return this.scanner.isSecretNumber(digits, verdict) || this.echoes.areIn(digits);
+  }
+  /** Whether a text that once had nothing to mask now holds a secret that was met since. */
+  holdsKnown(text2) {
+    return this.scanner.known.isIn(text2) || this.echoes.areIn(text2);
+  }
+  /** Finds the secrets that the rules see in a text, and remembers each as far as it reaches. */
+  collect(text2, verdict, given) {
+    const spans = this.scanner.find(text2, verdict);
+    if (given) spans.push(...given);
+    for (const span of spans) if (span[2] !== "known") this.remember(text2, span, verdict);
+    return spans.map((span) => span[2] === "failures" ? middleOf(text2, span) : span);
+  }
+  /** All that must be masked in a text, in order and without overlaps. */
+  spansIn(text2, verdict, given) {
+    const spans = this.collect(text2, verdict, given);
+    this.echoes.find(text2, spans);
+    return spans.length > 1 ? merge(spans) : spans;
+  }
+  remember(text2, [start, end, given], verdict) {
+    const secret = text2.slice(start, end);
+    const { known } = this.scanner;
+    if (given === "failures") {
+      const isVariable = text2.includes("=") && URL_VARIABLE_LEAD.test(leadOf(text2, start));
+      return isVariable ? known.learn(secret, "masked") : this.echoes.urlParts.learn(secret, "guessed");
+    }
+    const isField = isSensitive(verdict) && end === text2.length;
+    const isWords = /^[A-Za-z_ .:-]+$/.test(secret);
+    const mayBeWords = (given === "call" || isWords) && !isField && !looksGenerated(secret);
+    const reach = mayBeWords && given !== "here" ? reachOfWords(text2, start, given) : given;
+    if (reach !== "here") this.echoes.add(secret);
+    if (reach === void 0) known.learn(secret, "masked");
+    else if (secret.length >= MIN_GUESS_CHARS && looksLikePassword(secret)) known.learn(secret, "guessed");
+    else if (given !== "here" && verdict !== "personal" && !(isWords && isPartOfMessages(secret)))
+      this.echoes.weakGuesses.learn(secret, "guessed");
+  }
+  /** The text from `from` to `to`. A secret that reaches into it from either side is masked whole. */
+  apply(text2, spans, from = 0, to = text2.length) {
+    let [masked, read3] = ["", from];
+    for (const [start, end] of spans) {
+      if (end <= read3 || start >= to || start === end) continue;
+      masked += text2.slice(read3, start) + maskAroundMasks(text2.slice(start, end), this.mask);
+      read3 = end;
+    }
+    return masked + text2.slice(read3, to);
+  }
+  maskAndCut(whole, verdict, maxChars, given) {
+    const endChars = Math.ceil(maxChars / 2) + 1;
+    const { text: text2, skippedChars } = given ? { text: whole, skippedChars: 0 } : endsToRead(whole, endChars, this.scanner.known.longestChars);
+    const secretsBefore = this.echoes.count;
+    const spans = this.spansIn(text2, verdict, given);
+    if (skippedChars === 0) return cut(this.apply(text2, spans).toWellFormed(), maxChars);
+    if (this.echoes.count - secretsBefore >= BATCH_SECRETS) {
+      if (whole.length > MAX_BATCH_CHARS) this.echoes.giveUp();
+      else this.collect(whole, verdict);
+    }
+    const endOfSecretAt = (at) => spans.find(([start, end]) => start < at && at < end)?.[1] ?? at;
+    const headEnd = endOfSecretAt(endChars);
+    if (headEnd >= text2.length - endChars) return cut(this.apply(text2, spans).toWellFormed(), maxChars);
+    const tailStart = endOfSecretAt(text2.length - endChars);
+    const [head, tail] = [this.apply(text2, spans, 0, headEnd), this.apply(text2, spans, tailStart)];
+    const totalChars = head.length + (tailStart - headEnd) + skippedChars + tail.length;
+    return joinEnds(head, tail, totalChars, maxChars).toWellFormed();
+  }
+};
+var leadOf = (text2, start) => text2.slice(Math.max(0, start - MAX_COMMAND_CHARS), start);
+function isPartOfMessages(words2) {
+  return /^[A-Za-z]+$/.test(words2) || namesASecret(words2) || faultOfName(words2) !== void 0;
+}
+function reachOfWords(text2, start, given) {
+  const lead = leadOf(text2, start);
+  if (text2.length <= MAX_COMMAND_CHARS && !text2.includes("\n"))
+    return lead.endsWith(": ") && !SETTING_LEAD.test(lead) ? "call" : given;
+  return (SETTING_LEAD.test(lead) || text2[start - 1] === ":") && !isInSource(text2, start) ? given : "here";
+}
+function merge(spans) {
+  const merged = [];
+  for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
+    const last = merged.at(-1);
+    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
+    else if (end > start) merged.push([start, end]);
+  }
+  return merged;
+}
+
+// src/redact/options.ts
+var MIB = 1024 * 1024;
+function withDefaults(given = {}, before = {}) {
+  return {
+    maxStringChars: given.maxStringChars ?? before.maxStringChars ?? 4096,
+    maxDepth: given.maxDepth ?? before.maxDepth ?? 12,
+    maxItems: given.maxItems ?? before.maxItems ?? 100,
+    maxLineBytes: given.maxLineBytes ?? before.maxLineBytes ?? 16384
+  };
+}
+function joinRules(first = {}, second = {}) {
+  const join2 = (a = [], b = []) => [.../* @__PURE__ */ new Set([...a, ...b])];
+  return {
+    keys: join2(first.keys, second.keys),
+    patterns: join2(first.patterns, second.patterns),
+    secrets: join2(first.secrets, second.secrets),
+    allow: join2(first.allow, second.allow),
+    args: first.args === "digest" ? "digest" : second.args,
+    personal: first.personal || second.personal
+  };
+}
+
+// src/redact/rules/personal.ts
+var PERSONAL_STEMS = "mail phone mobile tel fax msisdn ssn iban number card dob birth name street addr zip post tax national licen ip".split(" ").map((stem) => `${stem}(?=\\w{0,12}["']? ?[:=,>\\n])`);
+var PERSONAL_NAME = new RegExp(
+  "(?:^| )(?:e ?mails?|(?:tele|cell )?phones?|mobile|tel|fax|msisdn|ssn|social security|national (?:id|insurance)|passport|tax ?(?:payer )?id|iban|(?:credit|debit) ?card|(?:card|cc|account|routing) ?(?=n)|drivers? licen[sc]e|licen[sc]e plate|dob|date of birth|birth ?(?:date|day)|(?:first|last|middle|full|given|family|sur|maiden|real|legal) ?name|(?:customer|patient|passenger|contact|recipient|(?:card)?holder) name|street|address(?:es)?(?: line)?|remote addr|zip ?(?:code)?|post(?:al)? ?code|ip|forwarded for)(?: ?(?:numbers?|num|no|address|addr))?$"
+);
+function isPersonalName(name) {
+  const words2 = wordsOf2(name).join(" ");
+  return PERSONAL_NAME.test(words2) && !/^(?:is|has|use|send|verify) /.test(words2);
+}
+var digitsOf = (text2) => [...text2.replace(/\D/g, "")].map(Number);
+var weighted = (digits, weightAt) => digits.reduce((sum2, digit, i) => sum2 + digit * weightAt(i), 0);
+function passesLuhn(text2) {
+  const doubled = digitsOf(text2).reverse().map((digit, i) => i % 2 === 0 ? digit : digit * 2 % 10 + Math.floor(digit / 5));
+  return weighted(doubled, () => 1) % 10 === 0;
+}
+function isIban(text2) {
+  const plain = text2.replaceAll(" ", "");
+  const number = [...plain.slice(4) + plain.slice(0, 4)].map((char) => parseInt(char, 36)).join("");
+  return plain.length >= 15 && BigInt(number) % 97n === 1n;
+}
+function isCpf(text2) {
+  const digits = digitsOf(text2);
+  return [9, 10].every(
+    (count) => weighted(digits.slice(0, count), (i) => count + 1 - i) * 10 % 11 % 10 === digits[count]
+  );
+}
+var NUMBERED = {
+  "card number": {
+    pattern: /(?:4\d|5[0-8]|2[2-7]|35|6[0-57])\d\d(?:[ -]?\d{4}){3}|3[04678]\d\d[ -]?\d{6}[ -]?\d{4,5}/y,
+    test: passesLuhn,
+    isAmbiguous: true
+  },
+  IBAN: {
+    pattern: /[A-Z]{2}\d\d(?:[A-Z\d]{11,30}|(?: [A-Z\d]{4}){2,7}(?: (?=[A-Z]{0,2}\d)[A-Z\d]{1,3})?)/y,
+    test: isIban
+  },
+  "international phone number": {
+    pattern: /\+[1-9]\d{0,2}(?:[ .-]?\(\d{1,4}\))?(?:[ .-]?\d){6,13}/y,
+    test: (text2) => digitsOf(text2).length >= 10 && !/^\+\d+\.\d+$|\d{4}-\d\d-\d\d/.test(text2)
+  },
+  "national phone number": {
+    pattern: /(?:1[ .-])?(?:\([2-9]\d\d\) ?\d{3}[ .-]|[2-9]\d\d(?:-\d{3}-|\.\d{3}\.| \d{3}[ -]))\d{4}|(?:\(0[1-9]\d{0,3}\)|0[1-9]\d{0,3})[ -](?:\d{3,4}[ -]\d{3,4}|\d{6,8})|0[1-9](?:[ .]\d\d){4}/y,
+    isAmbiguous: true
+  },
+  "US social security number": { pattern: /(?!000|666)\d{3}[ -](?!00)\d\d[ -](?!0000)\d{4}/y, isAmbiguous: true },
+  "Canadian social insurance number": { pattern: /\d{3}-\d{3}-\d{3}/y, test: passesLuhn, isAmbiguous: true },
+  "UK national insurance number": {
+    pattern: /[A-CEGHJ-PR-TW-Z][A-CEGHJ-NPR-TW-Z] ?\d\d ?\d\d ?\d\d ?[A-D]/y,
+    isAmbiguous: true
+  },
+  "Spanish DNI": {
+    pattern: /\d{8}-?[A-Z]/y,
+    test: (text2) => "TRWAGMYFPDXBNJZSQVHLCKE"[parseInt(text2) % 23] === text2.at(-1),
+    isAmbiguous: true
+  },
+  "Brazilian CPF": { pattern: /\d{3}\.\d{3}\.\d{3}-\d\d/y, test: isCpf },
+  "Korean resident number": { pattern: /\d\d(?:0[1-9]|1[0-2])[0-3]\d-[1-8]\d{6}/y, isAmbiguous: true },
+  "Chinese resident number": {
+    pattern: /[1-8]\d{5}(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d{4}[\dX]/y,
+    test: (text2) => "10X98765432"[weighted(digitsOf(text2.slice(0, 17)), (i) => 2 ** (17 - i)) % 11] === text2[17]
+  },
+  // Loopback addresses and netmasks are nobody's.
+  IPv4: {
+    pattern: /(?!127\.|0\.|255\.)(?:(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)\.){3}(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)/y,
+    isAmbiguous: true
+  },
+  IPv6: {
+    pattern: /(?:[23][\da-fA-F]{3}|f[cde][\da-f]{2})(?:(?::[\da-fA-F]{1,4}){7}|(?::[\da-fA-F]{1,4}){0,6}:(?::[\da-fA-F]{1,4}){1,6})/y
+  }
+};
+var ROWS = Object.values(NUMBERED);
+var NUMBER_START = anyOf(
+  ROWS.map(({ pattern }) => pattern),
+  "(?=[\\d+(A-Zf][\\d+(A-Zc-e.][\\d .(A-Fa-f)-]|[\\d+]\\d?[ .-])(?<![A-Za-z\\d]|\\d[.-])(?:%)",
+  "g"
+);
+var AFTER_NUMBER = /[A-Za-z\d]|[.-]\d/y;
+var NOT_PERSONAL = /(?:(?:order|invoice|tracking|version|build|release|sections?|sku|ref)(?:[ _-]?(?:id|no|number))?["'\s:=#_-]{1,4}|\bv|[=~^<>]=|[A-Z][A-Za-z]{1,20}\/|[a-z]{2}-)$/i;
+var EMAIL = new RegExp("@(?<=(?<![\\p{L}\\d._%+-])([\\p{L}\\d_][\\p{L}\\d._%+'-]{0,63})@)(?:[\\p{L}\\d-]{1,63}\\.){1,8}\\p{L}{2,24}(?![\\p{L}\\d])", "gu");
+var HOME_PATH = /(?:\/home\/(?<=(?:^|[^\w.-]|\/(?:var|usr|export))\/home\/)|[\\/]Users[\\/]{1,4}(?<=(?:^|[^\w.-]|\/mnt\/c)[\\/]Users[\\/]+))(?!(?:Shared|Public)\b)([\p{L}\d_][\p{L}\d._-]{0,63}(?: [\p{L}]{1,30}(?=\\))?)(?<!\.)/dgu;
+function mayBePersonal(text2) {
+  NUMBER_START.lastIndex = 0;
+  return text2.includes("home/") || text2.includes("Users") || NUMBER_START.test(text2);
+}
+function findPersonal(text2, isId, found) {
+  for (const { 0: domain, 1: user = "", index } of text2.includes("@") ? text2.matchAll(EMAIL) : []) {
+    const isLogin = user === "git" || /:\/\/[^\s/]*$/.test(text2.slice(Math.max(0, index - 100), index));
+    if (!isLogin && !FILE_EXTENSION.test(domain)) found.push([index - user.length, index + domain.length, "here"]);
+  }
+  if (text2.includes("home/") || text2.includes("Users")) {
+    for (const { indices } of text2.matchAll(HOME_PATH)) found.push([...indices[1], "here"]);
+  }
+  NUMBER_START.lastIndex = 0;
+  for (let start; (start = NUMBER_START.exec(text2)?.index) !== void 0; ) {
+    NUMBER_START.lastIndex = start + 1;
+    for (const { pattern, test, isAmbiguous } of ROWS) {
+      pattern.lastIndex = start;
+      if (!pattern.test(text2)) continue;
+      const end = AFTER_NUMBER.lastIndex = pattern.lastIndex;
+      if (AFTER_NUMBER.test(text2) || test && !test(text2.slice(start, end))) continue;
+      const isSpared = isId && end - start === text2.length || NOT_PERSONAL.test(text2.slice(Math.max(0, start - 24), start));
+      if (!isAmbiguous || !isSpared) found.push([start, NUMBER_START.lastIndex = end, "here"]);
+    }
+  }
+}
+function usualSpelling(value) {
+  if (/^[^\s@]{1,64}(?:@|%40)[\w.-]{1,200}$/.test(value)) return value.replace("%40", "@").toLowerCase();
+  return /^(?:[A-Z]{2}|\+)?[\d(][\dA-Z ()-]{7,40}$/.test(value) ? value.replace(/[ ()-]/g, "") : value;
+}
+
+// src/redact/escapes.ts
+var ESCAPE = /\\u[\da-fA-F]{4}|\\[nrt"'\\/]|%[\da-fA-F]{2}|&(?:quot|amp|lt|gt|apos|#\d{2,3});|\x1b\[[\d;]{0,20}m/g;
+var MEANINGS = {
+  "\\n": "\n",
+  "\\r": "\r",
+  "\\t": "	",
+  "&quot;": '"',
+  "&amp;": "&",
+  "&lt;": "<",
+  "&gt;": ">",
+  "&apos;": "'"
+};
+var LINE_NUMBER = /^(?: {0,8}\d{1,5}(?:[\t→]|:| \|)|[\w./@-]{1,200}\.[a-z]{1,5}(?::(?!543\d:)\d{1,5}:|-\d{1,5}-))/gm;
+var TWO_NUMBERED_LINES = new RegExp(`\\n${LINE_NUMBER.source.slice(1)}.*\\r?\\n${LINE_NUMBER.source.slice(1)}`);
+var DIFF_SIGN = /^(?!--[a-z])[ +-]/gm;
+function unescape2(source) {
+  return source.search(ESCAPE) < 0 ? void 0 : rewrite(source, ESCAPE, meaningOf);
+}
+function withoutMargin(source) {
+  if (!source.includes("\n")) return void 0;
+  const margin = source.includes("@@ -") ? DIFF_SIGN : TWO_NUMBERED_LINES.test(`
+${source}`) && LINE_NUMBER;
+  return margin ? rewrite(source, margin, () => "") : void 0;
+}
+function rewrite(source, pattern, replace) {
+  let origins;
+  const findOrigins = () => {
+    const places = new Uint32Array(source.length + 1);
+    let [length, read3] = [0, 0];
+    for (const { 0: match, index } of source.matchAll(pattern)) {
+      while (read3 < index) places[length++] = read3++;
+      if (replace(match) !== "") places[length++] = index;
+      read3 += match.length;
+    }
+    while (read3 <= source.length) places[length++] = read3++;
+    return places;
+  };
+  return {
+    text: source.replace(pattern, replace),
+    sourceOf: ([start, end, reach]) => [(origins ??= findOrigins())[start], origins[end], reach]
+  };
+}
+function meaningOf(escape) {
+  if (escape[0] === "\x1B") return "";
+  if (escape[0] === "%") return String.fromCharCode(parseInt(escape.slice(1), 16));
+  if (escape[1] === "u") return String.fromCharCode(parseInt(escape.slice(2), 16));
+  if (escape[1] === "#") return String.fromCharCode(parseInt(escape.slice(2), 10));
+  return MEANINGS[escape] ?? escape[1];
+}
+
+// src/redact/rules/reasons.ts
+var CODE = /: (?:(?:status|code|error)=)?["'[(]?((?:HTTP_)?[45]\d\d|[a-z]+(?:_[a-z]+){0,5}|[a-z]+-[a-z]+|[A-Z]+(?:_[A-Z]+){0,7}|(?:[A-Z]{1,5}[a-z]{2,20}){1,6}|[A-Z]{3,8}\d{3,7}(?=:))["')\]]?[.,:;]?(?=\s|$)/y;
+var NOT_OBTAINED = /\b(?:fail\w*|error|unable|could ?n[o']t|can(?:no|')t)\b[^\n.:]{0,20} (?:fetch|get|obtain|acquir|load|read|retriev|request|refresh|renew|creat|generat|issu|exchang|resolv)\w* (?:(?!with |using |from )[\w'-]+ ){0,3}$/i;
+var IN_A_SENTENCE = /\b(?<!\b(?:with|using|my|new|old) (?:\w+ )?)(?!(?:with|using|my|new|old) )[A-Za-z\d]+:? $/i;
+var FAILURE_CODE = /^E[A-Z]{4,}$|(?:Error|Exception|_error|_failed|_required|_mismatch|_expired|_revoked)$/;
+function isReasonAt(text2, name, end, before) {
+  CODE.lastIndex = end;
+  const code = CODE.exec(text2)?.[1];
+  if (code === void 0 || /(?:cv[vc]|pin|code)$/i.test(name)) return false;
+  const fault = faultOfName(code);
+  const isFault = fault !== void 0;
+  if (isFault && /^E[A-Z]+$/.test(code)) return true;
+  if (!isFault && code.includes("-")) return false;
+  const isStatus = /^(?:HTTP_)?\d/.test(code);
+  const isPassword = /pass|pw/i.test(name);
+  if (!isPassword && fault === "auth") return true;
+  const namesFailure = isFault || FAILURE_CODE.test(code);
+  if (NOT_OBTAINED.test(before)) return isStatus || namesFailure || !isPassword;
+  return IN_A_SENTENCE.test(before) && (isStatus || !isPassword && namesFailure);
+}
+
+// src/redact/rules/tables.ts
+var BLOCK_START = /(?<=: *)(?:[|>][+-]?)?\r?\n/y;
+var BLOCK_LINE = /([ \t]*(?:- +)?)([^\r\n]*)\r?\n?/y;
+var MAX_MAP_LINES = 32;
+var BRACKETED = /(?=[[({]\s{0,40}["']|\{\s{0,40}\w{1,40}: )[[({][^[\](){}]{0,4000}/y;
+var QUOTED_ITEM = /(?:(?<![\w-])["']?([\w-]{1,100})["']?\s{0,9}[:=]\s{0,9})?(?:"([^"\n]*)"|'([^'\n]*)')(\s{0,9}:)?/dg;
+var MANIFEST_DATA = /^([ \t]{0,40})(?:stringData|data):[ \t]*\r?\n((?:\1[ \t].*(?:\r?\n|$)){1,500})/dgm;
+var MANIFEST_VALUE = /^[ \t]+(?:[\w.-]{1,253}: +)?(?![\w.-]{1,253}:(?: |$))["']?([^\s"'|>$][^\r\n"']*)/dgm;
+var HEADING = /[ |]{0,8}"?[A-Za-z_][\w ]{0,40}"?(?:([,;\t|])(?<!, )(?:(?<=\|) {1,40})?"?[A-Za-z_][\w ]{0,40}"?){1,40}\|?\r?\n/y;
+var MAX_HEADING_CHARS = 400;
+var RULER = /^[\s|+:=-]+$/;
+var INSERT = /\(([\w\s,"`]{1,500})\)\s{0,40}VALUES\s{0,40}/iy;
+var INSERTED = /[(,]\s{0,40}(?:'((?:[^']|''){0,2000})'|[^,()']{0,200}(?:\([^()]{0,200}\))?)\s{0,40}(\)(?:,\s{0,40}(?=\())?)?/dy;
+function findAt(at, value, verdict, found) {
+  for (const [start, end, reach] of findNamed(value, verdict)) found.push([at + start, at + end, reach]);
+}
+function verdictOnItem2(item, outer) {
+  const isName2 = namesASecret(item.replace(/["']/g, "")) && !/\d/.test(item);
+  return outer === "listed" || outer === "personal" || (outer === "secret" || isToken(outer)) && !isName2 ? outer : "doubtful";
+}
+function findInBlock(text2, slot, indent, scan, found) {
+  BLOCK_START.lastIndex = slot.at;
+  if (!BLOCK_START.test(text2)) return void 0;
+  const isText = text2[slot.at] === "|" || text2[slot.at] === ">";
+  const lines = [];
+  BLOCK_LINE.lastIndex = BLOCK_START.lastIndex;
+  for (let count = 0; (isText || count < MAX_MAP_LINES) && BLOCK_LINE.lastIndex < text2.length; count++) {
+    const { 1: lead = "", 2: content = "", index } = BLOCK_LINE.exec(text2);
+    if (content !== "" && lead.replaceAll("	", "    ").length <= indent) break;
+    if (content !== "") lines.push([index + lead.length, index + lead.length + content.length]);
+  }
+  if (isText && lines.length > 0) {
+    const [start, end] = [lines[0][0], lines.at(-1)[1]];
+    findAt(start, text2.slice(start, end), slot.verdict === "listed" ? "listed" : "secret", found);
+    return end;
+  }
+  for (const [start, end] of lines) {
+    const line = text2.slice(start, Math.min(end, start + 100));
+    const [label2 = "", name] = /^(?:([\w.-]+):(?: +|$))?/.exec(line);
+    let verdict = "doubtful";
+    if (name !== void 0) verdict = isSensitive(inherit(slot.verdict, scan.verdictOn(name))) ? verdict : "plain";
+    else if (text2[start - 2] === "-") verdict = verdictOnItem2(line, slot.verdict);
+    else if (/^"[^"]/.test(line)) verdict = slot.verdict;
+    else if (line.includes(" ")) break;
+    findOperand(text2, { at: start + label2.length, verdict, syntax: "line" }, found);
+  }
+  return slot.at;
+}
+function findInBrackets(text2, { at, verdict }, scan, found) {
+  BRACKETED.lastIndex = at;
+  const inside = BRACKETED.exec(text2)?.[0];
+  if (inside === void 0) return void 0;
+  const items = [...inside.matchAll(QUOTED_ITEM)].filter(({ 4: colon }) => colon === void 0);
+  const isLogin = inside[0] === "(" && items.length === 2 && verdict !== "doubtful" && !isToken(verdict);
+  for (const { 1: name, indices } of isLogin ? items.slice(1) : items) {
+    const [start, end] = indices[2] ?? indices[3];
+    const item = inside.slice(start, end);
+    let own2 = isLogin ? "secret" : items.length === 1 ? verdict : verdictOnItem2(item, verdict);
+    if (name !== void 0) own2 = inherit(verdict, scan.verdictOn(name));
+    if (!isTemplate(item)) findAt(at + start, item, own2, found);
+  }
+  return at;
+}
+function findInColumn(text2, nameAt, scan, found) {
+  const from = Math.max(0, nameAt - MAX_HEADING_CHARS);
+  const before = text2.slice(from, nameAt);
+  INSERT.lastIndex = from + Math.max(0, before.lastIndexOf("("));
+  HEADING.lastIndex = from + before.lastIndexOf("\n") + 1;
+  const verdictsOn = (names) => names.map((name) => scan.verdictOn(name.trim()));
+  const insert = INSERT.exec(text2);
+  if (insert) return findInserted(text2, verdictsOn(insert[1].split(",")), found);
+  const [heading, separator = ""] = HEADING.exec(text2) ?? [];
+  if (heading === void 0) return nameAt;
+  const verdicts = verdictsOn(heading.split(separator));
+  let at = HEADING.lastIndex;
+  while (at < text2.length) {
+    const row = text2.slice(at, text2.indexOf("\n", at) + 1 || text2.length);
+    const cells = RULER.test(row) ? [] : row.split(separator);
+    if (cells.length > 0 && cells.length !== verdicts.length) break;
+    for (let column = 0, cellAt = at; column < cells.length; cellAt += cells[column++].length + 1) {
+      const value = cells[column].trim().replace(/^"|"$/g, "");
+      if (!value.includes(" ") || verdicts[column] === "personal")
+        findAt(cellAt + cells[column].indexOf(value), value, verdicts[column], found);
+    }
+    at += row.length;
+  }
+  return at;
+}
+function findInserted(text2, verdicts, found) {
+  let end = INSERTED.lastIndex = INSERT.lastIndex;
+  for (let column = 0, cell; cell = INSERTED.exec(text2); column = cell[2] ? 0 : column + 1) {
+    findAt(cell.indices[1]?.[0] ?? 0, cell[1] ?? "", verdicts[column] ?? "plain", found);
+    end = INSERTED.lastIndex;
+  }
+  return end;
+}
+function findInManifests(text2, found) {
+  if (!text2.includes("kind: Secret")) return;
+  let offset = 0;
+  for (const manifest of text2.split(/^(?=---)/m)) {
+    for (const block of manifest.includes("kind: Secret") ? manifest.matchAll(MANIFEST_DATA) : []) {
+      const at = offset + block.indices[2][0];
+      for (const { indices } of block[2].matchAll(MANIFEST_VALUE))
+        found.push([at + indices[1][0], at + indices[1][1]]);
+    }
+    offset += manifest.length;
+  }
+}
+
+// src/redact/rules/links.ts
+var LINKS = {
+  // Not before a redirection, or a help text's `TOKEN   what it is`.
+  "flag and value": [
+    "word",
+    /[ \t]{1,40}(?:\\\r?\n[ \t]{0,40}|<<< )?(?![=:]|[<>|]{0,2}\s|[A-Z_]{1,40}(?:\]| {2})|[A-Z_]{0,20}(?:PASSWORD|SECRET|TOKEN|KEY)$|(?:[a-z]{1,20} )?(?:is|isn't|be|to|and|or|for|from|if|in|the|when|with|which|will|was|options?|flags?|arguments?)(?![\w-]))/my,
+    /(?:(?<![^\s"'={])--?|(?<!\w |[^\s"'={]):)$/
+  ],
+  "flag and value in a list": ["literal", /["'],\s{0,40}(?!["']--?[a-z])/y, /["']--?$/],
+  "setting, flag and value": ["word", /(?<=\.password)["']?,? ?["']?-[a-z]["']?(?:, ?| )/y],
+  "name and value fields": [
+    "word",
+    /["']?[\s,]{1,80}(?:(?:--)?type[ =]"?\w{1,20}"? )?(?:--)?["']?(?:parameter)?value["']?[ \t]{0,9}[:= ][ \t]{0,9}/iy,
+    /(?:name|key)["']?[ \t]{0,9}[:= ][ \t]{0,9}["']?[\w/:]{0,40}$/i
+  ],
+  "XML element": [
+    "element",
+    /(?: [^<>]{0,200})?>\s{0,80}(?:<!\[CDATA\[|(?=[^\s<][^<]{0,4000}<\/))/y,
+    /<(?:\w{1,20}[: ])?$/
+  ],
+  "XML name attribute or element": [
+    "element",
+    /"[^<>]{0,80}>(?=[^<\n]{1,2000}<\/)|<\/\w{3,4}>\s{0,80}<(?:string|value)>/iy,
+    /(?:name|key)(?:="|>)$/i
+  ],
+  "multipart field": ["element", /"\r?\n(?:Content-[^\r\n]{1,100}\r?\n){0,3}\r?\n/y, /; name="$/],
+  "Terraform variable": ["literal", /" \{[^{}]{0,300}?default {1,20}= /y, /variable "$/],
+  "filling a field": ["literal", /[^\n()]{0,30}\)\.(?:fill|type|send_?keys)\(/iy],
+  "a selector and what is typed": ["literal", /[^\n(),]{1,20}, ?/y, /\.(?:fill|type)\([^\n(),]{1,40}$/],
+  "a symbol and a value": ["literal", /, {0,9}/y, /[\s(]:$/],
+  // Not before another name, as in `['password', 'email']`.
+  "pair in a call or a list": [
+    "literal",
+    /["'],\s{0,40}(?!["'](?:user(?:name)?|name|email|id|password|cookie|authorization|(?:[a-z]{1,20}_)?(?:token|key|secret))["'])(?=(?:"[^"\n]{1,2000}"|'[^'\n]{1,2000}')\s{0,40}[)\]])/iy,
+    /(?<!\bin )[([]\s{0,40}["']#?$/
+  ],
+  "setter or constructor": [
+    "literal",
+    /\((?<=(?:\b(?:set|with|string )\w{1,60}|\.password|\.api_?key|\.assign)\()(?=b?(["'])[^\n"']{1,200}\1(?:, ?\d{1,3})?\))/iy
+  ],
+  "any other method or class": ["literal", /\((?<=(?:\.|new )\w{1,60}\()/y, void 0, "doubtful"],
+  "a quoted value that ends a statement": ["literal", / {0,9}(?=(["'])[^\s"']{4,200}\1;)/y, /(?:^|\n)[ \t]{0,40}$/],
+  "fallback for a variable": ["literal", /["']?[\])]? (?:\|\||\?\?|or) (?=["'])/y, /(?:[[(]["']|[^"']|^)$/],
+  directive: [
+    "line",
+    /["']? {1,40}(?![=\s-])(?=(?:"[^"\n]{1,2000}"|'[^'\n]{1,2000}'|\S{1,2000})[ \t;]{0,9}(?:$|&&|machine |-|\| ))/my,
+    /(?:\b(?:ENV|ARG|(?<!(?<!config|configure|secrets) )setx?|[Ss]et[Ee]nv|define|\w{1,12}_header|config)(?: -{1,2}\w{1,12}){0,3} {1,9}["']?(?:\S{0,40}:)?|\b(?:machine|login) \S{1,40}\s{1,9}|CONFIG SET )$/
+  ],
+  macro: ["literal", /[ \t]{1,40}/y, /#\s{0,9}define\s{1,9}$/],
+  "a line of two words": [
+    "line",
+    /(?<=password|requirepass|masterauth)[ \t]{1,40}(?=\S{1,256}[ \t]{0,9}$)(?!\w{1,20}[.,:]$)/my,
+    /(?:^|\n)[ \t]{0,40}$/
+  ],
+  sentence: [
+    "sentence",
+    /(?:["'](?! \|))?(?: (?:is|was|to|of|provided|used|for \S{1,40}(?: is)?))?:?(?:[ \t]{1,40}(?:(?:\||->|<-|→) )?|,(?=\w{16}))/y
+  ]
+};
+var ROWS2 = Object.values(LINKS);
+var NAME_CHAR = /[\w.\u3040-\ud7a3-]/;
+var REST_OF_NAME = /[\w\u3040-\ud7a3-]{0,100}(?:\.[A-Za-z_][\w-]{0,100}){0,8}/y;
+var LEAD_CHARS = 96;
+var ASSIGNMENT = /\\?["'`*]{0,2}\]?(?:\[\d{0,4}\])?(?:\??: &?(?:'static )?[A-Za-z][\w.[\]| ]{1,30}(?= = ["']))?([ \t]{0,40}(?:(?::{1,3}|[?|]{2}|[?+.!\\])?={1,9}>?|:(?!:|\/\/)))(?:\*\* )?([ \t]{0,40})/y;
+var LONE_VALUE = /^(?![\w./-]{0,60}[Tt]est)(?:["']|[^\s"']+[ \t]*(?:[\r\n]|$))/;
+var CONSTANT = /^\d{1,4}(?:\s|$|[,;]|<<)/;
+var LINE_START = /(?:^|\n)(?:[ \t]*\d+[\t:→]|[\w./-]+:\d+:)?([+-]?[ \t]*(?:- |[<>#] )?)["']?$/;
+var WORD_AFTER = /(?: (?:is|was|of))?[\s"'`:=(]{1,6}([A-Za-z]{1,20})(?![\w-])/y;
+var NEAR_CHARS = 48;
+var LITERAL = /(["'`])([^\s"'`\\$<>{}()[\],;]{10,256})\1(?!:)/g;
+var OWN_NAME = /(?<![\w-])(?!(?:string|str|val|value|default|text)\b)[\w-]+["']?\]? ?(?:=>|[:=]) ?$/i;
+var COMPARED_BEFORE = /["']([^\s"']{6,60})["'] ?[=!]==? ?$/;
+function findAfterNames(text2, stems, scan, found) {
+  let [from, tableEnd] = [0, 0];
+  for (let stem; stems.lastIndex = from, stem = stems.exec(text2); ) {
+    let start = stem.index;
+    while (start > from && stem.index - start < MAX_NAME_CHARS3 && NAME_CHAR.test(text2[start - 1])) start--;
+    while (text2[start] === "-" || text2[start] === ".") start++;
+    REST_OF_NAME.lastIndex = stem.index + 1;
+    REST_OF_NAME.test(text2);
+    const end = from = REST_OF_NAME.lastIndex;
+    const before = text2.slice(Math.max(0, start - LEAD_CHARS), start);
+    const name = text2.slice(start, end);
+    const verdict = verdictAt(name, before, text2[end], scan);
+    if (!isSensitive(verdict) || verdict !== "listed" && isReasonAt(text2, name, end, before)) continue;
+    WORD_AFTER.lastIndex = end;
+    const word = WORD_AFTER.exec(text2)?.[1] ?? "";
+    if (scan.isPasswordWord(word)) found.push([WORD_AFTER.lastIndex - word.length, WORD_AFTER.lastIndex, "here"]);
+    const slot = assignmentAt(text2, name, end, before, verdict) ?? linkAt(text2, name, end, before, verdict);
+    const countBefore = found.length;
+    if (slot) {
+      const isDoubted = verdict === "likely" && !/auth$/i.test(name);
+      if (isDoubted && slot.syntax !== "query" && isInSource(text2, end)) slot.verdict = "doubtful";
+      const indent = slot.syntax === "line" ? LINE_START.exec(before)?.[1].length : void 0;
+      from = (indent === void 0 ? void 0 : findInBlock(text2, slot, indent, scan, found)) ?? (slot.syntax === "sentence" ? void 0 : findInBrackets(text2, slot, scan, found)) ?? findOperand(text2, slot, found);
+    }
+    if (found.length > countBefore) continue;
+    if (start >= tableEnd && /[,;|\t"`)\r\n ]/.test(text2[end] ?? "")) tableEnd = findInColumn(text2, start, scan, found);
+    if (!/^keys?$/i.test(name) && verdict !== "generated") findNearby(text2, start, end, verdict, found);
+  }
+}
+function findNearby(text2, start, end, verdict, found) {
+  const reach = NEAR_CHARS + JUDGED_CHARS;
+  const before = text2.slice(Math.max(0, start - reach), start).split("\n").at(-1);
+  const line = before + text2.slice(start, end + reach).split("\n", 1)[0];
+  const from = start - before.length;
+  const compared = verdict === "secret" ? COMPARED_BEFORE.exec(before.slice(-LEAD_CHARS)) : null;
+  if (compared && !isTemplate(compared[1])) {
+    const at = from + before.lastIndexOf(compared[1]);
+    found.push([at, at + compared[1].length, "call"]);
+  }
+  for (const { 0: literal, 2: value = "", index } of line.matchAll(LITERAL)) {
+    const at = from + index;
+    if (at - end > NEAR_CHARS || start - (at + literal.length) > NEAR_CHARS || at < start && start < at + literal.length)
+      continue;
+    if (looksLikePassword(value) && !OWN_NAME.test(line.slice(Math.max(0, index - NEAR_CHARS), index)))
+      found.push([at + 1, at + 1 + value.length, "call"]);
+  }
+}
+function verdictAt(name, before, next, scan) {
+  const verdict = scan.verdictOn(name);
+  if (verdict === "listed" || scan.isAllowed(name)) return verdict;
+  if (next === "=" && /(?:^|[?&])$/.test(before)) {
+    if (/(?:^sign?|signature)$/i.test(name)) return "token";
+    if (verdict === "grant" || /^session$/i.test(name)) return "doubtful";
+    if (name === "key" && before !== "") return "likely";
+  }
+  if (!/^(?:key|token|phrase|code|secret|string|name|number|pass)$/i.test(name)) return verdict;
+  const qualified = scan.verdictOn((/[A-Za-z]{1,16} $/.exec(before.slice(-17))?.[0] ?? "") + name);
+  return qualified === "public" && next === "=" || isToken(qualified) && isToken(verdict) ? verdict : qualified;
+}
+function assignmentAt(text2, name, end, before, verdict) {
+  ASSIGNMENT.lastIndex = end;
+  const [whole, sign = "", space] = ASSIGNMENT.exec(text2) ?? [];
+  if (whole === void 0 || whole === " :") return void 0;
+  const at = end + whole.length;
+  if (/^\s*[=!]==?$/.test(sign) || /^\] +=[^>]/.test(whole)) return { at, syntax: "literal", verdict: weaken(verdict) };
+  if (/^=+$/.test(whole)) return { at, syntax: /[?&]$/.test(before) ? "query" : "word", verdict };
+  if (whole === ":" && /\s[/-]{1,2}$/.test(before)) return { at, syntax: "word", verdict };
+  const isGlued = whole === ":" && space === "" && !/["']/.test(text2[end + 1] ?? "");
+  const isTestResult = /^P(?:ASS|ass)$/.test(name) && whole.startsWith(": ") && !LONE_VALUE.test(text2.slice(at, at + 100));
+  if (isGlued && /[:/]$/.test(before) || isTestResult)
+    return { at, syntax: "sentence", verdict: verdict === "generated" ? "plain" : "doubtful" };
+  if (sign.endsWith(" =") && !/(?:pass(?:w(?:or)?d)?|pwd|pin)$/i.test(name) && CONSTANT.test(text2.slice(at, at + 12)) && wordsOf2(name).length > 2)
+    return { at, syntax: "literal", verdict };
+  return { at, syntax: LINE_START.test(before) ? "line" : "inline", verdict: isGlued ? weaken(verdict) : verdict };
+}
+function linkAt(text2, name, end, before, verdict) {
+  const row = ROWS2.find(
+    ([, between, lead]) => (between.lastIndex = end, between.test(text2) && (lead?.test(before) ?? true))
+  );
+  if (!row || verdict === "private") return void 0;
+  const slot = {
+    at: row[1].lastIndex,
+    syntax: row[0],
+    verdict: verdict === "listed" ? verdict : row[3] ?? verdict
+  };
+  const isPrecise = /pass(?:w|ph)\S*$|[a-z][_.-]?secret$|[a-z][ _.-]?key$/i.test(before.slice(-2) + name);
+  const isVague = slot.syntax === "sentence" && !isPrecise && !["listed", "seed", "generated"].includes(verdict);
+  return isVague ? { ...slot, verdict: "doubtful" } : slot;
+}
+var weaken = (verdict) => isToken(verdict) || verdict === "likely" || verdict === "cookie" ? "doubtful" : verdict;
+
+// src/redact/rules/positions.ts
+var PLACES = {
+  // The password runs to the `@` before the host, since people leave `@`, `#` and `/` in it unescaped.
+  "user and password in a URL": [
+    ["@"],
+    /:\/\/[^\s:/?#"'[]{0,100}:(?!\d{1,5}[/?#,])((?:(?!:\/\/)[^\s"]){1,1000}?)@(?![^\s@/?"',]{0,100}@|[^\s@."',]{0,60}@)/dg
+  ],
+  "a token as the user": [
+    ["@"],
+    /:\/\/(?:([\w.~%+=-]{4,1000}):(?:x-oauth-basic)?|(?<=https?:\/\/)(\w{0,12}(?:token|key|secret|\d{3})\w{0,12})|([\w.~%+=-]{16,1000}))@/dgi,
+    (user) => isOpaque(user) || namesASecret(user)
+  ],
+  // Not an address after a label, as in `to:ada@example.com`, nor a package's version or an image's digest.
+  "user, password and host with no scheme": [
+    ["@"],
+    /@(?<=(?:^|[\s"'`=(]|(?<!:)\/\/)(?!(?:mailto|sips?|xmpp|npm|patch|git|to|from|b?cc|e?mail|acct|author|group|serviceAccount):|\d{4}-)[\w.%-]{1,64}:(?!\/\/|:)([^\s/"']{3,64}|[^\s"']{3,200}(?=@(?:tcp|unix)\())@)(?:(?:tcp|unix)\(|\/|localhost|(?:\d{1,3}\.){3}\d|(?!sha\d)[a-z\d][\w-]{0,63}(?:\.[a-z]|[\w.-]{0,100}(?::\w|\/)))/dgi
+  ],
+  "Oracle DSN": [
+    ["oracle:", "sqlplus", "pdp "],
+    /(?:jdbc:oracle:\w{1,8}:|\b(?:sqlplus|expdp|impdp) (?:-\w )?)\w{1,64}\/(\S{1,200})@/dg
+  ],
+  ".pgpass line": [
+    [":"],
+    /^[\w.*-]{1,253}:(?:\d{4,5}|\*):[A-Za-z_*][\w*-]{0,63}:[A-Za-z_*][\w*-]{0,63}:(\S{1,256})$/dgm
+  ],
+  "Slack webhook": [["hooks.slack"], /hooks\.slack\.com\/[a-z]{1,12}\/(?:[A-Z\d]{1,20}\/){1,3}(\w{8,400})/dg],
+  "a key in a URL\u2019s path": [
+    ["/"],
+    /\/(?:(?:\/hooks?\.[\w.-]{1,60}|IncomingWebhook|web-?hooks?\w{0,2}|hooks?)\/(?:(?:[a-z-]{1,20}|[\dA-Z]{1,20})\/){0,5}|(?:(?<=(?:infura\.io|alchemy(?:api)?\.(?:com|io))(?:\/ws)?\/)v\d|with\/key|api-?key|token|reset(?:-password)?|password-reset|magic(?:-link)?|verify|invite|v1\/input)\/|(?<=(?:quiknode\.pro|hc-ping\.com)\/))(?!0x|[\w@/-]{0,100}\.[a-z])([\w@/-]{12,400})/dg,
+    looksLikePassword
+  ],
+  "Bearer and a token": [
+    ["earer ", "EARER "],
+    /\bbearer {1,9}([\w.~+/|:!$-]{3,4000}={0,2})(?<![.:!])(?![\w="])/dgi,
+    (token) => !isTemplate(token) && !token.includes("://") && (/\d|_.*[a-z]|(?<!^(?:access|api|auth|id|jwt|bearer)?-?)[Tt]oken$/.test(token) || isOpaque(token))
+  ],
+  "Bearer and one word": [
+    ["earer "],
+    /earer (?<=Bearer |(?:^|["'])bearer (?=\S{3,200}(?:$|["'])))(?!(?:[Tt]okens?|TOKEN|JWT|[Aa]uth[a-z]{0,12}|[a-z]{1,3}|scheme|header|prefix|format|value|type|credentials?|bonds?|with|from)(?![\w-]|[.:]\w)|\w{1,20}="|[$#]?[{(<])([^\s"'`\\,;)]{3,200})(?<![.:])/dg
+  ],
+  "Basic and a login": [["Basic "], /\bBasic {1,9}([A-Za-z\d+/]{8,4000}={0,2})/dg, looksLikePassword],
+  // A key with a line break in it is refused by `Headers` and by node-fetch, before any request exists.
+  "a header that a client refuses": [
+    ["header value"],
+    /"(?:[Bb]earer |Basic |Bot )?([^"]{1,4000})" is an invalid header value|(?:^|Error: )(?:Bearer )?((?:(?!Error: )[^]){1,1000}?) is not a legal HTTP header value/dg,
+    (value) => value.split(/\s+/).some(isOpaque)
+  ],
+  "SQL and PowerShell passwords": [
+    ["IDENTIFIED", "identified", "SecureString"],
+    /\b(?:identified (?:with \w{1,40} )?(?:by|as)(?: password)?|ConvertTo-SecureString(?: -String)?) {1,9}(?:'((?:[^'\n]|''){1,256})'|"([^"\n]{1,256})")/dgi
+  ],
+  "SQL keyword and password": [
+    ["PASSWORD", "SECRET ", "IDENTIFIED BY", "password '", 'password "'],
+    /\b(?:(?:PASSWORD(?: FOR \S{1,100} =)?|SECRET|(?:with|encrypted|login|set|user \S{1,64}) password)(?: |\()[NE]?(?:'((?:[^'\n]|''){1,256})'|"([^"\n]{1,256})")(?![\w'])|IDENTIFIED BY (?!RANDOM|PASSWORD|VALUES)(\w{1,64}))/dg
+  ],
+  "a line of Redis or FTP that logs in": [
+    ["AUTH ", "PASS "],
+    /(?:^|> |HELLO \d )AUTH (?![A-Z\d-]{2,12}\r?$|(?:failed|failure|error|ok|required|command)\b)(?:[\w-]{1,64} )?([^\s"']{1,400})\r?$|^PASS (?<=USER \S{1,64}\r?\nPASS )(\S{1,400})/dgm
+  ],
+  "user and password in a call": [
+    ["', '", '", "', "','", '","'],
+    /\((?<=(?:auth|login|authenticate|credentials?|getConnection|mysqli(?:_connect)?|PDO)\()(?:[^,()\n]{1,200}, ?)?["'][^"'\n]{1,100}["'], ?["']([^"'\n]{1,200})["']\)/dgi
+  ],
+  "Redis, FTP and IMAP logins": [
+    ["AUTH ", "LOGIN ", "PASS "],
+    /\b(?:AUTH(?: PLAIN| default)?|PASS(?! \S{0,100}[Tt]est)|LOGIN \S{1,100}) ([^\s"'\\]{6,400})/dg,
+    isOpaque
+  ],
+  "piped into a program that reads a secret": [
+    ["-stdin", "sudo -S", "passwd", "--with-token", "| gh secret", "| wrangler secret", "--passphrase-fd"],
+    /\b(?:echo(?: -n)?|printf(?: ["']?%s["']?)?) (?:'([^'\n]{1,300})'|"([^"\n]{1,300})"|([^\s|](?:[^\n|]{0,300}[^\s|])?)) ?\|[^|\n]{0,200}?(?:-stdin|sudo -S|passwd\b|--with-token|secrets? (?:put|set|create)|--passphrase-fd)/dg
+  ]
+};
+var USER_AND_PASSWORD = /\s(?:-[a-zA-Z]{0,4}[uUa]|--(?:proxy-)?user|--auth)(?: {1,9}|=)?["']?(?!-)[^\s:,"']{0,100}["']?[:,](?!\/\/)/g;
+var COMMANDS = {
+  curl: [
+    /curl/,
+    [/\s(?:-u|--user) {0,9}["']?(?=[^\s:]{8,200}:["']?(?:\s|$))/g, "doubtful"],
+    [USER_AND_PASSWORD],
+    [/\s-b {1,9}/g, "cookie"]
+  ],
+  "user and password": [/https?|xh|lftp/, [USER_AND_PASSWORD]],
+  MySQL: [
+    /mysql\w{0,8}|mariadb(?:-\w{1,8})?|7z[az]?|(?:un)?rar/,
+    [/\s-p(?=\S)/g],
+    [/(?<=^(?: +-\S+(?: +\w+)?){0,4}) +password {1,9}/g]
+  ],
+  "-p": [
+    /(?:docker|podman|buildah|skopeo|oras|registry|az|cf|oc|nerdctl|crane auth) login|mongo(?:sh|dump|restore|export|import)?|cqlsh|cypher-shell|useradd|usermod|rabbitmqadmin|twine/,
+    [/\s-p(?: {1,9}|=)?/g]
+  ],
+  "-p before another command": [/sshpass/, [/(?:^|sshpass) {1,9}-p {0,9}/g]],
+  "-P": [/sqlcmd|bcp|[io]sql|(?:un)?zip|ipmitool|mosquitto_[ps]ub/, [/\s-P {0,9}/g]],
+  "-a": [/(?:redis|valkey|keydb)-cli/, [/\s(?:-a|auth|AUTH) {1,9}/g]],
+  "-w": [/ldap[a-z]{3,8}|security add-\w{1,10}-password/, [/\s-w {0,9}/g]],
+  "-t": [/doctl|codecov|flyctl|vercel/, [/\s-t {1,9}/g, "doubtful"]],
+  SNMP: [/snmp[a-z]{3,8}/, [/\s-[cAX] {1,9}/g]],
+  Samba: [/smbclient|rpcclient/, [/\s(?:-U|--user)(?: {1,9}|=)?["']?[^\s%]{1,100}%/g]],
+  OpenSSL: [/openssl/, [/\s(?:["']?pass:|-[kK] {1,9}|-hmac {1,9})/g]],
+  "ssh-keygen": [/ssh-keygen/, [/\s-[NP] {1,9}/g]],
+  // With -n it takes no file.
+  htpasswd: [/htpasswd/, [/^ -(?=\w{0,4}b)(?:(?=\w{0,4}n)\w{1,5}|\w{1,5} \S{1,200}) \S{1,100} /g]],
+  "after a user": [
+    /rabbitmqctl (?:add_user|change_password)|net user|cf auth|mc alias set \S{1,40} \S{1,200}/,
+    [/^ \S{1,100} (?!\/)/g]
+  ],
+  "net use": [/net use/, [/\s\/user:\S{1,100} (?!\/)/gi]],
+  "after login": [/(?:vault|wandb|cargo|snyk) (?:login|auth)|add-authtoken/, [/^ (?!-)/g, "doubtful"]],
+  "a stored secret": [
+    /secret set|secrets? create|create secret|put-parameter(?=.{0,300}SecureString)/,
+    [/\s(?:(?:--body|-b|--value)[ =]|--from-literal[ =]["']?(?!user(?:name)?=)[\w.-]{1,100}=)/g]
+  ]
+};
+var PLACE_ROWS = Object.values(PLACES).map(([hints, pattern, test]) => ({ hint: anyText(hints), pattern, test }));
+var ANY_HINT = anyText(Object.values(PLACES).flatMap(([hints]) => hints));
+var COMMAND_ROWS = Object.values(COMMANDS);
+var MAY_BE_COMMAND = /[\s"']-[A-Za-z-]|login |add[_-][ua]|net use|auth |AUTH |password |mc alias/;
+var REST_OF_COMMAND = /(?:[^\n;|&\\]|\\[^]|[;|&](?![\s&|]))*/y;
+var REST_OF_LIST = /["'](?:,\s{0,40}[[(]?(?:"[^"\n]*"|'[^'\n]*'|[\w.]+))+/y;
+var USER_FLAG = /\s(?:-[uU]|--user(?:name)?)[ =]/;
+var PASSWORD_FLAG = /\s-[pPwW] ?["']?([^\s"':]{8,256})/dg;
+var NEAR_CHARS2 = 100;
+var anyProgram;
+function anyText(texts) {
+  return new RegExp(texts.map((text2) => text2.replace(/\W/g, "\\$&")).join("|"));
+}
+function findByPosition(text2, found) {
+  for (const { hint, pattern, test } of ANY_HINT.test(text2) ? PLACE_ROWS : []) {
+    if (!hint.test(text2)) continue;
+    pattern.lastIndex = 0;
+    for (let match; match = pattern.exec(text2); ) {
+      const [start, end] = match.indices.findLast(Boolean);
+      if (test ? test(text2.slice(start, end)) : !isTemplate(text2.slice(start, end))) found.push([start, end]);
+    }
+  }
+  if (MAY_BE_COMMAND.test(text2)) findInCommands(text2, found);
+}
+function findInCommands(text2, found) {
+  anyProgram ??= new RegExp(
+    `\\b(?:${COMMAND_ROWS.map(([program]) => `(${program.source})`).join("|")})(?:\\.exe)?(?= |["'],)`,
+    "g"
+  );
+  const searchedUpTo = [];
+  anyProgram.lastIndex = 0;
+  for (let match; match = anyProgram.exec(text2); ) {
+    const row = match.indexOf(match.slice(1).find(Boolean), 1) - 1;
+    if (anyProgram.lastIndex < (searchedUpTo[row] ?? 0)) continue;
+    searchedUpTo[row] = findInArguments(text2, anyProgram.lastIndex, COMMAND_ROWS[row].slice(1), found);
+  }
+  for (const { 1: value = "", index, indices } of text2.matchAll(PASSWORD_FLAG)) {
+    const near = text2.slice(Math.max(0, index - NEAR_CHARS2), indices[1][1] + NEAR_CHARS2);
+    if (USER_FLAG.test(near) && looksLikePassword(value)) found.push(indices[1]);
+  }
+}
+function findInArguments(text2, start, flags, found) {
+  const isList = text2[start] !== " ";
+  const pattern = isList ? REST_OF_LIST : REST_OF_COMMAND;
+  pattern.lastIndex = start;
+  let rest = pattern.exec(text2)?.[0] ?? "";
+  if (isList) rest = ` ${rest.slice(1).replace(/"[^"]*"|'[^']*'|[^"']+/g, asWords)}`;
+  const [source, offset] = isList ? [rest, start] : [text2, 0];
+  const spans = [];
+  let searchedUpTo = start + rest.length;
+  for (const [lead, verdict = "secret"] of flags) {
+    let end = 0;
+    for (const { 0: flag, index } of rest.matchAll(lead)) {
+      const at = start - offset + index + flag.length;
+      if (at >= end) end = findOperand(source, { at, verdict, syntax: "word" }, spans);
+    }
+    searchedUpTo = Math.max(searchedUpTo, offset + end);
+  }
+  for (const [from, to, reach] of spans) found.push([offset + from, offset + to, reach]);
+  return searchedUpTo;
+}
+function asWords(part3) {
+  return /["']/.test(part3[0]) ? ` ${part3.slice(1, -1).replace(/\s/g, "_")} ` : part3.replace(/[\w.]/g, "*").replace(/[^*]/g, " ");
+}
+
+// src/redact/rules/random.ts
+var HEX_ID = /^[\da-f-]+$/;
+var PATH_STEP = /[^/+]{20,}/g;
+var PREFIX = /^(?:(?:[a-z][a-z\d]{0,15}|[A-Z][A-Z\d]{1,9}|[A-Z][a-z]{2,12}|\d{1,13})[_.-]{1,2}){1,4}(?=.{16})/;
+var CREDENTIAL_LABEL = /^(?:[a-z]{0,8}(?:secret|token|pat|apikey)|sk|ak|rk|sec|tok|priv|private|access|refresh)$/;
+var WEAK_LABEL = /^(?:[a-z]{0,8}key|api|auth|live|prod|production|sandbox)$/;
+var ID_LABEL = anyOf(
+  [
+    /toolu|srvtoolu|mcptoolu|tooluse|call|msg|msgbatch|chatcmpl|cmpl|resp|rs|fc|ws|asst|thread|run|step|vs|ft|ftjob|gen/,
+    /id|req|request|file|batch|conv|item|event|evt|trace|span|task|job|user|usr|org|proj|project|acct|account|team/,
+    /cus|pi|ch|cs|sub|price|order|txn|tx|doc|dpl|prj|session|agent|worker|pk|pub|public|cntr|container|node|pod/,
+    /sha|md|blake|hash|digest|nonce|state/
+  ],
+  "^(?:%)$"
+);
+var BUILD_LABEL = /^(?:commit|rev|ref|tag|git|pr|ci|rc|build|release|cache|te?mp|test|backup|snapshot|layer|chunk|image|img|app|web|src|lib|dev|db|pkg|log)$/;
+var PUBLIC_SHAPE = anyOf(
+  [
+    /0x[\da-fA-F]+$|(?:bc1|tb1|cosmos1|osmo1|addr1|npub1|note1|nevent1|age1|baf[ky])[a-z\d]+$|[xyz]pub|G[A-Z2-7]{55}$/,
+    /(?:[13Tr][1-9A-HJ-NP-Za-km-z]{32,33}|(?:Qm)?[1-9A-HJ-NP-Za-km-z]{43,44})$/,
+    // base58
+    /(?:[pnbrqkPNBRQK1-8]{1,8}\/){7}[pnbrqkPNBRQK1-8]{1,8}$/,
+    // a chess position
+    /-{4}|AAAA[BCE]|MI[IG]|MF[kw]|MCow|12D3Koo|16Uiu2|iVBOR|R0lGOD|UklGR|\/9j\/|JVBER|UEsDB|H4sI/,
+    /(?:PL[\w-]{32}|1[\w-]{32}|1[\w-]{43})$/
+    // YouTube's playlists and Google Drive's files
+  ],
+  "^(?:%)"
+);
+var UUID2 = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+var PUBLIC_LEAD = (
+  // eslint-disable-next-line no-control-regex
+  /(?:base64,|sha\d{1,3}[:=]|h1:|ssh-\w+ |nistp\d+ |\?b\?|-----\s{1,4}|[%\\]|\x1b\[)$/i
+);
+var LINE_BEFORE = /[A-Za-z\d+/]{40}(?:["'][ +\\]{0,3}\r?\n[ \t]{0,40}b?["']|\\?\r?\n)$/;
+var LINE_AFTER = /["']?[ +\\]{0,3}\r?\n[ \t]{0,40}b?["']? ?[A-Za-z\d+/]{4}(?:[A-Za-z\d+/]{12}|[A-Za-z\d+/]{0,12}=)/y;
+var ALPHABET = /abcdefghijk|ABCDEFGHI?JKL/;
+var NAME_BEFORE = /(?<![\w-])([A-Za-z][\w-]*(?: key| token)?)["'\]]{0,2}( ?[:=] ?| is | |>)["'[<]{0,2}$/;
+var WHOLE_WORD = /(?<=^|[._])[a-z]{3,}(?=[._]|$)/g;
+var HASH_BYTES = [28, 32, 48, 64];
+var NEXT_PART = /:[\w+/-]{16,256}={0,2}/y;
+var MIME_LINE_CHARS = 76;
+var LEAD_CHARS2 = 48;
+function findRandom(text2, runs, scan, found, isPublic) {
+  for (const [index, runEnd] of runs) {
+    const whole = text2.slice(index, runEnd);
+    if (HEX_ID.test(whole)) continue;
+    const run = whole.slice(0, lengthWithoutFullStop(whole));
+    LINE_AFTER.lastIndex = runEnd;
+    if (run.length === MIME_LINE_CHARS && !/[_.-]/.test(run) && LINE_AFTER.test(text2)) continue;
+    const isPath2 = /[/+]/.test(run) && !isBase64(run);
+    for (const { 0: word, index: offset } of isPath2 ? run.matchAll(PATH_STEP) : [{ 0: run, index: 0 }]) {
+      const finding = judge(word, isPath2, scan);
+      if (finding === "secret" || finding === "random" && !isPublic && !followsPublicName(text2, index, scan)) {
+        const end = NEXT_PART.lastIndex = index + offset + word.length;
+        found.push([
+          index + offset,
+          NEXT_PART.test(text2) ? NEXT_PART.lastIndex : end,
+          finding === "random" ? "here" : void 0
+        ]);
+      }
+    }
+  }
+}
+function lengthWithoutFullStop(run) {
+  let length = run.length;
+  while (run[length - 1] === ".") length--;
+  return length;
+}
+function isMixed(text2) {
+  return /[a-z]/.test(text2) && /[A-Z]/.test(text2);
+}
+function isBase64(run) {
+  const body = run.slice(PREFIX.exec(run)?.[0].length ?? 0, JUDGED_CHARS);
+  return !/[_.~-]|\/[a-z]{3,}\/[a-z]{1,20}\/|^\/?[a-z]{3,}\/|^\/\//.test(body) && isMixed(body) && !isWordy(body);
+}
+function judge(word, isInPath, scan) {
+  if (FILE_EXTENSION.test(word.slice(-10)) || PUBLIC_SHAPE.test(word)) return "harmless";
+  const prefix = PREFIX.exec(word)?.[0] ?? "";
+  const body = word.slice(prefix.length, prefix.length + JUDGED_CHARS);
+  if ((body.match(WHOLE_WORD) ?? []).filter(isWordy).length >= 2 && !/\d{3}|(?:\d\D+){3}/.test(body)) return "harmless";
+  const labels = wordsOf2(prefix);
+  const isId = ID_LABEL.test(labels[0] ?? "") || labels.at(-1) === "id" || BUILD_LABEL.test(labels[0] ?? "") && !isMixed(body);
+  const saysCredential = labels.some((label2) => CREDENTIAL_LABEL.test(label2));
+  if (saysCredential && !isId && UUID2.test(word.slice(-36))) return "secret";
+  if ((saysCredential || !isId && labels.some((label2) => WEAK_LABEL.test(label2))) && isRandom2(body, 16)) {
+    return labels.length === 1 && isInPath ? "random" : "secret";
+  }
+  if (isId || prefix === "" && ALPHABET.test(body) || !isRandom2(body, isMixed(body) ? 18 : 22)) return "harmless";
+  if (prefix === "") return isInPath ? "harmless" : judgeBare(word, scan);
+  return isTokenAfter(prefix, body, isInPath) ? "random" : "harmless";
+}
+function isTokenAfter(prefix, body, isInPath) {
+  if (/[A-Za-z\d-]{20}\.[A-Za-z\d]{32}/.test(body)) return true;
+  if (/^[\da-f-]+$/i.test(body)) {
+    if (!/^[\da-f]{32}/i.test(body)) return false;
+    if (prefix.endsWith("_")) return prefix.length <= 8 || body.length > 32;
+    return !isInPath && /^[A-Za-z]{2,6}[.-]$/.test(prefix) && (prefix.length <= 4 || !isWordy(prefix));
+  }
+  if (!isMixed(body)) return body.length >= 28 && !isInPath && !/[.-]/.test(body);
+  const isAbbreviation = /^(?:[A-Za-z\d]{2,}[_-]|[sbr]\.)$/.test(prefix) && (prefix.length <= 4 || !isWordy(prefix));
+  return body.length >= 28 || isAbbreviation && !isInPath && !/^[0-3]/.test(body) || /^[a-z]+_\w{8}_/.test(prefix + body);
+}
+function judgeBare(word, scan) {
+  if (/^[A-Z]{0,8}[a-z\d]{40,}$/.test(word) && /^(?:[^g-z]*[g-z]){5}/.test(word) && /\d/.test(word)) return "random";
+  const isScrambled = /[a-z]/.test(word) && /^.{4}(?:[^A-Z]*[A-Z]){4}/.test(word.slice(0, JUDGED_CHARS));
+  if (word.length < 30 || !isScrambled || UUID2.test(word.slice(-36))) return "harmless";
+  if (/(?:^|\.)(?:[a-z]{3,20}|[A-Z][a-z]{3,20})\./.test(word.slice(0, JUDGED_CHARS))) return "harmless";
+  const decoded = Buffer.from(word, "base64").toString("latin1");
+  if (/^[\t\n\r -~]+$/.test(decoded.slice(0, -2))) return scan.holdsSecret(decoded) ? "secret" : "harmless";
+  const isStandard = /[+/=]/.test(word) && !/[_-]/.test(word);
+  const isData = word.length > 2 * JUDGED_CHARS || isStandard && (word.length > 100 || HASH_BYTES.includes(decoded.length));
+  return isData ? "harmless" : "random";
+}
+function isRandom2(body, leastChars) {
+  if (body.length < leastChars || /^(?:[\d_.-]+[A-Za-z]?|[a-z]{1,23})$/.test(body)) return false;
+  if (isWordy(body) || readsAsWords(body)) return false;
+  const pieces = body.split(/[_.~-]/).filter((piece) => !isName(piece));
+  if (pieces.some((piece) => piece.length >= leastChars)) return true;
+  return pieces.filter(isMixed).join("").length >= Math.max(10, 0.4 * body.length);
+}
+function followsPublicName(text2, start, scan) {
+  const lead = text2.slice(Math.max(0, start - LEAD_CHARS2), start);
+  if (PUBLIC_LEAD.test(lead) || LINE_BEFORE.test(text2.slice(Math.max(0, start - 2 * LEAD_CHARS2), start))) return true;
+  const [, name, sign] = NAME_BEFORE.exec(lead) ?? [];
+  if (name === void 0 || sign === " " && /^(?:after|before|next|account)$/i.test(name)) return false;
+  return scan.verdictOn(name) === "public";
+}
+
+// src/redact/rules/shapes.ts
+var SHAPES = {
+  "sk- key (OpenAI, Anthropic and others)": /sk-(?!ssh-|ecdsa-)(?:[\w-]{8}|\d{4})/,
+  GitHub: /(?:gh[pousr]_|github_pat_)\w{4}/,
+  GitLab: /(?:gl(?:pat|ptt|dt|rt|cbt|ft|ffct|imt|oas|agent|soat)-|GR1348941)[\w-]{6}/,
+  Slack: /(?:xox[a-z]|xapp|xwfp)[-.][\w.-]{4}/,
+  "AWS access key": /(?:AKIA|A3T[A-Z\d](?=[A-Z\d]{16})|ASIA(?=[A-Z\d]{16})|ABIA|ACCA(?=[A-Z\d]{16}))[A-Z\d]{12}/,
+  "Google API key": /AIza[\w-]{10}/,
+  "Google OAuth": /(?:ya29\.|GOCSPX-|1\/\/0|4\/0A)[\w.-]{20}/,
+  Stripe: /(?:[sr]k_(?:live|test|prod)_|whsec_)[\w+/]{10}/,
+  Telegram: /(?:bot)?\d{6,12}:AA[\w-]{20}/,
+  Discord: /[MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{27}/,
+  npm: /npm_[A-Za-z\d]{30}/,
+  PyPI: /pypi-Ag[\w-]{20}/,
+  "Hugging Face": /hf_[A-Za-z\d]{30}/,
+  "Groq, xAI, Perplexity, Replicate, NVIDIA, Tavily": /(?:gsk_|xai-|pplx-|r8_|nvapi-|tvly-)[\w-]{24}/,
+  Firecrawl: /fc-[\da-f]{32}/,
+  SendGrid: /SG\.[\w-]{16,32}\.[\w-]{16}/,
+  Vault: /hv[sbr]\.[\w-]{20}/,
+  JWT: /eyJ[\w-]{7,600}\.[\w.-]{5}/,
+  Twilio: /SK[\da-f]{32}/,
+  Mailchimp: /[\da-f]{32}-us\d/,
+  Brevo: /x(?:key|smtp)sib-[\da-f]{32}/,
+  Databricks: /dapi[\da-f]{32}/,
+  Airtable: /pat[A-Za-z\d]{14}\.[\da-f]{32}/,
+  Postman: /PMAK-[\da-f]{24}/,
+  "New Relic": /NR(?:AK|AA|II|IQ|JS)-[\w-]{19}/,
+  Alibaba: /LTAI[A-Za-z\d]{16}/,
+  Atlassian: /AT(?:ATT|CTT|BB)[\w=-]{24}/,
+  Square: /(?:sq0(?:atp|csp)-|EAAA[A-Za-z\d]{4})[\w-]{20}/,
+  "Azure client secret": /[\w~.-]{3}\dQ~[\w~.-]{30}/,
+  "Azure storage and services": /[A-Za-z\d+/]{52}JQQJ9|[A-Za-z\d+/]{76}(?:\+ASt|ACDb|\+ABa)/,
+  "Heroku, Axiom and LaunchDarkly": /(?:HRKU-|xa[ap]t-|sdk-(?=[\da-f]{8}-[\da-f]{4}-))[\w-]{20}/,
+  "AWS session token or Bedrock key": /(?:IQoJb3JpZ2lu|F[wQ]oGZXIvYXdz|ABSKQmVk)[\w+/]{20}[\w+/]*/,
+  Salesforce: /00D[A-Za-z\d]{12,15}![\w.-]{20}/,
+  Braintree: /access_token\$[a-z]{1,12}\$\w{16}\$\w{16}/,
+  "a long id, a colon and a secret (fal, Asana, Twilio)": /[\da-zA-Z][\w/-]{15,60}(?<=\d[\da-f]{0,8}):[\da-f]{32}(?![\da-f])/,
+  "Klaviyo and ClickUp": /pk_(?:[\da-f]{34}|\d{4,12}_[A-Z\d]{32})/,
+  "Aiven, Neon and Endor": /(?:AVNS_|npg_(?=[a-z\d]*[A-Z])|endr\+)[\w-]{12}/,
+  "1Password": /A3-[A-Z\d]{6}-[A-Z\d]{5,11}-[A-Z\d-]{17}/,
+  "Cloudflare origin, Flutterwave, Amazon MWS": /(?:v1\.0-(?=[\da-f]{24}-)|FLWSECK(?:_TEST)?-|amzn\.mws\.)[\da-h-]{12}/,
+  // These would be found as long random strings too, but examples and test values are often not random.
+  "other providers\u2019 prefixes": /(?:shp(?:at|ca|pa|ss)_|do[opr]_v1_|dp\.[a-z]{2,5}\.|tskey-|vc[aikpr]_|lin_api_|ntn_|pscale_|dckr_|gl(?:sa|c)_|figd_|sbp_|sb_secret_|sntry[su]_|rubygems_|ops_eyJ|sm_[aps]at_)(?![a-z_-]{1,40}(?![\w-]))[\w.-]{16}/,
+  "Artifactory, Facebook, EasyPost, Adobe, Yandex": /(?:AKC(?![A-Z_]{9})|cmVmdGtu|EAA[CGM](?![A-Z_]{9})|EZ[AT]K|p8e-|AQVN(?![A-Z_]{9}))[A-Za-z\d]{17}/,
+  "Mercado Pago": /APP_USR-\d{12}/,
+  Twitch: /oauth:[a-z\d]{30}/,
+  X: /(?<!\/)A{21}(?!A{4})[\w%]{60}[\w%]*/,
+  age: /AGE-SECRET-KEY-1[A-Z\d]{20}/,
+  "extended or Nostr private key": /(?:[xyzt]prv|nsec1)[A-Za-z\d]{50}/,
+  "password hash": /\$(?:2[abxy]|argon2(?:id|i|d)|scrypt|apr1|[156y](?=[\w$=,./+]{21}))\$[\w$=,./+]{8,200}/
+};
+var REST = /[\w-]*(?:[.~+=][\w-]+)*(?:[\w+/]{0,32}={1,2})?/y;
+var KEY_BLOCK = /(?:-{4,5} ?)?BEGIN [A-Z\d ]{0,30}(?:PRIVATE|SECRET|STATIC) KEY(?: BLOCK| V1)? ?-{4,5}|PuTTY-User-Key-File-\d:/gi;
+var KEY_BLOCK_END = /-{4,5} ?END [A-Z\d ]{0,40}-{0,5}|Private-MAC: \w*/gi;
+var KEY_BODY = /(?:\s|\\{1,4}[nr]|%0[AD]|["'+,#>]){0,80}(?:[A-Za-z\d+/%]{16}|[A-Z][\w-]{3,12}: |ssh-|ecdsa-)|[^]{0,400}?[A-Za-z\d+/]{60}/y;
+var KEY_TAIL = /(?<=^|\n)(?:[A-Za-z\d+/=]{1,80}\r?\n){1,64}$/;
+var MIN_RUN_CHARS = 20;
+var IS_RUN_CHAR = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w+/.~-]/.test(String.fromCharCode(code))));
+var RUN = /[\w+/.~-]+={0,2}/y;
+var NAME_OR_PATH = /^(?:(?:(?:[A-Z]?[a-z]{2,12}(?![a-z]))(?:[A-Z][a-z]{2,12}(?![a-z])){0,6}|[A-Z]{1,12}|[a-z]?\d{0,2})(?:[_./-]|=*$)){1,30}$/;
+var WORD_END = /[\s"'();<>]|,(?![tp]=)/g;
+var SHORT_SHAPE = /sk-|gh[pousr]_|glpat|AIza|_pat_|x(?:ox|app|wfp)|AKIA|k_(?:live|test|prod)|whsec|npg_|\$\w{1,10}\$/;
+var SHORT_SHAPES = new RegExp(SHORT_SHAPE, "g");
+function findRuns(text2) {
+  const runs = [];
+  for (let start = 0, last; (last = start + MIN_RUN_CHARS - 1) < text2.length; start = last + 1) {
+    while (last >= start && IS_RUN_CHAR[text2.charCodeAt(last)]) last--;
+    if (last >= start) continue;
+    RUN.lastIndex = start;
+    const run = RUN.exec(text2)[0];
+    if (!NAME_OR_PATH.test(run)) runs.push([start, start + run.length]);
+    last = start + run.length - 1;
+  }
+  return runs;
+}
+var anyShape;
+function findShapes(text2, runs, found) {
+  const starts = runs.map(([start]) => start);
+  SHORT_SHAPES.lastIndex = 0;
+  for (let match; match = SHORT_SHAPES.exec(text2); ) starts.push(match.index);
+  let end = 0;
+  for (let start of starts.length > runs.length ? starts.sort((a, b) => a - b) : starts) {
+    if (start < end) continue;
+    WORD_END.lastIndex = start + 1;
+    while (start > end && !/[\s"'(),;<>]/.test(text2[start - 1])) start--;
+    end = WORD_END.exec(text2)?.index ?? text2.length;
+    findInWord(text2, start, end, found);
+  }
+}
+function findInWord(text2, start, end, found) {
+  const word = text2.slice(start, end);
+  anyShape ??= anyOf(Object.values(SHAPES), "(?<![A-Za-z\\d+])(?:%)", "g");
+  anyShape.lastIndex = 0;
+  for (let match; match = anyShape.exec(word); ) {
+    REST.lastIndex = anyShape.lastIndex;
+    REST.test(word);
+    const token = word.slice(match.index, anyShape.lastIndex = REST.lastIndex);
+    if (/^(?:sk|xai|pplx|tvly)-[a-z_-]+$/.test(token) && isSlug(token)) continue;
+    found.push([start + match.index, start + REST.lastIndex]);
+  }
+}
+function isSlug(token) {
+  return token.length < 80 && isWordy(token) && !/[a-z]{15}|secret|key|test|live|proj|ant-/.test(token);
+}
+function findKeyBlocks(text2, found) {
+  if (!text2.includes("----") && !text2.includes("PuTTY")) return;
+  KEY_BLOCK.lastIndex = 0;
+  for (let match; match = KEY_BLOCK.exec(text2); ) {
+    KEY_BODY.lastIndex = KEY_BLOCK_END.lastIndex = KEY_BLOCK.lastIndex;
+    const isClosedSoon = text2.slice(KEY_BLOCK.lastIndex, KEY_BLOCK.lastIndex + 200).includes("-----END");
+    if (!isClosedSoon && !KEY_BODY.test(text2)) continue;
+    KEY_BLOCK.lastIndex = KEY_BLOCK_END.test(text2) ? KEY_BLOCK_END.lastIndex : text2.length;
+    found.push([match.index, KEY_BLOCK.lastIndex]);
+  }
+  const end = text2.search(/-----END [A-Z ]{0,30}PRIVATE KEY/);
+  const tail = end > 0 && KEY_TAIL.exec(text2.slice(Math.max(0, end - 4096), end));
+  if (tail) found.push([end - tail[0].length, end - 1]);
+}
+
+// src/redact/scanner.ts
+var MAX_CACHED_NAMES = 2e3;
+var MAX_ESCAPE_LAYERS = 3;
+var ANY_NAME = /[\w\u3040-\ud7a3](?=["'\]]{0,2}[ \t]{0,9}[:=>,|\r\n]|["'<])|(?<=--)\w/;
+var OTHER_SIGNS = (
+  // eslint-disable-next-line no-control-regex
+  /[\\%@&\x1b]|[\s"']-[a-z-]|^-|:\/\/|:(?:\d{4,5}|\*):|hook|\/(?:reset|magic|verify|invite)|basic |header value|login|identified |securestring|_user |net use|connection\(|pdo\(|mysqli/
+);
+var SHORTEST_SUSPECT_CHARS = 5;
+var LONGEST_TESTED_CHARS = 400;
+var SHORTEST_CARD_DIGITS = 14;
+var Scanner = class {
+  constructor({ keys = [], allow = [], patterns = [], personal = false }, known) {
+    this.known = known;
+    const copy = (pattern, flags = "") => new RegExp(pattern.source, pattern.flags.replace(/[gy]/g, "") + flags);
+    this.keys = keys.map((key) => typeof key === "string" ? key : copy(key));
+    this.allow = allow.map((item) => typeof item === "string" ? item : copy(item));
+    this.patterns = patterns.map((pattern) => copy(pattern, "g"));
+    this.isPersonal = personal;
+    const stems = [
+      anyWord([...NAME_STEMS, ...personal ? PERSONAL_STEMS : []]),
+      ...keys.length > 0 ? [ANY_NAME] : []
+    ];
+    this.stems = anyOf(stems, "%", "gi");
+    this.suspect = anyOf([...stems, OTHER_SIGNS, SHORT_SHAPE], "%", "i");
+  }
+  known;
+  verdicts = /* @__PURE__ */ new Map();
+  keys;
+  allow;
+  patterns;
+  isPersonal;
+  stems;
+  suspect;
+  isInBase64 = false;
+  verdictOn(whole) {
+    const name = whole.slice(-MAX_NAME_CHARS3);
+    let verdict = this.verdicts.get(name);
+    if (verdict === void 0) {
+      if (this.verdicts.size >= MAX_CACHED_NAMES) this.verdicts.clear();
+      this.verdicts.set(detach(name), verdict = this.usersVerdictOn(name) ?? this.builtInVerdictOn(name));
+    }
+    return verdict;
+  }
+  builtInVerdictOn(name) {
+    const verdict = verdictOn(name);
+    return this.isPersonal && (verdict === "doubtful" || !isSensitive(verdict)) && isPersonalName(name) ? "personal" : verdict;
+  }
+  usersVerdictOn(name) {
+    const spelled = (text2) => text2.toLowerCase().replace(/[\s_.-]/g, "");
+    const isEndOfName = (key) => /^\D+$/.test(key) && ` ${wordsOf2(name).join(" ")}`.endsWith(` ${wordsOf2(key).join(" ")}`) && wordsOf2(key).length > 0;
+    const isName2 = (item) => typeof item === "string" ? spelled(item) === spelled(name) : item.test(name);
+    if (this.keys.some(isName2)) return "listed";
+    if (this.allow.some(isName2)) return "public";
+    return this.keys.some((key) => typeof key === "string" && isEndOfName(key)) ? "listed" : void 0;
+  }
+  isAllowed(value) {
+    return this.allow.some((item) => typeof item === "string" ? item === value : item.test(value));
+  }
+  isPasswordWord(word) {
+    return this.known.words.has(word);
+  }
+  /** The one cheap test: false if `find` would find nothing in a value whose name says nothing. */
+  isSuspect(text2) {
+    if (this.patterns.length > 0 || text2.length > LONGEST_TESTED_CHARS) return true;
+    if (text2.length < SHORTEST_SUSPECT_CHARS) return this.known.isIn(text2);
+    if (this.suspect.test(text2) || this.known.isIn(text2) || mayHoldUrlPart(text2)) return true;
+    return this.isPersonal && mayBePersonal(text2) || text2.length >= 20 && !HEX_ID.test(text2) && findRuns(text2).length > 0;
+  }
+  isSecretNumber(digits, verdict) {
+    if (isSecretNumber(digits, verdict) || this.known.isIn(digits)) return true;
+    return this.isPersonal && digits.length >= SHORTEST_CARD_DIGITS && this.find(digits, verdict).length > 0;
+  }
+  /** In no order, and they may overlap. */
+  find(text2, verdict) {
+    const named = this.withoutAllowed(text2, findNamed(text2, verdict));
+    if (verdict !== "cookie" && named[0]?.[1] === text2.length) return named;
+    if (verdict === "url" && text2[0] === "/") findInUrl(text2, 0, this, named);
+    return named.concat(this.findInLayers(text2, verdict === "public" && !/\s/.test(text2), MAX_ESCAPE_LAYERS));
+  }
+  /** The secrets that a command's words hold by position. */
+  findInCommand(command) {
+    const found = [];
+    findByPosition(command, found);
+    return this.withoutAllowed(command, found);
+  }
+  holdsSecret(decoded) {
+    if (this.isInBase64) return false;
+    this.isInBase64 = true;
+    try {
+      return this.findInLayers(decoded, false, 0).length > 0;
+    } finally {
+      this.isInBase64 = false;
+    }
+  }
+  findInLayers(text2, isPublic, layersLeft) {
+    if (!this.isSuspect(text2)) return [];
+    const found = this.withoutAllowed(text2, this.findBuiltIn(text2, isPublic));
+    this.known.find(text2, found);
+    for (const pattern of this.patterns) {
+      for (const { 0: match, index } of text2.matchAll(pattern)) if (match) found.push([index, index + match.length]);
+    }
+    const inner = layersLeft > 0 ? unescape2(text2) : void 0;
+    return inner ? found.concat(this.findInLayers(inner.text, isPublic, layersLeft - 1).map(inner.sourceOf)) : found;
+  }
+  findBuiltIn(text2, isPublic) {
+    const file = withoutMargin(text2);
+    const found = file ? this.findSecrets(file.text, isPublic).map(file.sourceOf) : this.findSecrets(text2, isPublic);
+    if (this.isPersonal) findPersonal(text2, isPublic, found);
+    return found;
+  }
+  findSecrets(text2, isPublic) {
+    const found = [];
+    const runs = findRuns(text2);
+    findShapes(text2, runs, found);
+    findRandom(text2, runs, this, found, isPublic);
+    findKeyBlocks(text2, found);
+    findAfterNames(text2, this.stems, this, found);
+    findInManifests(text2, found);
+    findByPosition(text2, found);
+    findInUrls(text2, this, found);
+    return found;
+  }
+  withoutAllowed(text2, spans) {
+    return this.allow.length === 0 ? spans : spans.filter((span) => !this.isAllowed(text2.slice(span[0], span[1])));
+  }
+};
+function anyWord(sources) {
+  const rests = /* @__PURE__ */ new Map();
+  for (const source of sources) rests.set(source[0], [...rests.get(source[0]) ?? [], source.slice(1)]);
+  return new RegExp([...rests].map(([first, group]) => `${first}(?:${group.join("|")})`).join("|"));
+}
+
+// builtin:node:buffer
+var builtin11 = process.getBuiltinModule("node:buffer");
+var isUtf8 = /* @__PURE__ */ (() => builtin11.isUtf8)();
+
+// src/redact/sent.ts
+var MAX_HEADER_CHARS = 16384;
+var MIN_KEY_CHARS = 12;
+var FIELD = /(?<![\w-])([\w-]{1,40})="?([^\s",=]+)/g;
+function forEachHeader(headers, visit) {
+  if (typeof headers === "string") {
+    for (const [, name, value] of headers.matchAll(/^([\w-]+): ?(.*)/gm)) visit(value, name);
+  } else if (!isInspectable(headers)) {
+  } else if (Array.isArray(headers)) {
+    for (let at = 0; at < headers.length; at++) {
+      const item = peek(headers, at);
+      if (isInspectable(item)) visit(peek(item, 1), peek(item, 0));
+      else visit(peek(headers, ++at), item);
+    }
+  } else if (classNames(headers).some((name) => /^(?:_?Headers|Map)$/.test(name))) {
+    headers.forEach(visit);
+  } else {
+    for (const name of Object.keys(headers)) visit(peek(headers, name), name);
+  }
+}
+function partsOfLogin(base64) {
+  const bytes = Buffer.from(base64, "base64");
+  const [, user = "", password = ""] = /^([^:]*):(.*)/s.exec(bytes.toString(isUtf8(bytes) ? "utf8" : "latin1")) ?? [];
+  return password === "" || looksGenerated(user) ? [user, password] : [password];
+}
+function learnHeader(name, header, scanner) {
+  if (header.length > MAX_HEADER_CHARS) return;
+  const learn = (secret) => void (scanner.isAllowed(secret) || scanner.known.learn(secret, "sent"));
+  if (/^sec-websocket-protocol$/i.test(name)) return header.split(/, ?/).filter(looksGenerated).forEach(learn);
+  const named = scanner.verdictOn(name);
+  if (!isSensitive(named) || named === "personal") return;
+  const verdict = named === "doubtful" && header.length >= MIN_KEY_CHARS && /key$/i.test(name) ? "token" : named;
+  for (const [start, end, reach] of findNamed(header, verdict)) {
+    if (reach === "here") continue;
+    const value = header.slice(start, end).replace(/^"(.*)"$/, "$1");
+    learn(value);
+    if (/^basic /i.test(header)) partsOfLogin(value).forEach(learn);
+    for (const [, field = "", part3 = ""] of verdict === "cookie" ? [] : value.matchAll(FIELD))
+      if (findNamed(part3, scanner.verdictOn(field)).length > 0) learn(part3);
+  }
+}
+function learnHeaders(headers, scanner) {
+  forEachHeader(headers, (given, name) => {
+    for (const value of Array.isArray(given) ? given : [given])
+      if (typeof name === "string" && typeof value === "string") learnHeader(name, value.trim(), scanner);
+  });
+}
+
+// src/redact/values/walker.ts
+var SECRET_WRAPPER = /^(?:Secret|Redacted|Sensitive)(?:String|Str|Value)?$/;
+var Walker = class {
+  constructor(masker) {
+    this.masker = masker;
+  }
+  masker;
+  /** The objects that are open, the outermost first. */
+  ancestors = [];
+  /** `program` is the one that the value is the arguments of. */
+  value(value, verdict, program) {
+    if (typeof value === "string") return this.text(value, verdict);
+    if (typeof value === "number" || typeof value === "bigint") {
+      const digits = describePrimitive(value);
+      return this.masker.isSecretNumber(digits, verdict) ? this.text(digits, "listed") : this.scalar(value);
+    }
+    if (typeof value === "boolean" || value === null || value === void 0) return this.scalar(value);
+    if (typeof value !== "object" || types.isProxy(value)) return this.unread(value, verdict);
+    return this.again(value, verdict) ?? this.object(value, verdict, program);
+  }
+  object(value, verdict, program) {
+    this.ancestors.push(value);
+    try {
+      const built = this.content(value, verdict, program);
+      return isMaskedWhole(value, verdict) ? this.maskWhole(built) : built;
+    } finally {
+      this.ancestors.pop();
+    }
+  }
+  content(value, verdict, program) {
+    if (Array.isArray(value)) return this.list(value, verdict, program);
+    if (isPlain(value)) return this.record(value, verdict);
+    const [name = "", ...extended] = classNames(value);
+    if (!SECRET_WRAPPER.test(name)) return this.instance(value, verdict, program);
+    if (extended.length > 1) this.instance(value, verdict, program);
+    return this.wrapper(name);
+  }
+  /** Visits a field of `holder`, which itself stands under `outer`. */
+  field(holder, key, value, outer) {
+    const program = key.role === "argv" ? programBeside(holder) : void 0;
+    return this.value(value, verdictOnField(holder, key, outer, this.masker.scanner), program);
+  }
+  /** Visits an item of a list of `size` items. `given` is only for a string. */
+  item(previous, item, size, outer, given) {
+    const verdict = verdictOnItem(previous, item, size, outer, this.masker.scanner);
+    return given ? this.text(item, verdict, given) : this.value(item, verdict);
+  }
+  /** A function that visits one of `items`, which may be the words of a command, or else something in its place. */
+  itemVisitor(items, size, outer, program) {
+    const inArgv = findInArgv(items, program, this.masker.scanner);
+    return (at, replacement) => {
+      const given = inArgv?.[at];
+      return this.item(
+        at > 0 ? items[at - 1] : void 0,
+        given ? items[at] : replacement ?? items[at],
+        size,
+        outer,
+        given
+      );
+    };
+  }
+};
+
+// src/redact/values/texts.ts
+var TextLister = class extends Walker {
+  constructor(masker, maxDepth) {
+    super(masker);
+    this.maxDepth = maxDepth;
+  }
+  maxDepth;
+  texts = [];
+  keys = /* @__PURE__ */ new Set();
+  /** The keys come last, since they seldom hold a secret. */
+  textsIn(values) {
+    for (const value of values) this.value(value, "plain");
+    return [...this.texts, ...this.keys];
+  }
+  text(text2) {
+    this.texts.push(text2);
+  }
+  scalar(value) {
+    if (typeof value === "number") this.text(String(value));
+  }
+  again() {
+    return this.ancestors.length >= this.maxDepth || void 0;
+  }
+  list(list, verdict) {
+    for (let i = 0; i < list.length; i++) this.value(ownField(list, i), verdict);
+  }
+  record(record, verdict) {
+    for (const name of Object.keys(record)) {
+      this.keys.add(name);
+      this.field(record, namingOf(name, this.masker.scanner), ownField(record, name), verdict);
+    }
+  }
+  unread() {
+  }
+  instance() {
+  }
+  wrapper() {
+  }
+  maskWhole() {
+  }
+};
+
+// src/redact/values/members.ts
+var byKey = (a, b) => a.key.shown < b.key.shown ? -1 : 1;
+function joinSorted(members) {
+  if (members.some((member, i) => i > 0 && byKey(member, members[i - 1]) < 0)) members.sort(byKey);
+  let json = "";
+  for (let i = 0; i < members.length; i++) {
+    const { key, json: value } = members[i];
+    if (i > 0 && key.shown === members[i - 1].key.shown) return joinSorted(toldApart(members));
+    json += (i > 0 ? "," : "") + key.quoted + value;
+  }
+  return `{${json}}`;
+}
+function toldApart(sorted) {
+  return sorted.map(({ key, json }, i) => {
+    const shown = key.shown === sorted[i - 1]?.key.shown ? `${key.shown} (${i})` : key.shown;
+    return { key: { shown, quoted: `${quote2(shown)}:` }, json };
+  });
+}
+
+// src/redact/values/unwritten.ts
+var USUAL_WORK = 600;
+var BATCH_WORK = 4e4;
+var CHARS_PER_VALUE = 16;
+var MAX_DEPTH2 = 32;
+var UnwrittenSearch = class extends Walker {
+  work = 0;
+  secretsBefore = 0;
+  /** `isWhole` is false if the collection has more than was listed. `secretsBefore` were met before it. */
+  items(list, from, to, isWhole, outer, secretsBefore) {
+    if (to - from > USUAL_WORK && this.masker.echoes.count === secretsBefore) return;
+    this.secretsBefore = secretsBefore;
+    this.finish(this.inItems(list, from, to, outer) && isWhole);
+  }
+  fields(holder, names, from, isWhole, outer, secretsBefore) {
+    this.secretsBefore = secretsBefore;
+    this.finish(this.inFields(holder, names, from, outer) && isWhole);
+  }
+  get isBatch() {
+    return this.masker.echoes.count - this.secretsBefore >= BATCH_SECRETS;
+  }
+  finish(isDone) {
+    if (!isDone && this.isBatch) this.masker.echoes.giveUp();
+  }
+  inItems(list, from, to, outer) {
+    for (let i = from, previous = ownField(list, from - 1); i < to; i++) {
+      const item = ownField(list, i);
+      if (!this.item(previous, item, list.length, outer)) return false;
+      previous = item;
+    }
+    return true;
+  }
+  inFields(holder, names, from, outer) {
+    for (let i = from; i < names.length; i++) {
+      const key = namingOf(names[i], this.masker.scanner);
+      if (!this.field(holder, key, ownField(holder, key.name), outer)) return false;
+    }
+    return true;
+  }
+  value(value, verdict) {
+    if (++this.work > USUAL_WORK && (!this.isBatch || this.work > BATCH_WORK)) return false;
+    if (typeof value === "number") return !isSensitive(verdict) || this.value(String(value), verdict);
+    return super.value(value, verdict);
+  }
+  object(value, verdict) {
+    try {
+      return super.object(value, verdict, void 0);
+    } catch {
+      return true;
+    }
+  }
+  text(text2, verdict) {
+    if (!isSensitive(verdict) && !this.isBatch) return true;
+    this.work += text2.length / CHARS_PER_VALUE;
+    if (text2.length > MAX_BATCH_CHARS) return false;
+    this.masker.collect(text2, verdict);
+    return true;
+  }
+  again() {
+    return this.ancestors.length >= MAX_DEPTH2 || void 0;
+  }
+  list(list, verdict) {
+    return this.inItems(list, 0, list.length, verdict);
+  }
+  record(record, verdict) {
+    return this.inFields(record, Object.keys(record), 0, verdict);
+  }
+  instance(value, verdict) {
+    const simple = standIn(value, 0);
+    if (!(simple instanceof Listing)) return this.value(simple, "plain");
+    const { kind, members, size } = simple;
+    const isDone = kind === "array" ? this.list(members, verdict) : this.record(Object.fromEntries(members), verdict);
+    return isDone && members.length === size;
+  }
+  scalar = () => true;
+  unread = this.scalar;
+  wrapper = this.scalar;
+  maskWhole = (isDone) => isDone;
+};
+
+// src/redact/values/writer.ts
+var MAX_KEY_CHARS = 200;
+var MIN_TOKEN_CHARS = 20;
+var MAX_CACHED_KEYS = 2e3;
+var SPARE_STRING_CHARS = 96;
+var SHORT_LIST_ITEMS = 16;
+var VALUE_COST_CHARS = 8;
+var JsonWriter = class extends Walker {
+  constructor(masker, limits) {
+    super(masker);
+    this.limits = limits;
+  }
+  limits;
+  keys = /* @__PURE__ */ new Map();
+  charsLeft = 0;
+  /** Made when the value being written is first cut. */
+  unwritten;
+  write(value) {
+    this.charsLeft = 2 * this.limits.maxLineBytes;
+    this.unwritten = void 0;
+    return detach(this.value(value, "plain"));
+  }
+  value(value, verdict, program) {
+    this.charsLeft -= VALUE_COST_CHARS;
+    return super.value(value, verdict, program);
+  }
+  text(text2, verdict, given) {
+    const { maxStringChars } = this.limits;
+    const maxChars = this.charsLeft > 0 ? maxStringChars : Math.min(maxStringChars, SPARE_STRING_CHARS);
+    this.charsLeft -= Math.min(text2.length, 2 * maxChars, this.limits.maxLineBytes);
+    return quote2(this.masker.text(text2, verdict, maxChars, given));
+  }
+  scalar(value) {
+    const isJson = typeof value === "number" ? Number.isFinite(value) : typeof value !== "bigint";
+    return isJson ? String(value ?? null) : this.text(describePrimitive(value), "plain");
+  }
+  unread(value, verdict) {
+    if (value === GETTER) return this.text("[Getter]", verdict);
+    return typeof value === "object" ? '"[Proxy]"' : this.text(describePrimitive(value), "plain");
+  }
+  again(value) {
+    return this.ancestors.includes(value) ? '"[Circular]"' : void 0;
+  }
+  object(value, verdict, program) {
+    try {
+      return super.object(value, verdict, program);
+    } catch {
+      return '"[Unreadable]"';
+    }
+  }
+  list(list, verdict, program) {
+    return this.array(list, this.maxItems(), list.length, verdict, program);
+  }
+  record(record, verdict) {
+    return this.fields(record, this.maxItems(), void 0, verdict);
+  }
+  instance(value, verdict, program) {
+    const maxItems = this.maxItems();
+    const simple = standIn(value, maxItems);
+    if (!(simple instanceof Listing))
+      return this.value(simple, typeof simple === "string" && simple[0] === "[" ? "plain" : verdict);
+    this.charsLeft -= simple.members.length;
+    return simple.kind === "array" ? this.array(simple.members, maxItems, simple.size, verdict, program) : this.fields(Object.fromEntries(simple.members), maxItems, simple.size, verdict);
+  }
+  wrapper(className) {
+    return this.value(`[${className}]`, "plain");
+  }
+  maskWhole(json) {
+    return json[0] === '"' ? json : `"${this.masker.mask(json)}"`;
+  }
+  /** Of the object that has just been opened. */
+  maxItems() {
+    return !this.isOverdrawn(2) && this.ancestors.length <= this.limits.maxDepth ? this.limits.maxItems : 0;
+  }
+  /** Past its share a value still gets short strings and short lists, then only the scalars of open objects, then nothing. */
+  isOverdrawn(lines) {
+    return this.charsLeft < -lines * this.limits.maxLineBytes;
+  }
+  /** `list` has fewer than `size` items if only the first of a huge collection were listed. */
+  array(list, maxItems, size, outer, program) {
+    const items = endsOf(list, maxItems);
+    const visit = this.itemVisitor(items, size, outer, program);
+    const secretsBefore = this.masker.echoes.count;
+    const hasEnd = list.length === size;
+    const most = Math.min(list.length, hasEnd ? maxItems : maxItems >> 1);
+    let [head, tail, headCount, tailCount] = ["", "", 0, 0];
+    for (let count = 0; count < most; count++) {
+      if (count > 1 && this.charsLeft <= 0 && (size > SHORT_LIST_ITEMS || this.isOverdrawn(2))) break;
+      const isTail = hasEnd && count % 2 === 0;
+      const json = visit(isTail ? items.length - ++tailCount : headCount++);
+      if (isTail) tail = tailCount > 1 ? `${json},${tail}` : json;
+      else head += `${json},`;
+    }
+    const leftOut = size - headCount - tailCount;
+    if (leftOut === 0) return `[${head}${tail}]`;
+    this.searchUnwritten().items(list, headCount, list.length - tailCount, hasEnd, outer, secretsBefore);
+    return `[${head}"${cutNote(leftOut, "items")}"${tail && ","}${tail}]`;
+  }
+  fields(holder, maxItems, listedSize, outer) {
+    const names = Object.keys(holder);
+    const size = listedSize ?? names.length;
+    const secretsBefore = this.masker.echoes.count;
+    const members = [];
+    this.charsLeft -= Math.min(size, this.limits.maxLineBytes);
+    let count = 0;
+    for (; count < names.length && count < maxItems && !this.isOverdrawn(8); count++) {
+      const value = ownField(holder, names[count]);
+      if (value === void 0) continue;
+      const key = this.key(names[count]);
+      this.charsLeft -= key.shown.length;
+      members.push({ key, json: this.field(holder, key, value, outer) });
+    }
+    if (count < size) {
+      this.searchUnwritten().fields(holder, names, count, names.length === size, outer, secretsBefore);
+      members.push({ key: this.key(MORE_KEYS), json: `"${cutNote(size - count, "keys")}"` });
+    }
+    return joinSorted(members);
+  }
+  searchUnwritten() {
+    return this.unwritten ??= new UnwrittenSearch(this.masker);
+  }
+  key(name) {
+    const cached2 = this.keys.get(name);
+    if (cached2 && !this.masker.holdsKnown(name)) return cached2;
+    const shown = this.masker.text(name, "plain", MAX_KEY_CHARS);
+    const isToken2 = name.length >= MIN_TOKEN_CHARS && /^•••\w+$/.test(shown);
+    const key = { shown, quoted: `${quote2(shown)}:`, ...namingOf(isToken2 ? "" : name, this.masker.scanner) };
+    if (this.keys.size >= MAX_CACHED_KEYS) this.keys.clear();
+    if (shown === name) this.keys.set(name, key);
+    return key;
+  }
+};
+function endsOf(list, maxItems) {
+  const reach = Math.ceil(maxItems / 2) + 1;
+  const items = [];
+  for (let i = 0; i < list.length; i++) {
+    if (i === reach) i = Math.max(i, list.length - reach);
+    items.push(ownField(list, i));
+  }
+  return items;
+}
+
+// src/redact/whole/edits.ts
+function editBetween(before, after, offset = 0) {
+  const most = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < most && before[head] === after[head]) head++;
+  if (before.codePointAt(head - 1) > 65535) head--;
+  while (tail < most - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  if (before.codePointAt(before.length - tail - 1) > 65535) tail--;
+  return { start: offset + head, end: offset + before.length - tail, text: after.slice(head, after.length - tail) };
+}
+function editPieces(pieces, edits) {
+  const whole = pieces.join("");
+  let [read3, end, next] = [0, 0, 0];
+  return pieces.map((piece) => {
+    let edited = "";
+    for (end += piece.length; next < edits.length && edits[next].start < end; read3 = edits[next++].end) {
+      edited += whole.slice(read3, edits[next].start) + edits[next].text;
+    }
+    edited += whole.slice(read3, end);
+    read3 = Math.max(read3, end);
+    return edited;
+  });
+}
+function editChunks(chunks, edits) {
+  const pieces = chunks.map((chunk) => Buffer.from(chunk).toString("latin1"));
+  return editPieces(pieces, edits).map((piece) => new Uint8Array(Buffer.from(piece, "latin1")));
+}
+
+// src/redact/whole/pieces.ts
+var MAX_DEPTH3 = 12;
+var MAX_TOKEN_CHARS = 4096;
+var MIN_PIECES = 3;
+var SHORT_PIECE_CHARS = 8;
+var TEXT_KEY = /content|text|delta|arguments|json|thinking|response/i;
+var CHUNK_KEYS = ["choices", "delta", "candidates", "textDelta"];
+var WORD2 = /^[A-Z]?[a-z]{0,12}\W{0,3}$/;
+var isCutAtSpace = (text2) => text2.trim() !== text2;
+function isStreamed(items) {
+  if (items.length < MIN_PIECES) return false;
+  const middle = items[items.length >> 1];
+  if (isInspectable(middle)) return CHUNK_KEYS.some((key) => Object.hasOwn(middle, key)) || isDeltaEvent(middle);
+  if (!items.every((item) => typeof item === "string")) return false;
+  if (items.every(({ length }) => length <= SHORT_PIECE_CHARS)) return true;
+  return items.some(isCutAtSpace) && items.join("").length <= 2 * SHORT_PIECE_CHARS * items.length;
+}
+function isDeltaEvent(item) {
+  const type = peek(item, "type");
+  return typeof type === "string" && type.endsWith("delta");
+}
+function piecesByPath(records, isPlainKey) {
+  const byPath = /* @__PURE__ */ new Map();
+  const seen = /* @__PURE__ */ new Set();
+  const indexes = records.map((record) => peek(record, "index")).filter((index) => index !== void 0);
+  const isCounted = new Set(indexes).size === indexes.length;
+  function visit(holder, key, path, depth) {
+    const value = Object.getOwnPropertyDescriptor(holder, key).value;
+    if (typeof value === "string" && key !== "obfuscation" && isPlainKey(key)) {
+      const piece = { holder, key, text: value };
+      if (!byPath.get(path)?.push(piece)) byPath.set(path, [piece]);
+    } else if (isInspectable(value) && depth < MAX_DEPTH3 && !ArrayBuffer.isView(value) && !seen.has(value)) {
+      seen.add(value);
+      const index = depth === 0 && isCounted ? void 0 : peek(value, "index");
+      const own2 = typeof index === "number" ? `${path}#${index}` : path;
+      for (const inner of Object.keys(value)) visit(value, inner, `${own2}/${inner}`, depth + 1);
+    }
+  }
+  for (const key of Object.keys(records)) visit(records, key, "", 0);
+  return byPath.values();
+}
+function maskPieces(records, isComplete, copier) {
+  const { scanner } = copier.masker;
+  for (const pieces of piecesByPath(records, (key) => scanner.verdictOn(key) === "plain")) {
+    const texts = pieces.map(({ text: text2 }) => text2);
+    const joined = texts.join("");
+    const { holder, key } = pieces[0];
+    const isText = TEXT_KEY.test(key) || texts.some(isCutAtSpace) || holder === records && !isComplete;
+    if (!isText && texts.every((text2) => text2 === texts[0])) continue;
+    const isSure = () => copier.masker.holdsKnown(joined) || scanner.find(joined, "public").length > 0;
+    if (!isText && !isSure()) continue;
+    const edits = copier.editsOf(joined, "plain", isComplete || !isText ? void 0 : unfinishedToken(joined));
+    for (const [i, text2] of edits.length > 0 ? editPieces(texts, edits).entries() : []) {
+      if (text2 !== texts[i]) copier.replace(pieces[i].holder, pieces[i].key, text2);
+    }
+  }
+}
+function unfinishedToken(text2) {
+  const token = text2.slice(-MAX_TOKEN_CHARS).split(/[\s"']/).at(-1);
+  return token.length < 4 || WORD2.test(token) ? void 0 : [[text2.length - token.length, text2.length, "here"]];
+}
+
+// src/redact/whole/copy.ts
+var Tagged = class {
+  constructor(tag, data) {
+    this.tag = tag;
+    this.data = data;
+  }
+  tag;
+  data;
+};
+var MAX_DEPTH4 = 200;
+var VALUE_COST_CHARS2 = 4;
+var BYTES = Object.getPrototypeOf(Uint8Array.prototype);
+function parseJson(text2) {
+  try {
+    return /^\s*[[{]/.test(text2) ? JSON.parse(text2) : void 0;
+  } catch {
+    return void 0;
+  }
+}
+function isOfClass(value, { prototype, name }) {
+  return Object.getPrototypeOf(value) === prototype || classNames(value)[0] === name;
+}
+function hasNamedKey(list) {
+  return /\D/.test(Object.keys(list).at(-1) ?? "");
+}
+function placeOf2(verdict) {
+  return isSensitive(verdict) || verdict === "url" ? verdict : "plain";
+}
+var TooLargeError = class extends RangeError {
+};
+var MaskedCopier = class _MaskedCopier extends Walker {
+  constructor(masker, describe2, charsLeft = Infinity, maskBytes = (bytes) => bytes) {
+    super(masker);
+    this.describe = describe2;
+    this.charsLeft = charsLeft;
+    this.maskBytes = maskBytes;
+  }
+  describe;
+  charsLeft;
+  maskBytes;
+  /** By verdict, since an object that is used twice may be secret in only one of its places. */
+  copies = /* @__PURE__ */ new Map();
+  /** A list of records has the same few keys over and over. */
+  keys = /* @__PURE__ */ new Map();
+  /** By holder and key: the masked pieces of texts that were streamed. */
+  replacements;
+  /** Throws a `TooLargeError`, or a plain RangeError if the value is too deep. */
+  copy(value) {
+    return this.value(value, "plain");
+  }
+  replace(holder, key, piece) {
+    const pieces = (this.replacements ??= /* @__PURE__ */ new Map()).get(holder) ?? /* @__PURE__ */ Object.create(null);
+    pieces[key] = piece;
+    this.replacements.set(holder, pieces);
+  }
+  replacementOf(holder, key) {
+    return this.replacements?.get(holder)?.[key];
+  }
+  /** What masks a text. If it is JSON, it stays JSON. */
+  editsOf(text2, verdict, given) {
+    const edits = this.masker.spansIn(text2, verdict, given).map(([start, end]) => ({ start, end, text: maskAroundMasks(text2.slice(start, end), this.masker.mask) }));
+    const json = edits.length > 0 && !isSensitive(verdict) ? parseJson(text2) : void 0;
+    if (json === void 0 || parseJson(editPieces([text2], edits)[0])) return edits;
+    return [editBetween(text2, JSON.stringify(new _MaskedCopier(this.masker).copy(json)))];
+  }
+  value(value, verdict, program) {
+    if (value !== GETTER) this.spend(VALUE_COST_CHARS2);
+    return super.value(value, verdict, program);
+  }
+  text(text2, verdict, given) {
+    this.spend(text2.length);
+    if (!given && this.masker.isUnremarkable(text2, verdict)) return text2;
+    const edits = this.editsOf(text2, verdict, given);
+    return edits.length > 0 ? editPieces([text2], edits)[0] : text2;
+  }
+  scalar(value) {
+    return value;
+  }
+  unread(value, verdict) {
+    if (value === GETTER) return this.tagged(void 0, verdict);
+    return this.again(value, verdict) ?? this.keep(value, verdict, this.tagged(value, verdict));
+  }
+  /** A copy keeps shared parts and cycles. */
+  again(value, verdict) {
+    return this.copies.get(placeOf2(verdict))?.get(value);
+  }
+  object(value, verdict, program) {
+    if (this.ancestors.length >= MAX_DEPTH4) throw new RangeError(`The value is more than ${MAX_DEPTH4} levels deep.`);
+    return this.keep(value, verdict, super.object(value, verdict, program));
+  }
+  list(list, verdict, program) {
+    if (!isOfClass(list, Array) || hasNamedKey(list)) return this.described(list, verdict);
+    const copy = this.keep(list, verdict, []);
+    this.spend(list.length);
+    const items = [];
+    for (let i = 0; i < list.length; i++) items.push(ownField(list, i));
+    if (isStreamed(items)) maskPieces(items, true, this);
+    else if (items.length > 1 && items.every(types.isUint8Array)) this.maskChunks(items);
+    const visit = this.itemVisitor(items, items.length, verdict, program);
+    for (let i = 0; i < items.length; i++) {
+      if (Object.hasOwn(list, i)) copy[i] = visit(i, this.replacementOf(items, i) ?? this.replacementOf(list, i));
+    }
+    copy.length = items.length;
+    return copy;
+  }
+  record(record, verdict) {
+    const names = Object.keys(record);
+    if (this.describe && Object.getOwnPropertyNames(record).length > names.length)
+      return this.described(record, verdict);
+    const hasOddKey = names.includes("__proto__");
+    const copy = Object.getPrototypeOf(record) && !hasOddKey ? {} : /* @__PURE__ */ Object.create(null);
+    this.keep(record, verdict, copy);
+    for (const name of names) {
+      if (this.keys.has(name)) this.spend(name.length);
+      copy[this.key(name).shown] = this.named(record, name, verdict);
+    }
+    return hasOddKey && this.describe ? new Tagged("entries", Object.entries(copy)) : copy;
+  }
+  instance(value, verdict) {
+    if (types.isDate(value)) return new Date(Date.prototype.getTime.call(value));
+    if (types.isSet(value) && isOfClass(value, Set)) {
+      const copy = this.keep(value, verdict, /* @__PURE__ */ new Set());
+      for (const item of Set.prototype.values.call(value)) copy.add(this.value(item, verdict));
+      return copy;
+    }
+    if (types.isMap(value) && isOfClass(value, Map)) {
+      const [copy, entries] = [this.keep(value, verdict, /* @__PURE__ */ new Map()), [...Map.prototype.entries.call(value)]];
+      const record = Object.fromEntries(entries.filter(([key]) => typeof key === "string"));
+      for (const [key, item] of entries) {
+        copy.set(
+          this.copy(key),
+          typeof key === "string" ? this.named(record, key, verdict) : this.value(item, verdict)
+        );
+      }
+      return copy;
+    }
+    const isBytes = ArrayBuffer.isView(value) || types.isArrayBuffer(value);
+    return isBytes ? this.bytes(value, verdict) : this.described(value, verdict);
+  }
+  wrapper() {
+    return this.masker.mask("");
+  }
+  maskWhole(copy) {
+    return typeof copy === "string" ? copy : this.masker.mask(inspect(copy));
+  }
+  /** A container is kept before it is filled, since it may hold itself. */
+  keep(value, verdict, copy) {
+    const place = placeOf2(verdict);
+    (this.copies.get(place) ?? this.copies.set(place, /* @__PURE__ */ new Map()).get(place)).set(value, copy);
+    return copy;
+  }
+  /** For an object that is not plain data. */
+  described(value, verdict) {
+    this.keep(value, verdict, new Tagged("unkept", "a cycle"));
+    return this.tagged(value, verdict);
+  }
+  tagged(value, verdict) {
+    const { tag, data } = this.describe(value);
+    return new Tagged(tag, this.value(data, verdict));
+  }
+  /** A list of byte arrays is mostly one body, as it arrived. */
+  maskChunks(chunks) {
+    if (chunks.reduce((sum2, { length }) => sum2 + length, 0) > this.charsLeft) return;
+    const bytes = Buffer.concat(chunks);
+    const masked = Buffer.from(this.maskBytes(bytes));
+    if (masked.equals(bytes)) return;
+    const edited = editChunks(chunks, [editBetween(bytes.toString("latin1"), masked.toString("latin1"))]);
+    edited.forEach(
+      (chunk, i) => this.replace(chunks, String(i), Buffer.isBuffer(chunks[i]) ? Buffer.from(chunk) : chunk)
+    );
+  }
+  key(name) {
+    let key = this.keys.get(name);
+    if (!key)
+      this.keys.set(name, key = { shown: this.text(name, "plain"), naming: namingOf(name, this.masker.scanner) });
+    return key;
+  }
+  named(holder, name, outer) {
+    return this.field(holder, this.key(name).naming, this.replacementOf(holder, name) ?? ownField(holder, name), outer);
+  }
+  bytes(value, verdict) {
+    const own2 = ArrayBuffer.isView(value) ? Buffer.from(value.buffer, value.byteOffset, value.byteLength) : Buffer.from(value);
+    this.spend(own2.length);
+    if (isSensitive(verdict)) return this.masker.mask(own2.toString("latin1"));
+    const kind = Reflect.get(BYTES, Symbol.toStringTag, value);
+    const bytes = new Uint8Array(kind === void 0 || kind.includes("8") ? this.maskBytes(own2) : own2);
+    if (Buffer.isBuffer(value)) return Buffer.from(bytes.buffer);
+    if (kind === void 0) return types.isDataView(value) ? new DataView(bytes.buffer) : bytes.buffer;
+    return new globalThis[kind](bytes.buffer);
+  }
+  spend(chars) {
+    if ((this.charsLeft -= chars) < 0) throw new TooLargeError("The value is too large.");
+  }
+};
+
+// src/redact/whole/body.ts
+var RECORD = /^(data: ?|\w:(?=["[{])|(?=[[{]))(.+)/gm;
+var STREAM = /^\s*(?:\{|\[.*\]\r?\n\[|\w:["[{]|(?:data|event|id|retry)?:)/;
+var UTF16 = /^(?:\xff\xfe|(?:[\t-~]\0){4})/;
+function decode(bytes) {
+  const whole = [0, 1, 2, 3].map((less) => bytes.subarray(0, bytes.length - less)).find((each) => isUtf8(each));
+  const encoding = whole ? "utf8" : "latin1";
+  return { text: (whole ?? bytes).toString(encoding), encoding };
+}
+function maskBody(chunks, isComplete, masker) {
+  const maskAs = (given, text3, encoding2) => {
+    let [read3, readBytes] = [0, 0];
+    const byteAt = (at) => readBytes += Buffer.byteLength(text3.slice(read3, read3 = at), encoding2);
+    const edits = editsOfBody(text3, isComplete, new MaskedCopier(masker)).map((edit) => ({
+      start: byteAt(edit.start),
+      end: byteAt(edit.end),
+      text: Buffer.from(edit.text, encoding2 === "latin1" ? "utf8" : encoding2).toString("latin1")
+    }));
+    return edits.length > 0 ? editChunks(given, edits) : given;
+  };
+  const bytes = Buffer.concat(chunks);
+  const wide = UTF16.test(bytes.toString("latin1", 0, 8)) ? maskAs(chunks, bytes.toString("utf16le"), "utf16le") : chunks;
+  const { text: text2, encoding } = decode(wide === chunks ? bytes : Buffer.concat(wide));
+  return maskAs(wide, text2, encoding);
+}
+function editsOfBody(text2, isComplete, copier) {
+  const records = recordsOf(text2);
+  const values = records.map(({ value }) => value);
+  if (records.length > 1 || !isComplete) maskPieces(values, isComplete, copier);
+  const edits = [];
+  let from = 0;
+  function maskTextUpTo(end, isCutShort) {
+    const part3 = text2.slice(from, end);
+    const given = isCutShort ? unfinishedToken(part3) : void 0;
+    for (const edit of given || !/^\s*(?:data: ?)?$/.test(part3) ? copier.editsOf(part3, "plain", given) : []) {
+      edits.push({ ...edit, start: from + edit.start, end: from + edit.end });
+    }
+  }
+  for (const [i, { start, source, value }] of records.entries()) {
+    maskTextUpTo(start, false);
+    const masked = copier.copy(copier.replacementOf(values, String(i)) ?? value);
+    if (!isDeepStrictEqual(masked, value)) {
+      edits.push(editBetween(source, value === source ? masked : JSON.stringify(masked), start));
+    }
+    from = start + source.length;
+  }
+  maskTextUpTo(text2.length, !isComplete);
+  return edits;
+}
+function recordsOf(text2) {
+  const whole = parseJson(text2);
+  if (whole) return [{ start: 0, source: text2, value: whole }];
+  if (!STREAM.test(text2)) return [];
+  return [...text2.matchAll(RECORD)].flatMap(({ 1: label2 = "", 2: source = "", index }) => {
+    const isPlainEvent = label2.startsWith("data") && !/^(?:\[DONE|\[?\{|\s*$)/.test(source);
+    const value = parseJson(source) ?? parseString(source) ?? (isPlainEvent ? source : void 0);
+    return value === void 0 ? [] : [{ start: index + label2.length, source, value }];
+  });
+}
+function parseString(source) {
+  const list = source[0] === '"' ? parseJson(`[${source}]`) : void 0;
+  return list?.length === 1 ? list[0] : void 0;
+}
+
+// src/redact/redactor.ts
+var MAX_LABEL_CHARS = 200;
+var DIGEST_CHARS = 8;
+var WITHHELD = "[Withheld, as the call held too many secrets to check]";
+var MAX_CACHED_TOOLS = 1e3;
+var MAX_OPEN_INTENTS = 64;
+var ValueRedactor = class {
+  /** `options` stay those in force, from which another thread can make an equal redactor. */
+  constructor(options) {
+    this.options = options;
+    this.argv = (options.argv ?? process.argv).slice(1);
+    this.mask = createMask(options.key);
+    this.extend({ personal: /^(?:1|true)$/i.test((options.env ?? process.env).BLACKBOX_PERSONAL ?? "") });
+  }
+  options;
+  limits;
+  masker;
+  writer;
+  mask;
+  /** The secrets that are masked by their value, for a process that must hand their digests on to the next. */
+  known = new KnownSecrets();
+  given;
+  echoes = new Echoes();
+  /** The same for the parts of URLs. */
+  urlParts = this.echoes.urlParts;
+  secretsOfStart = /* @__PURE__ */ new WeakMap();
+  /** By tool, since an intent is answered by that tool's next outcome. */
+  secretsOfIntent = /* @__PURE__ */ new Map();
+  /** A crash may quote the call before it. */
+  secretsOfLastCall;
+  tools = /* @__PURE__ */ new Map();
+  /** A copy, since some programs take their flags out of the list as they read them. */
+  argv;
+  /** Adds checked options to those in force, from the next line on. Lists are joined, and a given limit replaces the old. */
+  extend(redact, limits) {
+    this.limits = withDefaults(limits, this.options.limits);
+    const rules = joinRules(this.options.redact, redact);
+    this.options = { ...this.options, redact: rules, limits: this.limits };
+    const mask = rules.personal ? (value) => this.mask(usualSpelling(value)) : this.mask;
+    const scanner = new Scanner(rules, this.known);
+    if (redact?.allow?.length)
+      this.known.forget((secret, origin) => origin === "given" || origin !== "listed" && scanner.isAllowed(secret));
+    for (const secret of rules.secrets ?? []) if (secret) this.known.learn(secret, "listed");
+    this.given = new GivenSecrets(scanner, this.options.env ?? process.env, this.argv);
+    this.given.learn();
+    this.masker = new Masker(scanner, this.echoes, mask);
+    this.writer = new JsonWriter(this.masker, this.limits);
+    this.tools.clear();
+  }
+  /** A snapshot's reason or a stack: masked as a failure is, well-formed and at most `maxChars` long. */
+  text(value, maxChars) {
+    this.given.learn();
+    this.begin();
+    this.echoes.isInFailure = true;
+    return this.describe(value, "plain", maxChars);
+  }
+  /** The same for a name, which is masked as arguments are. */
+  name(value, maxChars) {
+    this.begin();
+    return this.describe(value, "plain", maxChars);
+  }
+  /** Masks the credentials among a request's headers from now on. They may be in any form that a client takes. */
+  learnHeaders(headers) {
+    learnHeaders(headers, this.masker.scanner);
+  }
+  /** The same for a request's URL, or its path and query. */
+  learnUrl(url) {
+    this.begin();
+    this.masker.collect(url.slice(0, this.limits.maxLineBytes), "url");
+  }
+  /** Masks from now on whatever would be masked in this value, which is not itself recorded. */
+  learn(value) {
+    this.begin();
+    this.writer.write(value);
+  }
+  /** The texts that a line could show of some JSON values, not masked, for a caller that knows secrets only by digest. */
+  textsIn(values) {
+    return new TextLister(this.masker, this.limits.maxDepth).textsIn(values);
+  }
+  /**
+   * A masked deep copy with nothing cut, for a rerun. `source` is the call that the value belongs to.
+   * Throws a RangeError past `maxChars`, or if the call held too many secrets to check. Unlike a line, it shares strings.
+   */
+  whole(value, describe2, maxChars, source = {}) {
+    const maskBytes = (bytes) => maskBody([bytes], true, this.masker)[0];
+    return this.uncut(source, () => new MaskedCopier(this.masker, describe2, maxChars, maskBytes).copy(value));
+  }
+  /** An HTTP body, masked as a whole, in as many chunks. JSON stays JSON. Throws as `whole` does. */
+  pieces(chunks, isComplete, source = {}) {
+    return this.uncut(source, () => maskBody(chunks, isComplete, this.masker));
+  }
+  /** Equal texts get equal digests within a folder, and nobody without its key can test a guess against one. */
+  digest(text2) {
+    return this.mask(text2).slice(-DIGEST_CHARS);
+  }
+  /** Call before masking anything. `start` is the line of the call that it belongs to, if that was written earlier. */
+  begin(start) {
+    this.echoes.call = start && this.secretsOfStart.get(start);
+    this.echoes.isInFailure = false;
+    this.given.learnIfDue();
+  }
+  uncut({ start, isFailure = false }, mask) {
+    this.begin(start);
+    if (isFailure) this.given.learnBeforeFailure();
+    this.echoes.isInFailure = isFailure;
+    const secretsBefore = this.echoes.count;
+    const masked = mask();
+    if (this.echoes.call?.isIncomplete) throw new RangeError("The call held too many secrets to check.");
+    if (start && this.echoes.call) this.secretsOfStart.set(start, this.echoes.call);
+    return this.echoes.count > secretsBefore ? mask() : masked;
+  }
+  /** Takes in the secrets of the earlier line that this one answers. */
+  recall(tool, isCrash) {
+    if (this.secretsOfIntent.size === 0 && !this.secretsOfLastCall) return;
+    const earlier = this.secretsOfIntent.get(tool) ?? (isCrash ? this.secretsOfLastCall : void 0);
+    this.secretsOfIntent.delete(tool);
+    for (const secret of earlier?.secrets.keys() ?? []) this.echoes.add(secret);
+    if (earlier?.isIncomplete) this.echoes.giveUp();
+  }
+  keepSecrets(fields2) {
+    const secrets = this.echoes.call;
+    if (fields2.kind !== "guard") this.secretsOfLastCall = secrets;
+    if (!secrets) return;
+    this.secretsOfStart.set(fields2, secrets);
+    if (!isIntent(fields2)) return;
+    if (this.secretsOfIntent.size >= MAX_OPEN_INTENTS)
+      this.secretsOfIntent.delete(this.secretsOfIntent.keys().next().value);
+    this.secretsOfIntent.set(fields2.tool, secrets);
+  }
+  quotable(text2) {
+    return this.echoes.call?.isIncomplete ? WITHHELD : this.describe(text2, "plain", this.limits.maxStringChars);
+  }
+  value(value) {
+    const secretsBefore = this.echoes.count;
+    const json = this.writer.write(value);
+    return this.echoes.count > secretsBefore && typeof value !== "string" ? this.withoutEchoes(value, json) : json;
+  }
+  /** Writes a value again if it may quote a secret that was named only later. A cut can have left a part of one. */
+  withoutEchoes(value, json) {
+    return this.echoes.call.isIn(json) || json.includes(" chars]") ? this.writer.write(value) : json;
+  }
+  tool(name) {
+    let shown = this.tools.get(name);
+    if (shown !== void 0 && !this.masker.holdsKnown(shown)) return shown;
+    shown = this.describe(name ?? "unknown", "public", MAX_LABEL_CHARS);
+    if (this.tools.size >= MAX_CACHED_TOOLS) this.tools.clear();
+    if (shown === name) this.tools.set(shown, shown);
+    return shown;
+  }
+  label(value) {
+    const isPlainNumber = typeof value === "number" && !this.masker.isSecretNumber(String(value), "public");
+    if (!isPlainNumber) return this.describe(value, "public", MAX_LABEL_CHARS);
+    return Number.isFinite(value) ? value : void 0;
+  }
+  describe(value, verdict, maxChars) {
+    if (typeof value !== "object" || value === null) {
+      return detach(this.masker.text(typeof value === "string" ? value : describePrimitive(value), verdict, maxChars));
+    }
+    const json = this.value(value);
+    return detach(cut(json[0] === '"' ? JSON.parse(json) : json, maxChars));
+  }
+};
+
+// src/fields/event.ts
+var EVENT_FIELDS = [
+  "tool",
+  "kind",
+  "role",
+  "args",
+  "phase",
+  "id",
+  "agent",
+  "meta",
+  "ms",
+  "ok",
+  "code",
+  "error",
+  "status",
+  "fault",
+  "model",
+  "digest",
+  "stack",
+  "retry_after_ms",
+  "duplicate",
+  "note",
+  "result"
+];
+function readEvent(given) {
+  if (typeof given === "string") return { tool: given };
+  if (typeof given !== "object" || given === null) return {};
+  try {
+    const event = given;
+    return {
+      tool: event.tool,
+      kind: event.kind,
+      role: event.role,
+      args: event.args,
+      phase: event.phase,
+      id: event.id,
+      agent: event.agent,
+      meta: event.meta,
+      ms: event.ms,
+      ok: event.ok,
+      code: event.code,
+      error: event.error,
+      status: event.status,
+      fault: event.fault,
+      model: event.model,
+      digest: event.digest,
+      stack: event.stack,
+      retry_after_ms: event.retry_after_ms,
+      duplicate: event.duplicate,
+      note: event.note,
+      result: event.result
+    };
+  } catch {
+    return Object.fromEntries(EVENT_FIELDS.map((field) => [field, peek(given, field)]));
+  }
+}
+var MAX_MODEL_CALLS = 64;
+var MAX_MODEL_RESULTS = 16;
+function isDigest(value) {
+  return typeof value === "string" && /^[0-9a-f]{8}$/.test(value);
+}
+function readModel(given, label2) {
+  const model = {};
+  for (const key of ["name", "finish", "requestId"]) {
+    const text2 = peek(given, key);
+    if (typeof text2 === "string") model[key] = label2(text2);
+  }
+  for (const key of ["inputTokens", "outputTokens", "messages", "requestBytes", "responseBytes"]) {
+    const count = peek(given, key);
+    if (Number.isSafeInteger(count) && count >= 0) model[key] = count;
+  }
+  const conversation = peek(given, "conversation");
+  if (isDigest(conversation)) model.conversation = conversation;
+  model.calls = firstItems(peek(given, "calls"), MAX_MODEL_CALLS)?.filter((name) => typeof name === "string").map(label2);
+  model.results = firstItems(peek(given, "results"), MAX_MODEL_RESULTS)?.flatMap((result) => {
+    const [tool, digest] = [peek(result, "tool"), peek(result, "digest")];
+    return typeof tool === "string" ? [{ tool: label2(tool), digest: isDigest(digest) ? digest : void 0 }] : [];
+  });
+  return model;
+}
+function firstItems(list, count) {
+  if (!isInspectable(list) || !Array.isArray(list)) return void 0;
+  return Array.from({ length: Math.min(list.length, count) }, (_, i) => peek(list, i));
+}
+
+// src/fields/fit.ts
+var TEXTS = ["tool", "code", "id", "agent", "note", "error", "stack", "place"];
+var VALUES = ["args", "meta", "result", "model"];
+var LEAST_SHARE_BYTES = 64;
+var NOTE_BYTES = 36;
+var SCOPE_NUMBER_BYTES = 20;
+var bytesOf = (value) => Buffer.byteLength(canonicalJson(value));
+var sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
+var lengthOf = (text2) => typeof text2 === "string" ? text2.length : 0;
+function fitLine(fields2, maxLineBytes, spared) {
+  const roomBytes2 = Math.floor(
+    (maxLineBytes - MAX_FRAME_BYTES - scopeBytes(fields2)) * (fields2.phase === "start" ? 0.75 : 1)
+  );
+  if (mostBytes(fields2) <= roomBytes2) return fields2;
+  const parts = fields2;
+  const isValue = (part3) => VALUES.includes(part3);
+  const sizeOf = (part3) => isValue(part3) ? Buffer.byteLength(parts[part3]) : bytesOf(parts[part3]);
+  const present = [...TEXTS, ...VALUES].filter((part3) => typeof parts[part3] === "string");
+  const sparedBytes = sum(present.filter((part3) => spared.includes(part3)).map(sizeOf));
+  const canSpare = sparedBytes <= 0.75 * roomBytes2;
+  const open = canSpare ? present.filter((part3) => !spared.includes(part3)) : present;
+  const shareBytes = fairShare(open.map(sizeOf), roomBytes2 - (canSpare ? sparedBytes : 0));
+  for (const part3 of open.filter((each) => sizeOf(each) > shareBytes)) {
+    parts[part3] = detach(
+      (part3 === "model" ? shrinkModel : isValue(part3) ? shrinkJson : shrinkText)(parts[part3], shareBytes)
+    );
+  }
+  return fields2;
+}
+function scopeBytes({ run, runSeq }) {
+  return run === void 0 ? 0 : Buffer.byteLength(quote2(run)) + SCOPE_NUMBER_BYTES * (2 + (runSeq?.length ?? 0));
+}
+function mostBytes({ args, meta, result, model, tool, code, id, agent, note, error, stack, place }) {
+  const labels = tool.length + lengthOf(code) + lengthOf(id) + lengthOf(agent);
+  const texts = labels + lengthOf(note) + lengthOf(error) + lengthOf(stack) + lengthOf(place);
+  return 3 * (args.length + lengthOf(meta) + lengthOf(result) + lengthOf(model)) + 6 * texts + 2 * TEXTS.length;
+}
+function fairShare(sizes, total) {
+  let left = total;
+  for (const [i, size] of sizes.toSorted((a, b) => a - b).entries()) {
+    const share2 = Math.floor(left / (sizes.length - i));
+    if (size > share2) return share2;
+    left -= size;
+  }
+  return Infinity;
+}
+function shrinkJson(json, maxBytes) {
+  return canonicalJson(shrink(JSON.parse(json), maxBytes));
+}
+function shrinkModel(json, maxBytes) {
+  const keys = Object.entries(JSON.parse(json)).sort((a, b) => bytesOf(a[1]) - bytesOf(b[1]));
+  while (keys.length > 0 && bytesOf(Object.fromEntries(keys)) > maxBytes) keys.pop();
+  return canonicalJson(Object.fromEntries(keys));
+}
+function shrinkText(text2, maxBytes) {
+  let [fits, tooLong] = [0, Math.min(text2.length, maxBytes)];
+  while (tooLong - fits > 1) {
+    const middle = fits + tooLong >>> 1;
+    if (bytesOf(cut(text2, middle)) <= maxBytes) fits = middle;
+    else tooLong = middle;
+  }
+  return cut(text2, fits);
+}
+function shrink(value, maxBytes) {
+  if (bytesOf(value) <= maxBytes) return value;
+  if (typeof value === "string") return shrinkText(value, maxBytes);
+  if (typeof value !== "object" || value === null || maxBytes < NOTE_BYTES) return "\u2026";
+  return Array.isArray(value) ? shrinkArray(value, maxBytes - NOTE_BYTES) : shrinkObject(value, maxBytes - NOTE_BYTES);
+}
+function share(members, roomBytes2) {
+  const leastBytes = Math.max(LEAST_SHARE_BYTES, roomBytes2 >> 4);
+  let left = roomBytes2;
+  const tooMany = members.findIndex((each) => (left -= each.frameBytes + Math.min(each.valueBytes, leastBytes)) < 0);
+  const kept = tooMany < 0 ? members : members.slice(0, tooMany);
+  const shareBytes = fairShare(
+    kept.map((each) => each.valueBytes),
+    roomBytes2 - sum(kept.map((each) => each.frameBytes))
+  );
+  return kept.map((each) => each.valueBytes > shareBytes ? { ...each, value: shrink(each.value, shareBytes) } : each);
+}
+function shrinkArray(items, roomBytes2) {
+  const noteAt = items.findIndex((item) => countInNote(item) > 0);
+  const [head, tail] = noteAt < 0 ? [items, items] : [items.slice(0, noteAt), items.slice(noteAt + 1)];
+  const count = noteAt < 0 ? items.length : items.length - 1;
+  const members = [];
+  for (let i = 0; members.length < count; i++) {
+    for (const [key, value] of [
+      ["tail", tail.at(-1 - i)],
+      ["head", head[i]]
+    ]) {
+      if (value !== void 0 && members.length < count)
+        members.push({ key, value, valueBytes: bytesOf(value), frameBytes: 1 });
+    }
+  }
+  const kept = share(members, roomBytes2);
+  const keptOf = (end) => kept.filter(({ key }) => key === end).map(({ value }) => value);
+  const leftOut = countInNote(items[noteAt]) + count - kept.length;
+  return [...keptOf("head"), ...leftOut > 0 ? [cutNote(leftOut, "items")] : [], ...keptOf("tail").reverse()];
+}
+function shrinkObject(object, roomBytes2) {
+  const cutBefore = countInNote(object[MORE_KEYS]);
+  const members = Object.entries(object).filter(([key]) => key !== MORE_KEYS || cutBefore === 0).map(([key, value]) => ({ key, value, valueBytes: bytesOf(value), frameBytes: bytesOf(key) + 2 })).sort((a, b) => a.valueBytes - b.valueBytes);
+  const kept = share(members, roomBytes2).map(({ key, value }) => [key, value]);
+  const leftOut = cutBefore + members.length - kept.length;
+  return Object.fromEntries(leftOut > 0 ? [...kept, [MORE_KEYS, cutNote(leftOut, "keys")]] : kept);
+}
+
+// src/fields/redactor.ts
+var MAX_PLACE_CHARS = 1200;
+var MAX_RUN_CHARS = 100;
+var NO_ARGS = "{}";
+var NOTHING = [];
+var FROM_START = ["tool", "args", "id", "agent"];
+function createRedactor(options) {
+  return new Redactor(options);
+}
+var isGiven = (value) => value !== void 0 && value !== null;
+var finite = (value) => Number.isFinite(value) ? value : null;
+var statusOf = ({ status }) => Number.isInteger(status) ? status : 0;
+var hasFailed = (event) => isGiven(event.error ?? event.code) || statusOf(event) >= 400;
+var isTrouble = (event) => event.ok === false || event.kind === "guard" || isGiven(event.stack) || hasFailed(event);
+var isAnswer = (event) => event.phase !== "start" && isGiven(event.ok ?? event.code ?? event.error ?? event.status);
+var Redactor = class extends ValueRedactor {
+  /** Any value at all to a line's fields. `scope` is safe already: it is copied as it is, also to the outcome. */
+  event(given, scope) {
+    const event = readEvent(given);
+    this.begin();
+    const failure = this.prepareOutcome(event);
+    const kind = event.kind === "write" || event.kind === "guard" ? event.kind : "read";
+    const args = isGiven(event.args) ? this.value(event.args) : NO_ARGS;
+    const fields2 = emptyFields(this.tool(event.tool), kind, args);
+    if (event.phase === "start") fields2.phase = "start";
+    if (ROLES.includes(event.role)) fields2.role = event.role;
+    const secretsInArgs = this.echoes.count;
+    if (isAnswer(event)) this.recall(fields2.tool, isGiven(event.stack));
+    this.addOutcome(fields2, event, failure, null);
+    if (this.echoes.count > secretsInArgs && args !== NO_ARGS) fields2.args = this.withoutEchoes(event.args, args);
+    if (this.options.redact.args === "digest" && args !== NO_ARGS) {
+      fields2.args = `{"digest":"${this.mask(args)}"}`;
+    }
+    if (isGiven(event.id)) fields2.id = this.label(event.id);
+    if (isGiven(event.agent)) fields2.agent = this.describe(event.agent, "public", MAX_LABEL_CHARS);
+    if (scope) copyScope(scope, fields2);
+    this.keepSecrets(fields2);
+    return fitLine(fields2, this.limits.maxLineBytes, NOTHING);
+  }
+  /** The result line of `start`, the very object that `event` gave. `ms` is used when the outcome has none. */
+  outcome(start, given, ms) {
+    const outcome = readEvent(given);
+    this.begin(start);
+    const fields2 = emptyFields(start.tool, start.kind, start.args);
+    this.addOutcome(fields2, outcome, this.prepareOutcome(outcome), finite(ms));
+    if (start.role !== void 0) fields2.role = start.role;
+    if (start.id !== void 0) fields2.id = start.id;
+    if (start.agent !== void 0) fields2.agent = start.agent;
+    if (start.meta !== void 0) fields2.meta ??= start.meta;
+    copyScope(start, fields2);
+    this.secretsOfLastCall = this.echoes.call;
+    return fitLine(fields2, this.limits.maxLineBytes, FROM_START);
+  }
+  /** Adds to a failed call's line where the call was made. */
+  addPlace(fields2, place) {
+    if (place === void 0) return;
+    fields2.place = this.name(place, MAX_PLACE_CHARS);
+    fitLine(fields2, this.limits.maxLineBytes, FROM_START);
+  }
+  /** A run's id, masked and bounded. Long ids that differ stay different. */
+  runId(id) {
+    this.begin();
+    const masked = this.describe(id, "public", this.limits.maxLineBytes);
+    if (masked.length <= MAX_RUN_CHARS && Buffer.byteLength(quote2(masked)) <= 2 * MAX_RUN_CHARS) return masked;
+    const digest = this.digest(typeof id === "string" ? id : masked);
+    return detach(`${shrinkText(masked, MAX_RUN_CHARS - DIGEST_CHARS)}~${digest}`);
+  }
+  /** Reads what went wrong, if anything did, and brings the known secrets up to date for it. */
+  prepareOutcome(event) {
+    const failure = hasFailed(event) || statusOf(event) > 0 ? readFailure(event.error, event) : void 0;
+    if (isGiven(event.stack)) this.given.learn();
+    else if (isTrouble(event)) {
+      const said = [failure?.code, ...failure?.messages.length ? failure.messages : [event.error]];
+      this.given.learnBeforeFailure([...said, event.note, event.meta, event.result]);
+    }
+    return failure;
+  }
+  addOutcome(fields2, event, failure, ms) {
+    this.echoes.isInFailure = isTrouble(event);
+    fields2.ms = finite(event.ms) ?? ms;
+    fields2.ok = typeof event.ok === "boolean" ? event.ok : hasFailed(event) ? false : null;
+    fields2.retry_after_ms = finite(event.retry_after_ms) ?? failure?.retry_after_ms ?? null;
+    fields2.duplicate = typeof event.duplicate === "boolean" ? event.duplicate : failure?.duplicate ?? null;
+    if (fields2.ok === false) {
+      const fault = FAULTS3.includes(event.fault) ? event.fault : failure?.fault;
+      if (failure?.status) fields2.status = failure.status;
+      if (fault) fields2.fault = fault;
+    }
+    if (isGiven(event.model))
+      fields2.model = canonicalJson(readModel(event.model, (name) => this.describe(name, "public", MAX_LABEL_CHARS)));
+    if (isDigest(event.digest)) fields2.digest = event.digest;
+    const mayShowValues = !this.echoes.call?.isIncomplete;
+    const secretsBefore = this.echoes.count;
+    const messages = failure?.messages ?? NOTHING;
+    this.addQuotable(fields2, event, messages, mayShowValues);
+    if (this.echoes.count > secretsBefore && isGiven(event.meta ?? event.error ?? event.stack ?? event.note)) {
+      this.addQuotable(fields2, event, messages, mayShowValues);
+    }
+    const code = event.code ?? (fields2.ok === false || isGiven(event.error) ? failure?.code : null);
+    if (isGiven(code)) fields2.code = this.label(code) ?? null;
+    this.echoes.isInFailure = false;
+  }
+  /** Adds the parts that may quote a secret of the call. */
+  addQuotable(fields2, event, messages, mayShowValues) {
+    if (isGiven(event.meta)) fields2.meta = this.value(mayShowValues ? event.meta : WITHHELD);
+    if (event.result !== void 0) fields2.result = this.value(mayShowValues ? event.result : WITHHELD);
+    if (isGiven(event.error)) {
+      const texts = (messages.length > 0 ? messages : [event.error]).map((each) => this.errorText(each));
+      fields2.error = texts.length > 1 ? detach(cut([...new Set(texts)].join(": "), this.limits.maxStringChars)) : texts[0];
+    }
+    if (isGiven(event.stack)) fields2.stack = this.errorText(event.stack);
+    if (isGiven(event.note)) fields2.note = this.quotable(event.note);
+  }
+  errorText(text2) {
+    return this.quotable(typeof text2 === "string" ? withoutParameters(text2) : text2);
+  }
+};
+function copyScope({ run, runSeq, parent }, fields2) {
+  if (run !== void 0) fields2.run = run;
+  if (runSeq !== void 0) fields2.runSeq = runSeq;
+  if (parent !== void 0) fields2.parent = parent;
+}
+function emptyFields(tool, kind, args) {
+  return { tool, kind, args, ms: null, ok: null, code: null, retry_after_ms: null, duplicate: null, note: null };
+}
+
+// src/snapshot/list.ts
+function snapshotFolderNames(disk, dir) {
+  return unlessAbsent(() => disk.list(join(dir, SNAPSHOTS_FOLDER))) ?? [];
+}
+function isSnapshotName(name) {
+  return name.endsWith(".jsonl") && !name.startsWith(".");
+}
+function lastNOf({ firstN, lines, ringN }) {
+  return ringN ?? firstN + lines - 1;
+}
+function oldestFirst(a, b) {
+  const compare = (x, y) => x < y ? -1 : x > y ? 1 : 0;
+  const reach = ({ header }) => header ? lastNOf(header) : 0;
+  return compare(a.header?.at ?? "", b.header?.at ?? "") || reach(a) - reach(b) || compare(a.path, b.path);
+}
+function inChainOrder(byTime) {
+  const chains = /* @__PURE__ */ new Map();
+  const chainAtPlace = byTime.map((listed2) => {
+    const { header, path } = listed2;
+    const id = !header || header.imported ? path : header.chainId ?? `${header.session} ${header.pid}`;
+    const chain = chains.get(id) ?? [];
+    chain.push(listed2);
+    chains.set(id, chain);
+    return chain;
+  });
+  for (const chain of chains.values()) chain.sort((a, b) => lastNOf(a.header) - lastNOf(b.header)).reverse();
+  return chainAtPlace.map((chain) => chain.pop());
+}
+function listSnapshots(disk, dir, read3 = (path) => readHeader(disk, path)) {
+  const byTime = snapshotFolderNames(disk, dir).filter(isSnapshotName).map((name) => {
+    const listed2 = { path: join(dir, SNAPSHOTS_FOLDER, name) };
+    quietly(() => listed2.header = read3(listed2.path));
+    return listed2;
+  }).sort(oldestFirst);
+  return inChainOrder(byTime);
+}
+
+// builtin:node:url
+var builtin12 = process.getBuiltinModule("node:url");
+var pathToFileURL = /* @__PURE__ */ (() => builtin12.pathToFileURL)();
+var fileURLToPath = /* @__PURE__ */ (() => builtin12.fileURLToPath)();
+
+// src/snapshot/source-maps/read.ts
+var HEAP_PER_BYTE = 4;
+var HEAP_PER_MAPPING_CHAR = 30;
+var MARK = "//# sourceMappingURL=";
+var LAST_COMMENT = /^(\S[^\r\n]*)(?:\s*\n\/\/.*)*\s*$/;
+var INLINE = /^data:application\/json[^,]*;base64,/;
+var WEBPACK = /^webpack:\/\/(?:@[^/]*\/)?[^/]*\/([^?]*)/;
+function readRegular(path, maxBytes) {
+  const stats = node_fs_default.statSync(path, { bigint: true });
+  if (!stats.isFile() || stats.size > maxBytes) throw new RangeError(`${path} is no regular file, or is too large.`);
+  return node_fs_default.readFileSync(path);
+}
+function pathOfSource(source, folder) {
+  const inProject = WEBPACK.exec(source)?.[1];
+  if (inProject !== void 0) return inProject.startsWith("webpack/") ? `node_modules/${inProject}` : inProject;
+  if (source.startsWith("file:///")) return fileURLToPath(source);
+  return /^[a-z][\w+.-]+:/i.test(source) ? void 0 : resolve(folder, node_querystring_default.unescape(source));
+}
+function resolved({ sourceRoot, sources, names, mappings }, folder) {
+  if (/[^A-Za-z\d+/,;]/.test(mappings)) throw new SyntaxError("The mappings are damaged.");
+  const root = sourceRoot ? sourceRoot.replace(/\/?$/, "/") : "";
+  const pathOf2 = (source) => pathOfSource(/^(?:\/|[\w+.-]+:)/.test(source) ? source : root + source, folder);
+  return { sources: sources.map((source) => source && pathOf2(source) || null), names, mappings: `${mappings};` };
+}
+function readSourceMap(file, roomBytes2, isCurrent) {
+  const code = readRegular(file, roomBytes2 / HEAP_PER_BYTE);
+  const mark = code.lastIndexOf(MARK);
+  const link = mark === -1 ? void 0 : LAST_COMMENT.exec(code.toString("utf8", mark + MARK.length))?.[1];
+  if (link === void 0) return void 0;
+  const inline = INLINE.exec(link)?.[0];
+  const url = new URL(inline ? "" : link, pathToFileURL(file));
+  if (url.protocol !== "file:" || url.host !== "") return void 0;
+  const path = fileURLToPath(url);
+  if (!isCurrent(path)) throw new RangeError(`${path} is of another build.`);
+  const bytes = inline ? Buffer.from(link.slice(inline.length), "base64") : readRegular(path, roomBytes2 / HEAP_PER_BYTE);
+  const given = JSON.parse(new TextDecoder().decode(bytes));
+  const sections = (given.sections ?? [{ offset: { line: 0, column: 0 }, map: given }]).map(({ offset, map }) => ({
+    offset,
+    map: resolved(map, dirname(path))
+  }));
+  if (sections.some(({ map }) => map.sources.includes(file))) return void 0;
+  const chars = sections.reduce((sum2, { map }) => sum2 + map.mappings.length, 0);
+  if (bytes.length * HEAP_PER_BYTE + chars * HEAP_PER_MAPPING_CHAR > roomBytes2)
+    throw new RangeError(`${path} is too large.`);
+  const hasRenames = sections.some(({ map }) => map.names?.length);
+  const parsed = new (process.getBuiltinModule("node:module")).SourceMap({ sections });
+  return (line, column) => {
+    const entry = parsed.findEntry(line - 1, column - 1);
+    if (!("originalSource" in entry) || entry.generatedLine !== line - 1) return void 0;
+    const { originalSource, originalLine, originalColumn } = entry;
+    if (!originalSource || !(originalLine >= 0 && originalColumn >= 0)) return void 0;
+    return { site: `${originalSource}:${originalLine + 1}:${originalColumn + 1}`, ...hasRenames && { hasRenames } };
+  };
+}
+
+// src/snapshot/source-maps/loaded.ts
+var PROCESS_START_MS = Date.parse(isoNow()) - 1e3 * process.uptime();
+var STARTING_MS = 6e4;
+var MAX_CHECKED_FILES = 1e3;
+var MAX_BUILT_FILES = 8;
+var MAX_BUILT_BYTES = 16 * 2 ** 20;
+var checked = /* @__PURE__ */ new Map();
+var scripts = [];
+var builtCount = 0;
+function isLoadable(file) {
+  return isOwnFile(file) && isAbsolute(file) && !/^[\\/]{2}/.test(file);
+}
+function changedMs(path) {
+  let latest = node_fs_default.statSync(path, { bigint: true }).ctimeMs;
+  for (let step = path; step !== dirname(step); step = dirname(step)) {
+    const stats = node_fs_default.lstatSync(step, { bigint: true });
+    if ((!stats.isDirectory() || stats.ctimeNs > stats.mtimeNs) && stats.ctimeMs > latest) latest = stats.ctimeMs;
+  }
+  return Number(latest);
+}
+function listScripts() {
+  scripts = [];
+  const session = new (process.getBuiltinModule("node:inspector")).Session();
+  session.connect();
+  try {
+    session.on("Debugger.scriptParsed", ({ params: { url, hash } }) => {
+      scripts.push({ file: framesOf(`at ${url}:1`)[0]?.file, hash });
+    });
+    session.post("Debugger.enable");
+  } finally {
+    session.disconnect();
+  }
+}
+function isLoadedAs(file, code) {
+  if (!scripts.some((script) => script.file === file)) listScripts();
+  const hashes = [sha256(code), sha256(new TextDecoder().decode(code))];
+  const loaded = scripts.filter((script) => script.file === file);
+  return loaded.length > 0 && loaded.every(({ hash }) => hashes.includes(hash));
+}
+function builtAtStart(file) {
+  if (checked.has(file) || checked.size >= MAX_CHECKED_FILES) return checked.get(file);
+  checked.set(file, void 0);
+  quietly(() => {
+    const ms = changedMs(file);
+    if (ms <= PROCESS_START_MS || ms >= PROCESS_START_MS + STARTING_MS || builtCount >= MAX_BUILT_FILES) return;
+    const code = readRegular(file, MAX_BUILT_BYTES);
+    if (code.includes(MARK) && ++builtCount && isLoadedAs(file, code)) checked.set(file, ms);
+  });
+  return checked.get(file);
+}
+
+// src/snapshot/source-maps/table.ts
+var MB = 1024 * 1024;
+var MAX_SITES = 1e3;
+var [MAX_READ_TEXTS, MAX_TEXTS] = [4e3, 500];
+var MAX_SITE_CHARS = 600;
+var MAX_TABLE_BYTES = 64 * 1024;
+var MAX_CACHED_SITES = 2e3;
+var ROOM_BYTES = { atWork: 256 * MB, otherwise: 1024 * MB };
+var YOUNG_BYTES = (parseInt(process.versions.v8) >= 13 ? 192 : 48) * MB;
+var BUDGET_MS = { atWork: 1e3, otherwise: 5e3 };
+var EARNED_SHARE = 0.02;
+var SITE = /^(.+):(\d+):(\d+)$/;
+var cache = /* @__PURE__ */ new Map();
+var earnedBackAtMs = 0;
+function sitesIn({ body, process: process2, failingTools }, stack) {
+  const sites = /* @__PURE__ */ new Set();
+  const add = (site) => {
+    if (isLoadable(site) && SITE.test(site) && site.length <= MAX_SITE_CHARS && sites.size < MAX_SITES) sites.add(site);
+  };
+  mapSites({ stack, ...process2, failingTools }, add);
+  for (const key of KEYS_WITH_SITES) {
+    const [opening, seen] = [Buffer.from(`"${key}":"`), /* @__PURE__ */ new Set()];
+    for (let at = body.length, read3 = 0; read3 < MAX_READ_TEXTS && seen.size < MAX_TEXTS; read3++) {
+      at = body.lastIndexOf(opening, at - 1);
+      if (at <= 0) break;
+      const start = at + opening.length - 1;
+      seen.add(body.toString("utf8", start, body.indexOf('","', start + 1) + 1));
+    }
+    for (const json of seen) if (/:\d+:\d/.test(json)) quietly(() => mapSites(JSON.parse(json), add, key));
+  }
+  return [...sites];
+}
+function writerOf2(disk, dir, { session, pid, host, process: facts }) {
+  if (host !== node_os_default.hostname()) return void 0;
+  const { builtFiles } = facts ?? {};
+  if (pid === process.pid && Date.parse(facts?.aliveAt ?? "") >= PROCESS_START_MS) {
+    const heapLimitBytes = facts?.vitals?.at(-1)?.heapLimitBytes;
+    return { startMs: PROCESS_START_MS, isThisProcess: true, isAtWork: !facts?.ending, heapLimitBytes, builtFiles };
+  }
+  const state = readState(disk, dir);
+  if (state?.session !== session || state.pid !== pid) return void 0;
+  return { startMs: Date.parse(state.startedAt), isThisProcess: false, isAtWork: false, builtFiles };
+}
+function roomBytes({ isAtWork, heapLimitBytes }) {
+  const heap = process.getBuiltinModule("node:v8").getHeapStatistics();
+  const limitBytes = Math.min(heapLimitBytes ?? heap.heap_size_limit - YOUNG_BYTES, heap.heap_size_limit);
+  const freeBytes = Math.min(limitBytes - heap.used_heap_size, process.availableMemory());
+  return Math.min(freeBytes / 2, isAtWork ? ROOM_BYTES.atWork : ROOM_BYTES.otherwise);
+}
+function isAsLoaded(file, { startMs, isThisProcess, builtFiles }) {
+  const fileMs = changedMs(file);
+  return fileMs <= startMs || fileMs === builtFiles?.[file] || isThisProcess && fileMs === builtAtStart(file);
+}
+function openMap(file, writer) {
+  const untilMs = writer.startMs + (changedMs(file) > writer.startMs ? STARTING_MS : 0);
+  return readSourceMap(file, roomBytes(writer), (mapPath) => changedMs(mapPath) <= untilMs);
+}
+function lookUp(file, sites, writer, mayOpen) {
+  const build = `${writer.startMs} ${writer.isAtWork} ${changedMs(file)} `;
+  if (sites.some((site) => !cache.has(build + site)) && mayOpen()) {
+    let find;
+    quietly(() => find = openMap(file, writer));
+    if (cache.size > MAX_CACHED_SITES) cache.clear();
+    for (const site of sites) {
+      const [, , line, column] = SITE.exec(site);
+      cache.set(structuredClone(build + site), find?.(Number(line), Number(column)));
+    }
+  }
+  return sites.flatMap((site) => cache.get(build + site) ? [[site, cache.get(build + site)]] : []);
+}
+function mappedByWriter(disk, dir, { session, pid, sinceN }) {
+  const own2 = listSnapshots(disk, dir).filter(
+    ({ header }) => header?.session === session && header.pid === pid && header.sinceN === sinceN
+  );
+  return Object.assign({}, ...own2.map(({ header }) => header.mappedSites));
+}
+function findAll(disk, dir, contents, sites, writer) {
+  const found = [];
+  const startMs = monotonicMs();
+  const owedMs = writer.isAtWork ? Math.max(0, earnedBackAtMs - startMs) * EARNED_SHARE : 0;
+  const spentMs = () => owedMs + monotonicMs() - startMs;
+  const mayOpen = () => spentMs() < (writer.isAtWork ? BUDGET_MS.atWork : BUDGET_MS.otherwise);
+  const ofOtherBuilds = [];
+  for (const [file, inFile] of grouped(sites, (site) => SITE.exec(site)[1])) {
+    let isLoaded = false;
+    quietly(() => {
+      if (isLoaded = isAsLoaded(file, writer)) found.push(...lookUp(file, inFile, writer, mayOpen));
+    });
+    if (!isLoaded) ofOtherBuilds.push(...inFile);
+  }
+  if (writer.isAtWork) earnedBackAtMs = monotonicMs() + spentMs() / EARNED_SHARE;
+  const earlier = ofOtherBuilds.length > 0 && !contents.header ? mappedByWriter(disk, dir, contents) : {};
+  for (const site of ofOtherBuilds) if (typeof earlier[site]?.site === "string") found.push([site, earlier[site]]);
+  return found;
+}
+function maskedTable(found, redaction) {
+  const redactor = createRedactor(redaction);
+  const table = {};
+  let bytes = 0;
+  for (const [site, mapped] of found) {
+    const masked = { ...mapped, site: redactor.name(mapped.site, MAX_SITE_CHARS) };
+    bytes += Buffer.byteLength(JSON.stringify([site, masked]));
+    if (bytes <= MAX_TABLE_BYTES) table[site] = masked;
+  }
+  return table;
+}
+function mappedSitesOf(disk, dir, contents, { stack, redaction } = {}) {
+  try {
+    const writer = writerOf2(disk, dir, contents);
+    const found = writer ? findAll(disk, dir, contents, sitesIn(contents, stack), writer) : [];
+    if (found.length === 0) return void 0;
+    const personal = !found.some(([site]) => /[\\/](?:home|Users)[\\/]/.test(site));
+    return { mappedSites: maskedTable(found, redaction ?? { key: digestKey(disk, dir), redact: { personal } }) };
+  } catch {
+    return void 0;
+  }
+}
+
 // src/snapshot/load.ts
 function typeOfPath(disk, path) {
   const type = disk.stat(path)?.type;
@@ -5059,7 +9212,8 @@ async function loadFrom(disk, path) {
   try {
     if (typeOfPath(disk, path) === "file") return readSnapshot(disk, path).trail;
     requireRing(disk, path);
-    return (await readRing(disk, path)).trail;
+    const { trail, contents } = await readRing(disk, path);
+    return { ...trail, ...mappedSitesOf(disk, path, contents()) };
   } catch (error) {
     if (error instanceof BlackboxError || !systemCode(error)) throw error;
     throw new BlackboxError("BLACKBOX_UNREADABLE", `${path} cannot be read: ${messageOf(error)}.`, { cause: error });
@@ -5127,13 +9281,8 @@ function projectOf(dir) {
   return project;
 }
 
-// src/snapshot/list.ts
-function snapshotFolderNames(disk, dir) {
-  return unlessAbsent(() => disk.list(join(dir, SNAPSHOTS_FOLDER))) ?? [];
-}
-
 // src/claude-code/sessions/list.ts
-function writerOf2({ client }) {
+function writerOf3({ client }) {
   if (!client || client.hasLeft) return "closed";
   return isClientAlive(client) ? "attended" : "dead";
 }
@@ -5146,7 +9295,7 @@ function readSession(path) {
     const { startedAt, lastN: lines } = state;
     const lastAt = statSync(join(path, STATE_FILE)).mtime.toISOString();
     const snapshots = snapshotFolderNames(nodeDisk, path).length;
-    const writer = writerOf2(state);
+    const writer = writerOf3(state);
     const neverEnded = writer === "attended" ? 0 : state.openCalls.length;
     const totals = { ...state.totals, incidents: state.totals.incidents + neverEnded };
     session = { session: state.session, path, project, writer, startedAt, lastAt, totals, lines, snapshots };
