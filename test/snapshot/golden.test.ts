@@ -84,6 +84,18 @@ describe('format 1', () => {
     expect(analyze(trail)).toMatchObject({ root: { tool: 'save' }, cause: [{ n: 3, link: 'same-error' }], leads: [] });
   });
 
+  test('places, waits and their source map are read with none of the files at hand', async () => {
+    const trail = await load(golden('waiting.jsonl'));
+    expect(trail).toMatchObject({ chain: WHOLE, entries: wholeLines('waiting.jsonl') });
+    expect(analyze(trail)).toMatchObject({
+      root: { tool: 'upload', site: '/app/sync.ts:7:12' },
+      waiting: [
+        { kind: 'await', ms: 1505, text: expect.stringContaining('/app/sync.ts:9:9') },
+        { kind: 'timer', ms: 1505, text: expect.stringContaining('/app/sync.ts:8:3') },
+      ],
+    });
+  });
+
   test('the signature holds', () => {
     const statusOf = (name) => blackbox(['verify', golden(name), '--public-key', golden('public.pem')]).status;
     expect([statusOf('signed.jsonl'), statusOf('clean.jsonl')]).toEqual([0, 1]);
