@@ -2677,11 +2677,11 @@ function blockedLoop(events) {
   const [place, time] = [topFrame(block.stack), block.ms > 0 ? duration(block.ms) : void 0];
   const lines = block.n > 0 ? [block.n] : [];
   const isOver = isBlockOver(events, block);
-  const [site, begun] = [ownFrame(block.stack)?.site, events.open.find(({ n }) => n === block.n)];
+  const begun = events.open.find(({ n }) => n === block.n);
   const suspect = begun && !isRequest(begun) && !begun.role ? nameOf(begun.tool) : void 0;
   const fact = {
     ...{ lines, isOver },
-    root: { ...processRoot(events, "BLOCKED").root, n: block.n, ...site && { site } },
+    root: { ...processRoot(events, "BLOCKED", block.stack).root, n: block.n },
     rule: "the event loop was seen to stop, after this line",
     what: (say) => say.blocked(time, place, isOver || block.ended === true),
     fix: place ? { text: (say) => say.fix.blockAt(place), lines: [], basis: "the watchdog's stack" } : { text: (say) => say.fix.blockAfter(block.n, suspect), lines, basis: "a block with no stack" },

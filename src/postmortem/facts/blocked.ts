@@ -1,6 +1,5 @@
 // The event loop was blocked.
 import type { Events } from '../../chain/events.js';
-import { ownFrame } from '../../chain/frames.js';
 import { isRequest } from '../../chain/line-type.js';
 import { stallOf } from '../../chain/trail.js';
 import { type Fact, processRoot } from '../fact.js';
@@ -14,12 +13,12 @@ export function blockedLoop(events: Events): Fact[] {
   const [place, time] = [topFrame(block.stack), block.ms > 0 ? duration(block.ms) : undefined];
   const lines = block.n > 0 ? [block.n] : [];
   const isOver = isBlockOver(events, block);
-  const [site, begun] = [ownFrame(block.stack)?.site, events.open.find(({ n }) => n === block.n)];
+  const begun = events.open.find(({ n }) => n === block.n);
   // A request is never synchronous.
   const suspect = begun && !isRequest(begun) && !begun.role ? nameOf(begun.tool) : undefined;
   const fact: Fact = {
     ...{ lines, isOver },
-    root: { ...processRoot(events, 'BLOCKED').root!, n: block.n, ...(site && { site }) },
+    root: { ...processRoot(events, 'BLOCKED', block.stack).root!, n: block.n },
     rule: 'the event loop was seen to stop, after this line',
     what: (say) => say.blocked(time, place, isOver || block.ended === true),
     fix: place
