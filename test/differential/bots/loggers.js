@@ -61,7 +61,9 @@ const LOGGERS = {
   },
   async 'pino, asynchronous'() {
     const { default: pino } = await import('pino');
-    useLogger(pino(PINO, pino.destination({ dest: 2, sync: false, minLength: 4096 })));
+    // At the exit, pino flushes only a logger that has not been collected.
+    globalThis.logger = pino(PINO, pino.destination({ dest: 2, sync: false, minLength: 4096 }));
+    useLogger(globalThis.logger);
   },
   async 'pino, to two streams'() {
     const { default: pino } = await import('pino');
