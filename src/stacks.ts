@@ -1,5 +1,5 @@
 // Takes the stack of the running code, whatever limit the bot has set for its own errors.
-import { type Frame, framesOf, placeAmong } from './chain/frames.js';
+import { type Frame, framesOf, pathOf, placeAmong } from './chain/frames.js';
 import { quietly } from './errors.js';
 
 /** V8 makes text of it only when `stack` is read, which costs ten times more. Until then it holds each frame's `this`. */
@@ -48,11 +48,6 @@ function allFramesIn(taken: Stack): Frame[] {
   return framesOf(text);
 }
 
-/** A module's name is a URL, in which a space and other signs are encoded. */
-function pathOf(name: string | null | undefined): string {
-  return (name?.startsWith('file:') ? framesOf(`at ${name}:1`)[0]?.file : name) ?? '';
-}
-
 /** A bot that links this package, or runs from its clone, has it outside `node_modules`. In a bundle it has no folder. */
 export const RECORDER_FOLDER = /^(.*[\\/](?:dist[\\/](?=chunk-\w+\.c?js$)|src[\\/](?=stacks\.ts$)))/.exec(
   allFramesIn(takeStack(takeStack, 1))[0]?.file ?? '',
@@ -60,7 +55,7 @@ export const RECORDER_FOLDER = /^(.*[\\/](?:dist[\\/](?=chunk-\w+\.c?js$)|src[\\
 
 /** The watchdog's worker has no file, and is told the folder. */
 export function isRecorderFile(file: string | null | undefined, folder = RECORDER_FOLDER): boolean {
-  return !!folder && pathOf(file).includes(folder);
+  return !!folder && pathOf(file ?? '').includes(folder);
 }
 
 /** Without the recorder's own, and without any from the function named `until` on. */

@@ -1445,11 +1445,11 @@ function pathOf(name) {
   }
 }
 function frameOf(text2) {
-  const place = text2.endsWith(")") ? text2.slice(text2.indexOf("(") + 1, -1) : text2.replace(/^async /, "");
+  const [opening, place] = text2.endsWith(")") ? [text2.slice(0, text2.indexOf("(")), text2.slice(text2.indexOf("(") + 1, -1)] : ["", text2.replace(/^async /, "")];
   const position = /(?::\d{1,10}){1,2}$/.exec(place);
-  if (!position || place.startsWith("eval at ")) return { text: text2 };
+  if (!position || place.startsWith("eval at ")) return { text: text2, opening };
   const file = pathOf(place.slice(0, position.index));
-  return { text: text2, file, site: file + position[0] };
+  return { text: text2, opening, file, site: file + position[0] };
 }
 function framesOf(stack) {
   const rows = (typeof stack === "string" ? stack : "").split("\n").map((row) => row.trim());
@@ -1467,6 +1467,9 @@ function isOwnFile(file) {
 }
 function ownFrame(stack) {
   return framesOf(stack).find(({ file }) => isOwnFile(file));
+}
+function firstFrameOf(place) {
+  return typeof place === "string" ? place.split("\n")[0] : void 0;
 }
 
 // src/chain/sameness.ts
@@ -1714,10 +1717,13 @@ function topFrame(stack) {
   const frames = framesOf(stack);
   return frameText(ownFrame(stack) ?? frames.find(({ file }) => isProgramFile(file)) ?? frames[0]);
 }
+function ownFrameText(stack) {
+  return frameText(ownFrame(stack));
+}
 function frameText(frame) {
   if (!frame) return void 0;
-  const { text: text2, site } = frame;
-  const name = text2.endsWith(")") ? text2.slice(0, text2.indexOf("(")).replace(/^async /, "") : "";
+  const { text: text2, opening, site } = frame;
+  const name = opening.replace(/^async /, "");
   const row = !site ? text2 : name ? `${name}(${site})` : site;
   return printable(
     row.length <= MAX_QUOTE_CHARS ? row : `${shorten(row, 30)}${row.slice(30 - MAX_QUOTE_CHARS)}`.toWellFormed()
@@ -1766,14 +1772,14 @@ function explanationOf({ note }) {
   return note ? (say) => say.seenMeanwhile(quote2(note, MAX_NOTE_CHARS)) : void 0;
 }
 function calledAtSentence({ root, calledAt }) {
-  const place = frameText(ownFrame(calledAt));
+  const place = ownFrameText(calledAt);
   return root && place ? (say) => say.calledAt(nameOf(root.tool), place) : void 0;
 }
 function exitCaller(stack) {
   const caller = framesOf(stack).find(({ file }) => isProgramFile(file));
   const [place, dependency] = [frameText(caller) ?? topFrame(stack), packageOf(caller?.file)];
   if (!place) return void 0;
-  return (say) => dependency ? say.inPackage(nameOf(dependency), place, frameText(ownFrame(stack))) : place;
+  return (say) => dependency ? say.inPackage(nameOf(dependency), place, ownFrameText(stack)) : place;
 }
 function sentences(...parts) {
   return (say) => parts.flatMap((part3) => part3 ? part3(say) : []).join(" ");
@@ -2430,8 +2436,7 @@ function mapRow(row, lookup) {
   const [frame] = framesOf(row);
   const mapped = frame?.site && lookup(frame.site);
   if (!mapped) return row;
-  const { text: text2 } = frame;
-  const name = text2.endsWith(")") ? text2.slice(0, text2.indexOf("(")) : "";
+  const { text: text2, opening: name } = frame;
   const isNamed = name !== "" && !(mapped.hasRenames && SHORT_NAME.test(name));
   const unnamed = text2.startsWith("async ") ? `async ${mapped.site}` : mapped.site;
   return row.replace(text2, () => isNamed ? `${name}(${mapped.site})` : unnamed);
@@ -3721,11 +3726,9 @@ function outOfMemory(events) {
   const isOutside = !!last && (isContainer || !isHalfFull(last)) && grewOutside(vitals[0], last);
   const growth = isOutside ? void 0 : heapGrowthOf(trail);
   const holder = growth && last && filledHeap(growth, last, isContainer) ? holderOf(growth) : void 0;
-  const { root, lines } = processRoot(events, "OUT_OF_MEMORY");
   const advice3 = (say) => isOutside ? say.fix.outsideHeap : say.fix.memory(isContainer, holder?.place);
   const fact = {
-    root: { ...root, ...holder?.site && { site: holder.site } },
-    lines,
+    ...processRoot(events, "OUT_OF_MEMORY", holder && growth?.place),
     rule: `the process ${isLikely ? "died with its memory nearly full" : "ran out of memory"}, after this line`,
     what: sentences(
       (say) => say.outOfMemory(isLikely, growthOf(vitals, isContainer)),
@@ -3821,7 +3824,7 @@ function holderOf({ place: stack, share: share2, mayBeCaller, fromBytes, toBytes
     Math.round(100 * share2),
     megabytes(toBytes - fromBytes)
   );
-  return { place, site, text: text2 };
+  return { place, text: text2 };
 }
 function growthOf(vitals, isContainer) {
   const [first, last] = [vitals[0], vitals.at(-1)];
@@ -3888,7 +3891,7 @@ function ofCalls(states) {
   const shown = {
     count: states.length,
     name: nameOf(call.tool),
-    place: frameText(ownFrame(place)),
+    place: ownFrameText(place),
     time: duration(ms)
   };
   return { kind: "call", ms, rank, text: (say) => say.wait({ kind: "call", ...shown }) };
@@ -3924,7 +3927,7 @@ function badExit(events) {
   }
   const isUnsettled = how === "drained" && code === UNSETTLED_AWAIT;
   const pending = isUnsettled ? ownAwaits(events.trail)[0]?.place : void 0;
-  const awaitAt = frameText(ownFrame(pending));
+  const awaitAt = ownFrameText(pending);
   const fact = {
     ...exit,
     ...processRoot(events, `EXIT_${code}`, stack ?? pending),
@@ -4274,7 +4277,7 @@ function loggedLeads(events, toldLines) {
 function endInMidWork({ trail }, open, told) {
   const { how, code, stack } = trail.ending ?? {};
   if (code || wasAskedToStop(trail)) return [];
-  const pending = how === "drained" && !told?.openCall && frameText(ownFrame(ownAwaits(trail)[0]?.place));
+  const pending = how === "drained" && !told?.openCall && ownFrameText(ownAwaits(trail)[0]?.place);
   if (pending) return [{ text: (say) => say.drainedMidAwait(pending), lines: [] }];
   if (how !== "exit") return [];
   const [cut2, server, caller] = [
@@ -4363,9 +4366,10 @@ function doubtAbout(events, waits) {
     const n = trail.chain.brokenAt ?? gapN;
     return { what: (say) => say.gap(n), fix: lookAt((say) => say.fix.gap(n, trail.chain.ok)) };
   }
-  if (trail.entries.length === 0 && !endedWell(trail) && waits.length > 0) return { what: (say) => say.noCalls };
-  if (trail.entries.length === 0 && !endedWell(trail))
+  if (trail.entries.length === 0 && !endedWell(trail)) {
+    if (waits.length > 0) return { what: (say) => say.noCalls };
     return { what: (say) => say.nothingRecorded, fix: lookAt((say) => say.fix.nothingRecorded) };
+  }
   const late = !trail.ending && trail.writer !== "attended" && openCallsOf(events).find(mayBeStuck);
   if (late) return { what: (say) => say.mayBeStuck, fix: openCallFix(events, late) };
   return lastLoggedError(events) && { what: (say) => say.mayHaveRecovered };
@@ -8368,10 +8372,14 @@ var Redactor = class extends ValueRedactor {
     this.secretsOfLastCall = this.echoes.call;
     return fitLine(fields2, this.limits.maxLineBytes, FROM_START);
   }
+  /** Frames of the bot's code, masked and bounded. */
+  place(frames) {
+    return this.name(frames, MAX_PLACE_CHARS);
+  }
   /** Adds to a failed call's line where the call was made. */
   addPlace(fields2, place) {
     if (place === void 0) return;
-    fields2.place = this.name(place, MAX_PLACE_CHARS);
+    fields2.place = this.place(place);
     fitLine(fields2, this.limits.maxLineBytes, FROM_START);
   }
   /** A run's id, masked and bounded. Long ids that differ stay different. */
@@ -9312,7 +9320,7 @@ function listScripts() {
   session.connect();
   try {
     session.on("Debugger.scriptParsed", ({ params: { url, hash } }) => {
-      scripts.push({ file: framesOf(`at ${url}:1`)[0]?.file, hash });
+      scripts.push({ file: pathOf(url), hash });
     });
     session.post("Debugger.enable");
   } finally {
@@ -9829,7 +9837,7 @@ var FailingTools = class {
       return void Object.assign(known, { failures: known.failures + 1, lastN: n, lastAt: at, last });
     }
     setBounded(this.#failing, MAX_TRACKED, tool, {
-      place: typeof line.place === "string" ? line.place.split("\n")[0] : void 0,
+      place: firstFrameOf(line.place),
       ...{ tool, code, status, fault, error, run, role, n, at, failures: 1, lastN: n, lastAt: at },
       successes: this.#successes.get(tool)?.count ?? 0
     });
@@ -10040,7 +10048,7 @@ function writeSlot(file, slot, identity, seq, forms) {
 }
 var withOneFrame = (placed) => ({
   ...placed,
-  place: placed.place?.split("\n")[0]
+  place: firstFrameOf(placed.place)
 });
 function writeFacts(file, identity, seq, facts) {
   const whole = { ...facts, block: void 0 };

@@ -1,6 +1,7 @@
 import { shorten } from '../printable.js';
 import { setBounded } from './call-index.js';
 import type { Entry } from './entry.js';
+import { firstFrameOf } from './frames.js';
 import { isRoutine } from './streaks.js';
 
 type Outcome = Pick<Entry, 'tool' | 'ok' | 'code' | 'status' | 'fault' | 'error' | 'run' | 'role' | 'place'>;
@@ -53,7 +54,7 @@ export class FailingTools {
       return void Object.assign(known, { failures: known.failures + 1, lastN: n, lastAt: at, last });
     }
     setBounded(this.#failing, MAX_TRACKED, tool, {
-      place: typeof line.place === 'string' ? line.place.split('\n')[0] : undefined,
+      place: firstFrameOf(line.place),
       ...{ tool, code, status, fault, error, run, role, n, at, failures: 1, lastN: n, lastAt: at },
       successes: this.#successes.get(tool)?.count ?? 0,
     });

@@ -3,6 +3,8 @@
 export interface Frame {
   /** As the stack has it, such as `save (/app/bot.js:12:3)`. */
   text: string;
+  /** What stands before the place's bracket, such as `async save `. Empty if there is none. */
+  opening: string;
   /** A path, with no `file://`. A built-in function has none. */
   file?: string;
   /** `file:line:column`. */
@@ -16,7 +18,8 @@ const RUNTIME = /^(?:node|ext|bun|native|wasm|data):|^evalmachine\.|^(?:native|<
 const RECORDER = /black-box-recorder[\\/]dist[\\/]/;
 const PACKAGE = /.*(?:^|[\\/])node_modules[\\/]((?:@[^\\/]+[\\/])?[^\\/]+)/;
 
-function pathOf(name: string): string {
+/** The path of a module, whose name may be a URL with spaces and other signs encoded. */
+export function pathOf(name: string): string {
   if (!name.startsWith('file://')) return name;
   const path = name.slice('file://'.length).replace(/^\/(?=[A-Za-z]:)|\?.*/g, '');
   try {
@@ -28,11 +31,13 @@ function pathOf(name: string): string {
 
 function frameOf(text: string): Frame {
   // A folder's name may hold brackets, and so the first one opens the place.
-  const place = text.endsWith(')') ? text.slice(text.indexOf('(') + 1, -1) : text.replace(/^async /, '');
+  const [opening, place] = text.endsWith(')')
+    ? [text.slice(0, text.indexOf('(')), text.slice(text.indexOf('(') + 1, -1)]
+    : ['', text.replace(/^async /, '')];
   const position = /(?::\d{1,10}){1,2}$/.exec(place);
-  if (!position || place.startsWith('eval at ')) return { text };
+  if (!position || place.startsWith('eval at ')) return { text, opening };
   const file = pathOf(place.slice(0, position.index));
-  return { text, file, site: file + position[0] };
+  return { text, opening, file, site: file + position[0] };
 }
 
 export function framesOf(stack: unknown): Frame[] {
@@ -63,4 +68,9 @@ export function placeAmong(frames: Frame[]): string | undefined {
   const first = frames.find(({ file }) => isOwnFile(file));
   const inFile = first && frames.filter(({ file }) => file === first.file).slice(0, MAX_FRAMES_IN_FILE);
   return inFile?.map(({ text }) => `at ${text}`).join('\n');
+}
+
+/** A stored place without the further frames of its file. */
+export function firstFrameOf(place: unknown): string | undefined {
+  return typeof place === 'string' ? place.split('\n')[0] : undefined;
 }

@@ -18,8 +18,7 @@ function mapRow(row: string, lookup: Lookup): string {
   const [frame] = framesOf(row);
   const mapped = frame?.site && lookup(frame.site);
   if (!mapped) return row;
-  const { text } = frame;
-  const name = text.endsWith(')') ? text.slice(0, text.indexOf('(')) : '';
+  const { text, opening: name } = frame;
   const isNamed = name !== '' && !(mapped.hasRenames && SHORT_NAME.test(name));
   const unnamed = text.startsWith('async ') ? `async ${mapped.site}` : mapped.site;
   return row.replace(text, () => (isNamed ? `${name}(${mapped.site})` : unnamed));

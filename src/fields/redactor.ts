@@ -12,7 +12,7 @@ export type { RedactorOptions, ValueSource } from '../redact/redactor.js';
 
 export type RunScope = Pick<Fields, 'run' | 'runSeq' | 'parent'>;
 
-export const MAX_PLACE_CHARS = 1200;
+const MAX_PLACE_CHARS = 1200;
 const MAX_RUN_CHARS = 100;
 const NO_ARGS = '{}' as JsonText;
 const NOTHING: readonly never[] = [];
@@ -73,10 +73,15 @@ export class Redactor extends ValueRedactor {
     return fitLine(fields, this.limits.maxLineBytes, FROM_START);
   }
 
+  /** Frames of the bot's code, masked and bounded. */
+  place(frames: string): string {
+    return this.name(frames, MAX_PLACE_CHARS);
+  }
+
   /** Adds to a failed call's line where the call was made. */
   addPlace(fields: Fields, place: string | undefined): void {
     if (place === undefined) return;
-    fields.place = this.name(place, MAX_PLACE_CHARS);
+    fields.place = this.place(place);
     fitLine(fields, this.limits.maxLineBytes, FROM_START);
   }
 

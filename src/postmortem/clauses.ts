@@ -1,13 +1,13 @@
 // A line that went wrong, and a cause, in words.
 import type { Entry } from '../chain/entry.js';
 import type { Events } from '../chain/events.js';
-import { framesOf, isProgramFile, ownFrame, packageOf } from '../chain/frames.js';
+import { framesOf, isProgramFile, packageOf } from '../chain/frames.js';
 import { failureKey } from '../chain/sameness.js';
 import { countOf, type Result } from '../chain/streaks.js';
 import type { Cause, Fact } from './fact.js';
 import { slowCallsOf } from './slow-calls.js';
 import type { Words } from './words/index.js';
-import { detailsOf, duration, frameText, MAX_NOTE_CHARS, nameOf, quote, topFrame } from './words/text.js';
+import { detailsOf, duration, frameText, MAX_NOTE_CHARS, nameOf, ownFrameText, quote, topFrame } from './words/text.js';
 
 /** A tool's name, with the run that called it. */
 export function toolInRun({ tool, run }: Pick<Entry, 'tool' | 'run'>): Words {
@@ -62,7 +62,7 @@ export function explanationOf({ note }: { note?: string }): Words | undefined {
 
 /** Where the bot made the root's call. */
 export function calledAtSentence({ root, calledAt }: Pick<Fact, 'root' | 'calledAt'>): Words | undefined {
-  const place = frameText(ownFrame(calledAt));
+  const place = ownFrameText(calledAt);
   return root && place ? (say) => say.calledAt(nameOf(root.tool), place) : undefined;
 }
 
@@ -71,7 +71,7 @@ export function exitCaller(stack: string | undefined): Words | undefined {
   const caller = framesOf(stack).find(({ file }) => isProgramFile(file));
   const [place, dependency] = [frameText(caller) ?? topFrame(stack), packageOf(caller?.file)];
   if (!place) return undefined;
-  return (say) => (dependency ? say.inPackage(nameOf(dependency), place, frameText(ownFrame(stack))) : place);
+  return (say) => (dependency ? say.inPackage(nameOf(dependency), place, ownFrameText(stack)) : place);
 }
 
 /** Sentences in a row. Those that are absent are left out. */

@@ -2,7 +2,6 @@
 import type { Call } from '../chain/calls.js';
 import { endedWell, wasAskedToStop } from '../chain/ending.js';
 import type { Events } from '../chain/events.js';
-import { ownFrame } from '../chain/frames.js';
 import { isChild } from '../chain/line-type.js';
 import { isServed } from '../chain/served.js';
 import { firstOf, isRoutine, lastOf, type Streak } from '../chain/streaks.js';
@@ -28,7 +27,7 @@ import { isPast, workedAfter } from './over.js';
 import { slowCallsOf } from './slow-calls.js';
 import { ownAwaits } from './waits.js';
 import type { Words } from './words/index.js';
-import { duration, frameText, nameOf } from './words/text.js';
+import { duration, nameOf, ownFrameText } from './words/text.js';
 
 export interface Lead {
   text: Words;
@@ -120,7 +119,7 @@ function loggedLeads(events: Events, toldLines: Set<number>): Record<'errors' | 
 function endInMidWork({ trail }: Events, open: OpenCallState[], told: Fact | undefined): Lead[] {
   const { how, code, stack } = trail.ending ?? {};
   if (code || wasAskedToStop(trail)) return [];
-  const pending = how === 'drained' && !told?.openCall && frameText(ownFrame(ownAwaits(trail)[0]?.place));
+  const pending = how === 'drained' && !told?.openCall && ownFrameText(ownAwaits(trail)[0]?.place);
   if (pending) return [{ text: (say) => say.drainedMidAwait(pending), lines: [] }];
   if (how !== 'exit') return [];
   const [cut, server, caller] = [

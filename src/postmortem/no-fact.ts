@@ -76,9 +76,10 @@ export function doubtAbout(events: Events, waits: ShownWait[]): Pick<Fact, 'what
     const n = trail.chain.brokenAt ?? gapN;
     return { what: (say) => say.gap(n), fix: lookAt((say) => say.fix.gap(n, trail.chain.ok)) };
   }
-  if (trail.entries.length === 0 && !endedWell(trail) && waits.length > 0) return { what: (say) => say.noCalls };
-  if (trail.entries.length === 0 && !endedWell(trail))
+  if (trail.entries.length === 0 && !endedWell(trail)) {
+    if (waits.length > 0) return { what: (say) => say.noCalls };
     return { what: (say) => say.nothingRecorded, fix: lookAt((say) => say.fix.nothingRecorded) };
+  }
   const late = !trail.ending && trail.writer !== 'attended' && openCallsOf(events).find(mayBeStuck);
   if (late) return { what: (say) => say.mayBeStuck, fix: openCallFix(events, late) };
   return lastLoggedError(events) && { what: (say) => say.mayHaveRecovered };

@@ -9,7 +9,7 @@ import { byLikelihood, firstWaits, rankOf, RANKS, waitsIn } from '../chain/waits
 import { grouped } from '../grouped.js';
 import { type OpenCallState, openCallsOf } from './open-calls.js';
 import type { Words } from './words/index.js';
-import { duration, frameText, nameOf } from './words/text.js';
+import { duration, frameText, nameOf, ownFrameText } from './words/text.js';
 
 export interface ShownWait {
   kind: Wait['kind'] | 'call';
@@ -60,7 +60,7 @@ function ofCalls(states: OpenCallState[]): Ranked {
   const shown = {
     count: states.length,
     name: nameOf(call.tool),
-    place: frameText(ownFrame(place)),
+    place: ownFrameText(place),
     time: duration(ms),
   };
   return { kind: 'call', ms, rank, text: (say) => say.wait({ kind: 'call', ...shown }) };

@@ -3,6 +3,7 @@
 import { join } from 'node:path';
 import { contentEnd, SPACE } from '../chain/decode.js';
 import { LF } from '../chain/encode.js';
+import { firstFrameOf } from '../chain/frames.js';
 import type { ProcessFacts } from '../chain/process.js';
 import { seal, unseal } from '../chain/seal.js';
 import { type Disk, type DiskFile, unlessAbsent, writeWhole } from './disk.js';
@@ -45,7 +46,7 @@ function writeSlot(file: DiskFile, slot: number, identity: Identity, seq: number
 
 const withOneFrame = <Placed extends { place?: string }>(placed: Placed): Placed => ({
   ...placed,
-  place: placed.place?.split('\n')[0],
+  place: firstFrameOf(placed.place),
 });
 
 /** `seq` counts this writer's calls. */

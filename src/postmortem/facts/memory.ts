@@ -14,7 +14,6 @@ import { duration, frameText, nameOf, topFrame } from '../words/text.js';
 
 interface Holder {
   place: string;
-  site?: string;
   text: Words;
 }
 
@@ -34,11 +33,9 @@ export function outOfMemory(events: Events): Fact[] {
   const isOutside = !!last && (isContainer || !isHalfFull(last)) && grewOutside(vitals[0]!, last);
   const growth = isOutside ? undefined : heapGrowthOf(trail);
   const holder = growth && last && filledHeap(growth, last, isContainer) ? holderOf(growth) : undefined;
-  const { root, lines } = processRoot(events, 'OUT_OF_MEMORY');
   const advice: Words = (say) => (isOutside ? say.fix.outsideHeap : say.fix.memory(isContainer, holder?.place));
   const fact: Fact = {
-    root: { ...root!, ...(holder?.site && { site: holder.site }) },
-    lines,
+    ...processRoot(events, 'OUT_OF_MEMORY', holder && growth?.place),
     rule: `the process ${isLikely ? 'died with its memory nearly full' : 'ran out of memory'}, after this line`,
     what: sentences(
       (say) => say.outOfMemory(isLikely, growthOf(vitals, isContainer)),
@@ -156,7 +153,7 @@ function holderOf({ place: stack, share, mayBeCaller, fromBytes, toBytes }: Heap
       Math.round(100 * share),
       megabytes(toBytes - fromBytes),
     );
-  return { place, site, text };
+  return { place, text };
 }
 
 /** Absent unless the samples saw the memory grow by half, which they cannot if it filled within one tick. */

@@ -1,7 +1,6 @@
 // Facts about how the process ended.
 import { crashedNatively, endedBadly, exitedBadly, UNSETTLED_AWAIT, wasKilled } from '../../chain/ending.js';
 import type { Events } from '../../chain/events.js';
-import { ownFrame } from '../../chain/frames.js';
 import type { Ending } from '../../chain/process.js';
 import { causeOf } from '../cause.js';
 import { exitCaller, sentences, toolInRun, withCause } from '../clauses.js';
@@ -10,7 +9,7 @@ import { callAtDeath } from '../open-calls.js';
 import { rootedIn } from '../origin.js';
 import { ownAwaits } from '../waits.js';
 import type { Words } from '../words/index.js';
-import { frameText, nameOf } from '../words/text.js';
+import { nameOf, ownFrameText } from '../words/text.js';
 import { openCallFact, openCallFix } from './stuck.js';
 
 const fixOf = (text: Words, basis: string): Fix => ({ text, lines: [], basis });
@@ -32,7 +31,7 @@ export function badExit(events: Events): Fact[] {
   }
   const isUnsettled = how === 'drained' && code === UNSETTLED_AWAIT;
   const pending = isUnsettled ? ownAwaits(events.trail)[0]?.place : undefined;
-  const awaitAt = frameText(ownFrame(pending));
+  const awaitAt = ownFrameText(pending);
   const fact: Fact = {
     ...exit,
     ...processRoot(events, `EXIT_${code}`, stack ?? pending),

@@ -37,10 +37,15 @@ export function topFrame(stack: string | undefined): string | undefined {
   return frameText(ownFrame(stack) ?? frames.find(({ file }) => isProgramFile(file)) ?? frames[0]);
 }
 
+/** The first frame in the bot's own code, if there is one. */
+export function ownFrameText(stack: string | undefined): string | undefined {
+  return frameText(ownFrame(stack));
+}
+
 export function frameText(frame: Frame | undefined): string | undefined {
   if (!frame) return undefined;
-  const { text, site } = frame;
-  const name = text.endsWith(')') ? text.slice(0, text.indexOf('(')).replace(/^async /, '') : '';
+  const { text, opening, site } = frame;
+  const name = opening.replace(/^async /, '');
   const row = !site ? text : name ? `${name}(${site})` : site;
   // The function's name opens a frame and the line number ends it.
   return printable(

@@ -1,7 +1,6 @@
 // Keeps what is known of the process up to date in the folder's state, so that it outlives a kill.
 import type { Ending, HeapGrowth, ProcessFacts, Vitals } from '../../chain/process.js';
 import { quietly } from '../../errors.js';
-import { MAX_PLACE_CHARS } from '../../fields/redactor.js';
 import type { StoredFacts } from '../../ring/process-state.js';
 import { builtFilesIn } from '../../snapshot/source-maps/loaded.js';
 import { clearInterval, isoNow, monotonicMs, setInterval } from '../../clock.js';
@@ -125,7 +124,7 @@ export class ProcessMonitor {
   }
 
   #redacted({ place, ...growth }: HeapGrowth): HeapGrowth {
-    return { ...growth, ...(place && { place: this.#core.redactor.name(place, MAX_PLACE_CHARS) }) };
+    return { ...growth, ...(place && { place: this.#core.redactor.place(place) }) };
   }
 
   #recentSignal(): string | undefined {

@@ -2,7 +2,7 @@
 import type { Wait } from '../../chain/process.js';
 import { firstWaits } from '../../chain/waits.js';
 import { quietly } from '../../errors.js';
-import { MAX_PLACE_CHARS, type Redactor } from '../../fields/redactor.js';
+import type { Redactor } from '../../fields/redactor.js';
 
 /** Of each probe, which gives the likeliest first. */
 const MAX_WAITS = 8;
@@ -29,7 +29,7 @@ export class Waits {
   readonly #redacted = ({ name, place, inner, ...wait }: Wait): Wait => ({
     ...{ ...wait, ms: Math.round(wait.ms) },
     ...(name && { name: this.#redactor.name(name, MAX_NAME_CHARS) }),
-    ...(place && { place: this.#redactor.name(place, MAX_PLACE_CHARS) }),
-    ...(inner?.place && { inner: { place: this.#redactor.name(inner.place, MAX_PLACE_CHARS) } }),
+    ...(place && { place: this.#redactor.place(place) }),
+    ...(inner?.place && { inner: { place: this.#redactor.place(inner.place) } }),
   });
 }

@@ -1,7 +1,6 @@
 // Writes the lines of calls, with their links, and has the watchdog follow those that are open.
 import { type Fields, isIntent } from '../../chain/entry.js';
 import { monotonicMs, msSince } from '../../clock.js';
-import { MAX_PLACE_CHARS } from '../../fields/redactor.js';
 import { peek } from '../../outcome/peek.js';
 import type { Line } from '../../ring/writer/backlog.js';
 import type { Durability } from '../../ring/writer/durability.js';
@@ -145,7 +144,7 @@ export class WrittenCall implements CallLog, CallLines {
   #redactedPlace(): string | undefined {
     if (!this.#place) {
       const place = placeOf(this.madeBy);
-      this.#place = { text: place && this.#target.core.redactor.name(place, MAX_PLACE_CHARS) };
+      this.#place = { text: place && this.#target.core.redactor.place(place) };
     }
     return this.#place.text;
   }

@@ -1,7 +1,7 @@
 // Tells whether a file is still the one that a process loaded.
 import fs from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
-import { framesOf, isOwnFile } from '../../chain/frames.js';
+import { isOwnFile, pathOf } from '../../chain/frames.js';
 import { sha256 } from '../../chain/hash.js';
 import { mapSites } from '../../chain/mapped-sites.js';
 import type { ProcessFacts } from '../../chain/process.js';
@@ -10,7 +10,7 @@ import { quietly } from '../../errors.js';
 import { MARK, readRegular } from './read.js';
 
 interface Script {
-  file?: string;
+  file: string;
   hash: string;
 }
 
@@ -51,7 +51,7 @@ function listScripts(): void {
   session.connect();
   try {
     session.on('Debugger.scriptParsed', ({ params: { url, hash } }) => {
-      scripts.push({ file: framesOf(`at ${url}:1`)[0]?.file, hash });
+      scripts.push({ file: pathOf(url), hash });
     });
     session.post('Debugger.enable');
   } finally {

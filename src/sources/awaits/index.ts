@@ -1,4 +1,5 @@
 // Follows the bot's own `await`s through V8's promise hooks, for as long as that is cheap.
+import { firstFrameOf } from '../../chain/frames.js';
 import { monotonicMs, setTimeout } from '../../clock.js';
 import { quietly } from '../../errors.js';
 import type { Source, Tap } from '../../recorder/tap/types.js';
@@ -26,7 +27,7 @@ function followAwaits(tap: Tap): void {
   /** The bot's `Error.prepareStackTrace` may make promises too. */
   let isInHook = false;
 
-  const describe = (): string | undefined => placeIn(takeStack(init, 2))?.split('\n')[0];
+  const describe = (): string | undefined => firstFrameOf(placeIn(takeStack(init, 2)));
 
   function add(promise: Promise<unknown>): void {
     const startMs = monotonicMs();
