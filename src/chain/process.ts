@@ -141,6 +141,8 @@ export interface ProcessFacts {
   watchedCalls?: WatchedCall[];
   loggedErrors?: LoggedError[];
   failedRequests?: FailedRequest[];
+  /** Those of the runtime and of this package, by their names. */
+  versions?: Record<string, string>;
   /** The names of the sources that were on. */
   watched?: string[];
   /** As of `aliveAt`. Of a bot that stopped on request, as of its last second or so at work. */

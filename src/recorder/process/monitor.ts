@@ -1,4 +1,5 @@
 // Keeps what is known of the process up to date in the folder's state, so that it outlives a kill.
+import { name as packageName, version } from '../../../package.json';
 import type { Ending, HeapGrowth, ProcessFacts, Vitals } from '../../chain/process.js';
 import { quietly } from '../../errors.js';
 import type { StoredFacts } from '../../ring/process-state.js';
@@ -14,6 +15,9 @@ const SAMPLE_MS = 250;
 const STORE_MS = 1000;
 /** A signal belongs to an ending that comes within this time. systemd waits 90 seconds before it kills. */
 const RECENT_SIGNAL_MS = 100_000;
+/** Bun and Deno claim a version of Node too. */
+const RUNTIME = ['bun', 'deno'].find((runtime) => runtime in process.versions) ?? 'node';
+const VERSIONS = { [RUNTIME]: process.versions[RUNTIME]!, [packageName]: version };
 
 /** Past half of a limit, the next sample may be the last. */
 function isShortOfMemory({ heapBytes, heapLimitBytes, residentBytes, residentLimitBytes = Infinity }: Vitals): boolean {
@@ -91,6 +95,7 @@ export class ProcessMonitor {
     const waits = this.#ending?.signal ? (this.#stored.waits ?? []) : this.waits.list();
     return {
       aliveAt: isoNow(),
+      versions: VERSIONS,
       watched: [...this.#watched].map(([name, isOn]) => (isOn ? name : `${name} (paused)`)),
       ...(waits.length > 0 && { waits }),
       ...(vitals.length > 0 && { vitals }),
