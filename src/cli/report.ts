@@ -3,7 +3,7 @@ import { withUsedSlots } from '../incidents/list.js';
 import type { Picked } from '../incidents/pick.js';
 import type { AnalyzeOptions } from '../postmortem/analyze.js';
 import { explainReport } from '../postmortem/explain.js';
-import { narrate, openingLines } from '../postmortem/narrate.js';
+import { narrate, partsText } from '../postmortem/narrate.js';
 import { formatReport } from '../postmortem/report.js';
 import type { Lang } from '../postmortem/words/index.js';
 import { printable } from '../printable.js';
@@ -43,10 +43,10 @@ function printReport(chosen: Picked, { json, markdown, explain, lang }: Flags, o
       ...(rerun ? ['', 'To rerun it:', ...code] : []),
     ]);
   }
-  const { analysis, ...narration } = narrate(trail, lang, { ...options, later });
+  const { analysis, verdict, parts } = narrate(trail, lang, { ...options, later });
   if (json) return printJson({ ...analysis, path, rerun });
   // Programs read the four lines through a pipe, so only a person gets the verdict above them.
-  if (process.stdout.isTTY) print([...openingLines(narration, lang), '']);
+  if (process.stdout.isTTY) print([verdict.text, ...partsText(parts, lang), '']);
   print(
     `${formatReport(analysis)}${rerun ? `; to make it happen again: ${printable(rerun)} from ${RERUN_ENTRY}` : ''}`.split(
       '\n',

@@ -107,7 +107,7 @@ export function leadsIn({ leads }: Diagnosis, say: Phrases): Analysis['leads'] {
   return leads.map(({ text, lines }) => ({ text: text(say), lines: evidence(lines) }));
 }
 
-export function waitingIn({ waits }: Diagnosis, say: Phrases): Analysis['waiting'] {
+function waitingIn({ waits }: Diagnosis, say: Phrases): Analysis['waiting'] {
   return waits.map(({ kind, text, ms }) => ({ kind, text: text(say), ms }));
 }
 

@@ -1,77 +1,138 @@
-// A diagnosis in plain sentences, for a person who has never seen this tool.
+// A diagnosis for a person: which parts it has, in which order, and in which words. Every output draws these.
 import { Events } from '../chain/events.js';
+import { framesOf, isOwnFile, ownFrame } from '../chain/frames.js';
 import type { Trail } from '../chain/trail.js';
-import {
-  type Analysis,
-  analysisOf,
-  type AnalyzeOptions,
-  leadsIn,
-  type Verdict,
-  verdictOf,
-  waitingIn,
-} from './analyze.js';
+import { printable, shorten } from '../printable.js';
+import { type Analysis, analysisOf, type AnalyzeOptions, leadsIn, type Verdict, verdictOf } from './analyze.js';
 import { diagnose } from './diagnose.js';
 import { checkedFixes } from './fix.js';
-import { retriesIn } from './retries.js';
+import { type Place, placesOf } from './places.js';
+import { stepsOf } from './steps.js';
 import { waitsOf } from './waits.js';
+import type { Phrases } from './words/en.js';
 import { type Lang, PHRASES } from './words/index.js';
 import { duration } from './words/text.js';
 
-export interface StoryPart {
-  /** What happened, what the bot did about it, or how it ended. */
-  part: 'failed' | 'next' | 'ended';
+const MAX_PLACES = 2;
+const MAX_FRAMES = 12;
+const MAX_FRAME_CHARS = 300;
+
+/** A line of the bot's source, redacted and printable. */
+export interface SourceLine {
+  line: number;
   text: string;
-  /** The `n` of the lines that it rests on. Some may have left the ring. */
-  lines: number[];
+  /** The line of the place itself. */
+  isMarked?: true;
 }
 
+/** The lines around a `file:line:column`. `changed`: the file is at hand, but may not be the one that ran. */
+export type ReadSource = (site: string) => SourceLine[] | 'changed' | undefined;
+
+export interface Point {
+  text: string;
+  /** An entry that shows it, if the trail still holds one. */
+  n: number | null;
+  /** Of a place whose file is at hand. */
+  source?: SourceLine[];
+}
+
+export interface Part {
+  name: 'place' | 'cause' | 'leads' | 'waits' | 'fix';
+  title: string;
+  points: Point[];
+}
+
+/** Every text in it is printable. */
 export interface Narration {
   verdict: Verdict;
-  /** In order. Empty if no fact stands. */
-  story: StoryPart[];
-  leads: Analysis['leads'];
-  waiting: Analysis['waiting'];
-  /** `null` if there is nothing to change. */
-  fix: string | null;
+  /** What follows the verdict, in order. None is empty. */
+  parts: Part[];
+  /** The frames behind each place, the bot's own first. */
+  stacks: { title: string; lines: string[] }[];
 }
 
-/** The analysis of a trail, and the same in `lang` for a person. The waits are those of `later`, if it has any. */
+export interface NarrateOptions extends AnalyzeOptions {
+  /** Its waits are given, if it has any. */
+  later?: Trail;
+  readSource?: ReadSource;
+}
+
+/** The analysis of a trail, and the same in `lang` for a person. */
 export function narrate(
   trail: Trail,
   lang: Lang,
-  { fixes, later }: AnalyzeOptions & { later?: Trail } = {},
+  { fixes, later, readSource }: NarrateOptions = {},
 ): Narration & { analysis: Analysis } {
   const [diagnosis, say] = [diagnose(trail, checkedFixes(fixes)), PHRASES[lang]];
-  const waits = later ? waitsOf(new Events(later)) : [];
-  if (waits.length > 0) diagnosis.waits = waits;
-  const { events, fact, what, ended, freeze, fix } = diagnosis;
-  const story: StoryPart[] = fact ? [{ part: 'failed', text: what(say), lines: fact.lines }] : [];
-  const retries = retriesIn(events, fact?.cause?.streak ?? []);
-  if (retries.length > 0) {
-    const text = say.retried(retries.length, retries.filter(({ ignored }) => ignored).length);
-    story.push({ part: 'next', text, lines: retries.map(({ call }) => call.n) });
-  }
-  if (fact && ended) story.push({ part: 'ended', text: ended(say), lines: fact.stopped && freeze ? [freeze.n] : [] });
+  const laterWaits = later ? waitsOf(new Events(later)) : [];
+  if (laterWaits.length > 0) diagnosis.waits = laterWaits;
+  const { events, waits, fix } = diagnosis;
+  const verdict = verdictOf(diagnosis, say);
+  const isHeld = (n?: number): boolean => !!n && (!!events.line(n) || events.open.some((call) => call.n === n));
+  const point = (text: string, ...lines: (number | undefined)[]): Point => ({
+    text: printable(text),
+    n: lines.findLast(isHeld) ?? null,
+  });
+  const places = placesOf(diagnosis);
+  const placePoint = ({ stack, what, n }: Place): Point[] => {
+    const site = ownFrame(stack)?.site;
+    const source = site && readSource?.(site);
+    if (!site || (!source && verdict.text.includes(site))) return [];
+    const text = say.place(shorten(site, MAX_FRAME_CHARS), what(say), source === 'changed');
+    return [{ ...point(text, n), ...(Array.isArray(source) && { source }) }];
+  };
+  const points: Record<Part['name'], Point[]> = {
+    place: places.slice(0, MAX_PLACES).flatMap(placePoint),
+    cause: stepsOf(diagnosis, say, verdict.text).map(({ text, n }) => point(text, n)),
+    leads: leadsIn(diagnosis, say).map(({ text, lines }) => point(text, ...lines)),
+    waits: waits.map(({ text, n }) => point(text(say), laterWaits.length > 0 ? undefined : n)),
+    fix: fix ? [point(asSentence(fix.text(say), say))] : [],
+  };
+  const names = Object.keys(points) as Part['name'][];
   return {
     analysis: analysisOf(trail, diagnosis),
-    verdict: verdictOf(diagnosis, say),
-    story,
-    leads: leadsIn(diagnosis, say),
-    waiting: waitingIn(diagnosis, say),
-    fix: fix ? asSentence(fix.text(say)) : null,
+    verdict: { ...verdict, text: printable(verdict.text) },
+    parts: names.flatMap((name) => (points[name][0] ? { name, title: say.titles[name], points: points[name] } : [])),
+    stacks: places
+      .map(({ stack, what }) => ({ title: say.stack(what(say)), lines: ownFramesFirst(stack) }))
+      .filter(({ lines }) => lines.length > 0),
   };
 }
 
-/** The lines that a person reads first. */
-export function openingLines({ verdict, leads, waiting }: Omit<Narration, 'story' | 'fix'>, lang: Lang): string[] {
-  const say = PHRASES[lang];
-  return [verdict.text, ...leads.map(({ text }) => say.lead(text)), ...waiting.map(({ text }) => say.waiting(text))];
+function ownFramesFirst(stack: string): string[] {
+  return framesOf(stack)
+    .sort((a, b) => Number(isOwnFile(b.file)) - Number(isOwnFile(a.file)))
+    .slice(0, MAX_FRAMES)
+    .map(({ text }) => `at ${shorten(printable(text), MAX_FRAME_CHARS)}`);
 }
 
-/** The English fix is worded for the report's last line, which uses the names of a line's keys. */
-function asSentence(fix: string): string {
+/** The English fix is worded for the report's last line, which uses the names of an entry's keys. */
+function asSentence(fix: string, say: Phrases): string {
   const plain = fix
-    .replace(/\b(at|after) n (\d+)/g, '$1 line $2')
+    .replace(/\b(at|after|from) n (\d+)/g, (_, word: string, n: string) => `${word} ${say.entry(Number(n))}`)
     .replace(/\bretry_after_ms \((\d+)\)/g, (_, ms: string) => duration(Number(ms)));
   return /[.!?]$/.test(plain) ? plain : `${plain}.`;
+}
+
+/** A point's text, with the entry that shows it. */
+export function pointText({ text, n }: Point, lang: Lang): string {
+  const entry = n === null ? '' : PHRASES[lang].entry(n);
+  return text.includes(entry) ? text : `${text} [${entry}]`;
+}
+
+/** Numbered, with `>` before the line of the place. */
+export function sourceText(source: SourceLine[] = []): string[] {
+  const width = String(source.at(-1)?.line).length;
+  return source.map(({ line, text, isMarked }) =>
+    `${isMarked ? '>' : ' '} ${String(line).padStart(width)} | ${text}`.trimEnd(),
+  );
+}
+
+/** The parts as plain text, each after an empty line. */
+export function partsText(parts: Part[], lang: Lang): string[] {
+  return parts.flatMap(({ title, points }) => [
+    '',
+    `${title}:`,
+    ...points.flatMap((point) => [pointText(point, lang), ...sourceText(point.source)]).map((line) => `  ${line}`),
+  ]);
 }

@@ -15,6 +15,12 @@ export interface ShownWait {
   kind: Wait['kind'] | 'call';
   text: Words;
   ms: number;
+  /** The entry of a call. */
+  n?: number;
+  /** The bot's frames where it began. */
+  place?: string;
+  /** It is the bot's own `await`, and is late or has never ended there. */
+  mayBeStuck?: boolean;
 }
 
 type Ranked = ShownWait & { rank: number };
@@ -50,7 +56,15 @@ function ofStored(trail: Trail, wait: Wait, timed: Set<string | undefined>): Ran
     longest: rankOf(wait) === RANKS.late ? optionalDuration(wait.longestMs) : undefined,
   };
   const isSleep = rank === RANKS.neverEnded && timed.has(frame?.site);
-  return { kind, ms, rank: isSleep ? RANKS.keepsAlive : rank, text: (say) => say.wait(shown) };
+  const mayBeStuck = kind === 'await' && !isSleep && rank <= RANKS.neverEnded;
+  return {
+    kind,
+    ms,
+    place: wait.place,
+    mayBeStuck,
+    rank: isSleep ? RANKS.keepsAlive : rank,
+    text: (say) => say.wait(shown),
+  };
 }
 
 /** `states` are the open calls of one tool, oldest first. */
@@ -63,7 +77,7 @@ function ofCalls(states: OpenCallState[]): Ranked {
     place: ownFrameText(place),
     time: duration(ms),
   };
-  return { kind: 'call', ms, rank, text: (say) => say.wait({ kind: 'call', ...shown }) };
+  return { kind: 'call', ms, n: call.n, place, rank, text: (say) => say.wait({ kind: 'call', ...shown }) };
 }
 
 /** The likeliest to be stuck first. */

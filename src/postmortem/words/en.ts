@@ -147,6 +147,30 @@ function howItEnded({ how, code, signal, likely }: Ending): string {
 
 export const en = {
   advice,
+  titles: { place: 'In the code', cause: 'Cause', leads: 'Leads', waits: 'Waiting for', fix: 'What to change' },
+  entry: (n: number) => `entry ${n}`,
+  place: (site: string, where: string, isChanged: boolean) =>
+    `${site}, ${where}${isChanged ? ' (the file has changed since, so its source is left out)' : ''}`,
+  stack: (where: string) => `The stack ${where}`,
+  where: {
+    thrown: 'where the error was thrown',
+    called: (tool: string) => `where ${tool} was called`,
+    blocked: 'where the event loop was blocked',
+    allocated: 'where the memory was allocated',
+    exited: 'where process.exit was called',
+    waiting: 'where the bot was waiting',
+  },
+  step: {
+    failed: (tool: string, details: string) => `the call ${tool} failed${details}`,
+    requestFailed: (tool: string, details: string) => `the request ${tool} failed${details}`,
+    slow: (tool: string) => `the call ${tool} was slow`,
+    open: (tool: string) => `${tool} began, and has no result`,
+    logged: (details: string) => `the bot logged an error${details}`,
+    uncaught: (details: string) => `an error went uncaught${details}`,
+    runThrew: (details: string) => `the run ended with an error${details}`,
+    froze: (guard: string) => `the bot was frozen by ${guard}`,
+    again: (clause: string) => `${clause} again`,
+  },
   inRun: (tool: string, run: string) => `${tool} in run ${run}`,
   inPackage: (name: string, place: string, own: Optional) =>
     `the package ${name}, at ${place}${part(', reached from ', own)}`,
@@ -177,7 +201,7 @@ export const en = {
   during: (fact: string, tool: string) => `${fact}, while ${tool} had not returned`,
   unrecovered: (failures: string) => `${failures} and did not recover`,
   noRecoveryLogged: (errors: string) => `${errors}, and the log shows no recovery`,
-  recovered: (failures: string, n: number) => `${failures}, and was back to normal at line ${n}`,
+  recovered: (failures: string, n: number) => `${failures}, and was back to normal at entry ${n}`,
   intermittent: (failures: string, failed: number, calls: number) =>
     `${failures}; ${failed} of its last ${calls} calls failed`,
 
@@ -212,7 +236,7 @@ export const en = {
   unreturned: (tool: string, waited: Optional) =>
     `${tool} had not returned when the trail ended${waited ? `, ${waited} after it began` : ''}.`,
   resultMayBeGone: (tool: string) =>
-    `${tool} has no result, and its outcome is unknown: that line may be among those that are gone.`,
+    `${tool} has no result, and its outcome is unknown: that entry may be among those that are gone.`,
   silent: (tool: string, every: string, time: string, hadBegun: boolean) =>
     `${tool} ${hadBegun ? 'fell silent' : 'never began'}: it is expected every ${every}, and nothing came for ${time}.`,
   idle: (tool: string) => `The bot went silent after ${tool}, for longer than its watchdog allows.`,
@@ -235,13 +259,12 @@ export const en = {
   noCalls: 'No call was recorded.',
   nothingRecorded: 'Nothing was recorded.',
   gap: (n: number) =>
-    `No failure stands in the intact lines, but some are damaged or gone at line ${n}, so the trail cannot tell.`,
+    `No failure stands in the intact entries, but some are damaged or gone at entry ${n}, so the trail cannot tell.`,
   cutOff: 'The end of the trail is missing, so it cannot tell how this ended.',
   mayBeStuck: 'No failure stands, but a call is open, and the trail cannot tell whether it has taken too long.',
   mayHaveRecovered: 'The log ends soon after an error, and cannot tell whether the bot recovered.',
 
   // Leads
-  lead: (text: string) => `Lead: ${text}`,
   isOver: 'That is over.',
   open: (tool: string, count: number, time: string) =>
     `${tool} has been open for ${time}${count > 1 ? `, the longest of its ${count} open calls` : ''}.`,
@@ -257,7 +280,6 @@ export const en = {
     `The process exited with status 0 while the await at ${place} was pending: nothing was left that could settle it.`,
 
   // Waits
-  waiting: (text: string) => `Waiting: ${text}`,
   wait({ kind, count, name, place, time, delay, isInterval, longest }: Waiting): string {
     const [one, several, made] = WAITS[kind];
     const subject = count > 1 ? `${count} ${several}` : one;
@@ -307,7 +329,7 @@ export const en = {
     stalled: (tool: string) =>
       `abort ${tool} and retry it when no chunk comes for a while; a timeout on the request ends at its headers`,
     resultMayBeGone: (tool: string, n: number) =>
-      `lines are gone at n ${n}, and the result of ${tool} may be among them; see first whether it ended`,
+      `entries are gone at n ${n}, and the result of ${tool} may be among them; see first whether it ended`,
     diedDuring: (tool: string) =>
       `the process died during ${tool}; look for a kill, an out-of-memory end or a power cut`,
     crashedDuring: (tool: string) =>
@@ -335,7 +357,7 @@ export const en = {
     stderr: "read the error on the bot's stderr",
     nothingRecorded: 'nothing was recorded; check that the bot records its calls in this folder',
     gap: (n: number, isChainWhole: boolean) =>
-      `no fault in the intact lines; ${isChainWhole ? 'lines were lost' : 'the chain breaks'} at n ${n}, so look there`,
+      `no fault in the intact entries; ${isChainWhole ? 'entries were lost' : 'the chain breaks'} at n ${n}, so look there`,
   },
 };
 

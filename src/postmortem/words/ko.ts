@@ -115,6 +115,29 @@ function howItEnded({ how, code, signal, likely }: Ending): string {
 
 export const ko: Phrases = {
   advice,
+  titles: { place: '코드 위치', cause: '원인', leads: '단서', waits: '대기 중', fix: '고칠 점' },
+  entry: (n) => `${n}번 항목`,
+  place: (site, where, isChanged) => `${site}, ${where}${isChanged ? ' (그 뒤 파일이 바뀌어 소스는 생략합니다)' : ''}`,
+  stack: (where) => `${where}의 스택`,
+  where: {
+    thrown: '오류가 발생한 곳',
+    called: (tool) => `${tool} 호출을 한 곳`,
+    blocked: '이벤트 루프가 멈춘 곳',
+    allocated: '메모리를 할당한 곳',
+    exited: 'process.exit를 호출한 곳',
+    waiting: '봇이 기다리던 곳',
+  },
+  step: {
+    failed: (tool, details) => `${tool} 호출이${details} 실패했`,
+    requestFailed: (tool, details) => `${tool} 요청이${details} 실패로 끝났`,
+    slow: (tool) => `${tool} 호출이 느렸`,
+    open: (tool) => `${tool} 호출이 시작되었고 결과가 없`,
+    logged: (details) => `봇이 오류를${details} 로그에 남겼`,
+    uncaught: (details) => `오류가${details} 잡히지 않았`,
+    runThrew: (details) => `실행이 오류로${details} 끝났`,
+    froze: (guard) => `봇이 ${guard} 가드에 의해 동결되었`,
+    again: (clause) => `다시 ${clause}`,
+  },
   inRun: (tool, run) => `${run} 실행의 ${tool}`,
 
   failed: ({ tool, count, fault, details, latest }) =>
@@ -137,7 +160,7 @@ export const ko: Phrases = {
   during: (fact, tool) => `${tool} 호출이 끝나지 않은 채 ${fact}`,
   unrecovered: (failures) => `${failures}고 복구되지 않았`,
   noRecoveryLogged: (errors) => `${errors}고, 복구된 흔적은 없`,
-  recovered: (failures, n) => `${failures}지만 ${n}번 줄에서 정상으로 돌아왔`,
+  recovered: (failures, n) => `${failures}지만 ${n}번 항목에서 정상으로 돌아왔`,
   intermittent: (failures, failed, calls) => `${failures}고, 최근 ${calls}번 중 ${failed}번이 실패했`,
   whileServed: (clause) => `그 요청을 처리하는 동안 ${clause}`,
 
@@ -166,7 +189,7 @@ export const ko: Phrases = {
     `${usual ? `평소 ${usual} 걸리던 ` : ''}${tool} 호출이 ${waited} 동안 끝나지 않고 멈춰 있었습니다.`,
   stalled: (tool, waited) => `${tool} 호출의 응답이 오다가 멈춰, ${waited} 동안 아무것도 오지 않았습니다.`,
   unreturned: (tool, waited) => `${tool} 호출이 기록이 끝날 때까지 ${part(waited, ' 동안 ')}끝나지 않았습니다.`,
-  resultMayBeGone: (tool) => `${tool} 호출의 결과가 없지만, 사라진 줄에 있었을 수 있습니다.`,
+  resultMayBeGone: (tool) => `${tool} 호출의 결과가 없지만, 사라진 항목에 있었을 수 있습니다.`,
   silent: (tool, every, time, hadBegun) =>
     `${every}마다 와야 하는 ${tool} 기록이 ${time} 동안 ${hadBegun ? '끊겼습니다' : '한 번도 오지 않았습니다'}.`,
   idle: (tool) => `봇이 ${tool} 호출 뒤로 워치독이 허용하는 시간보다 오래 아무것도 하지 않았습니다.`,
@@ -191,12 +214,12 @@ export const ko: Phrases = {
   interrupted: (run) => `${run} 실행이 정지 요청으로 중단되었습니다.`,
   noCalls: '기록된 호출이 없습니다.',
   nothingRecorded: '기록된 것이 없습니다.',
-  gap: (n) => `온전한 줄에는 남은 문제가 없지만, ${n}번 줄에서 일부가 손상되거나 사라져 기록만으로는 알 수 없습니다.`,
+  gap: (n) =>
+    `온전한 항목에는 남은 문제가 없지만, ${n}번 항목에서 일부가 손상되거나 사라져 기록만으로는 알 수 없습니다.`,
   cutOff: '기록의 끝부분이 없어, 어떻게 끝났는지는 알 수 없습니다.',
   mayBeStuck: '남아 있는 실패는 없지만 끝나지 않은 호출이 있고, 너무 긴 것인지는 기록만으로 알 수 없습니다.',
   mayHaveRecovered: '로그가 오류 직후에 끝나, 봇이 복구되었는지는 알 수 없습니다.',
 
-  lead: (text) => `단서: ${text}`,
   isOver: '이 문제는 지나갔습니다.',
   open: (tool, count, time) =>
     `${tool} 호출${count > 1 ? ` ${count}개 중 가장 오래된 것` : ''}이 ${time}째 끝나지 않았습니다.`,
@@ -211,7 +234,6 @@ export const ko: Phrases = {
   drainedMidAwait: (place) =>
     `${place}의 await가 끝나기 전에 프로세스가 종료 코드 0번으로 끝났습니다. 그것을 끝낼 수 있는 것이 남아 있지 않았습니다.`,
 
-  waiting: (text) => `대기 중: ${text}`,
   wait: ({ kind, count, name, place, time, delay, isInterval, longest }) =>
     `${part(place, '의 ')}${part(delay, isInterval ? ' 간격 ' : ' ')}${WAITS[kind]}${name ? ` (${name})` : ''}${
       count > 1 ? ` ${count}개, 가장 오래된 것은` : ','
@@ -219,38 +241,40 @@ export const ko: Phrases = {
 
   fix: {
     thatOperation: '해당 작업',
-    said: (n, tool, message) => `${n}번 줄에서 ${tool} 호출이 남긴 메시지부터 확인하세요: ${message}`,
-    arguments: (n, tool) => `${n}번 줄에서 ${tool} 호출에 넘긴 인수를 확인하세요`,
-    error: (n, message, place) => `${place ? `${place}에서 난` : `${n}번 줄의`} ${part(message, ' ')}오류를 확인하세요`,
+    said: (n, tool, message) => `${n}번 항목에서 ${tool} 호출이 남긴 메시지부터 확인하세요: ${message}`,
+    arguments: (n, tool) => `${n}번 항목에서 ${tool} 호출에 넘긴 인수를 확인하세요`,
+    error: (n, message, place) =>
+      `${place ? `${place}에서 난` : `${n}번 항목의`} ${part(message, ' ')}오류를 확인하세요`,
     wait: (ms, tool) => `${tool} 호출을 다시 시도하기 전에 안내받은 ${duration(ms)} 동안 기다리세요`,
     retriedAfter: (ms) => `${ms} ms 만에 다시 시도했습니다`,
     waitWasShort: (ms) => `안내받은 ${duration(ms)} 동안 기다려도 부족했습니다`,
     promptGrew: (from, to, unit, calls) =>
       `프롬프트가 호출 ${calls}번에 걸쳐 ${from}에서 ${to} ${UNITS[unit]}까지 늘었습니다`,
-    resultAdded: (tools, added, unit, n) => `${n}번 줄에서 ${tools} 결과가 ${added} ${UNITS[unit]}만큼 늘렸습니다`,
+    resultAdded: (tools, added, unit, n) => `${n}번 항목에서 ${tools} 결과가 ${added} ${UNITS[unit]}만큼 늘렸습니다`,
     digest: (name, expected, actual) =>
       `행동하기 전에 상태를 새로 읽으세요: ${name} 다이제스트가 일치하지 않았습니다${expected && actual ? ` (예상 ${expected}, 실제 ${actual})` : ''}`,
     slow: (tool, ms, usualMs) =>
       `${tool} 호출이 무엇을 기다리는지 확인하고 제한 시간을 두세요 (평소 ${usualMs} ms, 이번 ${ms} ms)`,
     ifItComesBack: (tool, n, fix) =>
       n
-        ? `${tool} 문제는 ${n}번 줄에서 복구되었습니다. 다시 생기면: ${fix}`
+        ? `${tool} 문제는 ${n}번 항목에서 복구되었습니다. 다시 생기면: ${fix}`
         : `봇은 ${tool} 없이 계속 동작했습니다. 문제가 된다면: ${fix}`,
-    freeze: (guard, decision, n) => `${n}번 줄에서 ${guard} 가드가 ${decision ?? '동결'} 결정을 내린 이유를 확인하세요`,
+    freeze: (guard, decision, n) =>
+      `${n}번 항목에서 ${guard} 가드가 ${decision ?? '동결'} 결정을 내린 이유를 확인하세요`,
     memory: (isContainer, place) =>
       `${place ? `${place}에서 만든 객체를 붙잡고 있는 곳을 찾아 크기를 제한하세요` : '--heapsnapshot-near-heap-limit=1 등으로 봇이 메모리에 쌓아 두는 것을 찾으세요'}. 모두 필요하다면 ${isContainer ? '컨테이너의 메모리 한도' : '--max-old-space-size'} 값을 높이세요`,
     outsideHeap:
       '봇이 쌓아 두거나 닫지 않는 Buffer, 스트림, 네이티브 객체를 찾으세요. --max-old-space-size로는 제한되지 않습니다',
     blockAt: (place) => `${place}의 반복을 끝내거나, 그 작업을 메인 스레드 밖으로 옮기세요`,
     blockAfter: (n, tool) =>
-      `스택을 얻지 못했습니다. ${tool ? `${n}번 줄에서 막 시작한 ${tool} 호출이 동기 호출인지 확인하세요` : `봇이 ${n ? `${n}번 줄 뒤에` : '처음에'} 하는 일을 살펴보세요`}`,
+      `스택을 얻지 못했습니다. ${tool ? `${n}번 항목에서 막 시작한 ${tool} 호출이 동기 호출인지 확인하세요` : `봇이 ${n ? `${n}번 항목 뒤에` : '처음에'} 하는 일을 살펴보세요`}`,
     loop: (tools) => `${tools}의 결과가 되풀이되면 반복을 멈추고, 그 결과에서 모델에게 다른 방법을 알려 주세요`,
     timeout: (tool) => `${tool} 호출에 제한 시간을 두고, 무엇을 기다리는지 확인하세요`,
     neverSettles: (tool) => `${tool} 호출에서 resolve도 reject도 하지 않는 경로를 찾아보세요`,
     stalled: (tool) =>
       `청크가 한동안 오지 않으면 ${tool} 호출을 중단하고 다시 시도하세요. 요청의 제한 시간은 헤더까지만 적용됩니다`,
     resultMayBeGone: (tool, n) =>
-      `${n}번 줄에서 사라진 줄에 ${tool} 호출의 결과가 있을 수 있으니, 끝났는지부터 확인하세요`,
+      `${n}번 항목에서 사라진 항목에 ${tool} 호출의 결과가 있을 수 있으니, 끝났는지부터 확인하세요`,
     diedDuring: (tool) => `${tool} 호출 중에 프로세스가 죽었습니다. 강제 종료, 메모리 부족, 정전이 있었는지 확인하세요`,
     crashedDuring: (tool) =>
       `${tool} 호출 중에 프로세스가 비정상 종료했습니다. 이 호출이 쓰는 네이티브 애드온과 입력값을 확인하세요`,
@@ -260,7 +284,7 @@ export const ko: Phrases = {
     checkWrite: '다시 실행하기 전에 쓰기가 이미 반영되었는지 확인하세요',
     silent: (tool, every) =>
       `${tool} 기록이 ${every} 동안 없으면 그 연결을 다시 맺거나 재시작하세요. 연결은 오류 없이도 끊길 수 있습니다`,
-    idle: (tool, n) => `${n}번 줄의 ${tool} 호출 뒤에서 끝나지 않는 대기를 찾아보세요`,
+    idle: (tool, n) => `${n}번 항목의 ${tool} 호출 뒤에서 끝나지 않는 대기를 찾아보세요`,
     tokens: '모델의 단계 수를 제한하고, 단계마다 다시 보내는 내용을 줄이세요',
     exit: (code, caller) =>
       caller
@@ -275,6 +299,6 @@ export const ko: Phrases = {
     rebooted: '머신이 꺼진 이유를 확인하고, 부팅할 때 봇이 함께 시작되게 하세요',
     stderr: '봇의 stderr에서 오류를 확인하세요',
     nothingRecorded: '봇이 이 폴더에 호출을 기록하는지 확인하세요',
-    gap: (n) => `줄이 손상되거나 사라진 ${n}번 줄 부근을 확인하세요`,
+    gap: (n) => `항목이 손상되거나 사라진 ${n}번 항목 부근을 확인하세요`,
   },
 };
