@@ -31,6 +31,11 @@ export const MOVED_ON_CALLS = 20;
 /** Fewer are enough if they differ from each other, since new work says more than a repeated call. */
 export const MOVED_ON_DIFFERENT_CALLS = 10;
 
+// Telling a person
+
+/** A restart of a service or a short burst of errors is over within this time. */
+export const LASTING_MS = 30_000;
+
 // Open and slow calls
 
 /** Healthy calls vary by a few times their usual latency, and seldom by this many. */

@@ -31,6 +31,14 @@ export function isRunning({ writer }: Pick<Trail, 'writer'>): boolean {
   return writer === 'live' || writer === 'attended';
 }
 
+/** The reason of the snapshot that is taken when a running bot's verdict has stayed bad. */
+export const STILL_FAILING = 'still failing';
+
+/** That snapshot is judged as its ring was. */
+export function wasRunning(trail: Trail): boolean {
+  return isRunning(trail) || trail.reason === STILL_FAILING;
+}
+
 /** Where an imported snapshot came from. Its chain was made by the import, and proves nothing about the source. */
 export interface ImportNote {
   /** The kind of log. */

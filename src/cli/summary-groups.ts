@@ -1,10 +1,13 @@
 import type { Fault } from '../chain/entry.js';
-import type { Trail } from '../chain/trail.js';
-import { analyze } from '../postmortem/analyze.js';
+import { bugOf } from '../incidents/bug.js';
+import { diagnose } from '../postmortem/diagnose.js';
 import { incidentTimeOf } from '../chain/time.js';
 import { sumTokens, type Tokens, tokensOf } from '../replay/tokens.js';
+import { crashLoopIn } from '../snapshot/crash-loop.js';
+import type { Crashes } from '../snapshot/header.js';
+import type { Snapshot } from '../snapshot/read.js';
 
-/** The snapshots of a fleet that have one root. `tool` and `code` are `null` for those that have none. */
+/** The snapshots of a fleet that show one bug. `tool` and `code` are those of its root, or `null` if it has none. */
 export interface Group {
   tool: string | null;
   code: string | number | null;
@@ -16,6 +19,11 @@ export interface Group {
   last: string;
   /** The path of the latest. */
   example: string;
+  /** The message and the place of the latest. */
+  error?: string;
+  site?: string;
+  /** The longest. `first` is the snapshot of its first crash, if that is among those read. */
+  crashLoop?: Crashes & { first?: string };
   /** The kind of failure of the latest, if it is known. */
   fault?: Fault;
   /** How many different runs it hit, and that of the latest snapshot. */
@@ -26,15 +34,18 @@ export interface Group {
   tokens?: Tokens;
 }
 
-/** Groups trails by their root, and keeps nothing of each but its bot's name and its run's id. */
+/** Groups trails by their bug, and keeps nothing of each but its bot's name, its run's id and the path of a first crash. */
 export class Summary {
   readonly #groups = new Map<string, { group: Group; bots: Set<string>; runs: Set<string> }>();
+  /** By their time. */
+  readonly #firstCrashes = new Map<string, string>();
 
-  add(trail: Trail, path: string, bot: string): void {
-    const { root, run, ending } = analyze(trail);
-    const { tool = null, code = null, recovered = false, fault } = root ?? {};
+  add({ trail, header }: Snapshot, path: string, bot: string): void {
+    const diagnosis = diagnose(trail);
+    const { fact, rooted } = diagnosis;
+    const { tool = null, code = null, recovered = false, fault } = rooted?.root ?? {};
+    const [{ key, error, site }, run, { ending }] = [bugOf(diagnosis), trail.run ?? fact?.run ?? rooted?.run, trail];
     const at = incidentTimeOf(trail);
-    const key = JSON.stringify([tool, String(code)]);
     if (!this.#groups.has(key)) {
       const group = { tool, code, count: 0, recovered: 0, bots: 0, first: at, last: at, example: path };
       this.#groups.set(key, { group, bots: new Set(), runs: new Set() });
@@ -45,14 +56,19 @@ export class Summary {
     group.bots = bots.add(bot).size;
     if (at < group.first) group.first = at;
     const isLatest = at > group.last || (at === group.last && path >= group.example);
-    if (isLatest) Object.assign(group, { last: at, example: path, fault, exampleRun: run });
+    if (isLatest) Object.assign(group, { last: at, example: path, error, site, fault, exampleRun: run });
     if (run !== undefined) group.runs = runs.add(run).size;
     if (ending) group.endings = { ...group.endings, [ending.how]: (group.endings?.[ending.how] ?? 0) + 1 };
+    const loop = crashLoopIn(header);
+    if (loop && loop.count > (group.crashLoop?.count ?? 0)) group.crashLoop = loop;
+    if (header?.crashes?.count === 1) this.#firstCrashes.set(header.crashes.since, path);
     group.tokens = sumTokens([group.tokens, ...trail.entries.map(tokensOf)]) ?? undefined;
   }
 
   /** The largest first. */
   groups(): Group[] {
+    for (const { group } of this.#groups.values())
+      if (group.crashLoop) group.crashLoop.first = this.#firstCrashes.get(group.crashLoop.since);
     return [...this.#groups]
       .sort(([keyA, a], [keyB, b]) => b.group.count - a.group.count || (keyA < keyB ? -1 : 1))
       .map(([, { group }]) => group);

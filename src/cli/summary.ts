@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import type { Trail } from '../chain/trail.js';
 import { BlackboxError, messageOf } from '../errors.js';
 import { snapshotsBelow } from '../incidents/list.js';
+import { quote } from '../postmortem/words/text.js';
 import { plural, shorten } from '../printable.js';
 import { SNAPSHOTS_FOLDER } from '../ring/folder.js';
 import { nodeDisk } from '../ring/node-disk.js';
@@ -14,6 +15,8 @@ import { type Group, Summary } from './summary-groups.js';
 const HEADINGS = ['tool', 'code', 'count', 'recovered', 'bots', 'first', 'last'];
 /** Each of these columns is there only if some group has a value for it. */
 const OPTIONAL_COLUMNS: Record<string, (group: Group) => string | number | undefined> = {
+  error: ({ error }) => error && shorten(error.replace(/\s+/g, ' '), MAX_ERROR_CHARS),
+  place: ({ site }) => site && basename(site),
   runs: ({ runs }) => runs,
   endings: ({ endings }) =>
     endings &&
@@ -24,6 +27,7 @@ const OPTIONAL_COLUMNS: Record<string, (group: Group) => string | number | undef
   tokens: ({ tokens }) => tokens && tokens.input + tokens.output,
 };
 const MAX_CELL_CHARS = 40;
+const MAX_ERROR_CHARS = 80;
 const PROGRESS_EVERY_MS = 100;
 
 /** One line on a terminal, drawn over itself. */
@@ -62,6 +66,14 @@ function tableOf(groups: Group[]): string[] {
   return table([[...HEADINGS, ...optional.map(([heading]) => heading), 'example'], ...rows]);
 }
 
+function crashLoopLines({ crashLoop, tool, code, error, site }: Group): string[] {
+  if (!crashLoop) return [];
+  const { count, since, first } = crashLoop;
+  const bug = error ? quote(error) : tool && `${tool} ${code}`;
+  const what = [`${count} crashes since ${since}`, bug && `of ${bug}`, site && `at ${site}`].filter(Boolean).join(', ');
+  return ['', `Crash loop: ${what}.${first ? ` The first crash is in ${first}` : ''}`];
+}
+
 function summarize(folder: string, flags: { json?: boolean }): void {
   requireFolder(folder);
   const summary = new Summary();
@@ -76,8 +88,9 @@ function summarize(folder: string, flags: { json?: boolean }): void {
 
   for (const path of snapshotsBelow(folder, skip)) {
     try {
-      const { trail } = readSnapshot(nodeDisk, path);
-      summary.add(trail, path, botOf(path, trail));
+      const snapshot = readSnapshot(nodeDisk, path);
+      const { trail } = snapshot;
+      summary.add(snapshot, path, botOf(path, trail));
       progress.draw(++totals.snapshots);
       if (trail.chain.ok) continue;
       totals.broken++;
@@ -91,14 +104,14 @@ function summarize(folder: string, flags: { json?: boolean }): void {
 
   const groups = summary.groups();
   if (flags.json) return printJson({ ...totals, groups });
-  if (groups.length > 0) print(tableOf(groups));
+  if (groups.length > 0) print([...tableOf(groups), ...groups.flatMap(crashLoopLines)]);
   tell(`${plural(totals.snapshots, 'snapshot')} below ${folder}; ${totals.broken} broken, ${totals.skipped} skipped.`);
 }
 
 export function addSummary(program: Command): void {
   program
     .command('summary')
-    .description('group every snapshot below a folder by its root')
+    .description('group every snapshot below a folder by its bug')
     .argument('<folder>', "a folder above the bots' folders, or one of shipped snapshots")
     .addOption(jsonOption())
     .action(summarize);

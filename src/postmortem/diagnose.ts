@@ -21,6 +21,8 @@ export interface Diagnosis {
   ok: boolean | null;
   /** The first fact that stands. */
   fact?: Fact;
+  /** All that stand and are not in doubt. */
+  standing: Fact[];
   /** The fact, or what is said in its place. */
   what: Words;
   /** How the bot was stopped, and how its process ended. */
@@ -43,8 +45,8 @@ export function diagnose(stored: Trail, fixes: Fixes = {}): Diagnosis {
   const events = new Events(failedAtStart(stored) ? { ...stored, entries: [], openCalls: [] } : stored);
   const { ending } = events.trail;
   const facts = FACT_FINDERS.flatMap((find) => find(events));
-  const standing = facts.filter(({ isOver }) => !isOver);
-  const fact = standing.find(({ isInDoubt }) => !isInDoubt) ?? standing[0];
+  const standing = facts.filter(({ isOver, isInDoubt }) => !isOver && !isInDoubt);
+  const fact = standing[0] ?? facts.find(({ isOver }) => !isOver);
   const [leads, waits] = [leadsOf(events, facts, fact), waitsOf(events)];
   const rooted: Rooted | undefined = fact?.root ? fact : latestStreak(events, fact);
   const doubt = fact ? undefined : doubtAbout(events, waits);
@@ -58,7 +60,7 @@ export function diagnose(stored: Trail, fixes: Fixes = {}): Diagnosis {
   const isJustOver = fact === freeze && rooted?.recoveredBy && !movedOnFrom(events, rooted.recoveredBy.n);
   const pastFix = fixForPast(rooted, fixes);
   return {
-    ...{ events, fact, leads, waits, rooted },
+    ...{ events, fact, standing, leads, waits, rooted },
     ok: isCutOff || doubt || fact?.isInDoubt ? null : !fact,
     what: fact ? sentences(fact.what, calledAtSentence(fact)) : (doubt?.what ?? calmWords(events, leads, waits)),
     ended: ends.some(Boolean) ? sentences(...ends) : undefined,

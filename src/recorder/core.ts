@@ -55,6 +55,7 @@ export class RecorderCore {
   /** The process has been asked to stop, and is still winding down. */
   isStopping = false;
   shipper: Shipper | undefined;
+  onSaved: ((path: string) => void) | undefined;
   /** What a snapshot says of the process. */
   processFacts: () => ProcessFacts = () => ({});
   readonly #disk: Disk;
@@ -134,6 +135,7 @@ export class RecorderCore {
 
   announce({ path, reason }: { path: string; reason: string }): void {
     for (const listener of this.#onSnapshot) notify(listener, { path, reason });
+    this.onSaved?.(path);
     this.shipper?.wake();
   }
 

@@ -41,8 +41,11 @@ export interface RecorderOptions {
   onSnapshot?: (snapshot: { path: string; reason: string }) => void;
   /** `true` prints the verdict and the report to stderr with each automatic snapshot. */
   printReport?: boolean;
-  /** Sends a snapshot elsewhere. It is called for each one until it has resolved once, across restarts. */
-  ship?: (snapshot: { path: string; reason: string }) => unknown;
+  /**
+   * Sends a snapshot elsewhere. It is called for each one until it has resolved once, across restarts.
+   * `verdict` is for a person, and is empty if the incident has been told in the last hour.
+   */
+  ship?: (snapshot: { path: string; reason: string; verdict: string }) => unknown;
   /** How long to wait for a live writer before BLACKBOX_LOCKED. Default 0. */
   waitMs?: number;
   /** `true`: if `dir` has a live writer, take the lowest free `<dir>/<k>`. */

@@ -1,6 +1,6 @@
 // What a recorder's folder holds, and under which names.
 import crypto from 'node:crypto';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { quietly, systemCode } from '../errors.js';
 import { type Disk, unlessAbsent, writeWhole } from './disk.js';
 import { BLOCK_BYTES, requireRoom } from './room.js';
@@ -31,6 +31,11 @@ export function slotFolders(disk: Disk, dir: string): string[] {
     .sort((a, b) => Number(a) - Number(b))
     .map((name) => join(dir, name))
     .filter((slot) => disk.stat(slot)?.type === 'folder' && hasRing(disk, slot));
+}
+
+/** The folder that `dir` is a slot of, or else `dir` itself. */
+export function topFolderOf(disk: Disk, dir: string): string {
+  return SLOT.test(basename(dir)) && hasRing(disk, dirname(dir)) ? dirname(dir) : dir;
 }
 
 /** Makes `dir` if it is absent, and returns the topmost folder that was made. */

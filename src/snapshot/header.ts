@@ -13,6 +13,12 @@ import type { Likeness } from './likeness.js';
 /** What took a snapshot. All but `manual` are automatic, and count towards `maxSnapshots`. */
 export type Trigger = 'manual' | 'freeze' | 'watchdog' | 'crash' | 'stopped' | 'run' | 'open-run';
 
+/** How often a bot has crashed in one way, this time included, and when it first did. */
+export interface Crashes {
+  count: number;
+  since: string;
+}
+
 /** Why a snapshot is taken. Its texts must be redacted already. */
 export interface SnapshotCause {
   reason: string;
@@ -23,6 +29,8 @@ export interface SnapshotCause {
   imported?: ImportNote;
   /** On a snapshot of one run, or of a crash. */
   likeness?: Likeness;
+  /** On the snapshot of a process that ended badly. */
+  crashes?: Crashes;
 }
 
 /** A snapshot's first line. */

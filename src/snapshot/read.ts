@@ -1,10 +1,11 @@
 import { decodePieces, isIntact, lineSpans } from '../chain/decode.js';
+import { LF } from '../chain/encode.js';
 import { SEAL_KEY, unseal } from '../chain/seal.js';
 import type { Break, Trail } from '../chain/trail.js';
 import { chainOf, verifyPieces } from '../chain/verify.js';
 import { FORMAT_VERSION, refuseNewerFormat, RUN_FORMAT_VERSION } from '../chain/version.js';
 import { BlackboxError } from '../errors.js';
-import { verifyContents } from '../ring/contents.js';
+import { linesFrom, verifyContents } from '../ring/contents.js';
 import type { Disk } from '../ring/disk.js';
 import { type Header, isHeader } from './header.js';
 import { verifyRun } from './run-snapshot.js';
@@ -74,19 +75,22 @@ function trailWithoutHeader(body: Buffer, path: string): Trail {
   return { session: 'unknown', reason: 'unknown', at: verified.entries.at(-1)!.at, ...verified, chain };
 }
 
-export function readSnapshot(disk: Disk, path: string): Snapshot {
+/** With `maxBytes`, only the newest lines of a ring's snapshot. */
+export function readSnapshot(disk: Disk, path: string, maxBytes?: number): Snapshot {
   // A large file of another kind is refused before it is read.
   const opening = disk.read(path, OPENING_BYTES);
   if (!opening.includes(SEAL_KEY)) throw notASnapshot(path, splitHeader(opening, path).firstLine);
   const { header, body } = splitHeader(opening.length < OPENING_BYTES ? opening : disk.read(path), path);
-  return header ? snapshotOf(header, body) : { trail: trailWithoutHeader(body, path) };
+  return header ? snapshotOf(header, body, maxBytes) : { trail: trailWithoutHeader(body, path) };
 }
 
-export function snapshotOf(header: Header, body: Buffer): Snapshot {
+export function snapshotOf(header: Header, body: Buffer, maxBytes = Infinity): Snapshot {
   const { session, reason, at, pid, host, firstN, lines, head, torn = [], sinceN, openCalls = [] } = header;
+  const whole = { body, firstN, lastN: firstN + lines - 1, head, torn };
+  const newest = body.length > maxBytes ? linesFrom(whole, body.indexOf(LF, -maxBytes) + 1) : whole;
   const { resultRows, ...verified } = header.steps
     ? verifyRun(header, body)
-    : { ...verifyContents({ body, firstN, lastN: firstN + lines - 1, head, torn }), resultRows: undefined };
+    : { ...verifyContents(newest), resultRows: undefined };
   const known = Object.fromEntries(OPTIONAL_KEYS.filter((key) => key in header).map((key) => [key, header[key]]));
   return {
     header,

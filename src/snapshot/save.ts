@@ -1,15 +1,18 @@
 import type { KeyObject } from 'node:crypto';
+import { isBadEnding } from '../chain/ending.js';
 import { quietly } from '../errors.js';
 import type { RedactorOptions } from '../fields/redactor.js';
 import type { Contents } from '../ring/contents.js';
 import type { Disk } from '../ring/disk.js';
+import { countCrash } from './crash-loop.js';
 import { headerFor, type SnapshotCause } from './header.js';
 import { likenessOfCrash } from './likeness.js';
-import { printReport } from './print.js';
+import { newsIn } from './news.js';
 import { boundSnapshots, savedLines, type SnapshotBound } from './prune.js';
 import { snapshotOf } from './read.js';
 import { fitToFolder } from './shorten.js';
 import { mappedSitesOf } from './source-maps/table.js';
+import { printIfNews } from './tell.js';
 import { writeSnapshot } from './write.js';
 
 export { DEFAULT_MAX_SNAPSHOTS } from './prune.js';
@@ -18,6 +21,18 @@ export { DEFAULT_MAX_SNAPSHOTS } from './prune.js';
 export interface SnapshotStore extends SnapshotBound {
   signingKey?: KeyObject;
   printReport?: boolean;
+}
+
+function crashKeys(disk: Disk, dir: string, contents: Contents): Pick<SnapshotCause, 'likeness' | 'crashes'> {
+  const likeness = likenessOfCrash(contents);
+  const { ending, aliveAt = new Date().toISOString() } = contents.process ?? {};
+  return { likeness, ...(ending && isBadEnding(ending) && { crashes: countCrash(disk, dir, likeness[0], aliveAt) }) };
+}
+
+function print(disk: Disk, dir: string, contents: Contents, cause: SnapshotCause): void {
+  const header = headerFor(contents, cause, new Date().toISOString());
+  const { trail } = snapshotOf(header, contents.body);
+  printIfNews(trail, header, newsIn(disk, dir, header, () => trail) !== undefined);
 }
 
 /**
@@ -35,7 +50,7 @@ export function saveSnapshot(
   quietly(() => (contents = fitToFolder(whole, () => savedLines(disk, store))));
   const cause = {
     ...given,
-    ...(given.trigger === 'crash' && { likeness: likenessOfCrash(contents) }),
+    ...(given.trigger === 'crash' && crashKeys(disk, store.dir, contents)),
     ...mappedSitesOf(disk, store.dir, contents, { stack: given.stack, redaction }),
   };
   // The runs that a writer left open come in a batch. Their saver bounds the folder once, and none has a report.
@@ -45,9 +60,7 @@ export function saveSnapshot(
     path = writeSnapshot(disk, store.dir, contents, cause, store.signingKey);
   } finally {
     // Also if the disk refused: the report is then all the evidence there is.
-    if (isAutomatic && store.printReport) {
-      quietly(() => printReport(snapshotOf(headerFor(contents, cause, new Date().toISOString()), contents.body).trail));
-    }
+    if (isAutomatic && store.printReport) quietly(() => print(disk, store.dir, contents, cause));
   }
   let removed: string[] = [];
   // Old freezes must not keep out every later crash, whose lines are about to leave the ring.

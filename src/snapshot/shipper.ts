@@ -2,11 +2,14 @@
 import { BlackboxError, messageOf, quietly } from '../errors.js';
 import { asOwnTask } from '../own-calls.js';
 import type { Disk } from '../ring/disk.js';
+import { crashLoopIn } from './crash-loop.js';
+import type { Header } from './header.js';
+import { newsAt } from './news.js';
 import { readHeader } from './read.js';
 import { markShipped, unshippedPaths } from './shipped.js';
 import { clearTimeout, setTimeout } from '../clock.js';
 
-export type Ship = (snapshot: { path: string; reason: string }) => unknown;
+export type Ship = (snapshot: { path: string; reason: string; verdict: string }) => unknown;
 
 const FIRST_RETRY_MS = 250;
 const MAX_RETRY_MS = 60_000;
@@ -98,10 +101,17 @@ export class Shipper {
   async #try(path: string): Promise<boolean> {
     this.#failed.delete(path);
     this.#skipped.add(path);
-    let reason = 'unknown';
-    quietly(() => (reason = readHeader(this.#disk, path)?.reason ?? reason));
+    let header: Header | undefined;
+    let verdict = '';
+    let isRepeat = false;
+    quietly(() => {
+      header = readHeader(this.#disk, path);
+      verdict = newsAt(this.#disk, path)?.verdict ?? '';
+      isRepeat = !verdict && crashLoopIn(header) !== undefined;
+    });
     try {
-      await asOwnTask(() => this.#ship({ path, reason }));
+      // A folder that can count a crash loop outlives the bot, so the repeats are safe in it.
+      if (!isRepeat) await asOwnTask(() => this.#ship({ path, reason: header?.reason ?? 'unknown', verdict }));
     } catch (cause) {
       this.#skipped.delete(path);
       this.#failed.add(path);

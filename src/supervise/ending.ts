@@ -3,6 +3,7 @@ import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Ending } from '../chain/process.js';
 import type { Trail } from '../chain/trail.js';
+import { quietly } from '../errors.js';
 import { pickSavedEnd } from '../incidents/saved-end.js';
 import { analyze } from '../postmortem/analyze.js';
 import { endedBadly, isBadEnding } from '../chain/ending.js';
@@ -12,9 +13,13 @@ import { probeLock } from '../ring/lock.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { readState } from '../ring/state.js';
 import { say } from '../say.js';
+import { type ListedSnapshot, listSnapshots } from '../snapshot/list.js';
 import { load } from '../snapshot/load.js';
+import { newsAt, wasToldAsLasting } from '../snapshot/news.js';
 import { saveEndedRing, storeEnding } from '../snapshot/observed-end.js';
 import { printReport } from '../snapshot/print.js';
+import { readHeader } from '../snapshot/read.js';
+import { isOnTerminal, printIfNews } from '../snapshot/tell.js';
 import type { Exit } from './child.js';
 import type { MemoryWatch, Writer } from './memory.js';
 
@@ -66,6 +71,18 @@ function isPlainCrash(ending: Ending, { entries, sinceN = 1 }: Trail): boolean {
   return isBadEnding(ending) && last?.ok === false && last.n >= sinceN;
 }
 
+function crashSnapshotOf(dir: string, { session, pid }: Trail): ListedSnapshot | undefined {
+  return listSnapshots(nodeDisk, dir).findLast(
+    ({ header }) => header?.crashes && header.session === session && header.pid === pid,
+  );
+}
+
+function printEnding(trail: Trail, saved: ListedSnapshot | undefined): void {
+  let isNews = true;
+  quietly(() => (isNews = !saved || newsAt(nodeDisk, saved.path) !== undefined));
+  printIfNews(trail, saved?.header, isNews);
+}
+
 /** Returns the ending, if it was worth a report. */
 async function reportSavedEnd(path: string, exit: Exit, memory: MemoryWatch): Promise<Ending | undefined> {
   const signal = exit.signal ?? signalInStatus(exit.status);
@@ -74,7 +91,7 @@ async function reportSavedEnd(path: string, exit: Exit, memory: MemoryWatch): Pr
   const trail = await load(path);
   const ending = endingOf(trail, exit, memory);
   if (exit.status === 0 && !isPlainCrash(ending, trail)) return undefined;
-  printReport({ ...trail, ending, reason: 'crash' });
+  printEnding({ ...trail, ending, reason: 'crash' }, { path, header: readHeader(nodeDisk, path) });
   say(`The trail is in ${path}. \`blackbox replay\` shows it.`);
   return ending;
 }
@@ -99,9 +116,13 @@ async function storeAndReport(dir: string, ending: Ending, exit: Exit): Promise<
   if (exit.status === 0 && !isPlainCrash(ending, trail)) return;
   // Stopping a healthy bot, as with Ctrl-C, is no bad end.
   if (!endedBadly(trail) && analyze(trail).verdict.ok !== false) return;
-  // Under its snapshot's reason, and first, in case the disk refuses the snapshot.
-  printReport({ ...trail, reason: 'crash' });
-  await saveEndedRing(nodeDisk, { dir });
+  if (!isBadEnding(ending) && !isOnTerminal() && wasToldAsLasting(nodeDisk, dir, trail)) return;
+  try {
+    await saveEndedRing(nodeDisk, { dir });
+  } finally {
+    // Under its snapshot's reason, and also if the disk refused the snapshot.
+    printEnding({ ...trail, reason: 'crash' }, crashSnapshotOf(dir, trail));
+  }
   say(`The trail is in ${dir}. \`blackbox replay\` shows it.`);
 }
 

@@ -18,6 +18,7 @@ import { say } from '../say.js';
 import { endAs, type Exit, startChild } from './child.js';
 import { concludeRecording, writersOf } from './ending.js';
 import { closePorts, type Inherited } from './inherited.js';
+import { printLasting } from './lasting.js';
 import { MemoryWatch } from './memory.js';
 import { Shipping } from './ship.js';
 import { type SignalRelay, startSignalRelay } from './signals.js';
@@ -95,6 +96,7 @@ async function runRecorded(launch: Launch, options: RecordOptions, passing: Pass
   const session = randomBytes(6).toString('hex');
   const memory = new MemoryWatch(() => writersOf(dir, session));
   const shipping = options.ship ? new Shipping(options.ship, dir, session) : undefined;
+  const stopPrinting = printLasting(dir, session);
   // The command is a bot, also if a recorded process has started this one.
   const env = { BLACKBOX_DIR: dir, BLACKBOX_SESSION: session, BLACKBOX_PARENT: undefined };
   let exit: Exit | undefined;
@@ -104,6 +106,7 @@ async function runRecorded(launch: Launch, options: RecordOptions, passing: Pass
   } finally {
     const interrupted = passing.signals.commandEnded();
     memory.stop();
+    stopPrinting();
     if (exit) {
       shipping?.commandEnded(exit);
       await concludeRecording(dir, session, exit, memory).catch((error) =>

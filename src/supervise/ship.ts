@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, quietly } from '../errors.js';
 import { plural } from '../printable.js';
-import { Shipper } from '../snapshot/shipper.js';
+import { type Ship, Shipper } from '../snapshot/shipper.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { say } from '../say.js';
 import type { Exit } from './child.js';
@@ -18,14 +18,18 @@ const LOOK_MS = 1000;
 const FINISH_POLL_MS = 50;
 
 /** Runs the user's shell command for one snapshot, and rejects unless it exits with 0. `stop` kills it. */
-async function shipByCommand(command: string, path: string, stop: AbortSignal): Promise<void> {
+async function shipByCommand(
+  command: string,
+  { path, verdict }: Parameters<Ship>[0],
+  stop: AbortSignal,
+): Promise<void> {
   stop.throwIfAborted();
   // In a group of its own, which the bot's Ctrl-C does not reach and which can be killed whole.
   const hasGroup = process.platform !== 'win32';
   const shell = spawn(command, {
     shell: true,
     detached: hasGroup,
-    env: { ...process.env, BLACKBOX_SNAPSHOT: path },
+    env: { ...process.env, BLACKBOX_SNAPSHOT: path, BLACKBOX_VERDICT: verdict },
     stdio: ['ignore', 'ignore', 'pipe'],
   });
   let complaint = '';
@@ -100,7 +104,7 @@ export class Shipping {
   }
 
   #shipperOf(dir: string): Shipper {
-    const ship = ({ path }: { path: string }): Promise<void> => shipByCommand(this.#command, path, this.#stop.signal);
+    const ship: Ship = (snapshot) => shipByCommand(this.#command, snapshot, this.#stop.signal);
     const complain = ({ cause }: Error): void => this.#complain(cause);
     const shipper =
       this.#shippers.get(dir) ?? new Shipper(nodeDisk, dir, ship, complain, (path) => this.#waiting.has(path));

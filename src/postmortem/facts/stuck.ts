@@ -7,7 +7,7 @@ import { isServed } from '../../chain/served.js';
 import { isRoutine, lastOf } from '../../chain/streaks.js';
 import { JUST_STARTED_MS, LONG_RUNNING_MS, MAX_LEADS, OVERDUE_MS } from '../../chain/thresholds.js';
 import { ageMs } from '../../chain/time.js';
-import { isRunning, stallOf } from '../../chain/trail.js';
+import { stallOf, wasRunning } from '../../chain/trail.js';
 import { cached } from '../cached.js';
 import { causeOf } from '../cause.js';
 import { explanationOf, originClause, sentences, toolInRun } from '../clauses.js';
@@ -31,7 +31,7 @@ function ruleAgainst(events: Events, state: OpenCallState): string | undefined {
   const isDrained = trail.ending?.how === 'drained' && !wasAskedToStop(trail);
   if (isDrained && (trail.ending!.code === UNSETTLED_AWAIT || !workedAfter(events, call.n, call.run)))
     return 'a call that nothing was left to settle';
-  const isLong = usualMs === undefined && waitedMs >= (isRunning(trail) ? LONG_RUNNING_MS : JUST_STARTED_MS);
+  const isLong = usualMs === undefined && waitedMs >= (wasRunning(trail) ? LONG_RUNNING_MS : JUST_STARTED_MS);
   const isIdle = stall === 'idle' && !workedAfter(events, call.n);
   return (isAlone && isLong) || isIdle ? 'a call that had long been all that the bot was doing' : undefined;
 }
@@ -54,7 +54,7 @@ function stuckFact(events: Events, state: OpenCallState, rule: string): Fact {
   const links: Link[] = [];
   let outer = state;
   for (; outer.inside; outer = outer.inside) links.push({ n: outer.call.n, link: 'inside' });
-  const isInDoubt = !state.passedLimit && !state.isOverdue && isRunning(events.trail);
+  const isInDoubt = !state.passedLimit && !state.isOverdue && wasRunning(events.trail);
   const fact = openCallFact(events, state, { rule, links, ...(isInDoubt && { isInDoubt }) });
   const isInRequest = outer !== state && isServed(outer.call);
   return isInRequest ? { ...fact, what: sentences(fact.what, (say) => say.unanswered(nameOf(outer.call.tool))) } : fact;
@@ -123,7 +123,7 @@ export function openCallFix(events: Events, state: OpenCallState, advice = advic
 /** The bot took a snapshot, or closed its recorder, inside a call that had only just begun. */
 export function cutShortCall(events: Events): Fact[] {
   const { trail } = events;
-  if (isRunning(trail) || wasAskedToStop(trail)) return [];
+  if (wasRunning(trail) || wasAskedToStop(trail)) return [];
   const open = trail.ending ? trail.ending.how === 'closed' && callAtDeath(events) : onlyCallOf(events);
   return open ? [openCallFact(events, open, { links: [], isInDoubt: true })] : [];
 }

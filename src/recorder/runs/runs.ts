@@ -1,6 +1,6 @@
 // A recorder's open runs, and what each of them keeps.
 import type { Fields } from '../../chain/entry.js';
-import { requestRunId } from '../../chain/served.js';
+import { isServed, requestRunId } from '../../chain/served.js';
 import { isoNow } from '../../clock.js';
 import { quietly } from '../../errors.js';
 import { ResultsLog } from '../../rerun/results/log.js';
@@ -153,7 +153,8 @@ export class Runs {
     const [of, { phase }, { bytes, length }] = [start?.n ?? undefined, fields, current];
     for (const run of this.#runsOfLine.get(fields.runSeq!) ?? []) {
       this.#open!.addLine(run.kept, { n: n!, of, phase, bytes, start: lastLineStart, end: length });
-      if (fields.ok === false && fields.kind !== 'guard') run.lastFailure = `${fields.tool} ${fields.code}`;
+      if (fields.ok === false && fields.kind !== 'guard' && !isServed(fields))
+        run.lastFailure = `${fields.tool} ${fields.code}`;
     }
   }
 }

@@ -1,5 +1,6 @@
 // Saves the snapshot of a run that throws, is frozen or is stuck.
 import { type Entry, type Fields, RUN_TOOL } from '../../chain/entry.js';
+import { ownFrame } from '../../chain/frames.js';
 import type { RunFacts } from '../../chain/run-facts.js';
 import { quietly } from '../../errors.js';
 import { classNames, isError, peek } from '../../outcome/peek.js';
@@ -50,7 +51,8 @@ export class RunSnapshots {
     const { note, isToldOf } = run.request!;
     if (isToldOf) return;
     // The route is no part of the cause, since a site may have one for each of its pages.
-    const verdict = this.#throttle.judge({ cause: `${code} ${state}`, message });
+    const cause = [code, state, note ? ownFrame(note.stack)?.site : run.lastFailure].join();
+    const verdict = this.#throttle.judge({ cause, message, isRequest: true });
     if (verdict.isWanted && note && !note.isWritten) this.#core.notes.write(note);
     this.#save(run, state, { reason: `${tool} failed`, trigger: 'run' }, verdict);
   }
@@ -76,7 +78,7 @@ export class RunSnapshots {
     const lastN = run.kept.lines.at(-1)?.n;
     if (run.stuckAtN === lastN || run.request?.isToldOf) return;
     run.stuckAtN = lastN;
-    const verdict = this.#throttle.judge({ cause: reason, message: '' });
+    const verdict = this.#throttle.judge({ cause: reason, message: '', isRequest: !!run.request });
     this.#save(run, 'stuck', { reason, trigger: 'watchdog', guard: WATCHDOG }, verdict);
   }
 

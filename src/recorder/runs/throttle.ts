@@ -1,4 +1,5 @@
 // Decides which of the runs that go wrong get a snapshot, so that an outage neither fills the disk nor stalls the bot.
+import { STALE_MS } from '../../chain/thresholds.js';
 import { type Likeness, likenessOf } from '../../snapshot/likeness.js';
 import { monotonicMs } from '../../clock.js';
 
@@ -8,6 +9,8 @@ export interface Trouble {
   message: string;
   /** The run's id, which the message may quote. */
   id?: string;
+  /** An incoming request keeps no input, so a second one like it adds nothing. */
+  isRequest?: boolean;
 }
 
 export interface Verdict {
@@ -62,7 +65,7 @@ export class SnapshotThrottle {
   readonly #outages = new Map<string, Outage>();
   readonly #minutes = new Map<string, Usage>();
 
-  judge({ cause, message, id }: Trouble): Verdict {
+  judge({ cause, message, id, isRequest }: Trouble): Verdict {
     const nowMs = monotonicMs();
     const likeness = likenessOf(cause, message, id);
     const known = this.#outages.get(likeness.join());
@@ -75,7 +78,10 @@ export class SnapshotThrottle {
     outage.lastRunMs = nowMs;
     const [ofCause, inAll] = [this.#thisMinute(likeness[0], nowMs), this.#thisMinute('', nowMs)];
 
-    const isDue = !isSpent(outage, PER_OUTAGE) || nowMs - outage.lastSavedMs >= MINUTE_MS;
+    const sinceSavedMs = nowMs - outage.lastSavedMs;
+    const isDue = isRequest
+      ? outage.snapshots === 0 || sinceSavedMs >= STALE_MS
+      : !isSpent(outage, PER_OUTAGE) || sinceSavedMs >= MINUTE_MS;
     const isWanted = isDue && !isSpent(ofCause, PER_CAUSE) && !isSpent(inAll, IN_ALL);
 
     function timed<Result>(save: () => Result): Result {

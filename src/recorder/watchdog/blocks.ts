@@ -6,6 +6,7 @@ import { clearInterval, setInterval } from '../../clock.js';
 import { RECORDER_FOLDER } from '../../stacks.js';
 import type { RecorderCore } from '../core.js';
 import { askedHeapBytes } from '../process/heap-limit.js';
+import type { Finding, Look } from './look.js';
 import { BEATS, BUSY, type FromWorker, type ToWorker, type WorkerSetup } from './protocol.js';
 import { tickMsFor } from './ticker.js';
 
@@ -18,6 +19,8 @@ export interface BlockWatch {
   /** Call when the recorder's options have changed. */
   refresh(): void;
   noteFacts(facts: ProcessFacts): void;
+  /** One at a time. It never settles if the look fails, or if the worker ends first. */
+  look(look: Look): Promise<Finding>;
   stop(): void;
   /** Resolves when the worker has ended. */
   ended: Promise<unknown>;
@@ -46,6 +49,7 @@ function startWorker(
   const worker = startOwnWorker(WATCHDOG_WORKER_SOURCE, { workerData, transferList: [port2] });
   const ended = new Promise((resolve) => worker.on('error', onFailure).once('exit', resolve));
   let block: Block | undefined;
+  let onFinding: ((finding: Finding) => void) | undefined;
 
   const send = (message: ToWorker): void => port.postMessage(message);
 
@@ -57,6 +61,7 @@ function startWorker(
 
   function receive(message: FromWorker): void {
     if ('block' in message) block = message.block;
+    else if ('finding' in message) onFinding?.(message.finding);
     else if ('message' in message) core.alert(Object.assign(new Error(), message));
     else {
       onSnapshot();
@@ -91,7 +96,11 @@ function startWorker(
     if (!hasRing) send({ facts });
     else if (sample && isMainThread) send({ sample });
   }
-  return { block: () => block && { ...block, ended: true }, refresh, noteFacts, stop, ended };
+  function look(look: Look): Promise<Finding> {
+    send({ look });
+    return new Promise((resolve) => (onFinding = resolve));
+  }
+  return { look, block: () => block && { ...block, ended: true }, refresh, noteFacts, stop, ended };
 }
 
 /** A watchdog that cannot start is reported, and the bot goes on without it. */

@@ -7,6 +7,7 @@ import type { RedactorOptions } from '../../fields/redactor.js';
 import type { BufferImage } from '../../ring/buffer.js';
 import type { Identity } from '../../ring/state.js';
 import type { SnapshotStore } from '../../snapshot/save.js';
+import type { Finding, Look } from './look.js';
 
 /** Indexes into the shared `signals`. */
 export const BEATS = 0;
@@ -32,7 +33,14 @@ export interface Recording {
 }
 
 export type ToWorker =
-  { recording: Recording } | { fields: Fields; place: Place } | { facts: ProcessFacts } | { sample: Vitals };
+  | { recording: Recording }
+  | { fields: Fields; place: Place }
+  | { facts: ProcessFacts }
+  | { sample: Vitals }
+  | { look: Look };
 
 export type FromWorker =
-  { block: Block } | { path: string; reason: string } | { message: string; code: string | undefined };
+  | { block: Block }
+  | { finding: Finding }
+  | { path: string; reason: string }
+  | { message: string; code: string | undefined };

@@ -7,7 +7,9 @@ import type { RecorderCore } from '../core.js';
 import type { Runs } from '../runs/runs.js';
 import { type BlockWatch, watchForBlocks } from './blocks.js';
 import { Expectations } from './expectations.js';
+import { LastingTrouble } from './lasting.js';
 import { type StallLimits, WATCHDOG } from './limits.js';
+import { look } from './look.js';
 import { Stalls } from './stalls.js';
 import { tokensOf, TOKENS_REASON } from './tokens.js';
 
@@ -19,6 +21,7 @@ export class Watchdog {
   readonly #runs: Runs;
   readonly #onChange: () => void;
   #expectations: Expectations;
+  #lasting: LastingTrouble | undefined;
   /** Of the lines outside any run. */
   #tokens = 0;
 
@@ -39,6 +42,8 @@ export class Watchdog {
     };
     this.#expectations = this.#expect();
     this.blocks = this.#watchForBlocks();
+    this.#watchVerdict();
+    core.onSaved = (path) => this.#lasting?.noteSnapshot(path);
   }
 
   setLimits(limits: StallLimits): void {
@@ -48,9 +53,11 @@ export class Watchdog {
     this.#expectations = this.#expect();
     this.blocks?.stop();
     this.blocks = this.#watchForBlocks();
+    this.#watchVerdict();
   }
 
   noteLine(line: Line): void {
+    this.#lasting?.noteLine(line);
     // A bot that has stopped working still answers its health checks.
     if (!isServed(line.fields) && line.fields.tool !== LOGGED_TOOL) this.stalls.noteLine();
     if (this.#expectations.noteLine(line)) this.#onChange();
@@ -69,6 +76,7 @@ export class Watchdog {
   stop(): void {
     this.stalls.stop();
     this.#expectations.stop();
+    this.#lasting?.stop();
     this.blocks?.stop();
   }
 
@@ -82,6 +90,16 @@ export class Watchdog {
     const { redactor } = this.#core;
     const entries = Object.entries(this.limits.expect).map(([tool, ms]) => [redactor.event({ tool }).tool, ms]);
     return new Expectations(Object.fromEntries(entries), (tool) => this.#save(`silent ${tool}`));
+  }
+
+  #watchVerdict(): void {
+    const core = this.#core;
+    this.#lasting?.stop();
+    if (!this.limits.isOn) return;
+    this.#lasting = new LastingTrouble(
+      core,
+      async (job) => this.blocks?.look(job) ?? look(job, core.store, core.redactor.options),
+    );
   }
 
   #watchForBlocks(): BlockWatch | undefined {

@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { receiveMessageOnPort, workerData } from 'node:worker_threads';
 import type { Block, ProcessFacts } from '../../chain/process.js';
+import { LASTING_MS } from '../../chain/thresholds.js';
 import { messageOf, quietly, systemCode } from '../../errors.js';
 import { createRedactor } from '../../fields/redactor.js';
 import { DEFAULT_CAPACITY, emptyImage, RingBuffer } from '../../ring/buffer.js';
@@ -12,9 +13,12 @@ import { nodeDisk } from '../../ring/node-disk.js';
 import { type Seen, writeSeen } from '../../ring/process-state.js';
 import { readRing } from '../../ring/read.js';
 import { readState } from '../../ring/state.js';
+import { newsAt } from '../../snapshot/news.js';
 import { saveSnapshot } from '../../snapshot/save.js';
+import { addTelling } from '../../snapshot/told.js';
 import { MAX_STACK_CHARS } from '../../snapshot/write.js';
 import { WATCHDOG } from './limits.js';
+import { type Look, look } from './look.js';
 import { BEATS, BUSY, type FromWorker, type Recording, type ToWorker, type WorkerSetup } from './protocol.js';
 import { mainThreadStack } from './stack.js';
 import { startTicker, tickMsFor } from './ticker.js';
@@ -33,6 +37,8 @@ let recording: Recording;
 let buffer: RingBuffer;
 let facts: ProcessFacts = {};
 let seen: Seen = {};
+/** The snapshot of the latest block, until that has lasted long enough to be told. */
+let untoldPath: string | undefined;
 let memoryTimer: NodeJS.Timeout | undefined;
 
 function receive(message: ToWorker): void {
@@ -41,6 +47,7 @@ function receive(message: ToWorker): void {
     buffer = new RingBuffer(recording.image ?? emptyImage(DEFAULT_CAPACITY));
   } else if ('facts' in message) facts = message.facts;
   else if ('sample' in message) watchMemory(message.sample);
+  else if ('look' in message) answer(message.look);
   else buffer.append(message.fields, message.place.at, message.place.of, message.place.unsynced);
 }
 
@@ -50,6 +57,26 @@ function reply(message: FromWorker): void {
 
 function replyFailure(error: unknown): void {
   reply({ message: messageOf(error), code: systemCode(error) });
+}
+
+function answer(job: Look): void {
+  // A Buffer arrives as a plain array of bytes.
+  const contents = { ...job.contents, body: Buffer.from(job.contents.body) };
+  try {
+    reply({ finding: look({ ...job, contents }, recording.store, recording.redaction) });
+  } catch (error) {
+    replyFailure(error);
+  }
+}
+
+/** The blocked thread can ask for no look. */
+function tellOfLastingBlock(): void {
+  const path = untoldPath;
+  untoldPath = undefined;
+  quietly(() => {
+    const news = path && newsAt(nodeDisk, path);
+    if (news) addTelling(nodeDisk, recording.store.dir, { ...news, path, isLasting: true });
+  });
 }
 
 /** During an outage, the folder may hold no ring, or another writer's. */
@@ -92,7 +119,7 @@ function save(block: Block, contents: Contents): void {
   const cause = { reason: REASON, trigger: 'watchdog', guard: WATCHDOG, stack: block.stack } as const;
   try {
     const path = saveSnapshot(nodeDisk, recording.store, { ...contents, process }, cause);
-    if (path) reply({ path, reason: REASON });
+    if (path) reply({ path: (untoldPath = path), reason: REASON });
   } catch (error) {
     replyFailure(error);
   }
@@ -135,6 +162,7 @@ function watch(): void {
     if (block) {
       Object.assign(block, { ms: Math.round(stillMs) }, !isStill && { ended: true });
       keep({ block });
+      if (stillMs >= LASTING_MS) tellOfLastingBlock();
       if (!isStill) reply({ block });
       if (!isStill) block = undefined;
     }

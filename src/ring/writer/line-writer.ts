@@ -186,14 +186,14 @@ export class LineWriter {
   }
 
   /** The buffer now, with the lines that wait for the disk numbered as they would be. */
-  contents(): Contents {
-    if (this.#backlog.isEmpty) return contentsOf(this.buffer.image(), this.identity);
+  contents(maxBytes?: number): Contents {
+    if (this.#backlog.isEmpty) return contentsOf(this.buffer.image(), this.identity, maxBytes);
     const preview = new RingBuffer(this.buffer.image());
     const numbers = new Map<Line['start'], number>();
     for (const line of this.#backlog.lines()) {
       numbers.set(line, preview.append(line.fields, line.at, line.start?.n ?? numbers.get(line.start)));
     }
-    return contentsOf(preview.image(), this.identity);
+    return contentsOf(preview.image(), this.identity, maxBytes);
   }
 
   /** Opens the ring's files without waiting, or throws why it cannot. */
