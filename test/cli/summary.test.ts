@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { load, openRecorder } from '../../src/index.js';
 import { scratchFolder } from '../support/folders.js';
-import { BIN, blackbox, ENV, startScript } from '../support/processes.js';
+import { BIN, blackbox, ENV, LIBRARY, startScript } from '../support/processes.js';
 
 const LIMITED = { tool: 'move', code: 'RATE_LIMITED' };
 
@@ -99,4 +99,29 @@ test.skipIf(!hasScript)('A terminal sees progress, which is erased before the ta
   const env = { ...ENV, TERM: 'xterm', NODE: process.execPath, BIN, FLEET: fleet };
   const { stdout } = spawnSync('script', ['-qec', '"$NODE" "$BIN" summary "$FLEET"', '/dev/null'], { env });
   expect(stdout.toString()).toContain('\rRead 1 snapshot\r\x1b[Ktool');
+});
+
+test('Each error and place is a group, whatever its ids, its quoted values and its folder', async () => {
+  const fleet = scratchFolder();
+  const source = `const recorder = await openRecorder({ dir: '.blackbox' });
+    const missing = () => recorder.call('find', {}, () => Promise.reject(Object.assign(new Error('no'), { status: 404 })));
+    const bugs = [
+      (order) => order.id,
+      (user) => user.id,
+      () => { throw new Error('no plan for "' + process.argv[2] + '" in order ' + process.pid); },
+      async () => (await missing().catch(() => {})).price,
+      async () => (await missing().catch(() => {})).name,
+    ];
+    for (const [job, bug] of bugs.entries()) await recorder.run('job-' + job, bug).catch(() => {});`;
+  for (const name of ['ada', 'bo']) {
+    fs.mkdirSync(join(fleet, name));
+    fs.writeFileSync(join(fleet, name, 'bot.mjs'), `import { openRecorder } from '${LIBRARY}';${source}`);
+    spawnSync(process.execPath, ['bot.mjs', name], { cwd: join(fleet, name), env: ENV });
+  }
+  const { groups } = summaryOf(fleet);
+  expect(groups.map(({ site, count }) => [Number(site.split(':').at(-2)), count]).sort()).toEqual(
+    [4, 5, 6, 7, 8].map((line) => [line, 2]),
+  );
+  expect(groups.filter(({ crashLoop }) => crashLoop)).toEqual([]);
+  expect(blackbox(['summary', fleet]).stdout).toMatch(/\nfind +HTTP_404 +2 .*\(reading 'price'\) +bot\.mjs:7:\d+ /);
 });
