@@ -15,6 +15,11 @@ export function failureKey({ tool, code, error, run }: Pick<Entry, 'tool' | 'cod
   return `${tool}\n${(code ?? 'ERROR') === 'ERROR' ? wordingOf(error ?? '', run) : code}`;
 }
 
+/** Whether it is of a kind that hits every call to a service, wherever the bot makes it. */
+export function isOutage({ fault }: Pick<Entry, 'fault'>): boolean {
+  return ['network', 'overloaded', 'timeout', 'auth', 'quota', 'rate-limit'].includes(fault!);
+}
+
 /** Equal for calls of one tool with the same arguments. */
 export function callKey({ n, tool, args }: Pick<Entry, 'n' | 'tool' | 'args'>): string {
   try {

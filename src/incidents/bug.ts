@@ -1,6 +1,6 @@
 // Which bug a trail shows, so that the trails of one bug can be counted together.
 import { ownFrame } from '../chain/frames.js';
-import { wordingOf } from '../chain/sameness.js';
+import { isOutage, wordingOf } from '../chain/sameness.js';
 import type { Diagnosis } from '../postmortem/diagnose.js';
 import { isBug } from '../postmortem/logged.js';
 
@@ -26,6 +26,6 @@ export function bugOf({ events, fact, rooted }: Diagnosis): Bug {
   const message = error && (thrown || root.code === 'ERROR') ? wordingOf(error, line!.run) : '';
   const wording = site ? message.replace(QUOTED, '') : message;
   // Each deploy and each bot may have a folder of its own.
-  const place = site?.replace(/.*[\\/]/, '');
+  const place = isOutage(root) && !thrown ? undefined : site?.replace(/.*[\\/]/, '');
   return { key: JSON.stringify([root.tool, String(root.code), wording, place]), error, site };
 }

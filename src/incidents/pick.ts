@@ -1,7 +1,7 @@
 // Picks the trail that tells of a folder's latest incident. What is wrong in a trail is for the post-mortem to say.
 import { pairCalls } from '../chain/calls.js';
 import { isRequestRun } from '../chain/served.js';
-import { stallOf, type Trail } from '../chain/trail.js';
+import type { Trail } from '../chain/trail.js';
 import { diagnose } from '../postmortem/diagnose.js';
 import { type Fact, PROCESS_TOOL } from '../postmortem/fact.js';
 import { hasRing } from '../ring/folder.js';
@@ -89,9 +89,13 @@ async function runBeforeDeath(dead: Trail, saved: Saved[]): Promise<Picked | und
 }
 
 /** The ring only remembers that a request failed. Its snapshot has its calls and its error. */
-async function requestThatLeft(ring: Trail, { run, lines }: Fact, saved: Saved[]): Promise<Picked | undefined> {
+async function requestThatLeft(ring: Trail, { run, lines, root }: Fact, saved: Saved[]): Promise<Picked | undefined> {
   const hasLeft = isRequestRun(run) && lines.every((n) => n < ring.entries[0]!.n);
-  const own = hasLeft && saved.findLast(({ header }) => header.run === run && isSameWriter(ring, header));
+  const ofWriter = hasLeft ? saved.filter(({ header }) => isSameWriter(ring, header)) : [];
+  // Of requests that fail alike, only the first is saved.
+  const own =
+    ofWriter.findLast(({ header }) => header.run === run) ??
+    ofWriter.findLast(({ header }) => header.reason === `${root?.tool} failed`);
   return own ? pickSnapshot(own, 'the snapshot', 'the request that failed has left the ring') : undefined;
 }
 
@@ -123,7 +127,7 @@ function isNews(dir: string, ring: Trail, fact: Fact, snapshot: Trail, header: H
  * A freeze and a snapshot by hand are the bot's own word, and stand.
  */
 function hasPassed(snapshot: Trail, header: Header, ring: Trail): boolean {
-  const canPass = header.trigger === 'run' || header.trigger === 'crash' || stallOf(snapshot) !== undefined;
+  const canPass = header.trigger === 'run' || header.trigger === 'crash' || header.trigger === 'watchdog';
   if (!canPass || !isSameWriter(ring, header)) return false;
   if (!ring.entries.some(({ n, ok }) => n > lastNOf(header) && ok === true)) return false;
   const stillOpen = new Set(ring.openCalls?.map(({ n }) => n));

@@ -1,9 +1,8 @@
 // Whether a snapshot tells of an incident that no person has heard of in the last hour.
 import { dirname } from 'node:path';
 import { endedBadly } from '../chain/ending.js';
-import type { Fault } from '../chain/entry.js';
 import { sha256 } from '../chain/hash.js';
-import { failureKey } from '../chain/sameness.js';
+import { failureKey, isOutage } from '../chain/sameness.js';
 import { STALE_MS } from '../chain/thresholds.js';
 import { endOf } from '../chain/time.js';
 import type { Trail } from '../chain/trail.js';
@@ -21,15 +20,13 @@ import type { Header } from './header.js';
 /** A verdict is worked out beside a running bot, so it rests on no more of a long ring than this. */
 export const TOLD_BYTES = 1024 * 1024;
 
-/** These hit every call to a service, wherever the bot makes it. */
-const OUTAGES: (Fault | undefined)[] = ['network', 'overloaded', 'timeout', 'auth', 'quota', 'rate-limit'];
 /** The host of a request, or the first word of another tool, such as `postgres`. */
 const SERVICE = /^(?:connect |[A-Z]+ )?([^ /]*)/;
 
 /** A freeze or a death is news, also if its cause has been told. */
 export function keyOf({ events }: Diagnosis, { root, rule, stopped }: Partial<Fact> = {}): string {
   const { trail } = events;
-  const isOfService = root && (OUTAGES.includes(root.fault) || root.code === 'IN_FLIGHT');
+  const isOfService = root && (isOutage(root) || root.code === 'IN_FLIGHT');
   const what = !root
     ? [rule ?? trail.reason]
     : isOfService

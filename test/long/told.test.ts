@@ -96,7 +96,10 @@ describe.concurrent('a running bot', () => {
   });
 
   test('is printed when its event loop stays blocked', async (context) => {
-    const bot = await startBot(context, "setTimeout(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0));");
+    const bot = await startBot(
+      context,
+      'setTimeout(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0));',
+    );
     await until(() => bot.reports() > 0);
     expect(bot.output.stderr).toContain('The event loop was blocked');
   });

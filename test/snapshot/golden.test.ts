@@ -96,6 +96,13 @@ describe('format 1', () => {
     });
   });
 
+  test('a crash loop keeps its count, and the versions that it ran on', async () => {
+    const trail = await load(golden('crash-loop.jsonl'));
+    expect(trail).toMatchObject({ chain: WHOLE, entries: wholeLines('crash-loop.jsonl'), versions: { node: '20.20.2' } });
+    const { groups } = JSON.parse(blackbox(['summary', golden(''), '--json']).stdout);
+    expect(groups).toContainEqual(expect.objectContaining({ crashLoop: { count: 3, since: expect.any(String) } }));
+  });
+
   test('the signature holds', () => {
     const statusOf = (name) => blackbox(['verify', golden(name), '--public-key', golden('public.pem')]).status;
     expect([statusOf('signed.jsonl'), statusOf('clean.jsonl')]).toEqual([0, 1]);

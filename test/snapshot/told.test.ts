@@ -25,7 +25,8 @@ const refuse = (recorder, tool) =>
 
 test('every failed run of an outage is shipped, and only the first has a verdict', async () => {
   const { recorder, shipped, verdicts } = await openShipping();
-  for (let job = 0; job < 8; job++) await failRun(recorder, `job-${job}`, () => refuse(recorder, `GET api.test/${job}x`));
+  for (let job = 0; job < 8; job++)
+    await failRun(recorder, `job-${job}`, () => refuse(recorder, `GET api.test/${job}x`));
   expect(await verdicts()).toEqual([expect.stringMatching(/job-0.*bad key/)]);
   expect(shipped).toHaveLength(8);
 });
@@ -72,12 +73,15 @@ test('a ship that failed gets the same verdict again, and a snapshot by hand alw
   expect(tries).toEqual(Array(3).fill(expect.stringContaining('bad key')));
 });
 
-test.for(['', '{', '{}', '[null, 3, {"key": 1}]'])('a damaged list of what was told is an empty one: %j', async (text) => {
-  const { recorder, dir, verdicts } = await openShipping();
-  fs.writeFileSync(join(dir, 'told'), text);
-  for (const id of ['a', 'b']) await failRun(recorder, id, () => refuse(recorder, 'pay'));
-  expect(await verdicts()).toHaveLength(1);
-});
+test.for(['', '{', '{}', '[null, 3, {"key": 1}]'])(
+  'a damaged list of what was told is an empty one: %j',
+  async (text) => {
+    const { recorder, dir, verdicts } = await openShipping();
+    fs.writeFileSync(join(dir, 'told'), text);
+    for (const id of ['a', 'b']) await failRun(recorder, id, () => refuse(recorder, 'pay'));
+    expect(await verdicts()).toHaveLength(1);
+  },
+);
 
 test('the verdict of a long ring keeps the count of failures that came before its last megabyte', async () => {
   const { recorder, shipped, verdicts } = await openShipping({ capacity: 20_000 });
