@@ -92,7 +92,7 @@ async function runBeforeDeath(dead: Trail, saved: Saved[]): Promise<Picked | und
 async function requestThatLeft(ring: Trail, { run, lines, root }: Fact, saved: Saved[]): Promise<Picked | undefined> {
   const hasLeft = isRequestRun(run) && lines.every((n) => n < ring.entries[0]!.n);
   const ofWriter = hasLeft ? saved.filter(({ header }) => isSameWriter(ring, header)) : [];
-  // Of requests that fail alike, only the first is saved.
+  // Of requests that fail alike, only the first few are saved.
   const own =
     ofWriter.findLast(({ header }) => header.run === run) ??
     ofWriter.findLast(({ header }) => header.reason === `${root?.tool} failed`);

@@ -119,8 +119,8 @@ describe.concurrent('a running bot', () => {
     const ask = () => Promise.all(['cart', 'orders'].map((path) => fetch(`http://127.0.0.1:${port}/${path}`)));
     await until(async () => (await ask()) && bot.reports() > 0);
     for (const endMs = Date.now() + AFTERWARDS_MS; Date.now() < endMs; await sleep(100)) await ask();
-    expect([bot.snapshots().length, bot.reports()]).toEqual([1, 1]);
-    expect(bot.shipped()).toEqual([expect.stringMatching(/^serve GET .*HTTP_401/)]);
+    expect([bot.snapshots().length, bot.reports()]).toEqual([3, 1]);
+    expect(bot.shipped()).toEqual([expect.stringMatching(/^serve GET .*HTTP_401/), '', '']);
   });
 
   test('is told of an outage that begins while an earlier bug still stands', async (context) => {

@@ -9,7 +9,6 @@ export interface Trouble {
   message: string;
   /** The run's id, which the message may quote. */
   id?: string;
-  /** An incoming request keeps no input, so a second one like it adds nothing. */
   isRequest?: boolean;
 }
 
@@ -43,6 +42,8 @@ const MINUTE_MS = 60_000;
 const QUIET_MS = 10 * MINUTE_MS;
 /** Of one outage. After these, it gets one a minute. */
 const PER_OUTAGE: Allowance = { snapshots: 64, ms: 500 };
+/** An incoming request keeps no input, so a few show all that they have in common. After these, one an hour. */
+const PER_REQUEST_OUTAGE = 3;
 // These two are for each minute. They hold where messages differ in a way that a likeness does not see through.
 const PER_CAUSE: Allowance = { snapshots: 200, ms: 1500 };
 const IN_ALL: Allowance = { snapshots: 1000, ms: 4000 };
@@ -80,7 +81,7 @@ export class SnapshotThrottle {
 
     const sinceSavedMs = nowMs - outage.lastSavedMs;
     const isDue = isRequest
-      ? outage.snapshots === 0 || sinceSavedMs >= STALE_MS
+      ? outage.snapshots < PER_REQUEST_OUTAGE || sinceSavedMs >= STALE_MS
       : !isSpent(outage, PER_OUTAGE) || sinceSavedMs >= MINUTE_MS;
     const isWanted = isDue && !isSpent(ofCause, PER_CAUSE) && !isSpent(inAll, IN_ALL);
 

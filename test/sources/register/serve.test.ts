@@ -89,6 +89,15 @@ test('each failed request has its error, though that is a repeat', async () => {
   expect(bot.report('--run', 'serve:7').verdict.text).toMatch(/serve:7, one of 3 such requests by then.*'country'/);
 });
 
+test('of many requests that fail alike three are saved, and all are counted', async () => {
+  const bot = await startServerBot(`serve(express().get('/bad', ({ user }) => user.country));`);
+  await bot.flood('/bad', 20);
+  await bot.saved(3);
+  await eventually(async () => (await bot.trail()).failedRequests?.[0].count === 20);
+  expect(bot.snapshots()).toHaveLength(3);
+  expect(bot.report().verdict.text).toMatch(/one of 20 such requests.*'country'/);
+});
+
 test('a 5xx with no error names the call that failed in it, and is over when the route works', async () => {
   const bot = await startServerBot(`serve(express().get('/rates', async ({ query }, reply) =>
     reply.sendStatus((await fetch(upstream + '/' + query.status)).ok ? 200 : 502)));`);
