@@ -91,7 +91,7 @@ function requestFact(events: Events, failures: Result[], isRouteWorking: boolean
   if (cause) {
     const rooted = rootedIn(events, { ...cause, results: [...cause.results, ...failures] });
     const fix = joinFixes(rooted.fix!, error?.stack && error !== cause.origin ? placeFix(error) : undefined);
-    const lines = [...rooted.lines, request.n, ...(error ? [error.n] : [])];
+    const lines = [...rooted.lines, request.n, ...(error ? [error.n] : []), failures.at(-1)!.line.n];
     return { ...fact, ...rooted, fix, lines, what: sentences(failed, insideWords(events, cause, error)) };
   }
   if (!open || request.run === undefined) return fact;
