@@ -1,23 +1,33 @@
+import { inspect } from 'node:util';
 import { type Command, Option } from 'commander';
 import { withUsedSlots } from '../incidents/list.js';
 import type { Picked } from '../incidents/pick.js';
-import type { AnalyzeOptions } from '../postmortem/analyze.js';
+import { findRun } from '../incidents/runs.js';
+import type { Analysis, AnalyzeOptions } from '../postmortem/analyze.js';
 import { explainReport } from '../postmortem/explain.js';
-import { narrate, partsText } from '../postmortem/narrate.js';
+import { narrate } from '../postmortem/narrate.js';
+import { partsText } from '../postmortem/parts.js';
 import { formatReport } from '../postmortem/report.js';
-import type { Lang } from '../postmortem/words/index.js';
+import { type Lang, PHRASES } from '../postmortem/words/index.js';
 import { printable } from '../printable.js';
-import { incidentMarkdown } from '../replay/markdown.js';
+import { incidentMarkdown, type MarkdownOptions } from '../replay/markdown.js';
 import { canBeRerun } from '../rerun/answerable.js';
+import { readRecording } from '../rerun/recording.js';
+import { revive } from '../rerun/revive.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { typeOfPath } from '../snapshot/load.js';
+import { sourceReader } from '../snapshot/source-lines.js';
 import { jsonOption, langOption, parseFile, pathArgument, ringOption, runOption } from './arguments.js';
 import { chooseTrail } from './choose.js';
-import { print, printJson } from './output.js';
+import { EXIT_CHECK_FAILED, print, printJson, tell } from './output.js';
 
 const RERUN_ENTRY = 'black-box-recorder/rerun';
+const INPUT_FORMAT = { depth: 6, maxArrayLength: 20, maxStringLength: 500, breakLength: Infinity, compact: true };
+
+type Loaded = Pick<Picked, 'path' | 'trail'>;
 
 interface Flags {
+  check?: boolean;
   ring?: boolean;
   run?: string;
   explain?: boolean;
@@ -32,37 +42,72 @@ function rerunHint({ path, trail }: Picked): string | undefined {
   return `await rerun(${JSON.stringify(path)}, handler)`;
 }
 
-function printReport(chosen: Picked, { json, markdown, explain, lang }: Flags, options: AnalyzeOptions): void {
-  const { path, trail, later } = chosen;
-  const rerun = rerunHint(chosen);
-  if (markdown) {
-    // An indented block stays code, whatever the path holds.
-    const code = ['', `    import { rerun } from '${RERUN_ENTRY}';`, `    ${rerun};`];
-    return print([
-      ...incidentMarkdown(trail, { ...options, later, lang }).split('\n'),
-      ...(rerun ? ['', 'To rerun it:', ...code] : []),
-    ]);
+/** A trail of the run that the incident is in. A later turn with the same id is another run. */
+async function runOf(folder: string, chosen: Picked, { run, root }: Analysis): Promise<Loaded | undefined> {
+  if (chosen.trail.run !== undefined) return chosen;
+  const seal = chosen.trail.entries.find(({ n }) => n === root?.n)?.xxh;
+  const found = run === undefined || !seal ? [] : await findRun(folder, run, () => {}).catch(() => []);
+  const same = found.filter(({ trail }) => trail.entries.some(({ xxh }) => xxh === seal));
+  return same.findLast(({ place }) => place === 'snapshot') ?? same[0];
+}
+
+/** It was redacted when it was stored. */
+function inputOf({ path, trail }: Loaded): string | undefined {
+  if (!trail.runFacts?.results) return undefined;
+  try {
+    const input = revive(readRecording(path).input, () => {});
+    return input === undefined
+      ? undefined
+      : inspect(input, INPUT_FORMAT).replaceAll('[Function: standIn]', '[Function]');
+  } catch {
+    // The run is still open, or its results are damaged.
+    return undefined;
   }
-  const { analysis, verdict, parts } = narrate(trail, lang, { ...options, later });
-  if (json) return printJson({ ...analysis, path, rerun });
+}
+
+async function printMarkdown(
+  folder: string,
+  chosen: Picked,
+  analysis: Analysis,
+  options: MarkdownOptions,
+): Promise<void> {
+  const [found, rerun] = [await runOf(folder, chosen, analysis), rerunHint(chosen)];
+  const run = found && { trail: found.trail, input: inputOf(found) };
+  print(incidentMarkdown(chosen.trail, { ...options, run }).split('\n'));
+  // An indented block stays code, whatever the path holds.
+  const code = [`    import { rerun } from '${RERUN_ENTRY}';`, `    ${rerun};`];
+  if (rerun) print(['', `${PHRASES[options.lang!].markdown.rerun}:`, '', ...code]);
+}
+
+async function printReport(source: string, flags: Flags, fixes: AnalyzeOptions['fixes']): Promise<Analysis> {
+  const { json, markdown, explain, lang } = flags;
+  const chosen = await chooseTrail(source, flags);
+  const { path, trail, later } = chosen;
   // Programs read the four lines through a pipe, so only a person gets the verdict above them.
-  if (process.stdout.isTTY) print([verdict.text, ...partsText(parts, lang), '']);
-  print(
-    `${formatReport(analysis)}${rerun ? `; to make it happen again: ${printable(rerun)} from ${RERUN_ENTRY}` : ''}`.split(
-      '\n',
-    ),
-  );
-  if (explain) print(['', ...explainReport(analysis, trail).split('\n')]);
+  const isForPerson = process.stdout.isTTY && !json && !markdown;
+  const readSource = isForPerson ? sourceReader(trail) : undefined;
+  const { analysis, verdict, parts } = narrate(trail, lang, { fixes, later, readSource });
+  if (markdown) await printMarkdown(source, chosen, analysis, { fixes, later, lang });
+  else if (json) printJson({ ...analysis, path, rerun: rerunHint(chosen) });
+  else {
+    const rerun = rerunHint(chosen);
+    const again = rerun ? `; to make it happen again: ${printable(rerun)} from ${RERUN_ENTRY}` : '';
+    if (isForPerson) print([verdict.text, ...partsText(parts), '']);
+    print(`${formatReport(analysis)}${again}`.split('\n'));
+    if (explain) print(['', ...explainReport(analysis, trail).split('\n')]);
+  }
+  return analysis;
 }
 
 async function report(path: string, flags: Flags): Promise<void> {
   const fixes = flags.fixes === undefined ? undefined : parseFile(flags.fixes, 'JSON', JSON.parse);
   const sources = flags.run !== undefined || typeOfPath(nodeDisk, path) === 'file' ? [path] : await withUsedSlots(path);
   for (const source of sources) {
-    const chosen = await chooseTrail(source, flags);
     if (flags.markdown && source !== sources[0]) print('');
-    printReport(chosen, flags, { fixes });
+    const { verdict } = await printReport(source, flags, fixes);
+    if (flags.check && verdict.ok === false) process.exitCode = EXIT_CHECK_FAILED;
   }
+  if (flags.markdown) tell(PHRASES[flags.lang].markdown.readFirst);
 }
 
 export function addReport(program: Command): void {
@@ -72,7 +117,8 @@ export function addReport(program: Command): void {
     .addArgument(pathArgument())
     .addOption(ringOption())
     .addOption(runOption().conflicts('ring'))
-    .option('--explain', 'add the rule and the lines behind each conclusion')
+    .option('--check', 'exit 1 if something is left wrong')
+    .option('--explain', 'add the rule and the entries behind each conclusion')
     .option('--fixes <file>', 'a JSON object from your own codes to their fix lines')
     .addOption(jsonOption('print the analysis as JSON'))
     .addOption(new Option('--markdown', 'print the incident to paste into a bug report').conflicts(['json', 'explain']))

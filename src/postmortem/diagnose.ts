@@ -8,9 +8,9 @@ import { type Fact, type Fix, PROCESS_TOOL, type Rooted } from './fact.js';
 import { freezesOf } from './facts/guards.js';
 import { FACT_FINDERS } from './facts/index.js';
 import { endingClause } from './facts/process.js';
-import { type Fixes, ownFix } from './fix.js';
+import { type Fixes, joinFixes, ownFix } from './fix.js';
 import { type Lead, leadsOf } from './leads.js';
-import { calmWords, doubtAbout, fixForPast, latestStreak } from './no-fact.js';
+import { calmWords, doubtAbout, fixForPast, fixForWait, latestStreak } from './no-fact.js';
 import { movedOnFrom } from './over.js';
 import { type ShownWait, waitsOf } from './waits.js';
 import type { Words } from './words/index.js';
@@ -58,14 +58,15 @@ export function diagnose(stored: Trail, fixes: Fixes = {}): Diagnosis {
   const freeze = freezesOf(events).find(({ isOver, freeze }) => !isOver && events.line(freeze.n));
   // A guard may freeze over failures that have only just ended. No link says so, but their advice is the best there is.
   const isJustOver = fact === freeze && rooted?.recoveredBy && !movedOnFrom(events, rooted.recoveredBy.n);
-  const pastFix = fixForPast(rooted, fixes);
+  const [pastFix, waitFix] = [fixForPast(rooted, fixes), fact ? undefined : fixForWait(waits)];
+  const calmFix = waitFix ? joinFixes(waitFix, pastFix) : pastFix;
   return {
     ...{ events, fact, standing, leads, waits, rooted },
     ok: isCutOff || doubt || fact?.isInDoubt ? null : !fact,
     what: fact ? sentences(fact.what, calledAtSentence(fact)) : (doubt?.what ?? calmWords(events, leads, waits)),
     ended: ends.some(Boolean) ? sentences(...ends) : undefined,
     freeze: freeze?.freeze,
-    fix: fact && !isJustOver ? (ownFix(fixes, fact.root) ?? fact.fix) : (doubt?.fix ?? pastFix),
+    fix: fact && !isJustOver ? (ownFix(fixes, fact.root) ?? fact.fix) : (doubt?.fix ?? calmFix),
   };
 }
 

@@ -45,7 +45,7 @@ function passedOver({ events, rooted }: Diagnosis): string {
   if (!openCall) return '';
   const call = `; the open call at n ${openCall.n}`;
   if (isRunning(events.trail)) return `${call} may still end, since the bot is running`;
-  if (openCall.n < events.gapN) return `${call} may have ended in the lines that are gone`;
+  if (openCall.n < events.gapN) return `${call} may have ended in the entries that are gone`;
   return `${call} was under way, and nothing says that it hung`;
 }
 
@@ -60,8 +60,8 @@ function describer({ trail, open: openCalls }: Events): (n: number) => string {
   return (n) => {
     const line = lines.get(n);
     if (line) return `${heading(line)}  ${outcome(line)}`;
-    if (open.has(n)) return `${heading(open.get(n)!)}  started; its line has left the ring`;
-    return n < (trail.entries[0]?.n ?? Infinity) ? 'its line has left the ring' : 'not in this trail';
+    if (open.has(n)) return `${heading(open.get(n)!)}  started; its entry has left the ring`;
+    return n < (trail.entries[0]?.n ?? Infinity) ? 'its entry has left the ring' : 'not in this trail';
   };
 }
 

@@ -45,6 +45,8 @@ export interface Cause {
 
 export interface Fix {
   text: Words;
+  /** What a person is told of it, if not all: `null` where it only points at what stands above it. */
+  advice?: Words | null;
   lines: number[];
   /** Where it comes from, in a phrase, for `--explain`. */
   basis: string;

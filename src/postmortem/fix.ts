@@ -1,6 +1,7 @@
 import { badOption } from '../errors.js';
 import { printable } from '../printable.js';
 import type { Fix, Root } from './fact.js';
+import type { Words } from './words/index.js';
 import { nameOf } from './words/text.js';
 
 /** Users' own codes, each with its fix. */
@@ -22,10 +23,14 @@ export function fill(advice: string, tool: string): string {
   return printable(advice).replaceAll('{tool}', () => nameOf(tool));
 }
 
+export const adviceOf = ({ text, advice = text }: Fix): Words | null => advice;
+
 /** One fix that says both. */
 export function joinFixes(first: Fix, second: Fix | undefined): Fix {
   if (!second) return first;
+  const advised = [first, second].flatMap((fix) => adviceOf(fix) ?? []);
   return {
+    advice: advised.length > 0 ? (say) => advised.map((text) => text(say)).join('; ') : null,
     text: (say) => `${first.text(say)}; ${second.text(say)}`,
     lines: [...first.lines, ...second.lines],
     basis: `${first.basis}, and ${second.basis}`,

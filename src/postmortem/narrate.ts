@@ -5,7 +5,8 @@ import type { Trail } from '../chain/trail.js';
 import { printable, shorten } from '../printable.js';
 import { type Analysis, analysisOf, type AnalyzeOptions, leadsIn, type Verdict, verdictOf } from './analyze.js';
 import { diagnose } from './diagnose.js';
-import { checkedFixes } from './fix.js';
+import { adviceOf, checkedFixes } from './fix.js';
+import type { Part, Point, ReadSource } from './parts.js';
 import { type Place, placesOf } from './places.js';
 import { stepsOf } from './steps.js';
 import { waitsOf } from './waits.js';
@@ -17,30 +18,7 @@ const MAX_PLACES = 2;
 const MAX_FRAMES = 12;
 const MAX_FRAME_CHARS = 300;
 
-/** A line of the bot's source, redacted and printable. */
-export interface SourceLine {
-  line: number;
-  text: string;
-  /** The line of the place itself. */
-  isMarked?: true;
-}
-
-/** The lines around a `file:line:column`. `changed`: the file is at hand, but may not be the one that ran. */
-export type ReadSource = (site: string) => SourceLine[] | 'changed' | undefined;
-
-export interface Point {
-  text: string;
-  /** An entry that shows it, if the trail still holds one. */
-  n: number | null;
-  /** Of a place whose file is at hand. */
-  source?: SourceLine[];
-}
-
-export interface Part {
-  name: 'place' | 'cause' | 'leads' | 'waits' | 'fix';
-  title: string;
-  points: Point[];
-}
+type Located = Place & Pick<Point, 'source'> & { site: string; isChanged?: boolean };
 
 /** Every text in it is printable. */
 export interface Narration {
@@ -67,26 +45,22 @@ export function narrate(
   const laterWaits = later ? waitsOf(new Events(later)) : [];
   if (laterWaits.length > 0) diagnosis.waits = laterWaits;
   const { events, waits, fix } = diagnosis;
-  const verdict = verdictOf(diagnosis, say);
+  const [verdict, advice] = [verdictOf(diagnosis, say), fix && adviceOf(fix)];
   const isHeld = (n?: number): boolean => !!n && (!!events.line(n) || events.open.some((call) => call.n === n));
-  const point = (text: string, ...lines: (number | undefined)[]): Point => ({
-    text: printable(text),
-    n: lines.findLast(isHeld) ?? null,
-  });
+  function point(text: string, ...lines: (number | undefined)[]): Point {
+    const n = lines.findLast(isHeld) ?? null;
+    return { text: printable(text), n, ...(n !== null && !text.includes(say.entry(n)) && { entry: say.entry(n) }) };
+  }
   const places = placesOf(diagnosis);
-  const placePoint = ({ stack, what, n }: Place): Point[] => {
-    const site = ownFrame(stack)?.site;
-    const source = site && readSource?.(site);
-    if (!site || (!source && verdict.text.includes(site))) return [];
-    const text = say.place(shorten(site, MAX_FRAME_CHARS), what(say), source === 'changed');
-    return [{ ...point(text, n), ...(Array.isArray(source) && { source }) }];
-  };
   const points: Record<Part['name'], Point[]> = {
-    place: places.slice(0, MAX_PLACES).flatMap(placePoint),
+    place: withSource(places, verdict.text, readSource).map(({ site, what, n, source, isChanged = false }) => ({
+      ...point(say.place(shorten(site, MAX_FRAME_CHARS), what(say), isChanged), n),
+      ...(source && { source }),
+    })),
     cause: stepsOf(diagnosis, say, verdict.text).map(({ text, n }) => point(text, n)),
     leads: leadsIn(diagnosis, say).map(({ text, lines }) => point(text, ...lines)),
     waits: waits.map(({ text, n }) => point(text(say), laterWaits.length > 0 ? undefined : n)),
-    fix: fix ? [point(asSentence(fix.text(say), say))] : [],
+    fix: advice ? [point(asSentence(advice(say), say))] : [],
   };
   const names = Object.keys(points) as Part['name'][];
   return {
@@ -99,11 +73,29 @@ export function narrate(
   };
 }
 
+/** A place is left out if it would only repeat what was `said`, and so is source that an earlier place shows. */
+function withSource(places: Place[], said: string, readSource?: ReadSource): Located[] {
+  const shown = new Set<string>();
+  return places.slice(0, MAX_PLACES).flatMap((place): Located[] => {
+    const { site, file } = ownFrame(place.stack) ?? {};
+    const read = site && readSource?.(site);
+    if (!site || (!read && said.includes(site))) return [];
+    if (!Array.isArray(read)) return [{ ...place, site, isChanged: read === 'changed' }];
+    const overlaps = read.some(({ line }) => shown.has(`${file}:${line}`));
+    for (const { line } of read) shown.add(`${file}:${line}`);
+    return [{ ...place, site, source: read.filter(({ isMarked }) => isMarked || !overlaps) }];
+  });
+}
+
+/** After the error's name and message, if the stack opens with them. */
 function ownFramesFirst(stack: string): string[] {
-  return framesOf(stack)
+  const frames = framesOf(stack)
     .sort((a, b) => Number(isOwnFile(b.file)) - Number(isOwnFile(a.file)))
     .slice(0, MAX_FRAMES)
-    .map(({ text }) => `at ${shorten(printable(text), MAX_FRAME_CHARS)}`);
+    .map(({ text }) => `at ${text}`);
+  const opening = stack.trim().split('\n', 1);
+  const rows = frames.length > 0 && framesOf(opening[0]).length === 0 ? [...opening, ...frames] : frames;
+  return rows.map((row) => shorten(printable(row), MAX_FRAME_CHARS));
 }
 
 /** The English fix is worded for the report's last line, which uses the names of an entry's keys. */
@@ -112,27 +104,4 @@ function asSentence(fix: string, say: Phrases): string {
     .replace(/\b(at|after|from) n (\d+)/g, (_, word: string, n: string) => `${word} ${say.entry(Number(n))}`)
     .replace(/\bretry_after_ms \((\d+)\)/g, (_, ms: string) => duration(Number(ms)));
   return /[.!?]$/.test(plain) ? plain : `${plain}.`;
-}
-
-/** A point's text, with the entry that shows it. */
-export function pointText({ text, n }: Point, lang: Lang): string {
-  const entry = n === null ? '' : PHRASES[lang].entry(n);
-  return text.includes(entry) ? text : `${text} [${entry}]`;
-}
-
-/** Numbered, with `>` before the line of the place. */
-export function sourceText(source: SourceLine[] = []): string[] {
-  const width = String(source.at(-1)?.line).length;
-  return source.map(({ line, text, isMarked }) =>
-    `${isMarked ? '>' : ' '} ${String(line).padStart(width)} | ${text}`.trimEnd(),
-  );
-}
-
-/** The parts as plain text, each after an empty line. */
-export function partsText(parts: Part[], lang: Lang): string[] {
-  return parts.flatMap(({ title, points }) => [
-    '',
-    `${title}:`,
-    ...points.flatMap((point) => [pointText(point, lang), ...sourceText(point.source)]).map((line) => `  ${line}`),
-  ]);
 }

@@ -41,7 +41,7 @@ export function latestStreak(events: Events, fact: Fact | undefined): Rooted | u
     ...{ ...rooted, links: [], recoveredBy },
     root: { ...rooted.root!, recovered: !holdsLastCall },
     lines: [...rooted.lines, ...(recoveredBy ? [recoveredBy.n] : [])],
-    rule: 'no fact has a root, so this is the first line of the latest streak',
+    rule: 'no fact has a root, so this is the first entry of the latest streak',
   };
 }
 
@@ -59,8 +59,20 @@ export function fixForPast(rooted: Rooted | undefined, fixes: Fixes): Fix | unde
   const [tool, n] = [nameOf(rooted.root!.tool), rooted.recoveredBy?.n];
   return {
     ...fix,
+    advice: undefined,
     text: (say) => say.fix.ifItComesBack(tool, n, fix.text(say)),
     lines: [...fix.lines, ...(n ? [n] : [])],
+  };
+}
+
+/** A bot may hang with no call open, and then its first wait is all that there is to go on. */
+export function fixForWait([first]: ShownWait[]): Fix | undefined {
+  if (!first?.mayBeStuck) return undefined;
+  return {
+    text: (say) => say.fix.firstWait(first.text(say)),
+    advice: null,
+    lines: [],
+    basis: 'the first of the waits',
   };
 }
 

@@ -57,10 +57,12 @@ function fixFor(events: Events, line: Entry, streak: Result[]): Fix {
   return waitFix(events, streak, advice) ?? joinFixes(advice, growth);
 }
 
-/** Where a thrown error came from. */
-export function placeFix({ n, stack, error }: Entry): Fix {
+/** Where a thrown error came from. A message that passes on that of `origin` is not quoted again. */
+export function placeFix({ n, stack, error }: Entry, origin?: Entry): Fix {
+  const message = error && !(origin?.error && error.includes(origin.error)) ? quote(error) : undefined;
   return {
-    text: (say) => say.fix.error(n, error && quote(error), topFrame(stack)),
+    text: (say) => say.fix.error(n, message, topFrame(stack)),
+    advice: null,
     lines: [n],
     basis: 'the error and its stack',
   };
@@ -82,7 +84,8 @@ function adviceFix(events: Events, line: Entry): Fix {
   if (isLogged) return placeFix(line);
   const text: Fix['text'] = (say) =>
     message ? say.fix.said(n, nameOf(tool), quote(message, MAX_SAID_CHARS)) : say.fix.arguments(n, nameOf(tool));
-  return { text, lines: [n], basis: 'the code has no advice, so it says where to look' };
+  const advice = message && quote(message) === quote(message, MAX_SAID_CHARS) ? null : text;
+  return { text, advice, lines: [n], basis: 'the code has no advice, so it says where to look' };
 }
 
 /** The fix for a failure that said how long to wait. */

@@ -21,7 +21,7 @@ export function placesOf({ events, fact, waits }: Diagnosis): Place[] {
   if (!fact) return waits[0]?.mayBeStuck ? at(waits[0].place, (say) => say.where.waiting) : [];
   const { root, cause, calledAt, lines } = fact;
   const thrownAt = (line?: Entry): Place[] => at(line?.stack, (say) => say.where.thrown, line?.n);
-  const errors = lines.flatMap((n) => events.line(n) ?? []).filter(({ kind }) => cause && kind === 'guard');
+  const errors = lines.flatMap((n) => events.line(n) ?? []).filter((line) => cause && events.typeOf(line) !== 'call');
   const isOfProcess = root?.tool === PROCESS_TOOL && !cause;
   const ofRoot = (stack: unknown): unknown => isOfProcess && ownFrame(stack)?.site === root.site && stack;
   const all = [

@@ -29,15 +29,12 @@ export function stepsOf({ events, fact, freeze }: Diagnosis, say: Phrases, said:
   const { cause, links = [], lines, openCall, stopped } = fact;
   const retries = retriesIn(events, cause?.streak ?? []);
   const retried = new Set(retries.flatMap(({ call }) => [call.n, call.result?.n]));
-  const numbers = new Set([
-    fact.root.n,
-    ...links.map(({ n }) => n),
-    ...lines,
-    ...(stopped && freeze ? [freeze.n] : []),
-  ]);
+  const later = [...lines, ...(stopped && freeze ? [freeze.n] : [])].sort((a, b) => a - b);
+  // The links give the order: a request may be answered before the error that failed it is logged.
+  const numbers = new Set([fact.root.n, cause?.streak.at(-1)?.line.n ?? NaN, ...links.map(({ n }) => n), ...later]);
   const steps: Step[] = [];
   let previous: string | undefined;
-  for (const n of [...numbers].sort((a, b) => a - b)) {
+  for (const n of numbers) {
     const [line, open] = [events.line(n), events.open.find((call) => call.n === n)];
     if ((!line && !open) || (retried.has(n) && n !== openCall?.n)) continue;
     const clause = open ? say.step.open(nameOf(open.tool)) : clauseAt(events, line!, say, said);
@@ -48,7 +45,7 @@ export function stepsOf({ events, fact, freeze }: Diagnosis, say: Phrases, said:
   }
   if (retries.length > 0) {
     const text = say.retried(retries.length, retries.filter(({ ignored }) => ignored).length);
-    steps.push({ n: retries[0]!.call.n, text });
+    steps.splice(Number(steps[0]?.n === fact.root.n), 0, { n: retries[0]!.call.n, text });
   }
-  return steps.length > 1 ? steps.sort((a, b) => a.n - b.n) : [];
+  return steps.length > 1 ? steps : [];
 }

@@ -19,9 +19,12 @@ export interface ShownWait {
   n?: number;
   /** The bot's frames where it began. */
   place?: string;
-  /** It is the bot's own `await`, and is late or has never ended there. */
+  /** It has lasted, and nothing shows that it will end by itself. */
   mayBeStuck?: boolean;
 }
+
+/** Any bot is in the middle of some `await`. */
+const LEAST_STUCK_MS = 1000;
 
 type Ranked = ShownWait & { rank: number };
 
@@ -56,7 +59,7 @@ function ofStored(trail: Trail, wait: Wait, timed: Set<string | undefined>): Ran
     longest: rankOf(wait) === RANKS.late ? optionalDuration(wait.longestMs) : undefined,
   };
   const isSleep = rank === RANKS.neverEnded && timed.has(frame?.site);
-  const mayBeStuck = kind === 'await' && !isSleep && rank <= RANKS.neverEnded;
+  const mayBeStuck = !isSleep && rank <= RANKS.open && (ms >= LEAST_STUCK_MS || isDrained(trail));
   return {
     kind,
     ms,

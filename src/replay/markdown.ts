@@ -1,16 +1,27 @@
 // An incident to paste into a bug report. Recorded text stands only in plain words, code spans and code blocks.
 // Backslash escapes would not do: GitHub finds mentions, issue numbers and addresses in the text after it has removed them.
 import type { Trail } from '../chain/trail.js';
-import { printable } from '../printable.js';
+import { isObject } from '../chain/json.js';
+import { type Part, pointText, sourceText } from '../postmortem/parts.js';
+import { formatReport } from '../postmortem/report.js';
+import { PHRASES } from '../postmortem/words/index.js';
+import { printable, shorten } from '../printable.js';
+import { packageVersions } from '../snapshot/source-lines.js';
 import { fill, tokensText } from './labels.js';
 import type { Row } from './rows.js';
 import { type SourceOptions, viewSource, type ViewSource } from './source.js';
 import { buildView, type ReplayView } from './view-model.js';
 
-const CALLS_BEFORE = 3;
-const MAX_CALLS = 12;
+export interface MarkdownOptions extends SourceOptions {
+  /** The incident's run, if it was saved, with its input as text if that was kept. */
+  run?: { trail: Trail; input?: string };
+}
+
+const CALLS_BEFORE = 5;
+const [MAX_CALLS, MAX_RUN_CALLS] = [12, 30];
 const MAX_GAPS = 3;
-const MAX_STACK_LINES = 5;
+const MAX_INPUT_CHARS = 2000;
+const [MAX_VERSIONS, MAX_VERSION_CHARS] = [12, 100];
 
 /** Letters, digits and punctuation that no Markdown reads, with a hyphen only between letters and a dot only in a number. */
 const PLAIN_WORD = /^(?:[\p{L}\p{M}\p{N}(),;"'?%…–“”]|(?<=\p{L})-(?=\p{L})|(?<=\d)\.(?=\d+$))*$/u;
@@ -43,20 +54,24 @@ function codeBlock(lines: string[]): string {
   return `${fence}text\n${text}\n${fence}`;
 }
 
-/** The root, the calls just before it, and the lines that the verdict rests on. Without a root, the latest calls. */
+/** The root, the calls just before it, and the entries that the verdict rests on. Without a root, the latest calls. */
 function rowsThatMatter({ rows, incidents, latest }: ReplayView, { analysis }: ViewSource): number[] {
   const cited = new Set(Object.values(analysis.evidence).flat());
   const evidence = rows.flatMap(({ n, lastN, root }, index) =>
     root || cited.has(n) || cited.has(lastN) ? [index] : [],
   );
   const before = incidents.find(({ root }) => root)?.before ?? (rows.some(({ root }) => root) ? [] : latest);
-  const all = [...new Set([...before, ...evidence])].sort((a, b) => a - b);
-  if (all.length <= MAX_CALLS) return all;
-  const root = all.filter((index) => rows[index]!.root);
-  return [...new Set([...all.slice(0, MAX_CALLS - 5), ...root, ...all.slice(-4)])].sort((a, b) => a - b);
+  return [...before, ...evidence];
 }
 
-function callLine(row: Row, { labels }: ReplayView): string {
+/** In order. Of too many, the first, the root and the last. */
+function atMost(count: number, indexes: number[], { rows }: ReplayView): number[] {
+  const all = [...new Set(indexes)].sort((a, b) => a - b);
+  const half = count / 2;
+  return all.filter((index, position) => position < half || position >= all.length - half || rows[index]!.root);
+}
+
+function callLine(row: Row, { labels, run }: ReplayView): string {
   const cells = [
     `#${row.shownN}`,
     row.at.slice(11, 23),
@@ -65,7 +80,7 @@ function callLine(row: Row, { labels }: ReplayView): string {
     `${row.outcome.mark} ${row.outcome.text}`,
     row.latency,
     row.tokens && tokensText(labels, row.tokens),
-    row.run !== null && fill(labels.run, { run: row.run }),
+    row.run !== null && row.run !== run && fill(labels.run, { run: row.run }),
     row.root && `◆ ${labels.rootCause}`,
   ];
   return cells.filter(Boolean).join('  ');
@@ -88,26 +103,47 @@ function callLines(view: ReplayView, indexes: number[]): string[] {
   });
 }
 
-/** The verdict, the story, the fix, the calls that matter and the chain's head, in about one screen. No final newline. */
-export function incidentMarkdown(trail: Trail, options: SourceOptions = {}): string {
+function partBlocks({ name, title, points }: Part): string[] {
+  const texts = points.map((point) => prose(pointText(point)));
+  if (name !== 'place' && points.length > 1) return [`**${title}:**`, texts.map((text) => `- ${text}`).join('\n')];
+  return points.flatMap(({ source }, index) => [
+    `${index === 0 ? `**${title}:** ` : ''}${texts[index]}`,
+    ...(source ? [codeBlock(sourceText(source))] : []),
+  ]);
+}
+
+/** Those that the bot's process recorded, and never this one's. */
+function versionsOf(trail: Trail, frames: string[]): string[] {
+  const recorded = Object.entries(isObject(trail.versions) ? trail.versions : {});
+  const texts = [...recorded, ...packageVersions(trail, frames)].flatMap(([name, version]) =>
+    typeof version === 'string' ? code(shorten(printable(`${name} ${version}`), MAX_VERSION_CHARS)) : [],
+  );
+  return [...new Set(texts)].slice(0, MAX_VERSIONS);
+}
+
+function callsBlocks(view: ReplayView, source: ViewSource, runTrail: Trail | undefined): string[] {
+  const [ofRun, { lang, analysis }] = [runTrail && viewSource(runTrail, { lang: view.lang }), source];
+  const shown = ofRun ? buildView({ ...ofRun, analysis }) : view;
+  const isWhole = shown.run !== null;
+  const indexes = isWhole ? [...shown.rows.keys()] : rowsThatMatter(view, source);
+  const lines = callLines(shown, atMost(isWhole ? MAX_RUN_CALLS : MAX_CALLS, indexes, shown));
+  const title = isWhole ? PHRASES[lang].markdown.calls : view.labels.callsThatMatter;
+  return lines.length > 0 ? [`**${title}:**`, codeBlock(lines)] : [];
+}
+
+/** What every output says, and then what it takes to fix the bug without the trail. No final newline. */
+export function incidentMarkdown(trail: Trail, { run, ...options }: MarkdownOptions = {}): string {
   const source = viewSource(trail, options);
   const view = buildView(source, { before: CALLS_BEFORE });
-  const { verdict, labels, counts, chain } = view;
-  const story = verdict.story.filter(({ text }) => !verdict.text.includes(text));
+  const { verdict, labels, counts, chain, lang } = view;
+  const titles = PHRASES[lang].markdown;
   const moreGaps =
     verdict.gaps.length > MAX_GAPS ? [fill(labels.hiddenRows, { count: verdict.gaps.length - MAX_GAPS })] : [];
-  const points = [
-    ...story.map(({ title, text }) => [title, text]),
-    ...verdict.leads.map(({ text }) => [labels.lead, text]),
-    ...verdict.waiting.map((text) => [labels.waiting, text]),
-    [labels.whatToChange, verdict.fix],
-    [labels.gaps, [...verdict.gaps.slice(0, MAX_GAPS), ...moreGaps].join(' ')],
-  ].flatMap(([title, text]) => (text ? [`- **${title}:** ${prose(text)}`] : []));
-  const calls = callLines(view, rowsThatMatter(view, source));
+  const gaps = [...verdict.gaps.slice(0, MAX_GAPS), ...moreGaps].join(' ');
+  const frames = verdict.stacks.flatMap(({ lines }) => lines);
+  const versions = versionsOf(trail, frames);
   const about = [
-    `${labels.session} ${code(view.session)}`,
     view.run !== null && fill(labels.run, { run: code(view.run) }),
-    code(printable(source.trail.at)),
     counts.calls,
     counts.tokens,
     chain.text,
@@ -115,9 +151,13 @@ export function incidentMarkdown(trail: Trail, options: SourceOptions = {}): str
   ];
   return [
     `**${labels.verdict}:** ${prose(verdict.text)}`,
-    points.join('\n'),
-    ...verdict.stacks.map(({ title, lines }) => `${title}:\n\n${codeBlock(lines.slice(0, MAX_STACK_LINES))}`),
-    calls.length > 0 && `${labels.callsThatMatter}:\n\n${codeBlock(calls)}`,
+    gaps && `**${labels.gaps}:** ${prose(gaps)}`,
+    ...verdict.parts.flatMap(partBlocks),
+    codeBlock(formatReport(source.analysis).split('\n')),
+    ...verdict.stacks.flatMap(({ title, lines }) => [`**${prose(title)}:**`, codeBlock(lines)]),
+    ...(run?.input ? [`**${titles.input}:**`, codeBlock([shorten(run.input, MAX_INPUT_CHARS)])] : []),
+    ...callsBlocks(view, source, run?.trail),
+    versions.length > 0 && `**${titles.versions}:** ${versions.join(', ')}`,
     `BLACKBOX · ${about.filter(Boolean).join(' · ')}`,
   ]
     .filter(Boolean)

@@ -6,6 +6,7 @@ import { tidy } from '../chain/upgrade.js';
 import type { Analysis, AnalyzeOptions } from '../postmortem/analyze.js';
 import { incidentTimeOf } from '../chain/time.js';
 import { narrate, type Narration } from '../postmortem/narrate.js';
+import { sourceReader } from '../snapshot/source-lines.js';
 import type { Lang } from './labels.js';
 
 export interface SourceOptions extends AnalyzeOptions {
@@ -24,7 +25,7 @@ export interface ViewSource {
 }
 
 export function viewSource(trail: Trail, { lang = 'en', fixes, later }: SourceOptions = {}): ViewSource {
-  const { analysis, ...narration } = narrate(trail, lang, { fixes, later });
+  const { analysis, ...narration } = narrate(trail, lang, { fixes, later, readSource: sourceReader(trail) });
   const faults: ViewSource['faults'] = {};
   for (const line of trail.entries) {
     const fault = line.ok !== true && line.kind !== 'guard' && tidy(line).fault;

@@ -1,6 +1,7 @@
 // The top of every form of the replay: the verdict, its parts, and what is wrong with the trail itself.
 import type { Break, Trail } from '../chain/trail.js';
-import type { Narration, Part, Point, SourceLine } from '../postmortem/narrate.js';
+import type { Narration } from '../postmortem/narrate.js';
+import type { Part, Point, SourceLine } from '../postmortem/parts.js';
 import { printable } from '../printable.js';
 import { counted, fill, type Labels } from './labels.js';
 import type { ViewSource } from './source.js';

@@ -1,17 +1,18 @@
 import fs from 'node:fs';
 import type { Trail } from '../chain/trail.js';
-import { systemCode } from '../errors.js';
-import { narrate, partsText } from '../postmortem/narrate.js';
+import { quietly, systemCode } from '../errors.js';
+import { narrate } from '../postmortem/narrate.js';
+import { partsText } from '../postmortem/parts.js';
 import { formatReport } from '../postmortem/report.js';
+import { sourceReader } from './source-lines.js';
 
 const STDERR = 2;
 const FULL_PIPE_WAITS = 100;
 const FULL_PIPE_WAIT_MS = 5;
 
-/** Writes the verdict and the report to stderr before it returns, since the process may be about to die. */
-export function printReport(trail: Trail): void {
-  const { analysis, verdict, parts } = narrate(trail, 'en');
-  let bytes = Buffer.from([verdict.text, ...partsText(parts, 'en'), '', formatReport(analysis), ''].join('\n'));
+/** Returns only when it is written, since the process may be about to die. */
+function writeNow(text: string): void {
+  let bytes = Buffer.from(text);
   for (let waits = 0; bytes.length > 0 && waits < FULL_PIPE_WAITS;) {
     try {
       bytes = bytes.subarray(fs.writeSync(STDERR, bytes));
@@ -21,4 +22,12 @@ export function printReport(trail: Trail): void {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, FULL_PIPE_WAIT_MS);
     }
   }
+}
+
+/** Writes what a person reads, and then the four lines, to stderr. Never throws. */
+export function printReport(trail: Trail): void {
+  quietly(() => {
+    const { analysis, verdict, parts } = narrate(trail, 'en', { readSource: sourceReader(trail) });
+    writeNow([verdict.text, ...partsText(parts), '', formatReport(analysis), ''].join('\n'));
+  });
 }

@@ -1,6 +1,6 @@
 // Turns the terminal viewer's lines into Claude Code's elements. It uses only text, which every client can draw.
 import { cutLine } from '../../replay/spans.js';
-import { cardLines, headerLines, storyLines, timelineLines, verdictLines } from '../../replay/terminal/blocks.js';
+import { cardLines, headerLines, partLines, timelineLines, verdictLines } from '../../replay/terminal/blocks.js';
 import { tableLines } from '../../replay/terminal/table.js';
 import { PALETTE, type Span, type Tone } from '../../replay/tones.js';
 import { listing, type ReplayView } from '../../replay/view-model.js';
@@ -59,7 +59,7 @@ export function drawPane(elements: Elements, view: ReplayView, state: PaneState)
   const list = draw(listLines(view, current, columns));
   const card = draw(incident ? cardLines(view, incident, columns) : []);
   const verdict = draw(verdictLines(view, columns));
-  const fix = draw(storyLines(view, columns, false));
+  const fix = draw(partLines(view, columns, 0));
   const keys = incident ? [drawKeys(elements, view, state)] : [];
 
   const blocks = [[...verdict, ...fix], header, timeline, list, card, keys].filter((block) => block.length > 0);

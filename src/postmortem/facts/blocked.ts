@@ -19,7 +19,7 @@ export function blockedLoop(events: Events): Fact[] {
   const fact: Fact = {
     ...{ lines, isOver },
     root: { ...processRoot(events, 'BLOCKED', block.stack).root!, n: block.n },
-    rule: 'the event loop was seen to stop, after this line',
+    rule: 'the event loop was seen to stop, after this entry',
     what: (say) => say.blocked(time, place, isOver || block.ended === true),
     fix: place
       ? { text: (say) => say.fix.blockAt(place), lines: [], basis: "the watchdog's stack" }

@@ -111,7 +111,7 @@ function factOf(events: Events, { failures, rule, recent }: Failing, isExitedOn:
   const runs = new Set(failures.map(({ run }) => run));
   return {
     ...rootedIn(events, cause),
-    ...(runs.size > 1 && { lastStep: `${runs.size} runs alike` }),
+    ...(runs.size > 1 && { lastStep: `in ${runs.size} runs` }),
     rule,
     what: cause.streak === failures ? (say) => say.sentence(stands(say)) : withCause(events, failed, cause),
   };

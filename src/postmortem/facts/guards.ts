@@ -80,11 +80,11 @@ export function mismatches(events: Events): Fact[] {
 /** The watchdog took this snapshot for `idleMs` or for `maxTokens`. */
 export function watchdogLimits({ trail }: Events): Fact[] {
   const [stall, last] = [stallOf(trail), trail.entries.at(-1)];
-  const rule = 'a limit of the watchdog that no line is at fault for';
+  const rule = 'a limit of the watchdog that no entry is at fault for';
   if (stall === 'idle' && last) {
     const tool = nameOf(last.tool);
     const text: Words = (say) => say.fix.idle(tool, last.n);
-    const fix = { text, lines: [last.n], basis: 'the last line before the silence' };
+    const fix = { text, lines: [last.n], basis: 'the last entry before the silence' };
     return [{ rule, lines: [], what: (say) => say.idle(tool), fix }];
   }
   if (stall !== 'tokens') return [];

@@ -35,7 +35,7 @@ export function badExit(events: Events): Fact[] {
   const fact: Fact = {
     ...exit,
     ...processRoot(events, `EXIT_${code}`, stack ?? pending),
-    rule: 'an exit that no recorded link explains, after this line',
+    rule: 'an exit that no recorded link explains, after this entry',
     what: (say) => (isUnsettled ? say.unsettled(awaitAt) : `${say.sentence(exited(say))} ${say.noCause}`),
     fix: fixOf(
       (say) => (isUnsettled ? say.fix.unsettled(awaitAt) : say.fix.exit(code!, caller?.(say))),

@@ -81,7 +81,7 @@ function requestFact(events: Events, failures: Result[], isRouteWorking: boolean
     ...rootedIn(events, own),
     what: sentences(failed, (say) => say.noCause),
     rule: 'an incoming request that failed',
-    lastStep: count > 1 ? `${count} requests alike` : undefined,
+    lastStep: count > 1 ? `${count} requests failed` : undefined,
     isOver: isPast(events, request) || (!error && isRouteWorking),
   };
   const [cause, open] = [
@@ -90,7 +90,10 @@ function requestFact(events: Events, failures: Result[], isRouteWorking: boolean
   ];
   if (cause) {
     const rooted = rootedIn(events, { ...cause, results: [...cause.results, ...failures] });
-    const fix = joinFixes(rooted.fix!, error?.stack && error !== cause.origin ? placeFix(error) : undefined);
+    const fix = joinFixes(
+      rooted.fix!,
+      error?.stack && error !== cause.origin ? placeFix(error, cause.origin) : undefined,
+    );
     const lines = [...rooted.lines, request.n, ...(error ? [error.n] : []), failures.at(-1)!.line.n];
     return { ...fact, ...rooted, fix, lines, what: sentences(failed, insideWords(events, cause, error)) };
   }
@@ -107,7 +110,7 @@ function rememberedFact(events: Events, known: FailedRequest): Fact {
   return {
     ...{ run, lines: [n], root: { n, tool, code: code!, recovered: false } },
     what: sentences((say) => say.requestFailed(name, run && nameOf(run), details, count, false), !!error && logged),
-    rule: 'an incoming request that failed, and whose lines have left the ring',
+    rule: 'an incoming request that failed, and whose entries have left the ring',
     fix: { text: (say) => say.fix.savedRun(nameOf(run!)), lines: [n], basis: 'the run of the request' },
     isOver: isPast(events, known) || (code === GAVE_UP ? hasWorked || count < FAILURES_IN_A_ROW : hasWorked && !error),
   };

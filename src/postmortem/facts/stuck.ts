@@ -137,7 +137,7 @@ export function silences({ trail }: Events): Fact[] {
     return {
       lines,
       root: { n, tool, code: 'SILENT', recovered: false },
-      rule: 'the last line of a tool that the watchdog expected to hear from',
+      rule: 'the last entry of a tool that the watchdog expected to hear from',
       what: (say) => say.silent(name, every, time, n > 0),
       fix: { text: (say) => say.fix.silent(name, every), lines, basis: 'the limit in watchdog.expect' },
       lastStep: stallOf(trail) ? undefined : `silent for ${time}`,

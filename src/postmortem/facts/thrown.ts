@@ -27,7 +27,10 @@ function thrownFact(events: Events, error: Entry, count: number, rule: string): 
     rule: `where the recorded links from ${rule} lead`,
     what: withCause(events, clauseOf(events, error, count, isPassedOn ? '' : undefined), cause),
     // Order is no proof, so the error's own place is worth a look too.
-    fix: joinFixes(fact.fix!, isPassedOn || cause.links.at(-1)!.link === 'same-error' ? undefined : placeFix(error)),
+    fix: joinFixes(
+      fact.fix!,
+      isPassedOn || cause.links.at(-1)!.link === 'same-error' ? undefined : placeFix(error, cause.origin),
+    ),
   };
 }
 
@@ -80,22 +83,30 @@ export function failedRuns(events: Events): Fact[] {
   );
   return [false, true].flatMap((over) =>
     alikeAmong(events, byState.get(over) ?? [])
-      .map((alike) => ({ alike, runs: runsAmong(events, alike) }))
-      .sort((a, b) => b.runs - a.runs || b.alike.at(-1)!.n - a.alike.at(-1)!.n)
+      .map((alike) => ({ alike, count: countOfAlike(events, alike) }))
+      .sort((a, b) => b.count - a.count || b.alike.at(-1)!.n - a.alike.at(-1)!.n)
       .slice(0, MAX_LEADS)
-      .map(({ alike, runs }): Fact => {
+      .map(({ alike, count }): Fact => {
         const fact = thrownFact(events, alike[0]!, 1, 'the error of a run');
         // A run's own snapshot knows only of the runs that failed before it.
-        const what = sentences(fact.what, runs > 1 && ((say) => say.runsAlike(runs, events.trail.run !== undefined)));
-        return { ...fact, what, isOver: over, lastStep: runs > 1 ? `${runs} runs alike` : undefined };
+        const byThen = events.trail.run !== undefined;
+        // An id that comes again may be one job that was tried again.
+        const ids = new Set(alike.map(({ run }) => run)).size;
+        const areRuns = ids > 1 && ids === alike.length;
+        const what = sentences(
+          fact.what,
+          count > 1 && ((say) => (areRuns ? say.runsFailed : say.cameAgain)(count, byThen)),
+        );
+        const lastStep = areRuns ? `${count} runs failed` : count > alike.length ? `${count} times in all` : undefined;
+        return { ...fact, what, isOver: over, lastStep };
       }),
   );
 }
 
 /** The recorder's own count goes on after the lines of the first runs have left the ring. */
-function runsAmong({ trail }: Events, alike: Entry[]): number {
+function countOfAlike({ trail }: Events, alike: Entry[]): number {
   const counts = [argument(alike.at(-1)!, 'alike'), trail.runFacts?.alike].filter((count) => typeof count === 'number');
-  return Math.max(new Set(alike.map(({ run }) => run)).size, ...counts);
+  return Math.max(alike.length, ...counts);
 }
 
 export function loggedBugs(events: Events): Fact[] {

@@ -77,7 +77,8 @@ const advice = {
   'not-found': 'check the name or id given to {tool}: there is no such thing',
   conflict: 'read the state again before retrying {tool}: it changed under the bot, or the thing exists already',
   invalid: 'check the arguments of {tool} against its schema',
-  timeout: '{tool} timed out; check the server or raise the timeout, and see whether it took effect before retrying',
+  timeout:
+    '{tool} timed out; find what held it up or raise the timeout, and see whether it took effect before retrying',
   network: 'the connection of {tool} failed; check the server and the network, then reconnect with backoff',
   cancelled: "{tool} was cancelled by its caller; check the caller's timeout or abort signal",
   context:
@@ -150,8 +151,16 @@ export const en = {
   titles: { place: 'In the code', cause: 'Cause', leads: 'Leads', waits: 'Waiting for', fix: 'What to change' },
   entry: (n: number) => `entry ${n}`,
   place: (site: string, where: string, isChanged: boolean) =>
-    `${site}, ${where}${isChanged ? ' (the file has changed since, so its source is left out)' : ''}`,
+    `${site}, ${where}${isChanged ? ' (the file may have changed since it ran, so its source is left out)' : ''}`,
   stack: (where: string) => `The stack ${where}`,
+  markdown: {
+    input: "The run's input",
+    calls: 'The calls of the run (UTC)',
+    versions: 'Versions',
+    rerun: 'To rerun it',
+    readFirst:
+      'Read this before you paste it: it may hold your source, your paths and what your users sent, and redaction can miss a secret.',
+  },
   where: {
     thrown: 'where the error was thrown',
     called: (tool: string) => `where ${tool} was called`,
@@ -213,7 +222,9 @@ export const en = {
   unanswered: (request: string) => `It was made for ${request}, which has not been answered.`,
   seenMeanwhile: (note: string) => `Seen meanwhile: ${note}.`,
   noCause: 'Its cause was not recorded.',
-  runsAlike: (runs: number, byThen: boolean) => `${runs} runs failed in this way${byThen ? ' by then' : ''}.`,
+  cameAgain: (count: number, byThen: boolean) =>
+    `This failure ${byThen ? 'had come' : 'came'} ${times(count)}${byThen ? ' by then' : ''}.`,
+  runsFailed: (runs: number, byThen: boolean) => `${runs} runs failed in this way${byThen ? ' by then' : ''}.`,
   outOfMemory: (isLikely: boolean, growth: Growth | undefined) =>
     `The process ${isLikely ? 'most likely ' : ''}ran out of memory and died${
       growth
@@ -341,6 +352,7 @@ export const en = {
     silent: (tool: string, every: string) =>
       `reconnect or restart what feeds ${tool} when it is silent for ${every}; a connection can die without an error`,
     idle: (tool: string, n: number) => `the bot went silent after ${tool} at n ${n}; look for a wait that nothing ends`,
+    firstWait: (wait: string) => `if the bot is stuck, look first at ${wait}`,
     tokens: 'limit the steps of the model, and shorten what is sent to it again at each step',
     exit: (code: number, caller: Optional) =>
       caller

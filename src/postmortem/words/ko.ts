@@ -47,7 +47,7 @@ const advice: Phrases['advice'] = {
   conflict: '{tool} 재시도 전에 상태를 다시 읽으세요. 그사이 상태가 바뀌었거나 대상이 이미 있습니다',
   invalid: '{tool}의 인수가 스키마에 맞는지 확인하세요',
   timeout:
-    '{tool} 호출이 시간 초과되었습니다. 서버를 확인하거나 제한 시간을 늘리고, 재시도 전에 이미 처리되었는지 확인하세요',
+    '{tool} 호출이 시간 초과되었습니다. 늦어진 이유를 찾거나 제한 시간을 늘리고, 재시도 전에 이미 처리되었는지 확인하세요',
   network: '{tool}의 연결이 실패했습니다. 서버와 네트워크를 확인한 뒤 간격을 늘려 가며 다시 연결하세요',
   cancelled: '호출한 쪽에서 {tool} 호출을 취소했습니다. 그쪽의 제한 시간이나 중단 신호를 확인하세요',
   context: '{tool}의 입력이 모델의 컨텍스트보다 깁니다. 오래된 메시지를 지우거나 요약하고, 도구 결과를 줄이세요',
@@ -117,8 +117,17 @@ export const ko: Phrases = {
   advice,
   titles: { place: '코드 위치', cause: '원인', leads: '단서', waits: '대기 중', fix: '고칠 점' },
   entry: (n) => `${n}번 항목`,
-  place: (site, where, isChanged) => `${site}, ${where}${isChanged ? ' (그 뒤 파일이 바뀌어 소스는 생략합니다)' : ''}`,
+  place: (site, where, isChanged) =>
+    `${site}, ${where}${isChanged ? ' (실행 뒤 파일이 바뀌었을 수 있어 소스는 생략합니다)' : ''}`,
   stack: (where) => `${where}의 스택`,
+  markdown: {
+    input: '실행의 입력',
+    calls: '이 실행의 호출 (UTC)',
+    versions: '버전',
+    rerun: '다시 실행하려면',
+    readFirst:
+      '붙여 넣기 전에 읽어 보세요. 소스, 경로, 사용자가 보낸 내용이 들어 있을 수 있고, 가려지지 않은 비밀 값이 남았을 수도 있습니다.',
+  },
   where: {
     thrown: '오류가 발생한 곳',
     called: (tool) => `${tool} 호출을 한 곳`,
@@ -169,7 +178,8 @@ export const ko: Phrases = {
   unanswered: (request) => `이 호출을 한 ${request} 요청은 아직 응답받지 못했습니다.`,
   seenMeanwhile: (note) => `그동안 관찰된 것: ${note}.`,
   noCause: '그 원인은 기록되지 않았습니다.',
-  runsAlike: (runs, byThen) => `${byThen ? '그때까지 ' : ''}실행 ${runs}개가 같은 방식으로 실패했습니다.`,
+  cameAgain: (count, byThen) => `${byThen ? '그때까지 ' : ''}같은 실패가 ${count}번 있었습니다.`,
+  runsFailed: (runs, byThen) => `${byThen ? '그때까지 ' : ''}실행 ${runs}개가 같은 방식으로 실패했습니다.`,
   outOfMemory: (isLikely, growth) =>
     `프로세스가 메모리 부족으로 ${isLikely ? '죽은 것으로 보입니다' : '죽었습니다'}${
       growth
@@ -285,6 +295,7 @@ export const ko: Phrases = {
     silent: (tool, every) =>
       `${tool} 기록이 ${every} 동안 없으면 그 연결을 다시 맺거나 재시작하세요. 연결은 오류 없이도 끊길 수 있습니다`,
     idle: (tool, n) => `${n}번 항목의 ${tool} 호출 뒤에서 끝나지 않는 대기를 찾아보세요`,
+    firstWait: (wait) => `봇이 멈춰 있다면 이것부터 확인하세요: ${wait}`,
     tokens: '모델의 단계 수를 제한하고, 단계마다 다시 보내는 내용을 줄이세요',
     exit: (code, caller) =>
       caller

@@ -1,4 +1,5 @@
 // The blocks of the screen, each as lines of at most `columns`.
+import { type Part, pointText, sourceText } from '../../postmortem/parts.js';
 import type { Incident } from '../incidents.js';
 import { fill } from '../labels.js';
 import { whenOf } from '../rows.js';
@@ -30,18 +31,24 @@ export function verdictLines({ verdict: { mark, tone, text, gaps }, labels }: Re
   ];
 }
 
-/** The fix. With `withStory`, those parts of the story that the verdict leaves out, the leads and the waits come before it. */
-export function storyLines({ verdict, labels }: ReplayView, columns: number, withStory: boolean): Span[][] {
-  const story = verdict.story.filter(({ text }) => !verdict.text.includes(text));
-  const leads = verdict.leads.map(({ text }) => ({ title: labels.lead, text }));
-  const waits = verdict.waiting.map((text) => ({ title: labels.waiting, text }));
-  const items = (withStory ? [...story, ...leads, ...waits] : []).map(({ title, text }): Definition => [
-    dim(title),
-    [text],
+/** Source is cut, since wrapping would lose its shape. */
+function besideTitles(parts: Part[], columns: number): Span[][] {
+  const items = parts.map(({ name, title, points }): Definition => [
+    name === 'fix' ? { text: title, tone: 'green', bold: true } : dim(title),
+    points.flatMap((point) => [pointText(point), ...sourceText(point.source).map((text) => ({ text }))]),
   ]);
-  const fixTitle: Span = { text: items.length > 0 ? labels.whatToChange : labels.fix, tone: 'green', bold: true };
-  if (verdict.fix) items.push([fixTitle, [verdict.fix]]);
   return definitionLines(items, columns - 2).map((line) => [gap(2), ...line]);
+}
+
+/** All the parts if they fit in `height`. Else a place keeps only its marked line, and then parts go, all but the fix. */
+export function partLines({ verdict: { parts } }: ReplayView, columns: number, height: number): Span[][] {
+  const brief = parts.map((part) => ({
+    ...part,
+    points: part.points.map((point) => ({ ...point, source: point.source?.filter(({ isMarked }) => isMarked) })),
+  }));
+  const only = (...names: string[]): Part[] => brief.filter(({ name }) => names.includes(name));
+  const choices = [parts, brief, only('place', 'fix'), only('fix')].map((each) => besideTitles(each, columns));
+  return choices.find((lines) => lines.length <= height) ?? choices.at(-1)!;
 }
 
 export function headerLines(view: ReplayView, columns: number): Span[][] {
@@ -100,14 +107,17 @@ export function cardLines(view: ReplayView, incident: Incident, columns: number)
   ];
 }
 
-export type Definition = [term: Span, lines: string[]];
+export type Definition = [term: Span, lines: (string | Span)[]];
 
-/** Each term, with its text wrapped beside it. */
+/** Each term, with its lines beside it. A text is wrapped, and a span is cut. */
 export function definitionLines(items: Definition[], columns: number): Span[][] {
   const inset = Math.min(Math.max(...items.map(([term]) => widthOf([term]))), Math.floor(columns / 3));
+  const room = columns - inset - 2;
   return items.flatMap(([term, lines]) =>
     lines
-      .flatMap((line) => wrap(line, columns - inset - 2))
-      .map((text, index) => [...fit(index === 0 ? [term] : [], inset), gap(2), { text }]),
+      .flatMap((line) =>
+        typeof line === 'string' ? wrap(line, room).map((text) => [{ text }]) : [cutLine([line], room)],
+      )
+      .map((spans, index) => [...fit(index === 0 ? [term] : [], inset), gap(2), ...spans]),
   );
 }

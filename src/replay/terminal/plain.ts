@@ -1,3 +1,4 @@
+import { partsText } from '../../postmortem/parts.js';
 import { paint } from '../spans.js';
 import type { Span } from '../tones.js';
 import { listing, type ReplayView } from '../view-model.js';
@@ -6,13 +7,11 @@ import { tableLines } from './table.js';
 
 const TIMELINE_COLUMNS = 100;
 
-/** The report's conclusions, for a trail in which something happened. */
-function postmortemLines({ postmortem, verdict, labels, lang }: ReplayView): Span[][] {
-  if (!postmortem || (verdict.ok && !verdict.fix && postmortem.root === labels.none)) return [];
-  const texts = { ...postmortem, ...(lang !== 'en' && verdict.fix && { fix: verdict.fix }) };
-  const terms = ['root', 'then', 'fix'] as const;
+/** The report's root and what followed it, for a trail in which something happened. */
+function postmortemLines({ postmortem, verdict, labels }: ReplayView): Span[][] {
+  if (!postmortem || (verdict.ok && postmortem.root === labels.none)) return [];
   return definitionLines(
-    terms.map((term) => [{ text: labels[term] }, [texts[term]]]),
+    (['root', 'then'] as const).map((term) => [{ text: labels[term] }, [postmortem[term]]]),
     Infinity,
   );
 }
@@ -26,7 +25,9 @@ export function plainText(view: ReplayView): string {
   const card = incident ? [cardTitle(view, incident, Infinity), ...cardBody(view, incident, Infinity)] : [];
   const blocks: Span[][][] = [
     verdictLines(view, Infinity),
-    view.verdict.waiting.map((text) => [{ text: `${view.labels.waiting}: ${text}` }]),
+    partsText(view.verdict.parts)
+      .slice(1)
+      .map((text) => [{ text }]),
     headerLines(view, TIMELINE_COLUMNS),
     timelineLines(view, current, TIMELINE_COLUMNS),
     [[{ text: title }], ...tableLines(listed, Infinity, view.labels)],

@@ -11,7 +11,7 @@ import {
   definitionLines,
   dim,
   headerLines,
-  storyLines,
+  partLines,
   timelineLines,
   type Definition,
   verdictLines,
@@ -33,7 +33,7 @@ export interface Place {
 
 const MARGIN = 1;
 /** What the header, the timeline, a list of five, a card and the keys usually take. */
-const ROWS_BELOW_STORY = 22;
+const ROWS_BELOW_PARTS = 22;
 const CURSOR: Span = { text: '❯', bold: true };
 
 /** The rows that can be selected, top to bottom, as indexes into `rows`. */
@@ -83,18 +83,17 @@ export function incidentScreen(view: ReplayView, place: Place, size: Size): Span
 
   // Beside these blocks, the screen needs the list's title, one row of the list, and the keys.
   const roomBeside = (...blocks: Span[][][]): number => size.rows - [timeline, card, ...blocks].flat().length - 2;
-  // The story is shown if it would fit beside any incident, so that stepping does not make it come and go.
-  const story = storyLines(view, columns, true);
-  const fix = story.length + verdict.length + ROWS_BELOW_STORY <= size.rows ? story : storyLines(view, columns, false);
-  // A low window loses the header, then the fix, then the verdict, before any of the card.
-  const choices = [[verdict, fix, header], [verdict, fix], [verdict]];
-  const [shownVerdict = [], shownFix = [], shownHeader = []] =
+  // The height is what any incident leaves, so that stepping does not make the parts come and go.
+  const parts = partLines(view, columns, size.rows - verdict.length - ROWS_BELOW_PARTS);
+  // A low window loses the header, then the parts, then the verdict, before any of the card.
+  const choices = [[verdict, parts, header], [verdict, parts], [verdict]];
+  const [shownVerdict = [], shownParts = [], shownHeader = []] =
     choices.find((blocks) => roomBeside(...blocks) > 0) ?? [];
-  const room = roomBeside(shownVerdict, shownFix, shownHeader);
+  const room = roomBeside(shownVerdict, shownParts, shownHeader);
   const list = listLines(view, place, columns, Math.max(1, room));
   const spare = room - (list.length - 1);
   const blank = (rank: number): Span[][] => (spare >= rank ? [[]] : []);
-  const top = [blank(5), shownVerdict, shownFix, blank(1), shownHeader, blank(2)];
+  const top = [blank(5), shownVerdict, shownParts, blank(1), shownHeader, blank(2)];
   const body = [...top, timeline, blank(4), list, blank(3), card].flat();
 
   const stepping: [string, string][] = [
