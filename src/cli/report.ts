@@ -45,9 +45,9 @@ function rerunHint({ path, trail }: Picked): string | undefined {
 /** A trail of the run that the incident is in. A later turn with the same id is another run. */
 async function runOf(folder: string, chosen: Picked, { run, root }: Analysis): Promise<Loaded | undefined> {
   if (chosen.trail.run !== undefined) return chosen;
-  const seal = chosen.trail.entries.find(({ n }) => n === root?.n)?.xxh;
-  const found = run === undefined || !seal ? [] : await findRun(folder, run, () => {}).catch(() => []);
-  const same = found.filter(({ trail }) => trail.entries.some(({ xxh }) => xxh === seal));
+  const line = chosen.trail.entries.find(({ n }) => n === root?.n);
+  const found = run === undefined || !line ? [] : await findRun(folder, run, () => {}).catch(() => []);
+  const same = found.filter(({ trail }) => trail.entries.some(({ n, at }) => n === line!.n && at === line!.at));
   return same.findLast(({ place }) => place === 'snapshot') ?? same[0];
 }
 

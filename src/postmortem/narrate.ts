@@ -49,7 +49,8 @@ export function narrate(
   const isHeld = (n?: number): boolean => !!n && (!!events.line(n) || events.open.some((call) => call.n === n));
   function point(text: string, ...lines: (number | undefined)[]): Point {
     const n = lines.findLast(isHeld) ?? null;
-    return { text: printable(text), n, ...(n !== null && !text.includes(say.entry(n)) && { entry: say.entry(n) }) };
+    const isNamed = n === null || new RegExp(`(?<!\\d)${say.entry(n)}(?!\\d)`).test(text);
+    return { text: printable(text), n, ...(!isNamed && { entry: say.entry(n) }) };
   }
   const places = placesOf(diagnosis);
   const points: Record<Part['name'], Point[]> = {

@@ -40,7 +40,7 @@ function startMsOf(trail: Trail & { startedAt?: string }): number {
     aliveAt,
     at,
   ];
-  return Math.min(...times.map((time) => Date.parse(time!)).filter(Number.isFinite), Date.now());
+  return Math.min(...times.map((time) => Date.parse(time!)).filter(Number.isFinite));
 }
 
 function isAsLoaded(trail: Trail, file: string): boolean {

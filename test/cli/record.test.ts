@@ -78,7 +78,7 @@ test.for([
   );
   const { stdout, stderr } = await record(command).ended;
   expect(await load(dir)).toMatchObject({ pid: Number(stdout), ending: { how: 'signal', signal: 'SIGKILL' } });
-  expect(stderr).toMatch(/SIGKILL.*\nBLACKBOX v1/);
+  expect(stderr).toMatch(/SIGKILL[^]*\nBLACKBOX v1/);
   expect(snapshotPaths(dir)).toHaveLength(1);
 });
 
@@ -252,13 +252,13 @@ test('--ship sends a snapshot while the bot still runs', async () => {
 });
 
 test.for([
-  ['throws', 'throw new Error("no orders")', 'exit $status', /no orders.*\nBLACKBOX v1/],
-  ['throws, though the script exits with 0', 'throw new Error("no orders")', 'exit 0', /no orders.*\nBLACKBOX v1/],
+  ['throws', 'throw new Error("no orders")', 'exit $status', /no orders[^]*\nBLACKBOX v1/],
+  ['throws, though the script exits with 0', 'throw new Error("no orders")', 'exit 0', /no orders[^]*\nBLACKBOX v1/],
   [
     'is killed, though the script has a status of its own',
     'process.kill(process.pid, 9)',
     'exit 1',
-    /killed.*\nBLACKBOX v1/,
+    /killed[^]*\nBLACKBOX v1/,
   ],
   [
     'gives up after a failed call',
@@ -267,7 +267,7 @@ test.for([
     /spawn_false/,
   ],
   ['exits with 3', 'process.exit(3)', 'exit $status', /EXIT_3/],
-  ['is killed', 'process.kill(process.pid, "SIGKILL")', 'exit $status', /SIGKILL.*\nBLACKBOX v1/],
+  ['is killed', 'process.kill(process.pid, "SIGKILL")', 'exit $status', /SIGKILL[^]*\nBLACKBOX v1/],
 ])('a later Node step does not hide that the bot %s', async ([, end, exit, report]) => {
   const { record } = project(`${CALL} ${end};`);
   const { stderr } = await record(['sh', '-c', `node bot.cjs; status=$?; node -e 0; ${exit}`]).ended;
@@ -349,7 +349,7 @@ test("--ship leaves the snapshots of another bot in its folder, which that one's
 test('a later Node step does not hide a heap that filled before any call', async () => {
   const { record } = project('for (const all = []; ; ) all.push(Array(1000).fill(0.5));');
   const { stderr } = await record(['sh', '-c', 'ulimit -c 0; node --max-old-space-size=64 bot.cjs; node -e 0']).ended;
-  expect(stderr).toMatch(/ran out of memory.*\nBLACKBOX v1/);
+  expect(stderr).toMatch(/ran out of memory[^]*\nBLACKBOX v1/);
 });
 
 test('--ship sends what it had to leave in a slot, though its next run takes the folder', async () => {

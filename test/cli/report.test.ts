@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { load } from '../../src/index.js';
+import { load, openRecorder } from '../../src/index.js';
 import { slotFolders } from '../../src/ring/folder.js';
 import { nodeDisk } from '../../src/ring/node-disk.js';
 import { BIN, blackbox, ENV, eventually, runScript, start, startScript } from '../support/processes.js';
@@ -30,8 +30,22 @@ test('on a terminal the verdict stands above the four lines, and in a pipe it do
   const asTerminal = ['--import', 'data:text/javascript,process.stdout.isTTY=true', BIN, 'report', dir];
   const { stdout } = spawnSync(process.execPath, asTerminal, { env: ENV, encoding: 'utf8' });
   const piped = await printedReport(dir);
-  expect(stdout).toBe(`${(await reportOf(dir)).verdict.text}\n\n${piped}`);
+  expect(stdout.split('\n')[0]).toBe((await reportOf(dir)).verdict.text);
+  expect(stdout).toMatch(/\n\nIn the code:\n[^]*> \d+ \| .*KEY_EXPIRED[^]*\n\nWhat to change:\n {2}renew/);
+  expect(stdout.endsWith(`\n\n${piped}`)).toBe(true);
   expect(piped).toMatch(/^(BLACKBOX v1 .*\n){4}$/);
+});
+
+test('--check exits 1 only if a verdict is bad, in any slot and with any other flag', async () => {
+  const { recorder, dir } = await openFresh();
+  const statusOf = async (...args) => (await start(process.execPath, [BIN, 'report', dir, ...args]).ended).status;
+  expect(await statusOf('--check')).toBe(0);
+  const second = await openRecorder({ dir, slots: true });
+  second.record({ tool: 'move', code: 'KEY_EXPIRED' });
+  recorder.record({ tool: 'look', ok: true });
+  await Promise.all([second.close(), recorder.close()]);
+  const flags = [[], ['--check'], ['--check', '--json'], ['--check', '--markdown'], ['--check', '--run', 'none']];
+  expect(await Promise.all(flags.map((each) => statusOf(...each)))).toEqual([0, 1, 1, 1, 2]);
 });
 
 test('a bot that spins is called blocked, though it has no watchdog', async () => {

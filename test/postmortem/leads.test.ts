@@ -115,7 +115,7 @@ test.each([
 
 test('a good verdict says what was watched, and how long ago the bot last did anything', () => {
   const told = narrate(trailOf(work(1), { ...live(45_000), watched: ['http', 'child'] }), 'en');
-  expect(told).toMatchObject({ story: [], leads: [], fix: null, analysis: { watched: ['http', 'child'] } });
+  expect(told).toMatchObject({ parts: [], analysis: { watched: ['http', 'child'] } });
   expect(told.verdict.text).toBe(
     'Nothing went wrong in what was watched (http, child). The bot last did something 45 s ago.',
   );
@@ -132,17 +132,4 @@ test('with no fact the root is the latest streak, which has recovered unless it 
   expect([then, verdict.text]).toEqual(['retry x2 -> EBUSY -> recovered at n 5', expect.not.stringContaining('move')]);
   expect(fix).toMatch(/^move recovered at n 5; if it comes back: another process holds/);
   expect(analysisOf([fail('page', 'HTTP_404')]).root.recovered).toBe(false);
-});
-
-test.each([
-  ['en', /^move failed twice with a rate limit/, 'wait 30 s before retrying move; it retried after 100 ms.'],
-  [
-    'ko',
-    /^move 호출이 요청 한도 초과로 .* 2번 실패/,
-    'move 호출을 다시 시도하기 전에 안내받은 30 s 동안 기다리세요; 100 ms 만에 다시 시도했습니다.',
-  ],
-])('an incident is told in %s: what happened, what the bot did, how it ended, and the fix', (lang, failed, fix) => {
-  const told = narrate(trailOf([...times(2, fail('move', 'HTTP_429', { retry_after_ms: 30_000 })), freeze()]), lang);
-  expect(told).toMatchObject({ verdict: { ok: false, text: expect.stringMatching(failed) }, fix });
-  expect(told.story.map(({ part, lines }) => `${part} ${lines.at(-1)}`)).toEqual(['failed 2', 'next 2', 'ended 3']);
 });

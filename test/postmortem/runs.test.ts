@@ -84,8 +84,17 @@ test('an operation that fails once in each of many runs is failing, and runs tha
   expect([id, root.n]).toEqual(['r0', 1]);
   expect(verdict.text).toContain('db failed 30 times');
   expect(analysisOf([run(0)[0], threw(inRun('r0'), { args: { alike: 900 } })]).verdict.text).toContain(
-    '900 runs failed in this way',
+    'This failure came 900 times',
   );
+});
+
+test.each([
+  [['a', 'b', 'c'], '3 runs failed in this way.', 'run threw -> 3 runs failed'],
+  [['a', 'a', 'a'], 'This failure came 3 times.', 'run threw x3'],
+])("one job's attempts are not several runs: %j", (ids, said, then) => {
+  const analysis = analysisOf(ids.map((id, index) => threw(inRun(id, index + 1), { args: { alike: index + 1 } })));
+  expect(analysis.verdict.text).toContain(said);
+  expect(analysis.then).toBe(then);
 });
 
 test("a guard's freeze belongs to its run, whatever the others do", () => {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { narrate, openingLines } from '../../src/postmortem/narrate.js';
+import { narrate } from '../../src/postmortem/narrate.js';
+import { partsText } from '../../src/postmortem/parts.js';
 import { trailOf } from '../support/trails.js';
 import { analysisOf, DIED, exited, finished, killed, live, ok, start, stopped, work } from './events.js';
 
@@ -61,10 +62,23 @@ test.for([
   expect(analysisOf([ok('look')], { ...facts, waits: [wait('await', 1)] }).waiting).toHaveLength(count);
 });
 
+test.for([
+  [
+    'an await that has never ended',
+    [wait('await', 1)],
+    /^if the bot is stuck, look first at an await at \/bot\/main.js:1:1/,
+  ],
+  ['one that has just begun', [wait('await', 1, { ms: 20 })], /^nothing to fix$/],
+  ['a sleep', [wait('await', 1), wait('timer', 1)], /^nothing to fix$/],
+  ['a server', [wait('server', 1)], /^nothing to fix$/],
+])('the fix of a bot that waits for %s', ([, waits, fix]) => {
+  expect(analysisOf([ok('look')], { ...live(), waits }).fix).toMatch(fix);
+});
+
 test.for(['en', 'ko'])('stored waits of any shape stay text in %s', (lang) => {
   const odd = [null, 7, { kind: 'await' }, wait('constructor', 1), wait('await', 1, { place: 5 })];
   const waits = [...odd, wait('socket', 2, { name: 'a\nb\u001b[2J', delayMs: {} }), wait('child', 3, { name: {} })];
-  const lines = openingLines(narrate(trailOf([ok('look')], { ...live(), waits }), lang), lang);
-  expect(lines).toHaveLength(3);
+  const lines = partsText(narrate(trailOf([ok('look')], { ...live(), waits }), lang).parts);
+  expect(lines).toHaveLength(4);
   expect(lines.join('')).not.toMatch(/\p{Cc}/u);
 });

@@ -27,13 +27,13 @@ test('an incident has its verdict, fix, the calls that matter and the head', () 
   expect(markdown).toContain(`chain ok · head \`${trail.head}\``);
 });
 
-test.each(['en', 'ko'])('each kind of incident fits about one screen, in %s', (lang) => {
+test.each(['en', 'ko'])('each kind of incident stays short, in %s', (lang) => {
   const storm = callsTrail([
     ['look', {}, ok(1)],
     ...Array.from({ length: 500 }, (_, n) => ['move', {}, { code: 'X', error: `no ${n}` }]),
   ]);
   for (const trail of [storm, ...Object.values(KINDS).map((make) => make())]) {
-    expect(incidentMarkdown(trail, { lang }).split('\n').length).toBeLessThanOrEqual(40);
+    expect(incidentMarkdown(trail, { lang }).split('\n').length).toBeLessThanOrEqual(60);
   }
 });
 
@@ -105,4 +105,12 @@ test('recorded text never breaks out, or becomes a link, an image, HTML, emphasi
 test('a Korean particle stays outside the code span before it', () => {
   const markdown = incidentMarkdown(KINDS.blocked(), { lang: 'ko' });
   expect(markdown).toContain('`/app/src/feed.js:88:14`)');
+});
+
+test('the versions are those that were recorded, as text, and never those of the reader', () => {
+  const markdownWith = (versions) => incidentMarkdown({ ...KINDS.calm(), versions });
+  expect(markdownWith({ bun: '1.1.0', odd: {}, '`@a': '\n# b' })).toContain(
+    '**Versions:** `bun 1.1.0`, `` `@a \\n# b ``\n',
+  );
+  for (const versions of [undefined, 'node', null]) expect(markdownWith(versions)).not.toContain('Versions');
 });

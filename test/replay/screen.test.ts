@@ -72,7 +72,7 @@ test('stepping stops at both ends, and works from a Korean keyboard', () => {
 
 test('rows that do not fit are counted, and the selection scrolls to them', () => {
   const low = { before: 20, rows: 20 };
-  expect(screenAfter([], low)).toMatch(/fix [^]*↑ \d+ more[^]*FREEZE/);
+  expect(screenAfter([], low)).toMatch(/What to change [^]*↑ \d+ more[^]*FREEZE/);
   expect(screenAfter([], low)).not.toContain('package.json');
   expect(screenAfter(Array(30).fill('up'), low)).toMatch(/↓ \d+ more\n❯ .*package\.json/);
 });
@@ -108,7 +108,7 @@ test('an empty trail says so, whatever is pressed, and a tiny window does no har
 test('plain text holds the latest incident unwrapped, and nothing that a terminal obeys', () => {
   const text = plainText(viewOf(callsTrail(AGENT_CALLS.slice(0, -1))));
   expect(text).toContain(`┃ ${AGENT_CALLS.at(-2)[2].error}\n`);
-  expect(text).toMatch(/\[WebSearch\] +↳ 쿠폰.* 1\.8 s +✓ ok\n[^]*ERROR · RATE_LIMITED +◆ ROOT[^]*\nthen .*\nfix /);
+  expect(text).toMatch(/\[WebSearch\] +↳ 쿠폰.* 1\.8 s +✓ ok\n[^]*ERROR · RATE_LIMITED +◆ ROOT[^]*\nthen /);
   expect(HOSTILE).toMatch(/\p{Cc}/u);
   expect(plainText(viewOf(hostileTrail())).replaceAll('\n', '')).not.toMatch(/[\p{Cc}\u202e]/u);
 });

@@ -40,14 +40,16 @@ function besideTitles(parts: Part[], columns: number): Span[][] {
   return definitionLines(items, columns - 2).map((line) => [gap(2), ...line]);
 }
 
-/** All the parts if they fit in `height`. Else a place keeps only its marked line, and then parts go, all but the fix. */
+/** All the parts if they fit in `height`. Else a place keeps only its marked line, and then only the code and the fix stay. */
 export function partLines({ verdict: { parts } }: ReplayView, columns: number, height: number): Span[][] {
   const brief = parts.map((part) => ({
     ...part,
     points: part.points.map((point) => ({ ...point, source: point.source?.filter(({ isMarked }) => isMarked) })),
   }));
-  const only = (...names: string[]): Part[] => brief.filter(({ name }) => names.includes(name));
-  const choices = [parts, brief, only('place', 'fix'), only('fix')].map((each) => besideTitles(each, columns));
+  const least = brief.flatMap((part) =>
+    part.name === 'fix' || part.points[0]!.source ? { ...part, points: part.points.slice(0, 1) } : [],
+  );
+  const choices = [parts, brief, least].map((each) => besideTitles(each, columns));
   return choices.find((lines) => lines.length <= height) ?? choices.at(-1)!;
 }
 

@@ -167,7 +167,7 @@ test.runIf(canMount).concurrent.for([100, 640, 1600])(
     });
     const mount = `mkdir disk && mount -t tmpfs -o size=${freeKb}k none disk && BLACKBOX_DIR=disk/ring "$@"`;
     const { stderr } = await run(['unshare', '-m', 'sh', '-c', mount, 'sh', ...RECORD, NODE, 'bot.js']);
-    expect(stderr).toMatch(/saved, then failed.*\nBLACKBOX v1/);
+    expect(stderr).toMatch(/saved, then failed[^]*\nBLACKBOX v1/);
   },
 );
 
