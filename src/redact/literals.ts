@@ -19,9 +19,9 @@ const REGEXP = /(?<!<)(\/)((?:[^\\/[\n]|\\.|\[(?:[^\\\]\n]|\\.)*\])+)\//y;
 /** A long list of numbers is one literal, as the bytes of a key are. */
 const NUMBERS = /()(\d[\w.]*(?:(?:\s*,\s*-?\d[\w.]*){7,})?)/y;
 /** Only a parser could be sure. This goes by the spaces that people and formatters put around a division. */
-const DIVISION = /(?<=[\p{L}\d_$)\]'"`]|\+\+|--)\/|(?<=[^\s(,=:[&|?;{]\s+)\/=?\s/uy;
+const DIVISION = /(?<!\breturn ?)(?:(?<=[\p{L}\d_$)\]'"`]|\+\+|--)\/|(?<=[^\s(,=:[&|?;{]\s+)\/=?\s)/uy;
 
-const FEW_DIGITS = /^[0._]*(?:[1-9][._]?(?:\d[._]?){0,2})?[0._]*n?$|^\de\d+$|^0x[\da-f]{1,2}$/i;
+const FEW_DIGITS = /^[0._]{0,12}(?:\d[._]?){0,3}[0._]{0,20}n?$|^\de\d+$|^0x[\da-f]{1,2}$/i;
 const TOO_SHORT = /^(?:(?:\\.|[^\p{L}\p{N}]){0,3}|.{0,2})$/u;
 const BEFORE_MODULE = /(?<=(?:\b(?:from|import) |(?<!\.)\b(?:require|import)\()['"])(?:node:)?[\w@./-]+['"]/y;
 

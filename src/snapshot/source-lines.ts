@@ -22,7 +22,7 @@ const MAX_EXCERPT_CHARS = 8000;
 const [MAX_PUBLIC_ENTRIES, MAX_PUBLIC_CHARS] = [200, 1000];
 
 const SITE = /^(.+):(\d+):(\d+)$/;
-const SOURCE_FILE = /\.[cm]?[jt]s$/;
+const SOURCE_FILE = /\.[cm]?[jt]s$/i;
 const LINE_END = /\r\n|[\r\u2028\u2029]/g;
 
 /** `//` and `\\` open another host. */

@@ -47,6 +47,7 @@ describe('source that holds a secret', () => {
     ['a URL', `connect('postgres://bot:${word}@db/shop'); HERE`],
     ['comments', `/*${'\n'.repeat(30)}${word} */ HERE // it's ${word}`],
     ['a regular expression', `if (a) /${word}/.test(b); HERE`],
+    ['a returned one', `return/${word}/.test(b); HERE`],
     ['a string after one with a quote', `a.replace(/['\`]/g, '${word}', /'/); HERE`],
     ['a string after a division', `a = (b) / 2 + c[0]/2 + '/${word}/'; HERE`],
     ['a PEM key', `const x = \`${pem}\`; HERE`, pem.split('\n')[1].slice(-20)],
