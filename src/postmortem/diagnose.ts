@@ -59,7 +59,10 @@ export function diagnose(stored: Trail, fixes: Fixes = {}): Diagnosis {
   // A guard may freeze over failures that have only just ended. No link says so, but their advice is the best there is.
   const isJustOver = fact === freeze && rooted?.recoveredBy && !movedOnFrom(events, rooted.recoveredBy.n);
   const [pastFix, waitFix] = [fixForPast(rooted, fixes), fact ? undefined : fixForWait(waits)];
-  const calmFix = waitFix ? joinFixes(waitFix, pastFix) : pastFix;
+  // Advice on a failure that is over would draw a person away from the wait.
+  const calmFix = waitFix
+    ? { ...joinFixes(waitFix, pastFix), ...(rooted?.root?.recovered && { advice: null }) }
+    : pastFix;
   return {
     ...{ events, fact, standing, leads, waits, rooted },
     ok: isCutOff || doubt || fact?.isInDoubt ? null : !fact,

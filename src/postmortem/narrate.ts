@@ -6,7 +6,7 @@ import { printable, shorten } from '../printable.js';
 import { type Analysis, analysisOf, type AnalyzeOptions, leadsIn, type Verdict, verdictOf } from './analyze.js';
 import { diagnose } from './diagnose.js';
 import { adviceOf, checkedFixes } from './fix.js';
-import type { Part, Point, ReadSource } from './parts.js';
+import type { Part, Point, ReadSource, SourceLine } from './parts.js';
 import { type Place, placesOf } from './places.js';
 import { stepsOf } from './steps.js';
 import { waitsOf } from './waits.js';
@@ -70,21 +70,22 @@ export function narrate(
     parts: names.flatMap((name) => (points[name][0] ? { name, title: say.titles[name], points: points[name] } : [])),
     stacks: places
       .map(({ stack, what }) => ({ title: say.stack(what(say)), lines: ownFramesFirst(stack) }))
-      .filter(({ lines }) => lines.length > 0),
+      .filter(({ lines }, index, all) => lines.some((line) => index === 0 || !all[0]!.lines.includes(line))),
   };
 }
 
 /** A place is left out if it would only repeat what was `said`, and so is source that an earlier place shows. */
 function withSource(places: Place[], said: string, readSource?: ReadSource): Located[] {
   const shown = new Set<string>();
+  const isMarked = (line: SourceLine): boolean => line.isMarked === true;
   return places.slice(0, MAX_PLACES).flatMap((place): Located[] => {
     const { site, file } = ownFrame(place.stack) ?? {};
     const read = site && readSource?.(site);
     if (!site || (!read && said.includes(site))) return [];
     if (!Array.isArray(read)) return [{ ...place, site, isChanged: read === 'changed' }];
-    const overlaps = read.some(({ line }) => shown.has(`${file}:${line}`));
+    const fresh = read.filter(({ line }) => !shown.has(`${file}:${line}`));
     for (const { line } of read) shown.add(`${file}:${line}`);
-    return [{ ...place, site, source: read.filter(({ isMarked }) => isMarked || !overlaps) }];
+    return [{ ...place, site, source: fresh.some(isMarked) ? fresh : read.filter(isMarked) }];
   });
 }
 

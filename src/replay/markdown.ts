@@ -54,13 +54,13 @@ function codeBlock(lines: string[]): string {
   return `${fence}text\n${text}\n${fence}`;
 }
 
-/** The root, the calls just before it, and the entries that the verdict rests on. Without a root, the latest calls. */
+/** The root, the calls just before it, and the entries that the verdict rests on. Where no root has failed, the latest calls. */
 function rowsThatMatter({ rows, incidents, latest }: ReplayView, { analysis }: ViewSource): number[] {
   const cited = new Set(Object.values(analysis.evidence).flat());
   const evidence = rows.flatMap(({ n, lastN, root }, index) =>
     root || cited.has(n) || cited.has(lastN) ? [index] : [],
   );
-  const before = incidents.find(({ root }) => root)?.before ?? (rows.some(({ root }) => root) ? [] : latest);
+  const before = incidents.find(({ root }) => root)?.before ?? latest;
   return [...before, ...evidence];
 }
 

@@ -22,7 +22,12 @@ export function blockedLoop(events: Events): Fact[] {
     rule: 'the event loop was seen to stop, after this entry',
     what: (say) => say.blocked(time, place, isOver || block.ended === true),
     fix: place
-      ? { text: (say) => say.fix.blockAt(place), lines: [], basis: "the watchdog's stack" }
+      ? {
+          text: (say) => say.fix.blockAt(place),
+          advice: (say) => say.fix.blockAt(),
+          lines: [],
+          basis: "the watchdog's stack",
+        }
       : { text: (say) => say.fix.blockAfter(block.n, suspect), lines, basis: 'a block with no stack' },
     lastStep: stallOf(trail) ? undefined : `event loop blocked${time ? ` ${time}` : ''}`,
   };

@@ -327,8 +327,8 @@ export const en = {
       `${place ? `find what keeps the objects that ${place} makes, and bound it` : 'find what the bot keeps in memory, as with --heapsnapshot-near-heap-limit=1'}; if it needs it all, raise ${isContainer ? "the container's memory limit" : '--max-old-space-size'}`,
     outsideHeap:
       'find the Buffers, streams or native objects that the bot keeps or never closes; --max-old-space-size does not limit them',
-    blockAt: (place: string) =>
-      `the event loop was blocked at ${place}; end the loop there, or move the work off the main thread`,
+    blockAt: (place?: string) =>
+      `${place ? `the event loop was blocked at ${place}; ` : ''}end the loop there, or move the work off the main thread`,
     blockAfter: (n: number, tool: Optional) =>
       `the event loop was blocked and gave no stack; ${tool ? `see whether ${tool}, which had just begun at n ${n}, is synchronous` : `look at what the bot does ${n ? `after n ${n}` : 'first'}`}`,
     loop: (tools: string) =>

@@ -275,7 +275,7 @@ export const ko: Phrases = {
       `${place ? `${place}에서 만든 객체를 붙잡고 있는 곳을 찾아 크기를 제한하세요` : '--heapsnapshot-near-heap-limit=1 등으로 봇이 메모리에 쌓아 두는 것을 찾으세요'}. 모두 필요하다면 ${isContainer ? '컨테이너의 메모리 한도' : '--max-old-space-size'} 값을 높이세요`,
     outsideHeap:
       '봇이 쌓아 두거나 닫지 않는 Buffer, 스트림, 네이티브 객체를 찾으세요. --max-old-space-size로는 제한되지 않습니다',
-    blockAt: (place) => `${place}의 반복을 끝내거나, 그 작업을 메인 스레드 밖으로 옮기세요`,
+    blockAt: (place) => `${place ?? '그곳'}의 반복을 끝내거나, 그 작업을 메인 스레드 밖으로 옮기세요`,
     blockAfter: (n, tool) =>
       `스택을 얻지 못했습니다. ${tool ? `${n}번 항목에서 막 시작한 ${tool} 호출이 동기 호출인지 확인하세요` : `봇이 ${n ? `${n}번 항목 뒤에` : '처음에'} 하는 일을 살펴보세요`}`,
     loop: (tools) => `${tools}의 결과가 되풀이되면 반복을 멈추고, 그 결과에서 모델에게 다른 방법을 알려 주세요`,
