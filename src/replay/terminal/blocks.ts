@@ -35,7 +35,7 @@ export function verdictLines({ verdict: { mark, tone, text, gaps }, labels }: Re
 function besideTitles(parts: Part[], columns: number): Span[][] {
   const items = parts.map(({ name, title, points }): Definition => [
     name === 'fix' ? { text: title, tone: 'green', bold: true } : dim(title),
-    points.flatMap((point) => [pointText(point), ...sourceText(point.source).map((text) => ({ text }))]),
+    points.flatMap((point) => [pointText(point) || [], ...sourceText(point.source).map((text) => ({ text }))].flat()),
   ]);
   return definitionLines(items, columns - 2).map((line) => [gap(2), ...line]);
 }
@@ -46,9 +46,10 @@ export function partLines({ verdict: { parts } }: ReplayView, columns: number, h
     ...part,
     points: part.points.map((point) => ({ ...point, source: point.source?.filter(({ isMarked }) => isMarked) })),
   }));
-  const least = brief.flatMap((part) =>
-    part.name === 'fix' || part.points[0]!.source ? { ...part, points: part.points.slice(0, 1) } : [],
-  );
+  const least = brief.flatMap((part) => {
+    const { source } = part.points[0]!;
+    return source ? { ...part, points: [{ text: '', n: null, source }] } : part.name === 'fix' ? part : [];
+  });
   const choices = [parts, brief, least].map((each) => besideTitles(each, columns));
   return choices.find((lines) => lines.length <= height) ?? choices.at(-1)!;
 }
