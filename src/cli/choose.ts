@@ -1,7 +1,8 @@
 // Asks `incidents` for a trail, and tells the person which one it picked.
 import type { Trail } from '../chain/trail.js';
-import { type Picked, pickIncident } from '../incidents/pick.js';
+import { type Picked, pickAmongSlots, pickIncident } from '../incidents/pick.js';
 import { pickRun } from '../incidents/runs.js';
+import { withWholeRuns } from '../incidents/whole-runs.js';
 import { labelsOf } from '../replay/labels.js';
 import { ageOf } from '../replay/times.js';
 import { hasRing } from '../ring/folder.js';
@@ -20,14 +21,31 @@ export function tellUnreadable(path: string, why = 'its header cannot be read.')
   tell(`Skipping ${path}: ${why}`);
 }
 
-export async function chooseTrail(path: string, { ring, run }: { ring?: boolean; run?: string }): Promise<Picked> {
+interface Choice {
+  ring?: boolean;
+  run?: string;
+}
+
+/** The trail of a file, or of one folder without its slots. */
+export async function chooseTrail(path: string, { ring, run }: Choice): Promise<Picked> {
   if (run !== undefined) return chooseRun(path, run);
-  const picked = await pickIncident(path, { ring, onUnreadable: tellUnreadable });
+  return announce(await pickIncident(path, { ring, onUnreadable: tellUnreadable }), path, ring);
+}
+
+/** One trail for a folder and its slots. */
+export async function chooseAmongSlots(path: string, { ring, run }: Choice): Promise<Picked> {
+  if (run !== undefined || typeOfPath(nodeDisk, path) === 'file') return chooseTrail(path, { run });
+  const { folder, ...picked } = await pickAmongSlots(path, { ring, onUnreadable: tellUnreadable });
+  return announce(picked, folder, ring);
+}
+
+async function announce(picked: Picked, folder: string, isRingAlone = false): Promise<Picked> {
   const { place, why, trail } = picked;
+  if (!place) return picked;
   const ageMs = Date.now() - Date.parse(trail.at);
   const age = Number.isNaN(ageMs) ? '' : `, ${ageOf(ageMs, labelsOf('en'))} old`;
-  if (place) tell(`Reading ${place} ${picked.path}${age}${why ? `: ${why}` : ''}.`);
-  return picked;
+  tell(`Reading ${place} ${picked.path}${age}${why ? `: ${why}` : ''}.`);
+  return isRingAlone ? picked : { ...picked, trail: await withWholeRuns(folder, trail) };
 }
 
 async function chooseRun(path: string, id: string): Promise<Picked> {

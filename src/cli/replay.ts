@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import { BlackboxError, messageOf } from '../errors.js';
+import { groupsIn } from '../incidents/groups.js';
+import { plural } from '../printable.js';
 import { replayPage } from '../replay/html.js';
 import type { Lang } from '../replay/labels.js';
 import { viewSource } from '../replay/source.js';
@@ -7,10 +9,9 @@ import { runFullScreen } from '../replay/terminal/full-screen.js';
 import { plainText } from '../replay/terminal/plain.js';
 import { Viewer } from '../replay/terminal/viewer.js';
 import { buildView, DEFAULT_BEFORE, MAX_BEFORE } from '../replay/view-model.js';
-import { slotFolders } from '../ring/folder.js';
 import { FILE_MODE, nodeDisk } from '../ring/node-disk.js';
 import { jsonOption, langOption, pathArgument, ringOption, runOption, wholeNumber } from './arguments.js';
-import { chooseTrail } from './choose.js';
+import { chooseAmongSlots } from './choose.js';
 import { print, printJson, tell, wantsColor } from './output.js';
 import { replaceFile } from './replace-file.js';
 
@@ -43,13 +44,27 @@ function writePage(file: string, page: string): void {
 
 async function replay(path: string, { ring, run, html, json, before, lang }: Flags): Promise<void> {
   if (html !== undefined) refuseToReplace(html);
-  const { trail, place, later } = await chooseTrail(path, { ring, run });
+  const picked = await chooseAmongSlots(path, { ring, run });
+  const { trail, place, later } = picked;
   const source = viewSource(trail, { lang, later });
-  for (const slot of place ? slotFolders(nodeDisk, path) : []) tell(`Not shown: the slot ${slot}.`);
+  const found = place && (await groupsIn(path, picked));
   if (html !== undefined) {
-    writePage(html, replayPage(source, { before }));
+    const listed = [
+      ...(found?.groups ?? []),
+      ...(found?.latest ? [{ ...found.latest, count: 1, isLatest: true }] : []),
+    ];
+    const folder = found && {
+      ...{ dir: path, unread: found.unread },
+      listed: listed.map((each, index) => ({
+        ...each,
+        source: index === 0 ? source : viewSource(each.trail, { lang }),
+      })),
+    };
+    writePage(html, replayPage(source, { before }, folder));
     return json ? printJson({ path: html }) : print(html);
   }
+  for (const { path, count } of found?.groups.slice(1) ?? [])
+    tell(`Not shown: ${plural(count, 'incident')} like that in ${path}.`);
   const view = buildView(source, { before });
   const isInteractive = process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
   if (json) printJson({ ...view, labels: undefined });

@@ -1,6 +1,8 @@
 // Picks the trail that tells of a folder's latest incident. What is wrong in a trail is for the post-mortem to say.
 import { pairCalls } from '../chain/calls.js';
+import { isChild } from '../chain/line-type.js';
 import { isRequestRun } from '../chain/served.js';
+import { endOf } from '../chain/time.js';
 import type { Trail } from '../chain/trail.js';
 import { diagnose } from '../postmortem/diagnose.js';
 import { type Fact, PROCESS_TOOL } from '../postmortem/fact.js';
@@ -10,11 +12,13 @@ import { readState } from '../ring/state.js';
 import type { Header } from '../snapshot/header.js';
 import { lastNOf, listSnapshots } from '../snapshot/list.js';
 import { load, typeOfPath } from '../snapshot/load.js';
+import type { HeldTrail } from './held.js';
+import { withUsedSlots } from './list.js';
 import { ringAsOfNow } from './live-ring.js';
 
 export interface Picked {
   path: string;
-  trail: Trail;
+  trail: HeldTrail;
   /** What `path` is, if it was picked from a folder. */
   place?: 'the ring in' | 'the newest snapshot,' | 'the snapshot';
   why?: string;
@@ -43,6 +47,26 @@ export async function pickIncident(path: string, options: PickOptions = {}): Pro
   const picked = await pickBeside(path, ring, saved);
   const isEarlier = picked.trail !== ring && isSameWriter(ring, picked.trail);
   return isEarlier ? { ...picked, later: ring } : picked;
+}
+
+/** Of the trails that `report` gives for a folder and its slots, the latest in which something went wrong. */
+export async function pickAmongSlots(dir: string, options: PickOptions): Promise<Picked & { folder: string }> {
+  const folders = options.ring && hasRing(nodeDisk, dir) ? [dir] : await withUsedSlots(dir);
+  let best: { picked: Picked; folder: string; rank: number } | undefined;
+  for (const folder of folders) {
+    const picked = await pickIncident(folder, options);
+    const rank = folders.length > 1 ? rankOf(picked.trail) : 0;
+    const isLater = best && rank > 0 && rank === best.rank && endOf(picked.trail) > endOf(best.picked.trail);
+    if (!best || rank > best.rank || isLater) best = { picked, folder, rank };
+  }
+  return { ...best!.picked, folder: best!.folder };
+}
+
+/** A parent knows only that its child failed, and the child's own trail says why. */
+function rankOf(trail: Trail): number {
+  const { ok, fact } = diagnose(trail);
+  if (ok !== false) return Number(ok === null);
+  return fact?.root && isChild(fact.root) ? 2 : 3;
 }
 
 async function pickBeside(path: string, trail: Trail, saved: Saved[]): Promise<Picked> {
@@ -75,7 +99,7 @@ function savedIn(dir: string, { onUnreadable }: PickOptions): Saved[] {
   });
 }
 
-function isSameWriter({ session, sinceN }: Trail, saved: Header | Trail): boolean {
+export function isSameWriter({ session, sinceN }: Trail, saved: Header | Trail): boolean {
   return session === saved.session && sinceN === saved.sinceN;
 }
 

@@ -12,13 +12,14 @@ import { listSnapshots } from '../snapshot/list.js';
 import { load, typeOfPath } from '../snapshot/load.js';
 import { readSnapshot } from '../snapshot/read.js';
 import { openRunTrails } from '../snapshot/runs.js';
+import { type HeldTrail, lacksStart } from './held.js';
 import { requireTrails, withSlots } from './list.js';
 import { nearest } from './nearest.js';
 
 /** Where the lines of a run were found. */
 export interface Found {
   path: string;
-  trail: Trail;
+  trail: HeldTrail;
   place: 'snapshot' | 'open run' | 'ring' | 'part of a snapshot';
 }
 
@@ -44,7 +45,8 @@ class Search {
     const id = wanted.find((each) => ids.has(each));
     if (id === undefined) return;
     const { mappedSites } = trail;
-    this.found.push({ place, path, trail: { ...trailOfRun(trail, id), ...(mappedSites && { mappedSites }) } });
+    const known = { ...(mappedSites && { mappedSites }), ...(!lacksStart(trail, id) && { wholeRuns: [id] }) };
+    this.found.push({ place, path, trail: { ...trailOfRun(trail, id), ...known } });
   }
 
   async addFolder(dir: string, typed: string, onUnreadable: OnUnreadable): Promise<void> {

@@ -12,8 +12,9 @@ const MAX_BADGE_CHARS = 40;
 /** The first match decides. Any other tool is coloured by its `kind`. */
 const TONES_BY_NAME: [RegExp, BadgeTone][] = [
   [/^mcp[_:./]/i, 'purple'],
-  [/^(bash|sh|zsh|shell|powershell|exec|terminal|run_?(shell_?)?command)$/i, 'orange'],
-  [/^(web|browser|https?|fetch)([^a-z]|$)|^Web[A-Z]|^(GET|HEAD|POST|PUT|PATCH|DELETE) /, 'teal'],
+  [/^(bash|sh|zsh|shell|powershell|exec|terminal|run_?(shell_?)?command)$|^spawn /i, 'orange'],
+  [/^(web|browser|https?|fetch)([^a-z]|$)|^Web[A-Z]|^(GET|HEAD|POST|PUT|PATCH|DELETE|WS|connect) /, 'teal'],
+  [/^serve [A-Z-]+ /, 'purple'],
   [/^(Edit|MultiEdit|NotebookEdit|Write)$/, 'blue'],
   [/^(Read|NotebookRead|Grep|Glob|LS)$/, 'grey'],
   // An agent's tools for running itself neither read nor write the user's things, whatever their `kind`.

@@ -9,16 +9,21 @@ const TABLE = {
   run: ['run {run}', '실행 {run}'],
   runFailed: ['the run ended with this error', '실행이 이 오류로 끝났습니다'],
   snapshot: ['snapshot “{reason}”', '스냅샷 “{reason}”'],
-  lines: ['{count} lines', '{count}줄'],
-  linesOne: ['1 line', '1줄'],
+  lines: ['{count} entries', '항목 {count}개'],
+  linesOne: ['1 entry', '항목 1개'],
   calls: ['{count} calls', '기록 {count}건'],
   callsOne: ['1 call', '기록 1건'],
+  modelCalls: ['{count} model calls', '모델 호출 {count}건'],
+  modelCallsOne: ['1 model call', '모델 호출 1건'],
   incidents: ['{count} incidents', '사고 {count}건'],
   incidentsOne: ['1 incident', '사고 1건'],
   runs: ['{count} runs', '실행 {count}개'],
   runsOne: ['1 run', '실행 1개'],
   tokensUsed: ['{input} tokens in, {output} out', '토큰 입력 {input}, 출력 {output}'],
   tokensBrief: ['{input}→{output} tok', '{input}→{output} 토큰'],
+  atLeast: ['at least {total}', '최소 {total}'],
+  earlierMayBeGone: ['earlier calls may be gone', '이전 기록은 사라졌을 수 있습니다'],
+  earlierGone: ['earlier calls are gone', '이전 기록은 사라졌습니다'],
 
   verdict: ['Verdict', '판정'],
   verdictBad: ['Something went wrong', '문제가 발생했습니다'],
@@ -33,12 +38,12 @@ const TABLE = {
   whatToChange: ['What to change', '고칠 점'],
   gaps: ['This trail is not whole', '기록이 온전하지 않습니다'],
   runDropped: [
-    'The run passed its limit, so {lines} between line {afterN} and line {beforeN} were dropped.',
-    '실행이 한도를 넘어 {afterN}번 줄과 {beforeN}번 줄 사이의 {lines}이 버려졌습니다.',
+    'The run passed its limit, so {lines} between entry {afterN} and entry {beforeN} were dropped.',
+    '실행이 한도를 넘어 {afterN}번 항목과 {beforeN}번 항목 사이의 {lines}가 버려졌습니다.',
   ],
   runIncomplete: [
-    'A failing disk may have lost some lines of this run.',
-    '디스크 오류로 이 실행의 일부 줄이 유실되었을 수 있습니다.',
+    'A failing disk may have lost some entries of this run.',
+    '디스크 오류로 이 실행의 일부 항목이 유실되었을 수 있습니다.',
   ],
   'break-altered': ['{place}: altered after being written.', '{place}: 기록된 뒤에 변경되었습니다.'],
   'break-missing': ['{place}: missing from the file.', '{place}: 파일에서 누락되었습니다.'],
@@ -55,12 +60,13 @@ const TABLE = {
   nothingBefore: ['No earlier call is in this trail', '이전 기록이 없습니다'],
   hiddenRows: ['{count} more', '{count}개 더'],
   latestCalls: ['Latest calls', '최근 기록'],
-  line: ['line {n}', '{n}번 줄'],
-  lineRange: ['lines {n}–{last}', '{n}–{last}번 줄'],
-  linesFrom: ['{count} lines from line {n} on', '{n}번 줄부터 {count}줄'],
+  line: ['entry {n}', '{n}번 항목'],
+  lineRange: ['entries {n}–{last}', '{n}–{last}번 항목'],
+  linesFrom: ['{count} entries from entry {n} on', '{n}번 항목부터 {count}개'],
   header: ["the snapshot's header", '스냅샷 헤더'],
   keptResults: ['the results kept for a rerun', '재실행용으로 보관한 결과'],
   subagent: ['subagent {agent}', '하위 에이전트 {agent}'],
+  asked: ['asked for {tools}', '{tools} 요청'],
 
   ok: ['ok', '성공'],
   error: ['error', '오류'],
@@ -72,6 +78,7 @@ const TABLE = {
   unfinished: ['still open', '열려 있음'],
   unknown: ['outcome unknown', '결과 알 수 없음'],
   guard: ['guard', '가드'],
+  loop: ['loop', '반복'],
   note: ['note', '메모'],
   break: ['chain break', '체인 끊김'],
   neverEnded: ['It had not ended when the trail stopped.', '기록이 멈출 때까지 끝나지 않았습니다.'],
@@ -105,7 +112,7 @@ const TABLE = {
   caughtBy: ['caught by {guard}', '{guard} 가드가 감지'],
 
   chainOk: ['chain ok', '체인 정상'],
-  chainBroken: ['chain broken at {n}', '체인 끊김: {n}번 줄'],
+  chainBroken: ['chain broken at {n}', '체인 끊김: {n}번 항목'],
   chainImported: ['imported, not verified', '가져온 기록, 미검증'],
   torn: ['torn by a crash', '비정상 종료로 잘림'],
   altered: ['altered', '변경됨'],
@@ -114,22 +121,29 @@ const TABLE = {
   previous: ['previous', '이전'],
   next: ['next', '다음'],
   select: ['select', '선택'],
-  open: ['whole line', '전체 보기'],
+  open: ['whole entry', '전체 보기'],
   scroll: ['scroll', '스크롤'],
   back: ['back', '뒤로'],
   quit: ['quit', '종료'],
 
   evidence: ['The evidence', '근거'],
-  intact: ['chain ok: no line was changed or removed', '체인 정상: 변경되거나 삭제된 줄이 없습니다'],
-  report: ['The four-line report, as programs read it', '프로그램용 네 줄 보고서'],
+  intact: ['chain ok: no entry shown here was changed', '체인 정상: 여기 보이는 항목은 변경되지 않았습니다'],
+  watched: ['Watched: {sources}', '감시 대상: {sources}'],
+  folder: ['In this folder', '이 폴더의 사고'],
+  times: ['{count} times', '{count}회'],
+  firstAt: ['The first that was kept, at {at}', '보관된 첫 사고: {at}'],
+  ring: ["The folder's latest entries", '이 폴더의 최신 항목'],
+  unread: ['Older snapshots that were not read: {count}', '읽지 않은 이전 스냅샷: {count}개'],
+  report: ['The report, as programs read it', '프로그램용 보고서'],
   link: ['Link to this incident', '이 사고의 링크'],
   zoomIn: ['Zoom in', '확대'],
   showAll: ['Show all', '전체 구간'],
   burst: ['several incidents: click to zoom', '여러 사고: 누르면 확대'],
   onlyTool: ['List only this tool', '이 도구만 보기'],
   allTools: ['All tools', '모든 도구'],
+  allRuns: ['All runs', '모든 실행'],
   runsTitle: ['Runs', '실행'],
-  listRun: ['List all its calls', '이 실행의 기록 모두 보기'],
+  listRun: ['List its calls', '이 실행의 기록 보기'],
   vitals: ['Memory and event loop', '메모리와 이벤트 루프'],
   heap: ['JavaScript heap', 'JavaScript 힙'],
   resident: ['Process memory', '프로세스 메모리'],
@@ -147,11 +161,14 @@ const TABLE = {
   otherTools: ['{count} other tools', '그 외 도구 {count}개'],
   longest: ['longest', '최대'],
   incident: ['incident', '사고'],
+  loopTitle: ['The model went round in circles', '모델이 같은 호출을 반복했습니다'],
+  loopCost: ['The loop alone: {cost}', '반복에 든 비용: {cost}'],
+  listLoop: ['List its calls', '이 반복의 기록 보기'],
   blockedAt: ['Where the event loop was blocked', '이벤트 루프가 멈춘 위치'],
   allCalls: ['All calls', '전체 기록'],
   filter: ['Filter by tool, code or any text', '도구, 코드, 내용으로 찾기'],
   incidentsOnly: ['Incidents only', '사고만'],
-  shown: ['{first}–{last} of {count}', '{count}줄 중 {first}–{last}'],
+  shown: ['{first}–{last} of {count}', '{count}개 중 {first}–{last}'],
   noMatch: ['No call matches', '일치하는 기록이 없습니다'],
   time: ['time', '시각'],
   tool: ['tool', '도구'],
@@ -193,12 +210,19 @@ export function withCommas(count: number): string {
   return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
+type Countable = 'lines' | 'calls' | 'modelCalls' | 'incidents' | 'runs';
+
 /** `1 call`, `1,204 calls`. */
-export function counted(labels: Labels, what: 'lines' | 'calls' | 'incidents' | 'runs', count: number): string {
+export function counted(labels: Labels, what: Countable, count: number): string {
   return count === 1 ? labels[`${what}One`] : fill(labels[what], { count: withCommas(count) });
 }
 
 /** `1,204 tokens in, 85 out`. */
 export function tokensText(labels: Labels, { input, output }: Tokens): string {
   return fill(labels.tokensUsed, { input: withCommas(input), output: withCommas(output) });
+}
+
+/** A total, which says so if some of what it should count is gone. */
+export function total(labels: Labels, text: string, isPartial: boolean): string {
+  return isPartial ? fill(labels.atLeast, { total: text }) : text;
 }

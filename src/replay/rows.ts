@@ -1,13 +1,14 @@
-import { type Call, lastGapN, pairCalls } from '../chain/calls.js';
+import { type Call, lastGapN } from '../chain/calls.js';
 import { type Entry, isFreeze, type OpenCall } from '../chain/entry.js';
 import { typeOf } from '../chain/line-type.js';
+import { isServed } from '../chain/served.js';
 import { isRunning, type Break, type Trail } from '../chain/trail.js';
 import { grouped } from '../grouped.js';
 import type { Analysis } from '../postmortem/analyze.js';
 import { printable, shorten } from '../printable.js';
 import { type Badge, badgeOf } from './badge.js';
 import { describe, type Description, MAX_CODE_CHARS } from './describe.js';
-import type { Labels } from './labels.js';
+import { fill, type Labels } from './labels.js';
 import type { ViewSource } from './source.js';
 import { clockOf, dateOf, latencyOf } from './times.js';
 import { type Tokens, tokensOf } from './tokens.js';
@@ -17,14 +18,14 @@ import { placeOf } from './verdict.js';
 export type IncidentKind = 'error' | 'denial' | 'digest' | 'freeze' | 'inFlight';
 export type RowState = IncidentKind | 'ok' | 'running' | 'unfinished' | 'unknown' | 'guard' | 'break';
 
-/** A call with its result, a guard's line, or a break in the chain. Every text in it is printable. */
+/** A call with its result, an entry that is no call, or a break in the chain. Every text in it is printable. */
 export interface Row {
   type: 'call' | 'guard' | 'break';
   /** Its first line. */
   n: number;
   /** The line with its outcome; `n` if there is no other. */
   lastN: number;
-  /** The one number by which a reader knows it: `lastN`, or for the root the number that the report gives. */
+  /** The one number by which a reader knows it: `lastN`, unless the report cites `n`. */
   shownN: number;
   /** When it began. `at`, `time` and `tool` are empty on a break. */
   at: string;
@@ -51,6 +52,8 @@ export interface Row {
   fault: string;
   incident: boolean;
   root: boolean;
+  /** The loop that it is part of, as an index into the view's loops. */
+  loop?: number;
 }
 
 const LOOKS: Record<RowState, { mark: string; tone: Tone }> = {
@@ -78,13 +81,24 @@ function textOrNull(value: unknown): string | null {
   return value === undefined || value === null ? null : printable(String(value));
 }
 
+/** Where the arguments say nothing that the tool's name does not, the outcome's entry may. */
+function descriptionOf(first: OpenCall, result: Entry | undefined, labels: Labels): Description {
+  const saying = (note: string): Description => describe({ kind: first.kind, args: null, note });
+  const type = result && typeOf(result);
+  if (type === 'run-error') return saying(labels.runFailed);
+  if (type === 'logged' || type === 'uncaught') return saying([result!.note, result!.error].filter(Boolean).join(' '));
+  const asked = result?.model?.calls;
+  if (Array.isArray(asked) && asked.length > 0) return saying(fill(labels.asked, { tools: asked.join(', ') }));
+  const status = isServed(first) && (result?.result as { status?: unknown } | null | undefined)?.status;
+  return typeof status === 'number' ? saying(`HTTP ${status}`) : describe({ ...first, note: result?.note });
+}
+
 function rowOf(first: OpenCall, result: Entry | undefined, state: RowState, labels: Labels): Row {
   const code = state === 'error' || state === 'ok' ? printable(String(result?.code ?? '')) : '';
   const ms = typeof result?.ms === 'number' ? result.ms : null;
   const lastN = result?.n ?? first.n;
-  const isRunEnd = result !== undefined && typeOf(result) === 'run-error';
   return {
-    type: first.kind === 'guard' ? 'guard' : 'call',
+    type: first.kind === 'guard' || (result && typeOf(result) === 'uncaught') ? 'guard' : 'call',
     n: first.n,
     lastN,
     shownN: lastN,
@@ -96,7 +110,7 @@ function rowOf(first: OpenCall, result: Entry | undefined, state: RowState, labe
     agent: textOrNull(first.agent),
     run: textOrNull(first.run),
     parent: typeof first.parent === 'number' && first.parent < first.n ? first.parent : null,
-    description: describe({ ...first, note: result?.note, ...(isRunEnd && { args: null, note: labels.runFailed }) }),
+    description: descriptionOf(first, result, labels),
     ms,
     latency: latencyOf(ms),
     model: textOrNull(result?.model?.name),
@@ -119,7 +133,7 @@ function breakRow(gap: Break, trail: Trail, labels: Labels): Row {
   };
 }
 
-function callRows({ trail, analysis, narration, faults }: ViewSource, labels: Labels): Row[] {
+function callRows({ trail, analysis, narration, faults }: ViewSource, calls: Call[], labels: Labels): Row[] {
   const inFlight = new Set(analysis.inFlight.map(({ n }) => n));
   const gapN = lastGapN(trail);
   function stateWithoutResult({ n, state }: Call): RowState {
@@ -129,9 +143,9 @@ function callRows({ trail, analysis, narration, faults }: ViewSource, labels: La
     if (!inFlight.has(n)) return 'unknown';
     return narration.verdict.ok === true ? 'unfinished' : 'inFlight';
   }
-  return pairCalls(trail).map((call) => {
+  return calls.map((call) => {
     const row = rowOf(call, call.result, call.result ? stateOf(call.result) : stateWithoutResult(call), labels);
-    const fault = row.state === 'error' && faults[row.lastN];
+    const fault = row.state === 'error' && (faults[row.lastN] ?? call.result!.fault);
     if (fault) row.fault = labels[`fault-${fault}`] ?? '';
     return row;
   });
@@ -151,7 +165,7 @@ function addDates(rows: Row[], endAt: string): void {
 }
 
 /** Calls, guards and breaks, in the order they began. */
-export function rowsOf(source: ViewSource, labels: Labels): Row[] {
+export function rowsOf(source: ViewSource, calls: Call[], labels: Labels): Row[] {
   const { trail, analysis } = source;
   const guards = trail.entries
     .filter(({ kind }) => kind === 'guard')
@@ -160,7 +174,9 @@ export function rowsOf(source: ViewSource, labels: Labels): Row[] {
       if (typeOf(line, trail.imported !== undefined) === 'note') row.outcome.text = labels.note;
       return row;
     });
-  const rows = [...callRows(source, labels), ...guards];
+  const rows = [...callRows(source, calls, labels), ...guards];
+  const cited = new Set(source.narration.parts.flatMap(({ points }) => points.map(({ n }) => n)));
+  for (const row of rows) if (cited.has(row.n) && !cited.has(row.lastN)) row.shownN = row.n;
   // With no fact, the root is only the latest streak.
   if (analysis.verdict.ok !== true) markRoot(rows, analysis.root);
   addDates(rows, trail.at);

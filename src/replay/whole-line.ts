@@ -1,5 +1,5 @@
-import type { OpenCall } from '../chain/entry.js';
-import type { Trail } from '../chain/trail.js';
+import type { Entry, OpenCall } from '../chain/entry.js';
+import type { HeldTrail } from '../incidents/held.js';
 import { printable } from '../printable.js';
 
 /** A key of a line, and its value on as many printable lines as it has. */
@@ -9,8 +9,20 @@ export type Field = [key: string, lines: string[]];
 const LEADING_KEYS = ['n', 'at', 'tool', 'kind', 'args', 'ok', 'code', 'error', 'ms'];
 const TRAILING_KEYS = ['prev', 'xxh'];
 
-/** A trail's lines, after those open calls whose start line has left it. */
-export function keptLines({ entries, openCalls = [] }: Pick<Trail, 'entries' | 'openCalls'>): OpenCall[] {
+type Held = Pick<HeldTrail, 'entries' | 'earlier' | 'openCalls'>;
+
+/** A trail's entries with the earlier ones of its runs, and the open calls whose start is in neither. */
+export function heldIn({ entries, earlier = [], openCalls = [] }: Held): { entries: Entry[]; openCalls: OpenCall[] } {
+  if (earlier.length === 0) return { entries, openCalls };
+  const restored = new Set(earlier.map(({ n }) => n));
+  const starts = openCalls.filter(({ n }) => n < entries[0]!.n && !restored.has(n));
+  const before = [...earlier, ...starts.map((call) => ({ ...call, phase: 'start' }) as Entry)];
+  return { entries: before.sort((a, b) => a.n - b.n).concat(entries), openCalls: [] };
+}
+
+/** Every entry that can be shown whole. */
+export function keptLines(trail: Held): OpenCall[] {
+  const { entries, openCalls } = heldIn(trail);
   return [...openCalls.filter(({ n }) => n < (entries[0]?.n ?? Infinity)), ...entries];
 }
 

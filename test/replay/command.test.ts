@@ -60,7 +60,7 @@ test.concurrent('a line altered on the disk shows as a break', async () => {
   const { path } = await recorded(UNTIL_DENIAL);
   const copy = join(freshFolder(), 'altered.jsonl');
   writeFileSync(copy, readFileSync(path, 'utf8').replace('total.ts', 'other.ts'));
-  expect((await command(['replay', copy])).stdout).toMatch(/chain broken at 9[^]*chain break: line 9 altered/);
+  expect((await command(['replay', copy])).stdout).toMatch(/chain broken at 9[^]*chain break: entry 9 altered/);
 });
 
 test.concurrent('--html writes the page, prints its path, and replaces an older page', async () => {

@@ -29,7 +29,7 @@ test('failed calls, denials, failed digests, freezes and calls in flight are inc
     [6, 'inFlight', '◌ IN FLIGHT'],
   ]);
   expect(view.incidents[0]).toMatchObject({ heading: 'Incident 1 of 5', message: 'slow down' });
-  expect(view.incidents[0].facts).toEqual(['line 1', expect.any(String), '41 ms', 'rate limit', 'retry after 2000 ms']);
+  expect(view.incidents[0].facts).toEqual(['entry 1', expect.any(String), '41 ms', 'rate limit', 'retry after 2000 ms']);
   expect(viewOf(trailOf(oks(3), { reason: 'crash' })).incidents).toEqual([]);
 });
 
@@ -92,7 +92,7 @@ test('a break is a row and a cell where it is', () => {
   const trail = trailOf([...oks(4), { code: 'X' }]);
   const chain = { ok: false, brokenAt: 3, breaks: [{ n: 3, cause: 'altered', lines: 1 }] };
   const view = viewOf({ ...trail, chain, entries: trail.entries.filter(({ n }) => n !== 3) }, { columns: 9 });
-  expect(view.rows[2]).toMatchObject({ type: 'break', description: { text: 'line 3 altered' } });
+  expect(view.rows[2]).toMatchObject({ type: 'break', description: { text: 'entry 3 altered' } });
   expect(linesBefore(view)).toEqual([1, 2, 3, 4]);
   expect(view.timeline.cells.map(({ text }) => text).join('')).toBe('•─•─!─•─✕');
   expect(view.chain.text).toBe('! chain broken at 3');
@@ -109,10 +109,10 @@ test("a run's snapshot says which lines it lacks", () => {
     viewOf(trailOf(oks(2), { run: 'a', runFacts, chain: { ok: false, brokenAt: 0, breaks } })).verdict.gaps,
   ).toEqual([
     "The snapshot's header: altered after being written.",
-    '2 lines from line 3 on: missing from the file.',
+    '2 entries from entry 3 on: missing from the file.',
     'The results kept for a rerun: altered after being written.',
-    'The run passed its limit, so 1,200 lines between line 2 and line 9000 were dropped.',
-    'A failing disk may have lost some lines of this run.',
+    'The run passed its limit, so 1,200 entries between entry 2 and entry 9000 were dropped.',
+    'A failing disk may have lost some entries of this run.',
   ]);
 });
 

@@ -4,17 +4,19 @@ import type { Actions, Panel } from './actions.js';
 import { button, html, setUsable } from './dom.js';
 import { descriptionOf, rootElement, rowTable, toolButton } from './row-table.js';
 
-function cardParts({ rows, labels }: ReplayView, incident: Incident, actions: Actions): HTMLElement[] {
+export function cardParts({ rows, labels }: ReplayView, incident: Incident, actions: Actions): HTMLElement[] {
   const row = rows[incident.row]!;
+  // A logged or an uncaught error's row is described by its message.
+  const isRepeated = row.type === 'guard' && incident.message.slice(0, 40) === row.description.text.slice(0, 40);
+  const link = Object.assign(actions.link(row.shownN), { title: labels.link });
   return [
     html('p', {}, html('strong', { class: 'red' }, incident.title), incident.root && rootElement(labels)),
-    html('p', { class: 'call' }, toolButton(row, labels, actions), ` ${descriptionOf(row)}`),
+    html('p', { class: 'call' }, toolButton(row, labels, actions), ` ${isRepeated ? '' : descriptionOf(row)}`),
     html('p', { class: 'message' }, incident.messageLines.join('\n')),
     html(
       'div',
       { class: 'bar' },
-      html('span', { class: 'dim' }, incident.facts.join(' · ')),
-      html('a', { href: `#line-${row.shownN}` }, labels.link),
+      html('span', { class: 'dim' }, link, ...incident.facts.slice(1).map((fact) => ` · ${fact}`)),
       button(() => actions.open(row), labels.open, html('kbd', {}, 'Enter')),
     ),
   ];

@@ -62,7 +62,11 @@ export function laneShapes(plot: Plot, rows: number[], tone: string): SVGElement
       'breaks',
       plot.breaks.map((row) => `M${middleOf(plot, row)} 0v${LANE_PIXELS}`),
     ),
-    path(`bars ${tone}`, where(({ type, incident }) => type === 'call' && !incident).map(bar)),
+    path(
+      `bars ${tone}`,
+      where(({ type, incident, loop }) => type === 'call' && !incident && loop === undefined).map(bar),
+    ),
+    path('bars looped', where(({ incident, loop }) => !incident && loop !== undefined).map(bar)),
     path('bars red', where(({ type, incident }) => type === 'call' && incident).map(bar)),
     path(
       'guards',

@@ -5,11 +5,13 @@ export interface Pager<Item> {
   element: HTMLElement;
   /** Shows the page of `items` that holds the one at `index`. */
   show(items: Item[], index?: number): void;
+  /** Scrolls to its top, from where Tab goes on. */
+  enter(): void;
 }
 
 /** A list of which only one page is in the document, so that its length costs no layout. */
 export function pager<Item>(pageSize: number, labels: Labels, draw: (items: Item[]) => HTMLElement): Pager<Item> {
-  const body = html('div');
+  const body = html('div', { class: 'page', tabindex: -1 });
   const position = html('span', { class: 'dim', role: 'status' });
   const previous = button(() => turnTo(first - pageSize), `← ${labels.previous}`);
   const next = button(() => turnTo(first + pageSize), `${labels.next} →`);
@@ -35,8 +37,13 @@ export function pager<Item>(pageSize: number, labels: Labels, draw: (items: Item
   function turnTo(index: number): void {
     if (index < 0 || index >= all.length) return;
     show(all, index);
-    element.closest('section')!.scrollIntoView();
+    enter();
   }
 
-  return { element, show };
+  function enter(): void {
+    element.closest('section')!.scrollIntoView();
+    body.focus({ preventScroll: true });
+  }
+
+  return { element, show, enter };
 }

@@ -47,7 +47,7 @@ function rowElement(row: Row, { depth, showsRun }: Placement, labels: Labels, ac
   tool.style.setProperty('--depth', String(Math.min(depth, MAX_INDENT)));
   const element = html(
     'tr',
-    { class: row.incident ? 'incident' : row.type },
+    { class: `${row.incident ? 'incident' : row.type}${row.loop === undefined ? '' : ' looped'}` },
     html('td', { class: 'n' }, isLine ? html('button', { 'aria-label': name }, `#${row.shownN}`) : `#${row.n}`),
     html('td', { class: 'time' }, row.date && html('small', {}, `${row.date} `), row.time),
     tool,

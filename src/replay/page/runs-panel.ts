@@ -1,4 +1,4 @@
-import { counted, tokensText } from '../labels.js';
+import { counted, tokensText, total } from '../labels.js';
 import { groupRows, type Row, whenOf } from '../rows.js';
 import { sumTokens } from '../tokens.js';
 import type { ReplayView } from '../view-model.js';
@@ -43,20 +43,25 @@ function runElement({ id, rows, incidents, hasRoot }: Run, view: ReplayView, act
   const { labels } = view;
   const tokens = sumTokens(rows.map((row) => row.tokens));
   const calls = rows.filter(({ type }) => type === 'call').length;
-  const facts = [whenOf(rows[0]!), counted(labels, 'calls', calls), tokens && tokensText(labels, tokens)];
+  const sum = (text: string): string => total(labels, text, view.partial.runs.includes(id));
+  const facts = [whenOf(rows[0]!), sum(counted(labels, 'calls', calls)), tokens && sum(tokensText(labels, tokens))];
   const summary = html(
     'summary',
     {},
     html('b', {}, id),
-    incidents.length > 0 && html('span', { class: 'red' }, `✕ ${counted(labels, 'incidents', incidents.length)}`),
+    incidents.length > 0 && html('span', { class: 'red' }, `✕ ${sum(counted(labels, 'incidents', incidents.length))}`),
     hasRoot && rootElement(labels),
     html('span', { class: 'dim' }, facts.filter(Boolean).join(' · ')),
   );
-  // A long run is shown from a little before its root.
-  const first = Math.max(0, Math.min(rows.findIndex(({ root }) => root) - 5, rows.length - MAX_RUN_ROWS));
+  // A long run is shown from a little before its root, or else its first incident.
+  const first = Math.max(
+    0,
+    Math.min(rows.findIndex(({ root, incident }) => (hasRoot ? root : incident)) - 5, rows.length - MAX_RUN_ROWS),
+  );
   const table = rowTable(nested(rows.slice(first, first + MAX_RUN_ROWS)), view, actions);
-  const listAll = rows.length > MAX_RUN_ROWS && button(() => actions.list({ run: id }), labels.listRun);
-  return Object.assign(html('details', {}, summary, table, listAll), { open: hasRoot || id === view.run });
+  const isOpening = id === view.rows[view.incidents[view.opening]?.row ?? -1]?.run;
+  const listAll = button(() => actions.list({ run: id }), labels.listRun);
+  return Object.assign(html('details', {}, summary, table, listAll), { open: hasRoot || id === view.run || isOpening });
 }
 
 export function runsPanel(view: ReplayView, actions: Actions): HTMLElement | null {

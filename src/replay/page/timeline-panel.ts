@@ -14,6 +14,7 @@ import {
   middleOf,
   type Plot,
 } from './lane-drawing.js';
+import { cardParts } from './incident-panel.js';
 import { type Lane, lanesOf, orderScale, type Range, timeScale } from './lanes.js';
 import { descriptionOf, toolButton } from './row-table.js';
 
@@ -29,11 +30,12 @@ function tooltipOf(row: Row): string {
 }
 
 /** Only the signs that this trail has. */
-function legend({ rows, incidents, labels }: ReplayView): HTMLElement {
+function legend({ rows, incidents, loops, labels }: ReplayView): HTMLElement {
   const items = [
     [incidents.length > 0, '✕', 'key', labels.incident],
     [incidents.length > 1, '3', 'key', labels.burst],
     [rows.some(({ root }) => root), '◆', 'gold', labels.rootCause],
+    [loops.length > 0, '▮', 'gold', labels.loop],
     [rows.some(({ state }) => state === 'guard'), '◇', 'yellow', labels.guard],
     [rows.some(({ type }) => type === 'break'), '┆', 'yellow', labels.break],
   ] as const;
@@ -59,6 +61,8 @@ class Timeline implements Panel {
   readonly element: HTMLElement;
   readonly #tracks: { lane: Lane; chart: SVGElement; cursor: SVGElement }[];
   readonly #axis = html('p', { class: 'axis' });
+  /** The incident of a clicked mark, right under its lane. The page's own card may be screens away. */
+  readonly #picked = html('div', { class: 'picked' });
   readonly #modes: HTMLElement[];
   readonly #zoomIn: HTMLElement;
   readonly #showAll: HTMLElement;
@@ -102,6 +106,7 @@ class Timeline implements Panel {
   }
 
   show(incident: number): void {
+    this.#picked.remove();
     const row = (this.#current = this.view.incidents[incident]?.row);
     const [plot, [from, to]] = [this.#plot, this.#range];
     if (!plot || row === undefined) return;
@@ -115,13 +120,25 @@ class Timeline implements Panel {
     this.#draw(rangeAround(middle, (to - from) / ZOOM_STEP, this.view.rows.length));
   }
 
-  #choose({ rows }: Group): void {
+  #choose({ rows }: Group, chart: SVGElement): void {
     const [first, last] = [rows[0]!, rows.at(-1)!];
-    if (first === last) return this.actions.select(this.view.incidents.findIndex(({ row }) => row === first));
+    if (first === last) return this.#pick(first, chart);
     const range = rangeAround((first + last) / 2, 1.2 * (last - first + 1), this.view.rows.length);
     // Incidents of one instant never come apart by time.
     const isCloser = range[1] - range[0] < this.#range[1] - this.#range[0];
     this.#draw(range, this.#byTime && isCloser);
+  }
+
+  #pick(row: number, chart: SVGElement): void {
+    const { view, actions } = this;
+    const incident = view.incidents.findIndex((each) => each.row === row);
+    const { top } = chart.getBoundingClientRect();
+    actions.select(incident);
+    this.#picked.replaceChildren(...cardParts(view, view.incidents[incident]!, actions));
+    chart.nextElementSibling!.after(this.#picked);
+    // The panel above has changed its height, and the mark is to stay under the finger.
+    scrollBy(0, chart.getBoundingClientRect().top - top);
+    for (const part of [this.#picked, chart]) part.scrollIntoView({ block: 'nearest' });
   }
 
   #draw(range: Range, byTime = this.#byTime): void {
@@ -157,7 +174,7 @@ class Timeline implements Panel {
       );
       mark.onclick = (event) => {
         event.stopPropagation();
-        this.#choose(group);
+        this.#choose(group, chart);
       };
       return mark;
     });

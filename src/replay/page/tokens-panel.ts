@@ -1,4 +1,4 @@
-import { counted, fill, tokensText, withCommas } from '../labels.js';
+import { counted, fill, tokensText, total, withCommas } from '../labels.js';
 import { groupRows, whenOf } from '../rows.js';
 import { sumTokens } from '../tokens.js';
 import type { ReplayView } from '../view-model.js';
@@ -8,17 +8,18 @@ import { html, section } from './dom.js';
 const MAX_MODELS = 12;
 
 /** What each model used, and a bar for each call, in which a growing context shows as stairs. */
-export function tokensPanel({ rows: all, labels }: ReplayView): HTMLElement | null {
+export function tokensPanel({ rows: all, labels, partial }: ReplayView): HTMLElement | null {
   const rows = all.filter(({ tokens }) => tokens);
   if (rows.length === 0) return null;
   const models = [...groupRows(rows, ({ model }) => model ?? labels.unnamedModel)].sort(
     ([, a], [, b]) => b.length - a.length,
   );
+  const sum = (text: string): string => total(labels, text, partial.trail);
   const totals = models.slice(0, MAX_MODELS).flatMap(([model, indexes]) => {
     const tokens = sumTokens(indexes.map((index) => rows[index]!.tokens))!;
     return [
       html('dt', {}, model),
-      html('dd', {}, `${counted(labels, 'calls', indexes.length)} · ${tokensText(labels, tokens)}`),
+      html('dd', {}, `${sum(counted(labels, 'calls', indexes.length))} · ${sum(tokensText(labels, tokens))}`),
     ];
   });
   const more =
