@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { BlackboxError, messageOf } from '../errors.js';
-import { groupsIn } from '../incidents/groups.js';
-import { plural } from '../printable.js';
+import { type Groups, groupsIn } from '../incidents/groups.js';
+import { folderOf } from '../replay/html-folder.js';
 import { replayPage } from '../replay/html.js';
 import type { Lang } from '../replay/labels.js';
 import { viewSource } from '../replay/source.js';
@@ -14,6 +14,8 @@ import { jsonOption, langOption, pathArgument, ringOption, runOption, wholeNumbe
 import { chooseAmongSlots } from './choose.js';
 import { print, printJson, tell, wantsColor } from './output.js';
 import { replaceFile } from './replace-file.js';
+
+const MAX_TOLD = 3;
 
 interface Flags {
   before: number;
@@ -42,6 +44,12 @@ function writePage(file: string, page: string): void {
   }
 }
 
+function tellOthers({ groups: [, ...others] }: Groups): void {
+  for (const { path, count } of others.slice(0, MAX_TOLD))
+    tell(`Not shown: another incident${count > 1 ? `, ${count} times` : ''}, in ${path}.`);
+  if (others.length > MAX_TOLD) tell(`Not shown: ${others.length - MAX_TOLD} more, which --html lists.`);
+}
+
 async function replay(path: string, { ring, run, html, json, before, lang }: Flags): Promise<void> {
   if (html !== undefined) refuseToReplace(html);
   const picked = await chooseAmongSlots(path, { ring, run });
@@ -49,22 +57,10 @@ async function replay(path: string, { ring, run, html, json, before, lang }: Fla
   const source = viewSource(trail, { lang, later });
   const found = place && (await groupsIn(path, picked));
   if (html !== undefined) {
-    const listed = [
-      ...(found?.groups ?? []),
-      ...(found?.latest ? [{ ...found.latest, count: 1, isLatest: true }] : []),
-    ];
-    const folder = found && {
-      ...{ dir: path, unread: found.unread },
-      listed: listed.map((each, index) => ({
-        ...each,
-        source: index === 0 ? source : viewSource(each.trail, { lang }),
-      })),
-    };
-    writePage(html, replayPage(source, { before }, folder));
+    writePage(html, replayPage(source, { before }, found && folderOf(path, found, source)));
     return json ? printJson({ path: html }) : print(html);
   }
-  for (const { path, count } of found?.groups.slice(1) ?? [])
-    tell(`Not shown: ${plural(count, 'incident')} like that in ${path}.`);
+  if (found) tellOthers(found);
   const view = buildView(source, { before });
   const isInteractive = process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
   if (json) printJson({ ...view, labels: undefined });

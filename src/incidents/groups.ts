@@ -8,6 +8,7 @@ import { hasRing } from '../ring/folder.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import type { Header } from '../snapshot/header.js';
 import { load } from '../snapshot/load.js';
+import { bugOf } from './bug.js';
 import { snapshotsWithSlots, withSlots } from './list.js';
 import { ringAsOfNow } from './live-ring.js';
 import type { Picked } from './pick.js';
@@ -35,12 +36,24 @@ export interface Groups {
   unread: number;
 }
 
-interface Sighting extends Stored {
-  /** The earlier snapshots whose headers say that they are like it, oldest first. */
-  before: { path: string; header: Header }[];
+interface Saved {
+  path: string;
+  header: Header;
 }
 
-function likenessOf({ path, header }: Sighting['before'][number]): string {
+interface Sighting extends Stored {
+  header?: Header;
+  /** The earlier snapshots whose headers say that they are like it. */
+  before?: Saved[];
+}
+
+interface Judged extends Sighting {
+  occasion: string;
+  /** That of its bug. */
+  key?: string;
+}
+
+function likenessOf({ path, header }: Saved): string {
   const { likeness, trigger = 'manual', reason, stack } = header;
   return trigger === 'manual' ? path : JSON.stringify(likeness ?? [reason, stack]);
 }
@@ -49,49 +62,50 @@ function likenessOf({ path, header }: Sighting['before'][number]): string {
 async function sightingsIn(dir: string): Promise<{ sightings: Sighting[]; unread: number }> {
   const sightings: Sighting[] = [];
   let [entries, unread] = [0, 0];
-  async function add(path: string, read: typeof load, before: Sighting['before'] = []): Promise<void> {
+  async function add(path: string, read: typeof load, known?: Pick<Sighting, 'header' | 'before'>): Promise<void> {
     const trail = await read(path).catch(() => undefined);
-    if (trail) sightings.push({ path, trail, before });
+    if (trail) sightings.push({ path, trail, ...known });
     entries += trail?.entries.length ?? 0;
   }
   const saved = snapshotsWithSlots(dir).flatMap(({ path, header }) =>
     header && header.trigger !== 'open-run' ? { path, header } : [],
   );
-  for (const [latest, ...earlier] of grouped(saved.reverse(), likenessOf).values()) {
-    if (sightings.length >= MAX_READ || entries >= MAX_READ_ENTRIES) unread += 1 + earlier.length;
-    else await add(latest!.path, load, earlier.reverse());
+  for (const [latest, ...before] of grouped(saved.reverse(), likenessOf).values()) {
+    if (sightings.length >= MAX_READ || entries >= MAX_READ_ENTRIES) unread += 1 + before.length;
+    else await add(latest!.path, load, { header: latest!.header, before });
   }
   for (const folder of withSlots(dir)) if (hasRing(nodeDisk, folder)) await add(folder, ringAsOfNow);
   return { sightings, unread };
 }
 
+/** `alike` show one bug, and the first of them stands for all. */
+function groupOf(alike: Judged[]): Group {
+  const { path, trail } = alike[0]!;
+  const before = alike.flatMap((each) => each.before ?? []).filter((each) => each.path !== path);
+  // The recorder's own counts go on where no snapshot was kept.
+  const counted = alike.flatMap(({ header, trail }) => [header?.crashes?.count, trail.runFacts?.alike]);
+  const seen = new Set(alike.map(({ occasion }) => occasion)).size + before.length;
+  const count = Math.max(seen, ...counted.filter((each): each is number => Number.isSafeInteger(each)));
+  const [first] = [...before, ...alike]
+    .flatMap(({ path, header }) => (header ? { path, at: header.at } : []))
+    .sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+  return { path, trail, count, ...(count > 1 && first?.path !== path && { first }) };
+}
+
 export async function groupsIn(dir: string, picked: Picked): Promise<Groups> {
   const { sightings, unread } = await sightingsIn(dir);
-  const latestFirst = sightings.sort((a, b) => timeOf(b.trail) - timeOf(a.trail));
-  const judged = [{ ...picked, before: [] }, ...latestFirst].flatMap((sighting, index) => {
-    const { ok, fact, rooted } = diagnose(sighting.trail);
-    const { tool, code, site, n } = rooted?.root ?? {};
-    // A ring and several snapshots may show one and the same failure.
-    const occasion = [sighting.trail.session, sighting.trail.pid, n].join();
-    const key = fact ? JSON.stringify([tool, code, site]) : String(ok);
-    return index === 0 || fact ? { ...sighting, occasion, key } : [];
-  });
-  const groups = [...grouped(judged, ({ key }) => key).values()].map((alike): Group => {
-    const { path, trail } = alike[0]!;
-    const before = alike.flatMap((each) => each.before);
-    const count = Math.max(
-      new Set(alike.map(({ occasion }) => occasion)).size + before.length,
-      ...alike.map((each) => Number(each.trail.runFacts?.alike) || 0),
-    );
-    const [first] = [
-      ...before.map((each) => ({ path: each.path, at: each.header.at })),
-      ...alike.map((each) => ({ path: each.path, at: incidentTimeOf(each.trail) })),
-    ].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
-    return { path, trail, count, ...(count > 1 && first!.path !== path && { first }) };
-  });
+  const timeOf = ({ trail }: Stored): number => Date.parse(incidentTimeOf(trail)) || 0;
+  const judged = [picked, ...sightings.sort((a, b) => timeOf(b) - timeOf(a))].flatMap(
+    (sighting: Sighting): Judged[] => {
+      const diagnosis = diagnose(sighting.trail);
+      // A ring and several snapshots may show one and the same failure.
+      const occasion = [sighting.trail.session, sighting.trail.pid, diagnosis.rooted?.root?.n].join();
+      if (diagnosis.fact) return [{ ...sighting, occasion, key: bugOf(diagnosis).key }];
+      return sighting === picked ? [{ ...sighting, occasion }] : [];
+    },
+  );
+  const groups = [...grouped(judged, ({ key }) => key).values()].map(groupOf);
   const ring = sightings.find(({ path }) => path === dirname(dirname(picked.path)));
   const isNew = ring && !groups.some(({ trail }) => trail.head === ring.trail.head) && ring.trail.entries.length > 0;
   return { groups, unread, ...(isNew && !picked.trail.writer && { latest: ring }) };
 }
-
-const timeOf = (trail: Trail): number => Date.parse(incidentTimeOf(trail)) || 0;

@@ -1,14 +1,14 @@
 // The page's list of its folder's incidents. Each has the command that shows it, and a link if the page holds it.
 import { sep } from 'node:path';
-import type { Group } from '../incidents/groups.js';
+import type { Group, Groups } from '../incidents/groups.js';
 import { listHtml } from './html-summary.js';
 import { escaped } from './html-text.js';
 import { fill, type Labels, withCommas } from './labels.js';
 import { linkTo } from './links.js';
-import type { ViewSource } from './source.js';
+import { type ViewSource, viewSource } from './source.js';
 import { verdictOf } from './verdict.js';
 
-export interface Listed extends Omit<Group, 'trail'> {
+interface Listed extends Omit<Group, 'trail'> {
   source: ViewSource;
   /** It is the ring, which is listed for what the bot did last, and not for a failure. */
   isLatest?: boolean;
@@ -19,6 +19,14 @@ export interface Folder {
   /** The page's own trail comes first. */
   listed: Listed[];
   unread: number;
+}
+
+/** `own` is the page's trail, which is that of the first group. */
+export function folderOf(dir: string, { groups, latest, unread }: Groups, own: ViewSource): Folder {
+  const all = latest ? [...groups, { ...latest, count: 1, isLatest: true }] : groups;
+  const sourceOf = ({ trail }: Group, index: number): ViewSource =>
+    index === 0 ? own : viewSource(trail, { lang: own.lang });
+  return { dir, unread, listed: all.map((each, index) => ({ ...each, source: sourceOf(each, index) })) };
 }
 
 /** One word for a shell. Quotes and backslashes stand outside the quotes, where sh and fish read them alike. */

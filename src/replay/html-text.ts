@@ -20,14 +20,14 @@ export function linkerOf(trail: Trail, index: number, labels: Labels): Linker {
   const held = new Set(keptLines(trail).map(({ n }) => n));
   // The report's four lines say `n 12`.
   const mention = new RegExp(`\\b(?:n (\\d+)|${fill(labels.line, { n: '(\\d+)' })})(?![\\d…])`, 'gi');
-  const mentionsIn = (text: string) =>
+  const mentionsIn = (text: string): { words: string; at: number; n: number; leadIn: string }[] =>
     Array.from(text.matchAll(mention), ({ 0: words, 1: bare, 2: named, index: at }) => ({
       ...{ words, at, n: Number(bare ?? named) },
       leadIn: text.slice(Math.max(0, at - LEAD_IN_CHARS), at),
     }));
   const recorded = new Map<number, Set<string>>();
   JSON.stringify(trail, (_, value: unknown) => {
-    if (typeof value !== 'string' || !/ \d|\d번/.test(value)) return value;
+    if (typeof value !== 'string' || value.search(mention) === -1) return value;
     for (const { n, leadIn } of mentionsIn(printable(value.replace(/\s+/g, ' ').trim())))
       recorded.set(n, (recorded.get(n) ?? new Set<string>()).add(leadIn));
     return value;

@@ -15,7 +15,7 @@ const OFFLINE = ['--disable-background-networking', '--disable-component-update'
 export const pageOf = (trail, lang = 'en') => replayPage(viewSource(trail, { lang }));
 
 /**
- * Gives a function that opens a trail's page. One tab serves every test, since a new one costs more than most tests do.
+ * Gives a function that opens a trail's page, or a page that the command wrote. One tab serves every test, since a new one costs more than most tests do.
  * A test fails if a page complains, or asks for anything but itself.
  */
 export function useBrowser() {
@@ -36,7 +36,7 @@ export function useBrowser() {
 
   return async function open(trail, { lang, viewport = { width: 1200, height: 720 }, context } = {}) {
     const file = join(scratchFolder(), 'replay.html');
-    writeFileSync(file, pageOf(trail, lang));
+    writeFileSync(file, typeof trail === 'string' ? trail : pageOf(trail, lang));
     const page = context ? await newTab(context) : tab;
     await page.setViewportSize(viewport);
     await page.goto(pathToFileURL(file).href);

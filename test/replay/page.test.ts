@@ -5,6 +5,7 @@ import { formatReport } from '../../src/postmortem/report.js';
 import { printable } from '../../src/printable.js';
 import { trailOf } from '../support/trails.js';
 import { executablePath, pageOf, PHONE, useBrowser } from './browser.js';
+import { pageOfFolder, twoBugs } from './folders.js';
 import {
   AGENT_CALLS,
   callsTrail,
@@ -35,12 +36,12 @@ describe.skipIf(!executablePath)('in Chromium', () => {
   const open = useBrowser();
 
   describe('the verdict', () => {
-    test('a freeze tells its cause, story and fix on the first screen, even without scripts', async () => {
+    test('a freeze tells its cause and fix on the first screen, even without scripts', async () => {
       const trail = KINDS.freeze();
       const page = await open(trail, { context: { javaScriptEnabled: false } });
       expect(oneLine(await page.innerText('h1'))).toBe(analyze(trail).verdict.text);
       expect(await page.innerText('#summary')).toMatch(
-        /^✕\s+Something went wrong[^]*rate limit[^]*froze[^]*What happened\s+move .*RATE_LIMITED[^]*did next[^]*How it ended[^]*What to change\s+wait/i,
+        /^✕\s+Something went wrong[^]*rate limit[^]*froze[^]*Cause[^]*What to change\s+wait[^]*BLACKBOX v1/i,
       );
       const { y, height } = await page.locator('#fix').boundingBox();
       expect(y + height).toBeLessThan(720);
@@ -50,22 +51,22 @@ describe.skipIf(!executablePath)('in Chromium', () => {
     test('a calm trail says that nothing went wrong, and shows no freeze, loop or fix', async () => {
       const page = await open(KINDS.calm());
       expect(await page.innerText('#summary')).toMatch(/^✓\s+Nothing went wrong/);
-      expect(await page.innerText('body')).not.toMatch(/freeze|loop x|to change|fix/i);
-      expect(await page.locator('#runs, #tokens, #story').count()).toBe(0);
+      expect(await page.innerText('#panels')).not.toMatch(/freeze|loop x|to change|fix/i);
+      expect(await page.locator('#runs, #tokens, #fix, #cause, #loops, #folder').count()).toBe(0);
     });
 
     test.each(['blocked', 'outOfMemory', 'cutOff'])('%s has no failed call, and gets no tick', async (kind) => {
       const page = await open(KINDS[kind]());
       const top = await page.locator('header, #summary, #evidence, #incident h2').allInnerTexts();
       expect(top.join()).not.toMatch(/✓|No incidents/);
-      expect(await page.locator('.verdict-green, .root, #story code').count()).toBe(0);
+      expect(await page.locator('.verdict-green, .root').count()).toBe(0);
     });
 
     test('each break in the chain is at the top, with its cause', async () => {
       const page = await open(KINDS.broken());
       expect(await page.locator('#gaps li').allInnerTexts()).toEqual([
-        'Line 4: altered after being written.',
-        'Lines 17–18: missing from the file.',
+        'Entry 4: altered after being written.',
+        'Entries 17–18: missing from the file.',
       ]);
       expect(await isInSight(page, '#gaps')).toBe(true);
     });
@@ -79,20 +80,20 @@ describe.skipIf(!executablePath)('in Chromium', () => {
     test('the fix is given once, at the top, whichever incident is shown', async () => {
       const page = await open(agentTrail);
       await page.keyboard.press('p');
-      const { fix } = narrate(agentTrail, 'en');
+      const fix = narrate(agentTrail, 'en').parts.at(-1).points[0].text;
       expect((await page.innerText('body')).split(fix)).toHaveLength(2);
       expect(await page.innerText('#summary')).toContain(fix);
     });
 
     test('in Korean, the verdict and the fix are Korean too', async () => {
       const page = await open(KINDS.freeze(), { lang: 'ko' });
-      for (const text of await page.locator('h1, #fix p, h2').allInnerTexts()) expect(text).toMatch(/[가-힣]/);
+      for (const text of await page.locator('h1, #fix li, h2').allInnerTexts()) expect(text).toMatch(/[가-힣]/);
     });
 
     test('an imported trail is not called verified, and an empty one says that it is empty', async () => {
       const page = await open(trailOf([], { imported: { format: 'jsonl', files: ['a.jsonl'] } }));
       expect(await page.innerText('header')).toContain('imported, not verified');
-      expect(await page.innerText('body')).not.toContain('chain ok');
+      expect(await page.innerText('#panels')).not.toContain('chain ok');
       expect(await page.innerText('#incident')).toContain('Nothing recorded yet');
     });
   });
@@ -126,7 +127,7 @@ describe.skipIf(!executablePath)('in Chromium', () => {
         if (control.endsWith('.n button')) await page.click('dialog button');
         await page.locator('dialog').waitFor({ state: 'detached' });
         await page.keyboard.press('Enter');
-        expect(await page.innerText('dialog')).toMatch(/line 14[^]*DENIED/);
+        expect(await page.innerText('dialog')).toMatch(/entry 14[^]*DENIED/);
         await page.keyboard.press('Escape');
         await page.locator('dialog').waitFor({ state: 'detached' });
       }
@@ -136,7 +137,7 @@ describe.skipIf(!executablePath)('in Chromium', () => {
       const page = await open(agentTrail);
       await page.focus('.card .bar button');
       for (const key of ['Tab', 'Enter']) await page.keyboard.press(key);
-      expect(await page.innerText('dialog')).toMatch(/line 16[^]*git status[^]*line 15/);
+      expect(await page.innerText('dialog')).toMatch(/entry 16[^]*git status[^]*entry 15/);
       await page.keyboard.press('Escape');
       expect(await page.innerText('#incident :focus')).toBe('#16');
     });
@@ -144,8 +145,8 @@ describe.skipIf(!executablePath)('in Chromium', () => {
     test('the root has one number everywhere, and a link to an incident outlasts a reload', async () => {
       const page = await open(agentTrail);
       const { n } = analyze(agentTrail).root;
-      const places = ['#story a', '.card .bar span', '#lines tr:has(.root) .n'];
-      for (const place of places) expect(await page.innerText(place)).toMatch(new RegExp(`^(line |#)${n}\\b`));
+      const places = ['#cause a', '.card .bar span', '#lines tr:has(.root) .n'];
+      for (const place of places) expect(await page.innerText(place)).toMatch(new RegExp(`^(entry |#)${n}\\b`));
       await page.keyboard.press('p');
       expect(await page.getAttribute('.card a', 'href')).toBe('#line-14');
       await page.waitForURL(/#line-14$/);
@@ -258,7 +259,96 @@ describe.skipIf(!executablePath)('in Chromium', () => {
     });
   });
 
+  describe('loops, runs and links', () => {
+    test('a loop comes first, with its ends, its own cost and a list of its calls', async () => {
+      const page = await open(KINDS.loop());
+      expect(await page.innerText('#panels section')).toMatch(/circles[^]*↻ search\s*◆[^]*12 model calls · 67,200/);
+      await page.click('#loops a >> nth=1');
+      expect(await page.innerText('.pointed')).toMatch(/#48[^]*↻ loop/);
+      await page.getByRole('button', { name: 'List its calls' }).click();
+      expect((await listed(page, 'description'))[0]).toContain('asked for search');
+    });
+
+    test('a run is chosen by the list, by its panel or by its id, without those whose ids begin alike', async () => {
+      const ids = ['conv-1', 'conv-10', 'conv-11', 'conv-1'];
+      const page = await open(trailOf(ids.map((run) => ({ tool: 'think', ok: true, run }))));
+      await page.getByRole('combobox', { name: 'Runs' }).selectOption('conv-1');
+      expect(await listed(page)).toEqual(['#1', '#4']);
+      await page.click('#runs summary:has-text("conv-10")');
+      await page.click('#runs [open] > button');
+      expect(await listed(page)).toEqual(['#2']);
+      await page.getByRole('combobox', { name: 'Runs' }).selectOption({ index: 0 });
+      await page.getByRole('searchbox').fill('conv-1');
+      expect(await listed(page)).toEqual(['#1', '#4']);
+    });
+
+    test.each(['click', 'Enter'])('after a page is turned by %s, Tab reaches its first row', async (how) => {
+      const page = await open(longTrail(200));
+      const next = page.locator('#lines button:has-text("next")');
+      await (how === 'click' ? next.click() : next.press(how));
+      await page.keyboard.press('Tab');
+      expect([await page.innerText(':focus'), await isInSight(page, ':focus')]).toEqual(['#102', true]);
+    });
+
+    test.each(['en', 'ko'])('in %s, each link leads to its entry, and recorded text makes none', async (lang) => {
+      const error = 'see entry 1, n 1 or 1번 항목';
+      const events = [{ tool: 'a', ok: true }, ...Array(3).fill({ tool: 'pay', code: 'X', error })];
+      events.push(...Array(3).fill({ tool: 'pay', ok: true }));
+      const page = await open(trailOf(events), { lang });
+      expect(await page.locator('#leads a').allInnerTexts()).toContain(lang === 'en' ? 'entry 5' : '5번 항목');
+      expect(await page.innerText('#leads')).toContain(error);
+      expect(await page.locator('a[href="#line-1"]').count()).toBe(0);
+      for (const link of await page.locator('#summary a').all()) {
+        await link.click();
+        const n = /\d+/.exec(await link.innerText())[0];
+        await page.locator(`.card:focus a[href="#line-${n}"], .pointed :focus:text-is("#${n}")`).waitFor();
+      }
+    });
+
+    test("an entry's links to others can be followed from the dialog", async () => {
+      const page = await open(KINDS.runs());
+      await page.click('#lines tr:has-text("ended with this error")');
+      await page.click('dialog a');
+      await page.locator('.card a[href="#line-14"]').waitFor();
+      expect(await page.locator('dialog[open]').count()).toBe(0);
+    });
+
+    test("a folder's page shows its source, and opens its other incidents and comes back", async () => {
+      const page = await open(await pageOfFolder(await twoBugs()));
+      expect(await page.innerText('#place mark')).toContain('order.total');
+      await page.click('#folder li:has-text("2 times") a');
+      await page.locator('h1:has-text("country")').waitFor();
+      await page.click('#report a');
+      await page.waitForURL(/#trail-1-line-\d+$/);
+      await page.reload();
+      expect([await page.innerText('.card'), await isInSight(page, '.card')]).toEqual([
+        expect.stringMatching(/country/),
+        true,
+      ]);
+      await page.click('#folder a');
+      await page.locator('h1:has-text("total")').waitFor();
+    });
+  });
+
   describe('on a phone', () => {
+    test('a tapped mark stays in sight with its incident, and so does Close in a long dialog', async () => {
+      const args = Object.fromEntries(Array.from({ length: 80 }, (_, index) => [`key${index}`, index]));
+      const calls = Array.from({ length: 300 }, (_, index) => [
+        `tool${index % 15}`,
+        index % 44 ? {} : args,
+        index % 44 ? ok(5) : { code: 'X' },
+      ]);
+      const page = await open(callsTrail(calls), { viewport: PHONE });
+      for (const mark of [page.locator('.incident-mark').first(), page.locator('.incident-mark').nth(5)]) {
+        await mark.click();
+        const { y, height } = await mark.boundingBox();
+        expect([y >= -1, y + height <= PHONE.height, await isInSight(page, '.picked')]).toEqual([true, true, true]);
+      }
+      await page.click('.picked .bar button');
+      await page.locator('dialog dd').last().scrollIntoViewIfNeeded();
+      expect(await isInSight(page, 'dialog button')).toBe(true);
+    });
+
     test.each(['en', 'ko'])('in %s, nothing is wider than the screen or cut off', async (lang) => {
       for (const trail of [hostileTrail(), agentTrail, KINDS.runs(), KINDS.loop(), KINDS.outOfMemory()]) {
         const page = await open(trail, { lang, viewport: PHONE });
@@ -287,7 +377,7 @@ describe.skipIf(!executablePath)('in Chromium', () => {
   test('markup and escapes in recorded text are shown, and never obeyed', async () => {
     const page = await open(hostileTrail());
     await page.keyboard.press('Enter');
-    for (const place of ['#about', '.stack', '.message', '#runs', '#tokens', '#lines select', 'dialog']) {
+    for (const place of ['#about', '.message', '#runs', '#tokens', '#lines .bar', 'dialog']) {
       expect(await page.innerText(place)).toContain(printable(HOSTILE));
     }
     expect(await page.title()).toContain('\\u001b]0;owned');

@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest';
+import { canonicalJson } from '../../src/chain/json.js';
 import { badgeOf } from '../../src/replay/badge.js';
 import { describe } from '../../src/replay/describe.js';
 import { viewSource } from '../../src/replay/source.js';
 import { buildView } from '../../src/replay/view-model.js';
 import { trailOf } from '../support/trails.js';
+import { withBreak } from './sample-trails.js';
 
 const viewOf = (trail, options) => buildView(viewSource(trail, options), options);
 const ok = (tool, more) => ({ tool, ok: true, ms: 5, ...more });
@@ -29,7 +31,13 @@ test('failed calls, denials, failed digests, freezes and calls in flight are inc
     [6, 'inFlight', '◌ IN FLIGHT'],
   ]);
   expect(view.incidents[0]).toMatchObject({ heading: 'Incident 1 of 5', message: 'slow down' });
-  expect(view.incidents[0].facts).toEqual(['entry 1', expect.any(String), '41 ms', 'rate limit', 'retry after 2000 ms']);
+  expect(view.incidents[0].facts).toEqual([
+    'entry 1',
+    expect.any(String),
+    '41 ms',
+    'rate limit',
+    'retry after 2000 ms',
+  ]);
   expect(viewOf(trailOf(oks(3), { reason: 'crash' })).incidents).toEqual([]);
 });
 
@@ -190,4 +198,39 @@ test.each([
   ['pacing', 'guard', 'purple'],
 ])('the badge of %s, a %s, is %s', (tool, kind, tone) => {
   expect(badgeOf({ tool, kind }).tone).toBe(tone);
+});
+
+test('totals say "at least" when entries are gone, and only then', () => {
+  const whole = trailOf(Array.from({ length: 300 }, () => ok('ask', { model: '{"inputTokens":100}' })));
+  expect(viewOf(whole).counts).toMatchObject({ calls: '300 calls', tokens: '30,000 tokens in, 0 out' });
+  const cut = { ...whole, entries: whole.entries.slice(125) };
+  expect(viewOf(cut).counts).toMatchObject({
+    calls: 'at least 175 calls (earlier calls are gone)',
+    tokens: 'at least 17,500 tokens in, 0 out',
+  });
+  expect(viewOf({ ...cut, sinceN: 126 }).counts.calls).toBe('175 calls');
+  expect(viewOf(withBreak(whole, 7)).counts.calls).toBe('at least 299 calls');
+});
+
+test("a loop in a model's traffic costs its own calls, and not those before it or of another conversation", () => {
+  const ask = (conversation, messages, asked, result) => {
+    const results = result && [{ tool: result, digest: result }];
+    return ok('POST api/chat', {
+      model: canonicalJson({ conversation, messages, calls: [asked], results, inputTokens: 10 }),
+    });
+  };
+  const repeats = [5, 7, 9, 11].map((messages) => ask('a', messages, 'search', 'search'));
+  const events = [ask('a', 1, 'order'), ask('a', 3, 'search', 'order'), ask('b', 1, 'search'), ...repeats];
+  const { loops, rows } = viewOf(trailOf(events));
+  expect(loops).toEqual([{ tools: ['search'], rows: [1, 3, 4, 5, 6], cost: '5 model calls · 50 tokens in, 0 out' }]);
+  expect(rows.slice(0, 2).map(({ description, outcome }) => [description.text, outcome.text])).toEqual([
+    ['asked for order', 'ok'],
+    ['asked for search', 'loop'],
+  ]);
+});
+
+test('a logged error is described by its message, and an answered request by its status', () => {
+  const logged = { tool: 'loggedError', kind: 'guard', code: 'ERROR', error: 'no country' };
+  const { rows } = viewOf(trailOf([logged, ok('serve GET /a', { result: { status: 404 } })]));
+  expect(rows.map(({ description }) => description.text)).toEqual(['no country', 'HTTP 404']);
 });

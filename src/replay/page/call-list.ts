@@ -1,6 +1,6 @@
 import type { Entry, OpenCall } from '../../chain/entry.js';
 import { toolName } from '../badge.js';
-import { fill, withCommas } from '../labels.js';
+import { withCommas } from '../labels.js';
 import { groupRows, type Row, whenOf } from '../rows.js';
 import type { ReplayView } from '../view-model.js';
 import type { Actions } from './actions.js';
