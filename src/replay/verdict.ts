@@ -18,17 +18,9 @@ export interface Verdict extends Pick<Narration, 'parts' | 'stacks'> {
   text: string;
   /** A sentence for each break in the chain, and for the entries that a run has lost. */
   gaps: string[];
-  /** @deprecated Draw `parts`. */
-  story: { title: string; text: string; n: number | null; call?: string }[];
-  /** @deprecated Draw `parts`. */
-  leads: Point[];
-  /** @deprecated Draw `parts`. */
-  waiting: string[];
-  /** @deprecated Draw `parts`. */
-  fix: string | null;
 }
 
-/** `line 3`, `lines 3–5`. A run's own lines are not numbered in a row, so there a break has a count and no range. */
+/** `entry 3`, `entries 3–5`. A run's own entries are not numbered in a row, so there a break has a count and no range. */
 export function placeOf({ n, lines, inResults }: Break, { runFacts }: Trail, labels: Labels): string {
   if (inResults) return labels.keptResults;
   // Lines count from 1.
@@ -65,16 +57,8 @@ export function runLossSentences({ runFacts }: Trail, labels: Labels): string[] 
 
 export function verdictOf(source: ViewSource, labels: Labels): Verdict {
   const { verdict, parts, stacks } = source.narration;
-  const pointsOf = (name: Part['name']): Point[] => parts.find((part) => part.name === name)?.points ?? [];
   return {
     ...{ ...lookOf(source, labels), ...verdict, parts, stacks },
     gaps: [...breakSentences(source.trail, labels), ...runLossSentences(source.trail, labels)],
-    story: pointsOf('cause').map((point) => ({ ...point, title: '' })),
-    leads: pointsOf('leads'),
-    waiting: pointsOf('waits').map(({ text }) => text),
-    fix: pointsOf('fix')[0]?.text ?? null,
   };
 }
-
-/** @deprecated Draw `parts`. */
-export const storyBeyond = ({ story }: Verdict): Verdict['story'] => story;

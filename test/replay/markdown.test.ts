@@ -39,7 +39,7 @@ test.each(['en', 'ko'])('each kind of incident stays short, in %s', (lang) => {
 
 test('a calm trail gets no fix, and a damaged one says where', () => {
   expect(incidentMarkdown(KINDS.calm())).toMatch(/^\*\*Verdict:\*\* Nothing went wrong(?![^]*to change)/);
-  expect(incidentMarkdown(KINDS.broken())).toMatch(/Line 4: altered.*Lines 17–18: missing[^]*chain broken at 4/);
+  expect(incidentMarkdown(KINDS.broken())).toMatch(/Entry 4: altered.*Entries 17–18: missing[^]*chain broken at 4/);
 });
 
 test('recorded text never breaks out, or becomes a link, an image, HTML, emphasis or a mention', () => {

@@ -79,7 +79,7 @@ test('rows that do not fit are counted, and the selection scrolls to them', () =
 
 test('a selected call shows whole, with its result line and its start line', () => {
   const screen = screenAfter(['up', 'up', 'return'], { rows: 60 });
-  expect(screen).toMatch(/line 25\n[^]*"pattern": "docs\/\*\*\/\*\.md"[^]*line 24\n[^]*phase +start/);
+  expect(screen).toMatch(/entry 25\n[^]*"pattern": "docs\/\*\*\/\*\.md"[^]*entry 24\n[^]*phase +start/);
   expect(screenAfter(['p', 'return', 'end'], { rows: 10 })).toMatch(/xxh[^]*\d+–(\d+) of \1$/);
   expect(screenAfter(['return', 'escape'])).toBe(screenAfter([]));
 });
@@ -93,7 +93,7 @@ test('a slow call that is the root is marked, though it is no incident', () => {
 
 test('a break shows in the verdict, on the timeline and between its neighbours', () => {
   const screen = screenAfter([], { trail: withBreak(agentTrail, 23) });
-  expect(screen).toMatch(/chain broken at 23[^]*─!─[^]*\[Write\].*\n.*chain break: line 23 altered.*\n.*\[Glob\]/);
+  expect(screen).toMatch(/chain broken at 23[^]*─!─[^]*\[Write\].*\n.*chain break: entry 23 altered.*\n.*\[Glob\]/);
 });
 
 test('an empty trail says so, whatever is pressed, and a tiny window does no harm', () => {
