@@ -1,7 +1,6 @@
 // Every incident of a folder and its slots, with the alike ones together.
-import { dirname } from 'node:path';
+import { resolve } from 'node:path';
 import { incidentTimeOf } from '../chain/time.js';
-import type { Trail } from '../chain/trail.js';
 import { grouped } from '../grouped.js';
 import { diagnose } from '../postmortem/diagnose.js';
 import { hasRing } from '../ring/folder.js';
@@ -42,15 +41,19 @@ interface Saved {
 }
 
 interface Sighting extends Stored {
+  /** The key of its bug, if a fact stands. */
+  bug?: string;
+  /** Equal for a ring and the snapshots that show one and the same failure. */
+  occasion: string;
   header?: Header;
   /** The earlier snapshots whose headers say that they are like it. */
   before?: Saved[];
 }
 
-interface Judged extends Sighting {
-  occasion: string;
-  /** That of its bug. */
-  key?: string;
+function sightingOf({ path, trail }: Stored): Sighting {
+  const diagnosis = diagnose(trail);
+  const occasion = [trail.session, trail.pid, diagnosis.rooted?.root?.n].join();
+  return { path, trail, occasion, bug: diagnosis.fact && bugOf(diagnosis).key };
 }
 
 function likenessOf({ path, header }: Saved): string {
@@ -58,28 +61,8 @@ function likenessOf({ path, header }: Saved): string {
   return trigger === 'manual' ? path : JSON.stringify(likeness ?? [reason, stack]);
 }
 
-/** The rings, and the latest snapshot of each likeness. A run that was merely open at a crash is told of by that crash. */
-async function sightingsIn(dir: string): Promise<{ sightings: Sighting[]; unread: number }> {
-  const sightings: Sighting[] = [];
-  let [entries, unread] = [0, 0];
-  async function add(path: string, read: typeof load, known?: Pick<Sighting, 'header' | 'before'>): Promise<void> {
-    const trail = await read(path).catch(() => undefined);
-    if (trail) sightings.push({ path, trail, ...known });
-    entries += trail?.entries.length ?? 0;
-  }
-  const saved = snapshotsWithSlots(dir).flatMap(({ path, header }) =>
-    header && header.trigger !== 'open-run' ? { path, header } : [],
-  );
-  for (const [latest, ...before] of grouped(saved.reverse(), likenessOf).values()) {
-    if (sightings.length >= MAX_READ || entries >= MAX_READ_ENTRIES) unread += 1 + before.length;
-    else await add(latest!.path, load, { header: latest!.header, before });
-  }
-  for (const folder of withSlots(dir)) if (hasRing(nodeDisk, folder)) await add(folder, ringAsOfNow);
-  return { sightings, unread };
-}
-
 /** `alike` show one bug, and the first of them stands for all. */
-function groupOf(alike: Judged[]): Group {
+function groupOf(alike: Sighting[]): Group {
   const { path, trail } = alike[0]!;
   const before = alike.flatMap((each) => each.before ?? []).filter((each) => each.path !== path);
   // The recorder's own counts go on where no snapshot was kept.
@@ -92,20 +75,32 @@ function groupOf(alike: Judged[]): Group {
   return { path, trail, count, ...(count > 1 && first?.path !== path && { first }) };
 }
 
+/** It reads the rings, and the latest snapshot of each likeness. */
 export async function groupsIn(dir: string, picked: Picked): Promise<Groups> {
-  const { sightings, unread } = await sightingsIn(dir);
-  const timeOf = ({ trail }: Stored): number => Date.parse(incidentTimeOf(trail)) || 0;
-  const judged = [picked, ...sightings.sort((a, b) => timeOf(b) - timeOf(a))].flatMap(
-    (sighting: Sighting): Judged[] => {
-      const diagnosis = diagnose(sighting.trail);
-      // A ring and several snapshots may show one and the same failure.
-      const occasion = [sighting.trail.session, sighting.trail.pid, diagnosis.rooted?.root?.n].join();
-      if (diagnosis.fact) return [{ ...sighting, occasion, key: bugOf(diagnosis).key }];
-      return sighting === picked ? [{ ...sighting, occasion }] : [];
-    },
+  const sightings: Sighting[] = [];
+  let [read, entries, unread] = [0, 0, 0];
+  // A run that was merely open at a crash is told of by that crash.
+  const saved = snapshotsWithSlots(dir).flatMap(({ path, header }) =>
+    header && header.trigger !== 'open-run' ? { path, header } : [],
   );
-  const groups = [...grouped(judged, ({ key }) => key).values()].map(groupOf);
-  const ring = sightings.find(({ path }) => path === dirname(dirname(picked.path)));
-  const isNew = ring && !groups.some(({ trail }) => trail.head === ring.trail.head) && ring.trail.entries.length > 0;
-  return { groups, unread, ...(isNew && !picked.trail.writer && { latest: ring }) };
+  for (const [latest, ...before] of grouped(saved.reverse(), likenessOf).values()) {
+    const isAllowed = read++ < MAX_READ && entries < MAX_READ_ENTRIES;
+    const trail = isAllowed && (await load(latest!.path).catch(() => undefined));
+    if (trail) sightings.push({ ...sightingOf({ ...latest!, trail }), header: latest!.header, before });
+    else unread += 1 + before.length;
+    if (trail) entries += trail.entries.length;
+  }
+  let ring: Stored | undefined;
+  for (const path of withSlots(dir).filter((folder) => folder !== picked.path && hasRing(nodeDisk, folder))) {
+    const trail = await ringAsOfNow(path).catch(() => undefined);
+    const sighting = trail && sightingOf({ path, trail });
+    // A cluster's rings are large, so one that is well is not kept.
+    if (sighting?.bug !== undefined) sightings.push(sighting);
+    if (!picked.trail.writer && resolve(path) === resolve(picked.path, '../..')) ring = sighting;
+  }
+  const timeOf = ({ trail }: Stored): number => Date.parse(incidentTimeOf(trail)) || 0;
+  const others = sightings.filter(({ bug }) => bug !== undefined).sort((a, b) => timeOf(b) - timeOf(a));
+  const groups = [...grouped([sightingOf(picked), ...others], ({ bug }) => bug).values()].map(groupOf);
+  const isNew = ring?.trail.entries[0] && !groups.some(({ trail }) => trail.head === ring.trail.head);
+  return { groups, unread, ...(isNew && { latest: ring }) };
 }

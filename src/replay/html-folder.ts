@@ -10,7 +10,7 @@ import { verdictOf } from './verdict.js';
 
 interface Listed extends Omit<Group, 'trail'> {
   source: ViewSource;
-  /** It is the ring, which is listed for what the bot did last, and not for a failure. */
+  /** It is the ring, which is listed for what the bot did last. */
   isLatest?: boolean;
 }
 
@@ -43,11 +43,12 @@ const timeHtml = (at: string): string => `<time>${escaped(at)}</time>`;
 
 function itemHtml({ source, path, count, first, isLatest }: Listed, index: number, labels: Labels): string {
   const { mark, tone, text } = verdictOf(source, labels);
-  const title = isLatest ? labels.ring : escaped(text);
+  const isRing = isLatest || (tone === 'green' && source.trail.writer);
+  const title = isRing ? labels.ring : escaped(text);
   const facts = [count > 1 && `<b>${fill(labels.times, { count: withCommas(count) })}</b>`, timeHtml(source.trail.at)];
   const earliest = first && `${fill(labels.firstAt, { at: timeHtml(first.at) })} ${command('replay', first.path)}`;
   return [
-    `<p>${isLatest ? '' : `<b class="${tone}">${mark}</b> `}`,
+    `<p>${isRing ? '' : `<b class="${tone}">${mark}</b> `}`,
     index === -1 ? title : `<a href="${linkTo({ trail: index })}">${title}</a>`,
     `</p><p class="dim">${facts.filter(Boolean).join(' · ')} ${command('replay', path, source.trail.writer && '--ring')}</p>${earliest ? `<p class="dim">${earliest}</p>` : ''}`,
   ].join('');

@@ -44,7 +44,7 @@ export function linkerOf(trail: Trail, index: number, labels: Labels): Linker {
       from = at + words.length;
     }
     const isLinked = shownBy === null || !held.has(shownBy) || own.some(({ n }) => n === shownBy);
-    const after = isLinked ? '' : ` ${link(Number(shownBy), fill(labels.line, { n: shownBy }))}`;
+    const after = isLinked ? '' : ` (${link(Number(shownBy), fill(labels.line, { n: shownBy }))})`;
     return html + escaped(sentence.slice(from)) + after;
   };
 }

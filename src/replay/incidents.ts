@@ -74,7 +74,7 @@ function cardOf(row: Row, line: Entry | undefined, labels: Labels): Card {
   // A guard's note is already its description.
   const said = line?.error ?? (row.type === 'call' ? line?.note : null) ?? '';
   const ofOpenCall = row.root ? labels.neverEnded : labels.underWay;
-  const message = row.state === 'inFlight' ? ofOpenCall : String(said).trim();
+  const message = row.state === 'inFlight' ? ofOpenCall : said === row.description.text ? '' : String(said).trim();
   const facts = [
     fill(labels.line, { n: row.shownN }),
     whenOf(row),

@@ -20,9 +20,13 @@ export interface LoopView {
 /** The model's calls from the one that first asked for the repeated tools. `calls` are those of the loop's run. */
 function modelCallsOf({ uses, cycle }: Loop, calls: Call[]): Call[] {
   const [first, last] = [uses[0]!, uses.at(-1)!];
-  const { agent, model } = first.line;
+  const { agent, parent, runSeq, model } = first.line;
   const own = calls.filter(
-    (call) => call.agent === agent && (!model || call.result!.model!.conversation === model.conversation),
+    ({ result: line }) =>
+      line!.agent === agent &&
+      line!.parent === parent &&
+      line!.runSeq?.[0] === runSeq?.[0] &&
+      (!model || line!.model!.conversation === model.conversation),
   );
   const fromN = own.findLast(({ n }) => n <= first.n)?.n ?? first.n;
   // The call that brought the last result is part of the loop only if it asked for more of the same.

@@ -5,6 +5,7 @@ import { isServed } from '../chain/served.js';
 import { isRunning, type Break, type Trail } from '../chain/trail.js';
 import { grouped } from '../grouped.js';
 import type { Analysis } from '../postmortem/analyze.js';
+import { ownFrameText } from '../postmortem/words/text.js';
 import { printable, shorten } from '../printable.js';
 import { type Badge, badgeOf } from './badge.js';
 import { describe, type Description, MAX_CODE_CHARS } from './describe.js';
@@ -86,7 +87,8 @@ function descriptionOf(first: OpenCall, result: Entry | undefined, labels: Label
   const saying = (note: string): Description => describe({ kind: first.kind, args: null, note });
   const type = result && typeOf(result);
   if (type === 'run-error') return saying(labels.runFailed);
-  if (type === 'logged' || type === 'uncaught') return saying([result!.note, result!.error].filter(Boolean).join(' '));
+  if (type === 'logged' || type === 'uncaught')
+    return saying(result!.note ?? ownFrameText(result!.stack) ?? String(result!.error ?? ''));
   const asked = result?.model?.calls;
   if (Array.isArray(asked) && asked.length > 0) return saying(fill(labels.asked, { tools: asked.join(', ') }));
   const status = isServed(first) && (result?.result as { status?: unknown } | null | undefined)?.status;

@@ -134,8 +134,9 @@ export function buildView(source: ViewSource, { before = DEFAULT_BEFORE, columns
 /** The rows listed for incident number `current`, or for a trail that has none, and what to call them. */
 export function listing(view: ReplayView, current: number): { title: string; rows: number[] } {
   const { labels, incidents, latest } = view;
-  const before = incidents[current]?.before;
-  if (before) return { title: before.length > 0 ? labels.callsBefore : labels.nothingBefore, rows: before };
+  const { before, row = -1 } = incidents[current] ?? {};
+  const nothing = view.rows[row]?.run === null ? labels.nothingBefore : labels.nothingBeforeInRun;
+  if (before) return { title: before.length > 0 ? labels.callsBefore : nothing, rows: before };
   return { title: latest.length > 0 ? labels.latestCalls : labels.nothingRecorded, rows: latest };
 }
 

@@ -229,7 +229,7 @@ test("a loop in a model's traffic costs its own calls, and not those before it o
   ]);
 });
 
-test('a logged error is described by its message, and an answered request by its status', () => {
+test('a logged text is described by its message, and an answered request by its status', () => {
   const logged = { tool: 'loggedError', kind: 'guard', code: 'ERROR', error: 'no country' };
   const { rows } = viewOf(trailOf([logged, ok('serve GET /a', { result: { status: 404 } })]));
   expect(rows.map(({ description }) => description.text)).toEqual(['no country', 'HTTP 404']);

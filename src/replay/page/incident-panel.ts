@@ -6,12 +6,10 @@ import { descriptionOf, rootElement, rowTable, toolButton } from './row-table.js
 
 export function cardParts({ rows, labels }: ReplayView, incident: Incident, actions: Actions): HTMLElement[] {
   const row = rows[incident.row]!;
-  // A logged or an uncaught error's row is described by its message.
-  const isRepeated = row.type === 'guard' && incident.message.slice(0, 40) === row.description.text.slice(0, 40);
   const link = Object.assign(actions.link(row.shownN), { title: labels.link });
   return [
     html('p', {}, html('strong', { class: 'red' }, incident.title), incident.root && rootElement(labels)),
-    html('p', { class: 'call' }, toolButton(row, labels, actions), ` ${isRepeated ? '' : descriptionOf(row)}`),
+    html('p', { class: 'call' }, toolButton(row, labels, actions), ` ${descriptionOf(row)}`),
     html('p', { class: 'message' }, incident.messageLines.join('\n')),
     html(
       'div',

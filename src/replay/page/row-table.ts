@@ -32,9 +32,11 @@ interface Placement {
   /** How many of the listed calls it was made inside. */
   depth: number;
   showsRun: boolean;
+  /** What it failed with. */
+  message?: string;
 }
 
-function rowElement(row: Row, { depth, showsRun }: Placement, labels: Labels, actions: Actions): HTMLElement {
+function rowElement(row: Row, { depth, showsRun, message }: Placement, labels: Labels, actions: Actions): HTMLElement {
   const isLine = row.type !== 'break';
   const name = `${fill(labels.line, { n: row.shownN })}: ${labels.open}`;
   const notes = [
@@ -56,6 +58,7 @@ function rowElement(row: Row, { depth, showsRun }: Placement, labels: Labels, ac
       { class: 'description' },
       descriptionOf(row),
       row.root && rootElement(labels),
+      message && html('small', { class: 'red' }, message),
       note && html('small', {}, note),
     ),
     html('td', { class: 'latency' }, row.latency),
@@ -75,13 +78,19 @@ function rowElement(row: Row, { depth, showsRun }: Placement, labels: Labels, ac
 }
 
 /** A call that was made inside another of `rows` is indented. */
-export function rowTable(rows: Row[], { labels }: ReplayView, actions: Actions): HTMLTableElement {
+export function rowTable(rows: Row[], { labels, incidents }: ReplayView, actions: Actions): HTMLTableElement {
   const showsRun = new Set(rows.map(({ run }) => run)).size > 1;
+  const messages = new Map(incidents.map(({ n, message }) => [n, message]));
   const depths = new Map<number | null, number>();
   const elements = rows.map((row) => {
     const depth = (depths.get(row.parent) ?? -1) + 1;
     depths.set(row.n, depth);
-    return rowElement(row, { depth, showsRun }, labels, actions);
+    return rowElement(
+      row,
+      { depth, showsRun, message: row.incident ? messages.get(row.lastN) : undefined },
+      labels,
+      actions,
+    );
   });
   return html('table', {}, html('tbody', {}, ...elements));
 }

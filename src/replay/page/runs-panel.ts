@@ -1,3 +1,4 @@
+import { isServed } from '../../chain/served.js';
 import { counted, tokensText, total } from '../labels.js';
 import { groupRows, type Row, whenOf } from '../rows.js';
 import { sumTokens } from '../tokens.js';
@@ -49,6 +50,7 @@ function runElement({ id, rows, incidents, hasRoot }: Run, view: ReplayView, act
     'summary',
     {},
     html('b', {}, id),
+    isServed(rows[0]!) && html('span', {}, rows[0]!.tool.replace('serve ', '')),
     incidents.length > 0 && html('span', { class: 'red' }, `✕ ${sum(counted(labels, 'incidents', incidents.length))}`),
     hasRoot && rootElement(labels),
     html('span', { class: 'dim' }, facts.filter(Boolean).join(' · ')),
