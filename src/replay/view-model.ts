@@ -99,7 +99,7 @@ export function buildView(source: ViewSource, { before = DEFAULT_BEFORE, columns
   const incidents = incidentsOf(rows, held.entries, before, labels);
   const [isCut, isHoled] = [lacksStart(trail), hasHoles(trail)];
   const isPartial = (run?: string): boolean => isHoled || (isCut && lacksStart(trail, run));
-  const sum = (text: string): string => total(labels, text, isCut || isHoled);
+  const sum = (text: string): string => total(labels, text, isPartial());
   const callCount = sum(counted(labels, 'calls', rows.filter(({ type }) => type === 'call').length));
   return {
     lang,
@@ -115,7 +115,8 @@ export function buildView(source: ViewSource, { before = DEFAULT_BEFORE, columns
       calls: isCut
         ? `${callCount} (${trail.run === undefined ? labels.earlierGone : labels.earlierMayBeGone})`
         : callCount,
-      incidents: sum(counted(labels, 'incidents', incidents.length)),
+      incidents:
+        incidents.length === 0 && isPartial() ? labels.noneKept : sum(counted(labels, 'incidents', incidents.length)),
       ...(runs.length > 0 && { runs: total(labels, counted(labels, 'runs', runs.length), isPartial() && !trail.run) }),
       ...(tokens && { tokens: sum(tokensText(labels, tokens)) }),
     },
