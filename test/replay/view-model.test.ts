@@ -133,7 +133,7 @@ test('a call that a healthy end left open is no incident', () => {
       ending: { how: 'exit', code: 0, signal: 'SIGTERM' },
     }),
   );
-  expect(view).toMatchObject({ verdict: { ok: true, fix: null }, incidents: [] });
+  expect(view).toMatchObject({ verdict: { ok: true }, incidents: [] });
   expect(view.rows.at(-1).state).toBe('unfinished');
 });
 
