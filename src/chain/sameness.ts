@@ -20,6 +20,11 @@ export function isOutage({ fault }: Pick<Entry, 'fault'>): boolean {
   return ['network', 'overloaded', 'timeout', 'auth', 'quota', 'rate-limit'].includes(fault!);
 }
 
+/** The host of a request, the database of a command, `serve` for every route, and else the tool itself. */
+export function serviceOf(tool: string): string {
+  return /^(?:[A-Z]+ ([^ /]+)|(?:connect )?(postgres|redis|serve) )/.exec(tool)?.slice(1).join('') ?? tool;
+}
+
 /** Equal for calls of one tool with the same arguments. */
 export function callKey({ n, tool, args }: Pick<Entry, 'n' | 'tool' | 'args'>): string {
   try {

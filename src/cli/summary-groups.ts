@@ -1,5 +1,5 @@
 import type { Fault } from '../chain/entry.js';
-import { bugOf } from '../incidents/bug.js';
+import { type Bug, bugOf, isSameBug } from '../postmortem/bug.js';
 import { diagnose } from '../postmortem/diagnose.js';
 import { incidentTimeOf } from '../chain/time.js';
 import { sumTokens, type Tokens, tokensOf } from '../replay/tokens.js';
@@ -36,27 +36,37 @@ export interface Group {
 
 /** Groups trails by their bug, and keeps nothing of each but its bot's name, its run's id and the path of a first crash. */
 export class Summary {
-  readonly #groups = new Map<string, { group: Group; bots: Set<string>; runs: Set<string> }>();
+  /** By their root. */
+  readonly #groups = new Map<string, { bug: Bug; group: Group; bots: Set<string>; runs: Set<string> }[]>();
   /** By their time. */
   readonly #firstCrashes = new Map<string, string>();
 
   add({ trail, header }: Snapshot, path: string, bot: string): void {
-    const diagnosis = diagnose(trail);
-    const { fact, rooted } = diagnosis;
+    const { events, fact, rooted } = diagnose(trail);
     const { tool = null, code = null, recovered = false, fault } = rooted?.root ?? {};
-    const [{ key, error, site }, run, { ending }] = [bugOf(diagnosis), trail.run ?? fact?.run ?? rooted?.run, trail];
+    const [{ bug, error, site }, run, { ending }] = [
+      bugOf(events, rooted),
+      trail.run ?? fact?.run ?? rooted?.run,
+      trail,
+    ];
     const at = incidentTimeOf(trail);
-    if (!this.#groups.has(key)) {
+    const key = JSON.stringify([tool, String(code)]);
+    const ofRoot = this.#groups.get(key) ?? [];
+    let known = ofRoot.find((each) => isSameBug(each.bug, bug));
+    if (!known) {
       const group = { tool, code, count: 0, recovered: 0, bots: 0, first: at, last: at, example: path };
-      this.#groups.set(key, { group, bots: new Set(), runs: new Set() });
+      ofRoot.push((known = { bug, group, bots: new Set(), runs: new Set() }));
+      this.#groups.set(key, ofRoot);
     }
-    const { group, bots, runs } = this.#groups.get(key)!;
+    const { group, bots, runs } = known;
+    known.bug.place ??= bug.place;
     group.count++;
     if (recovered) group.recovered++;
     group.bots = bots.add(bot).size;
     if (at < group.first) group.first = at;
     const isLatest = at > group.last || (at === group.last && path >= group.example);
-    if (isLatest) Object.assign(group, { last: at, example: path, error, site, fault, exampleRun: run });
+    if (isLatest)
+      Object.assign(group, { last: at, example: path, error, site: site ?? group.site, fault, exampleRun: run });
     if (run !== undefined) group.runs = runs.add(run).size;
     if (ending) group.endings = { ...group.endings, [ending.how]: (group.endings?.[ending.how] ?? 0) + 1 };
     const loop = crashLoopIn(header);
@@ -67,10 +77,9 @@ export class Summary {
 
   /** The largest first. */
   groups(): Group[] {
-    for (const { group } of this.#groups.values())
-      if (group.crashLoop) group.crashLoop.first = this.#firstCrashes.get(group.crashLoop.since);
-    return [...this.#groups]
-      .sort(([keyA, a], [keyB, b]) => b.group.count - a.group.count || (keyA < keyB ? -1 : 1))
-      .map(([, { group }]) => group);
+    const byRoot = [...this.#groups].sort(([a], [b]) => (a < b ? -1 : 1));
+    const groups = byRoot.flatMap(([, ofRoot]) => ofRoot.map(({ group }) => group));
+    for (const { crashLoop } of groups) if (crashLoop) crashLoop.first = this.#firstCrashes.get(crashLoop.since);
+    return groups.sort((a, b) => b.count - a.count);
   }
 }

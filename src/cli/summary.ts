@@ -8,6 +8,7 @@ import { plural, shorten } from '../printable.js';
 import { SNAPSHOTS_FOLDER } from '../ring/folder.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { readSnapshot } from '../snapshot/read.js';
+import { isShippedMark } from '../snapshot/shipped.js';
 import { jsonOption, requireFolder } from './arguments.js';
 import { print, printJson, table, tell } from './output.js';
 import { type Group, Summary } from './summary-groups.js';
@@ -88,6 +89,7 @@ function summarize(folder: string, flags: { json?: boolean }): void {
 
   for (const path of snapshotsBelow(folder, skip)) {
     try {
+      if (isShippedMark(nodeDisk, path)) continue;
       const snapshot = readSnapshot(nodeDisk, path);
       const { trail } = snapshot;
       summary.add(snapshot, path, botOf(path, trail));

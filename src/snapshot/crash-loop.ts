@@ -13,14 +13,22 @@ import { readHeader } from './read.js';
 const MAX_READ = 8;
 const CRASH_NAME = /Z-crash(?:_\d+)?\.jsonl$/;
 
-/** This crash, and those before it that had the same `cause`, each within an hour of the next. */
-export function countCrash(disk: Disk, dir: string, cause: string, at: string): Crashes {
+type Crash = Pick<Header, 'likeness' | 'process'>;
+
+/** A kill or a full heap comes in the middle of any work, so its last line says nothing. */
+function causeOf({ likeness, process }: Crash): string {
+  const { how, signal } = process?.ending ?? {};
+  return String(['uncaught', 'exit', 'drained'].includes(how!) ? likeness : [how, signal]);
+}
+
+/** This crash, and those before it that had the same cause, each within an hour of the next. */
+export function countCrash(disk: Disk, dir: string, crash: Crash, at: string): Crashes {
   let crashes = { count: 1, since: at };
   quietly(() => {
     const names = snapshotFolderNames(disk, dir).filter((name) => CRASH_NAME.test(name));
     for (const name of names.sort().slice(-MAX_READ).reverse()) {
       const last = readHeader(disk, join(dir, SNAPSHOTS_FOLDER, name));
-      if (!last?.crashes || last.likeness?.[0] !== cause) continue;
+      if (!last?.crashes || causeOf(last) !== causeOf(crash)) continue;
       const isRecent = Date.parse(at) - Date.parse(last.process?.aliveAt ?? last.at) < STALE_MS;
       return void (isRecent && (crashes = { ...last.crashes, count: last.crashes.count + 1 }));
     }

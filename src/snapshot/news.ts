@@ -2,102 +2,105 @@
 import { dirname } from 'node:path';
 import { endedBadly } from '../chain/ending.js';
 import { sha256 } from '../chain/hash.js';
-import { failureKey, isOutage } from '../chain/sameness.js';
+import { isOutage, serviceOf } from '../chain/sameness.js';
+import { isServed } from '../chain/served.js';
 import { STALE_MS } from '../chain/thresholds.js';
 import { endOf } from '../chain/time.js';
 import type { Trail } from '../chain/trail.js';
 import { quietly } from '../errors.js';
 import { verdictOf } from '../postmortem/analyze.js';
+import { type Bug, bugOf, isSameBug } from '../postmortem/bug.js';
 import { type Diagnosis, diagnose } from '../postmortem/diagnose.js';
 import type { Fact } from '../postmortem/fact.js';
 import { en } from '../postmortem/words/en.js';
 import type { Disk } from '../ring/disk.js';
 import { crashLoopSentence } from './crash-loop.js';
-import { readHeader, readSnapshot, type Snapshot } from './read.js';
-import { addTelling, readTellings, type Telling } from './told.js';
 import type { Header } from './header.js';
+import { readHeader, readSnapshot } from './read.js';
+import { addTelling, readTellings, type Telling } from './told.js';
 
 /** A verdict is worked out beside a running bot, so it rests on no more of a long ring than this. */
 export const TOLD_BYTES = 1024 * 1024;
+/** A snapshot that has no path after this long was never saved, and has told nobody. */
+const SAVING_MS = 5000;
 
-/** The host of a request, or the first word of another tool, such as `postgres`. */
-const SERVICE = /^(?:connect |[A-Z]+ )?([^ /]*)/;
+/** Incidents are compared without source maps, which are costly. Only their words need those. */
+export const diagnoseUnmapped = (trail: Trail): Diagnosis => diagnose({ ...trail, mappedSites: undefined });
 
-/** A freeze or a death is news, also if its cause has been told. */
-export function keyOf({ events }: Diagnosis, { root, rule, stopped }: Partial<Fact> = {}): string {
-  const { trail } = events;
+/** An outage is one incident, whatever it breaks. A freeze or a death is another, also if its cause has been told. */
+export function incidentOf({ events }: Diagnosis, fact: Fact | undefined): Bug {
+  const { root, rule = events.trail.reason, stopped } = fact ?? {};
   const isOfService = root && (isOutage(root) || root.code === 'IN_FLIGHT');
-  const what = !root
-    ? [rule ?? trail.reason]
-    : isOfService
-      ? [SERVICE.exec(root.tool)![1], root.fault]
-      : [root.code, root.site ?? failureKey({ ...events.line(root.n), error: events.line(root.n)?.error, ...root })];
-  return sha256(JSON.stringify([what, !!stopped, endedBadly(trail)])).slice(0, 16);
+  const { kind, ...rest } =
+    root && !isOfService
+      ? bugOf(events, fact).bug
+      : { kind: root ? `${serviceOf(root.tool)} ${root.fault}` : rule, wording: '' };
+  return { kind: [kind, !!stopped, endedBadly(events.trail)].join(), ...rest };
 }
 
 function nameOf({ session, pid, head, reason, process }: Header): string {
   return sha256([session, pid, head, reason, process?.aliveAt].join()).slice(0, 16);
 }
 
-export const isBy = ({ session, pid }: Pick<Trail, 'session' | 'pid'>, telling: Telling): boolean =>
+export const isBy = ({ session, pid }: Trail, telling: Telling): boolean =>
   telling.session === session && telling.pid === pid;
 
 /** Those within an hour of the trail's end, on either side, since a snapshot may be shipped late. */
 export function tellingsNear(disk: Disk, dir: string, trail: Trail): Telling[] {
-  return readTellings(disk, dir).filter(({ at }) => Math.abs(Date.parse(at) - Date.parse(endOf(trail))) < STALE_MS);
+  return readTellings(disk, dir).filter(
+    ({ at, path }) => Math.abs(Date.parse(at) - Date.parse(endOf(trail))) < (path ? STALE_MS : SAVING_MS),
+  );
 }
 
 /**
- * A fact stands for an hour after it last showed itself, and must not hide a later one meanwhile.
- * So this is the first that has shown itself since its process last told of anything.
+ * A fact stands for an hour after it last showed itself, and must not hide a later one meanwhile. So this is the first
+ * that has shown itself since its process last told of anything. A request that failed with no cause says least.
  */
 export function latestFact({ events, standing }: Diagnosis, tellings: Telling[]): Fact | undefined {
   const toldAt = tellings.findLast((each) => isBy(events.trail, each) && each.at <= endOf(events.trail))?.at;
-  return standing.find(({ lines }) => !toldAt || lines.some((n) => (events.line(n)?.at ?? '') > toldAt));
+  const shown = standing.filter(({ lines }) => !toldAt || lines.some((n) => (events.line(n)?.at ?? '') > toldAt));
+  return shown.find(({ root }) => !root || !isServed(root)) ?? shown[0];
 }
 
-/** `diagnosis` is made without source maps, which are costly. Only the words need them. */
-export function tellingOf(
-  { header, trail }: Required<Omit<Snapshot, 'resultRows'>>,
-  diagnosis: Diagnosis,
-  fact?: Fact,
-): Telling {
-  const mapped = trail.mappedSites ? diagnose(trail) : diagnosis;
-  const later = fact !== diagnosis.fact && mapped.standing[diagnosis.standing.indexOf(fact!)];
+export function tellingOf(header: Header, trail: Trail, unmapped: Diagnosis, fact: Fact | undefined): Telling {
+  const mapped = trail.mappedSites ? diagnose(trail) : unmapped;
+  const later = fact !== unmapped.fact && mapped.standing[unmapped.standing.indexOf(fact!)];
   const sentences = [later ? later.what(en) : verdictOf(mapped, en).text, crashLoopSentence(header)];
   return {
-    ...{ key: keyOf(diagnosis, fact), at: endOf(trail), session: trail.session, pid: trail.pid },
+    ...{ incident: incidentOf(unmapped, fact), at: endOf(trail), session: trail.session, pid: trail.pid },
     snapshot: nameOf(header),
     verdict: sentences.filter(Boolean).join(' '),
   };
 }
 
-/** What the snapshot has to tell, if anything. It gives the same answer each time that it is asked. */
-export function newsIn(disk: Disk, dir: string, header: Header, read: () => Trail, path?: string): Telling | undefined {
+/** If the snapshot is news, puts that on record and returns it. Asked again, it gives the same answer. */
+export function claimNews(
+  disk: Disk,
+  path: string,
+  header = readHeader(disk, path),
+  read = (): Trail => readSnapshot(disk, path, TOLD_BYTES).trail,
+): Telling | undefined {
   // The crash that left a run open tells of it.
-  if (header.trigger === 'open-run') return undefined;
+  if (!header || header.trigger === 'open-run') return undefined;
+  const dir = dirname(dirname(path));
   const known = readTellings(disk, dir).find(({ snapshot }) => snapshot === nameOf(header));
   if (known) return known;
   const trail = read();
-  const diagnosis = diagnose({ ...trail, mappedSites: undefined });
-  if (header.trigger === 'manual') return tellingOf({ header, trail }, diagnosis, diagnosis.fact);
+  const diagnosis = diagnoseUnmapped(trail);
+  if (header.trigger === 'manual') return tellingOf(header, trail, diagnosis, diagnosis.fact);
   if (header.trigger === 'stopped' && diagnosis.ok) return undefined;
   const tellings = tellingsNear(disk, dir, trail);
-  const fact = (!trail.ending && latestFact(diagnosis, tellings)) || diagnosis.fact;
-  if (tellings.some(({ key }) => key === keyOf(diagnosis, fact))) return undefined;
-  const telling = { ...tellingOf({ header, trail }, diagnosis, fact), path };
+  const fact = (!trail.ending && !header.run && latestFact(diagnosis, tellings)) || diagnosis.fact;
+  const incident = incidentOf(diagnosis, fact);
+  if (tellings.some((each) => isSameBug(each.incident, incident))) return undefined;
+  const telling = { ...tellingOf(header, trail, diagnosis, fact), path };
   quietly(() => addTelling(disk, dir, telling));
   return telling;
 }
 
 /** Whether the trail's own process has told of its fact while it ran. */
 export function wasToldAsLasting(disk: Disk, dir: string, trail: Trail): boolean {
-  const own = tellingsNear(disk, dir, trail).filter((each) => each.isLasting && isBy(trail, each));
-  const diagnosis = own.length > 0 && diagnose({ ...trail, mappedSites: undefined });
-  return diagnosis && own.some(({ key }) => key === keyOf(diagnosis, diagnosis.fact));
-}
-
-export function newsAt(disk: Disk, path: string): Telling | undefined {
-  const header = readHeader(disk, path);
-  return header && newsIn(disk, dirname(dirname(path)), header, () => readSnapshot(disk, path, TOLD_BYTES).trail, path);
+  const own = tellingsNear(disk, dir, trail).filter((each) => each.isLasting && each.path && isBy(trail, each));
+  const diagnosis = own.length > 0 && diagnoseUnmapped(trail);
+  return diagnosis && own.some(({ incident }) => isSameBug(incident, incidentOf(diagnosis, diagnosis.fact)));
 }

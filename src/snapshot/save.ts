@@ -7,7 +7,7 @@ import type { Disk } from '../ring/disk.js';
 import { countCrash } from './crash-loop.js';
 import { headerFor, type SnapshotCause } from './header.js';
 import { likenessOfCrash } from './likeness.js';
-import { newsIn } from './news.js';
+import { claimNews } from './news.js';
 import { boundSnapshots, savedLines, type SnapshotBound } from './prune.js';
 import { snapshotOf } from './read.js';
 import { fitToFolder } from './shorten.js';
@@ -26,13 +26,17 @@ export interface SnapshotStore extends SnapshotBound {
 function crashKeys(disk: Disk, dir: string, contents: Contents): Pick<SnapshotCause, 'likeness' | 'crashes'> {
   const likeness = likenessOfCrash(contents);
   const { ending, aliveAt = new Date().toISOString() } = contents.process ?? {};
-  return { likeness, ...(ending && isBadEnding(ending) && { crashes: countCrash(disk, dir, likeness[0], aliveAt) }) };
+  return {
+    likeness,
+    ...(ending &&
+      isBadEnding(ending) && { crashes: countCrash(disk, dir, { likeness, process: { ending } }, aliveAt) }),
+  };
 }
 
-function print(disk: Disk, dir: string, contents: Contents, cause: SnapshotCause): void {
+function print(disk: Disk, path: string | undefined, contents: Contents, cause: SnapshotCause): void {
   const header = headerFor(contents, cause, new Date().toISOString());
   const { trail } = snapshotOf(header, contents.body);
-  printIfNews(trail, header, newsIn(disk, dir, header, () => trail) !== undefined);
+  printIfNews(trail, header, !path || claimNews(disk, path, header, () => trail) !== undefined);
 }
 
 /**
@@ -55,12 +59,12 @@ export function saveSnapshot(
   };
   // The runs that a writer left open come in a batch. Their saver bounds the folder once, and none has a report.
   const isAutomatic = cause.trigger !== 'manual' && cause.trigger !== 'open-run';
-  let path: string;
+  let path: string | undefined;
   try {
     path = writeSnapshot(disk, store.dir, contents, cause, store.signingKey);
   } finally {
     // Also if the disk refused: the report is then all the evidence there is.
-    if (isAutomatic && store.printReport) quietly(() => print(disk, store.dir, contents, cause));
+    if (isAutomatic && store.printReport) quietly(() => print(disk, path, contents, cause));
   }
   let removed: string[] = [];
   // Old freezes must not keep out every later crash, whose lines are about to leave the ring.

@@ -1,5 +1,5 @@
 // A snapshot that has been shipped has an empty file of the same name in the folder `shipped`.
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { quietly } from '../errors.js';
 import { type Disk, unlessAbsent } from '../ring/disk.js';
 import { SNAPSHOTS_FOLDER } from '../ring/folder.js';
@@ -9,6 +9,11 @@ const SHIPPED_FOLDER = 'shipped';
 
 export function shippedNames(disk: Disk, dir: string): Set<string> {
   return new Set(unlessAbsent(() => disk.list(join(dir, SHIPPED_FOLDER))));
+}
+
+/** A user's own folder of copies may have the same name, but its files are not empty. */
+export function isShippedMark(disk: Disk, path: string): boolean {
+  return basename(dirname(path)) === SHIPPED_FOLDER && disk.read(path, 1).length === 0;
 }
 
 /** The paths of the snapshots that are still to be shipped, oldest first. */

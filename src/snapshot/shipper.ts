@@ -4,7 +4,7 @@ import { asOwnTask } from '../own-calls.js';
 import type { Disk } from '../ring/disk.js';
 import { crashLoopIn } from './crash-loop.js';
 import type { Header } from './header.js';
-import { newsAt } from './news.js';
+import { claimNews } from './news.js';
 import { readHeader } from './read.js';
 import { markShipped, unshippedPaths } from './shipped.js';
 import { clearTimeout, setTimeout } from '../clock.js';
@@ -106,7 +106,7 @@ export class Shipper {
     let isRepeat = false;
     quietly(() => {
       header = readHeader(this.#disk, path);
-      verdict = newsAt(this.#disk, path)?.verdict ?? '';
+      verdict = claimNews(this.#disk, path, header)?.verdict ?? '';
       isRepeat = !verdict && crashLoopIn(header) !== undefined;
     });
     try {

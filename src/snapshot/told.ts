@@ -3,12 +3,12 @@
 import { join } from 'node:path';
 import { isObject } from '../chain/json.js';
 import { quietly } from '../errors.js';
+import type { Bug } from '../postmortem/bug.js';
 import { type Disk, uniqueName, writeWhole } from '../ring/disk.js';
 import { topFolderOf } from '../ring/folder.js';
 
 export interface Telling {
-  /** Equal for the same incident. */
-  key: string;
+  incident: Bug;
   at: string;
   session: string;
   pid?: number;
@@ -26,7 +26,10 @@ const MAX_TELLINGS = 100;
 const pathOf = (disk: Disk, dir: string): string => join(topFolderOf(disk, dir), TOLD_FILE);
 
 function isTelling(row: unknown): row is Telling {
-  return isObject(row) && [row.key, row.at, row.snapshot, row.verdict].every((text) => typeof text === 'string');
+  if (!isObject(row) || !isObject(row.incident)) return false;
+  return [row.incident.kind, row.incident.wording, row.at, row.snapshot, row.verdict].every(
+    (text) => typeof text === 'string',
+  );
 }
 
 /** In the order in which they were added. */
@@ -36,10 +39,10 @@ export function readTellings(disk: Disk, dir: string): Telling[] {
   return tellings;
 }
 
-/** Replaces any earlier row of the same key and snapshot. Throws if the disk refuses. */
+/** Replaces any earlier row of the same incident and snapshot. Throws if the disk refuses. */
 export function addTelling(disk: Disk, dir: string, telling: Telling): void {
   const others = readTellings(disk, dir).filter(
-    ({ key, snapshot }) => key !== telling.key || snapshot !== telling.snapshot,
+    ({ incident, snapshot }) => incident.kind !== telling.incident.kind || snapshot !== telling.snapshot,
   );
   const path = pathOf(disk, dir);
   const unfinished = `${path}.${uniqueName()}`;

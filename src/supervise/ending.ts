@@ -15,7 +15,7 @@ import { readState } from '../ring/state.js';
 import { say } from '../say.js';
 import { type ListedSnapshot, listSnapshots } from '../snapshot/list.js';
 import { load } from '../snapshot/load.js';
-import { newsAt, wasToldAsLasting } from '../snapshot/news.js';
+import { claimNews, wasToldAsLasting } from '../snapshot/news.js';
 import { saveEndedRing, storeEnding } from '../snapshot/observed-end.js';
 import { printReport } from '../snapshot/print.js';
 import { readHeader } from '../snapshot/read.js';
@@ -79,7 +79,7 @@ function crashSnapshotOf(dir: string, { session, pid }: Trail): ListedSnapshot |
 
 function printEnding(trail: Trail, saved: ListedSnapshot | undefined): void {
   let isNews = true;
-  quietly(() => (isNews = !saved || newsAt(nodeDisk, saved.path) !== undefined));
+  quietly(() => (isNews = !saved || claimNews(nodeDisk, saved.path) !== undefined));
   printIfNews(trail, saved?.header, isNews);
 }
 

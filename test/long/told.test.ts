@@ -123,6 +123,38 @@ describe.concurrent('a running bot', () => {
     expect(bot.shipped()).toEqual([expect.stringMatching(/^serve GET .*HTTP_401/), '', '']);
   });
 
+  test('is told of a second outage, though the failed runs of the first still stand', async (context) => {
+    const bot = await startBot(
+      context,
+      `import { openRecorder } from 'black-box-recorder';
+      const recorder = await openRecorder();
+      for (let job = 0; ; job++) {
+        await recorder.run('job-' + job, () => recorder.call('pay', {}, async () => {
+          const { ok, status } = await fetch(process.env.API + '/pay');
+          if (!ok) throw Object.assign(new Error('refused'), { status });
+        })).catch(() => {});
+        console.log('polled');
+        await new Promise((resolve) => setTimeout(resolve, 1000));
+      }`,
+    );
+    await until(() => bot.reports() > 0);
+    bot.api.status = 200;
+    await bot.polls(bot.output.stdout.split('polled').length + 3);
+    bot.api.status = 401;
+    await until(() => bot.reports() > 1 && bot.shipped().filter(Boolean).length > 1);
+    expect(bot.shipped().filter(Boolean)).toHaveLength(2);
+  });
+
+  test('is told of once its snapshot can be saved', async (context) => {
+    const bot = await startBot(context, POLL);
+    await bot.polls(1);
+    fs.writeFileSync(join(bot.dir, 'snapshots'), 'in the way');
+    await until(() => bot.output.stderr.includes('cannot write'));
+    fs.rmSync(join(bot.dir, 'snapshots'));
+    await until(() => bot.shipped().length > 0);
+    expect(bot.shipped()).toEqual([expect.stringContaining('HTTP_401')]);
+  });
+
   test('is told of an outage that begins while an earlier bug still stands', async (context) => {
     const bot = await startBot(context, `try { null.total; } catch (error) { console.error(error); }\n${POLL}`);
     await until(() => bot.shipped().length > 1);

@@ -1,3 +1,4 @@
+import assert from 'node:assert';
 import fs from 'node:fs';
 import http from 'node:http';
 import { once } from 'node:events';
@@ -41,6 +42,29 @@ test('another service, another place and a freeze are each news', async () => {
   recorder.guard('pacing', 'RED');
   const expected = [/one\.test/, /two\.test/, /Run c/, /Run d/, /pacing/];
   expect(await verdicts()).toEqual(expected.map((text) => expect.stringMatching(text)));
+});
+
+test('one helper that throws different errors tells each, and one error that names its customer is told once', async () => {
+  const { recorder, verdicts } = await openShipping();
+  const messages = [
+    'cart is empty',
+    'no plan for customer Ada',
+    'ledger does not balance',
+    'no plan for customer Bo Li',
+  ];
+  for (const [job, message] of messages.entries()) await failRun(recorder, `job-${job}`, () => assert.fail(message));
+  for (const tool of ['send email', 'send sms']) await failRun(recorder, tool, () => refuse(recorder, tool));
+  const expected = [...messages.slice(0, 3), 'send email', 'send sms'];
+  expect(await verdicts()).toEqual(expected.map((text) => expect.stringContaining(text)));
+});
+
+test('three different crashes at one place are no loop, and each is told', async (context) => {
+  const project = makeProject(context, { 'bot.js': 'throw new Error(process.argv[2]);' });
+  const messages = ['no config', 'port taken', 'schema too new'];
+  for (const message of messages)
+    await project.run([NODE, BIN, 'record', '--ship', SHIP_TO_FILE, '--', NODE, 'bot.js', message]);
+  expect(shippedIn(project.cwd)).toEqual(messages.map((text) => expect.stringContaining(text)));
+  expect(shippedIn(project.cwd).join()).not.toContain('loop');
 });
 
 test('it is told again after an hour with its count, and not sooner after a restart', async () => {
@@ -115,7 +139,8 @@ test('a crash loop is told once, then hourly with its count, and summary calls i
   const [first, ...later] = snapshotPaths(project.dir);
   expect(later).toHaveLength(4);
   for (const path of later.slice(0, -1)) fs.rmSync(path);
-  const { groups } = JSON.parse((await project.blackbox('summary', project.dir, '--json')).stdout);
+  const { groups, skipped } = JSON.parse((await project.blackbox('summary', project.dir, '--json')).stdout);
+  expect(skipped).toBe(0);
   expect(groups).toMatchObject([{ count: 2, crashLoop: { count: 5, first } }]);
   expect((await project.blackbox('summary', project.dir)).stdout).toMatch(/Crash loop: 5 crashes .*bot\.js:2.*first/);
 });

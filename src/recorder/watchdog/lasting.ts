@@ -21,6 +21,7 @@ export class LastingTrouble {
   #looks = 0;
   #wellAt = '';
   readonly #saved: string[] = [];
+  #failedLooks = 0;
   #pausedUntilMs = 0;
 
   constructor(core: RecorderCore, look: (look: Look) => Promise<Finding>) {
@@ -51,8 +52,8 @@ export class LastingTrouble {
   async #tick(): Promise<void> {
     const core = this.#core;
     if (monotonicMs() < this.#pausedUntilMs || core.context.answerer) return;
-    // If this look fails, as on a full disk, what it told may not be on record, and must not be told again at once.
-    this.#pausedUntilMs = monotonicMs() + STALE_MS;
+    // A look that fails, as on a full disk, may have printed its report, so each next try waits longer.
+    this.#pausedUntilMs = monotonicMs() + Math.min(STALE_MS, LASTING_MS * 2 ** this.#failedLooks++);
     try {
       const [at, savedCount] = [isoNow(), this.#saved.length];
       const isWorthLook = this.#hasSign || this.#state !== 'well' || this.#hasLongCall(at);
@@ -62,7 +63,7 @@ export class LastingTrouble {
       if (state === 'well' && this.#looks > LOOKS) this.#wellAt = at;
       if (state !== 'untold') this.#saved.splice(0, savedCount);
       if (path) core.announce({ path, reason: STILL_FAILING });
-      this.#pausedUntilMs = 0;
+      this.#pausedUntilMs = this.#failedLooks = 0;
     } catch (failure) {
       core.alert(failure);
     }

@@ -1,14 +1,18 @@
 // One look at a running bot's verdict. The watchdog's worker takes it, where there is one.
+import { serviceOf } from '../../chain/sameness.js';
 import { isServed } from '../../chain/served.js';
-import { endOf } from '../../chain/time.js';
-import { STILL_FAILING } from '../../chain/trail.js';
+import { LASTING_MS } from '../../chain/thresholds.js';
+import { ageMs, endOf } from '../../chain/time.js';
+import { STILL_FAILING, type Trail } from '../../chain/trail.js';
 import { quietly } from '../../errors.js';
 import type { RedactorOptions } from '../../fields/redactor.js';
+import { isSameBug } from '../../postmortem/bug.js';
 import { diagnose } from '../../postmortem/diagnose.js';
+import type { Fact } from '../../postmortem/fact.js';
 import type { Contents } from '../../ring/contents.js';
 import { nodeDisk } from '../../ring/node-disk.js';
 import { headerFor } from '../../snapshot/header.js';
-import { isBy, keyOf, latestFact, newsAt, tellingOf, tellingsNear } from '../../snapshot/news.js';
+import { claimNews, incidentOf, isBy, latestFact, tellingOf, tellingsNear } from '../../snapshot/news.js';
 import { snapshotOf } from '../../snapshot/read.js';
 import { saveSnapshot, type SnapshotStore } from '../../snapshot/save.js';
 import { mappedSitesOf } from '../../snapshot/source-maps/table.js';
@@ -32,6 +36,15 @@ export interface Finding {
 
 const CAUSE = { reason: STILL_FAILING, trigger: 'watchdog' } as const;
 
+/** When the root's service last stopped working. Empty if the root is no call that keeps failing. */
+function outageStart({ failingTools = [] }: Trail, { root }: Fact): string {
+  const own = failingTools.find(({ tool }) => tool === root?.tool);
+  const overlapping = failingTools.filter(
+    ({ tool, lastAt }) => own && serviceOf(tool) === serviceOf(own.tool) && lastAt >= own.at,
+  );
+  return overlapping.map(({ at }) => at).sort()[0] ?? '';
+}
+
 /** Throws if the disk refuses. */
 export function look(
   { contents, wellAt, isDue, saved }: Look,
@@ -43,26 +56,30 @@ export function look(
   const { trail } = snapshotOf(header, contents.body);
   const diagnosis = diagnose(trail);
   if (diagnosis.ok !== false) return { state: 'well' };
-  const tellings = (): Telling[] => tellingsNear(nodeDisk, dir, trail).filter(({ at }) => at > wellAt);
-  const lasting = tellings().filter(({ isLasting }) => isLasting);
+  const lasting = tellingsNear(nodeDisk, dir, trail).filter(({ isLasting, at }) => isLasting && at > wellAt);
   const fact = latestFact(diagnosis, lasting);
-  const key = keyOf(diagnosis, fact);
-  if (!fact || lasting.some((each) => each.key === key)) return { state: 'told' };
-  if (!isDue) return { state: 'untold' };
+  if (!fact) return { state: 'told' };
+  const [incident, beganAt] = [incidentOf(diagnosis, fact), outageStart(trail, fact)];
+  const isSame = (each: Telling): boolean => isSameBug(each.incident, incident);
+  // What was told before this outage began is of an earlier one, if this one lasts.
+  const isAnew = beganAt > wellAt && lasting.some(isSame);
+  const sinceAt = isAnew ? beganAt : wellAt;
+  if (lasting.some((each) => isSame(each) && each.at > sinceAt)) return { state: 'told' };
+  if (!isDue || (isAnew && ageMs(trail, beganAt) < LASTING_MS)) return { state: 'untold' };
 
-  for (const path of saved) quietly(() => newsAt(nodeDisk, path));
-  // Once a failed request has left the ring, only its own snapshot has its cause, and so its key.
+  for (const path of saved) quietly(() => claimNews(nodeDisk, path));
+  // A request may show its cause only in its own snapshot, which has then told of it as another incident.
   const isRequest = !!fact.root && isServed(fact.root);
-  const earlier = tellings().findLast(
-    (each) => each.key === key || (isRequest && !each.isLasting && isBy(trail, each)),
+  const earlier = tellingsNear(nodeDisk, dir, trail).findLast(
+    (each) => each.at > sinceAt && (isSame(each) || (isRequest && isBy(trail, each))),
   );
-  const mark = { key, at: endOf(trail), session: trail.session, pid: trail.pid, isLasting: true } as const;
+  const mark = { incident, at: endOf(trail), session: trail.session, pid: trail.pid, isLasting: true } as const;
   if (earlier) {
     addTelling(nodeDisk, dir, { ...earlier, ...mark });
     return { state: 'told' };
   }
   const mapped = { ...trail, ...mappedSitesOf(nodeDisk, dir, contents, { redaction }) };
-  const telling = { ...tellingOf({ header, trail: mapped }, diagnosis, fact), ...mark };
+  const telling = { ...tellingOf(header, mapped, diagnosis, fact), ...mark };
   // Before the snapshot, which would otherwise be taken for a repeat of an earlier outage.
   quietly(() => addTelling(nodeDisk, dir, telling));
   const path = saveSnapshot(nodeDisk, store, contents, CAUSE, redaction);

@@ -13,7 +13,7 @@ import { nodeDisk } from '../../ring/node-disk.js';
 import { type Seen, writeSeen } from '../../ring/process-state.js';
 import { readRing } from '../../ring/read.js';
 import { readState } from '../../ring/state.js';
-import { newsAt } from '../../snapshot/news.js';
+import { claimNews } from '../../snapshot/news.js';
 import { saveSnapshot } from '../../snapshot/save.js';
 import { addTelling } from '../../snapshot/told.js';
 import { MAX_STACK_CHARS } from '../../snapshot/write.js';
@@ -74,7 +74,7 @@ function tellOfLastingBlock(): void {
   const path = untoldPath;
   untoldPath = undefined;
   quietly(() => {
-    const news = path && newsAt(nodeDisk, path);
+    const news = path && claimNews(nodeDisk, path);
     if (news) addTelling(nodeDisk, recording.store.dir, { ...news, path, isLasting: true });
   });
 }
