@@ -129,6 +129,8 @@ export interface FailedRequest extends Pick<Entry, 'n' | 'at' | 'tool' | 'code' 
 export interface ProcessFacts {
   /** Absent while the writer runs, and where nothing tells. */
   ending?: Ending;
+  /** When the process began. */
+  startedAt?: string;
   /** When it ended, or else the last time that it was known to be alive. */
   aliveAt?: string;
   /** Oldest first. Older samples are thinned out, so a few cover the whole session. */

@@ -27,7 +27,7 @@ export function trailOfRun(trail: Trail, id: string): Trail {
   if (trail.run === id) return trail;
   const entries = linesOfRun(trail, id);
   const held = new Set(entries.map(({ n }) => n));
-  const { session, at, head, chain, sinceN, imported, pid, host } = trail;
+  const { session, at, head, chain, sinceN, imported, pid, host, startedAt, versions, builtFiles } = trail;
   const own = {
     run: id,
     entries,
@@ -41,5 +41,5 @@ export function trailOfRun(trail: Trail, id: string): Trail {
   // What became of the process afterwards is no part of the story of a run that was over.
   return wasUnderWay
     ? { ...trail, ...own }
-    : { session, reason: 'run', at, head, chain, sinceN, imported, pid, host, ...own };
+    : { session, reason: 'run', at, head, chain, sinceN, imported, pid, host, startedAt, versions, builtFiles, ...own };
 }

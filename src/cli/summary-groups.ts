@@ -1,5 +1,5 @@
 import type { Fault } from '../chain/entry.js';
-import { type Bug, bugOf, isSameBug } from '../postmortem/bug.js';
+import { type Bug, bugOf, firstAlike } from '../postmortem/bug.js';
 import { diagnose } from '../postmortem/diagnose.js';
 import { incidentTimeOf } from '../chain/time.js';
 import { sumTokens, type Tokens, tokensOf } from '../replay/tokens.js';
@@ -37,7 +37,8 @@ export interface Group {
 /** Groups trails by their bug, and keeps nothing of each but its bot's name, its run's id and the path of a first crash. */
 export class Summary {
   /** By their root. */
-  readonly #groups = new Map<string, { bug: Bug; group: Group; bots: Set<string>; runs: Set<string> }[]>();
+  readonly #bugs = new Map<string, Bug[]>();
+  readonly #groups = new Map<Bug, { group: Group; bots: Set<string>; runs: Set<string> }>();
   /** By their time. */
   readonly #firstCrashes = new Map<string, string>();
 
@@ -51,15 +52,13 @@ export class Summary {
     ];
     const at = incidentTimeOf(trail);
     const key = JSON.stringify([tool, String(code)]);
-    const ofRoot = this.#groups.get(key) ?? [];
-    let known = ofRoot.find((each) => isSameBug(each.bug, bug));
-    if (!known) {
+    if (!this.#bugs.has(key)) this.#bugs.set(key, []);
+    const first = firstAlike(this.#bugs.get(key)!, bug);
+    if (!this.#groups.has(first)) {
       const group = { tool, code, count: 0, recovered: 0, bots: 0, first: at, last: at, example: path };
-      ofRoot.push((known = { bug, group, bots: new Set(), runs: new Set() }));
-      this.#groups.set(key, ofRoot);
+      this.#groups.set(first, { group, bots: new Set(), runs: new Set() });
     }
-    const { group, bots, runs } = known;
-    known.bug.place ??= bug.place;
+    const { group, bots, runs } = this.#groups.get(first)!;
     group.count++;
     if (recovered) group.recovered++;
     group.bots = bots.add(bot).size;
@@ -77,8 +76,8 @@ export class Summary {
 
   /** The largest first. */
   groups(): Group[] {
-    const byRoot = [...this.#groups].sort(([a], [b]) => (a < b ? -1 : 1));
-    const groups = byRoot.flatMap(([, ofRoot]) => ofRoot.map(({ group }) => group));
+    const byRoot = [...this.#bugs].sort(([a], [b]) => (a < b ? -1 : 1));
+    const groups = byRoot.flatMap(([, bugs]) => bugs.map((bug) => this.#groups.get(bug)!.group));
     for (const { crashLoop } of groups) if (crashLoop) crashLoop.first = this.#firstCrashes.get(crashLoop.since);
     return groups.sort((a, b) => b.count - a.count);
   }

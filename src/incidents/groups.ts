@@ -2,12 +2,12 @@
 import { resolve } from 'node:path';
 import { incidentTimeOf } from '../chain/time.js';
 import { grouped } from '../grouped.js';
+import { type Bug, bugOf, firstAlike } from '../postmortem/bug.js';
 import { diagnose } from '../postmortem/diagnose.js';
 import { hasRing } from '../ring/folder.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import type { Header } from '../snapshot/header.js';
 import { load } from '../snapshot/load.js';
-import { bugOf } from './bug.js';
 import { snapshotsWithSlots, withSlots } from './list.js';
 import { ringAsOfNow } from './live-ring.js';
 import type { Picked } from './pick.js';
@@ -42,7 +42,7 @@ interface Saved {
 
 interface Sighting extends Stored {
   /** The key of its bug, if a fact stands. */
-  bug?: string;
+  bug?: Bug;
   /** Equal for a ring and the snapshots that show one and the same failure. */
   occasion: string;
   header?: Header;
@@ -53,7 +53,7 @@ interface Sighting extends Stored {
 function sightingOf({ path, trail }: Stored): Sighting {
   const diagnosis = diagnose(trail);
   const occasion = [trail.session, trail.pid, diagnosis.rooted?.root?.n].join();
-  return { path, trail, occasion, bug: diagnosis.fact && bugOf(diagnosis).key };
+  return { path, trail, occasion, bug: diagnosis.fact && bugOf(diagnosis.events, diagnosis.fact).bug };
 }
 
 function likenessOf({ path, header }: Saved): string {
@@ -100,7 +100,10 @@ export async function groupsIn(dir: string, picked: Picked): Promise<Groups> {
   }
   const timeOf = ({ trail }: Stored): number => Date.parse(incidentTimeOf(trail)) || 0;
   const others = sightings.filter(({ bug }) => bug !== undefined).sort((a, b) => timeOf(b) - timeOf(a));
-  const groups = [...grouped([sightingOf(picked), ...others], ({ bug }) => bug).values()].map(groupOf);
+  const bugs: Bug[] = [];
+  const groups = [...grouped([sightingOf(picked), ...others], ({ bug }) => bug && firstAlike(bugs, bug)).values()].map(
+    groupOf,
+  );
   const isNew = ring?.trail.entries[0] && !groups.some(({ trail }) => trail.head === ring.trail.head);
   return { groups, unread, ...(isNew && { latest: ring }) };
 }

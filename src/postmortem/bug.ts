@@ -52,3 +52,11 @@ export function isSameBug(a: Bug, b: Bug): boolean {
   if (!a.wording || !b.wording || (!a.place && !b.place)) return a.place === b.place && a.wording === b.wording;
   return (a.place ?? b.place) === (b.place ?? a.place) && differInValue(a.wording, b.wording);
 }
+
+/** The one of `known` that stands for this bug. A new bug is added, and stands for itself. */
+export function firstAlike(known: Bug[], bug: Bug): Bug {
+  const first = known.find((each) => isSameBug(each, bug));
+  if (first) first.place ??= bug.place;
+  else known.push(bug);
+  return first ?? bug;
+}

@@ -4,8 +4,8 @@ import { endedBadly } from '../chain/ending.js';
 import { sha256 } from '../chain/hash.js';
 import { isOutage, serviceOf } from '../chain/sameness.js';
 import { isServed } from '../chain/served.js';
-import { STALE_MS } from '../chain/thresholds.js';
-import { endOf } from '../chain/time.js';
+import { LASTING_MS, STALE_MS } from '../chain/thresholds.js';
+import { ageMs, endOf } from '../chain/time.js';
 import type { Trail } from '../chain/trail.js';
 import { quietly } from '../errors.js';
 import { verdictOf } from '../postmortem/analyze.js';
@@ -92,7 +92,10 @@ export function claimNews(
   const tellings = tellingsNear(disk, dir, trail);
   const fact = (!trail.ending && !header.run && latestFact(diagnosis, tellings)) || diagnosis.fact;
   const incident = incidentOf(diagnosis, fact);
-  if (tellings.some((each) => isSameBug(each.incident, incident))) return undefined;
+  // A request that fails with no cause, just after another incident, is taken for a part of that.
+  const hasNoCause = !!fact?.root && isServed(fact.root) && !trail.ending;
+  const isPartOf = (each: Telling): boolean => hasNoCause && isBy(trail, each) && ageMs(trail, each.at) < LASTING_MS;
+  if (tellings.some((each) => isSameBug(each.incident, incident) || isPartOf(each))) return undefined;
   const telling = { ...tellingOf(header, trail, diagnosis, fact), path };
   quietly(() => addTelling(disk, dir, telling));
   return telling;

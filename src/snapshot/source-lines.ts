@@ -30,7 +30,7 @@ const isOnThisMachine = ({ host, imported }: Trail, file: string): boolean =>
   host === os.hostname() && !imported && isAbsolute(file) && !/^[\\/]{2}/.test(file);
 
 /** When the process began. Where that was not recorded, the earliest time at which it is known to have run. */
-function startMsOf(trail: Trail & { startedAt?: string }): number {
+function startMsOf(trail: Trail): number {
   const { startedAt, vitals, entries, sinceN = 0, runFacts, aliveAt, at } = trail;
   const times = [
     startedAt,

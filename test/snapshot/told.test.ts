@@ -81,7 +81,7 @@ test('it is told again after an hour with its count, and not sooner after a rest
   ageTellings(dir);
   await fail(second, 'job-3');
   await eventually(() => second.shipped.length === 2);
-  expect(second.shipped.map(({ verdict }) => verdict)).toEqual(['', expect.stringContaining('2 runs')]);
+  expect(second.shipped.map(({ verdict }) => verdict)).toEqual(['', expect.stringContaining('twice')]);
 });
 
 test('a ship that failed gets the same verdict again, and a snapshot by hand always has one', async () => {

@@ -3,7 +3,7 @@ import { name as packageName, version } from '../../../package.json';
 import type { Ending, HeapGrowth, ProcessFacts, Vitals } from '../../chain/process.js';
 import { quietly } from '../../errors.js';
 import type { StoredFacts } from '../../ring/process-state.js';
-import { builtFilesIn } from '../../snapshot/source-maps/loaded.js';
+import { builtFilesIn, PROCESS_START_MS } from '../../snapshot/source-maps/loaded.js';
 import { clearInterval, isoNow, monotonicMs, setInterval } from '../../clock.js';
 import type { RecorderCore } from '../core.js';
 import type { Watchdog } from '../watchdog/watchdog.js';
@@ -17,6 +17,7 @@ const STORE_MS = 1000;
 const RECENT_SIGNAL_MS = 100_000;
 /** Bun and Deno claim a version of Node too. */
 const RUNTIME = ['bun', 'deno'].find((runtime) => runtime in process.versions) ?? 'node';
+const STARTED_AT = new Date(PROCESS_START_MS).toISOString();
 const VERSIONS = { [RUNTIME]: process.versions[RUNTIME]!, [packageName]: version };
 
 /** Past half of a limit, the next sample may be the last. */
@@ -95,6 +96,7 @@ export class ProcessMonitor {
     const waits = this.#ending?.signal ? (this.#stored.waits ?? []) : this.waits.list();
     return {
       aliveAt: isoNow(),
+      startedAt: STARTED_AT,
       versions: VERSIONS,
       watched: [...this.#watched].map(([name, isOn]) => (isOn ? name : `${name} (paused)`)),
       ...(waits.length > 0 && { waits }),

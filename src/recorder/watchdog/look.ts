@@ -1,9 +1,10 @@
 // One look at a running bot's verdict. The watchdog's worker takes it, where there is one.
+import type { Events } from '../../chain/events.js';
 import { serviceOf } from '../../chain/sameness.js';
 import { isServed } from '../../chain/served.js';
-import { LASTING_MS } from '../../chain/thresholds.js';
+import { FAILURES_IN_A_ROW, LASTING_MS } from '../../chain/thresholds.js';
 import { ageMs, endOf } from '../../chain/time.js';
-import { STILL_FAILING, type Trail } from '../../chain/trail.js';
+import { STILL_FAILING } from '../../chain/trail.js';
 import { quietly } from '../../errors.js';
 import type { RedactorOptions } from '../../fields/redactor.js';
 import { isSameBug } from '../../postmortem/bug.js';
@@ -36,9 +37,11 @@ export interface Finding {
 
 const CAUSE = { reason: STILL_FAILING, trigger: 'watchdog' } as const;
 
-/** When the root's service last stopped working. Empty if the root is no call that keeps failing. */
-function outageStart({ failingTools = [] }: Trail, { root }: Fact): string {
-  const own = failingTools.find(({ tool }) => tool === root?.tool);
+/** When the fact's service last stopped working. Empty if it rests on no call that keeps failing. */
+function outageStart(events: Events, { lines }: Fact): string {
+  const { failingTools = [] } = events.trail;
+  const tools = lines.map((n) => events.line(n)?.tool);
+  const own = failingTools.find(({ tool, failures }) => tools.includes(tool) && failures >= FAILURES_IN_A_ROW);
   const overlapping = failingTools.filter(
     ({ tool, lastAt }) => own && serviceOf(tool) === serviceOf(own.tool) && lastAt >= own.at,
   );
@@ -59,7 +62,7 @@ export function look(
   const lasting = tellingsNear(nodeDisk, dir, trail).filter(({ isLasting, at }) => isLasting && at > wellAt);
   const fact = latestFact(diagnosis, lasting);
   if (!fact) return { state: 'told' };
-  const [incident, beganAt] = [incidentOf(diagnosis, fact), outageStart(trail, fact)];
+  const [incident, beganAt] = [incidentOf(diagnosis, fact), outageStart(diagnosis.events, fact)];
   const isSame = (each: Telling): boolean => isSameBug(each.incident, incident);
   // What was told before this outage began is of an earlier one, if this one lasts.
   const isAnew = beganAt > wellAt && lasting.some(isSame);
