@@ -139,6 +139,7 @@ var readFileSync = /* @__PURE__ */ (() => builtin.readFileSync)();
 var rmSync = /* @__PURE__ */ (() => builtin.rmSync)();
 var statSync = /* @__PURE__ */ (() => builtin.statSync)();
 var writeFileSync = /* @__PURE__ */ (() => builtin.writeFileSync)();
+var writeSync = /* @__PURE__ */ (() => builtin.writeSync)();
 
 // src/chain/json.ts
 var import_fast_json_stable_stringify = __toESM(require_fast_json_stable_stringify(), 1);
@@ -667,8 +668,15 @@ var RING_FILES = ["ring-0.jsonl", "ring-1.jsonl"];
 var KEY_FILE = "digest.key";
 var KEY_BYTES = 32;
 var IGNORE_FILE = ".gitignore";
+var SLOT = /^[1-9]\d{0,3}$/;
 function otherFile(file) {
   return file === 0 ? 1 : 0;
+}
+function hasRing(disk, dir) {
+  return [STATE_FILE, ...RING_FILES].some((name) => disk.stat(join(dir, name))?.type === "file");
+}
+function topFolderOf(disk, dir) {
+  return SLOT.test(basename(dir)) && hasRing(disk, dirname(dir)) ? dirname(dir) : dir;
 }
 function prepareFolder(disk, dir) {
   const made = disk.makeFolder(dir);
@@ -1045,15 +1053,24 @@ var NEWLINE = Buffer.of(LF);
 function joinLines(lines) {
   return Buffer.concat(lines.flatMap((line) => [line, NEWLINE]));
 }
-function contentsOf(image, { session, sinceN, pid, host, chainId }) {
-  const bytes = Buffer.concat([image.older, NEWLINE, image.current, NEWLINE]);
+function linesFrom(lines, start) {
+  const { body, torn } = lines;
+  const n = unseal(body.subarray(start, body.indexOf(LF, start)))?.n;
+  if (typeof n !== "number") return lines;
+  return { ...lines, firstN: n, body: body.subarray(start), torn: torn.filter((tornN) => tornN >= n) };
+}
+function contentsOf(image, identity, maxBytes = Infinity) {
+  const { session, sinceN, pid, host, chainId } = identity;
+  const excess = Math.max(0, image.older.length + image.current.length - maxBytes);
+  const current = image.current.subarray(Math.max(0, excess - image.older.length));
+  const bytes = Buffer.concat([image.older.subarray(excess), NEWLINE, current, NEWLINE]);
   let length = 0;
   for (const { start, end } of lineSpans(bytes)) {
     length += bytes.copy(bytes, length, start, end);
     bytes[length++] = LF;
   }
   const { floor, lastN, head, openCalls, failingTools, capacity } = image;
-  return {
+  const contents = {
     capacity,
     session,
     sinceN,
@@ -1068,6 +1085,7 @@ function contentsOf(image, { session, sinceN, pid, host, chainId }) {
     torn: [],
     body: bytes.subarray(0, length)
   };
+  return excess > 0 ? linesFrom(contents, bytes.indexOf(LF) + 1) : contents;
 }
 function verifyContents({
   body,
@@ -1195,6 +1213,7 @@ var OPENING_BYTES = 256 * 1024;
 var BOM = Buffer.from("\uFEFF");
 var VERSION = /^\{.*?"blackbox": ?(\d+)[,}]/;
 var OPTIONAL_KEYS = ["run", "runFacts", "guard", "stack", "imported", "failingTools", "mappedSites"];
+var HEADER_N = 0;
 function splitHeader(bytes, path) {
   const from = bytes.subarray(0, BOM.length).equals(BOM) ? BOM.length : 0;
   const [{ start, end } = { start: 0, end: 0 }] = lineSpans(bytes, from);
@@ -1208,12 +1227,43 @@ function splitHeader(bytes, path) {
   if (sealed && isHeader(sealed)) return { header: sealed, firstLine, body: bytes.subarray(end) };
   return { firstLine, body: bytes.subarray(start) };
 }
+function notASnapshot(path, firstLine) {
+  let problem = "is not a snapshot: it has no header and no recorded line. For a log of your own, use blackbox import";
+  if (firstLine.length === 0) problem = "is not a snapshot: it is empty";
+  if (firstLine.includes('"blackbox"'))
+    problem = "is a snapshot that was reformatted or cut short: none of its checksums hold";
+  return new BlackboxError("BLACKBOX_UNREADABLE", `${path} ${problem}.`);
+}
 function readHeader(disk, path) {
   return splitHeader(disk.read(path, OPENING_BYTES), path).header;
 }
-function snapshotOf(header, body) {
+function trailWithoutHeader(body, path) {
+  const pieces = decodePieces(body);
+  const first = pieces.findIndex(isIntact);
+  if (first === -1) throw notASnapshot(path, body.subarray(0, pieces[0]?.end));
+  const firstN = pieces[first].entry.n;
+  const verified = verifyPieces(pieces.slice(first), {
+    firstN,
+    lastN: 0,
+    head: "",
+    complete: false,
+    isTorn: () => false
+  });
+  const lostHeader = { n: HEADER_N, cause: first === 0 ? "missing" : "altered", lines: 1 };
+  const chain = chainOf([lostHeader, ...verified.chain.breaks]);
+  return { session: "unknown", reason: "unknown", at: verified.entries.at(-1).at, ...verified, chain };
+}
+function readSnapshot(disk, path, maxBytes) {
+  const opening = disk.read(path, OPENING_BYTES);
+  if (!opening.includes(SEAL_KEY)) throw notASnapshot(path, splitHeader(opening, path).firstLine);
+  const { header, body } = splitHeader(opening.length < OPENING_BYTES ? opening : disk.read(path), path);
+  return header ? snapshotOf(header, body, maxBytes) : { trail: trailWithoutHeader(body, path) };
+}
+function snapshotOf(header, body, maxBytes = Infinity) {
   const { session, reason, at, pid, host, firstN, lines, head, torn = [], sinceN, openCalls = [] } = header;
-  const { resultRows, ...verified } = header.steps ? verifyRun(header, body) : { ...verifyContents({ body, firstN, lastN: firstN + lines - 1, head, torn }), resultRows: void 0 };
+  const whole = { body, firstN, lastN: firstN + lines - 1, head, torn };
+  const newest = body.length > maxBytes ? linesFrom(whole, body.indexOf(LF, -maxBytes) + 1) : whole;
+  const { resultRows, ...verified } = header.steps ? verifyRun(header, body) : { ...verifyContents(newest), resultRows: void 0 };
   const known = Object.fromEntries(OPTIONAL_KEYS.filter((key) => key in header).map((key) => [key, header[key]]));
   return {
     header,
@@ -2153,6 +2203,12 @@ function failureKey({ tool, code, error, run }) {
   return `${tool}
 ${(code ?? "ERROR") === "ERROR" ? wordingOf(error ?? "", run) : code}`;
 }
+function isOutage({ fault }) {
+  return ["network", "overloaded", "timeout", "auth", "quota", "rate-limit"].includes(fault);
+}
+function serviceOf(tool) {
+  return /^(?:[A-Z]+ ([^ /]+)|(?:connect )?(postgres|redis|serve) )/.exec(tool)?.slice(1).join("") ?? tool;
+}
 function callKey({ n, tool, args }) {
   try {
     return JSON.stringify([tool, args]);
@@ -2163,6 +2219,7 @@ function callKey({ n, tool, args }) {
 
 // src/chain/served.ts
 var GAVE_UP = "GAVE_UP";
+var requestRunId = (n) => `serve:${n}`;
 var isRequestRun = (run) => run !== void 0 && /^serve:\d+$/.test(run);
 var isServed = ({ tool }) => /^serve [A-Z-]+ \S+$/.test(tool);
 
@@ -2251,6 +2308,7 @@ var MAX_LINKS = 20;
 var STALE_MS = 36e5;
 var MOVED_ON_CALLS = 20;
 var MOVED_ON_DIFFERENT_CALLS = 10;
+var LASTING_MS = 3e4;
 var LATE_FACTOR = 5;
 var OVERDUE_SAMPLES = 3;
 var OVERDUE_MS = 1e3;
@@ -2401,21 +2459,21 @@ function frameText(frame) {
 
 // src/postmortem/clauses.ts
 function toolInRun({ tool, run }) {
-  return (say) => run === void 0 ? nameOf(tool) : say.inRun(nameOf(tool), nameOf(run));
+  return (say2) => run === void 0 ? nameOf(tool) : say2.inRun(nameOf(tool), nameOf(run));
 }
 function clauseOf(events, line, count = 1, details = detailsOf(line), latest) {
   const [type, tool, place] = [events.typeOf(line), toolInRun(line), topFrame(line.stack)];
   if (type === "uncaught")
-    return (say) => (line.tool === "unhandledRejection" ? say.rejected : say.thrown)(details, count, place);
-  if (type === "run-error") return (say) => say.runThrew(nameOf(line.run), details, place);
-  if (type === "check") return (say) => say.mismatched(tool(say), details);
+    return (say2) => (line.tool === "unhandledRejection" ? say2.rejected : say2.thrown)(details, count, place);
+  if (type === "run-error") return (say2) => say2.runThrew(nameOf(line.run), details, place);
+  if (type === "check") return (say2) => say2.mismatched(tool(say2), details);
   if (line.ok) {
     const usual = duration(slowCallsOf(events).usualMs.get(line.n));
-    return (say) => say.wasSlow(tool(say), duration(line.ms), usual);
+    return (say2) => say2.wasSlow(tool(say2), duration(line.ms), usual);
   }
   if (type !== "logged" && !events.isLogged(line))
-    return (say) => say.failed({ tool: tool(say), count, fault: line.fault, details, latest });
-  return (say) => say.logged(details, count, place);
+    return (say2) => say2.failed({ tool: tool(say2), count, fault: line.fault, details, latest });
+  return (say2) => say2.logged(details, count, place);
 }
 function streakClause(events, streak, quoted = "first") {
   const [first, last] = [streak[0], streak.at(-1)];
@@ -2435,23 +2493,23 @@ function originClause(events, { origin, streak }) {
 function withCause(events, fact, cause) {
   const isOnlyOrder = cause.links.some(({ link }) => link === "right-after");
   const origin = originClause(events, cause);
-  return (say) => say.sentence((isOnlyOrder ? say.rightAfter : say.because)(fact(say), origin(say)));
+  return (say2) => say2.sentence((isOnlyOrder ? say2.rightAfter : say2.because)(fact(say2), origin(say2)));
 }
 function explanationOf({ note }) {
-  return note ? (say) => say.seenMeanwhile(quote2(note, MAX_NOTE_CHARS)) : void 0;
+  return note ? (say2) => say2.seenMeanwhile(quote2(note, MAX_NOTE_CHARS)) : void 0;
 }
 function calledAtSentence({ root, calledAt }) {
   const place = ownFrameText(calledAt);
-  return root && place ? (say) => say.calledAt(nameOf(root.tool), place) : void 0;
+  return root && place ? (say2) => say2.calledAt(nameOf(root.tool), place) : void 0;
 }
 function exitCaller(stack) {
   const caller = framesOf(stack).find(({ file }) => isProgramFile(file));
   const [place, dependency] = [frameText(caller) ?? topFrame(stack), packageOf(caller?.file)];
   if (!place) return void 0;
-  return (say) => dependency ? say.inPackage(nameOf(dependency), place, ownFrameText(stack)) : place;
+  return (say2) => dependency ? say2.inPackage(nameOf(dependency), place, ownFrameText(stack)) : place;
 }
 function sentences(...parts) {
-  return (say) => parts.flatMap((part3) => part3 ? part3(say) : []).join(" ");
+  return (say2) => parts.flatMap((part3) => part3 ? part3(say2) : []).join(" ");
 }
 
 // src/chain/ending.ts
@@ -2675,6 +2733,10 @@ function withOriginalSites(stored) {
 // src/chain/trail.ts
 function isRunning({ writer }) {
   return writer === "live" || writer === "attended";
+}
+var STILL_FAILING = "still failing";
+function wasRunning(trail) {
+  return isRunning(trail) || trail.reason === STILL_FAILING;
 }
 function stallOf({ guard, reason }) {
   return guard === "watchdog" && /^(blocked$|idle$|tokens$|stuck |silent )/.test(reason) ? reason : void 0;
@@ -3153,7 +3215,7 @@ var advice = {
   "not-found": "check the name or id given to {tool}: there is no such thing",
   conflict: "read the state again before retrying {tool}: it changed under the bot, or the thing exists already",
   invalid: "check the arguments of {tool} against its schema",
-  timeout: "{tool} timed out; check the server or raise the timeout, and see whether it took effect before retrying",
+  timeout: "{tool} timed out; find what held it up or raise the timeout, and see whether it took effect before retrying",
   network: "the connection of {tool} failed; check the server and the network, then reconnect with backoff",
   cancelled: "{tool} was cancelled by its caller; check the caller's timeout or abort signal",
   context: "the input of {tool} is too long for the model's context; drop or summarize old messages, and shorten tool results",
@@ -3217,6 +3279,36 @@ function howItEnded({ how, code, signal, likely }) {
 }
 var en = {
   advice,
+  titles: { place: "In the code", cause: "Cause", leads: "Leads", waits: "Waiting for", fix: "What to change" },
+  entry: (n) => `entry ${n}`,
+  place: (site, where, isChanged) => `${site}, ${where}${isChanged ? " (the file may have changed since it ran, so its source is left out)" : ""}`,
+  stack: (where) => `The stack ${where}`,
+  markdown: {
+    input: "The run's input",
+    calls: "The calls of the run (UTC)",
+    versions: "Versions",
+    rerun: "To rerun it",
+    readFirst: "Read this before you paste it: it may hold your source, your paths and what your users sent, and redaction can miss a secret."
+  },
+  where: {
+    thrown: "where the error was thrown",
+    called: (tool) => `where ${tool} was called`,
+    blocked: "where the event loop was blocked",
+    allocated: "where the memory was allocated",
+    exited: "where process.exit was called",
+    waiting: "where the bot was waiting"
+  },
+  step: {
+    failed: (tool, details) => `the call ${tool} failed${details}`,
+    requestFailed: (tool, details) => `the request ${tool} failed${details}`,
+    slow: (tool) => `the call ${tool} was slow`,
+    open: (tool) => `${tool} began, and has no result`,
+    logged: (details) => `the bot logged an error${details}`,
+    uncaught: (details) => `an error went uncaught${details}`,
+    runThrew: (details) => `the run ended with an error${details}`,
+    froze: (guard) => `the bot was frozen by ${guard}`,
+    again: (clause) => `${clause} again`
+  },
   inRun: (tool, run) => `${tool} in run ${run}`,
   inPackage: (name, place, own2) => `the package ${name}, at ${place}${part(", reached from ", own2)}`,
   // Clauses, of which `sentence` and the links make sentences.
@@ -3236,7 +3328,7 @@ var en = {
   during: (fact, tool) => `${fact}, while ${tool} had not returned`,
   unrecovered: (failures) => `${failures} and did not recover`,
   noRecoveryLogged: (errors) => `${errors}, and the log shows no recovery`,
-  recovered: (failures, n) => `${failures}, and was back to normal at line ${n}`,
+  recovered: (failures, n) => `${failures}, and was back to normal at entry ${n}`,
   intermittent: (failures, failed, calls) => `${failures}; ${failed} of its last ${calls} calls failed`,
   whileServed: (clause) => `while it was served, ${clause}`,
   // What happened
@@ -3244,17 +3336,18 @@ var en = {
   unanswered: (request) => `It was made for ${request}, which has not been answered.`,
   seenMeanwhile: (note) => `Seen meanwhile: ${note}.`,
   noCause: "Its cause was not recorded.",
-  runsAlike: (runs, byThen) => `${runs} runs failed in this way${byThen ? " by then" : ""}.`,
+  cameAgain: (count, byThen) => `This failure ${byThen ? "had come" : "came"} ${times(count)}${byThen ? " by then" : ""}.`,
+  runsFailed: (runs, byThen) => `${runs} runs failed in this way${byThen ? " by then" : ""}.`,
   outOfMemory: (isLikely, growth) => `The process ${isLikely ? "most likely " : ""}ran out of memory and died${growth ? `: its ${growth.isContainer ? "memory" : "heap"} grew from ${growth.from} MB to ${growth.to} MB in ${growth.time}, with a limit of ${growth.limit} MB` : ""}.`,
   allocated: (place, caller, dependency, percent, megabytes2) => `Of the ${megabytes2} MB that the heap gained while it was sampled, ${percent}% was allocated in ${place}${caller ? ` or in its caller ${caller}` : " or in a function that it calls"}${part(", by the package ", dependency)}.`,
   outsideHeap: "Most of the growth was outside the heap, in Buffers or native memory.",
   blocked: (time, place, hasEnded) => `The event loop was blocked${part(" for at least ", time)}${part(" in ", place)}, ${hasEnded ? "and then ran again" : "so the bot could do nothing else"}.`,
-  looped: (tools, rounds, result) => `The model went round in circles: it called ${tools} ${rounds} times, and the result${result} never changed.`,
+  looped: (tools, rounds, result, isCut) => `The model went round in circles: it called ${tools} ${isCut ? "at least " : ""}${rounds} times, and the result${result} never changed.`,
   froze: (guard, decision, hasCause) => `The guard ${guard} ${hasCause ? "then " : ""}froze the bot${decision ? ` (${decision})` : ""}.`,
   hung: (tool, waited, usual) => `${tool} hung: it had not returned after ${waited}${part(", and usually takes ", usual)}.`,
   stalled: (tool, waited) => `The reply to ${tool} began and then stalled: nothing more came for ${waited}.`,
   unreturned: (tool, waited) => `${tool} had not returned when the trail ended${waited ? `, ${waited} after it began` : ""}.`,
-  resultMayBeGone: (tool) => `${tool} has no result, and its outcome is unknown: that line may be among those that are gone.`,
+  resultMayBeGone: (tool) => `${tool} has no result, and its outcome is unknown: that entry may be among those that are gone.`,
   silent: (tool, every, time, hadBegun) => `${tool} ${hadBegun ? "fell silent" : "never began"}: it is expected every ${every}, and nothing came for ${time}.`,
   idle: (tool) => `The bot went silent after ${tool}, for longer than its watchdog allows.`,
   overTokens: (run, tokens, calls) => `${run ? `Run ${run}` : "The bot"} used more tokens than its watchdog allows: ${tokens} in the ${calls} model calls of this trail.`,
@@ -3267,12 +3360,11 @@ var en = {
   interrupted: (run) => `Run ${run} was interrupted by the stop.`,
   noCalls: "No call was recorded.",
   nothingRecorded: "Nothing was recorded.",
-  gap: (n) => `No failure stands in the intact lines, but some are damaged or gone at line ${n}, so the trail cannot tell.`,
+  gap: (n) => `No failure stands in the intact entries, but some are damaged or gone at entry ${n}, so the trail cannot tell.`,
   cutOff: "The end of the trail is missing, so it cannot tell how this ended.",
   mayBeStuck: "No failure stands, but a call is open, and the trail cannot tell whether it has taken too long.",
   mayHaveRecovered: "The log ends soon after an error, and cannot tell whether the bot recovered.",
   // Leads
-  lead: (text2) => `Lead: ${text2}`,
   isOver: "That is over.",
   open: (tool, count, time) => `${tool} has been open for ${time}${count > 1 ? `, the longest of its ${count} open calls` : ""}.`,
   stoppedComing: (tool, count, every, time) => `${tool} came ${count} times, about every ${every}, and then not for ${time}.`,
@@ -3281,7 +3373,6 @@ var en = {
   exitedListening: (address, caller) => `The process exited with status 0 while its server${part(" at ", address)} was listening${part(", by a process.exit in ", caller)}.`,
   drainedMidAwait: (place) => `The process exited with status 0 while the await at ${place} was pending: nothing was left that could settle it.`,
   // Waits
-  waiting: (text2) => `Waiting: ${text2}`,
   wait({ kind, count, name, place, time, delay, isInterval, longest }) {
     const [one, several, made] = WAITS[kind];
     const subject = count > 1 ? `${count} ${several}` : one;
@@ -3306,13 +3397,13 @@ var en = {
     freeze: (guard, decision, n) => `no fault was outstanding; look at why ${guard} decided ${decision ?? "to freeze"} at n ${n}`,
     memory: (isContainer, place) => `${place ? `find what keeps the objects that ${place} makes, and bound it` : "find what the bot keeps in memory, as with --heapsnapshot-near-heap-limit=1"}; if it needs it all, raise ${isContainer ? "the container's memory limit" : "--max-old-space-size"}`,
     outsideHeap: "find the Buffers, streams or native objects that the bot keeps or never closes; --max-old-space-size does not limit them",
-    blockAt: (place) => `the event loop was blocked at ${place}; end the loop there, or move the work off the main thread`,
+    blockAt: (place) => `${place ? `the event loop was blocked at ${place}; ` : ""}end the loop there, or move the work off the main thread`,
     blockAfter: (n, tool) => `the event loop was blocked and gave no stack; ${tool ? `see whether ${tool}, which had just begun at n ${n}, is synchronous` : `look at what the bot does ${n ? `after n ${n}` : "first"}`}`,
     loop: (tools) => `stop the loop when ${tools} gives the same result again, and have that result tell the model what else to try`,
     timeout: (tool, waited) => `${tool} had not returned${part(" after ", waited)}; give it a timeout, and check what it waits on`,
     neverSettles: (tool) => `nothing was left that could settle ${tool}; find the path that neither resolves nor rejects it`,
     stalled: (tool) => `abort ${tool} and retry it when no chunk comes for a while; a timeout on the request ends at its headers`,
-    resultMayBeGone: (tool, n) => `lines are gone at n ${n}, and the result of ${tool} may be among them; see first whether it ended`,
+    resultMayBeGone: (tool, n) => `entries are gone at n ${n}, and the result of ${tool} may be among them; see first whether it ended`,
     diedDuring: (tool) => `the process died during ${tool}; look for a kill, an out-of-memory end or a power cut`,
     crashedDuring: (tool) => `the process crashed during ${tool}; look at the native addon that it uses, and at the input of this call`,
     unanswered: (tool) => `find the path in the handler or the middleware of ${tool} that sends no answer`,
@@ -3321,6 +3412,7 @@ var en = {
     checkWrite: "see whether the write took effect before repeating it",
     silent: (tool, every) => `reconnect or restart what feeds ${tool} when it is silent for ${every}; a connection can die without an error`,
     idle: (tool, n) => `the bot went silent after ${tool} at n ${n}; look for a wait that nothing ends`,
+    firstWait: (wait) => `if the bot is stuck, look first at ${wait}`,
     tokens: "limit the steps of the model, and shorten what is sent to it again at each step",
     exit: (code, caller) => caller ? `look at why ${caller} called process.exit(${code})` : `read the bot's stderr for why it ended with status ${code}`,
     unsettled: (place) => place ? `find the path that neither resolves nor rejects what is awaited at ${place}` : "find the top-level await after the last recorded call, and the path that neither resolves nor rejects it",
@@ -3330,7 +3422,7 @@ var en = {
     rebooted: "find why the machine went down, and have the bot start with it",
     stderr: "read the error on the bot's stderr",
     nothingRecorded: "nothing was recorded; check that the bot records its calls in this folder",
-    gap: (n, isChainWhole) => `no fault in the intact lines; ${isChainWhole ? "lines were lost" : "the chain breaks"} at n ${n}, so look there`
+    gap: (n, isChainWhole) => `no fault in the intact entries; ${isChainWhole ? "entries were lost" : "the chain breaks"} at n ${n}, so look there`
   }
 };
 
@@ -3386,10 +3478,13 @@ function checkedFixes(fixes = {}) {
 function fill(advice3, tool) {
   return printable(advice3).replaceAll("{tool}", () => nameOf(tool));
 }
+var adviceOf = ({ text: text2, advice: advice3 = text2 }) => advice3;
 function joinFixes(first, second) {
   if (!second) return first;
+  const advised = [first, second].flatMap((fix) => adviceOf(fix) ?? []);
   return {
-    text: (say) => `${first.text(say)}; ${second.text(say)}`,
+    advice: advised.length > 0 ? (say2) => advised.map((text2) => text2(say2)).join("; ") : null,
+    text: (say2) => `${first.text(say2)}; ${second.text(say2)}`,
     lines: [...first.lines, ...second.lines],
     basis: `${first.basis}, and ${second.basis}`
   };
@@ -3423,7 +3518,7 @@ function largeStep(sizes, unit) {
   const tools = Array.isArray(calls) ? [...new Set(calls)].slice(0, 3).map(nameOf).join(", ") : "";
   if (!tools || steps.length > 1 && added < growth * Math.max(LARGE_GROWTH_SHARE, 1.5 / steps.length))
     return void 0;
-  return { text: (say) => say.fix.resultAdded(tools, added, unit, line.n), lines: [], basis: "its largest step" };
+  return { text: (say2) => say2.fix.resultAdded(tools, added, unit, line.n), lines: [], basis: "its largest step" };
 }
 function contextGrowth(entries, failed) {
   const lines = callsUpTo(entries, failed);
@@ -3433,7 +3528,7 @@ function contextGrowth(entries, failed) {
   if (grown.length === 0) return void 0;
   const { sizes, unit } = grown[0];
   const growth = {
-    text: (say) => say.fix.promptGrew(sizes[0].amount, sizes.at(-1).amount, unit, sizes.length),
+    text: (say2) => say2.fix.promptGrew(sizes[0].amount, sizes.at(-1).amount, unit, sizes.length),
     lines: sizes.map(({ line }) => line.n),
     basis: "the growth of the prompt"
   };
@@ -3498,26 +3593,28 @@ function fixFor(events, line, streak) {
   if (line.ok) {
     const [ms, usualMs] = [Math.round(line.ms), Math.round(slowCallsOf(events).usualMs.get(n))];
     const basis = "the call's latency against the earlier ones";
-    return { text: (say) => say.fix.slow(nameOf(tool), ms, usualMs), lines: [n], basis };
+    return { text: (say2) => say2.fix.slow(nameOf(tool), ms, usualMs), lines: [n], basis };
   }
   if (line.code === "DIGEST_MISMATCH") {
     const [expected, actual] = [argument(line, "expected"), argument(line, "actual")].map(
       (digest) => typeof digest === "string" ? nameOf(digest) : void 0
     );
-    return { text: (say) => say.fix.digest(nameOf(tool), expected, actual), lines: [n], basis: "the failed digest" };
+    return { text: (say2) => say2.fix.digest(nameOf(tool), expected, actual), lines: [n], basis: "the failed digest" };
   }
   if (streak.length === 0) return placeFix(line);
   if (isServed(line)) {
     const advice4 = line.code === GAVE_UP ? "unanswered" : "unlogged";
-    return { text: (say) => say.fix[advice4](nameOf(tool)), lines: [n], basis: "a request with no recorded error" };
+    return { text: (say2) => say2.fix[advice4](nameOf(tool)), lines: [n], basis: "a request with no recorded error" };
   }
   const advice3 = adviceFix(events, line);
   const growth = line.fault === "context" ? contextGrowth(events.trail.entries, line) : void 0;
   return waitFix(events, streak, advice3) ?? joinFixes(advice3, growth);
 }
-function placeFix({ n, stack, error }) {
+function placeFix({ n, stack, error }, origin) {
+  const message = error && !(origin?.error && error.includes(origin.error)) ? quote2(error) : void 0;
   return {
-    text: (say) => say.fix.error(n, error && quote2(error), topFrame(stack)),
+    text: (say2) => say2.fix.error(n, message, topFrame(stack)),
+    advice: null,
     lines: [n],
     basis: "the error and its stack"
   };
@@ -3528,19 +3625,20 @@ function adviceFix(events, line) {
   const [name, isLogged, message] = [adviceOn(line), events.isLogged(line), line.error ?? line.note];
   if (name) {
     const said = name === "quota" && message ? `: ${quote2(message, MAX_SAID_CHARS)}` : "";
-    const text3 = (say) => fill(say.advice[name], isLogged ? say.fix.thatOperation : tool) + said;
+    const text3 = (say2) => fill(say2.advice[name], isLogged ? say2.fix.thatOperation : tool) + said;
     return { text: text3, lines: [n], basis: "the built-in advice for the code" };
   }
   if (isLogged) return placeFix(line);
-  const text2 = (say) => message ? say.fix.said(n, nameOf(tool), quote2(message, MAX_SAID_CHARS)) : say.fix.arguments(n, nameOf(tool));
-  return { text: text2, lines: [n], basis: "the code has no advice, so it says where to look" };
+  const text2 = (say2) => message ? say2.fix.said(n, nameOf(tool), quote2(message, MAX_SAID_CHARS)) : say2.fix.arguments(n, nameOf(tool));
+  const advice3 = message && quote2(message) === quote2(message, MAX_SAID_CHARS) ? null : text2;
+  return { text: text2, advice: advice3, lines: [n], basis: "the code has no advice, so it says where to look" };
 }
 function waitFix(events, streak, advice3) {
   const { code, fault, tool } = streak[0].line;
   const asking = streak.find(({ line }) => line.code === code && line.retry_after_ms)?.line;
   if (!asking || fault === "quota") return void 0;
   const wait = (line) => ({
-    text: (say) => say.fix.wait(line.retry_after_ms, events.isLogged(line) ? say.fix.thatOperation : nameOf(tool)),
+    text: (say2) => say2.fix.wait(line.retry_after_ms, events.isLogged(line) ? say2.fix.thatOperation : nameOf(tool)),
     lines: [line.n],
     basis: "the failure's retry_after_ms"
   });
@@ -3549,14 +3647,14 @@ function waitFix(events, streak, advice3) {
   if (early?.ignored) {
     const { line, waitedMs } = early.ignored;
     const basis = "a retry sooner than that";
-    return joinFixes(wait(line), { text: (say) => say.fix.retriedAfter(waitedMs), lines: [early.call.n], basis });
+    return joinFixes(wait(line), { text: (say2) => say2.fix.retriedAfter(waitedMs), lines: [early.call.n], basis });
   }
   const refused = retries.find(
     ({ call: { n, result }, waitedMs }) => n > asking.n && result?.ok === false && result.code === code && waitedMs !== void 0
   );
   if (!refused) return wait(asking);
   return joinFixes(advice3, {
-    text: (say) => say.fix.waitWasShort(asking.retry_after_ms),
+    text: (say2) => say2.fix.waitWasShort(asking.retry_after_ms),
     lines: [refused.call.result.n],
     basis: "a retry that waited and still failed"
   });
@@ -3575,7 +3673,7 @@ function ruleAgainst(events, state) {
   const isDrained2 = trail.ending?.how === "drained" && !wasAskedToStop(trail);
   if (isDrained2 && (trail.ending.code === UNSETTLED_AWAIT || !workedAfter(events, call.n, call.run)))
     return "a call that nothing was left to settle";
-  const isLong = usualMs === void 0 && waitedMs >= (isRunning(trail) ? LONG_RUNNING_MS : JUST_STARTED_MS);
+  const isLong = usualMs === void 0 && waitedMs >= (wasRunning(trail) ? LONG_RUNNING_MS : JUST_STARTED_MS);
   const isIdle = stall === "idle" && !workedAfter(events, call.n);
   return isAlone && isLong || isIdle ? "a call that had long been all that the bot was doing" : void 0;
 }
@@ -3594,10 +3692,10 @@ function stuckFact(events, state, rule) {
   const links = [];
   let outer = state;
   for (; outer.inside; outer = outer.inside) links.push({ n: outer.call.n, link: "inside" });
-  const isInDoubt = !state.passedLimit && !state.isOverdue && isRunning(events.trail);
+  const isInDoubt = !state.passedLimit && !state.isOverdue && wasRunning(events.trail);
   const fact = openCallFact(events, state, { rule, links, ...isInDoubt && { isInDoubt } });
   const isInRequest = outer !== state && isServed(outer.call);
-  return isInRequest ? { ...fact, what: sentences(fact.what, (say) => say.unanswered(nameOf(outer.call.tool))) } : fact;
+  return isInRequest ? { ...fact, what: sentences(fact.what, (say2) => say2.unanswered(nameOf(outer.call.tool))) } : fact;
 }
 function openCallFact(events, state, given = {}) {
   const { call } = state;
@@ -3618,7 +3716,7 @@ function openCallFact(events, state, given = {}) {
   return {
     ...{ ...fact, ...rooted, lines: [...rooted.lines, n] },
     rule: "the first of the failures that a call in flight continues",
-    what: sentences((say) => say.sentence(origin(say)), fact.what)
+    what: sentences((say2) => say2.sentence(origin(say2)), fact.what)
   };
 }
 function retriedBy(events, call) {
@@ -3633,27 +3731,27 @@ var isStalled = ({ isStream, waitedMs, note }) => isStream && !note && waitedMs 
 function unreturnedWords({ gapN }, state) {
   const { call, waitedMs, usualMs } = state;
   const [tool, waited] = [toolInRun(call), duration(waitedMs)];
-  if (call.n < gapN) return (say) => say.resultMayBeGone(tool(say));
-  if (isStalled(state)) return (say) => say.stalled(tool(say), waited);
-  if (!state.passedLimit && !state.isOverdue) return (say) => say.unreturned(tool(say), waitedMs ? waited : void 0);
-  return (say) => say.hung(tool(say), waited, usualMs === void 0 ? void 0 : duration(usualMs));
+  if (call.n < gapN) return (say2) => say2.resultMayBeGone(tool(say2));
+  if (isStalled(state)) return (say2) => say2.stalled(tool(say2), waited);
+  if (!state.passedLimit && !state.isOverdue) return (say2) => say2.unreturned(tool(say2), waitedMs ? waited : void 0);
+  return (say2) => say2.hung(tool(say2), waited, usualMs === void 0 ? void 0 : duration(usualMs));
 }
 function adviceFor({ trail, gapN }, state) {
   const { call, waitedMs } = state;
   const tool = nameOf(call.tool);
-  if (call.n < gapN) return (say) => say.fix.resultMayBeGone(tool, gapN);
-  if (trail.ending?.how === "drained") return (say) => say.fix.neverSettles(tool);
-  if (isStalled(state)) return (say) => say.fix.stalled(tool);
-  return (say) => say.fix.timeout(tool, waitedMs ? duration(waitedMs) : void 0);
+  if (call.n < gapN) return (say2) => say2.fix.resultMayBeGone(tool, gapN);
+  if (trail.ending?.how === "drained") return (say2) => say2.fix.neverSettles(tool);
+  if (isStalled(state)) return (say2) => say2.fix.stalled(tool);
+  return (say2) => say2.fix.timeout(tool, waitedMs ? duration(waitedMs) : void 0);
 }
 function openCallFix(events, state, advice3 = adviceFor(events, state)) {
   const { n, kind } = state.call;
-  const text2 = (say) => kind === "write" ? `${advice3(say)}; ${say.fix.checkWrite}` : advice3(say);
+  const text2 = (say2) => kind === "write" ? `${advice3(say2)}; ${say2.fix.checkWrite}` : advice3(say2);
   return { text: text2, lines: [n], basis: "the call with no result" };
 }
 function cutShortCall(events) {
   const { trail } = events;
-  if (isRunning(trail) || wasAskedToStop(trail)) return [];
+  if (wasRunning(trail) || wasAskedToStop(trail)) return [];
   const open = trail.ending ? trail.ending.how === "closed" && callAtDeath(events) : onlyCallOf(events);
   return open ? [openCallFact(events, open, { links: [], isInDoubt: true })] : [];
 }
@@ -3665,9 +3763,9 @@ function silences({ trail }) {
     return {
       lines,
       root: { n, tool, code: "SILENT", recovered: false },
-      rule: "the last line of a tool that the watchdog expected to hear from",
-      what: (say) => say.silent(name, every, time, n > 0),
-      fix: { text: (say) => say.fix.silent(name, every), lines, basis: "the limit in watchdog.expect" },
+      rule: "the last entry of a tool that the watchdog expected to hear from",
+      what: (say2) => say2.silent(name, every, time, n > 0),
+      fix: { text: (say2) => say2.fix.silent(name, every), lines, basis: "the limit in watchdog.expect" },
       lastStep: stallOf(trail) ? void 0 : `silent for ${time}`
     };
   });
@@ -3686,12 +3784,12 @@ ${run}`).values()].map((lines) => lines.at(-1)).sort((a, b) => b.n - a.n).slice(
 function freezeFact(events, freeze) {
   const { n, run } = freeze;
   const [guard, decision] = [nameOf(freeze.tool), freeze.note === null ? void 0 : nameOf(freeze.note)];
-  const thenFroze = (say) => say.froze(guard, decision, true);
+  const thenFroze = (say2) => say2.froze(guard, decision, true);
   const cause = causeOfFreeze(events, freeze);
   const isOver = isFreezeOver(events, freeze) || cause?.isRecovered;
   if (cause) {
     const origin = originClause(events, cause);
-    const stood = (say) => say.sentence(isOver ? origin(say) : say.unrecovered(origin(say)));
+    const stood = (say2) => say2.sentence(isOver ? origin(say2) : say2.unrecovered(origin(say2)));
     const rule = "the start of the nearest streak that had not recovered at the freeze";
     return { ...rootedIn(events, cause), rule, what: stood, stopped: thenFroze, isOver };
   }
@@ -3706,8 +3804,8 @@ function freezeFact(events, freeze) {
   return {
     ...{ lines, run, isOver },
     rule: "a freeze while no failure was outstanding",
-    what: (say) => `${say.froze(guard, decision, false)} ${say.noCause}`,
-    fix: { text: (say) => say.fix.freeze(guard, decision, n), lines, basis: "the freeze, with no fault outstanding" }
+    what: (say2) => `${say2.froze(guard, decision, false)} ${say2.noCause}`,
+    fix: { text: (say2) => say2.fix.freeze(guard, decision, n), lines, basis: "the freeze, with no fault outstanding" }
   };
 }
 function mismatches(events) {
@@ -3717,19 +3815,19 @@ function mismatches(events) {
     return {
       ...rootedIn(events, causeOf(events, firstOf2(streak).line, [], failures)),
       rule: "a check that has not passed since it failed",
-      what: (say) => say.sentence(recoveredBy ? failed(say) : say.unrecovered(failed(say))),
+      what: (say2) => say2.sentence(recoveredBy ? failed(say2) : say2.unrecovered(failed(say2))),
       isOver: recoveredBy !== void 0
     };
   });
 }
 function watchdogLimits({ trail }) {
   const [stall, last] = [stallOf(trail), trail.entries.at(-1)];
-  const rule = "a limit of the watchdog that no line is at fault for";
+  const rule = "a limit of the watchdog that no entry is at fault for";
   if (stall === "idle" && last) {
     const tool = nameOf(last.tool);
-    const text3 = (say) => say.fix.idle(tool, last.n);
-    const fix2 = { text: text3, lines: [last.n], basis: "the last line before the silence" };
-    return [{ rule, lines: [], what: (say) => say.idle(tool), fix: fix2 }];
+    const text3 = (say2) => say2.fix.idle(tool, last.n);
+    const fix2 = { text: text3, lines: [last.n], basis: "the last entry before the silence" };
+    return [{ rule, lines: [], what: (say2) => say2.idle(tool), fix: fix2 }];
   }
   if (stall !== "tokens") return [];
   const uses = trail.entries.filter(({ model }) => model);
@@ -3737,9 +3835,9 @@ function watchdogLimits({ trail }) {
     (sum2, { model }) => sum2 + (Number(model.inputTokens) || 0) + (Number(model.outputTokens) || 0),
     0
   );
-  const text2 = (say) => say.fix.tokens;
+  const text2 = (say2) => say2.fix.tokens;
   const fix = { text: text2, lines: uses.map(({ n }) => n), basis: "the limit in watchdog.maxTokens" };
-  return [{ rule, lines: [], what: (say) => say.overTokens(trail.run && nameOf(trail.run), tokens, uses.length), fix }];
+  return [{ rule, lines: [], what: (say2) => say2.overTokens(trail.run && nameOf(trail.run), tokens, uses.length), fix }];
 }
 
 // src/postmortem/facts/blocked.ts
@@ -3755,9 +3853,14 @@ function blockedLoop(events) {
   const fact = {
     ...{ lines, isOver },
     root: { ...processRoot(events, "BLOCKED", block.stack).root, n: block.n },
-    rule: "the event loop was seen to stop, after this line",
-    what: (say) => say.blocked(time, place, isOver || block.ended === true),
-    fix: place ? { text: (say) => say.fix.blockAt(place), lines: [], basis: "the watchdog's stack" } : { text: (say) => say.fix.blockAfter(block.n, suspect), lines, basis: "a block with no stack" },
+    rule: "the event loop was seen to stop, after this entry",
+    what: (say2) => say2.blocked(time, place, isOver || block.ended === true),
+    fix: place ? {
+      text: (say2) => say2.fix.blockAt(place),
+      advice: (say2) => say2.fix.blockAt(),
+      lines: [],
+      basis: "the watchdog's stack"
+    } : { text: (say2) => say2.fix.blockAfter(block.n, suspect), lines, basis: "a block with no stack" },
     lastStep: stallOf(trail) ? void 0 : `event loop blocked${time ? ` ${time}` : ""}`
   };
   return [fact];
@@ -3830,17 +3933,31 @@ function factOf(events, { failures, rule, recent }, isExitedOn) {
   const toExit = isExitedOn ? [{ n: line.n, link: "right-after" }] : [];
   const cause = causeOf(events, line, toExit, failures);
   const failed = streakClause(events, failures);
-  const stands = (say) => {
-    if (recent) return say.intermittent(failed(say), recent.filter(isBad).length, recent.length);
-    return (events.isLogged(line) ? say.noRecoveryLogged : say.unrecovered)(failed(say));
+  const stands = (say2) => {
+    if (recent) return say2.intermittent(failed(say2), recent.filter(isBad).length, recent.length);
+    return (events.isLogged(line) ? say2.noRecoveryLogged : say2.unrecovered)(failed(say2));
   };
   const runs = new Set(failures.map(({ run }) => run));
   return {
     ...rootedIn(events, cause),
-    ...runs.size > 1 && { lastStep: `${runs.size} runs alike` },
+    ...runs.size > 1 && { lastStep: `in ${runs.size} runs` },
     rule,
-    what: cause.streak === failures ? (say) => say.sentence(stands(say)) : withCause(events, failed, cause)
+    what: cause.streak === failures ? (say2) => say2.sentence(stands(say2)) : withCause(events, failed, cause)
   };
+}
+
+// src/chain/held.ts
+function lacksStart(trail, run = trail.run) {
+  const { entries, sinceN, runFacts, wholeRuns } = trail;
+  if (runFacts || run !== void 0 && wholeRuns?.includes(run)) return false;
+  const firstN = entries[0]?.n ?? 1;
+  const runN = Number(run?.split(":")[1]);
+  if (run === requestRunId(runN)) return runN < firstN;
+  return trail.run !== void 0 || firstN > 1 && firstN !== sinceN;
+}
+function hasHoles({ chain, entries, runFacts }) {
+  const isBroken = chain.breaks.some(({ n, cause, inResults }) => n > 0 && cause !== "torn" && !inResults);
+  return isBroken || !!runFacts?.dropped || !!runFacts?.incomplete || entries.some((line) => lostLines(line) > 0);
 }
 
 // src/postmortem/loops.ts
@@ -3908,6 +4025,7 @@ function isExplained({ uses, cycle, left }) {
 // src/postmortem/facts/loop.ts
 function modelLoops(events) {
   const lastN = ({ uses }) => uses.at(-1).line.n;
+  const isCut = lacksStart(events.trail) || hasHoles(events.trail);
   return loopsOf(events.calls).sort((a, b) => lastN(b) - lastN(a)).map(({ uses, cycle, left }) => {
     const { n, tool, line } = uses[0];
     const tools = [...new Set(cycle.map((use) => nameOf(use.tool)))].join(", ");
@@ -3918,9 +4036,9 @@ function modelLoops(events) {
       ...{ lines, run: line.run, repeats: rounds - 1 },
       root: { n, tool, code: "LOOP", recovered: false },
       rule: "calls that repeat with the same results",
-      what: (say) => say.looped(tools, rounds, error ? ` (${quote2(error)})` : ""),
+      what: (say2) => say2.looped(tools, rounds, error ? ` (${quote2(error)})` : "", isCut),
       fix: {
-        text: (say) => say.fix.loop(tools),
+        text: (say2) => say2.fix.loop(tools),
         lines,
         basis: "the repeated calls and the digests of their results"
       },
@@ -3942,13 +4060,13 @@ function outOfMemory(events) {
   const isOutside = !!last && (isContainer || !isHalfFull(last)) && grewOutside(vitals[0], last);
   const growth = isOutside ? void 0 : heapGrowthOf(trail);
   const holder = growth && last && filledHeap(growth, last, isContainer) ? holderOf(growth) : void 0;
-  const advice3 = (say) => isOutside ? say.fix.outsideHeap : say.fix.memory(isContainer, holder?.place);
+  const advice3 = (say2) => isOutside ? say2.fix.outsideHeap : say2.fix.memory(isContainer, holder?.place);
   const fact = {
     ...processRoot(events, "OUT_OF_MEMORY", holder && growth?.place),
     rule: `the process ${isLikely ? "died with its memory nearly full" : "ran out of memory"}, after this line`,
     what: sentences(
-      (say) => say.outOfMemory(isLikely, growthOf(vitals, isContainer)),
-      isOutside ? (say) => say.outsideHeap : holder?.text
+      (say2) => say2.outOfMemory(isLikely, growthOf(vitals, isContainer)),
+      isOutside ? (say2) => say2.outsideHeap : holder?.text
     ),
     fix: { text: advice3, lines: [], basis: holder ? "the samples of the heap" : "how the process ended" },
     lastStep: "out of memory",
@@ -3971,7 +4089,7 @@ function growingHeap(trail) {
   const isLasting = ms >= GROWTH.warmUpMs || isStillFast || isHalfFull({ ...last, heapBytes: toBytes });
   const hasSlowed = expectedBytes > GROWTH.paceFactor * grownBytes;
   if (!isLarge || count < GROWTH.times || !isLasting || hasSlowed) return void 0;
-  const grew = (say) => say.keptGrowing(true, megabytes(fromBytes), megabytes(toBytes), duration(ms));
+  const grew = (say2) => say2.keptGrowing(true, megabytes(fromBytes), megabytes(toBytes), duration(ms));
   return sentences(grew, holderOf(growth)?.text);
 }
 function growingOutside(trail) {
@@ -3983,8 +4101,8 @@ function growingOutside(trail) {
   const isLasting = ms >= GROWTH.warmUpMs || isFast(grownBytes, ms) || wasKilled(trail) && !wasAskedToStop(trail);
   if (grownBytes < GROWTH.outsideBytes || !isLasting) return void 0;
   return sentences(
-    (say) => say.keptGrowing(false, megabytes(first.residentBytes), megabytes(last.residentBytes), duration(ms)),
-    (say) => say.outsideHeap
+    (say2) => say2.keptGrowing(false, megabytes(first.residentBytes), megabytes(last.residentBytes), duration(ms)),
+    (say2) => say2.outsideHeap
   );
 }
 function vitalsOf({ vitals }) {
@@ -4033,7 +4151,7 @@ function holderOf({ place: stack, share: share2, mayBeCaller, fromBytes, toBytes
     packageOf(inner?.file),
     mayBeCaller === true && inner?.site === site && frameText(outer)
   ];
-  const text2 = (say) => say.allocated(
+  const text2 = (say2) => say2.allocated(
     place,
     caller || void 0,
     dependency && nameOf(dependency),
@@ -4077,6 +4195,7 @@ function waitsIn({ waits }) {
 }
 
 // src/postmortem/waits.ts
+var LEAST_STUCK_MS = 1e3;
 function wasWaiting(trail) {
   const { ending, block, imported, runFacts } = trail;
   if (imported || block && !block.ended || runFacts && runFacts.state !== "open") return false;
@@ -4099,7 +4218,15 @@ function ofStored(trail, wait, timed) {
     longest: rankOf(wait) === RANKS.late ? optionalDuration(wait.longestMs) : void 0
   };
   const isSleep = rank === RANKS.neverEnded && timed.has(frame?.site);
-  return { kind, ms, rank: isSleep ? RANKS.keepsAlive : rank, text: (say) => say.wait(shown) };
+  const mayBeStuck2 = !isSleep && rank <= RANKS.open && (ms >= LEAST_STUCK_MS || isDrained(trail));
+  return {
+    kind,
+    ms,
+    place: wait.place,
+    mayBeStuck: mayBeStuck2,
+    rank: isSleep ? RANKS.keepsAlive : rank,
+    text: (say2) => say2.wait(shown)
+  };
 }
 function ofCalls(states) {
   const { call, waitedMs: ms, place, isAwaited, isOverdue, passedLimit } = states[0];
@@ -4110,7 +4237,7 @@ function ofCalls(states) {
     place: ownFrameText(place),
     time: duration(ms)
   };
-  return { kind: "call", ms, rank, text: (say) => say.wait({ kind: "call", ...shown }) };
+  return { kind: "call", ms, n: call.n, place, rank, text: (say2) => say2.wait({ kind: "call", ...shown }) };
 }
 function waitsOf(events) {
   const { trail, sessionN } = events;
@@ -4128,13 +4255,13 @@ function waitsOf(events) {
 // src/postmortem/facts/process.ts
 var fixOf = (text2, basis) => ({ text: text2, lines: [], basis });
 function endingClause(ending) {
-  return (say) => say.ended({ ...ending, signal: ending.signal && nameOf(ending.signal) });
+  return (say2) => say2.ended({ ...ending, signal: ending.signal && nameOf(ending.signal) });
 }
 function badExit(events) {
   if (!exitedBadly(events.trail)) return [];
   const { how, code, stack, signal, after } = events.trail.ending;
   const [caller, failure] = [exitCaller(stack), events.linked(after)];
-  const exited = (say) => say.exited(code, signal && nameOf(signal), caller?.(say));
+  const exited = (say2) => say2.exited(code, signal && nameOf(signal), caller?.(say2));
   const exit = { lastStep: `exit ${code}`, tellsEnding: true };
   if (failure) {
     const cause = causeOf(events, failure, [{ n: failure.n, link: "right-after" }]);
@@ -4147,10 +4274,10 @@ function badExit(events) {
   const fact = {
     ...exit,
     ...processRoot(events, `EXIT_${code}`, stack ?? pending),
-    rule: "an exit that no recorded link explains, after this line",
-    what: (say) => isUnsettled ? say.unsettled(awaitAt) : `${say.sentence(exited(say))} ${say.noCause}`,
+    rule: "an exit that no recorded link explains, after this entry",
+    what: (say2) => isUnsettled ? say2.unsettled(awaitAt) : `${say2.sentence(exited(say2))} ${say2.noCause}`,
     fix: fixOf(
-      (say) => isUnsettled ? say.fix.unsettled(awaitAt) : say.fix.exit(code, caller?.(say)),
+      (say2) => isUnsettled ? say2.fix.unsettled(awaitAt) : say2.fix.exit(code, caller?.(say2)),
       "how the process exited"
     )
   };
@@ -4165,8 +4292,8 @@ function death(events) {
   const open = wasKilled(trail) && callAtDeath(events);
   if (open) {
     const [tool, name] = [toolInRun(open.call), nameOf(open.call.tool)];
-    const advice4 = (say) => isNative ? say.fix.crashedDuring(name) : say.fix.diedDuring(name);
-    const what = (say) => say.sentence(say.during(ended(say), tool(say)));
+    const advice4 = (say2) => isNative ? say2.fix.crashedDuring(name) : say2.fix.diedDuring(name);
+    const what = (say2) => say2.sentence(say2.during(ended(say2), tool(say2)));
     return [openCallFact(events, open, { what, fix: openCallFix(events, open, advice4), tellsEnding: true })];
   }
   const isInDoubt = how === "killed" && signal === void 0;
@@ -4175,8 +4302,8 @@ function death(events) {
   const fact = {
     ...isInDoubt ? { lines: [] } : processRoot(events, how === "signal" ? signal ?? "KILLED" : how.toUpperCase()),
     rule: "a death that no recorded link explains",
-    what: sentences((say) => say.sentence(ended(say)), !isInDoubt && ((say) => say.noCause)),
-    fix: fixOf((say) => say.fix[advice3], "how the process ended"),
+    what: sentences((say2) => say2.sentence(ended(say2)), !isInDoubt && ((say2) => say2.noCause)),
+    fix: fixOf((say2) => say2.fix[advice3], "how the process ended"),
     tellsEnding: true,
     isInDoubt
   };
@@ -4236,8 +4363,8 @@ function causeIn(events, request, error) {
 }
 function insideWords(events, cause, error) {
   const logged = error && clauseOf(events, error);
-  const during = (clause) => (say) => say.whileServed(clause(say));
-  const sentence = (clause) => (say) => say.sentence(clause(say));
+  const during = (clause) => (say2) => say2.whileServed(clause(say2));
+  const sentence = (clause) => (say2) => say2.sentence(clause(say2));
   if (cause.links.at(-1).n !== error?.n)
     return sentences(sentence(during(originClause(events, cause))), logged && sentence(logged));
   return cause.origin === error ? sentence(during(logged)) : withCause(events, during(logged), cause);
@@ -4248,13 +4375,13 @@ function requestFact(events, failures, isRouteWorking) {
   const error = errors.get(requestOf(request));
   const { runFacts } = events.trail;
   const count = Math.max(countOf(failures), request.code !== GAVE_UP && runFacts?.alike || 0);
-  const failed = (say) => say.requestFailed(nameOf(request.tool), request.run && nameOf(request.run), detailsOf(request), count, !!runFacts);
+  const failed = (say2) => say2.requestFailed(nameOf(request.tool), request.run && nameOf(request.run), detailsOf(request), count, !!runFacts);
   const own2 = { links: [], origin: failures[0].line, streak: failures, results: failures };
   const fact = {
     ...rootedIn(events, own2),
-    what: sentences(failed, (say) => say.noCause),
+    what: sentences(failed, (say2) => say2.noCause),
     rule: "an incoming request that failed",
-    lastStep: count > 1 ? `${count} requests alike` : void 0,
+    lastStep: count > 1 ? `${count} requests failed` : void 0,
     isOver: isPast(events, request) || !error && isRouteWorking
   };
   const [cause, open] = [
@@ -4263,8 +4390,11 @@ function requestFact(events, failures, isRouteWorking) {
   ];
   if (cause) {
     const rooted = rootedIn(events, { ...cause, results: [...cause.results, ...failures] });
-    const fix2 = joinFixes(rooted.fix, error?.stack && error !== cause.origin ? placeFix(error) : void 0);
-    const lines2 = [...rooted.lines, request.n, ...error ? [error.n] : []];
+    const fix2 = joinFixes(
+      rooted.fix,
+      error?.stack && error !== cause.origin ? placeFix(error, cause.origin) : void 0
+    );
+    const lines2 = [...rooted.lines, request.n, ...error ? [error.n] : [], failures.at(-1).line.n];
     return { ...fact, ...rooted, fix: fix2, lines: lines2, what: sentences(failed, insideWords(events, cause, error)) };
   }
   if (!open || request.run === void 0) return fact;
@@ -4273,13 +4403,13 @@ function requestFact(events, failures, isRouteWorking) {
 }
 function rememberedFact(events, known) {
   const { n, tool, code, run, count, error, hasWorked } = known;
-  const logged = (say) => say.sentence(say.whileServed(say.logged(` (${quote2(String(error))})`, 1, void 0)));
+  const logged = (say2) => say2.sentence(say2.whileServed(say2.logged(` (${quote2(String(error))})`, 1, void 0)));
   const [name, details] = [nameOf(tool), ` (${nameOf(code)})`];
   return {
     ...{ run, lines: [n], root: { n, tool, code, recovered: false } },
-    what: sentences((say) => say.requestFailed(name, run && nameOf(run), details, count, false), !!error && logged),
-    rule: "an incoming request that failed, and whose lines have left the ring",
-    fix: { text: (say) => say.fix.savedRun(nameOf(run)), lines: [n], basis: "the run of the request" },
+    what: sentences((say2) => say2.requestFailed(name, run && nameOf(run), details, count, false), !!error && logged),
+    rule: "an incoming request that failed, and whose entries have left the ring",
+    fix: { text: (say2) => say2.fix.savedRun(nameOf(run)), lines: [n], basis: "the run of the request" },
     isOver: isPast(events, known) || (code === GAVE_UP ? hasWorked || count < FAILURES_IN_A_ROW : hasWorked && !error)
   };
 }
@@ -4324,7 +4454,7 @@ function thrownFact(events, error, count, rule) {
   const fact = { ...rooted, run: rooted.run ?? error.run, lines: [...rooted.lines, error.n] };
   if (cause.links.every(({ link }) => link === "streak")) {
     const clause = clauseOf(events, error, count);
-    return { ...fact, rule, repeats: count - 1, what: (say) => `${say.sentence(clause(say))} ${say.noCause}` };
+    return { ...fact, rule, repeats: count - 1, what: (say2) => `${say2.sentence(clause(say2))} ${say2.noCause}` };
   }
   const isPassedOn = error.error === cause.origin.error;
   return {
@@ -4332,7 +4462,10 @@ function thrownFact(events, error, count, rule) {
     rule: `where the recorded links from ${rule} lead`,
     what: withCause(events, clauseOf(events, error, count, isPassedOn ? "" : void 0), cause),
     // Order is no proof, so the error's own place is worth a look too.
-    fix: joinFixes(fact.fix, isPassedOn || cause.links.at(-1).link === "same-error" ? void 0 : placeFix(error))
+    fix: joinFixes(
+      fact.fix,
+      isPassedOn || cause.links.at(-1).link === "same-error" ? void 0 : placeFix(error, cause.origin)
+    )
   };
 }
 function alikeAmong(events, errors) {
@@ -4372,16 +4505,23 @@ function failedRuns(events) {
     isOver
   );
   return [false, true].flatMap(
-    (over) => alikeAmong(events, byState.get(over) ?? []).map((alike) => ({ alike, runs: runsAmong(events, alike) })).sort((a, b) => b.runs - a.runs || b.alike.at(-1).n - a.alike.at(-1).n).slice(0, MAX_LEADS).map(({ alike, runs }) => {
+    (over) => alikeAmong(events, byState.get(over) ?? []).map((alike) => ({ alike, count: countOfAlike(events, alike) })).sort((a, b) => b.count - a.count || b.alike.at(-1).n - a.alike.at(-1).n).slice(0, MAX_LEADS).map(({ alike, count }) => {
       const fact = thrownFact(events, alike[0], 1, "the error of a run");
-      const what = sentences(fact.what, runs > 1 && ((say) => say.runsAlike(runs, events.trail.run !== void 0)));
-      return { ...fact, what, isOver: over, lastStep: runs > 1 ? `${runs} runs alike` : void 0 };
+      const byThen = events.trail.run !== void 0;
+      const ids = new Set(alike.map(({ run }) => run)).size;
+      const areRuns = ids > 1 && ids === alike.length;
+      const what = sentences(
+        fact.what,
+        count > 1 && ((say2) => (areRuns ? say2.runsFailed : say2.cameAgain)(count, byThen))
+      );
+      const lastStep = areRuns ? `${count} runs failed` : count > alike.length ? `${count} times in all` : void 0;
+      return { ...fact, what, isOver: over, lastStep };
     })
   );
 }
-function runsAmong({ trail }, alike) {
+function countOfAlike({ trail }, alike) {
   const counts2 = [argument(alike.at(-1), "alike"), trail.runFacts?.alike].filter((count) => typeof count === "number");
-  return Math.max(new Set(alike.map(({ run }) => run)).size, ...counts2);
+  return Math.max(alike.length, ...counts2);
 }
 function loggedBugs(events) {
   const imported = events.results.map(({ line }) => line).filter((line) => events.isLogged(line) && isBug(line));
@@ -4458,7 +4598,7 @@ function leadsOf(events, facts, told) {
     ...logged.errors,
     ...stoppedCalls(events, told),
     ...[...stillSlow, ...failed].map((streaks) => streakLead(events, streaks)),
-    ...over.map(({ what, stopped, lines }) => ({ text: sentences(what, stopped, (say) => say.isOver), lines })),
+    ...over.map(({ what, stopped, lines }) => ({ text: sentences(what, stopped, (say2) => say2.isOver), lines })),
     ...logged.texts,
     ...onceSlow.map((streaks) => streakLead(events, streaks))
   ].slice(0, MAX_LEADS);
@@ -4477,7 +4617,7 @@ function streakLead(events, streaks) {
   const failed = streakClause(events, results, "last");
   const recoveredBy = streaks.every((streak) => streak.recoveredBy) ? streaks[0].recoveredBy : void 0;
   return {
-    text: (say) => say.sentence(recoveredBy ? say.recovered(failed(say), recoveredBy.n) : failed(say)),
+    text: (say2) => say2.sentence(recoveredBy ? say2.recovered(failed(say2), recoveredBy.n) : failed(say2)),
     lines: results.map(({ line }) => line.n)
   };
 }
@@ -4485,7 +4625,7 @@ function loggedLeads(events, toldLines) {
   const isUntold = ({ lines, isPast: isPast2 }) => !isPast2 && !isBug(lines[0]) && !lines.some(({ n, sameError }) => toldLines.has(n) || events.linked(sameError));
   const byStack = grouped(loggedKindsOf(events).filter(isUntold), ({ lines }) => lines[0].stack !== void 0);
   const leadsOf2 = (kinds = []) => kinds.slice(0, MAX_LEADS).map(({ lines, count }) => ({
-    text: (say) => say.sentence(clauseOf(events, lines.at(-1), count)(say)),
+    text: (say2) => say2.sentence(clauseOf(events, lines.at(-1), count)(say2)),
     lines: lines.map(({ n }) => n)
   }));
   return { errors: leadsOf2(byStack.get(true)), texts: leadsOf2(byStack.get(false)) };
@@ -4494,15 +4634,15 @@ function endInMidWork({ trail }, open, told) {
   const { how, code, stack } = trail.ending ?? {};
   if (code || wasAskedToStop(trail)) return [];
   const pending = how === "drained" && !told?.openCall && ownFrameText(ownAwaits(trail)[0]?.place);
-  if (pending) return [{ text: (say) => say.drainedMidAwait(pending), lines: [] }];
+  if (pending) return [{ text: (say2) => say2.drainedMidAwait(pending), lines: [] }];
   if (how !== "exit") return [];
   const [cut2, server, caller] = [
     open[0]?.call,
     waitsIn(trail).find(({ kind }) => kind === "server"),
     exitCaller(stack)
   ];
-  if (cut2) return [{ text: (say) => say.exitedMidCall(toolInRun(cut2)(say), caller?.(say)), lines: [cut2.n] }];
-  return server ? [{ text: (say) => say.exitedListening(server.name && nameOf(server.name), caller?.(say)), lines: [] }] : [];
+  if (cut2) return [{ text: (say2) => say2.exitedMidCall(toolInRun(cut2)(say2), caller?.(say2)), lines: [cut2.n] }];
+  return server ? [{ text: (say2) => say2.exitedListening(server.name && nameOf(server.name), caller?.(say2)), lines: [] }] : [];
 }
 function openLeads(events, open, isBesideFact) {
   function isOdd({ call, waitedMs, isOverdue, passedLimit, isAwaited }) {
@@ -4515,7 +4655,7 @@ function openLeads(events, open, isBesideFact) {
     const { call, waitedMs } = states[0];
     return {
       text: sentences(
-        (say) => say.open(toolInRun(call)(say), states.length, duration(waitedMs)),
+        (say2) => say2.open(toolInRun(call)(say2), states.length, duration(waitedMs)),
         explanationOf(states[0])
       ),
       lines: states.map((state) => state.call.n)
@@ -4533,7 +4673,7 @@ function stoppedCalls({ trail, calls, sessionN }, told) {
     const [usualMs, longestMs, quietMs] = [gaps2[gaps2.length >> 1], gaps2.at(-1), ageMs(trail, last.result.at)];
     const wasSteady = usualMs >= STEADY_INTERVAL_MS && longestMs <= STEADY_SPREAD * usualMs;
     if (!wasSteady || quietMs < Math.max(LATE_FACTOR * usualMs, JUST_STARTED_MS)) return [];
-    const text2 = (say) => say.stoppedComing(nameOf(last.tool), all.length, duration(usualMs), duration(quietMs));
+    const text2 = (say2) => say2.stoppedComing(nameOf(last.tool), all.length, duration(usualMs), duration(quietMs));
     return [{ text: text2, lines: [last.n] }];
   });
 }
@@ -4554,7 +4694,7 @@ function latestStreak(events, fact) {
     ...{ ...rooted, links: [], recoveredBy },
     root: { ...rooted.root, recovered: !holdsLastCall },
     lines: [...rooted.lines, ...recoveredBy ? [recoveredBy.n] : []],
-    rule: "no fact has a root, so this is the first line of the latest streak"
+    rule: "no fact has a root, so this is the first entry of the latest streak"
   };
 }
 function lastLoggedError(events) {
@@ -4567,8 +4707,18 @@ function fixForPast(rooted, fixes) {
   const [tool, n] = [nameOf(rooted.root.tool), rooted.recoveredBy?.n];
   return {
     ...fix,
-    text: (say) => say.fix.ifItComesBack(tool, n, fix.text(say)),
+    advice: void 0,
+    text: (say2) => say2.fix.ifItComesBack(tool, n, fix.text(say2)),
     lines: [...fix.lines, ...n ? [n] : []]
+  };
+}
+function fixForWait([first]) {
+  if (!first?.mayBeStuck) return void 0;
+  return {
+    text: (say2) => say2.fix.firstWait(first.text(say2)),
+    advice: null,
+    lines: [],
+    basis: "the first of the waits"
   };
 }
 function doubtAbout(events, waits) {
@@ -4580,15 +4730,15 @@ function doubtAbout(events, waits) {
   });
   if (!trail.chain.ok || gapN > 0) {
     const n = trail.chain.brokenAt ?? gapN;
-    return { what: (say) => say.gap(n), fix: lookAt((say) => say.fix.gap(n, trail.chain.ok)) };
+    return { what: (say2) => say2.gap(n), fix: lookAt((say2) => say2.fix.gap(n, trail.chain.ok)) };
   }
   if (trail.entries.length === 0 && !endedWell(trail)) {
-    if (waits.length > 0) return { what: (say) => say.noCalls };
-    return { what: (say) => say.nothingRecorded, fix: lookAt((say) => say.fix.nothingRecorded) };
+    if (waits.length > 0) return { what: (say2) => say2.noCalls };
+    return { what: (say2) => say2.nothingRecorded, fix: lookAt((say2) => say2.fix.nothingRecorded) };
   }
   const late = !trail.ending && trail.writer !== "attended" && openCallsOf(events).find(mayBeStuck);
-  if (late) return { what: (say) => say.mayBeStuck, fix: openCallFix(events, late) };
-  return lastLoggedError(events) && { what: (say) => say.mayHaveRecovered };
+  if (late) return { what: (say2) => say2.mayBeStuck, fix: openCallFix(events, late) };
+  return lastLoggedError(events) && { what: (say2) => say2.mayHaveRecovered };
 }
 function mayBeStuck({ call, waitedMs, usualMs, isAwaited, isAlone }) {
   const limitMs = usualMs === void 0 ? isAlone || isServed(call) ? 0 : LONG_RUNNING_MS : LATE_FACTOR * usualMs;
@@ -4598,9 +4748,9 @@ function calmWords({ trail }, leads, waits) {
   const last = trail.entries.at(-1);
   const wasInterrupted = trail.runFacts?.state === "open" && wasAskedToStop(trail);
   return sentences(
-    (say) => say.calm(watchedIn(trail).map(nameOf), leads.length, waits.length > 0),
-    wasInterrupted && ((say) => say.interrupted(nameOf(trail.run))),
-    last && ((say) => say.lastActive(duration(ageMs(trail, last.at)), isRunning(trail)))
+    (say2) => say2.calm(watchedIn(trail).map(nameOf), leads.length, waits.length > 0),
+    wasInterrupted && ((say2) => say2.interrupted(nameOf(trail.run))),
+    last && ((say2) => say2.lastActive(duration(ageMs(trail, last.at)), isRunning(trail)))
   );
 }
 function watchedIn({ watched }) {
@@ -4615,29 +4765,30 @@ function diagnose(stored, fixes = {}) {
   const events = new Events(failedAtStart(stored) ? { ...stored, entries: [], openCalls: [] } : stored);
   const { ending } = events.trail;
   const facts = FACT_FINDERS.flatMap((find) => find(events));
-  const standing = facts.filter(({ isOver }) => !isOver);
-  const fact = standing.find(({ isInDoubt }) => !isInDoubt) ?? standing[0];
+  const standing = facts.filter(({ isOver, isInDoubt }) => !isOver && !isInDoubt);
+  const fact = standing[0] ?? facts.find(({ isOver }) => !isOver);
   const [leads, waits] = [leadsOf(events, facts, fact), waitsOf(events)];
   const rooted = fact?.root ? fact : latestStreak(events, fact);
   const doubt = fact ? void 0 : doubtAbout(events, waits);
   const isCutOff = lacksEnd(events.trail) && fact?.root?.tool !== PROCESS_TOOL;
   const ends = [
     fact?.stopped,
-    isCutOff ? cutOff : ending && !fact?.tellsEnding && ((say) => say.sentence(endingClause(ending)(say)))
+    isCutOff ? cutOff : ending && !fact?.tellsEnding && ((say2) => say2.sentence(endingClause(ending)(say2)))
   ];
   const freeze = freezesOf(events).find(({ isOver, freeze: freeze2 }) => !isOver && events.line(freeze2.n));
   const isJustOver = fact === freeze && rooted?.recoveredBy && !movedOnFrom(events, rooted.recoveredBy.n);
-  const pastFix = fixForPast(rooted, fixes);
+  const [pastFix, waitFix2] = [fixForPast(rooted, fixes), fact ? void 0 : fixForWait(waits)];
+  const calmFix = waitFix2 ? { ...joinFixes(waitFix2, pastFix), ...rooted?.root?.recovered && { advice: null } } : pastFix;
   return {
-    ...{ events, fact, leads, waits, rooted },
+    ...{ events, fact, standing, leads, waits, rooted },
     ok: isCutOff || doubt || fact?.isInDoubt ? null : !fact,
     what: fact ? sentences(fact.what, calledAtSentence(fact)) : doubt?.what ?? calmWords(events, leads, waits),
     ended: ends.some(Boolean) ? sentences(...ends) : void 0,
     freeze: freeze?.freeze,
-    fix: fact && !isJustOver ? ownFix(fixes, fact.root) ?? fact.fix : doubt?.fix ?? pastFix
+    fix: fact && !isJustOver ? ownFix(fixes, fact.root) ?? fact.fix : doubt?.fix ?? calmFix
   };
 }
-var cutOff = (say) => say.cutOff;
+var cutOff = (say2) => say2.cutOff;
 function lacksEnd({ chain, entries }) {
   const lastN = entries.at(-1)?.n ?? 0;
   return chain.breaks.some(({ n, cause }) => n > lastN && cause !== "torn");
@@ -4797,14 +4948,14 @@ function analysisOf(trail, diagnosis) {
     ...trail.imported && { imported: trail.imported }
   };
 }
-function verdictOf({ ok, what, ended }, say) {
-  return { ok, text: sentences(what, ended)(say) };
+function verdictOf({ ok, what, ended }, say2) {
+  return { ok, text: sentences(what, ended)(say2) };
 }
-function leadsIn({ leads }, say) {
-  return leads.map(({ text: text2, lines }) => ({ text: text2(say), lines: evidence(lines) }));
+function leadsIn({ leads }, say2) {
+  return leads.map(({ text: text2, lines }) => ({ text: text2(say2), lines: evidence(lines) }));
 }
-function waitingIn({ waits }, say) {
-  return waits.map(({ kind, text: text2, ms }) => ({ kind, text: text2(say), ms }));
+function waitingIn({ waits }, say2) {
+  return waits.map(({ kind, text: text2, ms }) => ({ kind, text: text2(say2), ms }));
 }
 function openCallOf({ n, at, tool, kind, args, id, agent }) {
   return { n, at, tool, kind, args, ...id !== void 0 && { id }, ...agent !== void 0 && { agent } };
@@ -8987,6 +9138,35 @@ var RunsFile = class {
   }
 };
 
+// src/snapshot/crash-loop.ts
+var MAX_READ = 8;
+var CRASH_NAME = /Z-crash(?:_\d+)?\.jsonl$/;
+function causeOf2({ likeness, process: process2 }) {
+  const { how, signal } = process2?.ending ?? {};
+  return String(["uncaught", "exit", "drained"].includes(how) ? likeness : [how, signal]);
+}
+function countCrash(disk, dir, crash, at) {
+  let crashes = { count: 1, since: at };
+  quietly(() => {
+    const names = snapshotFolderNames(disk, dir).filter((name) => CRASH_NAME.test(name));
+    for (const name of names.sort().slice(-MAX_READ).reverse()) {
+      const last = readHeader(disk, join(dir, SNAPSHOTS_FOLDER, name));
+      if (!last?.crashes || causeOf2(last) !== causeOf2(crash)) continue;
+      const isRecent = Date.parse(at) - Date.parse(last.process?.aliveAt ?? last.at) < STALE_MS;
+      return void (isRecent && (crashes = { ...last.crashes, count: last.crashes.count + 1 }));
+    }
+  });
+  return crashes;
+}
+function crashLoopIn(header) {
+  const { count = 0, since } = header?.crashes ?? {};
+  return Number.isSafeInteger(count) && count >= FAILURES_IN_A_ROW && typeof since === "string" ? { count, since } : void 0;
+}
+function crashLoopSentence(header) {
+  const loop = crashLoopIn(header);
+  return loop && `This is a crash loop: ${loop.count} crashes since ${printable(loop.since)}.`;
+}
+
 // src/snapshot/likeness.ts
 var FIRST_FRAME = /^\s*at .*/m;
 function likenessOf(cause, message, id) {
@@ -9000,272 +9180,122 @@ function likenessOfCrash({ body, process: process2 }) {
   return likenessOf([how, code, signal, failure?.code, place].join(), `${failure?.tool} ${failure?.error}`);
 }
 
-// src/postmortem/words/ko.ts
-var repeated2 = (count) => count > 1 ? `${count}\uBC88 ` : "";
-var part2 = (value, after) => value ? value + after : "";
-var WAITS2 = {
-  await: "await",
-  call: "\uD638\uCD9C",
-  pool: "\uD480 \uB300\uAE30",
-  timer: "\uD0C0\uC774\uBA38",
-  socket: "\uC18C\uCF13",
-  server: "\uC11C\uBC84",
-  child: "\uC790\uC2DD \uD504\uB85C\uC138\uC2A4",
-  stdin: "\uD45C\uC900 \uC785\uB825"
-};
-var UNITS = { tokens: "\uD1A0\uD070", bytes: "\uBC14\uC774\uD2B8" };
-var FAULTS3 = {
-  "rate-limit": "\uC694\uCCAD \uD55C\uB3C4 \uCD08\uACFC\uB85C",
-  quota: "\uD560\uB2F9\uB7C9 \uC18C\uC9C4\uC73C\uB85C",
-  overloaded: "\uC11C\uBC84 \uC624\uB958\uB85C",
-  auth: "\uC778\uC99D \uAC70\uBD80\uB85C",
-  permission: "\uAD8C\uD55C \uBD80\uC871\uC73C\uB85C",
-  "not-found": "\uB300\uC0C1\uC744 \uCC3E\uC9C0 \uBABB\uD574",
-  conflict: "\uCDA9\uB3CC\uB85C",
-  invalid: "\uC798\uBABB\uB41C \uC694\uCCAD\uC73C\uB85C",
-  timeout: "\uC2DC\uAC04 \uCD08\uACFC\uB85C",
-  network: "\uB124\uD2B8\uC6CC\uD06C \uC624\uB958\uB85C",
-  cancelled: "\uCDE8\uC18C\uB418\uC5B4",
-  context: "\uBAA8\uB378\uC758 \uCEE8\uD14D\uC2A4\uD2B8 \uD55C\uB3C4 \uCD08\uACFC\uB85C",
-  truncated: "\uB2F5\uBCC0\uC774 \uD1A0\uD070 \uD55C\uB3C4\uC5D0\uC11C \uC798\uB824",
-  refused: "\uBAA8\uB378\uC758 \uAC70\uC808\uB85C",
-  protocol: "\uD615\uC2DD\uC774 \uC798\uBABB\uB41C \uC751\uB2F5\uC73C\uB85C"
-};
-var advice2 = {
-  "rate-limit": "{tool} \uD638\uCD9C \uBE48\uB3C4\uB97C \uC904\uC774\uACE0, \uC18D\uB3C4 \uC81C\uD55C\uC5D0 \uAC78\uB9AC\uBA74 \uAC04\uACA9\uC744 \uB298\uB9AC\uC138\uC694",
-  quota: "{tool}\uC5D0\uC11C \uC4F0\uB294 \uACC4\uC815\uC758 \uACB0\uC81C \uC0C1\uD0DC\uB098 \uD560\uB2F9\uB7C9\uC744 \uD655\uC778\uD558\uC138\uC694. \uD55C\uB3C4\uAC00 \uB298\uAC70\uB098 \uCD08\uAE30\uD654\uB418\uAE30 \uC804\uC5D0\uB294 \uC7AC\uC2DC\uB3C4\uD574\uB3C4 \uC18C\uC6A9\uC5C6\uC2B5\uB2C8\uB2E4",
-  overloaded: "{tool}\uC758 \uC11C\uBC84\uAC00 \uC911\uB2E8\uB418\uC5C8\uAC70\uB098 \uACFC\uBD80\uD558 \uC0C1\uD0DC\uC785\uB2C8\uB2E4. \uAC04\uACA9\uC744 \uB298\uB824 \uAC00\uBA70 \uC7AC\uC2DC\uB3C4\uD558\uC138\uC694",
-  auth: "{tool}\uC5D0 \uBCF4\uB0B4\uB294 \uC790\uACA9 \uC99D\uBA85\uC744 \uAC31\uC2E0\uD558\uAC70\uB098 \uACE0\uCE58\uC138\uC694",
-  permission: "{tool}\uC758 \uC790\uACA9 \uC99D\uBA85\uC5D0 \uBE60\uC9C4 \uAD8C\uD55C\uC744 \uC8FC\uC138\uC694. \uC7AC\uC2DC\uB3C4\uD574\uB3C4 \uC18C\uC6A9\uC5C6\uC2B5\uB2C8\uB2E4",
-  "not-found": "{tool}\uC5D0 \uC900 \uC774\uB984\uC774\uB098 ID\uB97C \uD655\uC778\uD558\uC138\uC694. \uADF8\uB7F0 \uB300\uC0C1\uC774 \uC5C6\uC2B5\uB2C8\uB2E4",
-  conflict: "{tool} \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uC0C1\uD0DC\uB97C \uB2E4\uC2DC \uC77D\uC73C\uC138\uC694. \uADF8\uC0AC\uC774 \uC0C1\uD0DC\uAC00 \uBC14\uB00C\uC5C8\uAC70\uB098 \uB300\uC0C1\uC774 \uC774\uBBF8 \uC788\uC2B5\uB2C8\uB2E4",
-  invalid: "{tool}\uC758 \uC778\uC218\uAC00 \uC2A4\uD0A4\uB9C8\uC5D0 \uB9DE\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
-  timeout: "{tool} \uD638\uCD9C\uC774 \uC2DC\uAC04 \uCD08\uACFC\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uC11C\uBC84\uB97C \uD655\uC778\uD558\uAC70\uB098 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB298\uB9AC\uACE0, \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uC774\uBBF8 \uCC98\uB9AC\uB418\uC5C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
-  network: "{tool}\uC758 \uC5F0\uACB0\uC774 \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4. \uC11C\uBC84\uC640 \uB124\uD2B8\uC6CC\uD06C\uB97C \uD655\uC778\uD55C \uB4A4 \uAC04\uACA9\uC744 \uB298\uB824 \uAC00\uBA70 \uB2E4\uC2DC \uC5F0\uACB0\uD558\uC138\uC694",
-  cancelled: "\uD638\uCD9C\uD55C \uCABD\uC5D0\uC11C {tool} \uD638\uCD9C\uC744 \uCDE8\uC18C\uD588\uC2B5\uB2C8\uB2E4. \uADF8\uCABD\uC758 \uC81C\uD55C \uC2DC\uAC04\uC774\uB098 \uC911\uB2E8 \uC2E0\uD638\uB97C \uD655\uC778\uD558\uC138\uC694",
-  context: "{tool}\uC758 \uC785\uB825\uC774 \uBAA8\uB378\uC758 \uCEE8\uD14D\uC2A4\uD2B8\uBCF4\uB2E4 \uAE41\uB2C8\uB2E4. \uC624\uB798\uB41C \uBA54\uC2DC\uC9C0\uB97C \uC9C0\uC6B0\uAC70\uB098 \uC694\uC57D\uD558\uACE0, \uB3C4\uAD6C \uACB0\uACFC\uB97C \uC904\uC774\uC138\uC694",
-  truncated: "{tool}\uC758 \uB2F5\uC774 \uD1A0\uD070 \uD55C\uB3C4\uC5D0\uC11C \uC798\uB838\uC2B5\uB2C8\uB2E4. \uCD9C\uB825 \uD1A0\uD070 \uD55C\uB3C4\uB97C \uC62C\uB9AC\uAC70\uB098 \uB354 \uC9E7\uC740 \uB2F5\uC744 \uC694\uCCAD\uD558\uC138\uC694",
-  refused: "\uBAA8\uB378\uC774\uB098 \uCF58\uD150\uCE20 \uD544\uD130\uAC00 {tool} \uC694\uCCAD\uC744 \uAC70\uC808\uD588\uC2B5\uB2C8\uB2E4. \uAC19\uC740 \uC694\uCCAD\uC740 \uB2E4\uC2DC \uAC70\uC808\uB418\uB2C8 \uB0B4\uC6A9\uC744 \uBC14\uAFB8\uC138\uC694",
-  protocol: "{tool}\uC758 \uC0C1\uB300\uAC00 \uD504\uB85C\uD1A0\uCF5C\uC744 \uB530\uB974\uC9C0 \uC54A\uC2B5\uB2C8\uB2E4. \uC8FC\uC18C\uC640 \uBC84\uC804, \uAC19\uC740 \uC2A4\uD2B8\uB9BC\uC5D0 \uC4F0\uB294 \uB2E4\uB978 \uCF54\uB4DC\uB97C \uD655\uC778\uD558\uC138\uC694",
-  KEY_EXPIRED: "{tool} \uD638\uCD9C \uC804\uC5D0 \uD0A4\uB97C \uAC31\uC2E0\uD558\uC138\uC694. \uB9CC\uB8CC\uB41C \uD0A4\uB85C\uB294 \uC7AC\uC2DC\uB3C4\uD574\uB3C4 \uC18C\uC6A9\uC5C6\uC2B5\uB2C8\uB2E4",
-  KEY_REVOKED: "\uC0C8 \uD0A4\uB97C \uBC1B\uACE0 \uC774 \uD0A4\uAC00 \uD3D0\uAE30\uB41C \uC774\uC720\uB97C \uD655\uC778\uD558\uC138\uC694. \uC774 \uD0A4\uB85C {tool} \uD638\uCD9C\uC744 \uC7AC\uC2DC\uB3C4\uD558\uC9C0 \uB9C8\uC138\uC694",
-  MISSING_KEY: "{tool} \uD638\uCD9C\uC5D0 \uD0A4\uB97C \uD568\uAED8 \uBCF4\uB0B4\uC138\uC694. \uBD07\uC774 \uC2DC\uC791\uD560 \uB54C \uD0A4\uB97C \uC77D\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
-  NOT_YOUR_MATCH: "{tool}\uC5D0 \uBCF4\uB0B8 \uACBD\uAE30 ID\uAC00 \uB9DE\uB294\uC9C0, \uC774 \uD0A4\uB85C \uADF8 \uACBD\uAE30\uC5D0 \uCC38\uAC00\uD588\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
-  MATCH_OVER: "\uACBD\uAE30\uAC00 \uB05D\uB098\uBA74 {tool} \uD638\uCD9C\uC744 \uBA48\uCD94\uACE0, \uCD5C\uC885 \uC0C1\uD0DC\uB97C \uC77D\uC740 \uB4A4 \uB098\uAC00\uC138\uC694",
-  ILLEGAL_MOVE: "{tool} \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uC0C1\uD0DC\uB97C \uB2E4\uC2DC \uC77D\uACE0 \uADDC\uCE59\uC5D0 \uB9DE\uB294 \uC218\uB97C \uACE0\uB974\uC138\uC694",
-  HTTP_404: "{tool}\uC5D0 \uBCF4\uB0B8 \uC8FC\uC18C\uB098 ID\uB97C \uD655\uC778\uD558\uC138\uC694. \uC11C\uBC84\uC5D0 \uADF8\uB7F0 \uB300\uC0C1\uC774 \uC5C6\uC2B5\uB2C8\uB2E4",
-  HTTP_405: "{tool}\uC758 \uBA54\uC11C\uB4DC\uC640 \uCF58\uD150\uCE20 \uD615\uC2DD\uC744 \uD655\uC778\uD558\uC138\uC694",
-  HTTP_413: "{tool} \uD638\uCD9C \uD55C \uBC88\uC5D0 \uBCF4\uB0B4\uB294 \uC591\uC744 \uC904\uC774\uC138\uC694",
-  HTTP_3xx: "\uB9AC\uB514\uB809\uC158\uC744 \uB530\uB77C\uAC00\uAC70\uB098 {tool}\uC5D0 \uC0C8 \uC8FC\uC18C\uB97C \uC8FC\uC138\uC694",
-  HTTP_4xx: "\uC11C\uBC84\uAC00 \uC694\uCCAD\uC744 \uAC70\uBD80\uD588\uC2B5\uB2C8\uB2E4. {tool} \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uC694\uCCAD\uC744 \uACE0\uCE58\uC138\uC694",
-  HTTP_5xx: "{tool}\uC758 \uC11C\uBC84\uC5D0\uC11C \uC624\uB958\uAC00 \uB0AC\uC2B5\uB2C8\uB2E4. \uAC04\uACA9\uC744 \uB298\uB824 \uAC00\uBA70 \uC7AC\uC2DC\uB3C4\uD558\uACE0 \uC11C\uBC84 \uB85C\uADF8\uB97C \uD655\uC778\uD558\uC138\uC694",
-  ECONNREFUSED: "{tool} \uC811\uC18D \uB300\uC0C1\uC5D0\uC11C \uB300\uAE30 \uC911\uC778 \uC11C\uBC84\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4. \uC11C\uBC84\uB97C \uC2DC\uC791\uD558\uAC70\uB098 \uD638\uC2A4\uD2B8\uC640 \uD3EC\uD2B8\uB97C \uACE0\uCE58\uC138\uC694",
-  ECONNRESET: "\uC0C1\uB300\uAC00 {tool}\uC758 \uC5F0\uACB0\uC744 \uB04A\uC5C8\uC2B5\uB2C8\uB2E4. \uB2E4\uC2DC \uC5F0\uACB0\uD558\uACE0 \uAC04\uACA9\uC744 \uB298\uB824 \uAC00\uBA70 \uC7AC\uC2DC\uB3C4\uD558\uC138\uC694",
-  CONNECTION_CLOSED: "{tool}\uC758 \uC11C\uBC84\uAC00 \uC0AC\uB77C\uC84C\uC2B5\uB2C8\uB2E4. \uC11C\uBC84\uC758 stderr\uB97C \uC77D\uACE0, \uC7AC\uC2DC\uC791\uD55C \uB4A4 \uB2E4\uC2DC \uC5F0\uACB0\uD558\uC138\uC694",
-  ENOTFOUND: "{tool}\uC758 \uD638\uC2A4\uD2B8 \uC774\uB984\uC744 \uCC3E\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. \uCCA0\uC790\uC640 DNS\uB97C \uD655\uC778\uD558\uC138\uC694",
-  EHOSTUNREACH: "{tool}\uC758 \uD638\uC2A4\uD2B8\uB85C \uAC00\uB294 \uACBD\uB85C\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4. \uB124\uD2B8\uC6CC\uD06C, \uD504\uB85D\uC2DC, \uBC29\uD654\uBCBD\uC744 \uD655\uC778\uD558\uC138\uC694",
-  EADDRINUSE: "{tool}\uC5D0 \uD544\uC694\uD55C \uD3EC\uD2B8\uAC00 \uC0AC\uC6A9 \uC911\uC785\uB2C8\uB2E4. \uADF8 \uD504\uB85C\uC138\uC2A4\uB97C \uBA48\uCD94\uAC70\uB098 \uB2E4\uB978 \uD3EC\uD2B8\uB97C \uACE0\uB974\uC138\uC694",
-  CERT_HAS_EXPIRED: "{tool}\uC5D0\uC11C \uC11C\uBC84 \uC778\uC99D\uC11C\uB97C \uC2E0\uB8B0\uD558\uC9C0 \uBABB\uD569\uB2C8\uB2E4. \uC778\uC99D\uC11C\uB97C \uAC31\uC2E0\uD558\uAC70\uB098 NODE_EXTRA_CA_CERTS\uC5D0 \uBC1C\uAE09\uC790\uB97C \uC9C0\uC815\uD558\uC138\uC694",
-  "-32601": "\uC11C\uBC84\uC5D0 {tool} \uB3C4\uAD6C\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4. \uB3C4\uAD6C \uBAA9\uB85D\uC744 \uC870\uD68C\uD574 \uC774\uB984\uC744 \uD655\uC778\uD558\uC138\uC694",
-  "-32700": "\uC11C\uBC84\uAC00 {tool}\uC758 \uBA54\uC2DC\uC9C0\uB97C \uD574\uC11D\uD558\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. \uAC19\uC740 \uC2A4\uD2B8\uB9BC\uC5D0 \uC4F0\uB294 \uB2E4\uB978 \uCF54\uB4DC\uAC00 \uC788\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
-  ENOENT: "{tool}\uC5D0 \uC900 \uACBD\uB85C\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4. \uACBD\uB85C\uC640 \uC791\uC5C5 \uD3F4\uB354\uB97C \uD655\uC778\uD558\uC138\uC694",
-  EISDIR: "{tool}\uC5D0 \uD30C\uC77C \uB300\uC2E0 \uD3F4\uB354\uAC00 \uC804\uB2EC\uB418\uC5C8\uC2B5\uB2C8\uB2E4",
-  EEXIST: "{tool}\uC5D0 \uC900 \uACBD\uB85C\uC5D0 \uC774\uBBF8 \uBB34\uC5B8\uAC00 \uC788\uC2B5\uB2C8\uB2E4. \uC9C0\uC6B0\uAC70\uB098 \uB2E4\uB978 \uACBD\uB85C\uB97C \uACE0\uB974\uC138\uC694",
-  EACCES: "{tool}\uC5D0 \uAD8C\uD55C\uC774 \uC5C6\uC2B5\uB2C8\uB2E4. \uACBD\uB85C\uC758 \uC18C\uC720\uC790\uC640 \uBAA8\uB4DC\uB97C \uD655\uC778\uD558\uC138\uC694",
-  EROFS: "{tool}\uC5D0\uC11C \uC77D\uAE30 \uC804\uC6A9 \uD30C\uC77C \uC2DC\uC2A4\uD15C\uC5D0 \uC4F0\uB824\uACE0 \uD588\uC2B5\uB2C8\uB2E4. \uC4F8 \uC218 \uC788\uB294 \uACBD\uB85C\uB97C \uC8FC\uC138\uC694",
-  ENOSPC: "{tool} \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uB514\uC2A4\uD06C \uACF5\uAC04\uC744 \uD655\uBCF4\uD558\uC138\uC694",
-  EMFILE: "{tool}\uC758 \uD30C\uC77C \uB514\uC2A4\uD06C\uB9BD\uD130\uAC00 \uBC14\uB2E5\uB0AC\uC2B5\uB2C8\uB2E4. \uD30C\uC77C\uACFC \uC18C\uCF13\uC744 \uB2EB\uAC70\uB098 ulimit -n\uC744 \uC62C\uB9AC\uC138\uC694",
-  EBUSY: "{tool}\uC5D0 \uD544\uC694\uD55C \uC790\uC6D0\uC744 \uB2E4\uB978 \uD504\uB85C\uC138\uC2A4\uAC00 \uC4F0\uACE0 \uC788\uC2B5\uB2C8\uB2E4. \uAE30\uB2E4\uB9AC\uAC70\uB098 \uADF8 \uD504\uB85C\uC138\uC2A4\uB97C \uBA48\uCD94\uC138\uC694",
-  EIO: "{tool}\uC5D0\uC11C \uC4F0\uB294 \uB514\uC2A4\uD06C\uC5D0 \uC624\uB958\uAC00 \uB0AC\uC2B5\uB2C8\uB2E4. \uC2DC\uC2A4\uD15C \uB85C\uADF8\uB97C \uD655\uC778\uD558\uC138\uC694",
-  ENOMEM: "{tool}\uC758 \uBA54\uBAA8\uB9AC\uAC00 \uBC14\uB2E5\uB0AC\uC2B5\uB2C8\uB2E4. \uBA54\uBAA8\uB9AC\uB97C \uB298\uB9AC\uAC70\uB098 \uD55C \uBC88\uC5D0 \uD558\uB294 \uC77C\uC744 \uC904\uC774\uC138\uC694",
-  EXIT_124: "{tool}\uC758 \uBA85\uB839\uC774 \uC2DC\uAC04 \uCD08\uACFC\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uBA85\uB839\uC744 \uC904\uC774\uAC70\uB098 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB298\uB9AC\uC138\uC694",
-  EXIT_126: "{tool}\uC758 \uBA85\uB839\uC744 \uC2E4\uD589\uD560 \uC218 \uC5C6\uC2B5\uB2C8\uB2E4. \uD30C\uC77C \uBAA8\uB4DC\uB97C \uD655\uC778\uD558\uC138\uC694",
-  EXIT_127: "{tool}\uC758 \uBA85\uB839\uC744 \uCC3E\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. \uC124\uCE58\uD558\uAC70\uB098 PATH\uB97C \uACE0\uCE58\uC138\uC694",
-  EXIT_137: "{tool}\uC758 \uBA85\uB839\uC774 \uAC15\uC81C \uC885\uB8CC\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uD754\uD788 \uBA54\uBAA8\uB9AC \uB54C\uBB38\uC774\uB2C8 \uD55C\uB3C4\uB97C \uD655\uC778\uD558\uC138\uC694",
-  DENIED: "{tool} \uD638\uCD9C\uC774 \uAC70\uBD80\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uAD8C\uD55C \uADDC\uCE59\uC5D0\uC11C \uD5C8\uC6A9\uD558\uAC70\uB098 \uBD07\uC774 \uB2E4\uB978 \uBC29\uBC95\uC744 \uC4F0\uAC8C \uD558\uC138\uC694",
-  INTERRUPTED: "{tool} \uD638\uCD9C\uC774 \uC911\uB2E8\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uB2E4\uC2DC \uC2E4\uD589\uD558\uAE30 \uC804\uC5D0 \uD558\uB2E4 \uB9CC \uC791\uC5C5\uC744 \uD655\uC778\uD558\uC138\uC694",
-  UNKNOWN_TOOL: "\uBAA8\uB378\uC774 \uC874\uC7AC\uD558\uC9C0 \uC54A\uB294 \uB3C4\uAD6C({tool})\uB97C \uD638\uCD9C\uD588\uC2B5\uB2C8\uB2E4. \uB3C4\uAD6C \uBAA9\uB85D\uACFC \uD504\uB86C\uD504\uD2B8\uB97C \uD655\uC778\uD558\uC138\uC694",
-  STRAY_OUTPUT: "MCP \uC11C\uBC84\uAC00 \uBA54\uC2DC\uC9C0\uAC00 \uC544\uB2CC \uC904\uC744 stdout\uC5D0 \uC37C\uC2B5\uB2C8\uB2E4. \uB85C\uADF8\uB294 stderr\uB85C \uBCF4\uB0B4\uC138\uC694",
-  STREAM_INCOMPLETE: "{tool}\uC758 \uC2A4\uD2B8\uB9BC\uC774 \uB9C8\uC9C0\uB9C9 \uC774\uBCA4\uD2B8 \uC804\uC5D0 \uB05D\uB0AC\uC2B5\uB2C8\uB2E4. \uC7AC\uC2DC\uB3C4\uD558\uACE0, \uC911\uAC04 \uD504\uB85D\uC2DC\uC758 \uC81C\uD55C \uC2DC\uAC04\uC744 \uD655\uC778\uD558\uC138\uC694",
-  STEP_LIMIT: "\uC5D0\uC774\uC804\uD2B8\uAC00 \uB2F5\uC744 \uB0B4\uAE30 \uC804\uC5D0 \uB2E8\uACC4 \uD55C\uB3C4\uB97C \uB2E4 \uC37C\uC2B5\uB2C8\uB2E4. \uD55C\uB3C4\uB97C \uC62C\uB9AC\uAC70\uB098 \uC791\uC5C5 \uBC94\uC704\uB97C \uC904\uC774\uC138\uC694"
-};
-function howItEnded2({ how, code, signal, likely }) {
-  const status = code ? `\uC885\uB8CC \uCF54\uB4DC ${code}\uBC88\uC73C\uB85C ` : "";
-  return {
-    closed: "\uAE30\uB85D\uAE30\uB97C \uB2EB\uC558",
-    exit: `${status}\uC885\uB8CC\uD588`,
-    drained: `\uB354 \uAE30\uB2E4\uB9B4 \uC77C\uC774 \uC5C6\uC5B4 ${status}\uB05D\uB0AC`,
-    uncaught: "\uC7A1\uD788\uC9C0 \uC54A\uC740 \uC624\uB958\uB85C \uC8FD\uC5C8",
-    signal: `${signal ?? "\uC678\uBD80"} \uC2E0\uD638\uB85C \uC885\uB8CC\uB418\uC5C8`,
-    "out-of-memory": `${likely ? "\uC544\uB9C8\uB3C4 " : ""}\uBA54\uBAA8\uB9AC \uBD80\uC871\uC73C\uB85C \uC8FD\uC5C8`,
-    reboot: "\uBA38\uC2E0\uC774 \uAEBC\uC9C0\uBA74\uC11C \uD568\uAED8 \uC885\uB8CC\uB418\uC5C8",
-    killed: signal ? "\uC2A4\uC2A4\uB85C \uB05D\uB098\uAE30 \uC804\uC5D0 \uAC15\uC81C\uB85C \uC885\uB8CC\uB418\uC5C8" : "\uAE30\uB85D\uC73C\uB85C\uB294 \uC54C \uC218 \uC5C6\uB294 \uC774\uC720\uB85C \uAC15\uC81C \uC885\uB8CC\uB418\uC5C8"
-  }[how];
+// src/postmortem/bug.ts
+var MAX_WORDING_CHARS = 300;
+function bugOf(events, { root, lines = [] } = {}) {
+  if (!root) return { bug: { kind: "", wording: "" } };
+  const thrown = lines.map((n) => events.line(n)).findLast((line2) => line2 && isBug(line2));
+  const atRoot = events.line(root.n);
+  const line = thrown ?? (atRoot?.tool === root.tool && atRoot.ok === false ? atRoot : void 0);
+  const [error, site] = [line?.error ?? void 0, ownFrame(thrown?.stack)?.site ?? root.site];
+  const isCall = !line || events.typeOf(atRoot ?? line) === "call";
+  const message = thrown || !isCall || root.code === "ERROR" ? error : void 0;
+  const bug = {
+    kind: `${isCall ? root.tool : ""} ${root.code}`,
+    place: isOutage(root) && !thrown ? void 0 : site?.replace(/.*[\\/]/, ""),
+    wording: wordingOf(message?.slice(0, MAX_WORDING_CHARS) ?? "", line?.run)
+  };
+  return { bug, error, site };
 }
-var ko = {
-  advice: advice2,
-  inRun: (tool, run) => `${run} \uC2E4\uD589\uC758 ${tool}`,
-  failed: ({ tool, count, fault, details, latest }) => `${tool} \uD638\uCD9C\uC774 ${fault ? FAULTS3[fault] : "\uC624\uB958\uB85C"}${details}${latest ? `, \uB9C8\uC9C0\uB9C9\uC5D0\uB294 \uB2E4\uB978 \uC624\uB958\uB85C${latest}` : ""} ${repeated2(count)}\uC2E4\uD328\uD588`,
-  logged: (error, count, place) => `${part2(place, "\uC5D0\uC11C \uB09C ")}\uC624\uB958${error}\uAC00 \uB85C\uADF8\uC5D0 ${repeated2(count)}\uB0A8\uC558`,
-  thrown: (details, count, place) => `${part2(place, "\uC5D0\uC11C ")}\uC7A1\uD788\uC9C0 \uC54A\uC740 \uC608\uC678\uAC00${details} ${repeated2(count)}\uBC1C\uC0DD\uD588`,
-  rejected: (details, count, place) => `${part2(place, "\uC5D0\uC11C ")}\uCC98\uB9AC\uB418\uC9C0 \uC54A\uC740 \uD504\uB85C\uBBF8\uC2A4 \uAC70\uBD80\uAC00${details} ${repeated2(count)}\uBC1C\uC0DD\uD588`,
-  runThrew: (run, details, place) => `${run} \uC2E4\uD589\uC774 ${part2(place, "\uC5D0\uC11C ")}\uC624\uB958\uB97C${details} \uB358\uC84C`,
-  mismatched: (check, details) => `\uBD07\uC758 ${check} \uAC80\uC0AC\uAC00${details} \uC2E4\uD328\uD588`,
-  wasSlow: (tool, took, usual) => `\uD3C9\uC18C ${usual} \uAC78\uB9AC\uB358 ${tool} \uD638\uCD9C\uC774 ${took} \uAC78\uB838`,
-  ended: (ending) => `\uD504\uB85C\uC138\uC2A4\uB294 ${ending.how === "signal" ? "" : part2(ending.signal, " \uC2E0\uD638\uB97C \uBC1B\uC740 \uB4A4 ")}${howItEnded2(ending)}`,
-  exited: (code, signal, caller) => `${part2(caller, "\uC5D0\uC11C process.exit\uB97C \uD638\uCD9C\uD574 ")}\uD504\uB85C\uC138\uC2A4\uAC00 ${part2(signal, " \uC2E0\uD638\uB97C \uBC1B\uC740 \uB4A4 ")}\uC885\uB8CC \uCF54\uB4DC ${code}\uBC88\uC73C\uB85C \uB05D\uB0AC`,
-  sentence: (clause) => `${clause}\uC2B5\uB2C8\uB2E4.`,
-  because: (fact, cause) => `${cause}\uAE30 \uB54C\uBB38\uC5D0 ${fact}`,
-  rightAfter: (fact, cause) => `${cause}\uACE0, \uADF8 \uC9C1\uD6C4 ${fact}`,
-  during: (fact, tool) => `${tool} \uD638\uCD9C\uC774 \uB05D\uB098\uC9C0 \uC54A\uC740 \uCC44 ${fact}`,
-  unrecovered: (failures) => `${failures}\uACE0 \uBCF5\uAD6C\uB418\uC9C0 \uC54A\uC558`,
-  noRecoveryLogged: (errors) => `${errors}\uACE0, \uBCF5\uAD6C\uB41C \uD754\uC801\uC740 \uC5C6`,
-  recovered: (failures, n) => `${failures}\uC9C0\uB9CC ${n}\uBC88 \uC904\uC5D0\uC11C \uC815\uC0C1\uC73C\uB85C \uB3CC\uC544\uC654`,
-  intermittent: (failures, failed, calls) => `${failures}\uACE0, \uCD5C\uADFC ${calls}\uBC88 \uC911 ${failed}\uBC88\uC774 \uC2E4\uD328\uD588`,
-  whileServed: (clause) => `\uADF8 \uC694\uCCAD\uC744 \uCC98\uB9AC\uD558\uB294 \uB3D9\uC548 ${clause}`,
-  requestFailed: (tool, run, details, count, byThen) => `${part2(run, " \uC2E4\uD589\uC5D0\uC11C ")}${tool} \uC694\uCCAD\uC774 \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4${details}.${count > 1 ? ` ${byThen ? "\uADF8\uB54C\uAE4C\uC9C0 " : ""}\uC694\uCCAD ${count}\uAC1C\uAC00 \uAC19\uC740 \uBC29\uC2DD\uC73C\uB85C \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4.` : ""}`,
-  unanswered: (request) => `\uC774 \uD638\uCD9C\uC744 \uD55C ${request} \uC694\uCCAD\uC740 \uC544\uC9C1 \uC751\uB2F5\uBC1B\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4.`,
-  seenMeanwhile: (note) => `\uADF8\uB3D9\uC548 \uAD00\uCC30\uB41C \uAC83: ${note}.`,
-  noCause: "\uADF8 \uC6D0\uC778\uC740 \uAE30\uB85D\uB418\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.",
-  runsAlike: (runs, byThen) => `${byThen ? "\uADF8\uB54C\uAE4C\uC9C0 " : ""}\uC2E4\uD589 ${runs}\uAC1C\uAC00 \uAC19\uC740 \uBC29\uC2DD\uC73C\uB85C \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4.`,
-  outOfMemory: (isLikely, growth) => `\uD504\uB85C\uC138\uC2A4\uAC00 \uBA54\uBAA8\uB9AC \uBD80\uC871\uC73C\uB85C ${isLikely ? "\uC8FD\uC740 \uAC83\uC73C\uB85C \uBCF4\uC785\uB2C8\uB2E4" : "\uC8FD\uC5C8\uC2B5\uB2C8\uB2E4"}${growth ? `: ${growth.isContainer ? "\uBA54\uBAA8\uB9AC\uAC00" : "\uD799\uC774"} ${growth.time} \uB3D9\uC548 ${growth.from} MB\uC5D0\uC11C ${growth.to} MB\uB85C \uB298\uC5C8\uC2B5\uB2C8\uB2E4 (\uD55C\uB3C4 ${growth.limit} MB)` : ""}.`,
-  allocated: (place, caller, dependency, percent, megabytes2) => `\uD45C\uBCF8\uC744 \uBF51\uB294 \uB3D9\uC548 \uB298\uC5B4\uB09C \uD799 ${megabytes2} MB \uAC00\uC6B4\uB370 ${percent}%\uB294 ${place}${caller ? ` \uB610\uB294 \uADF8 \uD638\uCD9C\uC790 ${caller}` : " \uB610\uB294 \uADF8\uAC83\uC774 \uD638\uCD9C\uD558\uB294 \uD568\uC218"}\uC5D0\uC11C ${part2(dependency, " \uD328\uD0A4\uC9C0\uB97C \uD1B5\uD574 ")}\uD560\uB2F9\uD588\uC2B5\uB2C8\uB2E4.`,
-  outsideHeap: "\uB298\uC5B4\uB09C \uBA54\uBAA8\uB9AC\uB294 \uB300\uBD80\uBD84 \uD799 \uBC16\uC758 Buffer\uB098 \uB124\uC774\uD2F0\uBE0C \uBA54\uBAA8\uB9AC\uC785\uB2C8\uB2E4.",
-  blocked: (time, place, hasEnded) => `\uC774\uBCA4\uD2B8 \uB8E8\uD504\uAC00 ${part2(place, "\uC5D0\uC11C ")}${part2(time, " \uC774\uC0C1 ")}\uBA48\uCDC4${hasEnded ? "\uC9C0\uB9CC \uADF8 \uB4A4 \uB2E4\uC2DC \uB3D9\uC791\uD588\uC2B5\uB2C8\uB2E4" : "\uACE0, \uBD07\uC740 \uB2E4\uB978 \uC77C\uC744 \uC804\uD600 \uD558\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4"}.`,
-  looped: (tools, rounds, result) => `\uBAA8\uB378\uC774 \uC81C\uC790\uB9AC\uB97C \uB9F4\uB3CC\uC558\uC2B5\uB2C8\uB2E4. ${tools} \uD638\uCD9C\uC744 ${rounds}\uBC88 \uBC18\uBCF5\uD588\uC9C0\uB9CC \uACB0\uACFC${result}\uAC00 \uBC14\uB00C\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
-  froze: (guard, decision, hasCause) => `${hasCause ? "\uADF8 \uB4A4 " : ""}${guard} \uAC00\uB4DC\uAC00 \uBD07\uC744 \uB3D9\uACB0\uD588\uC2B5\uB2C8\uB2E4${decision ? ` (${decision})` : ""}.`,
-  hung: (tool, waited, usual) => `${usual ? `\uD3C9\uC18C ${usual} \uAC78\uB9AC\uB358 ` : ""}${tool} \uD638\uCD9C\uC774 ${waited} \uB3D9\uC548 \uB05D\uB098\uC9C0 \uC54A\uACE0 \uBA48\uCDB0 \uC788\uC5C8\uC2B5\uB2C8\uB2E4.`,
-  stalled: (tool, waited) => `${tool} \uD638\uCD9C\uC758 \uC751\uB2F5\uC774 \uC624\uB2E4\uAC00 \uBA48\uCDB0, ${waited} \uB3D9\uC548 \uC544\uBB34\uAC83\uB3C4 \uC624\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
-  unreturned: (tool, waited) => `${tool} \uD638\uCD9C\uC774 \uAE30\uB85D\uC774 \uB05D\uB0A0 \uB54C\uAE4C\uC9C0 ${part2(waited, " \uB3D9\uC548 ")}\uB05D\uB098\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
-  resultMayBeGone: (tool) => `${tool} \uD638\uCD9C\uC758 \uACB0\uACFC\uAC00 \uC5C6\uC9C0\uB9CC, \uC0AC\uB77C\uC9C4 \uC904\uC5D0 \uC788\uC5C8\uC744 \uC218 \uC788\uC2B5\uB2C8\uB2E4.`,
-  silent: (tool, every, time, hadBegun) => `${every}\uB9C8\uB2E4 \uC640\uC57C \uD558\uB294 ${tool} \uAE30\uB85D\uC774 ${time} \uB3D9\uC548 ${hadBegun ? "\uB04A\uACBC\uC2B5\uB2C8\uB2E4" : "\uD55C \uBC88\uB3C4 \uC624\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4"}.`,
-  idle: (tool) => `\uBD07\uC774 ${tool} \uD638\uCD9C \uB4A4\uB85C \uC6CC\uCE58\uB3C5\uC774 \uD5C8\uC6A9\uD558\uB294 \uC2DC\uAC04\uBCF4\uB2E4 \uC624\uB798 \uC544\uBB34\uAC83\uB3C4 \uD558\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
-  overTokens: (run, tokens, calls) => `${run ? `${run} \uC2E4\uD589\uC774` : "\uBD07\uC774"} \uC6CC\uCE58\uB3C5\uC774 \uD5C8\uC6A9\uD558\uB294 \uAC83\uBCF4\uB2E4 \uB9CE\uC740 \uD1A0\uD070\uC744 \uC37C\uC2B5\uB2C8\uB2E4. \uC774 \uAE30\uB85D\uC758 \uBAA8\uB378 \uD638\uCD9C ${calls}\uBC88\uC5D0\uC11C ${tokens}\uAC1C\uC785\uB2C8\uB2E4.`,
-  unsettled: (place) => `\uD504\uB85C\uC138\uC2A4\uAC00 ${part2(place, "\uC5D0\uC11C ")}\uB05D\uB0A0 \uC218 \uC5C6\uB294 \uD504\uB85C\uBBF8\uC2A4\uB97C \uAE30\uB2E4\uB9AC\uB2E4 \uC885\uB8CC \uCF54\uB4DC 13\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4.`,
-  calledAt: (tool, place) => `${tool} \uD638\uCD9C\uC740 ${place}\uC5D0\uC11C \uD588\uC2B5\uB2C8\uB2E4.`,
-  inPackage: (name, place, own2) => `${part2(own2, "\uC5D0\uC11C \uBD80\uB978 ")}${name} \uD328\uD0A4\uC9C0\uC758 ${place}`,
-  retried: (count, early) => `\uBD07\uC740 ${count}\uBC88 \uB2E4\uC2DC \uC2DC\uB3C4\uD588${early ? `\uACE0, \uADF8\uC911 ${early}\uBC88\uC740 \uC548\uB0B4\uBC1B\uC740 \uB300\uAE30 \uC2DC\uAC04\uBCF4\uB2E4 \uC77C\uB800` : ""}\uC2B5\uB2C8\uB2E4.`,
-  calm: (sources, leads, isWaiting) => `${sources.length > 0 ? `\uC9C0\uCF1C\uBCF8 \uBC94\uC704(${sources.join(", ")})` : "\uBD07\uC774 \uAE30\uB85D\uD55C \uBC94\uC704"}\uC5D0\uC11C\uB294 ${leads ? `\uB0A8\uC544 \uC788\uB294 \uC2E4\uD328\uAC00 \uC5C6\uC9C0\uB9CC, \uB2E8\uC11C\uAC00 ${leads}\uAC1C \uC788\uC2B5\uB2C8\uB2E4` : isWaiting ? "\uB0A8\uC544 \uC788\uB294 \uC2E4\uD328\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4" : "\uC544\uBB34 \uBB38\uC81C\uB3C4 \uC5C6\uC5C8\uC2B5\uB2C8\uB2E4"}.`,
-  lastActive: (time, isRunning2) => `\uBD07\uC758 \uB9C8\uC9C0\uB9C9 \uD65C\uB3D9\uC740 ${isRunning2 ? "" : "\uAE30\uB85D\uC774 \uB05D\uB098\uAE30 "}${time} \uC804\uC774\uC5C8\uC2B5\uB2C8\uB2E4.`,
-  interrupted: (run) => `${run} \uC2E4\uD589\uC774 \uC815\uC9C0 \uC694\uCCAD\uC73C\uB85C \uC911\uB2E8\uB418\uC5C8\uC2B5\uB2C8\uB2E4.`,
-  noCalls: "\uAE30\uB85D\uB41C \uD638\uCD9C\uC774 \uC5C6\uC2B5\uB2C8\uB2E4.",
-  nothingRecorded: "\uAE30\uB85D\uB41C \uAC83\uC774 \uC5C6\uC2B5\uB2C8\uB2E4.",
-  gap: (n) => `\uC628\uC804\uD55C \uC904\uC5D0\uB294 \uB0A8\uC740 \uBB38\uC81C\uAC00 \uC5C6\uC9C0\uB9CC, ${n}\uBC88 \uC904\uC5D0\uC11C \uC77C\uBD80\uAC00 \uC190\uC0C1\uB418\uAC70\uB098 \uC0AC\uB77C\uC838 \uAE30\uB85D\uB9CC\uC73C\uB85C\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.`,
-  cutOff: "\uAE30\uB85D\uC758 \uB05D\uBD80\uBD84\uC774 \uC5C6\uC5B4, \uC5B4\uB5BB\uAC8C \uB05D\uB0AC\uB294\uC9C0\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.",
-  mayBeStuck: "\uB0A8\uC544 \uC788\uB294 \uC2E4\uD328\uB294 \uC5C6\uC9C0\uB9CC \uB05D\uB098\uC9C0 \uC54A\uC740 \uD638\uCD9C\uC774 \uC788\uACE0, \uB108\uBB34 \uAE34 \uAC83\uC778\uC9C0\uB294 \uAE30\uB85D\uB9CC\uC73C\uB85C \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.",
-  mayHaveRecovered: "\uB85C\uADF8\uAC00 \uC624\uB958 \uC9C1\uD6C4\uC5D0 \uB05D\uB098, \uBD07\uC774 \uBCF5\uAD6C\uB418\uC5C8\uB294\uC9C0\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.",
-  lead: (text2) => `\uB2E8\uC11C: ${text2}`,
-  isOver: "\uC774 \uBB38\uC81C\uB294 \uC9C0\uB098\uAC14\uC2B5\uB2C8\uB2E4.",
-  open: (tool, count, time) => `${tool} \uD638\uCD9C${count > 1 ? ` ${count}\uAC1C \uC911 \uAC00\uC7A5 \uC624\uB798\uB41C \uAC83` : ""}\uC774 ${time}\uC9F8 \uB05D\uB098\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
-  stoppedComing: (tool, count, every, time) => `${tool} \uD638\uCD9C\uC774 \uC57D ${every}\uB9C8\uB2E4 ${count}\uBC88 \uC788\uC5C8\uACE0, \uADF8 \uB4A4 ${time} \uB3D9\uC548 \uC5C6\uC5C8\uC2B5\uB2C8\uB2E4.`,
-  keptGrowing: (isHeap, from, to, time) => `${isHeap ? "\uD799\uC774" : "\uD504\uB85C\uC138\uC2A4\uC758 \uBA54\uBAA8\uB9AC\uAC00"} ${time} \uB3D9\uC548 ${from} MB\uC5D0\uC11C ${to} MB\uB85C \uACC4\uC18D \uB298\uC5C8\uC2B5\uB2C8\uB2E4.`,
-  exitedMidCall: (tool, caller) => `${tool} \uD638\uCD9C\uC774 \uB05D\uB098\uAE30 \uC804\uC5D0 ${part2(caller, "\uC5D0\uC11C process.exit\uB97C \uD638\uCD9C\uD574 ")}\uD504\uB85C\uC138\uC2A4\uAC00 \uC885\uB8CC \uCF54\uB4DC 0\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4.`,
-  exitedListening: (address, caller) => `${part2(address, " ")}\uC11C\uBC84\uAC00 \uC694\uCCAD\uC744 \uBC1B\uB294 \uC911\uC5D0 ${part2(caller, "\uC5D0\uC11C process.exit\uB97C \uD638\uCD9C\uD574 ")}\uD504\uB85C\uC138\uC2A4\uAC00 \uC885\uB8CC \uCF54\uB4DC 0\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4.`,
-  drainedMidAwait: (place) => `${place}\uC758 await\uAC00 \uB05D\uB098\uAE30 \uC804\uC5D0 \uD504\uB85C\uC138\uC2A4\uAC00 \uC885\uB8CC \uCF54\uB4DC 0\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4. \uADF8\uAC83\uC744 \uB05D\uB0BC \uC218 \uC788\uB294 \uAC83\uC774 \uB0A8\uC544 \uC788\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
-  waiting: (text2) => `\uB300\uAE30 \uC911: ${text2}`,
-  wait: ({ kind, count, name, place, time, delay, isInterval, longest }) => `${part2(place, "\uC758 ")}${part2(delay, isInterval ? " \uAC04\uACA9 " : " ")}${WAITS2[kind]}${name ? ` (${name})` : ""}${count > 1 ? ` ${count}\uAC1C, \uAC00\uC7A5 \uC624\uB798\uB41C \uAC83\uC740` : ","} ${time}\uC9F8${longest ? ` (\uC774\uC804\uC5D0\uB294 \uAE38\uC5B4\uC57C ${longest})` : ""}`,
-  fix: {
-    thatOperation: "\uD574\uB2F9 \uC791\uC5C5",
-    said: (n, tool, message) => `${n}\uBC88 \uC904\uC5D0\uC11C ${tool} \uD638\uCD9C\uC774 \uB0A8\uAE34 \uBA54\uC2DC\uC9C0\uBD80\uD130 \uD655\uC778\uD558\uC138\uC694: ${message}`,
-    arguments: (n, tool) => `${n}\uBC88 \uC904\uC5D0\uC11C ${tool} \uD638\uCD9C\uC5D0 \uB118\uAE34 \uC778\uC218\uB97C \uD655\uC778\uD558\uC138\uC694`,
-    error: (n, message, place) => `${place ? `${place}\uC5D0\uC11C \uB09C` : `${n}\uBC88 \uC904\uC758`} ${part2(message, " ")}\uC624\uB958\uB97C \uD655\uC778\uD558\uC138\uC694`,
-    wait: (ms, tool) => `${tool} \uD638\uCD9C\uC744 \uB2E4\uC2DC \uC2DC\uB3C4\uD558\uAE30 \uC804\uC5D0 \uC548\uB0B4\uBC1B\uC740 ${duration(ms)} \uB3D9\uC548 \uAE30\uB2E4\uB9AC\uC138\uC694`,
-    retriedAfter: (ms) => `${ms} ms \uB9CC\uC5D0 \uB2E4\uC2DC \uC2DC\uB3C4\uD588\uC2B5\uB2C8\uB2E4`,
-    waitWasShort: (ms) => `\uC548\uB0B4\uBC1B\uC740 ${duration(ms)} \uB3D9\uC548 \uAE30\uB2E4\uB824\uB3C4 \uBD80\uC871\uD588\uC2B5\uB2C8\uB2E4`,
-    promptGrew: (from, to, unit, calls) => `\uD504\uB86C\uD504\uD2B8\uAC00 \uD638\uCD9C ${calls}\uBC88\uC5D0 \uAC78\uCCD0 ${from}\uC5D0\uC11C ${to} ${UNITS[unit]}\uAE4C\uC9C0 \uB298\uC5C8\uC2B5\uB2C8\uB2E4`,
-    resultAdded: (tools, added, unit, n) => `${n}\uBC88 \uC904\uC5D0\uC11C ${tools} \uACB0\uACFC\uAC00 ${added} ${UNITS[unit]}\uB9CC\uD07C \uB298\uB838\uC2B5\uB2C8\uB2E4`,
-    digest: (name, expected, actual) => `\uD589\uB3D9\uD558\uAE30 \uC804\uC5D0 \uC0C1\uD0DC\uB97C \uC0C8\uB85C \uC77D\uC73C\uC138\uC694: ${name} \uB2E4\uC774\uC81C\uC2A4\uD2B8\uAC00 \uC77C\uCE58\uD558\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4${expected && actual ? ` (\uC608\uC0C1 ${expected}, \uC2E4\uC81C ${actual})` : ""}`,
-    slow: (tool, ms, usualMs) => `${tool} \uD638\uCD9C\uC774 \uBB34\uC5C7\uC744 \uAE30\uB2E4\uB9AC\uB294\uC9C0 \uD655\uC778\uD558\uACE0 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB450\uC138\uC694 (\uD3C9\uC18C ${usualMs} ms, \uC774\uBC88 ${ms} ms)`,
-    ifItComesBack: (tool, n, fix) => n ? `${tool} \uBB38\uC81C\uB294 ${n}\uBC88 \uC904\uC5D0\uC11C \uBCF5\uAD6C\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uB2E4\uC2DC \uC0DD\uAE30\uBA74: ${fix}` : `\uBD07\uC740 ${tool} \uC5C6\uC774 \uACC4\uC18D \uB3D9\uC791\uD588\uC2B5\uB2C8\uB2E4. \uBB38\uC81C\uAC00 \uB41C\uB2E4\uBA74: ${fix}`,
-    freeze: (guard, decision, n) => `${n}\uBC88 \uC904\uC5D0\uC11C ${guard} \uAC00\uB4DC\uAC00 ${decision ?? "\uB3D9\uACB0"} \uACB0\uC815\uC744 \uB0B4\uB9B0 \uC774\uC720\uB97C \uD655\uC778\uD558\uC138\uC694`,
-    memory: (isContainer, place) => `${place ? `${place}\uC5D0\uC11C \uB9CC\uB4E0 \uAC1D\uCCB4\uB97C \uBD99\uC7A1\uACE0 \uC788\uB294 \uACF3\uC744 \uCC3E\uC544 \uD06C\uAE30\uB97C \uC81C\uD55C\uD558\uC138\uC694` : "--heapsnapshot-near-heap-limit=1 \uB4F1\uC73C\uB85C \uBD07\uC774 \uBA54\uBAA8\uB9AC\uC5D0 \uC313\uC544 \uB450\uB294 \uAC83\uC744 \uCC3E\uC73C\uC138\uC694"}. \uBAA8\uB450 \uD544\uC694\uD558\uB2E4\uBA74 ${isContainer ? "\uCEE8\uD14C\uC774\uB108\uC758 \uBA54\uBAA8\uB9AC \uD55C\uB3C4" : "--max-old-space-size"} \uAC12\uC744 \uB192\uC774\uC138\uC694`,
-    outsideHeap: "\uBD07\uC774 \uC313\uC544 \uB450\uAC70\uB098 \uB2EB\uC9C0 \uC54A\uB294 Buffer, \uC2A4\uD2B8\uB9BC, \uB124\uC774\uD2F0\uBE0C \uAC1D\uCCB4\uB97C \uCC3E\uC73C\uC138\uC694. --max-old-space-size\uB85C\uB294 \uC81C\uD55C\uB418\uC9C0 \uC54A\uC2B5\uB2C8\uB2E4",
-    blockAt: (place) => `${place}\uC758 \uBC18\uBCF5\uC744 \uB05D\uB0B4\uAC70\uB098, \uADF8 \uC791\uC5C5\uC744 \uBA54\uC778 \uC2A4\uB808\uB4DC \uBC16\uC73C\uB85C \uC62E\uAE30\uC138\uC694`,
-    blockAfter: (n, tool) => `\uC2A4\uD0DD\uC744 \uC5BB\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. ${tool ? `${n}\uBC88 \uC904\uC5D0\uC11C \uB9C9 \uC2DC\uC791\uD55C ${tool} \uD638\uCD9C\uC774 \uB3D9\uAE30 \uD638\uCD9C\uC778\uC9C0 \uD655\uC778\uD558\uC138\uC694` : `\uBD07\uC774 ${n ? `${n}\uBC88 \uC904 \uB4A4\uC5D0` : "\uCC98\uC74C\uC5D0"} \uD558\uB294 \uC77C\uC744 \uC0B4\uD3B4\uBCF4\uC138\uC694`}`,
-    loop: (tools) => `${tools}\uC758 \uACB0\uACFC\uAC00 \uB418\uD480\uC774\uB418\uBA74 \uBC18\uBCF5\uC744 \uBA48\uCD94\uACE0, \uADF8 \uACB0\uACFC\uC5D0\uC11C \uBAA8\uB378\uC5D0\uAC8C \uB2E4\uB978 \uBC29\uBC95\uC744 \uC54C\uB824 \uC8FC\uC138\uC694`,
-    timeout: (tool) => `${tool} \uD638\uCD9C\uC5D0 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB450\uACE0, \uBB34\uC5C7\uC744 \uAE30\uB2E4\uB9AC\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694`,
-    neverSettles: (tool) => `${tool} \uD638\uCD9C\uC5D0\uC11C resolve\uB3C4 reject\uB3C4 \uD558\uC9C0 \uC54A\uB294 \uACBD\uB85C\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`,
-    stalled: (tool) => `\uCCAD\uD06C\uAC00 \uD55C\uB3D9\uC548 \uC624\uC9C0 \uC54A\uC73C\uBA74 ${tool} \uD638\uCD9C\uC744 \uC911\uB2E8\uD558\uACE0 \uB2E4\uC2DC \uC2DC\uB3C4\uD558\uC138\uC694. \uC694\uCCAD\uC758 \uC81C\uD55C \uC2DC\uAC04\uC740 \uD5E4\uB354\uAE4C\uC9C0\uB9CC \uC801\uC6A9\uB429\uB2C8\uB2E4`,
-    resultMayBeGone: (tool, n) => `${n}\uBC88 \uC904\uC5D0\uC11C \uC0AC\uB77C\uC9C4 \uC904\uC5D0 ${tool} \uD638\uCD9C\uC758 \uACB0\uACFC\uAC00 \uC788\uC744 \uC218 \uC788\uC73C\uB2C8, \uB05D\uB0AC\uB294\uC9C0\uBD80\uD130 \uD655\uC778\uD558\uC138\uC694`,
-    diedDuring: (tool) => `${tool} \uD638\uCD9C \uC911\uC5D0 \uD504\uB85C\uC138\uC2A4\uAC00 \uC8FD\uC5C8\uC2B5\uB2C8\uB2E4. \uAC15\uC81C \uC885\uB8CC, \uBA54\uBAA8\uB9AC \uBD80\uC871, \uC815\uC804\uC774 \uC788\uC5C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694`,
-    crashedDuring: (tool) => `${tool} \uD638\uCD9C \uC911\uC5D0 \uD504\uB85C\uC138\uC2A4\uAC00 \uBE44\uC815\uC0C1 \uC885\uB8CC\uD588\uC2B5\uB2C8\uB2E4. \uC774 \uD638\uCD9C\uC774 \uC4F0\uB294 \uB124\uC774\uD2F0\uBE0C \uC560\uB4DC\uC628\uACFC \uC785\uB825\uAC12\uC744 \uD655\uC778\uD558\uC138\uC694`,
-    unanswered: (tool) => `${tool} \uC694\uCCAD\uC758 \uD578\uB4E4\uB7EC\uB098 \uBBF8\uB4E4\uC6E8\uC5B4\uC5D0\uC11C \uC751\uB2F5\uC744 \uBCF4\uB0B4\uC9C0 \uC54A\uB294 \uACBD\uB85C\uB97C \uCC3E\uC73C\uC138\uC694`,
-    savedRun: (run) => `blackbox report --run ${run} \uBA85\uB839\uC73C\uB85C \uADF8 \uC694\uCCAD\uC758 \uD638\uCD9C\uACFC \uC624\uB958\uB97C \uD655\uC778\uD558\uC138\uC694`,
-    unlogged: (tool) => `${tool} \uC694\uCCAD\uC758 \uD578\uB4E4\uB7EC\uAC00 \uADF8 \uC751\uB2F5\uC758 \uC6D0\uC778\uC774 \uB41C \uC624\uB958\uB97C \uB85C\uADF8\uC5D0 \uB0A8\uAE30\uAC8C \uD558\uC138\uC694`,
-    checkWrite: "\uB2E4\uC2DC \uC2E4\uD589\uD558\uAE30 \uC804\uC5D0 \uC4F0\uAE30\uAC00 \uC774\uBBF8 \uBC18\uC601\uB418\uC5C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
-    silent: (tool, every) => `${tool} \uAE30\uB85D\uC774 ${every} \uB3D9\uC548 \uC5C6\uC73C\uBA74 \uADF8 \uC5F0\uACB0\uC744 \uB2E4\uC2DC \uB9FA\uAC70\uB098 \uC7AC\uC2DC\uC791\uD558\uC138\uC694. \uC5F0\uACB0\uC740 \uC624\uB958 \uC5C6\uC774\uB3C4 \uB04A\uAE38 \uC218 \uC788\uC2B5\uB2C8\uB2E4`,
-    idle: (tool, n) => `${n}\uBC88 \uC904\uC758 ${tool} \uD638\uCD9C \uB4A4\uC5D0\uC11C \uB05D\uB098\uC9C0 \uC54A\uB294 \uB300\uAE30\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`,
-    tokens: "\uBAA8\uB378\uC758 \uB2E8\uACC4 \uC218\uB97C \uC81C\uD55C\uD558\uACE0, \uB2E8\uACC4\uB9C8\uB2E4 \uB2E4\uC2DC \uBCF4\uB0B4\uB294 \uB0B4\uC6A9\uC744 \uC904\uC774\uC138\uC694",
-    exit: (code, caller) => caller ? `${caller}\uC5D0\uC11C process.exit(${code})\uB97C \uD638\uCD9C\uD55C \uC774\uC720\uB97C \uD655\uC778\uD558\uC138\uC694` : `\uC885\uB8CC \uCF54\uB4DC\uAC00 ${code}\uBC88\uC778 \uC774\uC720\uB97C \uBD07\uC758 stderr\uC5D0\uC11C \uD655\uC778\uD558\uC138\uC694`,
-    unsettled: (place) => `${place ? `${place}\uC758` : "\uB9C8\uC9C0\uB9C9\uC73C\uB85C \uAE30\uB85D\uB41C \uD638\uCD9C \uB4A4\uC758 \uCD5C\uC0C1\uC704"} await\uC5D0\uC11C resolve\uB3C4 reject\uB3C4 \uD558\uC9C0 \uC54A\uB294 \uACBD\uB85C\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`,
-    killed: "\uD504\uB85C\uC138\uC2A4 \uAD00\uB9AC\uC790\uB098 \uCEE4\uB110 \uB85C\uADF8\uC5D0\uC11C \uC885\uB8CC \uC6D0\uC778\uC744 \uD655\uC778\uD558\uC138\uC694. blackbox record\uB85C \uC2E4\uD589\uD558\uBA74 \uC2E0\uD638\uAC00 \uAE30\uB85D\uB429\uB2C8\uB2E4",
-    crashed: "\uBD07\uC758 stderr\uB97C \uD655\uC778\uD558\uC138\uC694. \uC774\uB7F0 \uC2E0\uD638\uB294 \uB124\uC774\uD2F0\uBE0C \uC560\uB4DC\uC628\uC5D0\uC11C \uB098\uB294 \uACBD\uC6B0\uAC00 \uB9CE\uC2B5\uB2C8\uB2E4",
-    signalled: "\uB204\uAC00 \uC2E0\uD638\uB97C \uBCF4\uB0C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694. \uC720\uC608 \uC2DC\uAC04\uC774 \uB05D\uB09C \uD504\uB85C\uC138\uC2A4 \uAD00\uB9AC\uC790\uB098, \uBA54\uBAA8\uB9AC\uAC00 \uBD80\uC871\uD55C \uCEE4\uB110\uC77C \uC218 \uC788\uC2B5\uB2C8\uB2E4",
-    rebooted: "\uBA38\uC2E0\uC774 \uAEBC\uC9C4 \uC774\uC720\uB97C \uD655\uC778\uD558\uACE0, \uBD80\uD305\uD560 \uB54C \uBD07\uC774 \uD568\uAED8 \uC2DC\uC791\uB418\uAC8C \uD558\uC138\uC694",
-    stderr: "\uBD07\uC758 stderr\uC5D0\uC11C \uC624\uB958\uB97C \uD655\uC778\uD558\uC138\uC694",
-    nothingRecorded: "\uBD07\uC774 \uC774 \uD3F4\uB354\uC5D0 \uD638\uCD9C\uC744 \uAE30\uB85D\uD558\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
-    gap: (n) => `\uC904\uC774 \uC190\uC0C1\uB418\uAC70\uB098 \uC0AC\uB77C\uC9C4 ${n}\uBC88 \uC904 \uBD80\uADFC\uC744 \uD655\uC778\uD558\uC138\uC694`
-  }
-};
-
-// src/postmortem/words/index.ts
-var PHRASES = { en, ko };
-
-// src/postmortem/narrate.ts
-function openingLines({ verdict, leads, waiting }, lang) {
-  const say = PHRASES[lang];
-  return [verdict.text, ...leads.map(({ text: text2 }) => say.lead(text2)), ...waiting.map(({ text: text2 }) => say.waiting(text2))];
+function differInValue(a, b) {
+  const [shorter, longer] = [a, b].map((text2) => text2.split(/\s+/)).sort((x, y) => x.length - y.length);
+  const start = shorter.findIndex((word2, index) => word2 !== longer[index]);
+  const end = shorter.findLastIndex((word2, index) => word2 !== longer.at(index - shorter.length));
+  return start === -1 || 2 * (end + 1 - start) < shorter.length;
+}
+function isSameBug(a, b) {
+  if (a.kind !== b.kind) return false;
+  if (!a.wording || !b.wording || !a.place && !b.place) return a.place === b.place && a.wording === b.wording;
+  return (a.place ?? b.place) === (b.place ?? a.place) && differInValue(a.wording, b.wording);
 }
 
-// src/postmortem/report.ts
-var MAX_FIELD_CHARS = 200;
-var MAX_SENTENCE_CHARS = 500;
-function phrase(text2, maxChars) {
-  return shorten(printable(String(text2)), maxChars).trim() || "-";
-}
-function word(text2) {
-  return phrase(text2, MAX_FIELD_CHARS).replace(/\s/g, "_");
-}
-function isoTime(at) {
-  const ms = Date.parse(at);
-  return Number.isNaN(ms) ? word(at) : new Date(ms).toISOString();
-}
-function rootText(root) {
-  if (!root) return "none";
-  const code = root.ms === void 0 ? word(root.code) : `slow ${Math.round(root.ms)}`;
-  return `n ${root.n} tool ${word(root.tool)} code ${code}`;
-}
-function formatReport(analysis) {
-  const { session, reason, at, lines, chain, root, then, caughtBy, fix, imported } = analysis;
-  const state = chain.ok ? "ok" : `broken at ${chain.brokenAt}`;
-  return [
-    `session ${word(session)} freeze ${phrase(reason, MAX_FIELD_CHARS)} at ${isoTime(at)} lines ${lines} chain ${state}`,
-    `root: ${rootText(root)}`,
-    `then: ${phrase(then, MAX_SENTENCE_CHARS)}${imported ? " (imported; source not verified)" : ""}`,
-    `caught_by ${word(caughtBy ?? "none")} fix ${phrase(fix, MAX_SENTENCE_CHARS)}`
-  ].map((line) => `BLACKBOX v1 ${line}`).join("\n");
-}
-
-// src/snapshot/print.ts
-var STDERR = 2;
-var FULL_PIPE_WAITS = 100;
-var FULL_PIPE_WAIT_MS = 5;
-function printReport(trail) {
-  const analysis = analyze(trail);
-  let bytes = Buffer.from(
-    `${openingLines(analysis, "en").map(printable).join("\n")}
-${formatReport(analysis).trimEnd()}
-`
+// src/snapshot/told.ts
+var TOLD_FILE = "told";
+var MAX_TELLINGS = 100;
+var pathOf3 = (disk, dir) => join(topFolderOf(disk, dir), TOLD_FILE);
+function isTelling(row) {
+  if (!isObject(row) || !isObject(row.incident)) return false;
+  return [row.incident.kind, row.incident.wording, row.at, row.snapshot, row.verdict].every(
+    (text2) => typeof text2 === "string"
   );
-  for (let waits = 0; bytes.length > 0 && waits < FULL_PIPE_WAITS; ) {
+}
+function readTellings(disk, dir) {
+  let tellings = [];
+  quietly(() => tellings = JSON.parse(disk.read(pathOf3(disk, dir)).toString()).filter(isTelling));
+  return tellings;
+}
+function addTelling(disk, dir, telling) {
+  const others = readTellings(disk, dir).filter(
+    ({ incident, snapshot }) => incident.kind !== telling.incident.kind || snapshot !== telling.snapshot
+  );
+  const path = pathOf3(disk, dir);
+  const unfinished = `${path}.${uniqueName()}`;
+  try {
+    const file = disk.create(unfinished);
     try {
-      bytes = bytes.subarray(node_fs_default.writeSync(STDERR, bytes));
-    } catch (error) {
-      if (systemCode(error) !== "EAGAIN") throw error;
-      waits++;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, FULL_PIPE_WAIT_MS);
+      writeWhole(file, Buffer.from(JSON.stringify([...others, telling].slice(-MAX_TELLINGS))));
+    } finally {
+      file.close();
     }
+    quietly(() => disk.giveToFolderOwner(unfinished));
+    disk.rename(unfinished, path);
+  } finally {
+    quietly(() => disk.remove(unfinished));
   }
+}
+
+// src/snapshot/news.ts
+var TOLD_BYTES = 1024 * 1024;
+var SAVING_MS = 5e3;
+var diagnoseUnmapped = (trail) => diagnose({ ...trail, mappedSites: void 0 });
+function incidentOf({ events }, fact) {
+  const { root, rule = events.trail.reason, stopped } = fact ?? {};
+  const isOfService = root && (isOutage(root) || root.code === "IN_FLIGHT");
+  const { kind, ...rest } = root && !isOfService ? bugOf(events, fact).bug : { kind: root ? `${serviceOf(root.tool)} ${root.fault}` : rule, wording: "" };
+  return { kind: [kind, !!stopped, endedBadly(events.trail)].join(), ...rest };
+}
+function nameOf2({ session, pid, head, reason, process: process2 }) {
+  return sha256([session, pid, head, reason, process2?.aliveAt].join()).slice(0, 16);
+}
+var isBy = ({ session, pid }, telling) => telling.session === session && telling.pid === pid;
+function tellingsNear(disk, dir, trail) {
+  return readTellings(disk, dir).filter(
+    ({ at, path }) => Math.abs(Date.parse(at) - Date.parse(endOf(trail))) < (path ? STALE_MS : SAVING_MS)
+  );
+}
+function latestFact({ events, standing }, tellings) {
+  const toldAt = tellings.findLast((each) => isBy(events.trail, each) && each.at <= endOf(events.trail))?.at;
+  const shown = standing.filter(({ lines }) => !toldAt || lines.some((n) => (events.line(n)?.at ?? "") > toldAt));
+  return shown.find(({ root }) => !root || !isServed(root)) ?? shown[0];
+}
+function tellingOf(header, trail, unmapped, fact) {
+  const mapped = trail.mappedSites ? diagnose(trail) : unmapped;
+  const later = fact !== unmapped.fact && mapped.standing[unmapped.standing.indexOf(fact)];
+  const sentences2 = [later ? later.what(en) : verdictOf(mapped, en).text, crashLoopSentence(header)];
+  return {
+    ...{ incident: incidentOf(unmapped, fact), at: endOf(trail), session: trail.session, pid: trail.pid },
+    snapshot: nameOf2(header),
+    verdict: sentences2.filter(Boolean).join(" ")
+  };
+}
+function claimNews(disk, path, header = readHeader(disk, path), read2 = () => readSnapshot(disk, path, TOLD_BYTES).trail) {
+  if (!header || header.trigger === "open-run") return void 0;
+  const dir = dirname(dirname(path));
+  const known = readTellings(disk, dir).find(({ snapshot }) => snapshot === nameOf2(header));
+  if (known) return known;
+  const trail = read2();
+  const diagnosis = diagnoseUnmapped(trail);
+  if (header.trigger === "manual") return tellingOf(header, trail, diagnosis, diagnosis.fact);
+  if (header.trigger === "stopped" && diagnosis.ok) return void 0;
+  const tellings = tellingsNear(disk, dir, trail);
+  const fact = !trail.ending && !header.run && latestFact(diagnosis, tellings) || diagnosis.fact;
+  const incident = incidentOf(diagnosis, fact);
+  const hasNoCause = !!fact?.root && isServed(fact.root) && !trail.ending;
+  const isPartOf = (each) => hasNoCause && isBy(trail, each) && ageMs(trail, each.at) < LASTING_MS;
+  if (tellings.some((each) => isSameBug(each.incident, incident) || isPartOf(each))) return void 0;
+  const telling = { ...tellingOf(header, trail, diagnosis, fact), path };
+  quietly(() => addTelling(disk, dir, telling));
+  return telling;
 }
 
 // src/snapshot/shipped.ts
@@ -9394,7 +9424,7 @@ function repeatsOf(listed2, troubleOf) {
     return trouble !== void 0 && seen.size === seen.add(trouble).size;
   });
 }
-var causeOf2 = ({ reason, likeness }) => likeness?.[0] ?? reason.toLowerCase();
+var causeOf3 = ({ reason, likeness }) => likeness?.[0] ?? reason.toLowerCase();
 function replacedAmong(listed2) {
   const linesOf = ({ session, head, reason }) => [session, head, reason].join();
   const stalls = listed2.filter(({ header }) => header?.trigger === "watchdog");
@@ -9407,8 +9437,8 @@ function firstToGoFirst(listed2, groups) {
   const byTrigger = groups.flatMap((triggers) => {
     const peers = listed2.filter((each) => triggers.includes(each.header?.trigger) && !replaced.has(each));
     const ofSession = repeatsOf(peers, (header) => `${header.session}
-${causeOf2(header)}`);
-    return [...ofSession, ...repeatsOf(peers, causeOf2), ...peers];
+${causeOf3(header)}`);
+    return [...ofSession, ...repeatsOf(peers, causeOf3), ...peers];
   });
   return [.../* @__PURE__ */ new Set([...replaced, ...failedAlike, ...byTrigger])];
 }
@@ -9437,13 +9467,11 @@ function boundSnapshots(disk, bound, spared) {
 // src/snapshot/shorten.ts
 var ROOMY_LINES = 3e5;
 function fitToFolder(contents, savedLines2) {
-  const { body, firstN, lastN, capacity = Infinity, torn } = contents;
+  const { body, firstN, lastN, capacity = Infinity } = contents;
   if (lastN - firstN < capacity || savedLines2() < ROOMY_LINES) return contents;
   let start = body.length;
   for (let left = capacity; left > 0 && start > 1; left--) start = body.lastIndexOf(LF, start - 2) + 1;
-  const n = unseal(body.subarray(start, body.indexOf(LF, start)))?.n;
-  if (typeof n !== "number") return contents;
-  return { ...contents, firstN: n, body: body.subarray(start), torn: torn.filter((tornN) => tornN >= n) };
+  return linesFrom(contents, start);
 }
 
 // builtin:node:url
@@ -9472,8 +9500,8 @@ function pathOfSource(source, folder) {
 function resolved({ sourceRoot, sources, names, mappings }, folder) {
   if (/[^A-Za-z\d+/,;]/.test(mappings)) throw new SyntaxError("The mappings are damaged.");
   const root = sourceRoot ? sourceRoot.replace(/\/?$/, "/") : "";
-  const pathOf3 = (source) => pathOfSource(/^(?:\/|[\w+.-]+:)/.test(source) ? source : root + source, folder);
-  return { sources: sources.map((source) => source && pathOf3(source) || null), names, mappings: `${mappings};` };
+  const pathOf4 = (source) => pathOfSource(/^(?:\/|[\w+.-]+:)/.test(source) ? source : root + source, folder);
+  return { sources: sources.map((source) => source && pathOf4(source) || null), names, mappings: `${mappings};` };
 }
 function readSourceMap(file, roomBytes2, isCurrent) {
   const code = readRegular(file, roomBytes2 / HEAP_PER_BYTE);
@@ -9675,13 +9703,600 @@ function mappedSitesOf(disk, dir, contents, { stack, redaction } = {}) {
   }
 }
 
+// src/say.ts
+function say(line) {
+  quietly(() => writeSync(2, `blackbox: ${printable(line)}
+`));
+}
+
+// src/postmortem/places.ts
+function placesOf({ events, fact, waits }) {
+  const { block, ending, heapGrowth } = events.trail;
+  const at = (stack, what, n) => typeof stack === "string" && stack.trim() ? [{ stack, what, n }] : [];
+  if (!fact) return waits[0]?.mayBeStuck ? at(waits[0].place, (say2) => say2.where.waiting) : [];
+  const { root, cause, calledAt, lines } = fact;
+  const thrownAt = (line) => at(line?.stack, (say2) => say2.where.thrown, line?.n);
+  const errors = lines.flatMap((n) => events.line(n) ?? []).filter((line) => cause && events.typeOf(line) !== "call");
+  const isOfProcess = root?.tool === PROCESS_TOOL && !cause;
+  const ofRoot = (stack) => isOfProcess && ownFrame(stack)?.site === root.site && stack;
+  const all = [
+    ...thrownAt(errors.findLast(({ stack }) => stack)),
+    ...at(root?.code === "BLOCKED" && block?.stack, (say2) => say2.where.blocked),
+    ...at(root?.site && ofRoot(heapGrowth?.place), (say2) => say2.where.allocated),
+    ...at(root?.site && ofRoot(waits.find(({ kind }) => kind === "await")?.place), (say2) => say2.where.waiting),
+    ...at(calledAt, (say2) => say2.where.called(nameOf(root.tool)), root?.n),
+    ...thrownAt(calledAt ? void 0 : cause?.origin),
+    ...at(ending?.code && ending.stack, (say2) => say2.where.exited)
+  ];
+  const keyOf2 = ({ stack }) => ownFrame(stack)?.site?.replace(/(:\d+):\d+$/, "$1") ?? stack;
+  return all.filter((place, index) => all.findIndex((other) => keyOf2(other) === keyOf2(place)) === index);
+}
+
+// src/postmortem/steps.ts
+function clauseAt(events, line, say2, said) {
+  const [type, tool] = [events.typeOf(line), nameOf(line.tool)];
+  if (type === "decision") return say2.step.froze(tool);
+  const details = said.includes(detailsOf(line)) ? "" : detailsOf(line);
+  if (type === "uncaught") return say2.step.uncaught(details);
+  if (type === "run-error") return say2.step.runThrew(details);
+  if (type === "logged" || events.isLogged(line)) return say2.step.logged(details);
+  if (line.ok) return say2.step.slow(tool);
+  return (isServed(line) ? say2.step.requestFailed : say2.step.failed)(tool, details);
+}
+function stepsOf2({ events, fact, freeze }, say2, said) {
+  if (!fact?.root || !(fact.cause || fact.links?.length)) return [];
+  const { cause, links = [], lines, openCall, stopped } = fact;
+  const retries = retriesIn(events, cause?.streak ?? []);
+  const retried = new Set(retries.flatMap(({ call }) => [call.n, call.result?.n]));
+  const later = [...lines, ...stopped && freeze ? [freeze.n] : []].sort((a, b) => a - b);
+  const numbers = /* @__PURE__ */ new Set([fact.root.n, cause?.streak.at(-1)?.line.n ?? NaN, ...links.map(({ n }) => n), ...later]);
+  const steps = [];
+  let previous;
+  for (const n of numbers) {
+    const [line, open] = [events.line(n), events.open.find((call) => call.n === n)];
+    if (!line && !open || retried.has(n) && n !== openCall?.n) continue;
+    const clause = open ? say2.step.open(nameOf(open.tool)) : clauseAt(events, line, say2, said);
+    const brief = open ? clause : clauseAt(events, line, say2, detailsOf(line));
+    const text2 = say2.sentence(brief === previous ? say2.step.again(clause) : clause);
+    steps.push({ n, text: text2 });
+    [previous, said] = [brief, said + text2];
+  }
+  if (retries.length > 0) {
+    const text2 = say2.retried(retries.length, retries.filter(({ ignored }) => ignored).length);
+    steps.splice(Number(steps[0]?.n === fact.root.n), 0, { n: retries[0].call.n, text: text2 });
+  }
+  return steps.length > 1 ? steps : [];
+}
+
+// src/postmortem/words/ko.ts
+var repeated2 = (count) => count > 1 ? `${count}\uBC88 ` : "";
+var part2 = (value, after) => value ? value + after : "";
+var WAITS2 = {
+  await: "await",
+  call: "\uD638\uCD9C",
+  pool: "\uD480 \uB300\uAE30",
+  timer: "\uD0C0\uC774\uBA38",
+  socket: "\uC18C\uCF13",
+  server: "\uC11C\uBC84",
+  child: "\uC790\uC2DD \uD504\uB85C\uC138\uC2A4",
+  stdin: "\uD45C\uC900 \uC785\uB825"
+};
+var UNITS = { tokens: "\uD1A0\uD070", bytes: "\uBC14\uC774\uD2B8" };
+var FAULTS3 = {
+  "rate-limit": "\uC694\uCCAD \uD55C\uB3C4 \uCD08\uACFC\uB85C",
+  quota: "\uD560\uB2F9\uB7C9 \uC18C\uC9C4\uC73C\uB85C",
+  overloaded: "\uC11C\uBC84 \uC624\uB958\uB85C",
+  auth: "\uC778\uC99D \uAC70\uBD80\uB85C",
+  permission: "\uAD8C\uD55C \uBD80\uC871\uC73C\uB85C",
+  "not-found": "\uB300\uC0C1\uC744 \uCC3E\uC9C0 \uBABB\uD574",
+  conflict: "\uCDA9\uB3CC\uB85C",
+  invalid: "\uC798\uBABB\uB41C \uC694\uCCAD\uC73C\uB85C",
+  timeout: "\uC2DC\uAC04 \uCD08\uACFC\uB85C",
+  network: "\uB124\uD2B8\uC6CC\uD06C \uC624\uB958\uB85C",
+  cancelled: "\uCDE8\uC18C\uB418\uC5B4",
+  context: "\uBAA8\uB378\uC758 \uCEE8\uD14D\uC2A4\uD2B8 \uD55C\uB3C4 \uCD08\uACFC\uB85C",
+  truncated: "\uB2F5\uBCC0\uC774 \uD1A0\uD070 \uD55C\uB3C4\uC5D0\uC11C \uC798\uB824",
+  refused: "\uBAA8\uB378\uC758 \uAC70\uC808\uB85C",
+  protocol: "\uD615\uC2DD\uC774 \uC798\uBABB\uB41C \uC751\uB2F5\uC73C\uB85C"
+};
+var advice2 = {
+  "rate-limit": "{tool} \uD638\uCD9C \uBE48\uB3C4\uB97C \uC904\uC774\uACE0, \uC18D\uB3C4 \uC81C\uD55C\uC5D0 \uAC78\uB9AC\uBA74 \uAC04\uACA9\uC744 \uB298\uB9AC\uC138\uC694",
+  quota: "{tool}\uC5D0\uC11C \uC4F0\uB294 \uACC4\uC815\uC758 \uACB0\uC81C \uC0C1\uD0DC\uB098 \uD560\uB2F9\uB7C9\uC744 \uD655\uC778\uD558\uC138\uC694. \uD55C\uB3C4\uAC00 \uB298\uAC70\uB098 \uCD08\uAE30\uD654\uB418\uAE30 \uC804\uC5D0\uB294 \uC7AC\uC2DC\uB3C4\uD574\uB3C4 \uC18C\uC6A9\uC5C6\uC2B5\uB2C8\uB2E4",
+  overloaded: "{tool}\uC758 \uC11C\uBC84\uAC00 \uC911\uB2E8\uB418\uC5C8\uAC70\uB098 \uACFC\uBD80\uD558 \uC0C1\uD0DC\uC785\uB2C8\uB2E4. \uAC04\uACA9\uC744 \uB298\uB824 \uAC00\uBA70 \uC7AC\uC2DC\uB3C4\uD558\uC138\uC694",
+  auth: "{tool}\uC5D0 \uBCF4\uB0B4\uB294 \uC790\uACA9 \uC99D\uBA85\uC744 \uAC31\uC2E0\uD558\uAC70\uB098 \uACE0\uCE58\uC138\uC694",
+  permission: "{tool}\uC758 \uC790\uACA9 \uC99D\uBA85\uC5D0 \uBE60\uC9C4 \uAD8C\uD55C\uC744 \uC8FC\uC138\uC694. \uC7AC\uC2DC\uB3C4\uD574\uB3C4 \uC18C\uC6A9\uC5C6\uC2B5\uB2C8\uB2E4",
+  "not-found": "{tool}\uC5D0 \uC900 \uC774\uB984\uC774\uB098 ID\uB97C \uD655\uC778\uD558\uC138\uC694. \uADF8\uB7F0 \uB300\uC0C1\uC774 \uC5C6\uC2B5\uB2C8\uB2E4",
+  conflict: "{tool} \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uC0C1\uD0DC\uB97C \uB2E4\uC2DC \uC77D\uC73C\uC138\uC694. \uADF8\uC0AC\uC774 \uC0C1\uD0DC\uAC00 \uBC14\uB00C\uC5C8\uAC70\uB098 \uB300\uC0C1\uC774 \uC774\uBBF8 \uC788\uC2B5\uB2C8\uB2E4",
+  invalid: "{tool}\uC758 \uC778\uC218\uAC00 \uC2A4\uD0A4\uB9C8\uC5D0 \uB9DE\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
+  timeout: "{tool} \uD638\uCD9C\uC774 \uC2DC\uAC04 \uCD08\uACFC\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uB2A6\uC5B4\uC9C4 \uC774\uC720\uB97C \uCC3E\uAC70\uB098 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB298\uB9AC\uACE0, \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uC774\uBBF8 \uCC98\uB9AC\uB418\uC5C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
+  network: "{tool}\uC758 \uC5F0\uACB0\uC774 \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4. \uC11C\uBC84\uC640 \uB124\uD2B8\uC6CC\uD06C\uB97C \uD655\uC778\uD55C \uB4A4 \uAC04\uACA9\uC744 \uB298\uB824 \uAC00\uBA70 \uB2E4\uC2DC \uC5F0\uACB0\uD558\uC138\uC694",
+  cancelled: "\uD638\uCD9C\uD55C \uCABD\uC5D0\uC11C {tool} \uD638\uCD9C\uC744 \uCDE8\uC18C\uD588\uC2B5\uB2C8\uB2E4. \uADF8\uCABD\uC758 \uC81C\uD55C \uC2DC\uAC04\uC774\uB098 \uC911\uB2E8 \uC2E0\uD638\uB97C \uD655\uC778\uD558\uC138\uC694",
+  context: "{tool}\uC758 \uC785\uB825\uC774 \uBAA8\uB378\uC758 \uCEE8\uD14D\uC2A4\uD2B8\uBCF4\uB2E4 \uAE41\uB2C8\uB2E4. \uC624\uB798\uB41C \uBA54\uC2DC\uC9C0\uB97C \uC9C0\uC6B0\uAC70\uB098 \uC694\uC57D\uD558\uACE0, \uB3C4\uAD6C \uACB0\uACFC\uB97C \uC904\uC774\uC138\uC694",
+  truncated: "{tool}\uC758 \uB2F5\uC774 \uD1A0\uD070 \uD55C\uB3C4\uC5D0\uC11C \uC798\uB838\uC2B5\uB2C8\uB2E4. \uCD9C\uB825 \uD1A0\uD070 \uD55C\uB3C4\uB97C \uC62C\uB9AC\uAC70\uB098 \uB354 \uC9E7\uC740 \uB2F5\uC744 \uC694\uCCAD\uD558\uC138\uC694",
+  refused: "\uBAA8\uB378\uC774\uB098 \uCF58\uD150\uCE20 \uD544\uD130\uAC00 {tool} \uC694\uCCAD\uC744 \uAC70\uC808\uD588\uC2B5\uB2C8\uB2E4. \uAC19\uC740 \uC694\uCCAD\uC740 \uB2E4\uC2DC \uAC70\uC808\uB418\uB2C8 \uB0B4\uC6A9\uC744 \uBC14\uAFB8\uC138\uC694",
+  protocol: "{tool}\uC758 \uC0C1\uB300\uAC00 \uD504\uB85C\uD1A0\uCF5C\uC744 \uB530\uB974\uC9C0 \uC54A\uC2B5\uB2C8\uB2E4. \uC8FC\uC18C\uC640 \uBC84\uC804, \uAC19\uC740 \uC2A4\uD2B8\uB9BC\uC5D0 \uC4F0\uB294 \uB2E4\uB978 \uCF54\uB4DC\uB97C \uD655\uC778\uD558\uC138\uC694",
+  KEY_EXPIRED: "{tool} \uD638\uCD9C \uC804\uC5D0 \uD0A4\uB97C \uAC31\uC2E0\uD558\uC138\uC694. \uB9CC\uB8CC\uB41C \uD0A4\uB85C\uB294 \uC7AC\uC2DC\uB3C4\uD574\uB3C4 \uC18C\uC6A9\uC5C6\uC2B5\uB2C8\uB2E4",
+  KEY_REVOKED: "\uC0C8 \uD0A4\uB97C \uBC1B\uACE0 \uC774 \uD0A4\uAC00 \uD3D0\uAE30\uB41C \uC774\uC720\uB97C \uD655\uC778\uD558\uC138\uC694. \uC774 \uD0A4\uB85C {tool} \uD638\uCD9C\uC744 \uC7AC\uC2DC\uB3C4\uD558\uC9C0 \uB9C8\uC138\uC694",
+  MISSING_KEY: "{tool} \uD638\uCD9C\uC5D0 \uD0A4\uB97C \uD568\uAED8 \uBCF4\uB0B4\uC138\uC694. \uBD07\uC774 \uC2DC\uC791\uD560 \uB54C \uD0A4\uB97C \uC77D\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
+  NOT_YOUR_MATCH: "{tool}\uC5D0 \uBCF4\uB0B8 \uACBD\uAE30 ID\uAC00 \uB9DE\uB294\uC9C0, \uC774 \uD0A4\uB85C \uADF8 \uACBD\uAE30\uC5D0 \uCC38\uAC00\uD588\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
+  MATCH_OVER: "\uACBD\uAE30\uAC00 \uB05D\uB098\uBA74 {tool} \uD638\uCD9C\uC744 \uBA48\uCD94\uACE0, \uCD5C\uC885 \uC0C1\uD0DC\uB97C \uC77D\uC740 \uB4A4 \uB098\uAC00\uC138\uC694",
+  ILLEGAL_MOVE: "{tool} \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uC0C1\uD0DC\uB97C \uB2E4\uC2DC \uC77D\uACE0 \uADDC\uCE59\uC5D0 \uB9DE\uB294 \uC218\uB97C \uACE0\uB974\uC138\uC694",
+  HTTP_404: "{tool}\uC5D0 \uBCF4\uB0B8 \uC8FC\uC18C\uB098 ID\uB97C \uD655\uC778\uD558\uC138\uC694. \uC11C\uBC84\uC5D0 \uADF8\uB7F0 \uB300\uC0C1\uC774 \uC5C6\uC2B5\uB2C8\uB2E4",
+  HTTP_405: "{tool}\uC758 \uBA54\uC11C\uB4DC\uC640 \uCF58\uD150\uCE20 \uD615\uC2DD\uC744 \uD655\uC778\uD558\uC138\uC694",
+  HTTP_413: "{tool} \uD638\uCD9C \uD55C \uBC88\uC5D0 \uBCF4\uB0B4\uB294 \uC591\uC744 \uC904\uC774\uC138\uC694",
+  HTTP_3xx: "\uB9AC\uB514\uB809\uC158\uC744 \uB530\uB77C\uAC00\uAC70\uB098 {tool}\uC5D0 \uC0C8 \uC8FC\uC18C\uB97C \uC8FC\uC138\uC694",
+  HTTP_4xx: "\uC11C\uBC84\uAC00 \uC694\uCCAD\uC744 \uAC70\uBD80\uD588\uC2B5\uB2C8\uB2E4. {tool} \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uC694\uCCAD\uC744 \uACE0\uCE58\uC138\uC694",
+  HTTP_5xx: "{tool}\uC758 \uC11C\uBC84\uC5D0\uC11C \uC624\uB958\uAC00 \uB0AC\uC2B5\uB2C8\uB2E4. \uAC04\uACA9\uC744 \uB298\uB824 \uAC00\uBA70 \uC7AC\uC2DC\uB3C4\uD558\uACE0 \uC11C\uBC84 \uB85C\uADF8\uB97C \uD655\uC778\uD558\uC138\uC694",
+  ECONNREFUSED: "{tool} \uC811\uC18D \uB300\uC0C1\uC5D0\uC11C \uB300\uAE30 \uC911\uC778 \uC11C\uBC84\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4. \uC11C\uBC84\uB97C \uC2DC\uC791\uD558\uAC70\uB098 \uD638\uC2A4\uD2B8\uC640 \uD3EC\uD2B8\uB97C \uACE0\uCE58\uC138\uC694",
+  ECONNRESET: "\uC0C1\uB300\uAC00 {tool}\uC758 \uC5F0\uACB0\uC744 \uB04A\uC5C8\uC2B5\uB2C8\uB2E4. \uB2E4\uC2DC \uC5F0\uACB0\uD558\uACE0 \uAC04\uACA9\uC744 \uB298\uB824 \uAC00\uBA70 \uC7AC\uC2DC\uB3C4\uD558\uC138\uC694",
+  CONNECTION_CLOSED: "{tool}\uC758 \uC11C\uBC84\uAC00 \uC0AC\uB77C\uC84C\uC2B5\uB2C8\uB2E4. \uC11C\uBC84\uC758 stderr\uB97C \uC77D\uACE0, \uC7AC\uC2DC\uC791\uD55C \uB4A4 \uB2E4\uC2DC \uC5F0\uACB0\uD558\uC138\uC694",
+  ENOTFOUND: "{tool}\uC758 \uD638\uC2A4\uD2B8 \uC774\uB984\uC744 \uCC3E\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. \uCCA0\uC790\uC640 DNS\uB97C \uD655\uC778\uD558\uC138\uC694",
+  EHOSTUNREACH: "{tool}\uC758 \uD638\uC2A4\uD2B8\uB85C \uAC00\uB294 \uACBD\uB85C\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4. \uB124\uD2B8\uC6CC\uD06C, \uD504\uB85D\uC2DC, \uBC29\uD654\uBCBD\uC744 \uD655\uC778\uD558\uC138\uC694",
+  EADDRINUSE: "{tool}\uC5D0 \uD544\uC694\uD55C \uD3EC\uD2B8\uAC00 \uC0AC\uC6A9 \uC911\uC785\uB2C8\uB2E4. \uADF8 \uD504\uB85C\uC138\uC2A4\uB97C \uBA48\uCD94\uAC70\uB098 \uB2E4\uB978 \uD3EC\uD2B8\uB97C \uACE0\uB974\uC138\uC694",
+  CERT_HAS_EXPIRED: "{tool}\uC5D0\uC11C \uC11C\uBC84 \uC778\uC99D\uC11C\uB97C \uC2E0\uB8B0\uD558\uC9C0 \uBABB\uD569\uB2C8\uB2E4. \uC778\uC99D\uC11C\uB97C \uAC31\uC2E0\uD558\uAC70\uB098 NODE_EXTRA_CA_CERTS\uC5D0 \uBC1C\uAE09\uC790\uB97C \uC9C0\uC815\uD558\uC138\uC694",
+  "-32601": "\uC11C\uBC84\uC5D0 {tool} \uB3C4\uAD6C\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4. \uB3C4\uAD6C \uBAA9\uB85D\uC744 \uC870\uD68C\uD574 \uC774\uB984\uC744 \uD655\uC778\uD558\uC138\uC694",
+  "-32700": "\uC11C\uBC84\uAC00 {tool}\uC758 \uBA54\uC2DC\uC9C0\uB97C \uD574\uC11D\uD558\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. \uAC19\uC740 \uC2A4\uD2B8\uB9BC\uC5D0 \uC4F0\uB294 \uB2E4\uB978 \uCF54\uB4DC\uAC00 \uC788\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
+  ENOENT: "{tool}\uC5D0 \uC900 \uACBD\uB85C\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4. \uACBD\uB85C\uC640 \uC791\uC5C5 \uD3F4\uB354\uB97C \uD655\uC778\uD558\uC138\uC694",
+  EISDIR: "{tool}\uC5D0 \uD30C\uC77C \uB300\uC2E0 \uD3F4\uB354\uAC00 \uC804\uB2EC\uB418\uC5C8\uC2B5\uB2C8\uB2E4",
+  EEXIST: "{tool}\uC5D0 \uC900 \uACBD\uB85C\uC5D0 \uC774\uBBF8 \uBB34\uC5B8\uAC00 \uC788\uC2B5\uB2C8\uB2E4. \uC9C0\uC6B0\uAC70\uB098 \uB2E4\uB978 \uACBD\uB85C\uB97C \uACE0\uB974\uC138\uC694",
+  EACCES: "{tool}\uC5D0 \uAD8C\uD55C\uC774 \uC5C6\uC2B5\uB2C8\uB2E4. \uACBD\uB85C\uC758 \uC18C\uC720\uC790\uC640 \uBAA8\uB4DC\uB97C \uD655\uC778\uD558\uC138\uC694",
+  EROFS: "{tool}\uC5D0\uC11C \uC77D\uAE30 \uC804\uC6A9 \uD30C\uC77C \uC2DC\uC2A4\uD15C\uC5D0 \uC4F0\uB824\uACE0 \uD588\uC2B5\uB2C8\uB2E4. \uC4F8 \uC218 \uC788\uB294 \uACBD\uB85C\uB97C \uC8FC\uC138\uC694",
+  ENOSPC: "{tool} \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uB514\uC2A4\uD06C \uACF5\uAC04\uC744 \uD655\uBCF4\uD558\uC138\uC694",
+  EMFILE: "{tool}\uC758 \uD30C\uC77C \uB514\uC2A4\uD06C\uB9BD\uD130\uAC00 \uBC14\uB2E5\uB0AC\uC2B5\uB2C8\uB2E4. \uD30C\uC77C\uACFC \uC18C\uCF13\uC744 \uB2EB\uAC70\uB098 ulimit -n\uC744 \uC62C\uB9AC\uC138\uC694",
+  EBUSY: "{tool}\uC5D0 \uD544\uC694\uD55C \uC790\uC6D0\uC744 \uB2E4\uB978 \uD504\uB85C\uC138\uC2A4\uAC00 \uC4F0\uACE0 \uC788\uC2B5\uB2C8\uB2E4. \uAE30\uB2E4\uB9AC\uAC70\uB098 \uADF8 \uD504\uB85C\uC138\uC2A4\uB97C \uBA48\uCD94\uC138\uC694",
+  EIO: "{tool}\uC5D0\uC11C \uC4F0\uB294 \uB514\uC2A4\uD06C\uC5D0 \uC624\uB958\uAC00 \uB0AC\uC2B5\uB2C8\uB2E4. \uC2DC\uC2A4\uD15C \uB85C\uADF8\uB97C \uD655\uC778\uD558\uC138\uC694",
+  ENOMEM: "{tool}\uC758 \uBA54\uBAA8\uB9AC\uAC00 \uBC14\uB2E5\uB0AC\uC2B5\uB2C8\uB2E4. \uBA54\uBAA8\uB9AC\uB97C \uB298\uB9AC\uAC70\uB098 \uD55C \uBC88\uC5D0 \uD558\uB294 \uC77C\uC744 \uC904\uC774\uC138\uC694",
+  EXIT_124: "{tool}\uC758 \uBA85\uB839\uC774 \uC2DC\uAC04 \uCD08\uACFC\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uBA85\uB839\uC744 \uC904\uC774\uAC70\uB098 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB298\uB9AC\uC138\uC694",
+  EXIT_126: "{tool}\uC758 \uBA85\uB839\uC744 \uC2E4\uD589\uD560 \uC218 \uC5C6\uC2B5\uB2C8\uB2E4. \uD30C\uC77C \uBAA8\uB4DC\uB97C \uD655\uC778\uD558\uC138\uC694",
+  EXIT_127: "{tool}\uC758 \uBA85\uB839\uC744 \uCC3E\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. \uC124\uCE58\uD558\uAC70\uB098 PATH\uB97C \uACE0\uCE58\uC138\uC694",
+  EXIT_137: "{tool}\uC758 \uBA85\uB839\uC774 \uAC15\uC81C \uC885\uB8CC\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uD754\uD788 \uBA54\uBAA8\uB9AC \uB54C\uBB38\uC774\uB2C8 \uD55C\uB3C4\uB97C \uD655\uC778\uD558\uC138\uC694",
+  DENIED: "{tool} \uD638\uCD9C\uC774 \uAC70\uBD80\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uAD8C\uD55C \uADDC\uCE59\uC5D0\uC11C \uD5C8\uC6A9\uD558\uAC70\uB098 \uBD07\uC774 \uB2E4\uB978 \uBC29\uBC95\uC744 \uC4F0\uAC8C \uD558\uC138\uC694",
+  INTERRUPTED: "{tool} \uD638\uCD9C\uC774 \uC911\uB2E8\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uB2E4\uC2DC \uC2E4\uD589\uD558\uAE30 \uC804\uC5D0 \uD558\uB2E4 \uB9CC \uC791\uC5C5\uC744 \uD655\uC778\uD558\uC138\uC694",
+  UNKNOWN_TOOL: "\uBAA8\uB378\uC774 \uC874\uC7AC\uD558\uC9C0 \uC54A\uB294 \uB3C4\uAD6C({tool})\uB97C \uD638\uCD9C\uD588\uC2B5\uB2C8\uB2E4. \uB3C4\uAD6C \uBAA9\uB85D\uACFC \uD504\uB86C\uD504\uD2B8\uB97C \uD655\uC778\uD558\uC138\uC694",
+  STRAY_OUTPUT: "MCP \uC11C\uBC84\uAC00 \uBA54\uC2DC\uC9C0\uAC00 \uC544\uB2CC \uC904\uC744 stdout\uC5D0 \uC37C\uC2B5\uB2C8\uB2E4. \uB85C\uADF8\uB294 stderr\uB85C \uBCF4\uB0B4\uC138\uC694",
+  STREAM_INCOMPLETE: "{tool}\uC758 \uC2A4\uD2B8\uB9BC\uC774 \uB9C8\uC9C0\uB9C9 \uC774\uBCA4\uD2B8 \uC804\uC5D0 \uB05D\uB0AC\uC2B5\uB2C8\uB2E4. \uC7AC\uC2DC\uB3C4\uD558\uACE0, \uC911\uAC04 \uD504\uB85D\uC2DC\uC758 \uC81C\uD55C \uC2DC\uAC04\uC744 \uD655\uC778\uD558\uC138\uC694",
+  STEP_LIMIT: "\uC5D0\uC774\uC804\uD2B8\uAC00 \uB2F5\uC744 \uB0B4\uAE30 \uC804\uC5D0 \uB2E8\uACC4 \uD55C\uB3C4\uB97C \uB2E4 \uC37C\uC2B5\uB2C8\uB2E4. \uD55C\uB3C4\uB97C \uC62C\uB9AC\uAC70\uB098 \uC791\uC5C5 \uBC94\uC704\uB97C \uC904\uC774\uC138\uC694"
+};
+function howItEnded2({ how, code, signal, likely }) {
+  const status = code ? `\uC885\uB8CC \uCF54\uB4DC ${code}\uBC88\uC73C\uB85C ` : "";
+  return {
+    closed: "\uAE30\uB85D\uAE30\uB97C \uB2EB\uC558",
+    exit: `${status}\uC885\uB8CC\uD588`,
+    drained: `\uB354 \uAE30\uB2E4\uB9B4 \uC77C\uC774 \uC5C6\uC5B4 ${status}\uB05D\uB0AC`,
+    uncaught: "\uC7A1\uD788\uC9C0 \uC54A\uC740 \uC624\uB958\uB85C \uC8FD\uC5C8",
+    signal: `${signal ?? "\uC678\uBD80"} \uC2E0\uD638\uB85C \uC885\uB8CC\uB418\uC5C8`,
+    "out-of-memory": `${likely ? "\uC544\uB9C8\uB3C4 " : ""}\uBA54\uBAA8\uB9AC \uBD80\uC871\uC73C\uB85C \uC8FD\uC5C8`,
+    reboot: "\uBA38\uC2E0\uC774 \uAEBC\uC9C0\uBA74\uC11C \uD568\uAED8 \uC885\uB8CC\uB418\uC5C8",
+    killed: signal ? "\uC2A4\uC2A4\uB85C \uB05D\uB098\uAE30 \uC804\uC5D0 \uAC15\uC81C\uB85C \uC885\uB8CC\uB418\uC5C8" : "\uAE30\uB85D\uC73C\uB85C\uB294 \uC54C \uC218 \uC5C6\uB294 \uC774\uC720\uB85C \uAC15\uC81C \uC885\uB8CC\uB418\uC5C8"
+  }[how];
+}
+var ko = {
+  advice: advice2,
+  titles: { place: "\uCF54\uB4DC \uC704\uCE58", cause: "\uC6D0\uC778", leads: "\uB2E8\uC11C", waits: "\uB300\uAE30 \uC911", fix: "\uACE0\uCE60 \uC810" },
+  entry: (n) => `${n}\uBC88 \uD56D\uBAA9`,
+  place: (site, where, isChanged) => `${site}, ${where}${isChanged ? " (\uC2E4\uD589 \uB4A4 \uD30C\uC77C\uC774 \uBC14\uB00C\uC5C8\uC744 \uC218 \uC788\uC5B4 \uC18C\uC2A4\uB294 \uC0DD\uB7B5\uD569\uB2C8\uB2E4)" : ""}`,
+  stack: (where) => `${where}\uC758 \uC2A4\uD0DD`,
+  markdown: {
+    input: "\uC2E4\uD589\uC758 \uC785\uB825",
+    calls: "\uC774 \uC2E4\uD589\uC758 \uD638\uCD9C (UTC)",
+    versions: "\uBC84\uC804",
+    rerun: "\uB2E4\uC2DC \uC2E4\uD589\uD558\uB824\uBA74",
+    readFirst: "\uBD99\uC5EC \uB123\uAE30 \uC804\uC5D0 \uC77D\uC5B4 \uBCF4\uC138\uC694. \uC18C\uC2A4, \uACBD\uB85C, \uC0AC\uC6A9\uC790\uAC00 \uBCF4\uB0B8 \uB0B4\uC6A9\uC774 \uB4E4\uC5B4 \uC788\uC744 \uC218 \uC788\uACE0, \uAC00\uB824\uC9C0\uC9C0 \uC54A\uC740 \uBE44\uBC00 \uAC12\uC774 \uB0A8\uC558\uC744 \uC218\uB3C4 \uC788\uC2B5\uB2C8\uB2E4."
+  },
+  where: {
+    thrown: "\uC624\uB958\uAC00 \uBC1C\uC0DD\uD55C \uACF3",
+    called: (tool) => `${tool} \uD638\uCD9C\uC744 \uD55C \uACF3`,
+    blocked: "\uC774\uBCA4\uD2B8 \uB8E8\uD504\uAC00 \uBA48\uCD98 \uACF3",
+    allocated: "\uBA54\uBAA8\uB9AC\uB97C \uD560\uB2F9\uD55C \uACF3",
+    exited: "process.exit\uB97C \uD638\uCD9C\uD55C \uACF3",
+    waiting: "\uBD07\uC774 \uAE30\uB2E4\uB9AC\uB358 \uACF3"
+  },
+  step: {
+    failed: (tool, details) => `${tool} \uD638\uCD9C\uC774${details} \uC2E4\uD328\uD588`,
+    requestFailed: (tool, details) => `${tool} \uC694\uCCAD\uC774${details} \uC2E4\uD328\uB85C \uB05D\uB0AC`,
+    slow: (tool) => `${tool} \uD638\uCD9C\uC774 \uB290\uB838`,
+    open: (tool) => `${tool} \uD638\uCD9C\uC774 \uC2DC\uC791\uB418\uC5C8\uACE0 \uACB0\uACFC\uAC00 \uC5C6`,
+    logged: (details) => `\uBD07\uC774 \uC624\uB958\uB97C${details} \uB85C\uADF8\uC5D0 \uB0A8\uACBC`,
+    uncaught: (details) => `\uC624\uB958\uAC00${details} \uC7A1\uD788\uC9C0 \uC54A\uC558`,
+    runThrew: (details) => `\uC2E4\uD589\uC774 \uC624\uB958\uB85C${details} \uB05D\uB0AC`,
+    froze: (guard) => `\uBD07\uC774 ${guard} \uAC00\uB4DC\uC5D0 \uC758\uD574 \uB3D9\uACB0\uB418\uC5C8`,
+    again: (clause) => `\uB2E4\uC2DC ${clause}`
+  },
+  inRun: (tool, run) => `${run} \uC2E4\uD589\uC758 ${tool}`,
+  failed: ({ tool, count, fault, details, latest }) => `${tool} \uD638\uCD9C\uC774 ${fault ? FAULTS3[fault] : "\uC624\uB958\uB85C"}${details}${latest ? `, \uB9C8\uC9C0\uB9C9\uC5D0\uB294 \uB2E4\uB978 \uC624\uB958\uB85C${latest}` : ""} ${repeated2(count)}\uC2E4\uD328\uD588`,
+  logged: (error, count, place) => `${part2(place, "\uC5D0\uC11C \uB09C ")}\uC624\uB958${error}\uAC00 \uB85C\uADF8\uC5D0 ${repeated2(count)}\uB0A8\uC558`,
+  thrown: (details, count, place) => `${part2(place, "\uC5D0\uC11C ")}\uC7A1\uD788\uC9C0 \uC54A\uC740 \uC608\uC678\uAC00${details} ${repeated2(count)}\uBC1C\uC0DD\uD588`,
+  rejected: (details, count, place) => `${part2(place, "\uC5D0\uC11C ")}\uCC98\uB9AC\uB418\uC9C0 \uC54A\uC740 \uD504\uB85C\uBBF8\uC2A4 \uAC70\uBD80\uAC00${details} ${repeated2(count)}\uBC1C\uC0DD\uD588`,
+  runThrew: (run, details, place) => `${run} \uC2E4\uD589\uC774 ${part2(place, "\uC5D0\uC11C ")}\uC624\uB958\uB97C${details} \uB358\uC84C`,
+  mismatched: (check, details) => `\uBD07\uC758 ${check} \uAC80\uC0AC\uAC00${details} \uC2E4\uD328\uD588`,
+  wasSlow: (tool, took, usual) => `\uD3C9\uC18C ${usual} \uAC78\uB9AC\uB358 ${tool} \uD638\uCD9C\uC774 ${took} \uAC78\uB838`,
+  ended: (ending) => `\uD504\uB85C\uC138\uC2A4\uB294 ${ending.how === "signal" ? "" : part2(ending.signal, " \uC2E0\uD638\uB97C \uBC1B\uC740 \uB4A4 ")}${howItEnded2(ending)}`,
+  exited: (code, signal, caller) => `${part2(caller, "\uC5D0\uC11C process.exit\uB97C \uD638\uCD9C\uD574 ")}\uD504\uB85C\uC138\uC2A4\uAC00 ${part2(signal, " \uC2E0\uD638\uB97C \uBC1B\uC740 \uB4A4 ")}\uC885\uB8CC \uCF54\uB4DC ${code}\uBC88\uC73C\uB85C \uB05D\uB0AC`,
+  sentence: (clause) => `${clause}\uC2B5\uB2C8\uB2E4.`,
+  because: (fact, cause) => `${cause}\uAE30 \uB54C\uBB38\uC5D0 ${fact}`,
+  rightAfter: (fact, cause) => `${cause}\uACE0, \uADF8 \uC9C1\uD6C4 ${fact}`,
+  during: (fact, tool) => `${tool} \uD638\uCD9C\uC774 \uB05D\uB098\uC9C0 \uC54A\uC740 \uCC44 ${fact}`,
+  unrecovered: (failures) => `${failures}\uACE0 \uBCF5\uAD6C\uB418\uC9C0 \uC54A\uC558`,
+  noRecoveryLogged: (errors) => `${errors}\uACE0, \uBCF5\uAD6C\uB41C \uD754\uC801\uC740 \uC5C6`,
+  recovered: (failures, n) => `${failures}\uC9C0\uB9CC ${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C \uC815\uC0C1\uC73C\uB85C \uB3CC\uC544\uC654`,
+  intermittent: (failures, failed, calls) => `${failures}\uACE0, \uCD5C\uADFC ${calls}\uBC88 \uC911 ${failed}\uBC88\uC774 \uC2E4\uD328\uD588`,
+  whileServed: (clause) => `\uADF8 \uC694\uCCAD\uC744 \uCC98\uB9AC\uD558\uB294 \uB3D9\uC548 ${clause}`,
+  requestFailed: (tool, run, details, count, byThen) => `${part2(run, " \uC2E4\uD589\uC5D0\uC11C ")}${tool} \uC694\uCCAD\uC774 \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4${details}.${count > 1 ? ` ${byThen ? "\uADF8\uB54C\uAE4C\uC9C0 " : ""}\uC694\uCCAD ${count}\uAC1C\uAC00 \uAC19\uC740 \uBC29\uC2DD\uC73C\uB85C \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4.` : ""}`,
+  unanswered: (request) => `\uC774 \uD638\uCD9C\uC744 \uD55C ${request} \uC694\uCCAD\uC740 \uC544\uC9C1 \uC751\uB2F5\uBC1B\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4.`,
+  seenMeanwhile: (note) => `\uADF8\uB3D9\uC548 \uAD00\uCC30\uB41C \uAC83: ${note}.`,
+  noCause: "\uADF8 \uC6D0\uC778\uC740 \uAE30\uB85D\uB418\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.",
+  cameAgain: (count, byThen) => `${byThen ? "\uADF8\uB54C\uAE4C\uC9C0 " : ""}\uAC19\uC740 \uC2E4\uD328\uAC00 ${count}\uBC88 \uC788\uC5C8\uC2B5\uB2C8\uB2E4.`,
+  runsFailed: (runs, byThen) => `${byThen ? "\uADF8\uB54C\uAE4C\uC9C0 " : ""}\uC2E4\uD589 ${runs}\uAC1C\uAC00 \uAC19\uC740 \uBC29\uC2DD\uC73C\uB85C \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4.`,
+  outOfMemory: (isLikely, growth) => `\uD504\uB85C\uC138\uC2A4\uAC00 \uBA54\uBAA8\uB9AC \uBD80\uC871\uC73C\uB85C ${isLikely ? "\uC8FD\uC740 \uAC83\uC73C\uB85C \uBCF4\uC785\uB2C8\uB2E4" : "\uC8FD\uC5C8\uC2B5\uB2C8\uB2E4"}${growth ? `: ${growth.isContainer ? "\uBA54\uBAA8\uB9AC\uAC00" : "\uD799\uC774"} ${growth.time} \uB3D9\uC548 ${growth.from} MB\uC5D0\uC11C ${growth.to} MB\uB85C \uB298\uC5C8\uC2B5\uB2C8\uB2E4 (\uD55C\uB3C4 ${growth.limit} MB)` : ""}.`,
+  allocated: (place, caller, dependency, percent, megabytes2) => `\uD45C\uBCF8\uC744 \uBF51\uB294 \uB3D9\uC548 \uB298\uC5B4\uB09C \uD799 ${megabytes2} MB \uAC00\uC6B4\uB370 ${percent}%\uB294 ${place}${caller ? ` \uB610\uB294 \uADF8 \uD638\uCD9C\uC790 ${caller}` : " \uB610\uB294 \uADF8\uAC83\uC774 \uD638\uCD9C\uD558\uB294 \uD568\uC218"}\uC5D0\uC11C ${part2(dependency, " \uD328\uD0A4\uC9C0\uB97C \uD1B5\uD574 ")}\uD560\uB2F9\uD588\uC2B5\uB2C8\uB2E4.`,
+  outsideHeap: "\uB298\uC5B4\uB09C \uBA54\uBAA8\uB9AC\uB294 \uB300\uBD80\uBD84 \uD799 \uBC16\uC758 Buffer\uB098 \uB124\uC774\uD2F0\uBE0C \uBA54\uBAA8\uB9AC\uC785\uB2C8\uB2E4.",
+  blocked: (time, place, hasEnded) => `\uC774\uBCA4\uD2B8 \uB8E8\uD504\uAC00 ${part2(place, "\uC5D0\uC11C ")}${part2(time, " \uC774\uC0C1 ")}\uBA48\uCDC4${hasEnded ? "\uC9C0\uB9CC \uADF8 \uB4A4 \uB2E4\uC2DC \uB3D9\uC791\uD588\uC2B5\uB2C8\uB2E4" : "\uACE0, \uBD07\uC740 \uB2E4\uB978 \uC77C\uC744 \uC804\uD600 \uD558\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4"}.`,
+  looped: (tools, rounds, result, isCut) => `\uBAA8\uB378\uC774 \uC81C\uC790\uB9AC\uB97C \uB9F4\uB3CC\uC558\uC2B5\uB2C8\uB2E4. ${tools} \uD638\uCD9C\uC744 ${isCut ? "\uC801\uC5B4\uB3C4 " : ""}${rounds}\uBC88 \uBC18\uBCF5\uD588\uC9C0\uB9CC \uACB0\uACFC${result}\uAC00 \uBC14\uB00C\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
+  froze: (guard, decision, hasCause) => `${hasCause ? "\uADF8 \uB4A4 " : ""}${guard} \uAC00\uB4DC\uAC00 \uBD07\uC744 \uB3D9\uACB0\uD588\uC2B5\uB2C8\uB2E4${decision ? ` (${decision})` : ""}.`,
+  hung: (tool, waited, usual) => `${usual ? `\uD3C9\uC18C ${usual} \uAC78\uB9AC\uB358 ` : ""}${tool} \uD638\uCD9C\uC774 ${waited} \uB3D9\uC548 \uB05D\uB098\uC9C0 \uC54A\uACE0 \uBA48\uCDB0 \uC788\uC5C8\uC2B5\uB2C8\uB2E4.`,
+  stalled: (tool, waited) => `${tool} \uD638\uCD9C\uC758 \uC751\uB2F5\uC774 \uC624\uB2E4\uAC00 \uBA48\uCDB0, ${waited} \uB3D9\uC548 \uC544\uBB34\uAC83\uB3C4 \uC624\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
+  unreturned: (tool, waited) => `${tool} \uD638\uCD9C\uC774 \uAE30\uB85D\uC774 \uB05D\uB0A0 \uB54C\uAE4C\uC9C0 ${part2(waited, " \uB3D9\uC548 ")}\uB05D\uB098\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
+  resultMayBeGone: (tool) => `${tool} \uD638\uCD9C\uC758 \uACB0\uACFC\uAC00 \uC5C6\uC9C0\uB9CC, \uC0AC\uB77C\uC9C4 \uD56D\uBAA9\uC5D0 \uC788\uC5C8\uC744 \uC218 \uC788\uC2B5\uB2C8\uB2E4.`,
+  silent: (tool, every, time, hadBegun) => `${every}\uB9C8\uB2E4 \uC640\uC57C \uD558\uB294 ${tool} \uAE30\uB85D\uC774 ${time} \uB3D9\uC548 ${hadBegun ? "\uB04A\uACBC\uC2B5\uB2C8\uB2E4" : "\uD55C \uBC88\uB3C4 \uC624\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4"}.`,
+  idle: (tool) => `\uBD07\uC774 ${tool} \uD638\uCD9C \uB4A4\uB85C \uC6CC\uCE58\uB3C5\uC774 \uD5C8\uC6A9\uD558\uB294 \uC2DC\uAC04\uBCF4\uB2E4 \uC624\uB798 \uC544\uBB34\uAC83\uB3C4 \uD558\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
+  overTokens: (run, tokens, calls) => `${run ? `${run} \uC2E4\uD589\uC774` : "\uBD07\uC774"} \uC6CC\uCE58\uB3C5\uC774 \uD5C8\uC6A9\uD558\uB294 \uAC83\uBCF4\uB2E4 \uB9CE\uC740 \uD1A0\uD070\uC744 \uC37C\uC2B5\uB2C8\uB2E4. \uC774 \uAE30\uB85D\uC758 \uBAA8\uB378 \uD638\uCD9C ${calls}\uBC88\uC5D0\uC11C ${tokens}\uAC1C\uC785\uB2C8\uB2E4.`,
+  unsettled: (place) => `\uD504\uB85C\uC138\uC2A4\uAC00 ${part2(place, "\uC5D0\uC11C ")}\uB05D\uB0A0 \uC218 \uC5C6\uB294 \uD504\uB85C\uBBF8\uC2A4\uB97C \uAE30\uB2E4\uB9AC\uB2E4 \uC885\uB8CC \uCF54\uB4DC 13\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4.`,
+  calledAt: (tool, place) => `${tool} \uD638\uCD9C\uC740 ${place}\uC5D0\uC11C \uD588\uC2B5\uB2C8\uB2E4.`,
+  inPackage: (name, place, own2) => `${part2(own2, "\uC5D0\uC11C \uBD80\uB978 ")}${name} \uD328\uD0A4\uC9C0\uC758 ${place}`,
+  retried: (count, early) => `\uBD07\uC740 ${count}\uBC88 \uB2E4\uC2DC \uC2DC\uB3C4\uD588${early ? `\uACE0, \uADF8\uC911 ${early}\uBC88\uC740 \uC548\uB0B4\uBC1B\uC740 \uB300\uAE30 \uC2DC\uAC04\uBCF4\uB2E4 \uC77C\uB800` : ""}\uC2B5\uB2C8\uB2E4.`,
+  calm: (sources, leads, isWaiting) => `${sources.length > 0 ? `\uC9C0\uCF1C\uBCF8 \uBC94\uC704(${sources.join(", ")})` : "\uBD07\uC774 \uAE30\uB85D\uD55C \uBC94\uC704"}\uC5D0\uC11C\uB294 ${leads ? `\uB0A8\uC544 \uC788\uB294 \uC2E4\uD328\uAC00 \uC5C6\uC9C0\uB9CC, \uB2E8\uC11C\uAC00 ${leads}\uAC1C \uC788\uC2B5\uB2C8\uB2E4` : isWaiting ? "\uB0A8\uC544 \uC788\uB294 \uC2E4\uD328\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4" : "\uC544\uBB34 \uBB38\uC81C\uB3C4 \uC5C6\uC5C8\uC2B5\uB2C8\uB2E4"}.`,
+  lastActive: (time, isRunning2) => `\uBD07\uC758 \uB9C8\uC9C0\uB9C9 \uD65C\uB3D9\uC740 ${isRunning2 ? "" : "\uAE30\uB85D\uC774 \uB05D\uB098\uAE30 "}${time} \uC804\uC774\uC5C8\uC2B5\uB2C8\uB2E4.`,
+  interrupted: (run) => `${run} \uC2E4\uD589\uC774 \uC815\uC9C0 \uC694\uCCAD\uC73C\uB85C \uC911\uB2E8\uB418\uC5C8\uC2B5\uB2C8\uB2E4.`,
+  noCalls: "\uAE30\uB85D\uB41C \uD638\uCD9C\uC774 \uC5C6\uC2B5\uB2C8\uB2E4.",
+  nothingRecorded: "\uAE30\uB85D\uB41C \uAC83\uC774 \uC5C6\uC2B5\uB2C8\uB2E4.",
+  gap: (n) => `\uC628\uC804\uD55C \uD56D\uBAA9\uC5D0\uB294 \uB0A8\uC740 \uBB38\uC81C\uAC00 \uC5C6\uC9C0\uB9CC, ${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C \uC77C\uBD80\uAC00 \uC190\uC0C1\uB418\uAC70\uB098 \uC0AC\uB77C\uC838 \uAE30\uB85D\uB9CC\uC73C\uB85C\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.`,
+  cutOff: "\uAE30\uB85D\uC758 \uB05D\uBD80\uBD84\uC774 \uC5C6\uC5B4, \uC5B4\uB5BB\uAC8C \uB05D\uB0AC\uB294\uC9C0\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.",
+  mayBeStuck: "\uB0A8\uC544 \uC788\uB294 \uC2E4\uD328\uB294 \uC5C6\uC9C0\uB9CC \uB05D\uB098\uC9C0 \uC54A\uC740 \uD638\uCD9C\uC774 \uC788\uACE0, \uB108\uBB34 \uAE34 \uAC83\uC778\uC9C0\uB294 \uAE30\uB85D\uB9CC\uC73C\uB85C \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.",
+  mayHaveRecovered: "\uB85C\uADF8\uAC00 \uC624\uB958 \uC9C1\uD6C4\uC5D0 \uB05D\uB098, \uBD07\uC774 \uBCF5\uAD6C\uB418\uC5C8\uB294\uC9C0\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.",
+  isOver: "\uC774 \uBB38\uC81C\uB294 \uC9C0\uB098\uAC14\uC2B5\uB2C8\uB2E4.",
+  open: (tool, count, time) => `${tool} \uD638\uCD9C${count > 1 ? ` ${count}\uAC1C \uC911 \uAC00\uC7A5 \uC624\uB798\uB41C \uAC83` : ""}\uC774 ${time}\uC9F8 \uB05D\uB098\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
+  stoppedComing: (tool, count, every, time) => `${tool} \uD638\uCD9C\uC774 \uC57D ${every}\uB9C8\uB2E4 ${count}\uBC88 \uC788\uC5C8\uACE0, \uADF8 \uB4A4 ${time} \uB3D9\uC548 \uC5C6\uC5C8\uC2B5\uB2C8\uB2E4.`,
+  keptGrowing: (isHeap, from, to, time) => `${isHeap ? "\uD799\uC774" : "\uD504\uB85C\uC138\uC2A4\uC758 \uBA54\uBAA8\uB9AC\uAC00"} ${time} \uB3D9\uC548 ${from} MB\uC5D0\uC11C ${to} MB\uB85C \uACC4\uC18D \uB298\uC5C8\uC2B5\uB2C8\uB2E4.`,
+  exitedMidCall: (tool, caller) => `${tool} \uD638\uCD9C\uC774 \uB05D\uB098\uAE30 \uC804\uC5D0 ${part2(caller, "\uC5D0\uC11C process.exit\uB97C \uD638\uCD9C\uD574 ")}\uD504\uB85C\uC138\uC2A4\uAC00 \uC885\uB8CC \uCF54\uB4DC 0\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4.`,
+  exitedListening: (address, caller) => `${part2(address, " ")}\uC11C\uBC84\uAC00 \uC694\uCCAD\uC744 \uBC1B\uB294 \uC911\uC5D0 ${part2(caller, "\uC5D0\uC11C process.exit\uB97C \uD638\uCD9C\uD574 ")}\uD504\uB85C\uC138\uC2A4\uAC00 \uC885\uB8CC \uCF54\uB4DC 0\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4.`,
+  drainedMidAwait: (place) => `${place}\uC758 await\uAC00 \uB05D\uB098\uAE30 \uC804\uC5D0 \uD504\uB85C\uC138\uC2A4\uAC00 \uC885\uB8CC \uCF54\uB4DC 0\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4. \uADF8\uAC83\uC744 \uB05D\uB0BC \uC218 \uC788\uB294 \uAC83\uC774 \uB0A8\uC544 \uC788\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
+  wait: ({ kind, count, name, place, time, delay, isInterval, longest }) => `${part2(place, "\uC758 ")}${part2(delay, isInterval ? " \uAC04\uACA9 " : " ")}${WAITS2[kind]}${name ? ` (${name})` : ""}${count > 1 ? ` ${count}\uAC1C, \uAC00\uC7A5 \uC624\uB798\uB41C \uAC83\uC740` : ","} ${time}\uC9F8${longest ? ` (\uC774\uC804\uC5D0\uB294 \uAE38\uC5B4\uC57C ${longest})` : ""}`,
+  fix: {
+    thatOperation: "\uD574\uB2F9 \uC791\uC5C5",
+    said: (n, tool, message) => `${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C ${tool} \uD638\uCD9C\uC774 \uB0A8\uAE34 \uBA54\uC2DC\uC9C0\uBD80\uD130 \uD655\uC778\uD558\uC138\uC694: ${message}`,
+    arguments: (n, tool) => `${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C ${tool} \uD638\uCD9C\uC5D0 \uB118\uAE34 \uC778\uC218\uB97C \uD655\uC778\uD558\uC138\uC694`,
+    error: (n, message, place) => `${place ? `${place}\uC5D0\uC11C \uB09C` : `${n}\uBC88 \uD56D\uBAA9\uC758`} ${part2(message, " ")}\uC624\uB958\uB97C \uD655\uC778\uD558\uC138\uC694`,
+    wait: (ms, tool) => `${tool} \uD638\uCD9C\uC744 \uB2E4\uC2DC \uC2DC\uB3C4\uD558\uAE30 \uC804\uC5D0 \uC548\uB0B4\uBC1B\uC740 ${duration(ms)} \uB3D9\uC548 \uAE30\uB2E4\uB9AC\uC138\uC694`,
+    retriedAfter: (ms) => `${ms} ms \uB9CC\uC5D0 \uB2E4\uC2DC \uC2DC\uB3C4\uD588\uC2B5\uB2C8\uB2E4`,
+    waitWasShort: (ms) => `\uC548\uB0B4\uBC1B\uC740 ${duration(ms)} \uB3D9\uC548 \uAE30\uB2E4\uB824\uB3C4 \uBD80\uC871\uD588\uC2B5\uB2C8\uB2E4`,
+    promptGrew: (from, to, unit, calls) => `\uD504\uB86C\uD504\uD2B8\uAC00 \uD638\uCD9C ${calls}\uBC88\uC5D0 \uAC78\uCCD0 ${from}\uC5D0\uC11C ${to} ${UNITS[unit]}\uAE4C\uC9C0 \uB298\uC5C8\uC2B5\uB2C8\uB2E4`,
+    resultAdded: (tools, added, unit, n) => `${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C ${tools} \uACB0\uACFC\uAC00 ${added} ${UNITS[unit]}\uB9CC\uD07C \uB298\uB838\uC2B5\uB2C8\uB2E4`,
+    digest: (name, expected, actual) => `\uD589\uB3D9\uD558\uAE30 \uC804\uC5D0 \uC0C1\uD0DC\uB97C \uC0C8\uB85C \uC77D\uC73C\uC138\uC694: ${name} \uB2E4\uC774\uC81C\uC2A4\uD2B8\uAC00 \uC77C\uCE58\uD558\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4${expected && actual ? ` (\uC608\uC0C1 ${expected}, \uC2E4\uC81C ${actual})` : ""}`,
+    slow: (tool, ms, usualMs) => `${tool} \uD638\uCD9C\uC774 \uBB34\uC5C7\uC744 \uAE30\uB2E4\uB9AC\uB294\uC9C0 \uD655\uC778\uD558\uACE0 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB450\uC138\uC694 (\uD3C9\uC18C ${usualMs} ms, \uC774\uBC88 ${ms} ms)`,
+    ifItComesBack: (tool, n, fix) => n ? `${tool} \uBB38\uC81C\uB294 ${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C \uBCF5\uAD6C\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uB2E4\uC2DC \uC0DD\uAE30\uBA74: ${fix}` : `\uBD07\uC740 ${tool} \uC5C6\uC774 \uACC4\uC18D \uB3D9\uC791\uD588\uC2B5\uB2C8\uB2E4. \uBB38\uC81C\uAC00 \uB41C\uB2E4\uBA74: ${fix}`,
+    freeze: (guard, decision, n) => `${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C ${guard} \uAC00\uB4DC\uAC00 ${decision ?? "\uB3D9\uACB0"} \uACB0\uC815\uC744 \uB0B4\uB9B0 \uC774\uC720\uB97C \uD655\uC778\uD558\uC138\uC694`,
+    memory: (isContainer, place) => `${place ? `${place}\uC5D0\uC11C \uB9CC\uB4E0 \uAC1D\uCCB4\uB97C \uBD99\uC7A1\uACE0 \uC788\uB294 \uACF3\uC744 \uCC3E\uC544 \uD06C\uAE30\uB97C \uC81C\uD55C\uD558\uC138\uC694` : "--heapsnapshot-near-heap-limit=1 \uB4F1\uC73C\uB85C \uBD07\uC774 \uBA54\uBAA8\uB9AC\uC5D0 \uC313\uC544 \uB450\uB294 \uAC83\uC744 \uCC3E\uC73C\uC138\uC694"}. \uBAA8\uB450 \uD544\uC694\uD558\uB2E4\uBA74 ${isContainer ? "\uCEE8\uD14C\uC774\uB108\uC758 \uBA54\uBAA8\uB9AC \uD55C\uB3C4" : "--max-old-space-size"} \uAC12\uC744 \uB192\uC774\uC138\uC694`,
+    outsideHeap: "\uBD07\uC774 \uC313\uC544 \uB450\uAC70\uB098 \uB2EB\uC9C0 \uC54A\uB294 Buffer, \uC2A4\uD2B8\uB9BC, \uB124\uC774\uD2F0\uBE0C \uAC1D\uCCB4\uB97C \uCC3E\uC73C\uC138\uC694. --max-old-space-size\uB85C\uB294 \uC81C\uD55C\uB418\uC9C0 \uC54A\uC2B5\uB2C8\uB2E4",
+    blockAt: (place) => `${place ?? "\uADF8\uACF3"}\uC758 \uBC18\uBCF5\uC744 \uB05D\uB0B4\uAC70\uB098, \uADF8 \uC791\uC5C5\uC744 \uBA54\uC778 \uC2A4\uB808\uB4DC \uBC16\uC73C\uB85C \uC62E\uAE30\uC138\uC694`,
+    blockAfter: (n, tool) => `\uC2A4\uD0DD\uC744 \uC5BB\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. ${tool ? `${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C \uB9C9 \uC2DC\uC791\uD55C ${tool} \uD638\uCD9C\uC774 \uB3D9\uAE30 \uD638\uCD9C\uC778\uC9C0 \uD655\uC778\uD558\uC138\uC694` : `\uBD07\uC774 ${n ? `${n}\uBC88 \uD56D\uBAA9 \uB4A4\uC5D0` : "\uCC98\uC74C\uC5D0"} \uD558\uB294 \uC77C\uC744 \uC0B4\uD3B4\uBCF4\uC138\uC694`}`,
+    loop: (tools) => `${tools}\uC758 \uACB0\uACFC\uAC00 \uB418\uD480\uC774\uB418\uBA74 \uBC18\uBCF5\uC744 \uBA48\uCD94\uACE0, \uADF8 \uACB0\uACFC\uC5D0\uC11C \uBAA8\uB378\uC5D0\uAC8C \uB2E4\uB978 \uBC29\uBC95\uC744 \uC54C\uB824 \uC8FC\uC138\uC694`,
+    timeout: (tool) => `${tool} \uD638\uCD9C\uC5D0 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB450\uACE0, \uBB34\uC5C7\uC744 \uAE30\uB2E4\uB9AC\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694`,
+    neverSettles: (tool) => `${tool} \uD638\uCD9C\uC5D0\uC11C resolve\uB3C4 reject\uB3C4 \uD558\uC9C0 \uC54A\uB294 \uACBD\uB85C\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`,
+    stalled: (tool) => `\uCCAD\uD06C\uAC00 \uD55C\uB3D9\uC548 \uC624\uC9C0 \uC54A\uC73C\uBA74 ${tool} \uD638\uCD9C\uC744 \uC911\uB2E8\uD558\uACE0 \uB2E4\uC2DC \uC2DC\uB3C4\uD558\uC138\uC694. \uC694\uCCAD\uC758 \uC81C\uD55C \uC2DC\uAC04\uC740 \uD5E4\uB354\uAE4C\uC9C0\uB9CC \uC801\uC6A9\uB429\uB2C8\uB2E4`,
+    resultMayBeGone: (tool, n) => `${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C \uC0AC\uB77C\uC9C4 \uD56D\uBAA9\uC5D0 ${tool} \uD638\uCD9C\uC758 \uACB0\uACFC\uAC00 \uC788\uC744 \uC218 \uC788\uC73C\uB2C8, \uB05D\uB0AC\uB294\uC9C0\uBD80\uD130 \uD655\uC778\uD558\uC138\uC694`,
+    diedDuring: (tool) => `${tool} \uD638\uCD9C \uC911\uC5D0 \uD504\uB85C\uC138\uC2A4\uAC00 \uC8FD\uC5C8\uC2B5\uB2C8\uB2E4. \uAC15\uC81C \uC885\uB8CC, \uBA54\uBAA8\uB9AC \uBD80\uC871, \uC815\uC804\uC774 \uC788\uC5C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694`,
+    crashedDuring: (tool) => `${tool} \uD638\uCD9C \uC911\uC5D0 \uD504\uB85C\uC138\uC2A4\uAC00 \uBE44\uC815\uC0C1 \uC885\uB8CC\uD588\uC2B5\uB2C8\uB2E4. \uC774 \uD638\uCD9C\uC774 \uC4F0\uB294 \uB124\uC774\uD2F0\uBE0C \uC560\uB4DC\uC628\uACFC \uC785\uB825\uAC12\uC744 \uD655\uC778\uD558\uC138\uC694`,
+    unanswered: (tool) => `${tool} \uC694\uCCAD\uC758 \uD578\uB4E4\uB7EC\uB098 \uBBF8\uB4E4\uC6E8\uC5B4\uC5D0\uC11C \uC751\uB2F5\uC744 \uBCF4\uB0B4\uC9C0 \uC54A\uB294 \uACBD\uB85C\uB97C \uCC3E\uC73C\uC138\uC694`,
+    savedRun: (run) => `blackbox report --run ${run} \uBA85\uB839\uC73C\uB85C \uADF8 \uC694\uCCAD\uC758 \uD638\uCD9C\uACFC \uC624\uB958\uB97C \uD655\uC778\uD558\uC138\uC694`,
+    unlogged: (tool) => `${tool} \uC694\uCCAD\uC758 \uD578\uB4E4\uB7EC\uAC00 \uADF8 \uC751\uB2F5\uC758 \uC6D0\uC778\uC774 \uB41C \uC624\uB958\uB97C \uB85C\uADF8\uC5D0 \uB0A8\uAE30\uAC8C \uD558\uC138\uC694`,
+    checkWrite: "\uB2E4\uC2DC \uC2E4\uD589\uD558\uAE30 \uC804\uC5D0 \uC4F0\uAE30\uAC00 \uC774\uBBF8 \uBC18\uC601\uB418\uC5C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
+    silent: (tool, every) => `${tool} \uAE30\uB85D\uC774 ${every} \uB3D9\uC548 \uC5C6\uC73C\uBA74 \uADF8 \uC5F0\uACB0\uC744 \uB2E4\uC2DC \uB9FA\uAC70\uB098 \uC7AC\uC2DC\uC791\uD558\uC138\uC694. \uC5F0\uACB0\uC740 \uC624\uB958 \uC5C6\uC774\uB3C4 \uB04A\uAE38 \uC218 \uC788\uC2B5\uB2C8\uB2E4`,
+    idle: (tool, n) => `${n}\uBC88 \uD56D\uBAA9\uC758 ${tool} \uD638\uCD9C \uB4A4\uC5D0\uC11C \uB05D\uB098\uC9C0 \uC54A\uB294 \uB300\uAE30\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`,
+    firstWait: (wait) => `\uBD07\uC774 \uBA48\uCDB0 \uC788\uB2E4\uBA74 \uC774\uAC83\uBD80\uD130 \uD655\uC778\uD558\uC138\uC694: ${wait}`,
+    tokens: "\uBAA8\uB378\uC758 \uB2E8\uACC4 \uC218\uB97C \uC81C\uD55C\uD558\uACE0, \uB2E8\uACC4\uB9C8\uB2E4 \uB2E4\uC2DC \uBCF4\uB0B4\uB294 \uB0B4\uC6A9\uC744 \uC904\uC774\uC138\uC694",
+    exit: (code, caller) => caller ? `${caller}\uC5D0\uC11C process.exit(${code})\uB97C \uD638\uCD9C\uD55C \uC774\uC720\uB97C \uD655\uC778\uD558\uC138\uC694` : `\uC885\uB8CC \uCF54\uB4DC\uAC00 ${code}\uBC88\uC778 \uC774\uC720\uB97C \uBD07\uC758 stderr\uC5D0\uC11C \uD655\uC778\uD558\uC138\uC694`,
+    unsettled: (place) => `${place ? `${place}\uC758` : "\uB9C8\uC9C0\uB9C9\uC73C\uB85C \uAE30\uB85D\uB41C \uD638\uCD9C \uB4A4\uC758 \uCD5C\uC0C1\uC704"} await\uC5D0\uC11C resolve\uB3C4 reject\uB3C4 \uD558\uC9C0 \uC54A\uB294 \uACBD\uB85C\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`,
+    killed: "\uD504\uB85C\uC138\uC2A4 \uAD00\uB9AC\uC790\uB098 \uCEE4\uB110 \uB85C\uADF8\uC5D0\uC11C \uC885\uB8CC \uC6D0\uC778\uC744 \uD655\uC778\uD558\uC138\uC694. blackbox record\uB85C \uC2E4\uD589\uD558\uBA74 \uC2E0\uD638\uAC00 \uAE30\uB85D\uB429\uB2C8\uB2E4",
+    crashed: "\uBD07\uC758 stderr\uB97C \uD655\uC778\uD558\uC138\uC694. \uC774\uB7F0 \uC2E0\uD638\uB294 \uB124\uC774\uD2F0\uBE0C \uC560\uB4DC\uC628\uC5D0\uC11C \uB098\uB294 \uACBD\uC6B0\uAC00 \uB9CE\uC2B5\uB2C8\uB2E4",
+    signalled: "\uB204\uAC00 \uC2E0\uD638\uB97C \uBCF4\uB0C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694. \uC720\uC608 \uC2DC\uAC04\uC774 \uB05D\uB09C \uD504\uB85C\uC138\uC2A4 \uAD00\uB9AC\uC790\uB098, \uBA54\uBAA8\uB9AC\uAC00 \uBD80\uC871\uD55C \uCEE4\uB110\uC77C \uC218 \uC788\uC2B5\uB2C8\uB2E4",
+    rebooted: "\uBA38\uC2E0\uC774 \uAEBC\uC9C4 \uC774\uC720\uB97C \uD655\uC778\uD558\uACE0, \uBD80\uD305\uD560 \uB54C \uBD07\uC774 \uD568\uAED8 \uC2DC\uC791\uB418\uAC8C \uD558\uC138\uC694",
+    stderr: "\uBD07\uC758 stderr\uC5D0\uC11C \uC624\uB958\uB97C \uD655\uC778\uD558\uC138\uC694",
+    nothingRecorded: "\uBD07\uC774 \uC774 \uD3F4\uB354\uC5D0 \uD638\uCD9C\uC744 \uAE30\uB85D\uD558\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
+    gap: (n) => `\uD56D\uBAA9\uC774 \uC190\uC0C1\uB418\uAC70\uB098 \uC0AC\uB77C\uC9C4 ${n}\uBC88 \uD56D\uBAA9 \uBD80\uADFC\uC744 \uD655\uC778\uD558\uC138\uC694`
+  }
+};
+
+// src/postmortem/words/index.ts
+var PHRASES = { en, ko };
+
+// src/postmortem/narrate.ts
+var MAX_PLACES = 2;
+var MAX_FRAMES = 12;
+var MAX_FRAME_CHARS = 300;
+function narrate(trail, lang, { fixes, later, readSource } = {}) {
+  const [diagnosis, say2] = [diagnose(trail, checkedFixes(fixes)), PHRASES[lang]];
+  const laterWaits = later ? waitsOf(new Events(later)) : [];
+  if (laterWaits.length > 0) diagnosis.waits = laterWaits;
+  const { events, waits, fix } = diagnosis;
+  const [verdict, advice3] = [verdictOf(diagnosis, say2), fix && adviceOf(fix)];
+  const isHeld = (n) => !!n && (!!events.line(n) || events.open.some((call) => call.n === n));
+  function point(text2, ...lines) {
+    const n = lines.findLast(isHeld) ?? null;
+    const isNamed = n === null || new RegExp(`(?<!\\d)${say2.entry(n)}(?!\\d)`).test(text2);
+    return { text: printable(text2), n, ...!isNamed && { entry: say2.entry(n) } };
+  }
+  const places = placesOf(diagnosis);
+  const points = {
+    place: withSource(places, verdict.text, readSource).map(({ site, what, n, source, isChanged = false }) => ({
+      ...point(say2.place(shorten(site, MAX_FRAME_CHARS), what(say2), isChanged), n),
+      ...source && { source }
+    })),
+    cause: stepsOf2(diagnosis, say2, verdict.text).map(({ text: text2, n }) => point(text2, n)),
+    leads: leadsIn(diagnosis, say2).map(({ text: text2, lines }) => point(text2, ...lines)),
+    waits: waits.map(({ text: text2, n }) => point(text2(say2), laterWaits.length > 0 ? void 0 : n)),
+    fix: advice3 ? [point(asSentence(advice3(say2), say2))] : []
+  };
+  const names = Object.keys(points);
+  return {
+    analysis: analysisOf(trail, diagnosis),
+    verdict: { ...verdict, text: printable(verdict.text) },
+    parts: names.flatMap((name) => points[name][0] ? { name, title: say2.titles[name], points: points[name] } : []),
+    stacks: places.map(({ stack, what }) => ({ title: say2.stack(what(say2)), lines: ownFramesFirst(stack) })).filter(({ lines }, index, all) => lines.some((line) => index === 0 || !all[0].lines.includes(line)))
+  };
+}
+function withSource(places, said, readSource) {
+  const shown = /* @__PURE__ */ new Set();
+  const isMarked = (line) => line.isMarked === true;
+  return places.slice(0, MAX_PLACES).flatMap((place) => {
+    const { site, file } = ownFrame(place.stack) ?? {};
+    const read2 = site && readSource?.(site);
+    if (!site || !read2 && said.includes(site)) return [];
+    if (!Array.isArray(read2)) return [{ ...place, site, isChanged: read2 === "changed" }];
+    const fresh = read2.filter(({ line }) => !shown.has(`${file}:${line}`));
+    for (const { line } of read2) shown.add(`${file}:${line}`);
+    return [{ ...place, site, source: fresh.some(isMarked) ? fresh : read2.filter(isMarked) }];
+  });
+}
+function ownFramesFirst(stack) {
+  const frames = framesOf(stack).sort((a, b) => Number(isOwnFile(b.file)) - Number(isOwnFile(a.file))).slice(0, MAX_FRAMES).map(({ text: text2 }) => `at ${text2}`);
+  const opening = stack.trim().split("\n", 1);
+  const rows = frames.length > 0 && framesOf(opening[0]).length === 0 ? [...opening, ...frames] : frames;
+  return rows.map((row) => shorten(printable(row), MAX_FRAME_CHARS));
+}
+function asSentence(fix, say2) {
+  const plain = fix.replace(/\b(at|after|from) n (\d+)/g, (_, word2, n) => `${word2} ${say2.entry(Number(n))}`).replace(/\bretry_after_ms \((\d+)\)/g, (_, ms) => duration(Number(ms)));
+  return /[.!?]$/.test(plain) ? plain : `${plain}.`;
+}
+
+// src/postmortem/parts.ts
+function pointText({ text: text2, entry }) {
+  return entry ? `${text2} (${entry})` : text2;
+}
+function sourceText(source = []) {
+  const width = String(source.at(-1)?.line).length;
+  return source.map(
+    ({ line, text: text2, isMarked }) => `${isMarked ? ">" : " "} ${String(line).padStart(width)} | ${text2}`.trimEnd()
+  );
+}
+function partsText(parts) {
+  return parts.flatMap(({ title, points }) => [
+    "",
+    `${title}:`,
+    ...points.flatMap((point) => [pointText(point), ...sourceText(point.source)]).map((line) => `  ${line}`)
+  ]);
+}
+
+// src/postmortem/report.ts
+var MAX_FIELD_CHARS = 200;
+var MAX_SENTENCE_CHARS = 500;
+function phrase(text2, maxChars) {
+  return shorten(printable(String(text2)), maxChars).trim() || "-";
+}
+function word(text2) {
+  return phrase(text2, MAX_FIELD_CHARS).replace(/\s/g, "_");
+}
+function isoTime(at) {
+  const ms = Date.parse(at);
+  return Number.isNaN(ms) ? word(at) : new Date(ms).toISOString();
+}
+function rootText(root) {
+  if (!root) return "none";
+  const code = root.ms === void 0 ? word(root.code) : `slow ${Math.round(root.ms)}`;
+  return `n ${root.n} tool ${word(root.tool)} code ${code}`;
+}
+function formatReport(analysis) {
+  const { session, reason, at, lines, chain, root, then, caughtBy, fix, imported } = analysis;
+  const state = chain.ok ? "ok" : `broken at ${chain.brokenAt}`;
+  return [
+    `session ${word(session)} freeze ${phrase(reason, MAX_FIELD_CHARS)} at ${isoTime(at)} lines ${lines} chain ${state}`,
+    `root: ${rootText(root)}`,
+    `then: ${phrase(then, MAX_SENTENCE_CHARS)}${imported ? " (imported; source not verified)" : ""}`,
+    `caught_by ${word(caughtBy ?? "none")} fix ${phrase(fix, MAX_SENTENCE_CHARS)}`
+  ].map((line) => `BLACKBOX v1 ${line}`).join("\n");
+}
+
+// src/redact/literals.ts
+var HIDDEN = "\u2022\u2022\u2022";
+var OPENING = /['"`/{}]|(?<![\w$])\d|^#!/g;
+var COMMENT = /(\/\/|#!)(.*)|(\/\*)([^]*?)\*\//y;
+var STRING = /(['"])((?:(?!\1)[^\\\n]|\\[^])*)\1/y;
+var TEMPLATE2 = /([`}])((?:[^\\`$]|\\[^]|\$(?!\{))*)(?:`|\$\{)/y;
+var REGEXP = /(?<!<)(\/)((?:[^\\/[\n]|\\.|\[(?:[^\\\]\n]|\\.)*\])+)\//y;
+var NUMBERS = /()(\d[\w.]*(?:(?:\s*,\s*-?\d[\w.]*){7,})?)/y;
+var DIVISION = /(?<!\breturn ?)(?:(?<=[\p{L}\d_$)\]'"`]|\+\+|--)\/|(?<=[^\s(,=:[&|?;{]\s+)\/=?\s)/uy;
+var FEW_DIGITS = /^[0._]{0,12}(?:\d[._]?){0,3}[0._]{0,20}n?$|^\de\d+$|^0x[\da-f]{1,2}$/i;
+var TOO_SHORT = /^(?:(?:\\.|[^\p{L}\p{N}]){0,3}|.{0,2})$/u;
+var BEFORE_MODULE = /(?<=(?:\b(?:from|import) |(?<!\.)\b(?:require|import)\()['"])(?:node:)?[\w@./-]+['"]/y;
+function matchAt(pattern, code, at) {
+  pattern.lastIndex = at;
+  return pattern.exec(code);
+}
+function* literalsIn(code) {
+  const braces = [];
+  for (let at = 0, found; found = matchAt(OPENING, code, at); ) {
+    const [sign, index] = [found[0], found.index];
+    const isComment = sign === "#!" || sign === "/" && /[/*]/.test(code.charAt(index + 1));
+    at = index + 1;
+    if (sign === "{") braces.push(false);
+    if (sign === "{" || sign === "}" && !braces.pop()) continue;
+    if (sign === "/" && !isComment && matchAt(DIVISION, code, index)) continue;
+    const pattern = isComment ? COMMENT : { "'": STRING, '"': STRING, "`": TEMPLATE2, "}": TEMPLATE2, "/": REGEXP }[sign] ?? NUMBERS;
+    const match = matchAt(pattern, code, index);
+    if (!match) throw new SyntaxError("A literal has no end.");
+    if (pattern === TEMPLATE2 && match[0].endsWith("{")) braces.push(true);
+    const start = index + (match[1] ?? match[3]).length;
+    at = index + match[0].length;
+    yield { start, end: start + (match[2] ?? match[4]).length, isNumber: pattern === NUMBERS };
+  }
+  if (braces.length > 0) throw new SyntaxError("A brace is not closed.");
+}
+var wordsOf2 = (text2) => ` ${text2.replace(/[^\p{L}\p{N}]+/gu, " ").trim()} `;
+function withoutLiterals(code, from, to, publicText) {
+  const publicWords = wordsOf2(publicText);
+  function isHarmless({ start, end, isNumber }) {
+    const text2 = code.slice(start, end).trim();
+    if (isNumber ? FEW_DIGITS.test(text2) : TOO_SHORT.test(text2) || matchAt(BEFORE_MODULE, code, start)) return true;
+    return publicText.includes(text2) && publicWords.includes(wordsOf2(text2));
+  }
+  let [shown, at] = ["", from];
+  for (const literal of literalsIn(code)) {
+    if (literal.end <= from || literal.start >= to || isHarmless(literal)) continue;
+    const [start, end] = [Math.max(literal.start, from), Math.min(literal.end, to)];
+    shown += code.slice(at, start) + code.slice(start, end).replace(/\S(?:.*\S)?/g, HIDDEN);
+    at = end;
+  }
+  return shown + code.slice(at, to);
+}
+
+// src/snapshot/source-lines.ts
+var MAX_FILE_BYTES = 512 * 1024;
+var [LINES_BEFORE, LINES_AFTER] = [4, 2];
+var HIDDEN_LINES_BEFORE = 2;
+var MAX_LINE_CHARS = 160;
+var MAX_EXCERPT_CHARS = 8e3;
+var [MAX_PUBLIC_ENTRIES, MAX_PUBLIC_CHARS] = [200, 1e3];
+var SITE2 = /^(.+):(\d+):(\d+)$/;
+var SOURCE_FILE = /\.[cm]?[jt]s$/i;
+var LINE_END = /\r\n|[\r\u2028\u2029]/g;
+var isOnThisMachine = ({ host, imported }, file) => host === node_os_default.hostname() && !imported && isAbsolute(file) && !/^[\\/]{2}/.test(file);
+function startMsOf(trail) {
+  const { startedAt, vitals, entries, sinceN = 0, runFacts, aliveAt, at } = trail;
+  const times2 = [
+    startedAt,
+    vitals?.[0]?.at,
+    entries.find(({ n }) => n >= sinceN)?.at,
+    runFacts?.startedAt,
+    aliveAt,
+    at
+  ];
+  return Math.min(...times2.map((time) => Date.parse(time)).filter(Number.isFinite));
+}
+function isAsLoaded2(trail, file) {
+  const ms = changedMs(file);
+  return ms <= startMsOf(trail) || ms === trail.builtFiles?.[file];
+}
+function isAsBuilt(trail, file, site) {
+  const generatedSite = Object.entries(trail.mappedSites ?? {}).find(([, mapped]) => mapped?.site === site)?.[0];
+  const generated = SITE2.exec(generatedSite ?? "")?.[1];
+  if (generated === void 0) return true;
+  const mtimeOf = (path) => node_fs_default.statSync(path, { bigint: true }).mtimeNs;
+  return isOnThisMachine(trail, generated) && isAsLoaded2(trail, generated) && mtimeOf(file) <= mtimeOf(generated);
+}
+function publicTextOf({ entries }) {
+  const texts = entries.slice(-MAX_PUBLIC_ENTRIES).flatMap(({ tool, run, code, error, note, args }) => [tool, run, code, error, note, JSON.stringify(args)]);
+  return [...new Set(texts.map((text2) => String(text2 ?? "").slice(0, MAX_PUBLIC_CHARS)))].join("\n");
+}
+function excerptOf(trail, code, line, column) {
+  const lines = code.trimEnd().split("\n");
+  const marked = lines[line - 1];
+  if (!marked?.trim() || column > Math.min(marked.length + 1, MAX_LINE_CHARS)) return void 0;
+  const first = Math.max(0, line - 1 - LINES_BEFORE - HIDDEN_LINES_BEFORE);
+  const from = lines.slice(0, first).reduce((sum2, text2) => sum2 + text2.length + 1, 0);
+  const wanted = lines.slice(first, line + LINES_AFTER);
+  const masked = withoutLiterals(code, from, from + wanted.join("\n").length, publicTextOf(trail));
+  if (masked.length > MAX_EXCERPT_CHARS) return void 0;
+  const redactor = createRedactor({ key: Buffer.alloc(32), redact: { personal: true } });
+  const texts = redactor.name(masked, 2 * MAX_EXCERPT_CHARS).replace(MASKS, HIDDEN).split("\n");
+  if (texts.length !== wanted.length) return void 0;
+  const shown = texts.map((text2, index) => ({ line: first + index + 1, text: text2.replaceAll("	", "  ").trimEnd() })).filter((each) => each.line >= line - LINES_BEFORE);
+  const indent = Math.min(...shown.map(({ text: text2 }) => text2 ? text2.search(/\S/) : Infinity));
+  return shown.slice(
+    shown.findIndex(({ text: text2 }) => text2),
+    shown.findLastIndex(({ text: text2 }) => text2) + 1
+  ).map((each) => ({
+    line: each.line,
+    text: shorten(printable(each.text.slice(indent)), MAX_LINE_CHARS),
+    ...each.line === line && { isMarked: true }
+  }));
+}
+function sourceReader(trail) {
+  return (site) => {
+    const [, file = "", line, column] = SITE2.exec(site) ?? [];
+    try {
+      if (!isOnThisMachine(trail, file) || !SOURCE_FILE.test(node_fs_default.realpathSync(file))) return void 0;
+      const code = new TextDecoder().decode(readRegular(file, MAX_FILE_BYTES)).replace(LINE_END, "\n");
+      if (!isAsLoaded2(trail, file) || !isAsBuilt(trail, file, site)) return "changed";
+      return code.includes("\0") ? void 0 : excerptOf(trail, code, Number(line), Number(column));
+    } catch {
+      return void 0;
+    }
+  };
+}
+
+// src/snapshot/print.ts
+var STDERR = 2;
+var FULL_PIPE_WAITS = 100;
+var FULL_PIPE_WAIT_MS = 5;
+function writeNow(text2) {
+  let bytes = Buffer.from(text2);
+  for (let waits = 0; bytes.length > 0 && waits < FULL_PIPE_WAITS; ) {
+    try {
+      bytes = bytes.subarray(node_fs_default.writeSync(STDERR, bytes));
+    } catch (error) {
+      if (systemCode(error) !== "EAGAIN") throw error;
+      waits++;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, FULL_PIPE_WAIT_MS);
+    }
+  }
+}
+function printReport(trail) {
+  quietly(() => {
+    const { analysis, verdict, parts } = narrate(trail, "en", { readSource: sourceReader(trail) });
+    writeNow([verdict.text, ...partsText(parts), "", formatReport(analysis), ""].join("\n"));
+  });
+}
+
+// src/snapshot/tell.ts
+function isOnTerminal() {
+  return process.getBuiltinModule("node:tty").isatty(2);
+}
+function printIfNews(trail, header, isNews) {
+  if (header?.reason === STILL_FAILING && isOnTerminal()) return;
+  const loop = crashLoopSentence(header);
+  if (isNews || trail.ending && (!loop || isOnTerminal())) printReport(trail);
+  if (loop) say(loop);
+}
+
 // src/snapshot/save.ts
+function crashKeys(disk, dir, contents) {
+  const likeness = likenessOfCrash(contents);
+  const { ending, aliveAt = (/* @__PURE__ */ new Date()).toISOString() } = contents.process ?? {};
+  return {
+    likeness,
+    ...ending && isBadEnding(ending) && { crashes: countCrash(disk, dir, { likeness, process: { ending } }, aliveAt) }
+  };
+}
+function print(disk, path, contents, cause) {
+  const header = headerFor(contents, cause, (/* @__PURE__ */ new Date()).toISOString());
+  const { trail } = snapshotOf(header, contents.body);
+  printIfNews(trail, header, !path || claimNews(disk, path, header, () => trail) !== void 0);
+}
 function saveSnapshot(disk, store, whole, given, redaction) {
   let contents = whole;
   quietly(() => contents = fitToFolder(whole, () => savedLines(disk, store)));
   const cause = {
     ...given,
-    ...given.trigger === "crash" && { likeness: likenessOfCrash(contents) },
+    ...given.trigger === "crash" && crashKeys(disk, store.dir, contents),
     ...mappedSitesOf(disk, store.dir, contents, { stack: given.stack, redaction })
   };
   const isAutomatic = cause.trigger !== "manual" && cause.trigger !== "open-run";
@@ -9689,9 +10304,7 @@ function saveSnapshot(disk, store, whole, given, redaction) {
   try {
     path = writeSnapshot(disk, store.dir, contents, cause, store.signingKey);
   } finally {
-    if (isAutomatic && store.printReport) {
-      quietly(() => printReport(snapshotOf(headerFor(contents, cause, (/* @__PURE__ */ new Date()).toISOString()), contents.body).trail));
-    }
+    if (isAutomatic && store.printReport) quietly(() => print(disk, path, contents, cause));
   }
   let removed = [];
   const spared = cause.trigger === "stopped" ? void 0 : path;
@@ -9721,14 +10334,14 @@ function createAlert(dir, listeners) {
   const lastSeenMs = /* @__PURE__ */ new Map();
   return (failure) => {
     const error = asDiskError(dir, failure);
-    const cause = `${error.code} ${causeOf3(error)}`;
+    const cause = `${error.code} ${causeOf4(error)}`;
     const isNews = monotonicMs() - (lastSeenMs.get(cause) ?? -Infinity) > QUIET_MS;
     lastSeenMs.set(cause, monotonicMs());
     if (isNews) for (const listener of listeners.length > 0 ? listeners : [warn]) notify(listener, error);
     return error;
   };
 }
-function causeOf3(error) {
+function causeOf4(error) {
   return systemCode(error.cause) ?? error.code;
 }
 
@@ -11062,14 +11675,14 @@ var LineWriter = class {
     if (this.#ring && this.#options.lock.isHeld()) quietly(() => this.#ring.storeFacts(this.#factsSeq++, facts));
   }
   /** The buffer now, with the lines that wait for the disk numbered as they would be. */
-  contents() {
-    if (this.#backlog.isEmpty) return contentsOf(this.buffer.image(), this.identity);
+  contents(maxBytes) {
+    if (this.#backlog.isEmpty) return contentsOf(this.buffer.image(), this.identity, maxBytes);
     const preview = new RingBuffer(this.buffer.image());
     const numbers = /* @__PURE__ */ new Map();
     for (const line of this.#backlog.lines()) {
       numbers.set(line, preview.append(line.fields, line.at, line.start?.n ?? numbers.get(line.start)));
     }
-    return contentsOf(preview.image(), this.identity);
+    return contentsOf(preview.image(), this.identity, maxBytes);
   }
   /** Opens the ring's files without waiting, or throws why it cannot. */
   openFiles() {
@@ -11144,7 +11757,7 @@ var LineWriter = class {
     }
   }
   #hold(line) {
-    this.#backlog.hold(line, this.buffer.capacity, this.#outage ? causeOf3(this.#outage) : "BLACKBOX_DISK");
+    this.#backlog.hold(line, this.buffer.capacity, this.#outage ? causeOf4(this.#outage) : "BLACKBOX_DISK");
   }
   #writeAndSyncLater(ring) {
     ring.write();
@@ -11412,8 +12025,8 @@ var BriefCalls = class {
 };
 
 // src/rerun/slot.ts
-var SLOT = /* @__PURE__ */ Symbol.for("black-box-recorder.rerun");
-var rerunSlot = globalThis[SLOT] ??= Object.seal({
+var SLOT2 = /* @__PURE__ */ Symbol.for("black-box-recorder.rerun");
+var rerunSlot = globalThis[SLOT2] ??= Object.seal({
   storage: void 0,
   usesLangChain: void 0,
   langChainCalls: void 0
@@ -11787,10 +12400,16 @@ var Shipper = class {
   async #try(path) {
     this.#failed.delete(path);
     this.#skipped.add(path);
-    let reason = "unknown";
-    quietly(() => reason = readHeader(this.#disk, path)?.reason ?? reason);
+    let header;
+    let verdict = "";
+    let isRepeat = false;
+    quietly(() => {
+      header = readHeader(this.#disk, path);
+      verdict = claimNews(this.#disk, path, header)?.verdict ?? "";
+      isRepeat = !verdict && crashLoopIn(header) !== void 0;
+    });
     try {
-      await asOwnTask(() => this.#ship({ path, reason }));
+      if (!isRepeat) await asOwnTask(() => this.#ship({ path, reason: header?.reason ?? "unknown", verdict }));
     } catch (cause) {
       this.#skipped.delete(path);
       this.#failed.add(path);
@@ -11826,6 +12445,7 @@ var RecorderCore = class {
   /** The process has been asked to stop, and is still winding down. */
   isStopping = false;
   shipper;
+  onSaved;
   /** What a snapshot says of the process. */
   processFacts = () => ({});
   #disk;
@@ -11898,6 +12518,7 @@ var RecorderCore = class {
   }
   announce({ path, reason }) {
     for (const listener of this.#onSnapshot) notify(listener, { path, reason });
+    this.onSaved?.(path);
     this.shipper?.wake();
   }
   #saveUnclosed({ contents, reason }) {

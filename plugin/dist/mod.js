@@ -118,56 +118,56 @@ var TABLE = {
   run: ["run {run}", "\uC2E4\uD589 {run}"],
   runFailed: ["the run ended with this error", "\uC2E4\uD589\uC774 \uC774 \uC624\uB958\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4"],
   snapshot: ["snapshot \u201C{reason}\u201D", "\uC2A4\uB0C5\uC0F7 \u201C{reason}\u201D"],
-  lines: ["{count} lines", "{count}\uC904"],
-  linesOne: ["1 line", "1\uC904"],
+  lines: ["{count} entries", "\uD56D\uBAA9 {count}\uAC1C"],
+  linesOne: ["1 entry", "\uD56D\uBAA9 1\uAC1C"],
   calls: ["{count} calls", "\uAE30\uB85D {count}\uAC74"],
   callsOne: ["1 call", "\uAE30\uB85D 1\uAC74"],
+  modelCalls: ["{count} model calls", "\uBAA8\uB378 \uD638\uCD9C {count}\uAC74"],
+  modelCallsOne: ["1 model call", "\uBAA8\uB378 \uD638\uCD9C 1\uAC74"],
   incidents: ["{count} incidents", "\uC0AC\uACE0 {count}\uAC74"],
   incidentsOne: ["1 incident", "\uC0AC\uACE0 1\uAC74"],
+  noneKept: ["no incident kept", "\uB0A8\uC740 \uC0AC\uACE0 \uC5C6\uC74C"],
   runs: ["{count} runs", "\uC2E4\uD589 {count}\uAC1C"],
   runsOne: ["1 run", "\uC2E4\uD589 1\uAC1C"],
   tokensUsed: ["{input} tokens in, {output} out", "\uD1A0\uD070 \uC785\uB825 {input}, \uCD9C\uB825 {output}"],
   tokensBrief: ["{input}\u2192{output} tok", "{input}\u2192{output} \uD1A0\uD070"],
+  atLeast: ["at least {total}", "\uCD5C\uC18C {total}"],
+  earlierMayBeGone: ["earlier calls may be gone", "\uC774\uC804 \uAE30\uB85D\uC740 \uC0AC\uB77C\uC84C\uC744 \uC218 \uC788\uC2B5\uB2C8\uB2E4"],
+  earlierGone: ["earlier calls are gone", "\uC774\uC804 \uAE30\uB85D\uC740 \uC0AC\uB77C\uC84C\uC2B5\uB2C8\uB2E4"],
   verdict: ["Verdict", "\uD310\uC815"],
   verdictBad: ["Something went wrong", "\uBB38\uC81C\uAC00 \uBC1C\uC0DD\uD588\uC2B5\uB2C8\uB2E4"],
   verdictUnknown: ["The trail cannot tell", "\uAE30\uB85D\uB9CC\uC73C\uB85C\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4"],
   verdictDamaged: ["The trail is damaged", "\uAE30\uB85D\uC774 \uC190\uC0C1\uB418\uC5C8\uC2B5\uB2C8\uB2E4"],
-  "story-failed": ["What happened", "\uC77C\uC5B4\uB09C \uC77C"],
-  "story-next": ["What the bot did next", "\uADF8\uB2E4\uC74C \uBD07\uC774 \uD55C \uC77C"],
-  "story-ended": ["How it ended", "\uC5B4\uB5BB\uAC8C \uB05D\uB0AC\uB098"],
-  lead: ["Lead", "\uB2E8\uC11C"],
-  waiting: ["Waiting", "\uB300\uAE30 \uC911"],
-  leads: ["Leads", "\uB2E8\uC11C"],
-  whatToChange: ["What to change", "\uACE0\uCE60 \uC810"],
   gaps: ["This trail is not whole", "\uAE30\uB85D\uC774 \uC628\uC804\uD558\uC9C0 \uC54A\uC2B5\uB2C8\uB2E4"],
   runDropped: [
-    "The run passed its limit, so {lines} between line {afterN} and line {beforeN} were dropped.",
-    "\uC2E4\uD589\uC774 \uD55C\uB3C4\uB97C \uB118\uC5B4 {afterN}\uBC88 \uC904\uACFC {beforeN}\uBC88 \uC904 \uC0AC\uC774\uC758 {lines}\uC774 \uBC84\uB824\uC84C\uC2B5\uB2C8\uB2E4."
+    "The run passed its limit, so {lines} between entry {afterN} and entry {beforeN} were dropped.",
+    "\uC2E4\uD589\uC774 \uD55C\uB3C4\uB97C \uB118\uC5B4 {afterN}\uBC88 \uD56D\uBAA9\uACFC {beforeN}\uBC88 \uD56D\uBAA9 \uC0AC\uC774\uC758 {lines}\uAC00 \uBC84\uB824\uC84C\uC2B5\uB2C8\uB2E4."
   ],
   runIncomplete: [
-    "A failing disk may have lost some lines of this run.",
-    "\uB514\uC2A4\uD06C \uC624\uB958\uB85C \uC774 \uC2E4\uD589\uC758 \uC77C\uBD80 \uC904\uC774 \uC720\uC2E4\uB418\uC5C8\uC744 \uC218 \uC788\uC2B5\uB2C8\uB2E4."
+    "A failing disk may have lost some entries of this run.",
+    "\uB514\uC2A4\uD06C \uC624\uB958\uB85C \uC774 \uC2E4\uD589\uC758 \uC77C\uBD80 \uD56D\uBAA9\uC774 \uC720\uC2E4\uB418\uC5C8\uC744 \uC218 \uC788\uC2B5\uB2C8\uB2E4."
   ],
   "break-altered": ["{place}: altered after being written.", "{place}: \uAE30\uB85D\uB41C \uB4A4\uC5D0 \uBCC0\uACBD\uB418\uC5C8\uC2B5\uB2C8\uB2E4."],
   "break-missing": ["{place}: missing from the file.", "{place}: \uD30C\uC77C\uC5D0\uC11C \uB204\uB77D\uB418\uC5C8\uC2B5\uB2C8\uB2E4."],
   "break-torn": ["{place}: torn by a crash in mid-write.", "{place}: \uAE30\uB85D \uB3C4\uC911 \uBE44\uC815\uC0C1 \uC885\uB8CC\uB85C \uC798\uB838\uC2B5\uB2C8\uB2E4."],
   callsThatMatter: ["The calls that matter (UTC)", "\uAD00\uB828 \uAE30\uB85D (UTC)"],
   head: ["head", "\uD5E4\uB4DC"],
-  exitedAt: ["Where process.exit was called", "process.exit\uB97C \uD638\uCD9C\uD55C \uC704\uCE58"],
   incidentOf: ["Incident {index} of {count}", "\uC0AC\uACE0 {index}/{count}"],
   noIncidents: ["No incidents", "\uC0AC\uACE0 \uC5C6\uC74C"],
   noFailedCall: ["The trail holds no failed call", "\uAE30\uB85D\uC5D0 \uC2E4\uD328\uD55C \uD638\uCD9C\uC740 \uC5C6\uC2B5\uB2C8\uB2E4"],
   nothingRecorded: ["Nothing recorded yet", "\uC544\uC9C1 \uAE30\uB85D\uC774 \uC5C6\uC2B5\uB2C8\uB2E4"],
   callsBefore: ["Calls before it", "\uC0AC\uACE0 \uC9C1\uC804 \uAE30\uB85D"],
   nothingBefore: ["No earlier call is in this trail", "\uC774\uC804 \uAE30\uB85D\uC774 \uC5C6\uC2B5\uB2C8\uB2E4"],
+  nothingBeforeInRun: ["No earlier call of its run is in this trail", "\uC774 \uC2E4\uD589\uC758 \uC774\uC804 \uAE30\uB85D\uC774 \uC5C6\uC2B5\uB2C8\uB2E4"],
   hiddenRows: ["{count} more", "{count}\uAC1C \uB354"],
   latestCalls: ["Latest calls", "\uCD5C\uADFC \uAE30\uB85D"],
-  line: ["line {n}", "{n}\uBC88 \uC904"],
-  lineRange: ["lines {n}\u2013{last}", "{n}\u2013{last}\uBC88 \uC904"],
-  linesFrom: ["{count} lines from line {n} on", "{n}\uBC88 \uC904\uBD80\uD130 {count}\uC904"],
+  line: ["entry {n}", "{n}\uBC88 \uD56D\uBAA9"],
+  lineRange: ["entries {n}\u2013{last}", "{n}\u2013{last}\uBC88 \uD56D\uBAA9"],
+  linesFrom: ["{count} entries from entry {n} on", "{n}\uBC88 \uD56D\uBAA9\uBD80\uD130 {count}\uAC1C"],
   header: ["the snapshot's header", "\uC2A4\uB0C5\uC0F7 \uD5E4\uB354"],
   keptResults: ["the results kept for a rerun", "\uC7AC\uC2E4\uD589\uC6A9\uC73C\uB85C \uBCF4\uAD00\uD55C \uACB0\uACFC"],
   subagent: ["subagent {agent}", "\uD558\uC704 \uC5D0\uC774\uC804\uD2B8 {agent}"],
+  asked: ["asked for {tools}", "{tools} \uC694\uCCAD"],
   ok: ["ok", "\uC131\uACF5"],
   error: ["error", "\uC624\uB958"],
   denial: ["denial", "\uAC70\uBD80"],
@@ -178,6 +178,7 @@ var TABLE = {
   unfinished: ["still open", "\uC5F4\uB824 \uC788\uC74C"],
   unknown: ["outcome unknown", "\uACB0\uACFC \uC54C \uC218 \uC5C6\uC74C"],
   guard: ["guard", "\uAC00\uB4DC"],
+  loop: ["loop", "\uBC18\uBCF5"],
   note: ["note", "\uBA54\uBAA8"],
   break: ["chain break", "\uCCB4\uC778 \uB04A\uAE40"],
   neverEnded: ["It had not ended when the trail stopped.", "\uAE30\uB85D\uC774 \uBA48\uCD9C \uB54C\uAE4C\uC9C0 \uB05D\uB098\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4."],
@@ -208,7 +209,7 @@ var TABLE = {
   slow: ["slow", "\uC9C0\uC5F0"],
   caughtBy: ["caught by {guard}", "{guard} \uAC00\uB4DC\uAC00 \uAC10\uC9C0"],
   chainOk: ["chain ok", "\uCCB4\uC778 \uC815\uC0C1"],
-  chainBroken: ["chain broken at {n}", "\uCCB4\uC778 \uB04A\uAE40: {n}\uBC88 \uC904"],
+  chainBroken: ["chain broken at {n}", "\uCCB4\uC778 \uB04A\uAE40: {n}\uBC88 \uD56D\uBAA9"],
   chainImported: ["imported, not verified", "\uAC00\uC838\uC628 \uAE30\uB85D, \uBBF8\uAC80\uC99D"],
   torn: ["torn by a crash", "\uBE44\uC815\uC0C1 \uC885\uB8CC\uB85C \uC798\uB9BC"],
   altered: ["altered", "\uBCC0\uACBD\uB428"],
@@ -216,21 +217,28 @@ var TABLE = {
   previous: ["previous", "\uC774\uC804"],
   next: ["next", "\uB2E4\uC74C"],
   select: ["select", "\uC120\uD0DD"],
-  open: ["whole line", "\uC804\uCCB4 \uBCF4\uAE30"],
+  open: ["whole entry", "\uC804\uCCB4 \uBCF4\uAE30"],
   scroll: ["scroll", "\uC2A4\uD06C\uB864"],
   back: ["back", "\uB4A4\uB85C"],
   quit: ["quit", "\uC885\uB8CC"],
   evidence: ["The evidence", "\uADFC\uAC70"],
-  intact: ["chain ok: no line was changed or removed", "\uCCB4\uC778 \uC815\uC0C1: \uBCC0\uACBD\uB418\uAC70\uB098 \uC0AD\uC81C\uB41C \uC904\uC774 \uC5C6\uC2B5\uB2C8\uB2E4"],
-  report: ["The four-line report, as programs read it", "\uD504\uB85C\uADF8\uB7A8\uC6A9 \uB124 \uC904 \uBCF4\uACE0\uC11C"],
+  intact: ["chain ok: no entry shown here was changed", "\uCCB4\uC778 \uC815\uC0C1: \uC5EC\uAE30 \uBCF4\uC774\uB294 \uD56D\uBAA9\uC740 \uBCC0\uACBD\uB418\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4"],
+  watched: ["Watched: {sources}", "\uAC10\uC2DC \uB300\uC0C1: {sources}"],
+  folder: ["In this folder", "\uC774 \uD3F4\uB354\uC758 \uC0AC\uACE0"],
+  times: ["{count} times", "{count}\uD68C"],
+  firstAt: ["The first that was kept, at {at}", "\uBCF4\uAD00\uB41C \uCCAB \uC0AC\uACE0: {at}"],
+  ring: ["The folder's latest entries", "\uC774 \uD3F4\uB354\uC758 \uCD5C\uC2E0 \uD56D\uBAA9"],
+  unread: ["Older snapshots that were not read: {count}", "\uC77D\uC9C0 \uC54A\uC740 \uC774\uC804 \uC2A4\uB0C5\uC0F7: {count}\uAC1C"],
+  report: ["The report, as programs read it", "\uD504\uB85C\uADF8\uB7A8\uC6A9 \uBCF4\uACE0\uC11C"],
   link: ["Link to this incident", "\uC774 \uC0AC\uACE0\uC758 \uB9C1\uD06C"],
   zoomIn: ["Zoom in", "\uD655\uB300"],
   showAll: ["Show all", "\uC804\uCCB4 \uAD6C\uAC04"],
   burst: ["several incidents: click to zoom", "\uC5EC\uB7EC \uC0AC\uACE0: \uB204\uB974\uBA74 \uD655\uB300"],
   onlyTool: ["List only this tool", "\uC774 \uB3C4\uAD6C\uB9CC \uBCF4\uAE30"],
   allTools: ["All tools", "\uBAA8\uB4E0 \uB3C4\uAD6C"],
+  allRuns: ["All runs", "\uBAA8\uB4E0 \uC2E4\uD589"],
   runsTitle: ["Runs", "\uC2E4\uD589"],
-  listRun: ["List all its calls", "\uC774 \uC2E4\uD589\uC758 \uAE30\uB85D \uBAA8\uB450 \uBCF4\uAE30"],
+  listRun: ["List its calls", "\uC774 \uC2E4\uD589\uC758 \uAE30\uB85D \uBCF4\uAE30"],
   vitals: ["Memory and event loop", "\uBA54\uBAA8\uB9AC\uC640 \uC774\uBCA4\uD2B8 \uB8E8\uD504"],
   heap: ["JavaScript heap", "JavaScript \uD799"],
   resident: ["Process memory", "\uD504\uB85C\uC138\uC2A4 \uBA54\uBAA8\uB9AC"],
@@ -248,11 +256,13 @@ var TABLE = {
   otherTools: ["{count} other tools", "\uADF8 \uC678 \uB3C4\uAD6C {count}\uAC1C"],
   longest: ["longest", "\uCD5C\uB300"],
   incident: ["incident", "\uC0AC\uACE0"],
-  blockedAt: ["Where the event loop was blocked", "\uC774\uBCA4\uD2B8 \uB8E8\uD504\uAC00 \uBA48\uCD98 \uC704\uCE58"],
+  loopTitle: ["The model went round in circles", "\uBAA8\uB378\uC774 \uAC19\uC740 \uD638\uCD9C\uC744 \uBC18\uBCF5\uD588\uC2B5\uB2C8\uB2E4"],
+  loopCost: ["The loop alone: {cost}", "\uBC18\uBCF5\uC5D0 \uB4E0 \uBE44\uC6A9: {cost}"],
+  listLoop: ["List its calls", "\uC774 \uBC18\uBCF5\uC758 \uAE30\uB85D \uBCF4\uAE30"],
   allCalls: ["All calls", "\uC804\uCCB4 \uAE30\uB85D"],
   filter: ["Filter by tool, code or any text", "\uB3C4\uAD6C, \uCF54\uB4DC, \uB0B4\uC6A9\uC73C\uB85C \uCC3E\uAE30"],
   incidentsOnly: ["Incidents only", "\uC0AC\uACE0\uB9CC"],
-  shown: ["{first}\u2013{last} of {count}", "{count}\uC904 \uC911 {first}\u2013{last}"],
+  shown: ["{first}\u2013{last} of {count}", "{count}\uAC1C \uC911 {first}\u2013{last}"],
   noMatch: ["No call matches", "\uC77C\uCE58\uD558\uB294 \uAE30\uB85D\uC774 \uC5C6\uC2B5\uB2C8\uB2E4"],
   time: ["time", "\uC2DC\uAC01"],
   tool: ["tool", "\uB3C4\uAD6C"],
@@ -615,6 +625,24 @@ function statusSpans(status, { columns = Infinity, ...options }) {
   return cutLine(spaced(parts), columns);
 }
 
+// src/postmortem/parts.ts
+function pointText({ text, entry }) {
+  return entry ? `${text} (${entry})` : text;
+}
+function sourceText(source = []) {
+  const width = String(source.at(-1)?.line).length;
+  return source.map(
+    ({ line, text, isMarked }) => `${isMarked ? ">" : " "} ${String(line).padStart(width)} | ${text}`.trimEnd()
+  );
+}
+function partsText(parts) {
+  return parts.flatMap(({ title, points }) => [
+    "",
+    `${title}:`,
+    ...points.flatMap((point) => [pointText(point), ...sourceText(point.source)]).map((line) => `  ${line}`)
+  ]);
+}
+
 // src/chain/json.ts
 var import_fast_json_stable_stringify = __toESM(require_fast_json_stable_stringify(), 1);
 
@@ -632,6 +660,25 @@ var IDENTIFYING_KEYS = [
 function whenOf({ date, time }) {
   return date ? `${date} ${time}` : time;
 }
+
+// src/chain/thresholds.ts
+var FREQUENT_SHARE = 1 / 3;
+var GROWTH = {
+  /** Memory that has not grown by half may only be varying. */
+  factor: 1.5,
+  /** Healthy bots gain less than this from compiled code and small caches. */
+  heapBytes: 32 * 2 ** 20,
+  /** And less than this from Buffers that wait to be collected. */
+  outsideBytes: 128 * 2 ** 20,
+  /** Growing once or twice is loading something. */
+  times: 3,
+  /** Caches and pools fill for this long after a start. */
+  warmUpMs: 3e5,
+  /** A start-up seldom takes this much more memory each second for this long. */
+  fast: { bytesPerSecond: 4 * 2 ** 20, ms: 15e3 },
+  /** The pace of one leak varies by this much with the bot's load, and as the collector slows it. */
+  paceFactor: 3
+};
 
 // src/replay/timeline.ts
 function weightOf(row) {
@@ -657,8 +704,9 @@ var DEFAULT_BEFORE = 5;
 var MAX_BEFORE = 20;
 function listing(view, current) {
   const { labels, incidents, latest } = view;
-  const before = incidents[current]?.before;
-  if (before) return { title: before.length > 0 ? labels.callsBefore : labels.nothingBefore, rows: before };
+  const { before, row = -1 } = incidents[current] ?? {};
+  const nothing = view.rows[row]?.run === null ? labels.nothingBefore : labels.nothingBeforeInRun;
+  if (before) return { title: before.length > 0 ? labels.callsBefore : nothing, rows: before };
   return { title: latest.length > 0 ? labels.latestCalls : labels.nothingRecorded, rows: latest };
 }
 function noIncidentText({ verdict, labels }) {
@@ -733,17 +781,24 @@ function verdictLines({ verdict: { mark, tone, text, gaps }, labels }, columns) 
     ...gapText ? marked({ text: "! ", tone: "yellow" }, gapText, { tone: "yellow" }) : []
   ];
 }
-function storyLines({ verdict, labels }, columns, withStory) {
-  const story = verdict.story.filter(({ text }) => !verdict.text.includes(text));
-  const leads = verdict.leads.map(({ text }) => ({ title: labels.lead, text }));
-  const waits = verdict.waiting.map((text) => ({ title: labels.waiting, text }));
-  const items = (withStory ? [...story, ...leads, ...waits] : []).map(({ title, text }) => [
-    dim(title),
-    [text]
+function besideTitles(parts, columns) {
+  const items = parts.map(({ name, title, points }) => [
+    name === "fix" ? { text: title, tone: "green", bold: true } : dim(title),
+    points.flatMap((point) => [pointText(point) || [], ...sourceText(point.source).map((text) => ({ text }))].flat())
   ]);
-  const fixTitle = { text: items.length > 0 ? labels.whatToChange : labels.fix, tone: "green", bold: true };
-  if (verdict.fix) items.push([fixTitle, [verdict.fix]]);
   return definitionLines(items, columns - 2).map((line) => [gap(2), ...line]);
+}
+function partLines({ verdict: { parts } }, columns, height) {
+  const brief = parts.map((part) => ({
+    ...part,
+    points: part.points.map((point) => ({ ...point, source: point.source?.filter(({ isMarked }) => isMarked) }))
+  }));
+  const least = brief.flatMap((part) => {
+    const { source } = part.points[0];
+    return source ? { ...part, points: [{ text: "", n: null, source }] } : part.name === "fix" ? part : [];
+  });
+  const choices = [parts, brief, least].map((each) => besideTitles(each, columns));
+  return choices.find((lines) => lines.length <= height) ?? choices.at(-1);
 }
 function headerLines(view, columns) {
   const { labels, counts, chain, incidents } = view;
@@ -796,19 +851,20 @@ function cardLines(view, incident, columns) {
 }
 function definitionLines(items, columns) {
   const inset = Math.min(Math.max(...items.map(([term]) => widthOf([term]))), Math.floor(columns / 3));
+  const room = columns - inset - 2;
   return items.flatMap(
-    ([term, lines]) => lines.flatMap((line) => wrap(line, columns - inset - 2)).map((text, index) => [...fit(index === 0 ? [term] : [], inset), gap(2), { text }])
+    ([term, lines]) => lines.flatMap(
+      (line) => typeof line === "string" ? wrap(line, room).map((text) => [{ text }]) : [cutLine([line], room)]
+    ).map((spans, index) => [...fit(index === 0 ? [term] : [], inset), gap(2), ...spans])
   );
 }
 
 // src/replay/terminal/plain.ts
 var TIMELINE_COLUMNS = 100;
-function postmortemLines({ postmortem, verdict, labels, lang }) {
-  if (!postmortem || verdict.ok && !verdict.fix && postmortem.root === labels.none) return [];
-  const texts = { ...postmortem, ...lang !== "en" && verdict.fix && { fix: verdict.fix } };
-  const terms = ["root", "then", "fix"];
+function postmortemLines({ postmortem, verdict, labels }) {
+  if (!postmortem || verdict.ok && postmortem.root === labels.none) return [];
   return definitionLines(
-    terms.map((term) => [{ text: labels[term] }, [texts[term]]]),
+    ["root", "then"].map((term) => [{ text: labels[term] }, [postmortem[term]]]),
     Infinity
   );
 }
@@ -820,7 +876,7 @@ function plainText(view) {
   const card = incident ? [cardTitle(view, incident, Infinity), ...cardBody(view, incident, Infinity)] : [];
   const blocks = [
     verdictLines(view, Infinity),
-    view.verdict.waiting.map((text) => [{ text: `${view.labels.waiting}: ${text}` }]),
+    partsText(view.verdict.parts).slice(1).map((text) => [{ text }]),
     headerLines(view, TIMELINE_COLUMNS),
     timelineLines(view, current, TIMELINE_COLUMNS),
     [[{ text: title }], ...tableLines(listed, Infinity, view.labels)],
@@ -866,7 +922,7 @@ function drawPane(elements, view, state) {
   const list = draw(listLines(view, current, columns));
   const card = draw(incident ? cardLines(view, incident, columns) : []);
   const verdict = draw(verdictLines(view, columns));
-  const fix = draw(storyLines(view, columns, false));
+  const fix = draw(partLines(view, columns, 0));
   const keys = incident ? [drawKeys(elements, view, state)] : [];
   const blocks = [[...verdict, ...fix], header, timeline, list, card, keys].filter((block) => block.length > 0);
   const spaced2 = blocks.flatMap((block) => [...draw([[]]), ...block]).slice(1);

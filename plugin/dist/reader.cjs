@@ -177,7 +177,7 @@ var advice = {
   "not-found": "check the name or id given to {tool}: there is no such thing",
   conflict: "read the state again before retrying {tool}: it changed under the bot, or the thing exists already",
   invalid: "check the arguments of {tool} against its schema",
-  timeout: "{tool} timed out; check the server or raise the timeout, and see whether it took effect before retrying",
+  timeout: "{tool} timed out; find what held it up or raise the timeout, and see whether it took effect before retrying",
   network: "the connection of {tool} failed; check the server and the network, then reconnect with backoff",
   cancelled: "{tool} was cancelled by its caller; check the caller's timeout or abort signal",
   context: "the input of {tool} is too long for the model's context; drop or summarize old messages, and shorten tool results",
@@ -241,6 +241,36 @@ function howItEnded({ how, code, signal, likely }) {
 }
 var en = {
   advice,
+  titles: { place: "In the code", cause: "Cause", leads: "Leads", waits: "Waiting for", fix: "What to change" },
+  entry: (n) => `entry ${n}`,
+  place: (site, where, isChanged) => `${site}, ${where}${isChanged ? " (the file may have changed since it ran, so its source is left out)" : ""}`,
+  stack: (where) => `The stack ${where}`,
+  markdown: {
+    input: "The run's input",
+    calls: "The calls of the run (UTC)",
+    versions: "Versions",
+    rerun: "To rerun it",
+    readFirst: "Read this before you paste it: it may hold your source, your paths and what your users sent, and redaction can miss a secret."
+  },
+  where: {
+    thrown: "where the error was thrown",
+    called: (tool) => `where ${tool} was called`,
+    blocked: "where the event loop was blocked",
+    allocated: "where the memory was allocated",
+    exited: "where process.exit was called",
+    waiting: "where the bot was waiting"
+  },
+  step: {
+    failed: (tool, details) => `the call ${tool} failed${details}`,
+    requestFailed: (tool, details) => `the request ${tool} failed${details}`,
+    slow: (tool) => `the call ${tool} was slow`,
+    open: (tool) => `${tool} began, and has no result`,
+    logged: (details) => `the bot logged an error${details}`,
+    uncaught: (details) => `an error went uncaught${details}`,
+    runThrew: (details) => `the run ended with an error${details}`,
+    froze: (guard) => `the bot was frozen by ${guard}`,
+    again: (clause) => `${clause} again`
+  },
   inRun: (tool, run) => `${tool} in run ${run}`,
   inPackage: (name, place, own2) => `the package ${name}, at ${place}${part(", reached from ", own2)}`,
   // Clauses, of which `sentence` and the links make sentences.
@@ -260,7 +290,7 @@ var en = {
   during: (fact, tool) => `${fact}, while ${tool} had not returned`,
   unrecovered: (failures) => `${failures} and did not recover`,
   noRecoveryLogged: (errors) => `${errors}, and the log shows no recovery`,
-  recovered: (failures, n) => `${failures}, and was back to normal at line ${n}`,
+  recovered: (failures, n) => `${failures}, and was back to normal at entry ${n}`,
   intermittent: (failures, failed, calls) => `${failures}; ${failed} of its last ${calls} calls failed`,
   whileServed: (clause) => `while it was served, ${clause}`,
   // What happened
@@ -268,17 +298,18 @@ var en = {
   unanswered: (request) => `It was made for ${request}, which has not been answered.`,
   seenMeanwhile: (note) => `Seen meanwhile: ${note}.`,
   noCause: "Its cause was not recorded.",
-  runsAlike: (runs, byThen) => `${runs} runs failed in this way${byThen ? " by then" : ""}.`,
+  cameAgain: (count, byThen) => `This failure ${byThen ? "had come" : "came"} ${times(count)}${byThen ? " by then" : ""}.`,
+  runsFailed: (runs, byThen) => `${runs} runs failed in this way${byThen ? " by then" : ""}.`,
   outOfMemory: (isLikely, growth) => `The process ${isLikely ? "most likely " : ""}ran out of memory and died${growth ? `: its ${growth.isContainer ? "memory" : "heap"} grew from ${growth.from} MB to ${growth.to} MB in ${growth.time}, with a limit of ${growth.limit} MB` : ""}.`,
   allocated: (place, caller, dependency, percent, megabytes2) => `Of the ${megabytes2} MB that the heap gained while it was sampled, ${percent}% was allocated in ${place}${caller ? ` or in its caller ${caller}` : " or in a function that it calls"}${part(", by the package ", dependency)}.`,
   outsideHeap: "Most of the growth was outside the heap, in Buffers or native memory.",
   blocked: (time, place, hasEnded) => `The event loop was blocked${part(" for at least ", time)}${part(" in ", place)}, ${hasEnded ? "and then ran again" : "so the bot could do nothing else"}.`,
-  looped: (tools, rounds, result) => `The model went round in circles: it called ${tools} ${rounds} times, and the result${result} never changed.`,
+  looped: (tools, rounds, result, isCut) => `The model went round in circles: it called ${tools} ${isCut ? "at least " : ""}${rounds} times, and the result${result} never changed.`,
   froze: (guard, decision, hasCause) => `The guard ${guard} ${hasCause ? "then " : ""}froze the bot${decision ? ` (${decision})` : ""}.`,
   hung: (tool, waited, usual) => `${tool} hung: it had not returned after ${waited}${part(", and usually takes ", usual)}.`,
   stalled: (tool, waited) => `The reply to ${tool} began and then stalled: nothing more came for ${waited}.`,
   unreturned: (tool, waited) => `${tool} had not returned when the trail ended${waited ? `, ${waited} after it began` : ""}.`,
-  resultMayBeGone: (tool) => `${tool} has no result, and its outcome is unknown: that line may be among those that are gone.`,
+  resultMayBeGone: (tool) => `${tool} has no result, and its outcome is unknown: that entry may be among those that are gone.`,
   silent: (tool, every, time, hadBegun) => `${tool} ${hadBegun ? "fell silent" : "never began"}: it is expected every ${every}, and nothing came for ${time}.`,
   idle: (tool) => `The bot went silent after ${tool}, for longer than its watchdog allows.`,
   overTokens: (run, tokens, calls) => `${run ? `Run ${run}` : "The bot"} used more tokens than its watchdog allows: ${tokens} in the ${calls} model calls of this trail.`,
@@ -291,12 +322,11 @@ var en = {
   interrupted: (run) => `Run ${run} was interrupted by the stop.`,
   noCalls: "No call was recorded.",
   nothingRecorded: "Nothing was recorded.",
-  gap: (n) => `No failure stands in the intact lines, but some are damaged or gone at line ${n}, so the trail cannot tell.`,
+  gap: (n) => `No failure stands in the intact entries, but some are damaged or gone at entry ${n}, so the trail cannot tell.`,
   cutOff: "The end of the trail is missing, so it cannot tell how this ended.",
   mayBeStuck: "No failure stands, but a call is open, and the trail cannot tell whether it has taken too long.",
   mayHaveRecovered: "The log ends soon after an error, and cannot tell whether the bot recovered.",
   // Leads
-  lead: (text2) => `Lead: ${text2}`,
   isOver: "That is over.",
   open: (tool, count, time) => `${tool} has been open for ${time}${count > 1 ? `, the longest of its ${count} open calls` : ""}.`,
   stoppedComing: (tool, count, every, time) => `${tool} came ${count} times, about every ${every}, and then not for ${time}.`,
@@ -305,7 +335,6 @@ var en = {
   exitedListening: (address, caller) => `The process exited with status 0 while its server${part(" at ", address)} was listening${part(", by a process.exit in ", caller)}.`,
   drainedMidAwait: (place) => `The process exited with status 0 while the await at ${place} was pending: nothing was left that could settle it.`,
   // Waits
-  waiting: (text2) => `Waiting: ${text2}`,
   wait({ kind, count, name, place, time, delay, isInterval, longest }) {
     const [one, several, made] = WAITS[kind];
     const subject = count > 1 ? `${count} ${several}` : one;
@@ -330,13 +359,13 @@ var en = {
     freeze: (guard, decision, n) => `no fault was outstanding; look at why ${guard} decided ${decision ?? "to freeze"} at n ${n}`,
     memory: (isContainer, place) => `${place ? `find what keeps the objects that ${place} makes, and bound it` : "find what the bot keeps in memory, as with --heapsnapshot-near-heap-limit=1"}; if it needs it all, raise ${isContainer ? "the container's memory limit" : "--max-old-space-size"}`,
     outsideHeap: "find the Buffers, streams or native objects that the bot keeps or never closes; --max-old-space-size does not limit them",
-    blockAt: (place) => `the event loop was blocked at ${place}; end the loop there, or move the work off the main thread`,
+    blockAt: (place) => `${place ? `the event loop was blocked at ${place}; ` : ""}end the loop there, or move the work off the main thread`,
     blockAfter: (n, tool) => `the event loop was blocked and gave no stack; ${tool ? `see whether ${tool}, which had just begun at n ${n}, is synchronous` : `look at what the bot does ${n ? `after n ${n}` : "first"}`}`,
     loop: (tools) => `stop the loop when ${tools} gives the same result again, and have that result tell the model what else to try`,
     timeout: (tool, waited) => `${tool} had not returned${part(" after ", waited)}; give it a timeout, and check what it waits on`,
     neverSettles: (tool) => `nothing was left that could settle ${tool}; find the path that neither resolves nor rejects it`,
     stalled: (tool) => `abort ${tool} and retry it when no chunk comes for a while; a timeout on the request ends at its headers`,
-    resultMayBeGone: (tool, n) => `lines are gone at n ${n}, and the result of ${tool} may be among them; see first whether it ended`,
+    resultMayBeGone: (tool, n) => `entries are gone at n ${n}, and the result of ${tool} may be among them; see first whether it ended`,
     diedDuring: (tool) => `the process died during ${tool}; look for a kill, an out-of-memory end or a power cut`,
     crashedDuring: (tool) => `the process crashed during ${tool}; look at the native addon that it uses, and at the input of this call`,
     unanswered: (tool) => `find the path in the handler or the middleware of ${tool} that sends no answer`,
@@ -345,6 +374,7 @@ var en = {
     checkWrite: "see whether the write took effect before repeating it",
     silent: (tool, every) => `reconnect or restart what feeds ${tool} when it is silent for ${every}; a connection can die without an error`,
     idle: (tool, n) => `the bot went silent after ${tool} at n ${n}; look for a wait that nothing ends`,
+    firstWait: (wait) => `if the bot is stuck, look first at ${wait}`,
     tokens: "limit the steps of the model, and shorten what is sent to it again at each step",
     exit: (code, caller) => caller ? `look at why ${caller} called process.exit(${code})` : `read the bot's stderr for why it ended with status ${code}`,
     unsettled: (place) => place ? `find the path that neither resolves nor rejects what is awaited at ${place}` : "find the top-level await after the last recorded call, and the path that neither resolves nor rejects it",
@@ -354,7 +384,7 @@ var en = {
     rebooted: "find why the machine went down, and have the bot start with it",
     stderr: "read the error on the bot's stderr",
     nothingRecorded: "nothing was recorded; check that the bot records its calls in this folder",
-    gap: (n, isChainWhole) => `no fault in the intact lines; ${isChainWhole ? "lines were lost" : "the chain breaks"} at n ${n}, so look there`
+    gap: (n, isChainWhole) => `no fault in the intact entries; ${isChainWhole ? "entries were lost" : "the chain breaks"} at n ${n}, so look there`
   }
 };
 
@@ -491,7 +521,7 @@ var advice2 = {
   "not-found": "{tool}\uC5D0 \uC900 \uC774\uB984\uC774\uB098 ID\uB97C \uD655\uC778\uD558\uC138\uC694. \uADF8\uB7F0 \uB300\uC0C1\uC774 \uC5C6\uC2B5\uB2C8\uB2E4",
   conflict: "{tool} \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uC0C1\uD0DC\uB97C \uB2E4\uC2DC \uC77D\uC73C\uC138\uC694. \uADF8\uC0AC\uC774 \uC0C1\uD0DC\uAC00 \uBC14\uB00C\uC5C8\uAC70\uB098 \uB300\uC0C1\uC774 \uC774\uBBF8 \uC788\uC2B5\uB2C8\uB2E4",
   invalid: "{tool}\uC758 \uC778\uC218\uAC00 \uC2A4\uD0A4\uB9C8\uC5D0 \uB9DE\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
-  timeout: "{tool} \uD638\uCD9C\uC774 \uC2DC\uAC04 \uCD08\uACFC\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uC11C\uBC84\uB97C \uD655\uC778\uD558\uAC70\uB098 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB298\uB9AC\uACE0, \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uC774\uBBF8 \uCC98\uB9AC\uB418\uC5C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
+  timeout: "{tool} \uD638\uCD9C\uC774 \uC2DC\uAC04 \uCD08\uACFC\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uB2A6\uC5B4\uC9C4 \uC774\uC720\uB97C \uCC3E\uAC70\uB098 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB298\uB9AC\uACE0, \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uC774\uBBF8 \uCC98\uB9AC\uB418\uC5C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
   network: "{tool}\uC758 \uC5F0\uACB0\uC774 \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4. \uC11C\uBC84\uC640 \uB124\uD2B8\uC6CC\uD06C\uB97C \uD655\uC778\uD55C \uB4A4 \uAC04\uACA9\uC744 \uB298\uB824 \uAC00\uBA70 \uB2E4\uC2DC \uC5F0\uACB0\uD558\uC138\uC694",
   cancelled: "\uD638\uCD9C\uD55C \uCABD\uC5D0\uC11C {tool} \uD638\uCD9C\uC744 \uCDE8\uC18C\uD588\uC2B5\uB2C8\uB2E4. \uADF8\uCABD\uC758 \uC81C\uD55C \uC2DC\uAC04\uC774\uB098 \uC911\uB2E8 \uC2E0\uD638\uB97C \uD655\uC778\uD558\uC138\uC694",
   context: "{tool}\uC758 \uC785\uB825\uC774 \uBAA8\uB378\uC758 \uCEE8\uD14D\uC2A4\uD2B8\uBCF4\uB2E4 \uAE41\uB2C8\uB2E4. \uC624\uB798\uB41C \uBA54\uC2DC\uC9C0\uB97C \uC9C0\uC6B0\uAC70\uB098 \uC694\uC57D\uD558\uACE0, \uB3C4\uAD6C \uACB0\uACFC\uB97C \uC904\uC774\uC138\uC694",
@@ -555,6 +585,36 @@ function howItEnded2({ how, code, signal, likely }) {
 }
 var ko = {
   advice: advice2,
+  titles: { place: "\uCF54\uB4DC \uC704\uCE58", cause: "\uC6D0\uC778", leads: "\uB2E8\uC11C", waits: "\uB300\uAE30 \uC911", fix: "\uACE0\uCE60 \uC810" },
+  entry: (n) => `${n}\uBC88 \uD56D\uBAA9`,
+  place: (site, where, isChanged) => `${site}, ${where}${isChanged ? " (\uC2E4\uD589 \uB4A4 \uD30C\uC77C\uC774 \uBC14\uB00C\uC5C8\uC744 \uC218 \uC788\uC5B4 \uC18C\uC2A4\uB294 \uC0DD\uB7B5\uD569\uB2C8\uB2E4)" : ""}`,
+  stack: (where) => `${where}\uC758 \uC2A4\uD0DD`,
+  markdown: {
+    input: "\uC2E4\uD589\uC758 \uC785\uB825",
+    calls: "\uC774 \uC2E4\uD589\uC758 \uD638\uCD9C (UTC)",
+    versions: "\uBC84\uC804",
+    rerun: "\uB2E4\uC2DC \uC2E4\uD589\uD558\uB824\uBA74",
+    readFirst: "\uBD99\uC5EC \uB123\uAE30 \uC804\uC5D0 \uC77D\uC5B4 \uBCF4\uC138\uC694. \uC18C\uC2A4, \uACBD\uB85C, \uC0AC\uC6A9\uC790\uAC00 \uBCF4\uB0B8 \uB0B4\uC6A9\uC774 \uB4E4\uC5B4 \uC788\uC744 \uC218 \uC788\uACE0, \uAC00\uB824\uC9C0\uC9C0 \uC54A\uC740 \uBE44\uBC00 \uAC12\uC774 \uB0A8\uC558\uC744 \uC218\uB3C4 \uC788\uC2B5\uB2C8\uB2E4."
+  },
+  where: {
+    thrown: "\uC624\uB958\uAC00 \uBC1C\uC0DD\uD55C \uACF3",
+    called: (tool) => `${tool} \uD638\uCD9C\uC744 \uD55C \uACF3`,
+    blocked: "\uC774\uBCA4\uD2B8 \uB8E8\uD504\uAC00 \uBA48\uCD98 \uACF3",
+    allocated: "\uBA54\uBAA8\uB9AC\uB97C \uD560\uB2F9\uD55C \uACF3",
+    exited: "process.exit\uB97C \uD638\uCD9C\uD55C \uACF3",
+    waiting: "\uBD07\uC774 \uAE30\uB2E4\uB9AC\uB358 \uACF3"
+  },
+  step: {
+    failed: (tool, details) => `${tool} \uD638\uCD9C\uC774${details} \uC2E4\uD328\uD588`,
+    requestFailed: (tool, details) => `${tool} \uC694\uCCAD\uC774${details} \uC2E4\uD328\uB85C \uB05D\uB0AC`,
+    slow: (tool) => `${tool} \uD638\uCD9C\uC774 \uB290\uB838`,
+    open: (tool) => `${tool} \uD638\uCD9C\uC774 \uC2DC\uC791\uB418\uC5C8\uACE0 \uACB0\uACFC\uAC00 \uC5C6`,
+    logged: (details) => `\uBD07\uC774 \uC624\uB958\uB97C${details} \uB85C\uADF8\uC5D0 \uB0A8\uACBC`,
+    uncaught: (details) => `\uC624\uB958\uAC00${details} \uC7A1\uD788\uC9C0 \uC54A\uC558`,
+    runThrew: (details) => `\uC2E4\uD589\uC774 \uC624\uB958\uB85C${details} \uB05D\uB0AC`,
+    froze: (guard) => `\uBD07\uC774 ${guard} \uAC00\uB4DC\uC5D0 \uC758\uD574 \uB3D9\uACB0\uB418\uC5C8`,
+    again: (clause) => `\uB2E4\uC2DC ${clause}`
+  },
   inRun: (tool, run) => `${run} \uC2E4\uD589\uC758 ${tool}`,
   failed: ({ tool, count, fault, details, latest }) => `${tool} \uD638\uCD9C\uC774 ${fault ? FAULTS2[fault] : "\uC624\uB958\uB85C"}${details}${latest ? `, \uB9C8\uC9C0\uB9C9\uC5D0\uB294 \uB2E4\uB978 \uC624\uB958\uB85C${latest}` : ""} ${repeated2(count)}\uC2E4\uD328\uD588`,
   logged: (error, count, place) => `${part2(place, "\uC5D0\uC11C \uB09C ")}\uC624\uB958${error}\uAC00 \uB85C\uADF8\uC5D0 ${repeated2(count)}\uB0A8\uC558`,
@@ -571,24 +631,25 @@ var ko = {
   during: (fact, tool) => `${tool} \uD638\uCD9C\uC774 \uB05D\uB098\uC9C0 \uC54A\uC740 \uCC44 ${fact}`,
   unrecovered: (failures) => `${failures}\uACE0 \uBCF5\uAD6C\uB418\uC9C0 \uC54A\uC558`,
   noRecoveryLogged: (errors) => `${errors}\uACE0, \uBCF5\uAD6C\uB41C \uD754\uC801\uC740 \uC5C6`,
-  recovered: (failures, n) => `${failures}\uC9C0\uB9CC ${n}\uBC88 \uC904\uC5D0\uC11C \uC815\uC0C1\uC73C\uB85C \uB3CC\uC544\uC654`,
+  recovered: (failures, n) => `${failures}\uC9C0\uB9CC ${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C \uC815\uC0C1\uC73C\uB85C \uB3CC\uC544\uC654`,
   intermittent: (failures, failed, calls) => `${failures}\uACE0, \uCD5C\uADFC ${calls}\uBC88 \uC911 ${failed}\uBC88\uC774 \uC2E4\uD328\uD588`,
   whileServed: (clause) => `\uADF8 \uC694\uCCAD\uC744 \uCC98\uB9AC\uD558\uB294 \uB3D9\uC548 ${clause}`,
   requestFailed: (tool, run, details, count, byThen) => `${part2(run, " \uC2E4\uD589\uC5D0\uC11C ")}${tool} \uC694\uCCAD\uC774 \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4${details}.${count > 1 ? ` ${byThen ? "\uADF8\uB54C\uAE4C\uC9C0 " : ""}\uC694\uCCAD ${count}\uAC1C\uAC00 \uAC19\uC740 \uBC29\uC2DD\uC73C\uB85C \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4.` : ""}`,
   unanswered: (request) => `\uC774 \uD638\uCD9C\uC744 \uD55C ${request} \uC694\uCCAD\uC740 \uC544\uC9C1 \uC751\uB2F5\uBC1B\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4.`,
   seenMeanwhile: (note) => `\uADF8\uB3D9\uC548 \uAD00\uCC30\uB41C \uAC83: ${note}.`,
   noCause: "\uADF8 \uC6D0\uC778\uC740 \uAE30\uB85D\uB418\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.",
-  runsAlike: (runs, byThen) => `${byThen ? "\uADF8\uB54C\uAE4C\uC9C0 " : ""}\uC2E4\uD589 ${runs}\uAC1C\uAC00 \uAC19\uC740 \uBC29\uC2DD\uC73C\uB85C \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4.`,
+  cameAgain: (count, byThen) => `${byThen ? "\uADF8\uB54C\uAE4C\uC9C0 " : ""}\uAC19\uC740 \uC2E4\uD328\uAC00 ${count}\uBC88 \uC788\uC5C8\uC2B5\uB2C8\uB2E4.`,
+  runsFailed: (runs, byThen) => `${byThen ? "\uADF8\uB54C\uAE4C\uC9C0 " : ""}\uC2E4\uD589 ${runs}\uAC1C\uAC00 \uAC19\uC740 \uBC29\uC2DD\uC73C\uB85C \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4.`,
   outOfMemory: (isLikely, growth) => `\uD504\uB85C\uC138\uC2A4\uAC00 \uBA54\uBAA8\uB9AC \uBD80\uC871\uC73C\uB85C ${isLikely ? "\uC8FD\uC740 \uAC83\uC73C\uB85C \uBCF4\uC785\uB2C8\uB2E4" : "\uC8FD\uC5C8\uC2B5\uB2C8\uB2E4"}${growth ? `: ${growth.isContainer ? "\uBA54\uBAA8\uB9AC\uAC00" : "\uD799\uC774"} ${growth.time} \uB3D9\uC548 ${growth.from} MB\uC5D0\uC11C ${growth.to} MB\uB85C \uB298\uC5C8\uC2B5\uB2C8\uB2E4 (\uD55C\uB3C4 ${growth.limit} MB)` : ""}.`,
   allocated: (place, caller, dependency, percent, megabytes2) => `\uD45C\uBCF8\uC744 \uBF51\uB294 \uB3D9\uC548 \uB298\uC5B4\uB09C \uD799 ${megabytes2} MB \uAC00\uC6B4\uB370 ${percent}%\uB294 ${place}${caller ? ` \uB610\uB294 \uADF8 \uD638\uCD9C\uC790 ${caller}` : " \uB610\uB294 \uADF8\uAC83\uC774 \uD638\uCD9C\uD558\uB294 \uD568\uC218"}\uC5D0\uC11C ${part2(dependency, " \uD328\uD0A4\uC9C0\uB97C \uD1B5\uD574 ")}\uD560\uB2F9\uD588\uC2B5\uB2C8\uB2E4.`,
   outsideHeap: "\uB298\uC5B4\uB09C \uBA54\uBAA8\uB9AC\uB294 \uB300\uBD80\uBD84 \uD799 \uBC16\uC758 Buffer\uB098 \uB124\uC774\uD2F0\uBE0C \uBA54\uBAA8\uB9AC\uC785\uB2C8\uB2E4.",
   blocked: (time, place, hasEnded) => `\uC774\uBCA4\uD2B8 \uB8E8\uD504\uAC00 ${part2(place, "\uC5D0\uC11C ")}${part2(time, " \uC774\uC0C1 ")}\uBA48\uCDC4${hasEnded ? "\uC9C0\uB9CC \uADF8 \uB4A4 \uB2E4\uC2DC \uB3D9\uC791\uD588\uC2B5\uB2C8\uB2E4" : "\uACE0, \uBD07\uC740 \uB2E4\uB978 \uC77C\uC744 \uC804\uD600 \uD558\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4"}.`,
-  looped: (tools, rounds, result) => `\uBAA8\uB378\uC774 \uC81C\uC790\uB9AC\uB97C \uB9F4\uB3CC\uC558\uC2B5\uB2C8\uB2E4. ${tools} \uD638\uCD9C\uC744 ${rounds}\uBC88 \uBC18\uBCF5\uD588\uC9C0\uB9CC \uACB0\uACFC${result}\uAC00 \uBC14\uB00C\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
+  looped: (tools, rounds, result, isCut) => `\uBAA8\uB378\uC774 \uC81C\uC790\uB9AC\uB97C \uB9F4\uB3CC\uC558\uC2B5\uB2C8\uB2E4. ${tools} \uD638\uCD9C\uC744 ${isCut ? "\uC801\uC5B4\uB3C4 " : ""}${rounds}\uBC88 \uBC18\uBCF5\uD588\uC9C0\uB9CC \uACB0\uACFC${result}\uAC00 \uBC14\uB00C\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
   froze: (guard, decision, hasCause) => `${hasCause ? "\uADF8 \uB4A4 " : ""}${guard} \uAC00\uB4DC\uAC00 \uBD07\uC744 \uB3D9\uACB0\uD588\uC2B5\uB2C8\uB2E4${decision ? ` (${decision})` : ""}.`,
   hung: (tool, waited, usual) => `${usual ? `\uD3C9\uC18C ${usual} \uAC78\uB9AC\uB358 ` : ""}${tool} \uD638\uCD9C\uC774 ${waited} \uB3D9\uC548 \uB05D\uB098\uC9C0 \uC54A\uACE0 \uBA48\uCDB0 \uC788\uC5C8\uC2B5\uB2C8\uB2E4.`,
   stalled: (tool, waited) => `${tool} \uD638\uCD9C\uC758 \uC751\uB2F5\uC774 \uC624\uB2E4\uAC00 \uBA48\uCDB0, ${waited} \uB3D9\uC548 \uC544\uBB34\uAC83\uB3C4 \uC624\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
   unreturned: (tool, waited) => `${tool} \uD638\uCD9C\uC774 \uAE30\uB85D\uC774 \uB05D\uB0A0 \uB54C\uAE4C\uC9C0 ${part2(waited, " \uB3D9\uC548 ")}\uB05D\uB098\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
-  resultMayBeGone: (tool) => `${tool} \uD638\uCD9C\uC758 \uACB0\uACFC\uAC00 \uC5C6\uC9C0\uB9CC, \uC0AC\uB77C\uC9C4 \uC904\uC5D0 \uC788\uC5C8\uC744 \uC218 \uC788\uC2B5\uB2C8\uB2E4.`,
+  resultMayBeGone: (tool) => `${tool} \uD638\uCD9C\uC758 \uACB0\uACFC\uAC00 \uC5C6\uC9C0\uB9CC, \uC0AC\uB77C\uC9C4 \uD56D\uBAA9\uC5D0 \uC788\uC5C8\uC744 \uC218 \uC788\uC2B5\uB2C8\uB2E4.`,
   silent: (tool, every, time, hadBegun) => `${every}\uB9C8\uB2E4 \uC640\uC57C \uD558\uB294 ${tool} \uAE30\uB85D\uC774 ${time} \uB3D9\uC548 ${hadBegun ? "\uB04A\uACBC\uC2B5\uB2C8\uB2E4" : "\uD55C \uBC88\uB3C4 \uC624\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4"}.`,
   idle: (tool) => `\uBD07\uC774 ${tool} \uD638\uCD9C \uB4A4\uB85C \uC6CC\uCE58\uB3C5\uC774 \uD5C8\uC6A9\uD558\uB294 \uC2DC\uAC04\uBCF4\uB2E4 \uC624\uB798 \uC544\uBB34\uAC83\uB3C4 \uD558\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
   overTokens: (run, tokens, calls) => `${run ? `${run} \uC2E4\uD589\uC774` : "\uBD07\uC774"} \uC6CC\uCE58\uB3C5\uC774 \uD5C8\uC6A9\uD558\uB294 \uAC83\uBCF4\uB2E4 \uB9CE\uC740 \uD1A0\uD070\uC744 \uC37C\uC2B5\uB2C8\uB2E4. \uC774 \uAE30\uB85D\uC758 \uBAA8\uB378 \uD638\uCD9C ${calls}\uBC88\uC5D0\uC11C ${tokens}\uAC1C\uC785\uB2C8\uB2E4.`,
@@ -601,11 +662,10 @@ var ko = {
   interrupted: (run) => `${run} \uC2E4\uD589\uC774 \uC815\uC9C0 \uC694\uCCAD\uC73C\uB85C \uC911\uB2E8\uB418\uC5C8\uC2B5\uB2C8\uB2E4.`,
   noCalls: "\uAE30\uB85D\uB41C \uD638\uCD9C\uC774 \uC5C6\uC2B5\uB2C8\uB2E4.",
   nothingRecorded: "\uAE30\uB85D\uB41C \uAC83\uC774 \uC5C6\uC2B5\uB2C8\uB2E4.",
-  gap: (n) => `\uC628\uC804\uD55C \uC904\uC5D0\uB294 \uB0A8\uC740 \uBB38\uC81C\uAC00 \uC5C6\uC9C0\uB9CC, ${n}\uBC88 \uC904\uC5D0\uC11C \uC77C\uBD80\uAC00 \uC190\uC0C1\uB418\uAC70\uB098 \uC0AC\uB77C\uC838 \uAE30\uB85D\uB9CC\uC73C\uB85C\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.`,
+  gap: (n) => `\uC628\uC804\uD55C \uD56D\uBAA9\uC5D0\uB294 \uB0A8\uC740 \uBB38\uC81C\uAC00 \uC5C6\uC9C0\uB9CC, ${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C \uC77C\uBD80\uAC00 \uC190\uC0C1\uB418\uAC70\uB098 \uC0AC\uB77C\uC838 \uAE30\uB85D\uB9CC\uC73C\uB85C\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.`,
   cutOff: "\uAE30\uB85D\uC758 \uB05D\uBD80\uBD84\uC774 \uC5C6\uC5B4, \uC5B4\uB5BB\uAC8C \uB05D\uB0AC\uB294\uC9C0\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.",
   mayBeStuck: "\uB0A8\uC544 \uC788\uB294 \uC2E4\uD328\uB294 \uC5C6\uC9C0\uB9CC \uB05D\uB098\uC9C0 \uC54A\uC740 \uD638\uCD9C\uC774 \uC788\uACE0, \uB108\uBB34 \uAE34 \uAC83\uC778\uC9C0\uB294 \uAE30\uB85D\uB9CC\uC73C\uB85C \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.",
   mayHaveRecovered: "\uB85C\uADF8\uAC00 \uC624\uB958 \uC9C1\uD6C4\uC5D0 \uB05D\uB098, \uBD07\uC774 \uBCF5\uAD6C\uB418\uC5C8\uB294\uC9C0\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.",
-  lead: (text2) => `\uB2E8\uC11C: ${text2}`,
   isOver: "\uC774 \uBB38\uC81C\uB294 \uC9C0\uB098\uAC14\uC2B5\uB2C8\uB2E4.",
   open: (tool, count, time) => `${tool} \uD638\uCD9C${count > 1 ? ` ${count}\uAC1C \uC911 \uAC00\uC7A5 \uC624\uB798\uB41C \uAC83` : ""}\uC774 ${time}\uC9F8 \uB05D\uB098\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
   stoppedComing: (tool, count, every, time) => `${tool} \uD638\uCD9C\uC774 \uC57D ${every}\uB9C8\uB2E4 ${count}\uBC88 \uC788\uC5C8\uACE0, \uADF8 \uB4A4 ${time} \uB3D9\uC548 \uC5C6\uC5C8\uC2B5\uB2C8\uB2E4.`,
@@ -613,31 +673,30 @@ var ko = {
   exitedMidCall: (tool, caller) => `${tool} \uD638\uCD9C\uC774 \uB05D\uB098\uAE30 \uC804\uC5D0 ${part2(caller, "\uC5D0\uC11C process.exit\uB97C \uD638\uCD9C\uD574 ")}\uD504\uB85C\uC138\uC2A4\uAC00 \uC885\uB8CC \uCF54\uB4DC 0\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4.`,
   exitedListening: (address, caller) => `${part2(address, " ")}\uC11C\uBC84\uAC00 \uC694\uCCAD\uC744 \uBC1B\uB294 \uC911\uC5D0 ${part2(caller, "\uC5D0\uC11C process.exit\uB97C \uD638\uCD9C\uD574 ")}\uD504\uB85C\uC138\uC2A4\uAC00 \uC885\uB8CC \uCF54\uB4DC 0\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4.`,
   drainedMidAwait: (place) => `${place}\uC758 await\uAC00 \uB05D\uB098\uAE30 \uC804\uC5D0 \uD504\uB85C\uC138\uC2A4\uAC00 \uC885\uB8CC \uCF54\uB4DC 0\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4. \uADF8\uAC83\uC744 \uB05D\uB0BC \uC218 \uC788\uB294 \uAC83\uC774 \uB0A8\uC544 \uC788\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
-  waiting: (text2) => `\uB300\uAE30 \uC911: ${text2}`,
   wait: ({ kind, count, name, place, time, delay, isInterval, longest }) => `${part2(place, "\uC758 ")}${part2(delay, isInterval ? " \uAC04\uACA9 " : " ")}${WAITS2[kind]}${name ? ` (${name})` : ""}${count > 1 ? ` ${count}\uAC1C, \uAC00\uC7A5 \uC624\uB798\uB41C \uAC83\uC740` : ","} ${time}\uC9F8${longest ? ` (\uC774\uC804\uC5D0\uB294 \uAE38\uC5B4\uC57C ${longest})` : ""}`,
   fix: {
     thatOperation: "\uD574\uB2F9 \uC791\uC5C5",
-    said: (n, tool, message) => `${n}\uBC88 \uC904\uC5D0\uC11C ${tool} \uD638\uCD9C\uC774 \uB0A8\uAE34 \uBA54\uC2DC\uC9C0\uBD80\uD130 \uD655\uC778\uD558\uC138\uC694: ${message}`,
-    arguments: (n, tool) => `${n}\uBC88 \uC904\uC5D0\uC11C ${tool} \uD638\uCD9C\uC5D0 \uB118\uAE34 \uC778\uC218\uB97C \uD655\uC778\uD558\uC138\uC694`,
-    error: (n, message, place) => `${place ? `${place}\uC5D0\uC11C \uB09C` : `${n}\uBC88 \uC904\uC758`} ${part2(message, " ")}\uC624\uB958\uB97C \uD655\uC778\uD558\uC138\uC694`,
+    said: (n, tool, message) => `${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C ${tool} \uD638\uCD9C\uC774 \uB0A8\uAE34 \uBA54\uC2DC\uC9C0\uBD80\uD130 \uD655\uC778\uD558\uC138\uC694: ${message}`,
+    arguments: (n, tool) => `${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C ${tool} \uD638\uCD9C\uC5D0 \uB118\uAE34 \uC778\uC218\uB97C \uD655\uC778\uD558\uC138\uC694`,
+    error: (n, message, place) => `${place ? `${place}\uC5D0\uC11C \uB09C` : `${n}\uBC88 \uD56D\uBAA9\uC758`} ${part2(message, " ")}\uC624\uB958\uB97C \uD655\uC778\uD558\uC138\uC694`,
     wait: (ms, tool) => `${tool} \uD638\uCD9C\uC744 \uB2E4\uC2DC \uC2DC\uB3C4\uD558\uAE30 \uC804\uC5D0 \uC548\uB0B4\uBC1B\uC740 ${duration(ms)} \uB3D9\uC548 \uAE30\uB2E4\uB9AC\uC138\uC694`,
     retriedAfter: (ms) => `${ms} ms \uB9CC\uC5D0 \uB2E4\uC2DC \uC2DC\uB3C4\uD588\uC2B5\uB2C8\uB2E4`,
     waitWasShort: (ms) => `\uC548\uB0B4\uBC1B\uC740 ${duration(ms)} \uB3D9\uC548 \uAE30\uB2E4\uB824\uB3C4 \uBD80\uC871\uD588\uC2B5\uB2C8\uB2E4`,
     promptGrew: (from, to, unit, calls) => `\uD504\uB86C\uD504\uD2B8\uAC00 \uD638\uCD9C ${calls}\uBC88\uC5D0 \uAC78\uCCD0 ${from}\uC5D0\uC11C ${to} ${UNITS[unit]}\uAE4C\uC9C0 \uB298\uC5C8\uC2B5\uB2C8\uB2E4`,
-    resultAdded: (tools, added, unit, n) => `${n}\uBC88 \uC904\uC5D0\uC11C ${tools} \uACB0\uACFC\uAC00 ${added} ${UNITS[unit]}\uB9CC\uD07C \uB298\uB838\uC2B5\uB2C8\uB2E4`,
+    resultAdded: (tools, added, unit, n) => `${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C ${tools} \uACB0\uACFC\uAC00 ${added} ${UNITS[unit]}\uB9CC\uD07C \uB298\uB838\uC2B5\uB2C8\uB2E4`,
     digest: (name, expected, actual) => `\uD589\uB3D9\uD558\uAE30 \uC804\uC5D0 \uC0C1\uD0DC\uB97C \uC0C8\uB85C \uC77D\uC73C\uC138\uC694: ${name} \uB2E4\uC774\uC81C\uC2A4\uD2B8\uAC00 \uC77C\uCE58\uD558\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4${expected && actual ? ` (\uC608\uC0C1 ${expected}, \uC2E4\uC81C ${actual})` : ""}`,
     slow: (tool, ms, usualMs) => `${tool} \uD638\uCD9C\uC774 \uBB34\uC5C7\uC744 \uAE30\uB2E4\uB9AC\uB294\uC9C0 \uD655\uC778\uD558\uACE0 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB450\uC138\uC694 (\uD3C9\uC18C ${usualMs} ms, \uC774\uBC88 ${ms} ms)`,
-    ifItComesBack: (tool, n, fix) => n ? `${tool} \uBB38\uC81C\uB294 ${n}\uBC88 \uC904\uC5D0\uC11C \uBCF5\uAD6C\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uB2E4\uC2DC \uC0DD\uAE30\uBA74: ${fix}` : `\uBD07\uC740 ${tool} \uC5C6\uC774 \uACC4\uC18D \uB3D9\uC791\uD588\uC2B5\uB2C8\uB2E4. \uBB38\uC81C\uAC00 \uB41C\uB2E4\uBA74: ${fix}`,
-    freeze: (guard, decision, n) => `${n}\uBC88 \uC904\uC5D0\uC11C ${guard} \uAC00\uB4DC\uAC00 ${decision ?? "\uB3D9\uACB0"} \uACB0\uC815\uC744 \uB0B4\uB9B0 \uC774\uC720\uB97C \uD655\uC778\uD558\uC138\uC694`,
+    ifItComesBack: (tool, n, fix) => n ? `${tool} \uBB38\uC81C\uB294 ${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C \uBCF5\uAD6C\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uB2E4\uC2DC \uC0DD\uAE30\uBA74: ${fix}` : `\uBD07\uC740 ${tool} \uC5C6\uC774 \uACC4\uC18D \uB3D9\uC791\uD588\uC2B5\uB2C8\uB2E4. \uBB38\uC81C\uAC00 \uB41C\uB2E4\uBA74: ${fix}`,
+    freeze: (guard, decision, n) => `${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C ${guard} \uAC00\uB4DC\uAC00 ${decision ?? "\uB3D9\uACB0"} \uACB0\uC815\uC744 \uB0B4\uB9B0 \uC774\uC720\uB97C \uD655\uC778\uD558\uC138\uC694`,
     memory: (isContainer, place) => `${place ? `${place}\uC5D0\uC11C \uB9CC\uB4E0 \uAC1D\uCCB4\uB97C \uBD99\uC7A1\uACE0 \uC788\uB294 \uACF3\uC744 \uCC3E\uC544 \uD06C\uAE30\uB97C \uC81C\uD55C\uD558\uC138\uC694` : "--heapsnapshot-near-heap-limit=1 \uB4F1\uC73C\uB85C \uBD07\uC774 \uBA54\uBAA8\uB9AC\uC5D0 \uC313\uC544 \uB450\uB294 \uAC83\uC744 \uCC3E\uC73C\uC138\uC694"}. \uBAA8\uB450 \uD544\uC694\uD558\uB2E4\uBA74 ${isContainer ? "\uCEE8\uD14C\uC774\uB108\uC758 \uBA54\uBAA8\uB9AC \uD55C\uB3C4" : "--max-old-space-size"} \uAC12\uC744 \uB192\uC774\uC138\uC694`,
     outsideHeap: "\uBD07\uC774 \uC313\uC544 \uB450\uAC70\uB098 \uB2EB\uC9C0 \uC54A\uB294 Buffer, \uC2A4\uD2B8\uB9BC, \uB124\uC774\uD2F0\uBE0C \uAC1D\uCCB4\uB97C \uCC3E\uC73C\uC138\uC694. --max-old-space-size\uB85C\uB294 \uC81C\uD55C\uB418\uC9C0 \uC54A\uC2B5\uB2C8\uB2E4",
-    blockAt: (place) => `${place}\uC758 \uBC18\uBCF5\uC744 \uB05D\uB0B4\uAC70\uB098, \uADF8 \uC791\uC5C5\uC744 \uBA54\uC778 \uC2A4\uB808\uB4DC \uBC16\uC73C\uB85C \uC62E\uAE30\uC138\uC694`,
-    blockAfter: (n, tool) => `\uC2A4\uD0DD\uC744 \uC5BB\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. ${tool ? `${n}\uBC88 \uC904\uC5D0\uC11C \uB9C9 \uC2DC\uC791\uD55C ${tool} \uD638\uCD9C\uC774 \uB3D9\uAE30 \uD638\uCD9C\uC778\uC9C0 \uD655\uC778\uD558\uC138\uC694` : `\uBD07\uC774 ${n ? `${n}\uBC88 \uC904 \uB4A4\uC5D0` : "\uCC98\uC74C\uC5D0"} \uD558\uB294 \uC77C\uC744 \uC0B4\uD3B4\uBCF4\uC138\uC694`}`,
+    blockAt: (place) => `${place ?? "\uADF8\uACF3"}\uC758 \uBC18\uBCF5\uC744 \uB05D\uB0B4\uAC70\uB098, \uADF8 \uC791\uC5C5\uC744 \uBA54\uC778 \uC2A4\uB808\uB4DC \uBC16\uC73C\uB85C \uC62E\uAE30\uC138\uC694`,
+    blockAfter: (n, tool) => `\uC2A4\uD0DD\uC744 \uC5BB\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. ${tool ? `${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C \uB9C9 \uC2DC\uC791\uD55C ${tool} \uD638\uCD9C\uC774 \uB3D9\uAE30 \uD638\uCD9C\uC778\uC9C0 \uD655\uC778\uD558\uC138\uC694` : `\uBD07\uC774 ${n ? `${n}\uBC88 \uD56D\uBAA9 \uB4A4\uC5D0` : "\uCC98\uC74C\uC5D0"} \uD558\uB294 \uC77C\uC744 \uC0B4\uD3B4\uBCF4\uC138\uC694`}`,
     loop: (tools) => `${tools}\uC758 \uACB0\uACFC\uAC00 \uB418\uD480\uC774\uB418\uBA74 \uBC18\uBCF5\uC744 \uBA48\uCD94\uACE0, \uADF8 \uACB0\uACFC\uC5D0\uC11C \uBAA8\uB378\uC5D0\uAC8C \uB2E4\uB978 \uBC29\uBC95\uC744 \uC54C\uB824 \uC8FC\uC138\uC694`,
     timeout: (tool) => `${tool} \uD638\uCD9C\uC5D0 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB450\uACE0, \uBB34\uC5C7\uC744 \uAE30\uB2E4\uB9AC\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694`,
     neverSettles: (tool) => `${tool} \uD638\uCD9C\uC5D0\uC11C resolve\uB3C4 reject\uB3C4 \uD558\uC9C0 \uC54A\uB294 \uACBD\uB85C\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`,
     stalled: (tool) => `\uCCAD\uD06C\uAC00 \uD55C\uB3D9\uC548 \uC624\uC9C0 \uC54A\uC73C\uBA74 ${tool} \uD638\uCD9C\uC744 \uC911\uB2E8\uD558\uACE0 \uB2E4\uC2DC \uC2DC\uB3C4\uD558\uC138\uC694. \uC694\uCCAD\uC758 \uC81C\uD55C \uC2DC\uAC04\uC740 \uD5E4\uB354\uAE4C\uC9C0\uB9CC \uC801\uC6A9\uB429\uB2C8\uB2E4`,
-    resultMayBeGone: (tool, n) => `${n}\uBC88 \uC904\uC5D0\uC11C \uC0AC\uB77C\uC9C4 \uC904\uC5D0 ${tool} \uD638\uCD9C\uC758 \uACB0\uACFC\uAC00 \uC788\uC744 \uC218 \uC788\uC73C\uB2C8, \uB05D\uB0AC\uB294\uC9C0\uBD80\uD130 \uD655\uC778\uD558\uC138\uC694`,
+    resultMayBeGone: (tool, n) => `${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C \uC0AC\uB77C\uC9C4 \uD56D\uBAA9\uC5D0 ${tool} \uD638\uCD9C\uC758 \uACB0\uACFC\uAC00 \uC788\uC744 \uC218 \uC788\uC73C\uB2C8, \uB05D\uB0AC\uB294\uC9C0\uBD80\uD130 \uD655\uC778\uD558\uC138\uC694`,
     diedDuring: (tool) => `${tool} \uD638\uCD9C \uC911\uC5D0 \uD504\uB85C\uC138\uC2A4\uAC00 \uC8FD\uC5C8\uC2B5\uB2C8\uB2E4. \uAC15\uC81C \uC885\uB8CC, \uBA54\uBAA8\uB9AC \uBD80\uC871, \uC815\uC804\uC774 \uC788\uC5C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694`,
     crashedDuring: (tool) => `${tool} \uD638\uCD9C \uC911\uC5D0 \uD504\uB85C\uC138\uC2A4\uAC00 \uBE44\uC815\uC0C1 \uC885\uB8CC\uD588\uC2B5\uB2C8\uB2E4. \uC774 \uD638\uCD9C\uC774 \uC4F0\uB294 \uB124\uC774\uD2F0\uBE0C \uC560\uB4DC\uC628\uACFC \uC785\uB825\uAC12\uC744 \uD655\uC778\uD558\uC138\uC694`,
     unanswered: (tool) => `${tool} \uC694\uCCAD\uC758 \uD578\uB4E4\uB7EC\uB098 \uBBF8\uB4E4\uC6E8\uC5B4\uC5D0\uC11C \uC751\uB2F5\uC744 \uBCF4\uB0B4\uC9C0 \uC54A\uB294 \uACBD\uB85C\uB97C \uCC3E\uC73C\uC138\uC694`,
@@ -645,7 +704,8 @@ var ko = {
     unlogged: (tool) => `${tool} \uC694\uCCAD\uC758 \uD578\uB4E4\uB7EC\uAC00 \uADF8 \uC751\uB2F5\uC758 \uC6D0\uC778\uC774 \uB41C \uC624\uB958\uB97C \uB85C\uADF8\uC5D0 \uB0A8\uAE30\uAC8C \uD558\uC138\uC694`,
     checkWrite: "\uB2E4\uC2DC \uC2E4\uD589\uD558\uAE30 \uC804\uC5D0 \uC4F0\uAE30\uAC00 \uC774\uBBF8 \uBC18\uC601\uB418\uC5C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
     silent: (tool, every) => `${tool} \uAE30\uB85D\uC774 ${every} \uB3D9\uC548 \uC5C6\uC73C\uBA74 \uADF8 \uC5F0\uACB0\uC744 \uB2E4\uC2DC \uB9FA\uAC70\uB098 \uC7AC\uC2DC\uC791\uD558\uC138\uC694. \uC5F0\uACB0\uC740 \uC624\uB958 \uC5C6\uC774\uB3C4 \uB04A\uAE38 \uC218 \uC788\uC2B5\uB2C8\uB2E4`,
-    idle: (tool, n) => `${n}\uBC88 \uC904\uC758 ${tool} \uD638\uCD9C \uB4A4\uC5D0\uC11C \uB05D\uB098\uC9C0 \uC54A\uB294 \uB300\uAE30\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`,
+    idle: (tool, n) => `${n}\uBC88 \uD56D\uBAA9\uC758 ${tool} \uD638\uCD9C \uB4A4\uC5D0\uC11C \uB05D\uB098\uC9C0 \uC54A\uB294 \uB300\uAE30\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`,
+    firstWait: (wait) => `\uBD07\uC774 \uBA48\uCDB0 \uC788\uB2E4\uBA74 \uC774\uAC83\uBD80\uD130 \uD655\uC778\uD558\uC138\uC694: ${wait}`,
     tokens: "\uBAA8\uB378\uC758 \uB2E8\uACC4 \uC218\uB97C \uC81C\uD55C\uD558\uACE0, \uB2E8\uACC4\uB9C8\uB2E4 \uB2E4\uC2DC \uBCF4\uB0B4\uB294 \uB0B4\uC6A9\uC744 \uC904\uC774\uC138\uC694",
     exit: (code, caller) => caller ? `${caller}\uC5D0\uC11C process.exit(${code})\uB97C \uD638\uCD9C\uD55C \uC774\uC720\uB97C \uD655\uC778\uD558\uC138\uC694` : `\uC885\uB8CC \uCF54\uB4DC\uAC00 ${code}\uBC88\uC778 \uC774\uC720\uB97C \uBD07\uC758 stderr\uC5D0\uC11C \uD655\uC778\uD558\uC138\uC694`,
     unsettled: (place) => `${place ? `${place}\uC758` : "\uB9C8\uC9C0\uB9C9\uC73C\uB85C \uAE30\uB85D\uB41C \uD638\uCD9C \uB4A4\uC758 \uCD5C\uC0C1\uC704"} await\uC5D0\uC11C resolve\uB3C4 reject\uB3C4 \uD558\uC9C0 \uC54A\uB294 \uACBD\uB85C\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`,
@@ -655,7 +715,7 @@ var ko = {
     rebooted: "\uBA38\uC2E0\uC774 \uAEBC\uC9C4 \uC774\uC720\uB97C \uD655\uC778\uD558\uACE0, \uBD80\uD305\uD560 \uB54C \uBD07\uC774 \uD568\uAED8 \uC2DC\uC791\uB418\uAC8C \uD558\uC138\uC694",
     stderr: "\uBD07\uC758 stderr\uC5D0\uC11C \uC624\uB958\uB97C \uD655\uC778\uD558\uC138\uC694",
     nothingRecorded: "\uBD07\uC774 \uC774 \uD3F4\uB354\uC5D0 \uD638\uCD9C\uC744 \uAE30\uB85D\uD558\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
-    gap: (n) => `\uC904\uC774 \uC190\uC0C1\uB418\uAC70\uB098 \uC0AC\uB77C\uC9C4 ${n}\uBC88 \uC904 \uBD80\uADFC\uC744 \uD655\uC778\uD558\uC138\uC694`
+    gap: (n) => `\uD56D\uBAA9\uC774 \uC190\uC0C1\uB418\uAC70\uB098 \uC0AC\uB77C\uC9C4 ${n}\uBC88 \uD56D\uBAA9 \uBD80\uADFC\uC744 \uD655\uC778\uD558\uC138\uC694`
   }
 };
 
@@ -669,56 +729,56 @@ var TABLE = {
   run: ["run {run}", "\uC2E4\uD589 {run}"],
   runFailed: ["the run ended with this error", "\uC2E4\uD589\uC774 \uC774 \uC624\uB958\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4"],
   snapshot: ["snapshot \u201C{reason}\u201D", "\uC2A4\uB0C5\uC0F7 \u201C{reason}\u201D"],
-  lines: ["{count} lines", "{count}\uC904"],
-  linesOne: ["1 line", "1\uC904"],
+  lines: ["{count} entries", "\uD56D\uBAA9 {count}\uAC1C"],
+  linesOne: ["1 entry", "\uD56D\uBAA9 1\uAC1C"],
   calls: ["{count} calls", "\uAE30\uB85D {count}\uAC74"],
   callsOne: ["1 call", "\uAE30\uB85D 1\uAC74"],
+  modelCalls: ["{count} model calls", "\uBAA8\uB378 \uD638\uCD9C {count}\uAC74"],
+  modelCallsOne: ["1 model call", "\uBAA8\uB378 \uD638\uCD9C 1\uAC74"],
   incidents: ["{count} incidents", "\uC0AC\uACE0 {count}\uAC74"],
   incidentsOne: ["1 incident", "\uC0AC\uACE0 1\uAC74"],
+  noneKept: ["no incident kept", "\uB0A8\uC740 \uC0AC\uACE0 \uC5C6\uC74C"],
   runs: ["{count} runs", "\uC2E4\uD589 {count}\uAC1C"],
   runsOne: ["1 run", "\uC2E4\uD589 1\uAC1C"],
   tokensUsed: ["{input} tokens in, {output} out", "\uD1A0\uD070 \uC785\uB825 {input}, \uCD9C\uB825 {output}"],
   tokensBrief: ["{input}\u2192{output} tok", "{input}\u2192{output} \uD1A0\uD070"],
+  atLeast: ["at least {total}", "\uCD5C\uC18C {total}"],
+  earlierMayBeGone: ["earlier calls may be gone", "\uC774\uC804 \uAE30\uB85D\uC740 \uC0AC\uB77C\uC84C\uC744 \uC218 \uC788\uC2B5\uB2C8\uB2E4"],
+  earlierGone: ["earlier calls are gone", "\uC774\uC804 \uAE30\uB85D\uC740 \uC0AC\uB77C\uC84C\uC2B5\uB2C8\uB2E4"],
   verdict: ["Verdict", "\uD310\uC815"],
   verdictBad: ["Something went wrong", "\uBB38\uC81C\uAC00 \uBC1C\uC0DD\uD588\uC2B5\uB2C8\uB2E4"],
   verdictUnknown: ["The trail cannot tell", "\uAE30\uB85D\uB9CC\uC73C\uB85C\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4"],
   verdictDamaged: ["The trail is damaged", "\uAE30\uB85D\uC774 \uC190\uC0C1\uB418\uC5C8\uC2B5\uB2C8\uB2E4"],
-  "story-failed": ["What happened", "\uC77C\uC5B4\uB09C \uC77C"],
-  "story-next": ["What the bot did next", "\uADF8\uB2E4\uC74C \uBD07\uC774 \uD55C \uC77C"],
-  "story-ended": ["How it ended", "\uC5B4\uB5BB\uAC8C \uB05D\uB0AC\uB098"],
-  lead: ["Lead", "\uB2E8\uC11C"],
-  waiting: ["Waiting", "\uB300\uAE30 \uC911"],
-  leads: ["Leads", "\uB2E8\uC11C"],
-  whatToChange: ["What to change", "\uACE0\uCE60 \uC810"],
   gaps: ["This trail is not whole", "\uAE30\uB85D\uC774 \uC628\uC804\uD558\uC9C0 \uC54A\uC2B5\uB2C8\uB2E4"],
   runDropped: [
-    "The run passed its limit, so {lines} between line {afterN} and line {beforeN} were dropped.",
-    "\uC2E4\uD589\uC774 \uD55C\uB3C4\uB97C \uB118\uC5B4 {afterN}\uBC88 \uC904\uACFC {beforeN}\uBC88 \uC904 \uC0AC\uC774\uC758 {lines}\uC774 \uBC84\uB824\uC84C\uC2B5\uB2C8\uB2E4."
+    "The run passed its limit, so {lines} between entry {afterN} and entry {beforeN} were dropped.",
+    "\uC2E4\uD589\uC774 \uD55C\uB3C4\uB97C \uB118\uC5B4 {afterN}\uBC88 \uD56D\uBAA9\uACFC {beforeN}\uBC88 \uD56D\uBAA9 \uC0AC\uC774\uC758 {lines}\uAC00 \uBC84\uB824\uC84C\uC2B5\uB2C8\uB2E4."
   ],
   runIncomplete: [
-    "A failing disk may have lost some lines of this run.",
-    "\uB514\uC2A4\uD06C \uC624\uB958\uB85C \uC774 \uC2E4\uD589\uC758 \uC77C\uBD80 \uC904\uC774 \uC720\uC2E4\uB418\uC5C8\uC744 \uC218 \uC788\uC2B5\uB2C8\uB2E4."
+    "A failing disk may have lost some entries of this run.",
+    "\uB514\uC2A4\uD06C \uC624\uB958\uB85C \uC774 \uC2E4\uD589\uC758 \uC77C\uBD80 \uD56D\uBAA9\uC774 \uC720\uC2E4\uB418\uC5C8\uC744 \uC218 \uC788\uC2B5\uB2C8\uB2E4."
   ],
   "break-altered": ["{place}: altered after being written.", "{place}: \uAE30\uB85D\uB41C \uB4A4\uC5D0 \uBCC0\uACBD\uB418\uC5C8\uC2B5\uB2C8\uB2E4."],
   "break-missing": ["{place}: missing from the file.", "{place}: \uD30C\uC77C\uC5D0\uC11C \uB204\uB77D\uB418\uC5C8\uC2B5\uB2C8\uB2E4."],
   "break-torn": ["{place}: torn by a crash in mid-write.", "{place}: \uAE30\uB85D \uB3C4\uC911 \uBE44\uC815\uC0C1 \uC885\uB8CC\uB85C \uC798\uB838\uC2B5\uB2C8\uB2E4."],
   callsThatMatter: ["The calls that matter (UTC)", "\uAD00\uB828 \uAE30\uB85D (UTC)"],
   head: ["head", "\uD5E4\uB4DC"],
-  exitedAt: ["Where process.exit was called", "process.exit\uB97C \uD638\uCD9C\uD55C \uC704\uCE58"],
   incidentOf: ["Incident {index} of {count}", "\uC0AC\uACE0 {index}/{count}"],
   noIncidents: ["No incidents", "\uC0AC\uACE0 \uC5C6\uC74C"],
   noFailedCall: ["The trail holds no failed call", "\uAE30\uB85D\uC5D0 \uC2E4\uD328\uD55C \uD638\uCD9C\uC740 \uC5C6\uC2B5\uB2C8\uB2E4"],
   nothingRecorded: ["Nothing recorded yet", "\uC544\uC9C1 \uAE30\uB85D\uC774 \uC5C6\uC2B5\uB2C8\uB2E4"],
   callsBefore: ["Calls before it", "\uC0AC\uACE0 \uC9C1\uC804 \uAE30\uB85D"],
   nothingBefore: ["No earlier call is in this trail", "\uC774\uC804 \uAE30\uB85D\uC774 \uC5C6\uC2B5\uB2C8\uB2E4"],
+  nothingBeforeInRun: ["No earlier call of its run is in this trail", "\uC774 \uC2E4\uD589\uC758 \uC774\uC804 \uAE30\uB85D\uC774 \uC5C6\uC2B5\uB2C8\uB2E4"],
   hiddenRows: ["{count} more", "{count}\uAC1C \uB354"],
   latestCalls: ["Latest calls", "\uCD5C\uADFC \uAE30\uB85D"],
-  line: ["line {n}", "{n}\uBC88 \uC904"],
-  lineRange: ["lines {n}\u2013{last}", "{n}\u2013{last}\uBC88 \uC904"],
-  linesFrom: ["{count} lines from line {n} on", "{n}\uBC88 \uC904\uBD80\uD130 {count}\uC904"],
+  line: ["entry {n}", "{n}\uBC88 \uD56D\uBAA9"],
+  lineRange: ["entries {n}\u2013{last}", "{n}\u2013{last}\uBC88 \uD56D\uBAA9"],
+  linesFrom: ["{count} entries from entry {n} on", "{n}\uBC88 \uD56D\uBAA9\uBD80\uD130 {count}\uAC1C"],
   header: ["the snapshot's header", "\uC2A4\uB0C5\uC0F7 \uD5E4\uB354"],
   keptResults: ["the results kept for a rerun", "\uC7AC\uC2E4\uD589\uC6A9\uC73C\uB85C \uBCF4\uAD00\uD55C \uACB0\uACFC"],
   subagent: ["subagent {agent}", "\uD558\uC704 \uC5D0\uC774\uC804\uD2B8 {agent}"],
+  asked: ["asked for {tools}", "{tools} \uC694\uCCAD"],
   ok: ["ok", "\uC131\uACF5"],
   error: ["error", "\uC624\uB958"],
   denial: ["denial", "\uAC70\uBD80"],
@@ -729,6 +789,7 @@ var TABLE = {
   unfinished: ["still open", "\uC5F4\uB824 \uC788\uC74C"],
   unknown: ["outcome unknown", "\uACB0\uACFC \uC54C \uC218 \uC5C6\uC74C"],
   guard: ["guard", "\uAC00\uB4DC"],
+  loop: ["loop", "\uBC18\uBCF5"],
   note: ["note", "\uBA54\uBAA8"],
   break: ["chain break", "\uCCB4\uC778 \uB04A\uAE40"],
   neverEnded: ["It had not ended when the trail stopped.", "\uAE30\uB85D\uC774 \uBA48\uCD9C \uB54C\uAE4C\uC9C0 \uB05D\uB098\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4."],
@@ -759,7 +820,7 @@ var TABLE = {
   slow: ["slow", "\uC9C0\uC5F0"],
   caughtBy: ["caught by {guard}", "{guard} \uAC00\uB4DC\uAC00 \uAC10\uC9C0"],
   chainOk: ["chain ok", "\uCCB4\uC778 \uC815\uC0C1"],
-  chainBroken: ["chain broken at {n}", "\uCCB4\uC778 \uB04A\uAE40: {n}\uBC88 \uC904"],
+  chainBroken: ["chain broken at {n}", "\uCCB4\uC778 \uB04A\uAE40: {n}\uBC88 \uD56D\uBAA9"],
   chainImported: ["imported, not verified", "\uAC00\uC838\uC628 \uAE30\uB85D, \uBBF8\uAC80\uC99D"],
   torn: ["torn by a crash", "\uBE44\uC815\uC0C1 \uC885\uB8CC\uB85C \uC798\uB9BC"],
   altered: ["altered", "\uBCC0\uACBD\uB428"],
@@ -767,21 +828,28 @@ var TABLE = {
   previous: ["previous", "\uC774\uC804"],
   next: ["next", "\uB2E4\uC74C"],
   select: ["select", "\uC120\uD0DD"],
-  open: ["whole line", "\uC804\uCCB4 \uBCF4\uAE30"],
+  open: ["whole entry", "\uC804\uCCB4 \uBCF4\uAE30"],
   scroll: ["scroll", "\uC2A4\uD06C\uB864"],
   back: ["back", "\uB4A4\uB85C"],
   quit: ["quit", "\uC885\uB8CC"],
   evidence: ["The evidence", "\uADFC\uAC70"],
-  intact: ["chain ok: no line was changed or removed", "\uCCB4\uC778 \uC815\uC0C1: \uBCC0\uACBD\uB418\uAC70\uB098 \uC0AD\uC81C\uB41C \uC904\uC774 \uC5C6\uC2B5\uB2C8\uB2E4"],
-  report: ["The four-line report, as programs read it", "\uD504\uB85C\uADF8\uB7A8\uC6A9 \uB124 \uC904 \uBCF4\uACE0\uC11C"],
+  intact: ["chain ok: no entry shown here was changed", "\uCCB4\uC778 \uC815\uC0C1: \uC5EC\uAE30 \uBCF4\uC774\uB294 \uD56D\uBAA9\uC740 \uBCC0\uACBD\uB418\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4"],
+  watched: ["Watched: {sources}", "\uAC10\uC2DC \uB300\uC0C1: {sources}"],
+  folder: ["In this folder", "\uC774 \uD3F4\uB354\uC758 \uC0AC\uACE0"],
+  times: ["{count} times", "{count}\uD68C"],
+  firstAt: ["The first that was kept, at {at}", "\uBCF4\uAD00\uB41C \uCCAB \uC0AC\uACE0: {at}"],
+  ring: ["The folder's latest entries", "\uC774 \uD3F4\uB354\uC758 \uCD5C\uC2E0 \uD56D\uBAA9"],
+  unread: ["Older snapshots that were not read: {count}", "\uC77D\uC9C0 \uC54A\uC740 \uC774\uC804 \uC2A4\uB0C5\uC0F7: {count}\uAC1C"],
+  report: ["The report, as programs read it", "\uD504\uB85C\uADF8\uB7A8\uC6A9 \uBCF4\uACE0\uC11C"],
   link: ["Link to this incident", "\uC774 \uC0AC\uACE0\uC758 \uB9C1\uD06C"],
   zoomIn: ["Zoom in", "\uD655\uB300"],
   showAll: ["Show all", "\uC804\uCCB4 \uAD6C\uAC04"],
   burst: ["several incidents: click to zoom", "\uC5EC\uB7EC \uC0AC\uACE0: \uB204\uB974\uBA74 \uD655\uB300"],
   onlyTool: ["List only this tool", "\uC774 \uB3C4\uAD6C\uB9CC \uBCF4\uAE30"],
   allTools: ["All tools", "\uBAA8\uB4E0 \uB3C4\uAD6C"],
+  allRuns: ["All runs", "\uBAA8\uB4E0 \uC2E4\uD589"],
   runsTitle: ["Runs", "\uC2E4\uD589"],
-  listRun: ["List all its calls", "\uC774 \uC2E4\uD589\uC758 \uAE30\uB85D \uBAA8\uB450 \uBCF4\uAE30"],
+  listRun: ["List its calls", "\uC774 \uC2E4\uD589\uC758 \uAE30\uB85D \uBCF4\uAE30"],
   vitals: ["Memory and event loop", "\uBA54\uBAA8\uB9AC\uC640 \uC774\uBCA4\uD2B8 \uB8E8\uD504"],
   heap: ["JavaScript heap", "JavaScript \uD799"],
   resident: ["Process memory", "\uD504\uB85C\uC138\uC2A4 \uBA54\uBAA8\uB9AC"],
@@ -799,11 +867,13 @@ var TABLE = {
   otherTools: ["{count} other tools", "\uADF8 \uC678 \uB3C4\uAD6C {count}\uAC1C"],
   longest: ["longest", "\uCD5C\uB300"],
   incident: ["incident", "\uC0AC\uACE0"],
-  blockedAt: ["Where the event loop was blocked", "\uC774\uBCA4\uD2B8 \uB8E8\uD504\uAC00 \uBA48\uCD98 \uC704\uCE58"],
+  loopTitle: ["The model went round in circles", "\uBAA8\uB378\uC774 \uAC19\uC740 \uD638\uCD9C\uC744 \uBC18\uBCF5\uD588\uC2B5\uB2C8\uB2E4"],
+  loopCost: ["The loop alone: {cost}", "\uBC18\uBCF5\uC5D0 \uB4E0 \uBE44\uC6A9: {cost}"],
+  listLoop: ["List its calls", "\uC774 \uBC18\uBCF5\uC758 \uAE30\uB85D \uBCF4\uAE30"],
   allCalls: ["All calls", "\uC804\uCCB4 \uAE30\uB85D"],
   filter: ["Filter by tool, code or any text", "\uB3C4\uAD6C, \uCF54\uB4DC, \uB0B4\uC6A9\uC73C\uB85C \uCC3E\uAE30"],
   incidentsOnly: ["Incidents only", "\uC0AC\uACE0\uB9CC"],
-  shown: ["{first}\u2013{last} of {count}", "{count}\uC904 \uC911 {first}\u2013{last}"],
+  shown: ["{first}\u2013{last} of {count}", "{count}\uAC1C \uC911 {first}\u2013{last}"],
   noMatch: ["No call matches", "\uC77C\uCE58\uD558\uB294 \uAE30\uB85D\uC774 \uC5C6\uC2B5\uB2C8\uB2E4"],
   time: ["time", "\uC2DC\uAC01"],
   tool: ["tool", "\uB3C4\uAD6C"],
@@ -840,6 +910,9 @@ function counted(labels, what, count) {
 }
 function tokensText(labels, { input, output }) {
   return fill(labels.tokensUsed, { input: withCommas(input), output: withCommas(output) });
+}
+function total(labels, text2, isPartial) {
+  return isPartial ? fill(labels.atLeast, { total: text2 }) : text2;
 }
 
 // src/chain/json.ts
@@ -1700,6 +1773,7 @@ function isIntent(line) {
 
 // src/chain/served.ts
 var GAVE_UP = "GAVE_UP";
+var requestRunId = (n) => `serve:${n}`;
 var isRequestRun = (run) => run !== void 0 && /^serve:\d+$/.test(run);
 var isServed = ({ tool }) => /^serve [A-Z-]+ \S+$/.test(tool);
 
@@ -1775,6 +1849,10 @@ function isChild({ tool }) {
 // src/chain/trail.ts
 function isRunning({ writer }) {
   return writer === "live" || writer === "attended";
+}
+var STILL_FAILING = "still failing";
+function wasRunning(trail) {
+  return isRunning(trail) || trail.reason === STILL_FAILING;
 }
 function stallOf({ guard, reason }) {
   return guard === "watchdog" && /^(blocked$|idle$|tokens$|stuck |silent )/.test(reason) ? reason : void 0;
@@ -2528,9 +2606,12 @@ function checkedFixes(fixes = {}) {
 function fill2(advice3, tool) {
   return printable(advice3).replaceAll("{tool}", () => nameOf(tool));
 }
+var adviceOf = ({ text: text2, advice: advice3 = text2 }) => advice3;
 function joinFixes(first, second) {
   if (!second) return first;
+  const advised = [first, second].flatMap((fix) => adviceOf(fix) ?? []);
   return {
+    advice: advised.length > 0 ? (say) => advised.map((text2) => text2(say)).join("; ") : null,
     text: (say) => `${first.text(say)}; ${second.text(say)}`,
     lines: [...first.lines, ...second.lines],
     basis: `${first.basis}, and ${second.basis}`
@@ -2657,9 +2738,11 @@ function fixFor(events, line, streak) {
   const growth = line.fault === "context" ? contextGrowth(events.trail.entries, line) : void 0;
   return waitFix(events, streak, advice3) ?? joinFixes(advice3, growth);
 }
-function placeFix({ n, stack, error }) {
+function placeFix({ n, stack, error }, origin) {
+  const message = error && !(origin?.error && error.includes(origin.error)) ? quote(error) : void 0;
   return {
-    text: (say) => say.fix.error(n, error && quote(error), topFrame(stack)),
+    text: (say) => say.fix.error(n, message, topFrame(stack)),
+    advice: null,
     lines: [n],
     basis: "the error and its stack"
   };
@@ -2675,7 +2758,8 @@ function adviceFix(events, line) {
   }
   if (isLogged) return placeFix(line);
   const text2 = (say) => message ? say.fix.said(n, nameOf(tool), quote(message, MAX_SAID_CHARS)) : say.fix.arguments(n, nameOf(tool));
-  return { text: text2, lines: [n], basis: "the code has no advice, so it says where to look" };
+  const advice3 = message && quote(message) === quote(message, MAX_SAID_CHARS) ? null : text2;
+  return { text: text2, advice: advice3, lines: [n], basis: "the code has no advice, so it says where to look" };
 }
 function waitFix(events, streak, advice3) {
   const { code, fault, tool } = streak[0].line;
@@ -2717,7 +2801,7 @@ function ruleAgainst(events, state) {
   const isDrained2 = trail.ending?.how === "drained" && !wasAskedToStop(trail);
   if (isDrained2 && (trail.ending.code === UNSETTLED_AWAIT || !workedAfter(events, call.n, call.run)))
     return "a call that nothing was left to settle";
-  const isLong = usualMs === void 0 && waitedMs >= (isRunning(trail) ? LONG_RUNNING_MS : JUST_STARTED_MS);
+  const isLong = usualMs === void 0 && waitedMs >= (wasRunning(trail) ? LONG_RUNNING_MS : JUST_STARTED_MS);
   const isIdle = stall === "idle" && !workedAfter(events, call.n);
   return isAlone && isLong || isIdle ? "a call that had long been all that the bot was doing" : void 0;
 }
@@ -2736,7 +2820,7 @@ function stuckFact(events, state, rule) {
   const links = [];
   let outer = state;
   for (; outer.inside; outer = outer.inside) links.push({ n: outer.call.n, link: "inside" });
-  const isInDoubt = !state.passedLimit && !state.isOverdue && isRunning(events.trail);
+  const isInDoubt = !state.passedLimit && !state.isOverdue && wasRunning(events.trail);
   const fact = openCallFact(events, state, { rule, links, ...isInDoubt && { isInDoubt } });
   const isInRequest = outer !== state && isServed(outer.call);
   return isInRequest ? { ...fact, what: sentences(fact.what, (say) => say.unanswered(nameOf(outer.call.tool))) } : fact;
@@ -2795,7 +2879,7 @@ function openCallFix(events, state, advice3 = adviceFor(events, state)) {
 }
 function cutShortCall(events) {
   const { trail } = events;
-  if (isRunning(trail) || wasAskedToStop(trail)) return [];
+  if (wasRunning(trail) || wasAskedToStop(trail)) return [];
   const open = trail.ending ? trail.ending.how === "closed" && callAtDeath(events) : onlyCallOf(events);
   return open ? [openCallFact(events, open, { links: [], isInDoubt: true })] : [];
 }
@@ -2807,7 +2891,7 @@ function silences({ trail }) {
     return {
       lines,
       root: { n, tool, code: "SILENT", recovered: false },
-      rule: "the last line of a tool that the watchdog expected to hear from",
+      rule: "the last entry of a tool that the watchdog expected to hear from",
       what: (say) => say.silent(name, every, time, n > 0),
       fix: { text: (say) => say.fix.silent(name, every), lines, basis: "the limit in watchdog.expect" },
       lastStep: stallOf(trail) ? void 0 : `silent for ${time}`
@@ -2866,11 +2950,11 @@ function mismatches(events) {
 }
 function watchdogLimits({ trail }) {
   const [stall, last] = [stallOf(trail), trail.entries.at(-1)];
-  const rule = "a limit of the watchdog that no line is at fault for";
+  const rule = "a limit of the watchdog that no entry is at fault for";
   if (stall === "idle" && last) {
     const tool = nameOf(last.tool);
     const text3 = (say) => say.fix.idle(tool, last.n);
-    const fix2 = { text: text3, lines: [last.n], basis: "the last line before the silence" };
+    const fix2 = { text: text3, lines: [last.n], basis: "the last entry before the silence" };
     return [{ rule, lines: [], what: (say) => say.idle(tool), fix: fix2 }];
   }
   if (stall !== "tokens") return [];
@@ -2897,9 +2981,14 @@ function blockedLoop(events) {
   const fact = {
     ...{ lines, isOver },
     root: { ...processRoot(events, "BLOCKED", block.stack).root, n: block.n },
-    rule: "the event loop was seen to stop, after this line",
+    rule: "the event loop was seen to stop, after this entry",
     what: (say) => say.blocked(time, place, isOver || block.ended === true),
-    fix: place ? { text: (say) => say.fix.blockAt(place), lines: [], basis: "the watchdog's stack" } : { text: (say) => say.fix.blockAfter(block.n, suspect), lines, basis: "a block with no stack" },
+    fix: place ? {
+      text: (say) => say.fix.blockAt(place),
+      advice: (say) => say.fix.blockAt(),
+      lines: [],
+      basis: "the watchdog's stack"
+    } : { text: (say) => say.fix.blockAfter(block.n, suspect), lines, basis: "a block with no stack" },
     lastStep: stallOf(trail) ? void 0 : `event loop blocked${time ? ` ${time}` : ""}`
   };
   return [fact];
@@ -2979,10 +3068,24 @@ function factOf(events, { failures, rule, recent }, isExitedOn) {
   const runs = new Set(failures.map(({ run }) => run));
   return {
     ...rootedIn(events, cause),
-    ...runs.size > 1 && { lastStep: `${runs.size} runs alike` },
+    ...runs.size > 1 && { lastStep: `in ${runs.size} runs` },
     rule,
     what: cause.streak === failures ? (say) => say.sentence(stands(say)) : withCause(events, failed, cause)
   };
+}
+
+// src/chain/held.ts
+function lacksStart(trail, run = trail.run) {
+  const { entries, sinceN, runFacts, wholeRuns } = trail;
+  if (runFacts || run !== void 0 && wholeRuns?.includes(run)) return false;
+  const firstN = entries[0]?.n ?? 1;
+  const runN = Number(run?.split(":")[1]);
+  if (run === requestRunId(runN)) return runN < firstN;
+  return trail.run !== void 0 || firstN > 1 && firstN !== sinceN;
+}
+function hasHoles({ chain, entries, runFacts }) {
+  const isBroken = chain.breaks.some(({ n, cause, inResults }) => n > 0 && cause !== "torn" && !inResults);
+  return isBroken || !!runFacts?.dropped || !!runFacts?.incomplete || entries.some((line) => lostLines(line) > 0);
 }
 
 // src/postmortem/loops.ts
@@ -3050,6 +3153,7 @@ function isExplained({ uses, cycle, left }) {
 // src/postmortem/facts/loop.ts
 function modelLoops(events) {
   const lastN = ({ uses }) => uses.at(-1).line.n;
+  const isCut = lacksStart(events.trail) || hasHoles(events.trail);
   return loopsOf(events.calls).sort((a, b) => lastN(b) - lastN(a)).map(({ uses, cycle, left }) => {
     const { n, tool, line } = uses[0];
     const tools = [...new Set(cycle.map((use) => nameOf(use.tool)))].join(", ");
@@ -3060,7 +3164,7 @@ function modelLoops(events) {
       ...{ lines, run: line.run, repeats: rounds - 1 },
       root: { n, tool, code: "LOOP", recovered: false },
       rule: "calls that repeat with the same results",
-      what: (say) => say.looped(tools, rounds, error ? ` (${quote(error)})` : ""),
+      what: (say) => say.looped(tools, rounds, error ? ` (${quote(error)})` : "", isCut),
       fix: {
         text: (say) => say.fix.loop(tools),
         lines,
@@ -3219,6 +3323,7 @@ function waitsIn({ waits }) {
 }
 
 // src/postmortem/waits.ts
+var LEAST_STUCK_MS = 1e3;
 function wasWaiting(trail) {
   const { ending, block, imported, runFacts } = trail;
   if (imported || block && !block.ended || runFacts && runFacts.state !== "open") return false;
@@ -3241,7 +3346,15 @@ function ofStored(trail, wait, timed) {
     longest: rankOf(wait) === RANKS.late ? optionalDuration(wait.longestMs) : void 0
   };
   const isSleep = rank === RANKS.neverEnded && timed.has(frame?.site);
-  return { kind, ms, rank: isSleep ? RANKS.keepsAlive : rank, text: (say) => say.wait(shown) };
+  const mayBeStuck2 = !isSleep && rank <= RANKS.open && (ms >= LEAST_STUCK_MS || isDrained(trail));
+  return {
+    kind,
+    ms,
+    place: wait.place,
+    mayBeStuck: mayBeStuck2,
+    rank: isSleep ? RANKS.keepsAlive : rank,
+    text: (say) => say.wait(shown)
+  };
 }
 function ofCalls(states) {
   const { call, waitedMs: ms, place, isAwaited, isOverdue, passedLimit } = states[0];
@@ -3252,7 +3365,7 @@ function ofCalls(states) {
     place: ownFrameText(place),
     time: duration(ms)
   };
-  return { kind: "call", ms, rank, text: (say) => say.wait({ kind: "call", ...shown }) };
+  return { kind: "call", ms, n: call.n, place, rank, text: (say) => say.wait({ kind: "call", ...shown }) };
 }
 function waitsOf(events) {
   const { trail, sessionN } = events;
@@ -3289,7 +3402,7 @@ function badExit(events) {
   const fact = {
     ...exit,
     ...processRoot(events, `EXIT_${code}`, stack ?? pending),
-    rule: "an exit that no recorded link explains, after this line",
+    rule: "an exit that no recorded link explains, after this entry",
     what: (say) => isUnsettled ? say.unsettled(awaitAt) : `${say.sentence(exited(say))} ${say.noCause}`,
     fix: fixOf(
       (say) => isUnsettled ? say.fix.unsettled(awaitAt) : say.fix.exit(code, caller?.(say)),
@@ -3396,7 +3509,7 @@ function requestFact(events, failures, isRouteWorking) {
     ...rootedIn(events, own2),
     what: sentences(failed, (say) => say.noCause),
     rule: "an incoming request that failed",
-    lastStep: count > 1 ? `${count} requests alike` : void 0,
+    lastStep: count > 1 ? `${count} requests failed` : void 0,
     isOver: isPast(events, request) || !error && isRouteWorking
   };
   const [cause, open] = [
@@ -3405,8 +3518,11 @@ function requestFact(events, failures, isRouteWorking) {
   ];
   if (cause) {
     const rooted = rootedIn(events, { ...cause, results: [...cause.results, ...failures] });
-    const fix2 = joinFixes(rooted.fix, error?.stack && error !== cause.origin ? placeFix(error) : void 0);
-    const lines2 = [...rooted.lines, request.n, ...error ? [error.n] : []];
+    const fix2 = joinFixes(
+      rooted.fix,
+      error?.stack && error !== cause.origin ? placeFix(error, cause.origin) : void 0
+    );
+    const lines2 = [...rooted.lines, request.n, ...error ? [error.n] : [], failures.at(-1).line.n];
     return { ...fact, ...rooted, fix: fix2, lines: lines2, what: sentences(failed, insideWords(events, cause, error)) };
   }
   if (!open || request.run === void 0) return fact;
@@ -3420,7 +3536,7 @@ function rememberedFact(events, known) {
   return {
     ...{ run, lines: [n], root: { n, tool, code, recovered: false } },
     what: sentences((say) => say.requestFailed(name, run && nameOf(run), details, count, false), !!error && logged),
-    rule: "an incoming request that failed, and whose lines have left the ring",
+    rule: "an incoming request that failed, and whose entries have left the ring",
     fix: { text: (say) => say.fix.savedRun(nameOf(run)), lines: [n], basis: "the run of the request" },
     isOver: isPast(events, known) || (code === GAVE_UP ? hasWorked || count < FAILURES_IN_A_ROW : hasWorked && !error)
   };
@@ -3474,7 +3590,10 @@ function thrownFact(events, error, count, rule) {
     rule: `where the recorded links from ${rule} lead`,
     what: withCause(events, clauseOf(events, error, count, isPassedOn ? "" : void 0), cause),
     // Order is no proof, so the error's own place is worth a look too.
-    fix: joinFixes(fact.fix, isPassedOn || cause.links.at(-1).link === "same-error" ? void 0 : placeFix(error))
+    fix: joinFixes(
+      fact.fix,
+      isPassedOn || cause.links.at(-1).link === "same-error" ? void 0 : placeFix(error, cause.origin)
+    )
   };
 }
 function alikeAmong(events, errors) {
@@ -3514,16 +3633,23 @@ function failedRuns(events) {
     isOver
   );
   return [false, true].flatMap(
-    (over) => alikeAmong(events, byState.get(over) ?? []).map((alike) => ({ alike, runs: runsAmong(events, alike) })).sort((a, b) => b.runs - a.runs || b.alike.at(-1).n - a.alike.at(-1).n).slice(0, MAX_LEADS).map(({ alike, runs }) => {
+    (over) => alikeAmong(events, byState.get(over) ?? []).map((alike) => ({ alike, count: countOfAlike(events, alike) })).sort((a, b) => b.count - a.count || b.alike.at(-1).n - a.alike.at(-1).n).slice(0, MAX_LEADS).map(({ alike, count }) => {
       const fact = thrownFact(events, alike[0], 1, "the error of a run");
-      const what = sentences(fact.what, runs > 1 && ((say) => say.runsAlike(runs, events.trail.run !== void 0)));
-      return { ...fact, what, isOver: over, lastStep: runs > 1 ? `${runs} runs alike` : void 0 };
+      const byThen = events.trail.run !== void 0;
+      const ids = new Set(alike.map(({ run }) => run)).size;
+      const areRuns = ids > 1 && ids === alike.length;
+      const what = sentences(
+        fact.what,
+        count > 1 && ((say) => (areRuns ? say.runsFailed : say.cameAgain)(count, byThen))
+      );
+      const lastStep = areRuns ? `${count} runs failed` : count > alike.length ? `${count} times in all` : void 0;
+      return { ...fact, what, isOver: over, lastStep };
     })
   );
 }
-function runsAmong({ trail }, alike) {
+function countOfAlike({ trail }, alike) {
   const counts2 = [argument(alike.at(-1), "alike"), trail.runFacts?.alike].filter((count) => typeof count === "number");
-  return Math.max(new Set(alike.map(({ run }) => run)).size, ...counts2);
+  return Math.max(alike.length, ...counts2);
 }
 function loggedBugs(events) {
   const imported = events.results.map(({ line }) => line).filter((line) => events.isLogged(line) && isBug(line));
@@ -3696,7 +3822,7 @@ function latestStreak(events, fact) {
     ...{ ...rooted, links: [], recoveredBy },
     root: { ...rooted.root, recovered: !holdsLastCall },
     lines: [...rooted.lines, ...recoveredBy ? [recoveredBy.n] : []],
-    rule: "no fact has a root, so this is the first line of the latest streak"
+    rule: "no fact has a root, so this is the first entry of the latest streak"
   };
 }
 function lastLoggedError(events) {
@@ -3709,8 +3835,18 @@ function fixForPast(rooted, fixes) {
   const [tool, n] = [nameOf(rooted.root.tool), rooted.recoveredBy?.n];
   return {
     ...fix,
+    advice: void 0,
     text: (say) => say.fix.ifItComesBack(tool, n, fix.text(say)),
     lines: [...fix.lines, ...n ? [n] : []]
+  };
+}
+function fixForWait([first]) {
+  if (!first?.mayBeStuck) return void 0;
+  return {
+    text: (say) => say.fix.firstWait(first.text(say)),
+    advice: null,
+    lines: [],
+    basis: "the first of the waits"
   };
 }
 function doubtAbout(events, waits) {
@@ -3757,8 +3893,8 @@ function diagnose(stored, fixes = {}) {
   const events = new Events(failedAtStart(stored) ? { ...stored, entries: [], openCalls: [] } : stored);
   const { ending } = events.trail;
   const facts = FACT_FINDERS.flatMap((find) => find(events));
-  const standing = facts.filter(({ isOver }) => !isOver);
-  const fact = standing.find(({ isInDoubt }) => !isInDoubt) ?? standing[0];
+  const standing = facts.filter(({ isOver, isInDoubt }) => !isOver && !isInDoubt);
+  const fact = standing[0] ?? facts.find(({ isOver }) => !isOver);
   const [leads, waits] = [leadsOf(events, facts, fact), waitsOf(events)];
   const rooted = fact?.root ? fact : latestStreak(events, fact);
   const doubt = fact ? void 0 : doubtAbout(events, waits);
@@ -3769,14 +3905,15 @@ function diagnose(stored, fixes = {}) {
   ];
   const freeze = freezesOf(events).find(({ isOver, freeze: freeze2 }) => !isOver && events.line(freeze2.n));
   const isJustOver = fact === freeze && rooted?.recoveredBy && !movedOnFrom(events, rooted.recoveredBy.n);
-  const pastFix = fixForPast(rooted, fixes);
+  const [pastFix, waitFix2] = [fixForPast(rooted, fixes), fact ? void 0 : fixForWait(waits)];
+  const calmFix = waitFix2 ? { ...joinFixes(waitFix2, pastFix), ...rooted?.root?.recovered && { advice: null } } : pastFix;
   return {
-    ...{ events, fact, leads, waits, rooted },
+    ...{ events, fact, standing, leads, waits, rooted },
     ok: isCutOff || doubt || fact?.isInDoubt ? null : !fact,
     what: fact ? sentences(fact.what, calledAtSentence(fact)) : doubt?.what ?? calmWords(events, leads, waits),
     ended: ends.some(Boolean) ? sentences(...ends) : void 0,
     freeze: freeze?.freeze,
-    fix: fact && !isJustOver ? ownFix(fixes, fact.root) ?? fact.fix : doubt?.fix ?? pastFix
+    fix: fact && !isJustOver ? ownFix(fixes, fact.root) ?? fact.fix : doubt?.fix ?? calmFix
   };
 }
 var cutOff = (say) => say.cutOff;
@@ -3953,635 +4090,139 @@ function evidence(lines) {
   return sorted.length > MAX_EVIDENCE_LINES ? [...sorted.slice(0, half), ...sorted.slice(-half)] : sorted;
 }
 
-// src/postmortem/narrate.ts
-function narrate(trail, lang, { fixes, later } = {}) {
-  const [diagnosis, say] = [diagnose(trail, checkedFixes(fixes)), PHRASES[lang]];
-  const waits = later ? waitsOf(new Events(later)) : [];
-  if (waits.length > 0) diagnosis.waits = waits;
-  const { events, fact, what, ended, freeze, fix } = diagnosis;
-  const story = fact ? [{ part: "failed", text: what(say), lines: fact.lines }] : [];
-  const retries = retriesIn(events, fact?.cause?.streak ?? []);
+// src/postmortem/places.ts
+function placesOf({ events, fact, waits }) {
+  const { block, ending, heapGrowth } = events.trail;
+  const at = (stack, what, n) => typeof stack === "string" && stack.trim() ? [{ stack, what, n }] : [];
+  if (!fact) return waits[0]?.mayBeStuck ? at(waits[0].place, (say) => say.where.waiting) : [];
+  const { root, cause, calledAt, lines } = fact;
+  const thrownAt = (line) => at(line?.stack, (say) => say.where.thrown, line?.n);
+  const errors = lines.flatMap((n) => events.line(n) ?? []).filter((line) => cause && events.typeOf(line) !== "call");
+  const isOfProcess = root?.tool === PROCESS_TOOL && !cause;
+  const ofRoot = (stack) => isOfProcess && ownFrame(stack)?.site === root.site && stack;
+  const all = [
+    ...thrownAt(errors.findLast(({ stack }) => stack)),
+    ...at(root?.code === "BLOCKED" && block?.stack, (say) => say.where.blocked),
+    ...at(root?.site && ofRoot(heapGrowth?.place), (say) => say.where.allocated),
+    ...at(root?.site && ofRoot(waits.find(({ kind }) => kind === "await")?.place), (say) => say.where.waiting),
+    ...at(calledAt, (say) => say.where.called(nameOf(root.tool)), root?.n),
+    ...thrownAt(calledAt ? void 0 : cause?.origin),
+    ...at(ending?.code && ending.stack, (say) => say.where.exited)
+  ];
+  const keyOf = ({ stack }) => ownFrame(stack)?.site?.replace(/(:\d+):\d+$/, "$1") ?? stack;
+  return all.filter((place, index) => all.findIndex((other) => keyOf(other) === keyOf(place)) === index);
+}
+
+// src/postmortem/steps.ts
+function clauseAt(events, line, say, said) {
+  const [type, tool] = [events.typeOf(line), nameOf(line.tool)];
+  if (type === "decision") return say.step.froze(tool);
+  const details = said.includes(detailsOf(line)) ? "" : detailsOf(line);
+  if (type === "uncaught") return say.step.uncaught(details);
+  if (type === "run-error") return say.step.runThrew(details);
+  if (type === "logged" || events.isLogged(line)) return say.step.logged(details);
+  if (line.ok) return say.step.slow(tool);
+  return (isServed(line) ? say.step.requestFailed : say.step.failed)(tool, details);
+}
+function stepsOf2({ events, fact, freeze }, say, said) {
+  if (!fact?.root || !(fact.cause || fact.links?.length)) return [];
+  const { cause, links = [], lines, openCall, stopped } = fact;
+  const retries = retriesIn(events, cause?.streak ?? []);
+  const retried = new Set(retries.flatMap(({ call }) => [call.n, call.result?.n]));
+  const later = [...lines, ...stopped && freeze ? [freeze.n] : []].sort((a, b) => a - b);
+  const numbers = /* @__PURE__ */ new Set([fact.root.n, cause?.streak.at(-1)?.line.n ?? NaN, ...links.map(({ n }) => n), ...later]);
+  const steps = [];
+  let previous;
+  for (const n of numbers) {
+    const [line, open] = [events.line(n), events.open.find((call) => call.n === n)];
+    if (!line && !open || retried.has(n) && n !== openCall?.n) continue;
+    const clause = open ? say.step.open(nameOf(open.tool)) : clauseAt(events, line, say, said);
+    const brief = open ? clause : clauseAt(events, line, say, detailsOf(line));
+    const text2 = say.sentence(brief === previous ? say.step.again(clause) : clause);
+    steps.push({ n, text: text2 });
+    [previous, said] = [brief, said + text2];
+  }
   if (retries.length > 0) {
     const text2 = say.retried(retries.length, retries.filter(({ ignored }) => ignored).length);
-    story.push({ part: "next", text: text2, lines: retries.map(({ call }) => call.n) });
+    steps.splice(Number(steps[0]?.n === fact.root.n), 0, { n: retries[0].call.n, text: text2 });
   }
-  if (fact && ended) story.push({ part: "ended", text: ended(say), lines: fact.stopped && freeze ? [freeze.n] : [] });
+  return steps.length > 1 ? steps : [];
+}
+
+// src/postmortem/narrate.ts
+var MAX_PLACES = 2;
+var MAX_FRAMES = 12;
+var MAX_FRAME_CHARS = 300;
+function narrate(trail, lang, { fixes, later, readSource } = {}) {
+  const [diagnosis, say] = [diagnose(trail, checkedFixes(fixes)), PHRASES[lang]];
+  const laterWaits = later ? waitsOf(new Events(later)) : [];
+  if (laterWaits.length > 0) diagnosis.waits = laterWaits;
+  const { events, waits, fix } = diagnosis;
+  const [verdict, advice3] = [verdictOf(diagnosis, say), fix && adviceOf(fix)];
+  const isHeld = (n) => !!n && (!!events.line(n) || events.open.some((call) => call.n === n));
+  function point(text2, ...lines) {
+    const n = lines.findLast(isHeld) ?? null;
+    const isNamed = n === null || new RegExp(`(?<!\\d)${say.entry(n)}(?!\\d)`).test(text2);
+    return { text: printable(text2), n, ...!isNamed && { entry: say.entry(n) } };
+  }
+  const places = placesOf(diagnosis);
+  const points = {
+    place: withSource(places, verdict.text, readSource).map(({ site, what, n, source, isChanged = false }) => ({
+      ...point(say.place(shorten(site, MAX_FRAME_CHARS), what(say), isChanged), n),
+      ...source && { source }
+    })),
+    cause: stepsOf2(diagnosis, say, verdict.text).map(({ text: text2, n }) => point(text2, n)),
+    leads: leadsIn(diagnosis, say).map(({ text: text2, lines }) => point(text2, ...lines)),
+    waits: waits.map(({ text: text2, n }) => point(text2(say), laterWaits.length > 0 ? void 0 : n)),
+    fix: advice3 ? [point(asSentence(advice3(say), say))] : []
+  };
+  const names = Object.keys(points);
   return {
     analysis: analysisOf(trail, diagnosis),
-    verdict: verdictOf(diagnosis, say),
-    story,
-    leads: leadsIn(diagnosis, say),
-    waiting: waitingIn(diagnosis, say),
-    fix: fix ? asSentence(fix.text(say)) : null
+    verdict: { ...verdict, text: printable(verdict.text) },
+    parts: names.flatMap((name) => points[name][0] ? { name, title: say.titles[name], points: points[name] } : []),
+    stacks: places.map(({ stack, what }) => ({ title: say.stack(what(say)), lines: ownFramesFirst(stack) })).filter(({ lines }, index, all) => lines.some((line) => index === 0 || !all[0].lines.includes(line)))
   };
 }
-function asSentence(fix) {
-  const plain = fix.replace(/\b(at|after) n (\d+)/g, "$1 line $2").replace(/\bretry_after_ms \((\d+)\)/g, (_, ms) => duration(Number(ms)));
+function withSource(places, said, readSource) {
+  const shown = /* @__PURE__ */ new Set();
+  const isMarked = (line) => line.isMarked === true;
+  return places.slice(0, MAX_PLACES).flatMap((place) => {
+    const { site, file } = ownFrame(place.stack) ?? {};
+    const read3 = site && readSource?.(site);
+    if (!site || !read3 && said.includes(site)) return [];
+    if (!Array.isArray(read3)) return [{ ...place, site, isChanged: read3 === "changed" }];
+    const fresh = read3.filter(({ line }) => !shown.has(`${file}:${line}`));
+    for (const { line } of read3) shown.add(`${file}:${line}`);
+    return [{ ...place, site, source: fresh.some(isMarked) ? fresh : read3.filter(isMarked) }];
+  });
+}
+function ownFramesFirst(stack) {
+  const frames = framesOf(stack).sort((a, b) => Number(isOwnFile(b.file)) - Number(isOwnFile(a.file))).slice(0, MAX_FRAMES).map(({ text: text2 }) => `at ${text2}`);
+  const opening = stack.trim().split("\n", 1);
+  const rows = frames.length > 0 && framesOf(opening[0]).length === 0 ? [...opening, ...frames] : frames;
+  return rows.map((row) => shorten(printable(row), MAX_FRAME_CHARS));
+}
+function asSentence(fix, say) {
+  const plain = fix.replace(/\b(at|after|from) n (\d+)/g, (_, word, n) => `${word} ${say.entry(Number(n))}`).replace(/\bretry_after_ms \((\d+)\)/g, (_, ms) => duration(Number(ms)));
   return /[.!?]$/.test(plain) ? plain : `${plain}.`;
 }
 
-// src/replay/source.ts
-function viewSource(trail, { lang = "en", fixes, later } = {}) {
-  const { analysis, ...narration } = narrate(trail, lang, { fixes, later });
-  const faults = {};
-  for (const line of trail.entries) {
-    const fault = line.ok !== true && line.kind !== "guard" && tidy(line).fault;
-    if (fault) faults[line.n] = fault;
-  }
-  return { trail: { ...withOriginalSites(trail), at: incidentTimeOf(trail) }, lang, analysis, narration, faults };
-}
-
-// src/replay/badge.ts
-var MAX_BADGE_CHARS = 40;
-var TONES_BY_NAME = [
-  [/^mcp[_:./]/i, "purple"],
-  [/^(bash|sh|zsh|shell|powershell|exec|terminal|run_?(shell_?)?command)$/i, "orange"],
-  [/^(web|browser|https?|fetch)([^a-z]|$)|^Web[A-Z]|^(GET|HEAD|POST|PUT|PATCH|DELETE) /, "teal"],
-  [/^(Edit|MultiEdit|NotebookEdit|Write)$/, "blue"],
-  [/^(Read|NotebookRead|Grep|Glob|LS)$/, "grey"],
-  // An agent's tools for running itself neither read nor write the user's things, whatever their `kind`.
-  [/^(Agent|Task\w*|Todo\w+|Skill|SlashCommand|AskUserQuestion|SendMessage|(Enter|Exit)[A-Z]\w+|Cron\w+)$/, "purple"]
-];
-function toolName(tool) {
-  return tool.replace(/^mcp__(.+?)__/, "$1:");
-}
-function badgeOf({ tool, kind }) {
-  const byKind = kind === "write" ? "blue" : kind === "read" ? "grey" : "purple";
-  const byName = kind === "guard" ? void 0 : TONES_BY_NAME.find(([name]) => name.test(tool))?.[1];
-  return { text: shorten(printable(toolName(tool)), MAX_BADGE_CHARS), tone: byName ?? byKind };
-}
-
-// src/replay/describe.ts
-var MAX_DESCRIPTION_CHARS = 90;
-var MAX_CODE_CHARS = 40;
-var PATH_KEYS = ["filepath", "notebookpath", "path", "filename", "file", "paths", "directory", "dir"];
-var IDENTIFYING_KEYS = [
-  ...["command", "cmd", "url", "uri", "href", "endpoint"],
-  ...["pattern", "query", "q", "search", "searchtext", "searchterm", "regex", "sql"],
-  ...PATH_KEYS,
-  ...["description", "subject", "title", "skill", "prompt", "script"]
-];
-function textOf(value) {
-  return typeof value === "string" ? value : JSON.stringify(value);
-}
-function wordsOf(value) {
-  const words2 = [value].flat();
-  return words2.every((word) => typeof word === "string") ? words2.join(" ").trim() : "";
-}
-function identify(args) {
-  if (args === null || args === void 0) return { text: "", keep: "start" };
-  if (Array.isArray(args)) {
-    return args.length === 1 ? identify(args[0]) : { text: args.map(textOf).join(", "), keep: "start" };
-  }
-  if (typeof args !== "object") return { text: String(args), keep: "start" };
-  const pairs2 = Object.entries(args);
-  const values = new Map(pairs2.map(([key2, value]) => [key2.toLowerCase().replace(/[_-]/g, ""), value]));
-  const key = IDENTIFYING_KEYS.find((name) => wordsOf(values.get(name)) !== "");
-  if (key === void 0) {
-    const texts = pairs2.map(([name, value]) => `${name}=${textOf(value)}`);
-    const isLong = (text2) => Number(text2.length > MAX_DESCRIPTION_CHARS / 3);
-    return { text: texts.sort((a, b) => isLong(a) - isLong(b)).join(" "), keep: "start" };
-  }
-  const method = key === "url" ? wordsOf(values.get("method")) : "";
-  return { text: `${method} ${wordsOf(values.get(key))}`.trim(), keep: PATH_KEYS.includes(key) ? "end" : "start" };
-}
-function describe({ kind, args, note }) {
-  const { text: text2, keep } = identify(args);
-  if (note && (kind === "guard" || text2 === "")) {
-    return { text: shorten(printable(`${note} ${text2}`.trim()), MAX_DESCRIPTION_CHARS), keep: "start" };
-  }
-  const shown = printable(text2);
-  if (keep === "start") return { text: shorten(shown, MAX_DESCRIPTION_CHARS), keep };
-  const chars = Array.from(shown);
-  return {
-    text: chars.length > MAX_DESCRIPTION_CHARS ? `\u2026${chars.slice(1 - MAX_DESCRIPTION_CHARS).join("")}` : shown,
-    keep
-  };
-}
-
-// src/replay/times.ts
-var two = (count) => String(count).padStart(2, "0");
-function clockOf(at) {
-  const date = new Date(at);
-  return Number.isNaN(date.getTime()) ? "--:--:--" : [date.getHours(), date.getMinutes(), date.getSeconds()].map(two).join(":");
-}
-function dateOf(at) {
-  const date = new Date(at);
-  return Number.isNaN(date.getTime()) ? "" : `${date.getFullYear()}-${two(date.getMonth() + 1)}-${two(date.getDate())}`;
-}
-function dateAndClockOf(at) {
-  return `${dateOf(at)} ${clockOf(at)}`.trim();
-}
-function zoneOf(at) {
-  const minutes = -new Date(at).getTimezoneOffset();
-  if (!minutes) return "UTC";
-  return `UTC${minutes < 0 ? "-" : "+"}${two(Math.floor(Math.abs(minutes) / 60))}:${two(Math.abs(minutes) % 60)}`;
-}
-function latencyOf(ms) {
-  if (ms === null) return "";
-  if (ms > 0 && ms < 1) return "<1 ms";
-  if (ms < 999.5) return `${Math.round(ms)} ms`;
-  if (ms < 59950) return `${(ms / 1e3).toFixed(1)} s`;
-  if (ms < 599700) return `${(ms / 6e4).toFixed(1)} min`;
-  return ms < 357e4 ? `${Math.round(ms / 6e4)} min` : `${(ms / 36e5).toFixed(1)} h`;
-}
-
-// src/replay/tokens.ts
-function tokensOf(line) {
-  if (!line?.model) return null;
-  const [input, output] = [line.model.inputTokens, line.model.outputTokens].map(
-    (count) => Number.isFinite(count) ? count : void 0
-  );
-  return input === void 0 && output === void 0 ? null : { input: input ?? 0, output: output ?? 0 };
-}
-function sumTokens(all) {
-  return all.reduce(
-    (sum2, each) => sum2 && each ? { input: sum2.input + each.input, output: sum2.output + each.output } : sum2 ?? each ?? null,
-    null
-  );
-}
-
-// src/replay/whole-line.ts
-function keptLines({ entries, openCalls = [] }) {
-  return [...openCalls.filter(({ n }) => n < (entries[0]?.n ?? Infinity)), ...entries];
-}
-
-// src/replay/verdict.ts
-function placeOf({ n, lines, inResults }, { runFacts }, labels) {
-  if (inResults) return labels.keptResults;
-  if (n === 0) return labels.header;
-  const several = runFacts ? labels.linesFrom : labels.lineRange;
-  return fill(lines > 1 ? several : labels.line, { n, count: lines, last: n + lines - 1 });
-}
-function lookOf({ narration, trail }, labels) {
-  const { ok } = narration.verdict;
-  if (ok === false) return { mark: "\u2715", tone: "red", status: labels.verdictBad };
-  if (ok === null) return { mark: "?", tone: "yellow", status: labels.verdictUnknown };
-  if (!trail.chain.ok) return { mark: "?", tone: "yellow", status: labels.verdictDamaged };
-  return { mark: "\u2713", tone: "green", status: "" };
-}
-function callText(line) {
-  const code = line.ok === false && (line.code ?? null) !== null ? `\u2192 ${shorten(printable(String(line.code)), MAX_CODE_CHARS)}` : "";
-  return [badgeOf(line).text, describe(line).text, code].filter(Boolean).join(" ");
-}
-function storyOf({ narration, analysis: { root } }, held, labels) {
-  const rootLine = root && narration.verdict.ok !== null && held.get(root.n);
-  return narration.story.map(({ part: part3, text: text2, lines }) => ({
-    title: labels[`story-${part3}`],
-    text: printable(text2),
-    n: lines.find((n) => held.has(n)) ?? null,
-    ...part3 === "failed" && rootLine && rootLine.tool === root.tool && { n: root.n, call: callText(rootLine) }
-  }));
-}
-function breakSentences(trail, labels) {
-  return trail.chain.breaks.map((gap) => {
-    const sentence = fill(labels[`break-${gap.cause}`], { place: placeOf(gap, trail, labels) });
-    return sentence[0].toUpperCase() + sentence.slice(1);
-  });
-}
-function runLossSentences({ runFacts }, labels) {
-  const { dropped, incomplete } = runFacts ?? {};
-  return [
-    ...dropped ? [printable(fill(labels.runDropped, { ...dropped, lines: counted(labels, "lines", dropped.lines) }))] : [],
-    ...incomplete ? [labels.runIncomplete] : []
-  ];
-}
-function stacksOf({ trail }, labels) {
-  const stacks = [
-    [labels.blockedAt, trail.stack ?? (trail.block?.ended ? void 0 : trail.block?.stack)],
-    [labels.exitedAt, trail.ending?.code ? trail.ending.stack : void 0]
-  ];
-  return stacks.flatMap(
-    ([title, stack]) => typeof stack === "string" && stack.trim() ? [
-      {
-        title,
-        lines: stack.trim().split(/\s*\n\s*/).map(printable)
-      }
-    ] : []
-  );
-}
-function verdictOf2(source, labels) {
-  const { verdict, leads, waiting, fix } = source.narration;
-  const held = new Map(keptLines(source.trail).map((line) => [line.n, line]));
-  return {
-    ...lookOf(source, labels),
-    ok: verdict.ok,
-    text: printable(verdict.text),
-    story: storyOf(source, held, labels),
-    waiting: waiting.map(({ text: text2 }) => printable(text2)),
-    leads: leads.map(({ text: text2, lines }) => ({ text: printable(text2), n: lines.findLast((n) => held.has(n)) ?? null })),
-    fix: fix ? printable(fix) : null,
-    gaps: [...breakSentences(source.trail, labels), ...runLossSentences(source.trail, labels)],
-    stacks: stacksOf(source, labels)
-  };
-}
-
-// src/replay/rows.ts
-var LOOKS = {
-  ok: { mark: "\u2713", tone: "green" },
-  error: { mark: "\u2715", tone: "red" },
-  denial: { mark: "\u2298", tone: "red" },
-  digest: { mark: "\u2260", tone: "red" },
-  freeze: { mark: "\u25A0", tone: "red" },
-  inFlight: { mark: "\u25CC", tone: "red" },
-  running: { mark: "\u203A", tone: "yellow" },
-  unfinished: { mark: "\u25CC", tone: "dim" },
-  unknown: { mark: "?", tone: "dim" },
-  guard: { mark: "\u25C7", tone: "yellow" },
-  break: { mark: "!", tone: "yellow" }
-};
-function stateOf2(line) {
-  if (line.ok !== false) return line.kind === "guard" ? "guard" : line.ok ? "ok" : "unknown";
-  if (isFreeze(line)) return "freeze";
-  return line.code === "DENIED" ? "denial" : line.code === "DIGEST_MISMATCH" ? "digest" : "error";
-}
-function textOrNull(value) {
-  return value === void 0 || value === null ? null : printable(String(value));
-}
-function rowOf(first, result, state, labels) {
-  const code = state === "error" || state === "ok" ? printable(String(result?.code ?? "")) : "";
-  const ms = typeof result?.ms === "number" ? result.ms : null;
-  const lastN = result?.n ?? first.n;
-  const isRunEnd = result !== void 0 && typeOf(result) === "run-error";
-  return {
-    type: first.kind === "guard" ? "guard" : "call",
-    n: first.n,
-    lastN,
-    shownN: lastN,
-    at: printable(first.at),
-    date: "",
-    time: clockOf(first.at),
-    tool: printable(first.tool),
-    badge: badgeOf(first),
-    agent: textOrNull(first.agent),
-    run: textOrNull(first.run),
-    parent: typeof first.parent === "number" && first.parent < first.n ? first.parent : null,
-    description: describe({ ...first, note: result?.note, ...isRunEnd && { args: null, note: labels.runFailed } }),
-    ms,
-    latency: latencyOf(ms),
-    model: textOrNull(result?.model?.name),
-    tokens: tokensOf(result),
-    state,
-    outcome: { ...LOOKS[state], text: shorten(code, MAX_CODE_CHARS) || labels[state] },
-    fault: "",
-    incident: LOOKS[state].tone === "red",
-    root: false
-  };
-}
-function breakRow(gap, trail, labels) {
-  const args = `${placeOf(gap, trail, labels)} ${labels[gap.cause]}`;
-  return {
-    ...rowOf({ n: gap.n, at: "", tool: "", kind: "read", args }, void 0, "break", labels),
-    type: "break",
-    lastN: trail.runFacts ? gap.n : gap.n + gap.lines - 1,
-    time: ""
-  };
-}
-function callRows({ trail, analysis, narration, faults }, labels) {
-  const inFlight = new Set(analysis.inFlight.map(({ n }) => n));
-  const gapN = lastGapN(trail);
-  function stateWithoutResult({ n, state }) {
-    if (n < gapN) return "unknown";
-    if (state === "open" && isRunning(trail)) return "running";
-    if (!inFlight.has(n)) return "unknown";
-    return narration.verdict.ok === true ? "unfinished" : "inFlight";
-  }
-  return pairCalls(trail).map((call) => {
-    const row = rowOf(call, call.result, call.result ? stateOf2(call.result) : stateWithoutResult(call), labels);
-    const fault = row.state === "error" && faults[row.lastN];
-    if (fault) row.fault = labels[`fault-${fault}`] ?? "";
-    return row;
-  });
-}
-function markRoot(rows, root) {
-  const row = root && rows.find(({ n, lastN }) => root.n === n || root.n === lastN);
-  if (row && row.state !== "unknown" && (root.tool !== "process" || row.tool === "process"))
-    Object.assign(row, { root: true, shownN: root.n });
-}
-function addDates(rows, endAt) {
-  const dates = rows.map(({ at }) => dateOf(at));
-  const endDate = dateOf(endAt);
-  if (dates.some((date) => date !== "" && date !== endDate)) rows.forEach((row, index) => row.date = dates[index]);
-}
-function rowsOf(source, labels) {
-  const { trail, analysis } = source;
-  const guards = trail.entries.filter(({ kind }) => kind === "guard").map((line) => {
-    const row = rowOf(line, line, stateOf2(line), labels);
-    if (typeOf(line, trail.imported !== void 0) === "note") row.outcome.text = labels.note;
-    return row;
-  });
-  const rows = [...callRows(source, labels), ...guards];
-  if (analysis.verdict.ok !== true) markRoot(rows, analysis.root);
-  addDates(rows, trail.at);
-  return [...trail.chain.breaks.map((gap) => breakRow(gap, trail, labels)), ...rows].sort((a, b) => a.n - b.n);
-}
-function whenOf({ date, time }) {
-  return date ? `${date} ${time}` : time;
-}
-function groupRows(rows, keyOf) {
-  const groups = grouped(rows.keys(), (index) => keyOf(rows[index]));
-  groups.delete(null);
-  return groups;
-}
-
-// src/replay/incidents.ts
-var MAX_MESSAGE_CHARS = 160;
-var MAX_MESSAGE_LINES = 4;
-function leadUpPicker(rows, count) {
-  const keyOf = (type, run) => run === null ? type : `${type} ${run}`;
-  const byType = groupRows(rows, ({ type }) => type);
-  const byRun = groupRows(rows, ({ type, run }) => run === null ? null : keyOf(type, run));
-  function last(type, endN, own2) {
-    const run = own2 === void 0 ? null : rows[own2].run;
-    const all = (run === null ? byType : byRun).get(keyOf(type, run)) ?? [];
-    let [low, high] = [0, all.length];
-    while (low < high) {
-      const middle = low + high >>> 1;
-      if (rows[all[middle]].n <= endN) low = middle + 1;
-      else high = middle;
-    }
-    const candidates = all.slice(Math.max(0, low - count - 1), low);
-    return candidates.filter((index) => index !== own2).slice(-count);
-  }
-  return (endN, own2) => {
-    const calls = last("call", endN, own2);
-    const from = calls.length === count ? calls[0] : 0;
-    const others = [...last("guard", endN, own2), ...last("break", endN)].filter((index) => index >= from);
-    return [...calls, ...others].sort((a, b) => a - b);
-  };
-}
-function messageLinesOf(message) {
-  const lines = shorten(message, 2 * MAX_MESSAGE_CHARS).replaceAll("	", "  ").split(/\r?\n/).filter((line) => line.trim());
-  if (lines.length > MAX_MESSAGE_LINES) lines[MAX_MESSAGE_LINES - 1] += " \u2026";
-  return lines.slice(0, MAX_MESSAGE_LINES).map((line) => shorten(printable(line), MAX_MESSAGE_CHARS));
-}
-function cardOf(row, line, labels) {
-  const kind = labels[row.state];
-  const said = line?.error ?? (row.type === "call" ? line?.note : null) ?? "";
-  const ofOpenCall = row.root ? labels.neverEnded : labels.underWay;
-  const message = row.state === "inFlight" ? ofOpenCall : String(said).trim();
-  const facts = [
-    fill(labels.line, { n: row.shownN }),
-    whenOf(row),
-    row.latency,
-    row.fault,
-    typeof line?.status === "number" && !row.outcome.text.includes(String(line.status)) && `HTTP ${line.status}`,
-    typeof line?.retry_after_ms === "number" && fill(labels.retryAfter, { ms: line.retry_after_ms }),
-    line?.duplicate === true && labels.duplicate,
-    row.agent !== null && fill(labels.subagent, { agent: row.agent }),
-    row.run !== null && fill(labels.run, { run: row.run }),
-    row.tokens && tokensText(labels, row.tokens)
-  ];
-  return {
-    title: `${row.outcome.mark} ${kind.toUpperCase()}${row.outcome.text.toLowerCase() === kind ? "" : ` \xB7 ${row.outcome.text}`}`,
-    message: shorten(printable(message), MAX_MESSAGE_CHARS),
-    messageLines: messageLinesOf(message),
-    facts: facts.filter((fact) => Boolean(fact))
-  };
-}
-function incidentsOf(rows, entries, before, labels) {
-  const lines = new Map(entries.map((entry) => [entry.n, entry]));
-  const leadUp = leadUpPicker(rows, before);
-  return rows.flatMap((row, index) => row.incident ? [{ row, index }] : []).sort((a, b) => a.row.lastN - b.row.lastN).map(({ row, index }, position, all) => ({
-    n: row.lastN,
-    row: index,
-    kind: row.state,
-    heading: fill(labels.incidentOf, { index: position + 1, count: all.length }),
-    ...cardOf(row, lines.get(row.lastN), labels),
-    root: row.root,
-    before: leadUp(row.lastN, index)
-  }));
-}
-
-// src/replay/timeline.ts
-function weightOf(row) {
-  if (!row) return 0;
-  return row.type === "break" ? 4 : row.incident ? 3 : row.type === "guard" ? 2 : 1;
-}
-function cellOf(row) {
-  if (!row) return { text: "\u2500", tone: "dim" };
-  if (row.type === "call" && !row.incident) return { text: "\u2022", tone: "dim" };
-  return { text: row.outcome.mark, tone: row.outcome.tone, bold: true };
-}
-function timelineOf(rows, incidents, columns) {
-  const columnOf = (index) => rows.length > 1 ? Math.round(index * (columns - 1) / (rows.length - 1)) : columns - 1;
-  const shown = Array.from({ length: columns });
-  rows.forEach((row, index) => {
-    if (weightOf(row) >= weightOf(shown[columnOf(index)])) shown[columnOf(index)] = row;
-  });
-  return { cells: shown.map(cellOf), pointers: incidents.map(({ row }) => columnOf(row)) };
-}
-
-// src/replay/view-model.ts
-var DEFAULT_BEFORE = 5;
-var MAX_BEFORE = 20;
-function chainStateOf({ chain, imported }, labels) {
-  if (!chain.ok) return { state: "broken", text: `! ${fill(labels.chainBroken, { n: chain.brokenAt })}`, tone: "red" };
-  if (imported) return { state: "imported", text: `? ${labels.chainImported}`, tone: "yellow" };
-  return { state: "ok", text: `\u2713 ${labels.chainOk}`, tone: "green" };
-}
-function postmortemOf({ root, then, fix, caughtBy }, labels) {
-  if (!root) return { root: labels.none, then: printable(then), fix: printable(fix) };
-  const facts = [
-    fill(labels.line, { n: root.n }),
-    root.tool,
-    root.code === "slow" ? `${labels.slow} ${latencyOf(root.ms ?? null)}`.trim() : String(root.code),
-    root.recovered && labels.recovered,
-    caughtBy && fill(labels.caughtBy, { guard: caughtBy })
-  ];
-  return { root: printable(facts.filter(Boolean).join(" \xB7 ")), then: printable(then), fix: printable(fix) };
-}
-function buildView(source, { before = DEFAULT_BEFORE, columns = 60 } = {}) {
-  const { trail, analysis, lang } = source;
-  if (!Number.isInteger(before) || before < 1 || before > MAX_BEFORE) {
-    throw badOption("before", `a whole number from 1 to ${MAX_BEFORE}`, before);
-  }
-  const labels = labelsOf(lang);
-  const rows = rowsOf(source, labels);
-  const runs = new Set(rows.flatMap(({ run }) => run ?? [])).size;
-  const tokens = sumTokens(rows.map((row) => row.tokens));
-  const incidents = incidentsOf(rows, trail.entries, before, labels);
-  return {
-    lang,
-    labels,
-    verdict: verdictOf2(source, labels),
-    session: printable(trail.session),
-    run: trail.run === void 0 ? null : printable(String(trail.run)),
-    reason: printable(trail.reason),
-    at: dateAndClockOf(trail.at),
-    zone: zoneOf(trail.at),
-    counts: {
-      lines: counted(labels, "lines", trail.entries.length),
-      calls: counted(labels, "calls", rows.filter(({ type }) => type === "call").length),
-      incidents: counted(labels, "incidents", incidents.length),
-      ...runs > 0 && { runs: counted(labels, "runs", runs) },
-      ...tokens && { tokens: tokensText(labels, tokens) }
-    },
-    chain: chainStateOf(trail, labels),
-    postmortem: isRunning(trail) && !analysis.root ? null : postmortemOf(analysis, labels),
-    rows,
-    incidents,
-    latest: leadUpPicker(rows, before)(Infinity),
-    timeline: timelineOf(rows, incidents, Math.max(1, columns))
-  };
-}
-
-// builtin:node:crypto
-var builtin4 = process.getBuiltinModule("node:crypto");
-var node_crypto_default = builtin4;
-
-// src/ring/disk.ts
-function unlessAbsent(action) {
-  try {
-    return action();
-  } catch (error) {
-    if (systemCode(error) === "ENOENT") return void 0;
-    throw error;
-  }
-}
-function uniqueName() {
-  return `${process.pid}-${Math.random().toString(36).slice(2, 8)}${process.hrtime()[1].toString(36)}`;
-}
-
-// src/ring/room.ts
-var LEFT_BYTES = 1024 * 1024;
-
-// src/ring/folder.ts
-var STATE_FILE = "state";
-var SNAPSHOTS_FOLDER = "snapshots";
-var RING_FILES = ["ring-0.jsonl", "ring-1.jsonl"];
-var KEY_FILE = "digest.key";
-var KEY_BYTES = 32;
-function otherFile(file) {
-  return file === 0 ? 1 : 0;
-}
-function hasRing(disk, dir) {
-  return [STATE_FILE, ...RING_FILES].some((name) => disk.stat(join(dir, name))?.type === "file");
-}
-function storedKey(disk, dir) {
-  const key = unlessAbsent(() => disk.read(join(dir, KEY_FILE)));
-  return key?.length === KEY_BYTES && key.some((byte) => byte !== 0) ? key : void 0;
-}
-function digestKey(disk, dir) {
-  let key;
-  quietly(() => key = storedKey(disk, dir));
-  return key ?? node_crypto_default.randomBytes(KEY_BYTES);
-}
-
 // builtin:node:fs
-var builtin5 = process.getBuiltinModule("node:fs");
-var node_fs_default = builtin5;
-var readSync = /* @__PURE__ */ (() => builtin5.readSync)();
-var readFileSync = /* @__PURE__ */ (() => builtin5.readFileSync)();
-var statSync = /* @__PURE__ */ (() => builtin5.statSync)();
+var builtin4 = process.getBuiltinModule("node:fs");
+var node_fs_default = builtin4;
+var readSync = /* @__PURE__ */ (() => builtin4.readSync)();
+var readFileSync = /* @__PURE__ */ (() => builtin4.readFileSync)();
+var statSync = /* @__PURE__ */ (() => builtin4.statSync)();
 
 // builtin:node:os
-var builtin6 = process.getBuiltinModule("node:os");
-var node_os_default = builtin6;
-var homedir = /* @__PURE__ */ (() => builtin6.homedir)();
+var builtin5 = process.getBuiltinModule("node:os");
+var node_os_default = builtin5;
+var homedir = /* @__PURE__ */ (() => builtin5.homedir)();
 
-// builtin:node:worker_threads
-var builtin7 = process.getBuiltinModule("node:worker_threads");
-var node_worker_threads_default = builtin7;
-
-// src/own-calls.ts
-var OWN_CALLS = /* @__PURE__ */ Symbol.for("black-box-recorder.own-calls");
-var own = globalThis[OWN_CALLS] ??= Object.seal({
-  depth: 0,
-  tasks: 0,
-  storage: void 0
-});
-function asOwnCall(fn) {
-  own.depth++;
-  try {
-    return fn();
-  } finally {
-    own.depth--;
-  }
-}
-var OWN_WORKER = /* @__PURE__ */ Symbol.for("black-box-recorder.own-worker");
-function startOwnWorker(source, options) {
-  const { Worker } = process.getBuiltinModule("node:worker_threads");
-  const env = { ...process.env, NODE_OPTIONS: "" };
-  const worker = asOwnCall(() => new Worker(source, { eval: true, execArgv: [], env, ...options }));
-  return Object.defineProperty(worker, OWN_WORKER, { value: true });
-}
-
-// src/ring/client.ts
-function readProcess(pid) {
-  try {
-    const stat = node_fs_default.readFileSync(`/proc/${pid}/stat`, "latin1");
-    const fields2 = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return { state: fields2[0], started: fields2[19] };
-  } catch {
-    return {};
-  }
-}
-function identifyClient(pid) {
-  return { pid, started: readProcess(pid).started };
-}
-function isClientAlive({ pid, started }) {
-  if (started !== void 0) {
-    const now = readProcess(pid);
-    return now.started === started && now.state !== "Z";
-  }
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return systemCode(error) === "EPERM";
-  }
-}
-
-// src/ring/lock-owner.ts
-var START_SLACK_MS = 2e3;
-function readLinuxIdentity() {
-  const namespaces = ["pid", "time"].map((name) => `/proc/self/ns/${name}`).filter((path) => node_fs_default.existsSync(path));
-  const [pid, , threadId] = node_fs_default.readlinkSync("/proc/thread-self").split("/");
-  const isForeign = Number(pid) !== process.pid;
-  return {
-    boot: node_fs_default.readFileSync("/proc/sys/kernel/random/boot_id", "latin1").trim(),
-    namespaces: namespaces.map((path) => node_fs_default.readlinkSync(path)).join() + (isForeign ? ",foreign" : ""),
-    thread: identifyClient(Number(threadId))
-  };
-}
-var self;
-function identifySelf() {
-  if (self) return self;
-  const startedMs = Math.round(Date.now() - 1e3 * process.uptime());
-  const owner = { host: node_os_default.hostname(), pid: process.pid, startedMs, isWorker: !node_worker_threads_default.isMainThread };
-  quietly(() => owner.linux = readLinuxIdentity());
-  return self = owner;
-}
-function isPidStale({ pid, startedMs }) {
-  if (pid === process.pid) return identifySelf().startedMs > startedMs + START_SLACK_MS;
-  let answer2 = "";
-  quietly(() => {
-    const env = { PATH: "/bin:/usr/bin", LC_ALL: "C", TZ: "UTC" };
-    const args = ["-o", "stat=", "-o", "lstart=", "-p", String(pid)];
-    const { execFileSync } = process.getBuiltinModule("node:child_process");
-    answer2 = asOwnCall(() => execFileSync("ps", args, { env, encoding: "utf8", stdio: "pipe" })).trim();
-  });
-  return answer2.startsWith("Z") || Date.parse(`${answer2.replace(/^\S+/, "")} UTC`) > startedMs + START_SLACK_MS;
-}
-function stateOfOwner(owner) {
-  const { host, linux } = identifySelf();
-  if (linux && owner.linux) {
-    if (linux.boot !== owner.linux.boot) return "remote";
-    if (linux.namespaces !== owner.linux.namespaces) return "unseen";
-    return isClientAlive(owner.linux.thread) ? "alive" : "dead";
-  }
-  if (host !== owner.host) return "remote";
-  if (owner.isWorker && owner.pid === process.pid) return "unseen";
-  return isClientAlive({ pid: owner.pid }) && !isPidStale(owner) ? "alive" : "dead";
-}
-
-// builtin:node:net
-var builtin8 = process.getBuiltinModule("node:net");
-var node_net_default = builtin8;
-
-// builtin:node:timers/promises
-var builtin9 = process.getBuiltinModule("node:timers/promises");
-var promises_default = builtin9;
+// builtin:node:crypto
+var builtin6 = process.getBuiltinModule("node:crypto");
+var node_crypto_default = builtin6;
 
 // src/xxhash-binary.ts
 var xxhash_binary_default = Buffer.from("AGFzbQEAAAABMAhgA39/fwF/YAN/f38AYAJ/fwBgAX8Bf2ADf39+AX5gA35/fwF+YAJ/fgBgAX8BfgMLCgAAAgEDBAUGAQcFAwEAAQdVCQNtZW0CAAV4eGgzMgAABmluaXQzMgACCHVwZGF0ZTMyAAMIZGlnZXN0MzIABAV4eGg2NAAFBmluaXQ2NAAHCHVwZGF0ZTY0AAgIZGlnZXN0NjQACQr7FgryAQEEfyAAIAFqIQMgAUEQTwR/IANBEGshBiACQaiIjaECaiEDIAJBievQ0AdrIQQgAkHPjKKOBmohBQNAIAMgACgCAEH3lK+veGxqQQ13QbHz3fF5bCEDIAQgAEEEaiIAKAIAQfeUr694bGpBDXdBsfPd8XlsIQQgAiAAQQRqIgAoAgBB95Svr3hsakENd0Gx893xeWwhAiAFIABBBGoiACgCAEH3lK+veGxqQQ13QbHz3fF5bCEFIAYgAEEEaiIATw0ACyACQQx3IAVBEndqIARBB3dqIANBAXdqBSACQbHP2bIBagsgAWogACABQQ9xEAELkgEAIAEgAmohAgNAIAFBBGogAktFBEAgACABKAIAQb3cypV8bGpBEXdBr9bTvgJsIQAgAUEEaiEBDAELCwNAIAEgAk9FBEAgACABLQAAQbHP2bIBbGpBC3dBsfPd8XlsIQAgAUEBaiEBDAELCyAAIABBD3ZzQfeUr694bCIAQQ12IABzQb3cypV8bCIAQRB2IABzCz8AIABBCGogAUGoiI2hAmo2AgAgAEEMaiABQYnr0NAHazYCACAAQRBqIAE2AgAgAEEUaiABQc+Moo4GajYCAAvDBAEGfyABIAJqIQYgAEEYaiEEIABBKGooAgAhAyAAIAAoAgAgAmo2AgAgAEEEaiIFIAUoAgAgAkEQTyAAKAIAQRBPcnI2AgAgAiADakEQSQRAIAMgBGogASAC/AoAACAAQShqIAIgA2o2AgAPCyADBEAgAyAEaiABQRAgA2siAvwKAAAgAEEIaiIDIAMoAgAgBCgCAEH3lK+veGxqQQ13QbHz3fF5bDYCACAAQQxqIgMgAygCACAEQQRqKAIAQfeUr694bGpBDXdBsfPd8XlsNgIAIABBEGoiAyADKAIAIARBCGooAgBB95Svr3hsakENd0Gx893xeWw2AgAgAEEUaiIDIAMoAgAgBEEMaigCAEH3lK+veGxqQQ13QbHz3fF5bDYCACAAQShqQQA2AgAgASACaiEBCyABIAZBEGtNBEAgBkEQayEIIABBCGooAgAhAiAAQQxqKAIAIQMgAEEQaigCACEFIABBFGooAgAhBwNAIAIgASgCAEH3lK+veGxqQQ13QbHz3fF5bCECIAMgAUEEaiIBKAIAQfeUr694bGpBDXdBsfPd8XlsIQMgBSABQQRqIgEoAgBB95Svr3hsakENd0Gx893xeWwhBSAHIAFBBGoiASgCAEH3lK+veGxqQQ13QbHz3fF5bCEHIAggAUEEaiIBTw0ACyAAQQhqIAI2AgAgAEEMaiADNgIAIABBEGogBTYCACAAQRRqIAc2AgALIAEgBkkEQCAEIAEgBiABayIB/AoAACAAQShqIAE2AgALC2EBAX8gAEEQaigCACEBIABBBGooAgAEfyABQQx3IABBFGooAgBBEndqIABBDGooAgBBB3dqIABBCGooAgBBAXdqBSABQbHP2bIBagsgACgCAGogAEEYaiAAQShqKAIAEAEL/wMCA34BfyAAIAFqIQYgAUEgTwR+IAZBIGshBiACQtbrgu7q/Yn14AB8IQMgAkKxqazBrbjUpj19IQQgAkL56tDQ58mh5OEAfCEFA0AgAyAAKQMAQs/W077Sx6vZQn58Qh+JQoeVr6+Ytt6bnn9+IQMgBCAAQQhqIgApAwBCz9bTvtLHq9lCfnxCH4lCh5Wvr5i23puef34hBCACIABBCGoiACkDAELP1tO+0ser2UJ+fEIfiUKHla+vmLbem55/fiECIAUgAEEIaiIAKQMAQs/W077Sx6vZQn58Qh+JQoeVr6+Ytt6bnn9+IQUgBiAAQQhqIgBPDQALIAJCDIkgBUISiXwgBEIHiXwgA0IBiXwgA0LP1tO+0ser2UJ+Qh+JQoeVr6+Ytt6bnn9+hUKHla+vmLbem55/fkKdo7Xqg7GNivoAfSAEQs/W077Sx6vZQn5CH4lCh5Wvr5i23puef36FQoeVr6+Ytt6bnn9+Qp2jteqDsY2K+gB9IAJCz9bTvtLHq9lCfkIfiUKHla+vmLbem55/foVCh5Wvr5i23puef35CnaO16oOxjYr6AH0gBULP1tO+0ser2UJ+Qh+JQoeVr6+Ytt6bnn9+hUKHla+vmLbem55/fkKdo7Xqg7GNivoAfQUgAkLFz9my8eW66id8CyABrXwgACABQR9xEAYLhgIAIAEgAmohAgNAIAIgAUEIak8EQCABKQMAQs/W077Sx6vZQn5CH4lCh5Wvr5i23puef34gAIVCG4lCh5Wvr5i23puef35CnaO16oOxjYr6AH0hACABQQhqIQEMAQsLIAFBBGogAk0EQCAAIAE1AgBCh5Wvr5i23puef36FQheJQs/W077Sx6vZQn5C+fPd8Zn2masWfCEAIAFBBGohAQsDQCABIAJJBEAgACABMQAAQsXP2bLx5brqJ36FQguJQoeVr6+Ytt6bnn9+IQAgAUEBaiEBDAELCyAAIABCIYiFQs/W077Sx6vZQn4iACAAQh2IhUL5893xmfaZqxZ+IgAgAEIgiIULTQAgAEEIaiABQtbrgu7q/Yn14AB8NwMAIABBEGogAUKxqazBrbjUpj19NwMAIABBGGogATcDACAAQSBqIAFC+erQ0OfJoeThAHw3AwAL9AQCA38EfiABIAJqIQUgAEEoaiEEIABByABqKAIAIQMgACAAKQMAIAKtfDcDACACIANqQSBJBEAgAyAEaiABIAL8CgAAIABByABqIAIgA2o2AgAPCyADBEAgAyAEaiABQSAgA2siAvwKAAAgAEEIaiIDIAMpAwAgBCkDAELP1tO+0ser2UJ+fEIfiUKHla+vmLbem55/fjcDACAAQRBqIgMgAykDACAEQQhqKQMAQs/W077Sx6vZQn58Qh+JQoeVr6+Ytt6bnn9+NwMAIABBGGoiAyADKQMAIARBEGopAwBCz9bTvtLHq9lCfnxCH4lCh5Wvr5i23puef343AwAgAEEgaiIDIAMpAwAgBEEYaikDAELP1tO+0ser2UJ+fEIfiUKHla+vmLbem55/fjcDACAAQcgAakEANgIAIAEgAmohAQsgAUEgaiAFTQRAIAVBIGshAiAAQQhqKQMAIQYgAEEQaikDACEHIABBGGopAwAhCCAAQSBqKQMAIQkDQCAGIAEpAwBCz9bTvtLHq9lCfnxCH4lCh5Wvr5i23puef34hBiAHIAFBCGoiASkDAELP1tO+0ser2UJ+fEIfiUKHla+vmLbem55/fiEHIAggAUEIaiIBKQMAQs/W077Sx6vZQn58Qh+JQoeVr6+Ytt6bnn9+IQggCSABQQhqIgEpAwBCz9bTvtLHq9lCfnxCH4lCh5Wvr5i23puef34hCSACIAFBCGoiAU8NAAsgAEEIaiAGNwMAIABBEGogBzcDACAAQRhqIAg3AwAgAEEgaiAJNwMACyABIAVJBEAgBCABIAUgAWsiAfwKAAAgAEHIAGogATYCAAsLvAIBBX4gAEEYaikDACEBIAApAwAiAkIgWgR+IABBCGopAwAiA0IBiSAAQRBqKQMAIgRCB4l8IAFCDIkgAEEgaikDACIFQhKJfHwgA0LP1tO+0ser2UJ+Qh+JQoeVr6+Ytt6bnn9+hUKHla+vmLbem55/fkKdo7Xqg7GNivoAfSAEQs/W077Sx6vZQn5CH4lCh5Wvr5i23puef36FQoeVr6+Ytt6bnn9+Qp2jteqDsY2K+gB9IAFCz9bTvtLHq9lCfkIfiUKHla+vmLbem55/foVCh5Wvr5i23puef35CnaO16oOxjYr6AH0gBULP1tO+0ser2UJ+Qh+JQoeVr6+Ytt6bnn9+hUKHla+vmLbem55/fkKdo7Xqg7GNivoAfQUgAULFz9my8eW66id8CyACfCAAQShqIAJCH4OnEAYL", "base64");
@@ -4614,1057 +4255,6 @@ function viewOf(bytes, start, end) {
 }
 function sha256(data) {
   return node_crypto_default.hash("sha256", data);
-}
-
-// src/ring/sockets.ts
-var MAX_ADDRESS_BYTES = 103;
-var PIPE_INSTANCES = 4;
-var PIPE_POLL_MS = 20;
-var PROBE_WORKER_MS = 5e3;
-var PROBE_WORKER = `
-const { path, answer } = require('worker_threads').workerData;
-const tell = (value) => (Atomics.store(answer, 0, value), Atomics.notify(answer, 0), socket.destroy());
-const socket = require('net').connect(path, () => tell(1)).on('error', (error) => tell(error.errno));`;
-function withAddress(platform, folder, name, use) {
-  if (platform === "win32") {
-    return use(`\\\\.\\pipe\\blackbox-${sha256(node_fs_default.realpathSync.native(folder).toLowerCase())}-${name}`);
-  }
-  const path = join(folder, name);
-  if (Buffer.byteLength(path) <= MAX_ADDRESS_BYTES) return use(path);
-  if (platform === "linux") {
-    const fd = node_fs_default.openSync(folder, "r");
-    try {
-      return use(`/proc/self/fd/${fd}/${name}`);
-    } finally {
-      node_fs_default.closeSync(fd);
-    }
-  }
-  const shortcut = `/tmp/blackbox-${uniqueName()}`;
-  node_fs_default.symlinkSync(folder, shortcut);
-  try {
-    return use(`${shortcut}/${name}`);
-  } finally {
-    quietly(() => node_fs_default.unlinkSync(shortcut));
-  }
-}
-function ignore() {
-}
-function answer(socket) {
-  socket.on("error", ignore).unref();
-  socket.end(".", () => socket.destroy());
-}
-function listen(platform, folder, name) {
-  const server = node_net_default.createServer(answer).on("error", ignore);
-  withAddress(platform, folder, name, (path) => server.listen({ path, exclusive: true }));
-  server.unref();
-  if (platform !== "win32") quietly(() => node_fs_default.chmodSync(join(folder, name), 438));
-  return {
-    failure: server.listening ? void 0 : new Promise((resolve2) => server.once("error", resolve2)),
-    close: () => void server.close()
-  };
-}
-function stateAfter(error) {
-  const code = systemCode(error);
-  if (code === "ECONNREFUSED") return "dead";
-  if (code === "ENOENT") return "gone";
-  if (code === "EAGAIN") return "silent";
-  if (code === "ECONNRESET" || code === "EPIPE") return "alive";
-  throw error;
-}
-function openPipe(address) {
-  try {
-    node_fs_default.closeSync(node_fs_default.openSync(address, "r+"));
-    return "alive";
-  } catch (error) {
-    return systemCode(error) === "EBUSY" ? "silent" : stateAfter(error);
-  }
-}
-async function probePipe(address, answerMs) {
-  if (answerMs === void 0) return openPipe(address);
-  for (let opened = 0, waitedMs = 0; opened <= PIPE_INSTANCES; ) {
-    const state = openPipe(address);
-    if (state === "alive") opened++;
-    else if (state !== "silent" || waitedMs >= answerMs) return state;
-    else waitedMs += await promises_default.setTimeout(PIPE_POLL_MS, PIPE_POLL_MS);
-  }
-  return "alive";
-}
-function connectInWorker(path) {
-  const answer2 = new Int32Array(new SharedArrayBuffer(4));
-  startOwnWorker(PROBE_WORKER, { workerData: { path, answer: answer2 } }).on("error", ignore).unref();
-  Atomics.wait(answer2, 0, 0, PROBE_WORKER_MS);
-  const errno = Atomics.load(answer2, 0);
-  if (errno === 1) return "alive";
-  const code = errno === 0 ? "ETIMEDOUT" : process.getBuiltinModule("node:util").getSystemErrorName(errno);
-  return stateAfter(Object.assign(new Error(`${code}: the folder's lock could not be asked`), { code }));
-}
-function probeNow(platform, folder, name) {
-  return withAddress(platform, folder, name, connectInWorker);
-}
-async function probe(platform, folder, name, answerMs) {
-  if (platform === "win32") return withAddress(platform, folder, name, (pipe) => probePipe(pipe, answerMs));
-  let socket;
-  try {
-    return await new Promise((resolve2, reject) => {
-      socket = withAddress(platform, folder, name, (path) => asOwnCall(() => node_net_default.connect(path))).on("error", reject);
-      const alive = () => resolve2("alive");
-      if (answerMs === void 0) socket.on("connect", alive);
-      else
-        socket.on("data", alive).on("end", alive).setTimeout(answerMs, () => resolve2("silent"));
-    });
-  } catch (error) {
-    return stateAfter(error);
-  } finally {
-    socket?.destroy();
-  }
-}
-
-// src/ring/node-disk.ts
-var FILE_MODE = 384;
-var FOLDER_MODE = 448;
-var ANTIVIRUS_WAITS_MS = [5, 20, 75, 200];
-var NodeFile = class {
-  #fs;
-  #path;
-  #fd;
-  // Linux reports a failed write-back only once for each descriptor. If the two kinds of sync shared one,
-  // a background sync could consume the error, and a foreground sync would then promise lost lines.
-  #backgroundFd;
-  #backgroundSync;
-  constructor(fs, path, fd, backgroundFd) {
-    this.#fs = fs;
-    this.#path = path;
-    this.#fd = fd;
-    this.#backgroundFd = backgroundFd;
-  }
-  write(bytes, start, end, position) {
-    for (let next = start; next < end; ) {
-      next += this.#fs.writeSync(this.#fd, bytes, next, end - next, position + next - start);
-    }
-  }
-  sync() {
-    this.#fs.fdatasyncSync(this.#fd);
-  }
-  syncInBackground() {
-    const sync = new Promise((resolve2, reject) => {
-      this.#fs.fdatasync(this.#backgroundFd, (error) => {
-        this.#backgroundSync = void 0;
-        if (error) reject(error);
-        else resolve2();
-      });
-    });
-    this.#backgroundSync = sync;
-    return sync;
-  }
-  truncate(size) {
-    this.#fs.ftruncateSync(this.#fd, size);
-  }
-  size() {
-    return this.#fs.fstatSync(this.#fd).size;
-  }
-  isNameInUse() {
-    return this.#fs.existsSync(this.#path);
-  }
-  isInPlace(minBytes) {
-    const own2 = this.#fs.fstatSync(this.#fd, { bigint: true });
-    try {
-      return own2.size >= minBytes && this.#fs.statSync(this.#path, { bigint: true }).ino === own2.ino;
-    } catch (error) {
-      return !["ENOENT", "ENOTDIR"].includes(systemCode(error) ?? "");
-    }
-  }
-  close() {
-    const closeBackground = () => quietly(() => this.#fs.closeSync(this.#backgroundFd));
-    if (this.#backgroundSync) this.#backgroundSync.then(closeBackground, closeBackground);
-    else if (this.#backgroundFd !== void 0) closeBackground();
-    quietly(() => this.#fs.closeSync(this.#fd));
-  }
-};
-function retryWhileScanned(action) {
-  for (const waitMs of ANTIVIRUS_WAITS_MS) {
-    try {
-      return action();
-    } catch (error) {
-      if (!["EPERM", "EBUSY"].includes(systemCode(error) ?? "")) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, waitMs);
-    }
-  }
-  action();
-}
-function createNodeDisk(platform, fs) {
-  const isWindows = platform === "win32";
-  const changeName = isWindows ? retryWhileScanned : (action) => action();
-  function withDescriptor(path, use) {
-    const fd = fs.openSync(path, "r");
-    try {
-      return use(fd);
-    } finally {
-      fs.closeSync(fd);
-    }
-  }
-  return {
-    open(path) {
-      const fd = fs.openSync(path, fs.constants.O_RDWR | fs.constants.O_CREAT, FILE_MODE);
-      try {
-        return new NodeFile(fs, path, fd, fs.openSync(path, "r+"));
-      } catch (error) {
-        fs.closeSync(fd);
-        throw error;
-      }
-    },
-    create: (path) => new NodeFile(fs, path, fs.openSync(path, "wx", FILE_MODE)),
-    read(path, maxBytes, position = 0, into) {
-      if (maxBytes === void 0) return fs.readFileSync(path);
-      const bytes = into ?? Buffer.allocUnsafe(maxBytes);
-      return withDescriptor(path, (fd) => bytes.subarray(0, fs.readSync(fd, bytes, 0, maxBytes, position)));
-    },
-    list: (folder) => fs.readdirSync(folder),
-    stat(path) {
-      const stats = fs.statSync(path, { throwIfNoEntry: false, bigint: true });
-      return stats && { type: stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other", id: `${stats.ino}` };
-    },
-    freeBytes(folder) {
-      try {
-        const { blocks, bavail, bsize } = fs.statfsSync(folder);
-        return blocks > 0 ? bavail * bsize : Infinity;
-      } catch {
-        return Infinity;
-      }
-    },
-    makeFolder: (path) => fs.mkdirSync(path, { recursive: true, mode: FOLDER_MODE }),
-    syncFolder(path) {
-      if (isWindows) return;
-      try {
-        withDescriptor(path, (fd) => fs.fsyncSync(fd));
-      } catch (error) {
-        if (!["EINVAL", "ENOTSUP", "ENOSYS"].includes(systemCode(error) ?? "")) throw error;
-      }
-    },
-    link: (from, to) => changeName(() => fs.linkSync(from, to)),
-    rename: (from, to) => changeName(() => fs.renameSync(from, to)),
-    remove: (path) => changeName(() => fs.unlinkSync(path)),
-    giveToFolderOwner(path) {
-      if (process.geteuid?.() !== 0) return;
-      const { uid, gid } = fs.statSync(dirname(path));
-      if (uid !== 0) fs.lchownSync(path, uid, gid);
-    },
-    hasPipes: isWindows,
-    refusesWhenBusy: platform !== "linux",
-    listen: (folder, name) => listen(platform, folder, name),
-    probe: (folder, name, answerMs) => probe(platform, folder, name, answerMs),
-    probeNow: (folder, name) => probeNow(platform, folder, name),
-    identifySelf,
-    stateOfOwner
-  };
-}
-var nodeDisk = createNodeDisk(process.platform, node_fs_default);
-
-// src/chain/seal.ts
-var SEAL_KEY = ',"xxh":"';
-var SEAL_BYTES = SEAL_KEY.length + 16 + '"}'.length;
-var MAX_SEALED_BYTES = 4 * 1024 * 1024;
-function sealOf(body) {
-  return `${SEAL_KEY}${xxh64(body)}"}`;
-}
-function unseal(bytes) {
-  const bodyBytes = bytes.length - SEAL_BYTES;
-  if (bodyBytes < 1 || bytes.length > MAX_SEALED_BYTES) return void 0;
-  if (bytes.toString("latin1", bodyBytes) !== sealOf(bytes.subarray(0, bodyBytes))) return void 0;
-  try {
-    return JSON.parse(bytes.toString());
-  } catch {
-    return void 0;
-  }
-}
-
-// src/chain/encode.ts
-var LF = 10;
-var MAX_FRAME_BYTES = 512;
-
-// src/chain/decode.ts
-var SPACE = 32;
-var BLANKS = /* @__PURE__ */ new Set([SPACE, 9, 13, LF]);
-var PADDING = Buffer.alloc(16 ** 4, SPACE);
-var LINE_OPENING = '{"a';
-var BEFORE_NESTED_VALUE = new Set(Buffer.from(":[,"));
-var MAX_SALVAGE_TRIES = 64;
-var MAX_NESTED_SEALS = 4;
-function isPadding(bytes) {
-  return Buffer.compare(viewOf(PADDING, 0, bytes.length), bytes) === 0;
-}
-function trim(bytes, { start, end }) {
-  for (let step = PADDING.length; step >= 16 && bytes[end - 1] === SPACE; step /= 16) {
-    while (end - start >= step && isPadding(viewOf(bytes, end - step, end))) end -= step;
-  }
-  while (end > start && BLANKS.has(bytes[end - 1])) end--;
-  while (start < end && BLANKS.has(bytes[start])) start++;
-  return { start, end };
-}
-function contentEnd(bytes) {
-  return trim(bytes, { start: 0, end: bytes.length }).end;
-}
-function* lineSpans(bytes, from = 0) {
-  for (let start = from; start < bytes.length; ) {
-    const lf = bytes.indexOf(LF, start);
-    const end = lf === -1 ? bytes.length : lf;
-    const span = trim(bytes, { start, end });
-    if (span.end > span.start) yield span;
-    start = end + 1;
-  }
-}
-function isEntry(line) {
-  const { n, at, tool, kind, prev } = line;
-  return Number.isSafeInteger(n) && n > 0 && [at, tool, kind, prev].every((text2) => typeof text2 === "string");
-}
-function decodeLine(bytes, { start, end }) {
-  const line = bytes.subarray(start, end);
-  const entry = unseal(line);
-  return entry && isEntry(entry) ? { start, end, entry, hash: sha256(line) } : void 0;
-}
-function lineEndingAt(bytes, span, endsItsRow) {
-  const text2 = bytes.subarray(span.start, span.end);
-  let opening = text2.length;
-  for (let tries = 0; tries < MAX_SALVAGE_TRIES && opening > 0; tries++) {
-    opening = text2.lastIndexOf(LINE_OPENING, opening - 1);
-    if (opening === -1) break;
-    const start = span.start + opening;
-    if (!endsItsRow && BEFORE_NESTED_VALUE.has(bytes[start - 1])) continue;
-    const piece = decodeLine(bytes, { start, end: span.end });
-    if (piece) return piece;
-  }
-  return void 0;
-}
-function* salvage(bytes, row) {
-  const text2 = bytes.subarray(0, row.end);
-  const hasLf = bytes[row.end] === LF || bytes[row.end + 1] === LF;
-  let damageStart = row.start;
-  const seals = [];
-  function* damageUpTo(end) {
-    const damage = trim(bytes, { start: damageStart, end });
-    if (damage.end > damage.start) yield damage;
-  }
-  for (let key = text2.indexOf(SEAL_KEY, row.start); key !== -1; key = text2.indexOf(SEAL_KEY, key + 1)) {
-    const end = key + SEAL_BYTES;
-    const start = Math.max(damageStart, seals.push(key) > MAX_NESTED_SEALS + 1 ? seals.shift() : 0);
-    const piece = end <= row.end && lineEndingAt(bytes, { start, end }, hasLf && end === row.end);
-    if (!piece) continue;
-    yield* damageUpTo(piece.start);
-    yield piece;
-    damageStart = end;
-  }
-  yield* damageUpTo(row.end);
-}
-function decodePieces(bytes, from = 0) {
-  const pieces = [];
-  for (const span of lineSpans(bytes, from)) {
-    const piece = decodeLine(bytes, span);
-    if (piece) pieces.push(piece);
-    else for (const found of salvage(bytes, span)) pieces.push(found);
-  }
-  return pieces;
-}
-function isIntact(piece) {
-  return piece.entry !== void 0;
-}
-
-// src/chain/verify.ts
-function chainOf(breaks) {
-  return { ok: breaks.length === 0, brokenAt: breaks[0]?.n ?? null, breaks };
-}
-function verifyPieces(pieces, expected) {
-  const { lines, repeated: repeated3 } = sortLines(pieces);
-  const breaks = /* @__PURE__ */ new Map();
-  const altered = [...brokenLinks(lines, expected), ...repeated3, ...strays(lines, expected)];
-  for (const n of altered) breaks.set(n, { n, cause: "altered", lines: 1 });
-  for (const gap of gaps(lines, damagedPlaces(pieces, expected.firstN), expected)) breaks.set(gap.n, gap);
-  return {
-    entries: lines.map((line) => line.entry),
-    head: lines.at(-1)?.hash ?? GENESIS,
-    chain: chainOf([...breaks.values()].sort((a, b) => a.n - b.n))
-  };
-}
-function sortLines(pieces) {
-  const lines = [];
-  const repeated3 = [];
-  for (const line of pieces.filter(isIntact).sort((a, b) => a.entry.n - b.entry.n)) {
-    if (line.entry.n === lines.at(-1)?.entry.n) repeated3.push(line.entry.n);
-    else lines.push(line);
-  }
-  return { lines, repeated: repeated3 };
-}
-function damagedPlaces(pieces, firstN) {
-  const places = /* @__PURE__ */ new Set();
-  let nextN = firstN;
-  for (const { entry } of pieces) {
-    if (entry) nextN = entry.n + 1;
-    else places.add(nextN);
-  }
-  return places;
-}
-function* gaps(lines, damaged, expected) {
-  const following = lines.map((line) => line.entry.n).filter((n2) => n2 >= expected.firstN);
-  following.push(Math.max(expected.lastN, following.at(-1) ?? 0) + 1);
-  let n = expected.firstN;
-  for (const nextIntact of following) {
-    if (nextIntact > n || damaged.has(n)) {
-      const cause = expected.isTorn(n) ? "torn" : damaged.has(n) ? "altered" : "missing";
-      yield { n, cause, lines: Math.max(1, nextIntact - n) };
-    }
-    n = nextIntact + 1;
-  }
-}
-function strays(lines, { firstN, lastN, complete }) {
-  const early = lines.find(({ entry }) => entry.n < firstN);
-  const late = complete ? lines.find(({ entry }) => entry.n > lastN) : void 0;
-  return [early, late].flatMap((line) => line ? [line.entry.n] : []);
-}
-function brokenLinks(lines, expected) {
-  const disowned = /* @__PURE__ */ new Set();
-  lines.forEach(({ entry, hash }, index) => {
-    const next = lines[index + 1]?.entry;
-    if (next?.n === entry.n + 1 && next.prev !== hash) disowned.add(entry.n);
-    if (entry.n === expected.lastN && hash !== expected.head) disowned.add(entry.n);
-  });
-  const altered = [...disowned].filter((n) => !disowned.has(n + 1));
-  const first = lines[0]?.entry;
-  return first?.n === 1 && first.prev !== GENESIS ? [1, ...altered] : altered;
-}
-
-// src/ring/ending.ts
-var V8_GIVES_UP_SHARE = 0.8;
-var FULL_CONTAINER_SHARE = 0.9;
-var TREND_SAMPLES = 3;
-function bootId() {
-  try {
-    return node_fs_default.readFileSync("/proc/sys/kernel/random/boot_id", "latin1").trim();
-  } catch {
-    return void 0;
-  }
-}
-function wasFilling(shares, fullShare) {
-  const last = shares.at(-1) ?? 0;
-  const growth = Math.max(0, last - (shares[0] ?? 0));
-  return last >= 0.5 && last + growth >= fullShare;
-}
-function ranOutOfMemory(vitals) {
-  const last = vitals.slice(-TREND_SAMPLES - 1);
-  const heap = last.map(({ heapBytes, heapLimitBytes }) => heapBytes / heapLimitBytes);
-  const resident = last.map(({ residentBytes, residentLimitBytes = Infinity }) => residentBytes / residentLimitBytes);
-  return wasFilling(heap, V8_GIVES_UP_SHARE) || wasFilling(resident, FULL_CONTAINER_SHARE);
-}
-function inferredEnding({ boot, host, crashed, isWorker }, stored) {
-  const { signalIsFatal, vitals = [], fullAt = "", aliveAt = "" } = stored;
-  if (crashed) return { how: "uncaught" };
-  if (isWorker) return { how: "closed" };
-  if (signalIsFatal) return { how: "signal" };
-  if (boot !== void 0 && host === node_os_default.hostname() && boot !== (bootId() ?? boot)) return { how: "reboot" };
-  return ranOutOfMemory(vitals) || fullAt > aliveAt ? { how: "out-of-memory", likely: true } : { how: "killed" };
-}
-function processOf(state, stored, isLive) {
-  if (!state || state.client) return {};
-  const { signal, signalIsFatal, isSaved, fullAt, ending, ...facts } = stored;
-  if (facts.block && (ending?.how === "closed" || ending?.code !== void 0))
-    facts.block = { ...facts.block, ended: true };
-  const { block } = facts;
-  if (block && !block.ended) {
-    const blockedUntil = new Date(Date.parse(block.at) + block.ms).toISOString();
-    if (blockedUntil > (facts.aliveAt ?? "")) facts.aliveAt = blockedUntil;
-  }
-  if (isLive) return facts;
-  if (ending) return { ...facts, ending };
-  if (!state.open && !state.crashed) return facts;
-  return { ...facts, ending: { ...inferredEnding(state, stored), ...signal && { signal } } };
-}
-function diedInTrouble({ ending, block }) {
-  return ending?.how === "out-of-memory" || block !== void 0 && !block.ended;
-}
-function reasonOfDeath(found, facts) {
-  return diedInTrouble(facts) ? "crash" : deathReason({ ...found, sinceN: found.state.sinceN });
-}
-
-// src/chain/failing-tools.ts
-var MAX_TRACKED = 1024;
-var MAX_LISTED2 = 8;
-var MAX_ERROR_CHARS = 100;
-var FailingTools = class {
-  #failing;
-  #successes = /* @__PURE__ */ new Map();
-  constructor(saved) {
-    this.#failing = new Map(saved.map((failing) => [failing.tool, { ...failing }]));
-  }
-  countSuccess(tool) {
-    const successes = this.#successes.get(tool);
-    if (successes) successes.count++;
-    else setBounded(this.#successes, MAX_TRACKED, tool, { count: 1 });
-  }
-  add(line, n, at) {
-    if (line.ok === true) {
-      this.countSuccess(line.tool);
-      if (this.#failing.size > 0) this.#failing.delete(line.tool);
-    } else if (line.ok === false) this.#addFailure(line, n, at);
-  }
-  #addFailure(line, n, at) {
-    const { tool, code, status, fault, run, role } = line;
-    const error = typeof line.error === "string" ? shorten(line.error, MAX_ERROR_CHARS) : void 0;
-    const known = this.#failing.get(tool);
-    if (known && !isRoutine(known) && isRoutine(line)) return;
-    if (known && isRoutine(known) === isRoutine(line)) {
-      const last = code === known.code && error === known.error ? void 0 : { code, fault, error };
-      return void Object.assign(known, { failures: known.failures + 1, lastN: n, lastAt: at, last });
-    }
-    setBounded(this.#failing, MAX_TRACKED, tool, {
-      place: firstFrameOf(line.place),
-      ...{ tool, code, status, fault, error, run, role, n, at, failures: 1, lastN: n, lastAt: at },
-      successes: this.#successes.get(tool)?.count ?? 0
-    });
-  }
-  /** Of many, those that the bot relied on most: a crawler's dead pages must not crowd out its poller. */
-  list() {
-    const calls = ({ failures, successes }) => failures + successes;
-    const listed2 = [...this.#failing.values()].sort((a, b) => calls(b) - calls(a) || b.n - a.n).slice(0, MAX_LISTED2);
-    return listed2.map((failing) => ({ ...failing }));
-  }
-};
-
-// src/chain/tally.ts
-var MAX_TRACKED2 = 16384;
-var MAX_TRACKED_WITH_ARGS = 1024;
-var MAX_LISTED3 = 32;
-var MAX_ARGS_CHARS = 512;
-var Tally = class {
-  #totals;
-  #index;
-  #failingTools;
-  constructor({ totals, openCalls, failingTools = [] }) {
-    this.#totals = { ...totals };
-    const begun = openCalls.map((call) => ({ ...call, args: canonicalJson(call.args ?? {}) }));
-    this.#index = new CallIndex(begun, MAX_TRACKED2);
-    this.#failingTools = new FailingTools(failingTools);
-  }
-  /** A call counts once, at its first line. */
-  add(line, { n, at, of }) {
-    if (isIncident(line)) this.#totals.incidents++;
-    if (line.kind === "guard") return;
-    if (line.phase === "start" || of === void 0 && isIntent(line)) {
-      this.#totals.calls++;
-      this.#begin(line, n, at);
-    } else {
-      if (!this.#index.end(line, of) && of === void 0) this.#totals.calls++;
-      this.#failingTools.add(line, n, at);
-    }
-  }
-  /** Takes a line that the saved tally covers already, for what is not saved: waiting intents, and successes. */
-  recall(line, { n, at, of }) {
-    if (line.kind === "guard" || line.phase === "start") return;
-    if (line.ok === true) this.#failingTools.countSuccess(line.tool);
-    if (of !== void 0) return;
-    if (isIntent(line)) this.#begin(line, n, at);
-    else this.#index.end(line, of);
-  }
-  checkpoint() {
-    const failingTools = this.#failingTools.list();
-    const openCalls = listed([...this.#index.started.values()]).map(openCallOf2);
-    return { totals: { ...this.#totals }, openCalls, ...failingTools.length > 0 && { failingTools } };
-  }
-  #begin(line, n, at) {
-    const { tool, kind, id, agent, run, parent, role } = line;
-    const keepsArgs = line.args.length <= MAX_ARGS_CHARS && this.#index.started.size < MAX_TRACKED_WITH_ARGS;
-    this.#index.begin(line, { n, at, tool, kind, args: keepsArgs ? line.args : "{}", id, agent, run, parent, role });
-  }
-};
-function listed(calls) {
-  if (calls.length <= MAX_LISTED3) return calls;
-  const tools = /* @__PURE__ */ new Set();
-  const oldestOfTool = calls.filter(({ tool }) => !tools.has(tool) && tools.add(tool));
-  const chosen = /* @__PURE__ */ new Set([...oldestOfTool.slice(0, MAX_LISTED3), ...calls.slice(0, MAX_LISTED3)]);
-  return [...chosen].slice(0, MAX_LISTED3).sort((a, b) => a.n - b.n);
-}
-function openCallOf2(call) {
-  const given = Object.entries({ ...call, args: JSON.parse(call.args) });
-  return Object.fromEntries(given.filter(([, value]) => value !== void 0));
-}
-function tallyAfter(saved, savedN, entries) {
-  const tally = new Tally(saved);
-  const endedStarts = new Set(entries.map(({ of }) => of));
-  for (const entry of entries) {
-    const isOpen = entry.phase === "start" && entry.n > savedN && !endedStarts.has(entry.n);
-    const line = { ...entry, args: canonicalJson(isOpen ? entry.args ?? {} : {}) };
-    if (entry.n > savedN) tally.add(line, entry);
-    else tally.recall(line, entry);
-  }
-  return tally.checkpoint();
-}
-
-// src/ring/contents.ts
-var NEWLINE = Buffer.of(LF);
-function joinLines(lines) {
-  return Buffer.concat(lines.flatMap((line) => [line, NEWLINE]));
-}
-function verifyContents({
-  body,
-  firstN,
-  lastN,
-  head,
-  torn
-}) {
-  const tornLines = new Set(torn);
-  return verifyPieces(decodePieces(body), { firstN, lastN, head, complete: true, isTorn: (n) => tornLines.has(n) });
-}
-
-// src/chain/version.ts
-var FORMAT_VERSION = 1;
-var RUN_FORMAT_VERSION = 2;
-function refuseNewerFormat(version, path, newest = FORMAT_VERSION) {
-  if (typeof version === "number" && version > newest) {
-    throw new BlackboxError(
-      "BLACKBOX_NEWER_FORMAT",
-      `${path} has format version ${version}, and this release reads version ${newest}. Upgrade black-box-recorder.`
-    );
-  }
-}
-
-// src/ring/state.ts
-var SLOT_BYTES = 8192;
-var STATE_BYTES = 2 * SLOT_BYTES;
-function readState(disk, dir) {
-  const path = join(dir, STATE_FILE);
-  const bytes = unlessAbsent(() => disk.read(path, STATE_BYTES)) ?? Buffer.alloc(0);
-  let newest;
-  for (const slot of [0, 1]) {
-    const text2 = bytes.subarray(slot * SLOT_BYTES, (slot + 1) * SLOT_BYTES);
-    const state = unseal(text2.subarray(0, contentEnd(text2)));
-    if (!state) continue;
-    refuseNewerFormat(state.blackbox, path);
-    if (!newest || state.seq > newest.seq) newest = { ...state, slot };
-  }
-  return newest;
-}
-
-// src/ring/process-state.ts
-var SLOT_BYTES2 = 16384;
-var BLOCK_SLOT = 2;
-var FACTS_BYTES = 3 * SLOT_BYTES2;
-function writerKey({ session, startedAt, pid }) {
-  return `${session} ${startedAt} ${pid}`;
-}
-function readSlots(disk, dir, identity) {
-  const bytes = unlessAbsent(() => disk.read(join(dir, STATE_FILE), FACTS_BYTES, STATE_BYTES)) ?? Buffer.alloc(0);
-  const [first, second, block] = [0, 1, BLOCK_SLOT].map((slot) => {
-    const text2 = bytes.subarray(slot * SLOT_BYTES2, (slot + 1) * SLOT_BYTES2);
-    const stored = unseal(text2.subarray(0, contentEnd(text2)));
-    return stored?.writer === writerKey(identity) ? stored : void 0;
-  });
-  const newest = (first?.seq ?? -1) > (second?.seq ?? -1) ? first : second;
-  return { seq: newest?.seq ?? -1, facts: { ...newest?.facts, ...block?.facts } };
-}
-function readFacts(disk, dir, identity) {
-  return readSlots(disk, dir, identity).facts;
-}
-
-// src/ring/buffer.ts
-var DEFAULT_CAPACITY = 500;
-var FIRST_BUFFER_BYTES = 16 * 1024;
-function emptyImage(capacity) {
-  const layout = { capacity, floor: 1, file: 0, fileFirstN: 1, fileLines: capacity / 2 };
-  const totals = { calls: 0, incidents: 0 };
-  return {
-    ...layout,
-    lastN: 0,
-    head: GENESIS,
-    totals,
-    openCalls: [],
-    older: Buffer.alloc(0),
-    current: Buffer.alloc(0)
-  };
-}
-
-// src/ring/inspect.ts
-var CHUNK_BYTES = 1024 * 1024;
-function readRingFile(disk, path) {
-  const chunks = [];
-  let blankChunks = 0;
-  let spare;
-  for (let position = 0; ; position += CHUNK_BYTES) {
-    const chunk = disk.read(path, CHUNK_BYTES, position, spare);
-    if (position > 0 && contentEnd(chunk) === 0 && contentEnd(chunks.at(-1)) === 0) {
-      blankChunks++;
-      spare = chunk;
-    } else {
-      chunks.push(Buffer.alloc(blankChunks * CHUNK_BYTES, SPACE), chunk);
-      blankChunks = 0;
-      spare = void 0;
-    }
-    if (chunk.length < CHUNK_BYTES) return position === 0 ? chunk : Buffer.concat(chunks);
-  }
-}
-function readRingBytes(disk, dir) {
-  const read3 = (name) => unlessAbsent(() => readRingFile(disk, join(dir, name))) ?? Buffer.alloc(0);
-  const state = readState(disk, dir);
-  const facts = state && !state.client ? readFacts(disk, dir, state) : {};
-  return { state, facts, files: [read3(RING_FILES[0]), read3(RING_FILES[1])] };
-}
-function lineNumbers(pieces) {
-  return pieces.filter(isIntact).map(({ entry }) => entry.n);
-}
-var lowest = (numbers) => numbers.reduce((a, b) => Math.min(a, b), Infinity);
-var highest = (numbers) => numbers.reduce((a, b) => Math.max(a, b), 0);
-function layoutOfLines(pieces, capacity) {
-  const numbers = [lineNumbers(pieces[0]), lineNumbers(pieces[1])];
-  const file = highest(numbers[1]) > highest(numbers[0]) ? 1 : 0;
-  const older = numbers[otherFile(file)];
-  const olderLastN = highest(older);
-  const newer = numbers[file].filter((n) => n > olderLastN);
-  const fileFirstN = newer.length > 0 ? lowest(newer) : olderLastN + 1;
-  return { capacity, file, fileFirstN, floor: Math.min(lowest(older), fileFirstN), fileLines: capacity / 2 };
-}
-function stateFor({ state: stored, files }, pieces) {
-  if (!stored) {
-    const { older, current, ...empty } = emptyImage(DEFAULT_CAPACITY);
-    const identity = { session: "unknown", startedAt: "", sinceN: 1, pid: 0, host: "" };
-    return { ...empty, ...identity, ...layoutOfLines(pieces, empty.capacity), open: true, emptying: false };
-  }
-  if (stored.open && files[stored.file].length === 0) return { ...stored, lastN: stored.lastN + 1 };
-  const fileEndN = stored.fileFirstN + stored.fileLines;
-  const isBehind = highest(lineNumbers(pieces[otherFile(stored.file)])) >= fileEndN || highest(lineNumbers(pieces[stored.file])) >= fileEndN;
-  return isBehind ? { ...stored, ...layoutOfLines(pieces, stored.capacity), emptying: false } : stored;
-}
-function dropLeftovers(pieces, state) {
-  const older = pieces[otherFile(state.file)];
-  if (state.emptying && highest(lineNumbers(pieces[state.file])) < state.fileFirstN) pieces[state.file] = [];
-  const lastLine = older.findLastIndex(({ entry }) => entry?.n === state.fileFirstN - 1);
-  const isWhole = lastLine !== -1 || state.floor === state.fileFirstN;
-  if (state.open && isWhole && !older.slice(lastLine + 1).some(isIntact)) older.length = lastLine + 1;
-}
-function vouchedN(pieces, state) {
-  return pieces.reduce((n, { entry }) => entry ? Math.max(n, entry.n - 1 - (entry.unsynced ?? 0)) : n, state.lastN);
-}
-function inspectRing(bytes, isLive) {
-  const { files } = bytes;
-  const pieces = [decodePieces(files[0]), decodePieces(files[1])];
-  const state = stateFor(bytes, pieces);
-  dropLeftovers(pieces, state);
-  const current = pieces[state.file];
-  const tail = current.at(-1);
-  if (isLive && tail && !tail.entry && files[state.file][tail.end] !== LF) current.pop();
-  const inOrder = pieces[otherFile(state.file)].concat(current);
-  const syncedN = state.open ? vouchedN(inOrder, state) : Infinity;
-  const { floor, lastN, head, open } = state;
-  const verified = verifyPieces(inOrder, { firstN: floor, lastN, head, complete: !open, isTorn: (n) => n > syncedN });
-  const process2 = processOf(bytes.state, bytes.facts, isLive && open);
-  return { ...verified, ...tallyAfter(state, state.lastN, verified.entries), state, pieces, process: process2 };
-}
-function contentsFound({ files }, found) {
-  const { session, sinceN, pid, host, chainId, floor, file, capacity } = found.state;
-  const lines = [otherFile(file), file].flatMap(
-    (index) => found.pieces[index].map(({ start, end: end2 }) => files[index].subarray(start, end2))
-  );
-  const lastN = found.entries.at(-1)?.n ?? 0;
-  const end = lastN > found.state.lastN ? { lastN, head: found.head } : { lastN: found.state.lastN, head: found.state.head };
-  const torn = found.chain.breaks.filter(({ cause }) => cause === "torn").map(({ n }) => n);
-  return {
-    session,
-    sinceN,
-    pid,
-    host,
-    chainId,
-    capacity,
-    firstN: floor,
-    ...end,
-    openCalls: found.openCalls,
-    failingTools: found.failingTools,
-    process: found.process,
-    torn,
-    body: joinLines(lines)
-  };
-}
-
-// builtin:node:timers
-var builtin10 = process.getBuiltinModule("node:timers");
-var node_timers_default = builtin10;
-
-// src/clock.ts
-var UNWRAPPED = /* @__PURE__ */ Symbol.for("black-box-recorder.unwrapped");
-function real(holder, name) {
-  const { clock } = holder[name];
-  const unfaked = clock?.[`_${name}`] ?? holder[name];
-  return unfaked[UNWRAPPED] ?? unfaked;
-}
-var setTimeout = real(node_timers_default, "setTimeout");
-var clearTimeout = real(node_timers_default, "clearTimeout");
-var setImmediate = real(node_timers_default, "setImmediate");
-var setInterval = real(node_timers_default, "setInterval");
-var clearInterval = real(node_timers_default, "clearInterval");
-var nextTick = real(process, "nextTick");
-function monotonicMs() {
-  return process.uptime() * 1e3;
-}
-var cachedMs;
-var cachedIso = "";
-function isoNow() {
-  const now = Date.now();
-  if (now !== cachedMs) cachedIso = new Date(cachedMs = now).toISOString();
-  return cachedIso;
-}
-
-// src/ring/lock-note.ts
-var NOTE = /^owner\.(\d+)-\d+-[a-z0-9]+$/;
-function generationOfNote(name) {
-  return Number(NOTE.exec(name)?.[1]);
-}
-function readNotes(disk, dir, names, generation) {
-  const notes = [];
-  for (const name of names.filter((name2) => generationOfNote(name2) >= generation)) {
-    quietly(() => {
-      const note = JSON.parse(disk.read(join(dir, name)).toString());
-      const counts2 = generationOfNote(name) === generation || note.stampMs !== void 0;
-      if (counts2 && Number.isSafeInteger(note.pid) && note.pid > 0) notes.push(note);
-    });
-  }
-  return notes;
-}
-
-// src/ring/lock-holder.ts
-var STAMP_LASTS_MS = 1e4;
-var PIPE = "lock";
-var GENERATION = /^lock\.(\d+)$/;
-var lockName = (generation) => `lock.${generation}`;
-function generationOf(name) {
-  return Number(GENERATION.exec(name)?.[1]);
-}
-function highestGeneration(names) {
-  return names.reduce((highest2, name) => Math.max(highest2, generationOf(name) || 0), 0);
-}
-function isSocket(disk, dir, generation) {
-  return generation > 0 && disk.stat(join(dir, lockName(generation)))?.type !== "file";
-}
-function signOfLife(disk, dir, note, wasRefused) {
-  const owner = disk.stateOfOwner(note);
-  const isStampOld = note.stampMs !== void 0 && Date.now() - note.stampMs > STAMP_LASTS_MS;
-  if (owner === "alive") {
-    if (note.folder !== disk.stat(dir)?.id) return void 0;
-    return { state: isStampOld || wasRefused && disk.refusesWhenBusy ? "silent" : "alive" };
-  }
-  if (owner === "dead" || owner === "unseen" && wasRefused) return void 0;
-  return note.stampMs === void 0 || isStampOld ? void 0 : { state: "alive", stampMs: note.stampMs };
-}
-function holderByNotes(disk, dir, generation, wasRefused = false) {
-  for (const note of readNotes(disk, dir, unlessAbsent(() => disk.list(dir)) ?? [], generation)) {
-    const sign = signOfLife(disk, dir, note, wasRefused);
-    if (sign) return { generation, ...sign };
-  }
-  return { generation, state: "dead" };
-}
-async function findHolder(disk, dir, answerMs) {
-  if (disk.hasPipes) {
-    const state = await disk.probe(dir, PIPE, answerMs);
-    return { generation: 0, state: state === "gone" ? "dead" : state };
-  }
-  let vanished;
-  for (; ; ) {
-    const generation = highestGeneration(unlessAbsent(() => disk.list(dir)) ?? []);
-    if (generation === vanished || !isSocket(disk, dir, generation)) return holderByNotes(disk, dir, generation);
-    const state = await disk.probe(dir, lockName(generation), answerMs);
-    if (state === "dead") return holderByNotes(disk, dir, generation, true);
-    if (state !== "gone") return { generation, state };
-    vanished = generation;
-  }
-}
-function isForbidden(error) {
-  return ["EACCES", "EPERM", "ERR_ACCESS_DENIED"].includes(systemCode(error) ?? "");
-}
-function holderWithoutSocket(disk, dir) {
-  const names = disk.list(dir);
-  const generation = highestGeneration(names);
-  if (readNotes(disk, dir, names, generation).length > 0) return holderByNotes(disk, dir, generation).state;
-  const state = readState(disk, dir);
-  const owner = state?.open && { host: state.host, pid: state.pid, startedMs: Date.parse(state.startedAt) };
-  return owner && disk.stateOfOwner(owner) === "alive" ? "alive" : "dead";
-}
-
-// src/ring/lock.ts
-async function probeLock(disk, dir, answerMs) {
-  try {
-    return (await findHolder(disk, dir, answerMs)).state;
-  } catch (error) {
-    if (!isForbidden(error)) throw error;
-    return holderWithoutSocket(disk, dir);
-  }
-}
-
-// src/ring/read.ts
-var MAX_ATTEMPTS = 200;
-function writerOf({ open, client, crashed, isWorker }, isLocked) {
-  if (open && isLocked) return "live";
-  if (client?.hasLeft) return "closed";
-  if (client) return isClientAlive(client) ? "attended" : "dead";
-  return open && !isWorker || crashed ? "dead" : "closed";
-}
-function readingOf(bytes, found, isLocked) {
-  const { state, entries, head, chain, openCalls, failingTools } = found;
-  const { session, sinceN, pid, host } = state;
-  const writer = state.client && isLocked ? "attended" : writerOf(state, isLocked);
-  const reason = writer === "dead" ? reasonOfDeath(found, found.process) : writer === "closed" ? "closed" : "live";
-  const at = entries.at(-1)?.at ?? state.startedAt;
-  const trail = {
-    session,
-    reason,
-    at,
-    entries,
-    head,
-    chain,
-    writer,
-    pid,
-    host,
-    sinceN,
-    openCalls,
-    ...found.process
-  };
-  if (failingTools) trail.failingTools = failingTools;
-  return {
-    trail,
-    state,
-    totals() {
-      const { calls, incidents } = found.totals;
-      const neverEnded = isRunning(trail) ? [] : pairCalls(trail).filter((call) => call.state === "open" && call.n >= sinceN);
-      return { calls, incidents: incidents + neverEnded.length };
-    },
-    contents: () => contentsFound(bytes, found)
-  };
-}
-function newestLinked(bytes) {
-  const found = inspectRing(bytes, true);
-  const { entries } = found;
-  const linked = entries.slice(entries.findLastIndex(({ n }, index) => entries[index - 1]?.n !== n - 1));
-  const floor = linked[0]?.n ?? found.state.lastN + 1;
-  const [first, second] = found.pieces.map(
-    (pieces) => pieces.filter((piece) => isIntact(piece) && piece.entry.n >= floor)
-  );
-  const end = linked.length > 0 && { lastN: linked.at(-1).n, head: found.head };
-  return {
-    ...found,
-    entries: linked,
-    chain: chainOf([]),
-    pieces: [first, second],
-    state: { ...found.state, floor, ...end }
-  };
-}
-async function readRing(disk, dir, isLocked = async () => await probeLock(disk, dir) !== "dead") {
-  let lastBreaks;
-  for (let attempt = 1; ; attempt++) {
-    const wasLocked = await isLocked();
-    const bytes = readRingBytes(disk, dir);
-    const isSteady = () => readState(disk, dir)?.seq === bytes.state?.seq;
-    if (wasLocked ? isSteady() : !await isLocked() && isSteady()) {
-      const found = inspectRing(bytes, wasLocked);
-      const breaks = JSON.stringify(found.chain.breaks);
-      if (!wasLocked || found.chain.ok || breaks === lastBreaks) return readingOf(bytes, found, wasLocked);
-      lastBreaks = breaks;
-    }
-    if (attempt === MAX_ATTEMPTS) return readingOf(bytes, newestLinked(bytes), true);
-  }
-}
-
-// src/snapshot/header.ts
-function isHeader(value) {
-  const { blackbox, session, reason, at, head, firstN, lines } = value;
-  const hasTexts = [session, reason, at, head].every((text2) => typeof text2 === "string");
-  return hasTexts && [blackbox, firstN, lines].every(Number.isSafeInteger);
-}
-
-// src/ring/runs/rows.ts
-var RESULT_OPENING = '{"result":';
-
-// src/snapshot/run-snapshot.ts
-var FIRST_PLACE = 2;
-function verifyRun(header, body) {
-  const { firstN, head, steps = [], resultsHash } = header;
-  const rows = [...lineSpans(body)].map(({ start, end }) => body.subarray(start, end));
-  const firstResult = rows.findIndex((row) => row.toString("latin1", 0, RESULT_OPENING.length) === RESULT_OPENING);
-  const resultRows = firstResult === -1 ? [] : rows.splice(firstResult);
-  let lastN = firstN;
-  const numbers = steps.map((step) => lastN += step);
-  const places = new Map(numbers.map((n, index) => [n, FIRST_PLACE + index]));
-  const pieces = decodePieces(joinLines(rows)).map((piece) => {
-    const place = piece.entry && places.get(piece.entry.n);
-    return place ? { ...piece, entry: { ...piece.entry, n: place } } : { start: piece.start, end: piece.end };
-  });
-  const lastPlace = FIRST_PLACE + numbers.length - 1;
-  const expected = { firstN: FIRST_PLACE, lastN: lastPlace, head, complete: true, isTorn: () => false };
-  const verified = verifyPieces(pieces, expected);
-  const numbered = (placed) => ({
-    ...placed,
-    n: numbers[placed.n - FIRST_PLACE] ?? lastN + 1
-  });
-  const entries = verified.entries.map(numbered);
-  const breaks = verified.chain.breaks.map(numbered);
-  const foundHash = resultsHash === void 0 && resultRows.length === 0 ? void 0 : sha256(joinLines(resultRows));
-  const isLinked = breaks.length > 0 || (entries[0]?.prev ?? head) === (resultsHash ?? GENESIS);
-  if (foundHash !== resultsHash || !isLinked) {
-    breaks.push({ n: lastN + 1, cause: resultRows.length > 0 ? "altered" : "missing", lines: 1, inResults: true });
-  }
-  return { entries, head: numbers.length > 0 ? verified.head : head, chain: chainOf(breaks), resultRows };
-}
-
-// src/snapshot/read.ts
-var OPENING_BYTES = 256 * 1024;
-var BOM = Buffer.from("\uFEFF");
-var VERSION = /^\{.*?"blackbox": ?(\d+)[,}]/;
-var OPTIONAL_KEYS = ["run", "runFacts", "guard", "stack", "imported", "failingTools", "mappedSites"];
-var HEADER_N = 0;
-function splitHeader(bytes, path) {
-  const from = bytes.subarray(0, BOM.length).equals(BOM) ? BOM.length : 0;
-  const [{ start, end } = { start: 0, end: 0 }] = lineSpans(bytes, from);
-  const firstLine = bytes.subarray(start, end);
-  const sealed = unseal(firstLine);
-  refuseNewerFormat(
-    sealed ? sealed.blackbox : Number(VERSION.exec(firstLine.toString("latin1", 0, OPENING_BYTES))?.[1]),
-    path,
-    firstLine.includes('"steps":') ? RUN_FORMAT_VERSION : FORMAT_VERSION
-  );
-  if (sealed && isHeader(sealed)) return { header: sealed, firstLine, body: bytes.subarray(end) };
-  return { firstLine, body: bytes.subarray(start) };
-}
-function notASnapshot(path, firstLine) {
-  let problem = "is not a snapshot: it has no header and no recorded line. For a log of your own, use blackbox import";
-  if (firstLine.length === 0) problem = "is not a snapshot: it is empty";
-  if (firstLine.includes('"blackbox"'))
-    problem = "is a snapshot that was reformatted or cut short: none of its checksums hold";
-  return new BlackboxError("BLACKBOX_UNREADABLE", `${path} ${problem}.`);
-}
-function readHeader(disk, path) {
-  return splitHeader(disk.read(path, OPENING_BYTES), path).header;
-}
-function trailWithoutHeader(body, path) {
-  const pieces = decodePieces(body);
-  const first = pieces.findIndex(isIntact);
-  if (first === -1) throw notASnapshot(path, body.subarray(0, pieces[0]?.end));
-  const firstN = pieces[first].entry.n;
-  const verified = verifyPieces(pieces.slice(first), {
-    firstN,
-    lastN: 0,
-    head: "",
-    complete: false,
-    isTorn: () => false
-  });
-  const lostHeader = { n: HEADER_N, cause: first === 0 ? "missing" : "altered", lines: 1 };
-  const chain = chainOf([lostHeader, ...verified.chain.breaks]);
-  return { session: "unknown", reason: "unknown", at: verified.entries.at(-1).at, ...verified, chain };
-}
-function readSnapshot(disk, path) {
-  const opening = disk.read(path, OPENING_BYTES);
-  if (!opening.includes(SEAL_KEY)) throw notASnapshot(path, splitHeader(opening, path).firstLine);
-  const { header, body } = splitHeader(opening.length < OPENING_BYTES ? opening : disk.read(path), path);
-  return header ? snapshotOf(header, body) : { trail: trailWithoutHeader(body, path) };
-}
-function snapshotOf(header, body) {
-  const { session, reason, at, pid, host, firstN, lines, head, torn = [], sinceN, openCalls = [] } = header;
-  const { resultRows, ...verified } = header.steps ? verifyRun(header, body) : { ...verifyContents({ body, firstN, lastN: firstN + lines - 1, head, torn }), resultRows: void 0 };
-  const known = Object.fromEntries(OPTIONAL_KEYS.filter((key) => key in header).map((key) => [key, header[key]]));
-  return {
-    header,
-    resultRows,
-    trail: { ...header.process, session, reason, at, ...verified, pid, host, sinceN, openCalls, ...known }
-  };
 }
 
 // src/redact/marks.ts
@@ -6213,13 +4803,13 @@ var GRANT_WORDS = setOf("sig code sid ticket hmac appid");
 var SWITCH = /^(?:has|is|use|needs?|requires?|allow|no|include|show|ask|skip|enable|disable)$/;
 var ERROR_CLASS = /(?:^|[a-z])(?:Invalid|Unknown|Missing|Expired|Bad|Not?)[A-Z][a-z]/;
 var PRIVATE = /^(?:(?:private|secret|hidden)\w*)?goals?$/;
-function wordsOf2(name) {
+function wordsOf(name) {
   return (name.replace("\xF1", "n").match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[\u00c0-\uffff]+/g) ?? []).map(
     (word) => word.toLowerCase()
   );
 }
 function verdictOn(name) {
-  const words2 = wordsOf2(name);
+  const words2 = wordsOf(name);
   if (/communitystrings?$/.test(words2.join(""))) return "secret";
   while (words2.length > 1 && NEUTRAL.has(words2.at(-1))) words2.pop();
   const verdict = verdictOnWords(words2);
@@ -6339,7 +4929,7 @@ var Listing = class {
 };
 var MACHINERY = /^(?:Stream|ReadableStream|WritableStream|TransformStream|EventTarget|Agent|Dispatcher|Server|ChildProcess|Promise|WeakMap|WeakSet|WeakRef|Blob|KeyObject|CryptoKey|AbortController|Timeout|FileHandle)$/;
 var ERROR_FIELDS = ["name", "message", "code", "cause", "errors"];
-var MAX_LISTED4 = 2e3;
+var MAX_LISTED2 = 2e3;
 var MAX_BIGINT = 1n << 1024n;
 function describePrimitive(value) {
   if (typeof value === "function") return `[Function ${functionName(value)?.slice(0, 100) ?? "anonymous"}]`;
@@ -6356,7 +4946,7 @@ function isPlain(value) {
   return prototype === Object.prototype || prototype === null;
 }
 function standIn(value, mostItems) {
-  const maxItems = Math.max(mostItems, MAX_LISTED4);
+  const maxItems = Math.max(mostItems, MAX_LISTED2);
   if (types.isDate(value)) {
     return Number.isNaN(Date.prototype.getTime.call(value)) ? "[Invalid Date]" : Date.prototype.toISOString.call(value);
   }
@@ -6515,10 +5105,10 @@ var EAGER_LINES = 32;
 var FRESH_MS = 100;
 var MAY_HOLD_SECRETS = /:\/\/|(?:pass|pwd|secret|token|key|auth|cookie)[\w-]{0,30}["']? ?[:= ]/i;
 var MAX_MESSAGES2 = 100;
-var MAX_MESSAGE_CHARS2 = 400;
+var MAX_MESSAGE_CHARS = 400;
 var MAX_SEARCHED_CHARS = 32768;
 function isShortText(part3) {
-  return typeof part3 === "string" ? part3.length <= MAX_MESSAGE_CHARS2 : typeof (part3 ?? 0) === "number";
+  return typeof part3 === "string" ? part3.length <= MAX_MESSAGE_CHARS : typeof (part3 ?? 0) === "number";
 }
 var GivenSecrets = class {
   constructor(scanner, env, argv) {
@@ -6649,7 +5239,7 @@ var SOURCE_CODE = anyOf([
 ]);
 var STATEMENT = /(?:[ \t.$(][\w$]{1,100}(?:["']\])? ?:?= |[(,]\s{0,40}\w{1,100}=|\breturn .{0,100})$/;
 var TYPE_NAME = /^(?=.*(?:Secret|Token|Password|Key|Credential|Auth|Cookie))(?:[A-Z][a-z]+){1,2}$/;
-var VERSION2 = /^\d{1,4}\.\d{1,6}(?:\.[\dx]{1,6}){1,2}(?:-[\w.-]{1,30})?$/;
+var VERSION = /^\d{1,4}\.\d{1,6}(?:\.[\dx]{1,6}){1,2}(?:-[\w.-]{1,30})?$/;
 var CONTEXT_CHARS2 = 300;
 var SMALL_WORDS = `an?|the|is|are|was|not?|must|should|can(?:not)?|does|has|this|that|it|you|your|please|see|use|set|enter
   |too|to|of|for|and|or|if|in|with|will|be|from|when|as|by|option|flag|argument|parameter|(?:un)?expected|(?:in)?valid|ok
@@ -6665,7 +5255,7 @@ function findOperand(text2, slot, found) {
   const first = locate(text2.slice(at, at + JUDGED_CHARS));
   const value = first ? text2.slice(at + first[0], at + first[1]) : "";
   if (!first || findNamed(value, verdict).length === 0) return at;
-  if (verdict !== "listed" && verdict !== "secret" && /["']/.test(text2[at]) && VERSION2.test(value)) return at;
+  if (verdict !== "listed" && verdict !== "secret" && /["']/.test(text2[at]) && VERSION.test(value)) return at;
   const [start, end] = first[1] >= JUDGED_CHARS - 8 && locate(text2.slice(at)) || first;
   for (const [from, to, reach] of findNamed(text2.slice(at + start, at + end), verdict)) {
     found.push([at + start + from, at + start + to, syntax === "sentence" ? "call" : reach]);
@@ -6893,7 +5483,7 @@ var PERSONAL_NAME = new RegExp(
   "(?:^| )(?:e ?mails?|(?:tele|cell )?phones?|mobile|tel|fax|msisdn|ssn|social security|national (?:id|insurance)|passport|tax ?(?:payer )?id|iban|(?:credit|debit) ?card|(?:card|cc|account|routing) ?(?=n)|drivers? licen[sc]e|licen[sc]e plate|dob|date of birth|birth ?(?:date|day)|(?:first|last|middle|full|given|family|sur|maiden|real|legal) ?name|(?:customer|patient|passenger|contact|recipient|(?:card)?holder) name|street|address(?:es)?(?: line)?|remote addr|zip ?(?:code)?|post(?:al)? ?code|ip|forwarded for)(?: ?(?:numbers?|num|no|address|addr))?$"
 );
 function isPersonalName(name) {
-  const words2 = wordsOf2(name).join(" ");
+  const words2 = wordsOf(name).join(" ");
   return PERSONAL_NAME.test(words2) && !/^(?:is|has|use|send|verify) /.test(words2);
 }
 var digitsOf = (text2) => [...text2.replace(/\D/g, "")].map(Number);
@@ -7320,7 +5910,7 @@ function assignmentAt(text2, name, end, before, verdict) {
   const isTestResult = /^P(?:ASS|ass)$/.test(name) && whole.startsWith(": ") && !LONE_VALUE.test(text2.slice(at, at + 100));
   if (isGlued && /[:/]$/.test(before) || isTestResult)
     return { at, syntax: "sentence", verdict: verdict === "generated" ? "plain" : "doubtful" };
-  if (sign.endsWith(" =") && !/(?:pass(?:w(?:or)?d)?|pwd|pin)$/i.test(name) && CONSTANT.test(text2.slice(at, at + 12)) && wordsOf2(name).length > 2)
+  if (sign.endsWith(" =") && !/(?:pass(?:w(?:or)?d)?|pwd|pin)$/i.test(name) && CONSTANT.test(text2.slice(at, at + 12)) && wordsOf(name).length > 2)
     return { at, syntax: "literal", verdict };
   return { at, syntax: LINE_START.test(before) ? "line" : "inline", verdict: isGlued ? weaken(verdict) : verdict };
 }
@@ -7599,7 +6189,7 @@ function judge(word, isInPath, scan) {
   const prefix = PREFIX.exec(word)?.[0] ?? "";
   const body = word.slice(prefix.length, prefix.length + JUDGED_CHARS);
   if ((body.match(WHOLE_WORD) ?? []).filter(isWordy).length >= 2 && !/\d{3}|(?:\d\D+){3}/.test(body)) return "harmless";
-  const labels = wordsOf2(prefix);
+  const labels = wordsOf(prefix);
   const isId = ID_LABEL.test(labels[0] ?? "") || labels.at(-1) === "id" || BUILD_LABEL.test(labels[0] ?? "") && !isMixed(body);
   const saysCredential = labels.some((label2) => CREDENTIAL_LABEL.test(label2));
   if (saysCredential && !isId && UUID2.test(word.slice(-36))) return "secret";
@@ -7816,7 +6406,7 @@ var Scanner = class {
   }
   usersVerdictOn(name) {
     const spelled = (text2) => text2.toLowerCase().replace(/[\s_.-]/g, "");
-    const isEndOfName = (key) => /^\D+$/.test(key) && ` ${wordsOf2(name).join(" ")}`.endsWith(` ${wordsOf2(key).join(" ")}`) && wordsOf2(key).length > 0;
+    const isEndOfName = (key) => /^\D+$/.test(key) && ` ${wordsOf(name).join(" ")}`.endsWith(` ${wordsOf(key).join(" ")}`) && wordsOf(key).length > 0;
     const isName2 = (item) => typeof item === "string" ? spelled(item) === spelled(name) : item.test(name);
     if (this.keys.some(isName2)) return "listed";
     if (this.allow.some(isName2)) return "public";
@@ -7900,8 +6490,8 @@ function anyWord(sources) {
 }
 
 // builtin:node:buffer
-var builtin11 = process.getBuiltinModule("node:buffer");
-var isUtf8 = /* @__PURE__ */ (() => builtin11.isUtf8)();
+var builtin7 = process.getBuiltinModule("node:buffer");
+var isUtf8 = /* @__PURE__ */ (() => builtin7.isUtf8)();
 
 // src/redact/sent.ts
 var MAX_HEADER_CHARS = 16384;
@@ -8412,7 +7002,7 @@ function isOfClass(value, { prototype, name }) {
 function hasNamedKey(list) {
   return /\D/.test(Object.keys(list).at(-1) ?? "");
 }
-function placeOf2(verdict) {
+function placeOf(verdict) {
   return isSensitive(verdict) || verdict === "url" ? verdict : "plain";
 }
 var TooLargeError = class extends RangeError {
@@ -8471,7 +7061,7 @@ var MaskedCopier = class _MaskedCopier extends Walker {
   }
   /** A copy keeps shared parts and cycles. */
   again(value, verdict) {
-    return this.copies.get(placeOf2(verdict))?.get(value);
+    return this.copies.get(placeOf(verdict))?.get(value);
   }
   object(value, verdict, program) {
     if (this.ancestors.length >= MAX_DEPTH5) throw new RangeError(`The value is more than ${MAX_DEPTH5} levels deep.`);
@@ -8534,7 +7124,7 @@ var MaskedCopier = class _MaskedCopier extends Walker {
   }
   /** A container is kept before it is filled, since it may hold itself. */
   keep(value, verdict, copy) {
-    const place = placeOf2(verdict);
+    const place = placeOf(verdict);
     (this.copies.get(place) ?? this.copies.set(place, /* @__PURE__ */ new Map()).get(place)).set(value, copy);
     return copy;
   }
@@ -8894,6 +7484,28 @@ function firstItems(list, count) {
   return Array.from({ length: Math.min(list.length, count) }, (_, i) => peek(list, i));
 }
 
+// src/chain/seal.ts
+var SEAL_KEY = ',"xxh":"';
+var SEAL_BYTES = SEAL_KEY.length + 16 + '"}'.length;
+var MAX_SEALED_BYTES = 4 * 1024 * 1024;
+function sealOf(body) {
+  return `${SEAL_KEY}${xxh64(body)}"}`;
+}
+function unseal(bytes) {
+  const bodyBytes = bytes.length - SEAL_BYTES;
+  if (bodyBytes < 1 || bytes.length > MAX_SEALED_BYTES) return void 0;
+  if (bytes.toString("latin1", bodyBytes) !== sealOf(bytes.subarray(0, bodyBytes))) return void 0;
+  try {
+    return JSON.parse(bytes.toString());
+  } catch {
+    return void 0;
+  }
+}
+
+// src/chain/encode.ts
+var LF = 10;
+var MAX_FRAME_BYTES = 512;
+
 // src/fields/fit.ts
 var TEXTS = ["tool", "code", "id", "agent", "note", "error", "stack", "place"];
 var VALUES = ["args", "meta", "result", "model"];
@@ -8901,7 +7513,7 @@ var LEAST_SHARE_BYTES = 64;
 var NOTE_BYTES = 36;
 var SCOPE_NUMBER_BYTES = 20;
 var bytesOf = (value) => Buffer.byteLength(canonicalJson(value));
-var sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
+var sum = (numbers) => numbers.reduce((total2, each) => total2 + each, 0);
 var lengthOf = (text2) => typeof text2 === "string" ? text2.length : 0;
 function fitLine(fields2, maxLineBytes, spared) {
   const roomBytes2 = Math.floor(
@@ -8931,8 +7543,8 @@ function mostBytes({ args, meta, result, model, tool, code, id, agent, note, err
   const texts = labels + lengthOf(note) + lengthOf(error) + lengthOf(stack) + lengthOf(place);
   return 3 * (args.length + lengthOf(meta) + lengthOf(result) + lengthOf(model)) + 6 * texts + 2 * TEXTS.length;
 }
-function fairShare(sizes, total) {
-  let left = total;
+function fairShare(sizes, total2) {
+  let left = total2;
   for (const [i, size] of sizes.toSorted((a, b) => a - b).entries()) {
     const share2 = Math.floor(left / (sizes.length - i));
     if (size > share2) return share2;
@@ -9131,47 +7743,91 @@ function emptyFields(tool, kind, args) {
   return { tool, kind, args, ms: null, ok: null, code: null, retry_after_ms: null, duplicate: null, note: null };
 }
 
-// src/snapshot/list.ts
-function snapshotFolderNames(disk, dir) {
-  return unlessAbsent(() => disk.list(join(dir, SNAPSHOTS_FOLDER))) ?? [];
+// src/redact/literals.ts
+var HIDDEN = "\u2022\u2022\u2022";
+var OPENING = /['"`/{}]|(?<![\w$])\d|^#!/g;
+var COMMENT = /(\/\/|#!)(.*)|(\/\*)([^]*?)\*\//y;
+var STRING = /(['"])((?:(?!\1)[^\\\n]|\\[^])*)\1/y;
+var TEMPLATE2 = /([`}])((?:[^\\`$]|\\[^]|\$(?!\{))*)(?:`|\$\{)/y;
+var REGEXP = /(?<!<)(\/)((?:[^\\/[\n]|\\.|\[(?:[^\\\]\n]|\\.)*\])+)\//y;
+var NUMBERS = /()(\d[\w.]*(?:(?:\s*,\s*-?\d[\w.]*){7,})?)/y;
+var DIVISION = /(?<!\breturn ?)(?:(?<=[\p{L}\d_$)\]'"`]|\+\+|--)\/|(?<=[^\s(,=:[&|?;{]\s+)\/=?\s)/uy;
+var FEW_DIGITS = /^[0._]{0,12}(?:\d[._]?){0,3}[0._]{0,20}n?$|^\de\d+$|^0x[\da-f]{1,2}$/i;
+var TOO_SHORT = /^(?:(?:\\.|[^\p{L}\p{N}]){0,3}|.{0,2})$/u;
+var BEFORE_MODULE = /(?<=(?:\b(?:from|import) |(?<!\.)\b(?:require|import)\()['"])(?:node:)?[\w@./-]+['"]/y;
+function matchAt(pattern, code, at) {
+  pattern.lastIndex = at;
+  return pattern.exec(code);
 }
-function isSnapshotName(name) {
-  return name.endsWith(".jsonl") && !name.startsWith(".");
+function* literalsIn(code) {
+  const braces = [];
+  for (let at = 0, found; found = matchAt(OPENING, code, at); ) {
+    const [sign, index] = [found[0], found.index];
+    const isComment = sign === "#!" || sign === "/" && /[/*]/.test(code.charAt(index + 1));
+    at = index + 1;
+    if (sign === "{") braces.push(false);
+    if (sign === "{" || sign === "}" && !braces.pop()) continue;
+    if (sign === "/" && !isComment && matchAt(DIVISION, code, index)) continue;
+    const pattern = isComment ? COMMENT : { "'": STRING, '"': STRING, "`": TEMPLATE2, "}": TEMPLATE2, "/": REGEXP }[sign] ?? NUMBERS;
+    const match = matchAt(pattern, code, index);
+    if (!match) throw new SyntaxError("A literal has no end.");
+    if (pattern === TEMPLATE2 && match[0].endsWith("{")) braces.push(true);
+    const start = index + (match[1] ?? match[3]).length;
+    at = index + match[0].length;
+    yield { start, end: start + (match[2] ?? match[4]).length, isNumber: pattern === NUMBERS };
+  }
+  if (braces.length > 0) throw new SyntaxError("A brace is not closed.");
 }
-function lastNOf({ firstN, lines, ringN }) {
-  return ringN ?? firstN + lines - 1;
+var wordsOf2 = (text2) => ` ${text2.replace(/[^\p{L}\p{N}]+/gu, " ").trim()} `;
+function withoutLiterals(code, from, to, publicText) {
+  const publicWords = wordsOf2(publicText);
+  function isHarmless({ start, end, isNumber }) {
+    const text2 = code.slice(start, end).trim();
+    if (isNumber ? FEW_DIGITS.test(text2) : TOO_SHORT.test(text2) || matchAt(BEFORE_MODULE, code, start)) return true;
+    return publicText.includes(text2) && publicWords.includes(wordsOf2(text2));
+  }
+  let [shown, at] = ["", from];
+  for (const literal of literalsIn(code)) {
+    if (literal.end <= from || literal.start >= to || isHarmless(literal)) continue;
+    const [start, end] = [Math.max(literal.start, from), Math.min(literal.end, to)];
+    shown += code.slice(at, start) + code.slice(start, end).replace(/\S(?:.*\S)?/g, HIDDEN);
+    at = end;
+  }
+  return shown + code.slice(at, to);
 }
-function oldestFirst(a, b) {
-  const compare = (x, y) => x < y ? -1 : x > y ? 1 : 0;
-  const reach = ({ header }) => header ? lastNOf(header) : 0;
-  return compare(a.header?.at ?? "", b.header?.at ?? "") || reach(a) - reach(b) || compare(a.path, b.path);
+
+// builtin:node:timers
+var builtin8 = process.getBuiltinModule("node:timers");
+var node_timers_default = builtin8;
+
+// src/clock.ts
+var UNWRAPPED = /* @__PURE__ */ Symbol.for("black-box-recorder.unwrapped");
+function real(holder, name) {
+  const { clock } = holder[name];
+  const unfaked = clock?.[`_${name}`] ?? holder[name];
+  return unfaked[UNWRAPPED] ?? unfaked;
 }
-function inChainOrder(byTime) {
-  const chains = /* @__PURE__ */ new Map();
-  const chainAtPlace = byTime.map((listed2) => {
-    const { header, path } = listed2;
-    const id = !header || header.imported ? path : header.chainId ?? `${header.session} ${header.pid}`;
-    const chain = chains.get(id) ?? [];
-    chain.push(listed2);
-    chains.set(id, chain);
-    return chain;
-  });
-  for (const chain of chains.values()) chain.sort((a, b) => lastNOf(a.header) - lastNOf(b.header)).reverse();
-  return chainAtPlace.map((chain) => chain.pop());
+var setTimeout = real(node_timers_default, "setTimeout");
+var clearTimeout = real(node_timers_default, "clearTimeout");
+var setImmediate = real(node_timers_default, "setImmediate");
+var setInterval = real(node_timers_default, "setInterval");
+var clearInterval = real(node_timers_default, "clearInterval");
+var nextTick = real(process, "nextTick");
+function monotonicMs() {
+  return process.uptime() * 1e3;
 }
-function listSnapshots(disk, dir, read3 = (path) => readHeader(disk, path)) {
-  const byTime = snapshotFolderNames(disk, dir).filter(isSnapshotName).map((name) => {
-    const listed2 = { path: join(dir, SNAPSHOTS_FOLDER, name) };
-    quietly(() => listed2.header = read3(listed2.path));
-    return listed2;
-  }).sort(oldestFirst);
-  return inChainOrder(byTime);
+var cachedMs;
+var cachedIso = "";
+function isoNow() {
+  const now = Date.now();
+  if (now !== cachedMs) cachedIso = new Date(cachedMs = now).toISOString();
+  return cachedIso;
 }
 
 // builtin:node:url
-var builtin12 = process.getBuiltinModule("node:url");
-var pathToFileURL = /* @__PURE__ */ (() => builtin12.pathToFileURL)();
-var fileURLToPath = /* @__PURE__ */ (() => builtin12.fileURLToPath)();
+var builtin9 = process.getBuiltinModule("node:url");
+var pathToFileURL = /* @__PURE__ */ (() => builtin9.pathToFileURL)();
+var fileURLToPath = /* @__PURE__ */ (() => builtin9.fileURLToPath)();
 
 // src/snapshot/source-maps/read.ts
 var HEAP_PER_BYTE = 4;
@@ -9279,6 +7935,1750 @@ function builtAtStart(file) {
   return checked.get(file);
 }
 
+// src/snapshot/source-lines.ts
+var MAX_FILE_BYTES = 512 * 1024;
+var [LINES_BEFORE, LINES_AFTER] = [4, 2];
+var HIDDEN_LINES_BEFORE = 2;
+var MAX_LINE_CHARS = 160;
+var MAX_EXCERPT_CHARS = 8e3;
+var [MAX_PUBLIC_ENTRIES, MAX_PUBLIC_CHARS] = [200, 1e3];
+var SITE = /^(.+):(\d+):(\d+)$/;
+var SOURCE_FILE = /\.[cm]?[jt]s$/i;
+var LINE_END = /\r\n|[\r\u2028\u2029]/g;
+var isOnThisMachine = ({ host, imported }, file) => host === node_os_default.hostname() && !imported && isAbsolute(file) && !/^[\\/]{2}/.test(file);
+function startMsOf(trail) {
+  const { startedAt, vitals, entries, sinceN = 0, runFacts, aliveAt, at } = trail;
+  const times2 = [
+    startedAt,
+    vitals?.[0]?.at,
+    entries.find(({ n }) => n >= sinceN)?.at,
+    runFacts?.startedAt,
+    aliveAt,
+    at
+  ];
+  return Math.min(...times2.map((time) => Date.parse(time)).filter(Number.isFinite));
+}
+function isAsLoaded(trail, file) {
+  const ms = changedMs(file);
+  return ms <= startMsOf(trail) || ms === trail.builtFiles?.[file];
+}
+function isAsBuilt(trail, file, site) {
+  const generatedSite = Object.entries(trail.mappedSites ?? {}).find(([, mapped]) => mapped?.site === site)?.[0];
+  const generated = SITE.exec(generatedSite ?? "")?.[1];
+  if (generated === void 0) return true;
+  const mtimeOf = (path) => node_fs_default.statSync(path, { bigint: true }).mtimeNs;
+  return isOnThisMachine(trail, generated) && isAsLoaded(trail, generated) && mtimeOf(file) <= mtimeOf(generated);
+}
+function publicTextOf({ entries }) {
+  const texts = entries.slice(-MAX_PUBLIC_ENTRIES).flatMap(({ tool, run, code, error, note, args }) => [tool, run, code, error, note, JSON.stringify(args)]);
+  return [...new Set(texts.map((text2) => String(text2 ?? "").slice(0, MAX_PUBLIC_CHARS)))].join("\n");
+}
+function excerptOf(trail, code, line, column) {
+  const lines = code.trimEnd().split("\n");
+  const marked = lines[line - 1];
+  if (!marked?.trim() || column > Math.min(marked.length + 1, MAX_LINE_CHARS)) return void 0;
+  const first = Math.max(0, line - 1 - LINES_BEFORE - HIDDEN_LINES_BEFORE);
+  const from = lines.slice(0, first).reduce((sum2, text2) => sum2 + text2.length + 1, 0);
+  const wanted = lines.slice(first, line + LINES_AFTER);
+  const masked = withoutLiterals(code, from, from + wanted.join("\n").length, publicTextOf(trail));
+  if (masked.length > MAX_EXCERPT_CHARS) return void 0;
+  const redactor = createRedactor({ key: Buffer.alloc(32), redact: { personal: true } });
+  const texts = redactor.name(masked, 2 * MAX_EXCERPT_CHARS).replace(MASKS, HIDDEN).split("\n");
+  if (texts.length !== wanted.length) return void 0;
+  const shown = texts.map((text2, index) => ({ line: first + index + 1, text: text2.replaceAll("	", "  ").trimEnd() })).filter((each) => each.line >= line - LINES_BEFORE);
+  const indent = Math.min(...shown.map(({ text: text2 }) => text2 ? text2.search(/\S/) : Infinity));
+  return shown.slice(
+    shown.findIndex(({ text: text2 }) => text2),
+    shown.findLastIndex(({ text: text2 }) => text2) + 1
+  ).map((each) => ({
+    line: each.line,
+    text: shorten(printable(each.text.slice(indent)), MAX_LINE_CHARS),
+    ...each.line === line && { isMarked: true }
+  }));
+}
+function sourceReader(trail) {
+  return (site) => {
+    const [, file = "", line, column] = SITE.exec(site) ?? [];
+    try {
+      if (!isOnThisMachine(trail, file) || !SOURCE_FILE.test(node_fs_default.realpathSync(file))) return void 0;
+      const code = new TextDecoder().decode(readRegular(file, MAX_FILE_BYTES)).replace(LINE_END, "\n");
+      if (!isAsLoaded(trail, file) || !isAsBuilt(trail, file, site)) return "changed";
+      return code.includes("\0") ? void 0 : excerptOf(trail, code, Number(line), Number(column));
+    } catch {
+      return void 0;
+    }
+  };
+}
+
+// src/replay/source.ts
+function viewSource(trail, { lang = "en", fixes, later } = {}) {
+  const { analysis, ...narration } = narrate(trail, lang, { fixes, later, readSource: sourceReader(trail) });
+  const faults = {};
+  for (const line of trail.entries) {
+    const fault = line.ok !== true && line.kind !== "guard" && tidy(line).fault;
+    if (fault) faults[line.n] = fault;
+  }
+  return { trail: { ...withOriginalSites(trail), at: incidentTimeOf(trail) }, lang, analysis, narration, faults };
+}
+
+// src/replay/badge.ts
+var MAX_BADGE_CHARS = 40;
+var TONES_BY_NAME = [
+  [/^mcp[_:./]/i, "purple"],
+  [/^(bash|sh|zsh|shell|powershell|exec|terminal|run_?(shell_?)?command)$|^spawn /i, "orange"],
+  [/^(web|browser|https?|fetch)([^a-z]|$)|^Web[A-Z]|^(GET|HEAD|POST|PUT|PATCH|DELETE|WS|connect) /, "teal"],
+  [/^serve [A-Z-]+ /, "purple"],
+  [/^(Edit|MultiEdit|NotebookEdit|Write)$/, "blue"],
+  [/^(Read|NotebookRead|Grep|Glob|LS)$/, "grey"],
+  // An agent's tools for running itself neither read nor write the user's things, whatever their `kind`.
+  [/^(Agent|Task\w*|Todo\w+|Skill|SlashCommand|AskUserQuestion|SendMessage|(Enter|Exit)[A-Z]\w+|Cron\w+)$/, "purple"]
+];
+function toolName(tool) {
+  return tool.replace(/^mcp__(.+?)__/, "$1:");
+}
+function badgeOf({ tool, kind }) {
+  const byKind = kind === "write" ? "blue" : kind === "read" ? "grey" : "purple";
+  const byName = kind === "guard" ? void 0 : TONES_BY_NAME.find(([name]) => name.test(tool))?.[1];
+  return { text: shorten(printable(toolName(tool)), MAX_BADGE_CHARS), tone: byName ?? byKind };
+}
+
+// src/replay/describe.ts
+var MAX_DESCRIPTION_CHARS = 90;
+var MAX_CODE_CHARS = 40;
+var PATH_KEYS = ["filepath", "notebookpath", "path", "filename", "file", "paths", "directory", "dir"];
+var IDENTIFYING_KEYS = [
+  ...["command", "cmd", "url", "uri", "href", "endpoint"],
+  ...["pattern", "query", "q", "search", "searchtext", "searchterm", "regex", "sql"],
+  ...PATH_KEYS,
+  ...["description", "subject", "title", "skill", "prompt", "script"]
+];
+function textOf(value) {
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+function wordsOf3(value) {
+  const words2 = [value].flat();
+  return words2.every((word) => typeof word === "string") ? words2.join(" ").trim() : "";
+}
+function identify(args) {
+  if (args === null || args === void 0) return { text: "", keep: "start" };
+  if (Array.isArray(args)) {
+    return args.length === 1 ? identify(args[0]) : { text: args.map(textOf).join(", "), keep: "start" };
+  }
+  if (typeof args !== "object") return { text: String(args), keep: "start" };
+  const pairs2 = Object.entries(args);
+  const values = new Map(pairs2.map(([key2, value]) => [key2.toLowerCase().replace(/[_-]/g, ""), value]));
+  const key = IDENTIFYING_KEYS.find((name) => wordsOf3(values.get(name)) !== "");
+  if (key === void 0) {
+    const texts = pairs2.map(([name, value]) => `${name}=${textOf(value)}`);
+    const isLong = (text2) => Number(text2.length > MAX_DESCRIPTION_CHARS / 3);
+    return { text: texts.sort((a, b) => isLong(a) - isLong(b)).join(" "), keep: "start" };
+  }
+  const method = key === "url" ? wordsOf3(values.get("method")) : "";
+  return { text: `${method} ${wordsOf3(values.get(key))}`.trim(), keep: PATH_KEYS.includes(key) ? "end" : "start" };
+}
+function describe({ kind, args, note }) {
+  const { text: text2, keep } = identify(args);
+  if (note && (kind === "guard" || text2 === "")) {
+    return { text: shorten(printable(`${note} ${text2}`.trim()), MAX_DESCRIPTION_CHARS), keep: "start" };
+  }
+  const shown = printable(text2);
+  if (keep === "start") return { text: shorten(shown, MAX_DESCRIPTION_CHARS), keep };
+  const chars = Array.from(shown);
+  return {
+    text: chars.length > MAX_DESCRIPTION_CHARS ? `\u2026${chars.slice(1 - MAX_DESCRIPTION_CHARS).join("")}` : shown,
+    keep
+  };
+}
+
+// src/replay/times.ts
+var two = (count) => String(count).padStart(2, "0");
+function clockOf(at) {
+  const date = new Date(at);
+  return Number.isNaN(date.getTime()) ? "--:--:--" : [date.getHours(), date.getMinutes(), date.getSeconds()].map(two).join(":");
+}
+function dateOf(at) {
+  const date = new Date(at);
+  return Number.isNaN(date.getTime()) ? "" : `${date.getFullYear()}-${two(date.getMonth() + 1)}-${two(date.getDate())}`;
+}
+function dateAndClockOf(at) {
+  return `${dateOf(at)} ${clockOf(at)}`.trim();
+}
+function zoneOf(at) {
+  const minutes = -new Date(at).getTimezoneOffset();
+  if (!minutes) return "UTC";
+  return `UTC${minutes < 0 ? "-" : "+"}${two(Math.floor(Math.abs(minutes) / 60))}:${two(Math.abs(minutes) % 60)}`;
+}
+function latencyOf(ms) {
+  if (ms === null) return "";
+  if (ms > 0 && ms < 1) return "<1 ms";
+  if (ms < 999.5) return `${Math.round(ms)} ms`;
+  if (ms < 59950) return `${(ms / 1e3).toFixed(1)} s`;
+  if (ms < 599700) return `${(ms / 6e4).toFixed(1)} min`;
+  return ms < 357e4 ? `${Math.round(ms / 6e4)} min` : `${(ms / 36e5).toFixed(1)} h`;
+}
+
+// src/replay/tokens.ts
+function tokensOf(line) {
+  if (!line?.model) return null;
+  const [input, output] = [line.model.inputTokens, line.model.outputTokens].map(
+    (count) => Number.isFinite(count) ? count : void 0
+  );
+  return input === void 0 && output === void 0 ? null : { input: input ?? 0, output: output ?? 0 };
+}
+function sumTokens(all) {
+  return all.reduce(
+    (sum2, each) => sum2 && each ? { input: sum2.input + each.input, output: sum2.output + each.output } : sum2 ?? each ?? null,
+    null
+  );
+}
+
+// src/replay/verdict.ts
+function placeOf2({ n, lines, inResults }, { runFacts }, labels) {
+  if (inResults) return labels.keptResults;
+  if (n === 0) return labels.header;
+  const several = runFacts ? labels.linesFrom : labels.lineRange;
+  return fill(lines > 1 ? several : labels.line, { n, count: lines, last: n + lines - 1 });
+}
+function lookOf({ narration, trail }, labels) {
+  const { ok } = narration.verdict;
+  if (ok === false) return { mark: "\u2715", tone: "red", status: labels.verdictBad };
+  if (ok === null) return { mark: "?", tone: "yellow", status: labels.verdictUnknown };
+  if (!trail.chain.ok) return { mark: "?", tone: "yellow", status: labels.verdictDamaged };
+  return { mark: "\u2713", tone: "green", status: "" };
+}
+function breakSentences(trail, labels) {
+  return trail.chain.breaks.map((gap) => {
+    const sentence = fill(labels[`break-${gap.cause}`], { place: placeOf2(gap, trail, labels) });
+    return sentence[0].toUpperCase() + sentence.slice(1);
+  });
+}
+function runLossSentences({ runFacts }, labels) {
+  const { dropped, incomplete } = runFacts ?? {};
+  return [
+    ...dropped ? [printable(fill(labels.runDropped, { ...dropped, lines: counted(labels, "lines", dropped.lines) }))] : [],
+    ...incomplete ? [labels.runIncomplete] : []
+  ];
+}
+function verdictOf2(source, labels) {
+  const { verdict, parts, stacks } = source.narration;
+  return {
+    ...{ ...lookOf(source, labels), ...verdict, parts, stacks },
+    gaps: [...breakSentences(source.trail, labels), ...runLossSentences(source.trail, labels)]
+  };
+}
+
+// src/replay/rows.ts
+var LOOKS = {
+  ok: { mark: "\u2713", tone: "green" },
+  error: { mark: "\u2715", tone: "red" },
+  denial: { mark: "\u2298", tone: "red" },
+  digest: { mark: "\u2260", tone: "red" },
+  freeze: { mark: "\u25A0", tone: "red" },
+  inFlight: { mark: "\u25CC", tone: "red" },
+  running: { mark: "\u203A", tone: "yellow" },
+  unfinished: { mark: "\u25CC", tone: "dim" },
+  unknown: { mark: "?", tone: "dim" },
+  guard: { mark: "\u25C7", tone: "yellow" },
+  break: { mark: "!", tone: "yellow" }
+};
+function stateOf2(line) {
+  if (line.ok !== false) return line.kind === "guard" ? "guard" : line.ok ? "ok" : "unknown";
+  if (isFreeze(line)) return "freeze";
+  return line.code === "DENIED" ? "denial" : line.code === "DIGEST_MISMATCH" ? "digest" : "error";
+}
+function textOrNull(value) {
+  return value === void 0 || value === null ? null : printable(String(value));
+}
+function descriptionOf(first, result, labels) {
+  const saying = (note) => describe({ kind: first.kind, args: null, note });
+  const type = result && typeOf(result);
+  if (type === "run-error") return saying(labels.runFailed);
+  if (type === "logged" || type === "uncaught")
+    return saying(result.note ?? ownFrameText(result.stack) ?? String(result.error ?? ""));
+  const asked = result?.model?.calls;
+  if (Array.isArray(asked) && asked.length > 0) return saying(fill(labels.asked, { tools: asked.join(", ") }));
+  const status = isServed(first) && result?.result?.status;
+  return typeof status === "number" ? saying(`HTTP ${status}`) : describe({ ...first, note: result?.note });
+}
+function rowOf(first, result, state, labels) {
+  const code = state === "error" || state === "ok" ? printable(String(result?.code ?? "")) : "";
+  const ms = typeof result?.ms === "number" ? result.ms : null;
+  const lastN = result?.n ?? first.n;
+  return {
+    type: first.kind === "guard" || result && typeOf(result) === "uncaught" ? "guard" : "call",
+    n: first.n,
+    lastN,
+    shownN: lastN,
+    at: printable(first.at),
+    date: "",
+    time: clockOf(first.at),
+    tool: printable(first.tool),
+    badge: badgeOf(first),
+    agent: textOrNull(first.agent),
+    run: textOrNull(first.run),
+    parent: typeof first.parent === "number" && first.parent < first.n ? first.parent : null,
+    description: descriptionOf(first, result, labels),
+    ms,
+    latency: latencyOf(ms),
+    model: textOrNull(result?.model?.name),
+    tokens: tokensOf(result),
+    state,
+    outcome: { ...LOOKS[state], text: shorten(code, MAX_CODE_CHARS) || labels[state] },
+    fault: "",
+    incident: LOOKS[state].tone === "red",
+    root: false
+  };
+}
+function breakRow(gap, trail, labels) {
+  const args = `${placeOf2(gap, trail, labels)} ${labels[gap.cause]}`;
+  return {
+    ...rowOf({ n: gap.n, at: "", tool: "", kind: "read", args }, void 0, "break", labels),
+    type: "break",
+    lastN: trail.runFacts ? gap.n : gap.n + gap.lines - 1,
+    time: ""
+  };
+}
+function callRows({ trail, analysis, narration, faults }, calls, labels) {
+  const inFlight = new Set(analysis.inFlight.map(({ n }) => n));
+  const gapN = lastGapN(trail);
+  function stateWithoutResult({ n, state }) {
+    if (n < gapN) return "unknown";
+    if (state === "open" && isRunning(trail)) return "running";
+    if (!inFlight.has(n)) return "unknown";
+    return narration.verdict.ok === true ? "unfinished" : "inFlight";
+  }
+  return calls.map((call) => {
+    const row = rowOf(call, call.result, call.result ? stateOf2(call.result) : stateWithoutResult(call), labels);
+    const fault = row.state === "error" && (faults[row.lastN] ?? call.result.fault);
+    if (fault) row.fault = labels[`fault-${fault}`] ?? "";
+    return row;
+  });
+}
+function markRoot(rows, root) {
+  const row = root && rows.find(({ n, lastN }) => root.n === n || root.n === lastN);
+  if (row && row.state !== "unknown" && (root.tool !== "process" || row.tool === "process"))
+    Object.assign(row, { root: true, shownN: root.n });
+}
+function addDates(rows, endAt) {
+  const dates = rows.map(({ at }) => dateOf(at));
+  const endDate = dateOf(endAt);
+  if (dates.some((date) => date !== "" && date !== endDate)) rows.forEach((row, index) => row.date = dates[index]);
+}
+function rowsOf(source, calls, labels) {
+  const { trail, analysis } = source;
+  const guards = trail.entries.filter(({ kind }) => kind === "guard").map((line) => {
+    const row = rowOf(line, line, stateOf2(line), labels);
+    if (typeOf(line, trail.imported !== void 0) === "note") row.outcome.text = labels.note;
+    return row;
+  });
+  const rows = [...callRows(source, calls, labels), ...guards];
+  const cited = new Set(source.narration.parts.flatMap(({ points }) => points.map(({ n }) => n)));
+  for (const row of rows) if (cited.has(row.n) && !cited.has(row.lastN)) row.shownN = row.n;
+  if (analysis.verdict.ok !== true) markRoot(rows, analysis.root);
+  addDates(rows, trail.at);
+  return [...trail.chain.breaks.map((gap) => breakRow(gap, trail, labels)), ...rows].sort((a, b) => a.n - b.n);
+}
+function whenOf({ date, time }) {
+  return date ? `${date} ${time}` : time;
+}
+function groupRows(rows, keyOf) {
+  const groups = grouped(rows.keys(), (index) => keyOf(rows[index]));
+  groups.delete(null);
+  return groups;
+}
+
+// src/replay/incidents.ts
+var MAX_MESSAGE_CHARS2 = 160;
+var MAX_MESSAGE_LINES = 4;
+function leadUpPicker(rows, count) {
+  const keyOf = (type, run) => run === null ? type : `${type} ${run}`;
+  const byType = groupRows(rows, ({ type }) => type);
+  const byRun = groupRows(rows, ({ type, run }) => run === null ? null : keyOf(type, run));
+  function last(type, endN, own2) {
+    const run = own2 === void 0 ? null : rows[own2].run;
+    const all = (run === null ? byType : byRun).get(keyOf(type, run)) ?? [];
+    let [low, high] = [0, all.length];
+    while (low < high) {
+      const middle = low + high >>> 1;
+      if (rows[all[middle]].n <= endN) low = middle + 1;
+      else high = middle;
+    }
+    const candidates = all.slice(Math.max(0, low - count - 1), low);
+    return candidates.filter((index) => index !== own2).slice(-count);
+  }
+  return (endN, own2) => {
+    const calls = last("call", endN, own2);
+    const from = calls.length === count ? calls[0] : 0;
+    const others = [...last("guard", endN, own2), ...last("break", endN)].filter((index) => index >= from);
+    return [...calls, ...others].sort((a, b) => a - b);
+  };
+}
+function messageLinesOf(message) {
+  const lines = shorten(message, 2 * MAX_MESSAGE_CHARS2).replaceAll("	", "  ").split(/\r?\n/).filter((line) => line.trim());
+  if (lines.length > MAX_MESSAGE_LINES) lines[MAX_MESSAGE_LINES - 1] += " \u2026";
+  return lines.slice(0, MAX_MESSAGE_LINES).map((line) => shorten(printable(line), MAX_MESSAGE_CHARS2));
+}
+function cardOf(row, line, labels) {
+  const kind = labels[row.state];
+  const said = line?.error ?? (row.type === "call" ? line?.note : null) ?? "";
+  const ofOpenCall = row.root ? labels.neverEnded : labels.underWay;
+  const message = row.state === "inFlight" ? ofOpenCall : said === row.description.text ? "" : String(said).trim();
+  const facts = [
+    fill(labels.line, { n: row.shownN }),
+    whenOf(row),
+    row.latency,
+    row.fault,
+    typeof line?.status === "number" && !row.outcome.text.includes(String(line.status)) && `HTTP ${line.status}`,
+    typeof line?.retry_after_ms === "number" && fill(labels.retryAfter, { ms: line.retry_after_ms }),
+    line?.duplicate === true && labels.duplicate,
+    row.agent !== null && fill(labels.subagent, { agent: row.agent }),
+    row.run !== null && fill(labels.run, { run: row.run }),
+    row.tokens && tokensText(labels, row.tokens)
+  ];
+  return {
+    title: `${row.outcome.mark} ${kind.toUpperCase()}${row.outcome.text.toLowerCase() === kind ? "" : ` \xB7 ${row.outcome.text}`}`,
+    message: shorten(printable(message), MAX_MESSAGE_CHARS2),
+    messageLines: messageLinesOf(message),
+    facts: facts.filter((fact) => Boolean(fact))
+  };
+}
+function incidentsOf(rows, entries, before, labels) {
+  const lines = new Map(entries.map((entry) => [entry.n, entry]));
+  const leadUp = leadUpPicker(rows, before);
+  return rows.flatMap((row, index) => row.incident ? [{ row, index }] : []).sort((a, b) => a.row.lastN - b.row.lastN).map(({ row, index }, position, all) => ({
+    n: row.lastN,
+    row: index,
+    kind: row.state,
+    heading: fill(labels.incidentOf, { index: position + 1, count: all.length }),
+    ...cardOf(row, lines.get(row.lastN), labels),
+    root: row.root,
+    before: leadUp(row.lastN, index)
+  }));
+}
+
+// src/replay/loops.ts
+function modelCallsOf({ uses, cycle }, calls) {
+  const [first, last] = [uses[0], uses.at(-1)];
+  const { agent, parent, runSeq, model } = first.line;
+  const own2 = calls.filter(
+    ({ result: line }) => line.agent === agent && line.parent === parent && line.runSeq?.[0] === runSeq?.[0] && (!model || line.model.conversation === model.conversation)
+  );
+  const fromN = own2.findLast(({ n }) => n <= first.n)?.n ?? first.n;
+  const asked = last.line.model?.calls;
+  const toN = Array.isArray(asked) && cycle.some(({ tool }) => asked.includes(tool)) ? last.line.n : last.n;
+  return own2.filter(({ n }) => n >= fromN && n <= toN);
+}
+function markLoops(rows, calls, isPartial, labels) {
+  const indexes = new Map(rows.flatMap(({ type, n }, index) => type === "break" ? [] : [[n, index]]));
+  const modelCalls = grouped(
+    calls.filter(({ result }) => result?.model),
+    ({ run }) => run
+  );
+  return loopsOf(calls).map((loop, index) => {
+    const { run } = loop.uses[0].line;
+    const asking = modelCallsOf(loop, modelCalls.get(run) ?? []);
+    const own2 = [...asking, ...loop.uses.flatMap(({ call }) => call ?? [])].map(({ n }) => indexes.get(n));
+    for (const row of own2.map((each) => rows[each])) {
+      row.loop = index;
+      if (row.state === "ok") row.outcome = { mark: "\u21BB", text: labels.loop, tone: "yellow" };
+    }
+    const tokens = sumTokens(own2.map((each) => rows[each].tokens));
+    const cost = [
+      asking.length > 0 ? counted(labels, "modelCalls", asking.length) : counted(labels, "calls", own2.length),
+      ...tokens ? [tokensText(labels, tokens)] : []
+    ];
+    return {
+      tools: [...new Set(loop.cycle.map(({ tool }) => printable(toolName(tool))))],
+      rows: own2.sort((a, b) => a - b),
+      cost: cost.map((text2) => total(labels, text2, isPartial(run))).join(" \xB7 ")
+    };
+  });
+}
+
+// src/replay/timeline.ts
+function weightOf(row) {
+  if (!row) return 0;
+  return row.type === "break" ? 4 : row.incident ? 3 : row.type === "guard" ? 2 : 1;
+}
+function cellOf(row) {
+  if (!row) return { text: "\u2500", tone: "dim" };
+  if (row.type === "call" && !row.incident) return { text: "\u2022", tone: "dim" };
+  return { text: row.outcome.mark, tone: row.outcome.tone, bold: true };
+}
+function timelineOf(rows, incidents, columns) {
+  const columnOf = (index) => rows.length > 1 ? Math.round(index * (columns - 1) / (rows.length - 1)) : columns - 1;
+  const shown = Array.from({ length: columns });
+  rows.forEach((row, index) => {
+    if (weightOf(row) >= weightOf(shown[columnOf(index)])) shown[columnOf(index)] = row;
+  });
+  return { cells: shown.map(cellOf), pointers: incidents.map(({ row }) => columnOf(row)) };
+}
+
+// src/replay/whole-line.ts
+function heldIn({ entries, earlier = [], openCalls = [] }) {
+  if (earlier.length === 0) return { entries, openCalls };
+  const restored = new Set(earlier.map(({ n }) => n));
+  const starts = openCalls.filter(({ n }) => n < entries[0].n && !restored.has(n));
+  const before = [...earlier, ...starts.map((call) => ({ ...call, phase: "start" }))];
+  return { entries: before.sort((a, b) => a.n - b.n).concat(entries), openCalls: [] };
+}
+
+// src/replay/view-model.ts
+var DEFAULT_BEFORE = 5;
+var MAX_BEFORE = 20;
+function chainStateOf({ chain, imported }, labels) {
+  if (!chain.ok) return { state: "broken", text: `! ${fill(labels.chainBroken, { n: chain.brokenAt })}`, tone: "red" };
+  if (imported) return { state: "imported", text: `? ${labels.chainImported}`, tone: "yellow" };
+  return { state: "ok", text: `\u2713 ${labels.chainOk}`, tone: "green" };
+}
+function postmortemOf({ root, then, fix, caughtBy }, labels) {
+  if (!root) return { root: labels.none, then: printable(then), fix: printable(fix) };
+  const facts = [
+    fill(labels.line, { n: root.n }),
+    root.tool,
+    root.code === "slow" ? `${labels.slow} ${latencyOf(root.ms ?? null)}`.trim() : String(root.code),
+    root.recovered && labels.recovered,
+    caughtBy && fill(labels.caughtBy, { guard: caughtBy })
+  ];
+  return { root: printable(facts.filter(Boolean).join(" \xB7 ")), then: printable(then), fix: printable(fix) };
+}
+function openingOf(incidents, rows, { narration }) {
+  const cited = narration.parts.flatMap(({ points }) => points.map(({ n }) => n));
+  const wanted = [rows.find(({ root }) => root)?.shownN, ...cited];
+  const found = wanted.map((n) => incidents.findIndex(({ row }) => rows[row].shownN === n));
+  return found.find((index) => index !== -1) ?? incidents.length - 1;
+}
+function buildView(source, { before = DEFAULT_BEFORE, columns = 60 } = {}) {
+  const { trail, analysis, lang } = source;
+  if (!Number.isInteger(before) || before < 1 || before > MAX_BEFORE) {
+    throw badOption("before", `a whole number from 1 to ${MAX_BEFORE}`, before);
+  }
+  const labels = labelsOf(lang);
+  const held = { ...trail, ...heldIn(trail) };
+  const calls = pairCalls(held);
+  const rows = rowsOf({ ...source, trail: held }, calls, labels);
+  const runs = [...new Set(rows.flatMap(({ run }) => run ?? []))];
+  const tokens = sumTokens(rows.map((row) => row.tokens));
+  const incidents = incidentsOf(rows, held.entries, before, labels);
+  const [isCut, isHoled] = [lacksStart(trail), hasHoles(trail)];
+  const isPartial = (run) => isHoled || isCut && lacksStart(trail, run);
+  const sum2 = (text2) => total(labels, text2, isPartial());
+  const callCount = sum2(counted(labels, "calls", rows.filter(({ type }) => type === "call").length));
+  return {
+    lang,
+    labels,
+    verdict: verdictOf2(source, labels),
+    session: printable(trail.session),
+    run: trail.run === void 0 ? null : printable(String(trail.run)),
+    reason: printable(trail.reason),
+    at: dateAndClockOf(trail.at),
+    zone: zoneOf(trail.at),
+    counts: {
+      lines: sum2(counted(labels, "lines", held.entries.length)),
+      calls: isCut ? `${callCount} (${trail.run === void 0 ? labels.earlierGone : labels.earlierMayBeGone})` : callCount,
+      incidents: incidents.length === 0 && isPartial() ? labels.noneKept : sum2(counted(labels, "incidents", incidents.length)),
+      ...runs.length > 0 && { runs: total(labels, counted(labels, "runs", runs.length), isPartial() && !trail.run) },
+      ...tokens && { tokens: sum2(tokensText(labels, tokens)) }
+    },
+    partial: { trail: isPartial(), runs: runs.filter(isPartial) },
+    chain: chainStateOf(trail, labels),
+    postmortem: isRunning(trail) && !analysis.root ? null : postmortemOf(analysis, labels),
+    rows,
+    incidents,
+    opening: openingOf(incidents, rows, source),
+    loops: markLoops(rows, calls, isPartial, labels),
+    latest: leadUpPicker(rows, before)(Infinity),
+    timeline: timelineOf(rows, incidents, Math.max(1, columns))
+  };
+}
+
+// src/ring/disk.ts
+function unlessAbsent(action) {
+  try {
+    return action();
+  } catch (error) {
+    if (systemCode(error) === "ENOENT") return void 0;
+    throw error;
+  }
+}
+function uniqueName() {
+  return `${process.pid}-${Math.random().toString(36).slice(2, 8)}${process.hrtime()[1].toString(36)}`;
+}
+
+// src/ring/room.ts
+var LEFT_BYTES = 1024 * 1024;
+
+// src/ring/folder.ts
+var STATE_FILE = "state";
+var SNAPSHOTS_FOLDER = "snapshots";
+var RING_FILES = ["ring-0.jsonl", "ring-1.jsonl"];
+var KEY_FILE = "digest.key";
+var KEY_BYTES = 32;
+function otherFile(file) {
+  return file === 0 ? 1 : 0;
+}
+function hasRing(disk, dir) {
+  return [STATE_FILE, ...RING_FILES].some((name) => disk.stat(join(dir, name))?.type === "file");
+}
+function storedKey(disk, dir) {
+  const key = unlessAbsent(() => disk.read(join(dir, KEY_FILE)));
+  return key?.length === KEY_BYTES && key.some((byte) => byte !== 0) ? key : void 0;
+}
+function digestKey(disk, dir) {
+  let key;
+  quietly(() => key = storedKey(disk, dir));
+  return key ?? node_crypto_default.randomBytes(KEY_BYTES);
+}
+
+// builtin:node:worker_threads
+var builtin10 = process.getBuiltinModule("node:worker_threads");
+var node_worker_threads_default = builtin10;
+
+// src/own-calls.ts
+var OWN_CALLS = /* @__PURE__ */ Symbol.for("black-box-recorder.own-calls");
+var own = globalThis[OWN_CALLS] ??= Object.seal({
+  depth: 0,
+  tasks: 0,
+  storage: void 0
+});
+function asOwnCall(fn) {
+  own.depth++;
+  try {
+    return fn();
+  } finally {
+    own.depth--;
+  }
+}
+var OWN_WORKER = /* @__PURE__ */ Symbol.for("black-box-recorder.own-worker");
+function startOwnWorker(source, options) {
+  const { Worker } = process.getBuiltinModule("node:worker_threads");
+  const env = { ...process.env, NODE_OPTIONS: "" };
+  const worker = asOwnCall(() => new Worker(source, { eval: true, execArgv: [], env, ...options }));
+  return Object.defineProperty(worker, OWN_WORKER, { value: true });
+}
+
+// src/ring/client.ts
+function readProcess(pid) {
+  try {
+    const stat = node_fs_default.readFileSync(`/proc/${pid}/stat`, "latin1");
+    const fields2 = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    return { state: fields2[0], started: fields2[19] };
+  } catch {
+    return {};
+  }
+}
+function identifyClient(pid) {
+  return { pid, started: readProcess(pid).started };
+}
+function isClientAlive({ pid, started }) {
+  if (started !== void 0) {
+    const now = readProcess(pid);
+    return now.started === started && now.state !== "Z";
+  }
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return systemCode(error) === "EPERM";
+  }
+}
+
+// src/ring/lock-owner.ts
+var START_SLACK_MS = 2e3;
+function readLinuxIdentity() {
+  const namespaces = ["pid", "time"].map((name) => `/proc/self/ns/${name}`).filter((path) => node_fs_default.existsSync(path));
+  const [pid, , threadId] = node_fs_default.readlinkSync("/proc/thread-self").split("/");
+  const isForeign = Number(pid) !== process.pid;
+  return {
+    boot: node_fs_default.readFileSync("/proc/sys/kernel/random/boot_id", "latin1").trim(),
+    namespaces: namespaces.map((path) => node_fs_default.readlinkSync(path)).join() + (isForeign ? ",foreign" : ""),
+    thread: identifyClient(Number(threadId))
+  };
+}
+var self;
+function identifySelf() {
+  if (self) return self;
+  const startedMs = Math.round(Date.now() - 1e3 * process.uptime());
+  const owner = { host: node_os_default.hostname(), pid: process.pid, startedMs, isWorker: !node_worker_threads_default.isMainThread };
+  quietly(() => owner.linux = readLinuxIdentity());
+  return self = owner;
+}
+function isPidStale({ pid, startedMs }) {
+  if (pid === process.pid) return identifySelf().startedMs > startedMs + START_SLACK_MS;
+  let answer2 = "";
+  quietly(() => {
+    const env = { PATH: "/bin:/usr/bin", LC_ALL: "C", TZ: "UTC" };
+    const args = ["-o", "stat=", "-o", "lstart=", "-p", String(pid)];
+    const { execFileSync } = process.getBuiltinModule("node:child_process");
+    answer2 = asOwnCall(() => execFileSync("ps", args, { env, encoding: "utf8", stdio: "pipe" })).trim();
+  });
+  return answer2.startsWith("Z") || Date.parse(`${answer2.replace(/^\S+/, "")} UTC`) > startedMs + START_SLACK_MS;
+}
+function stateOfOwner(owner) {
+  const { host, linux } = identifySelf();
+  if (linux && owner.linux) {
+    if (linux.boot !== owner.linux.boot) return "remote";
+    if (linux.namespaces !== owner.linux.namespaces) return "unseen";
+    return isClientAlive(owner.linux.thread) ? "alive" : "dead";
+  }
+  if (host !== owner.host) return "remote";
+  if (owner.isWorker && owner.pid === process.pid) return "unseen";
+  return isClientAlive({ pid: owner.pid }) && !isPidStale(owner) ? "alive" : "dead";
+}
+
+// builtin:node:net
+var builtin11 = process.getBuiltinModule("node:net");
+var node_net_default = builtin11;
+
+// builtin:node:timers/promises
+var builtin12 = process.getBuiltinModule("node:timers/promises");
+var promises_default = builtin12;
+
+// src/ring/sockets.ts
+var MAX_ADDRESS_BYTES = 103;
+var PIPE_INSTANCES = 4;
+var PIPE_POLL_MS = 20;
+var PROBE_WORKER_MS = 5e3;
+var PROBE_WORKER = `
+const { path, answer } = require('worker_threads').workerData;
+const tell = (value) => (Atomics.store(answer, 0, value), Atomics.notify(answer, 0), socket.destroy());
+const socket = require('net').connect(path, () => tell(1)).on('error', (error) => tell(error.errno));`;
+function withAddress(platform, folder, name, use) {
+  if (platform === "win32") {
+    return use(`\\\\.\\pipe\\blackbox-${sha256(node_fs_default.realpathSync.native(folder).toLowerCase())}-${name}`);
+  }
+  const path = join(folder, name);
+  if (Buffer.byteLength(path) <= MAX_ADDRESS_BYTES) return use(path);
+  if (platform === "linux") {
+    const fd = node_fs_default.openSync(folder, "r");
+    try {
+      return use(`/proc/self/fd/${fd}/${name}`);
+    } finally {
+      node_fs_default.closeSync(fd);
+    }
+  }
+  const shortcut = `/tmp/blackbox-${uniqueName()}`;
+  node_fs_default.symlinkSync(folder, shortcut);
+  try {
+    return use(`${shortcut}/${name}`);
+  } finally {
+    quietly(() => node_fs_default.unlinkSync(shortcut));
+  }
+}
+function ignore() {
+}
+function answer(socket) {
+  socket.on("error", ignore).unref();
+  socket.end(".", () => socket.destroy());
+}
+function listen(platform, folder, name) {
+  const server = node_net_default.createServer(answer).on("error", ignore);
+  withAddress(platform, folder, name, (path) => server.listen({ path, exclusive: true }));
+  server.unref();
+  if (platform !== "win32") quietly(() => node_fs_default.chmodSync(join(folder, name), 438));
+  return {
+    failure: server.listening ? void 0 : new Promise((resolve2) => server.once("error", resolve2)),
+    close: () => void server.close()
+  };
+}
+function stateAfter(error) {
+  const code = systemCode(error);
+  if (code === "ECONNREFUSED") return "dead";
+  if (code === "ENOENT") return "gone";
+  if (code === "EAGAIN") return "silent";
+  if (code === "ECONNRESET" || code === "EPIPE") return "alive";
+  throw error;
+}
+function openPipe(address) {
+  try {
+    node_fs_default.closeSync(node_fs_default.openSync(address, "r+"));
+    return "alive";
+  } catch (error) {
+    return systemCode(error) === "EBUSY" ? "silent" : stateAfter(error);
+  }
+}
+async function probePipe(address, answerMs) {
+  if (answerMs === void 0) return openPipe(address);
+  for (let opened = 0, waitedMs = 0; opened <= PIPE_INSTANCES; ) {
+    const state = openPipe(address);
+    if (state === "alive") opened++;
+    else if (state !== "silent" || waitedMs >= answerMs) return state;
+    else waitedMs += await promises_default.setTimeout(PIPE_POLL_MS, PIPE_POLL_MS);
+  }
+  return "alive";
+}
+function connectInWorker(path) {
+  const answer2 = new Int32Array(new SharedArrayBuffer(4));
+  startOwnWorker(PROBE_WORKER, { workerData: { path, answer: answer2 } }).on("error", ignore).unref();
+  Atomics.wait(answer2, 0, 0, PROBE_WORKER_MS);
+  const errno = Atomics.load(answer2, 0);
+  if (errno === 1) return "alive";
+  const code = errno === 0 ? "ETIMEDOUT" : process.getBuiltinModule("node:util").getSystemErrorName(errno);
+  return stateAfter(Object.assign(new Error(`${code}: the folder's lock could not be asked`), { code }));
+}
+function probeNow(platform, folder, name) {
+  return withAddress(platform, folder, name, connectInWorker);
+}
+async function probe(platform, folder, name, answerMs) {
+  if (platform === "win32") return withAddress(platform, folder, name, (pipe) => probePipe(pipe, answerMs));
+  let socket;
+  try {
+    return await new Promise((resolve2, reject) => {
+      socket = withAddress(platform, folder, name, (path) => asOwnCall(() => node_net_default.connect(path))).on("error", reject);
+      const alive = () => resolve2("alive");
+      if (answerMs === void 0) socket.on("connect", alive);
+      else
+        socket.on("data", alive).on("end", alive).setTimeout(answerMs, () => resolve2("silent"));
+    });
+  } catch (error) {
+    return stateAfter(error);
+  } finally {
+    socket?.destroy();
+  }
+}
+
+// src/ring/node-disk.ts
+var FILE_MODE = 384;
+var FOLDER_MODE = 448;
+var ANTIVIRUS_WAITS_MS = [5, 20, 75, 200];
+var NodeFile = class {
+  #fs;
+  #path;
+  #fd;
+  // Linux reports a failed write-back only once for each descriptor. If the two kinds of sync shared one,
+  // a background sync could consume the error, and a foreground sync would then promise lost lines.
+  #backgroundFd;
+  #backgroundSync;
+  constructor(fs, path, fd, backgroundFd) {
+    this.#fs = fs;
+    this.#path = path;
+    this.#fd = fd;
+    this.#backgroundFd = backgroundFd;
+  }
+  write(bytes, start, end, position) {
+    for (let next = start; next < end; ) {
+      next += this.#fs.writeSync(this.#fd, bytes, next, end - next, position + next - start);
+    }
+  }
+  sync() {
+    this.#fs.fdatasyncSync(this.#fd);
+  }
+  syncInBackground() {
+    const sync = new Promise((resolve2, reject) => {
+      this.#fs.fdatasync(this.#backgroundFd, (error) => {
+        this.#backgroundSync = void 0;
+        if (error) reject(error);
+        else resolve2();
+      });
+    });
+    this.#backgroundSync = sync;
+    return sync;
+  }
+  truncate(size) {
+    this.#fs.ftruncateSync(this.#fd, size);
+  }
+  size() {
+    return this.#fs.fstatSync(this.#fd).size;
+  }
+  isNameInUse() {
+    return this.#fs.existsSync(this.#path);
+  }
+  isInPlace(minBytes) {
+    const own2 = this.#fs.fstatSync(this.#fd, { bigint: true });
+    try {
+      return own2.size >= minBytes && this.#fs.statSync(this.#path, { bigint: true }).ino === own2.ino;
+    } catch (error) {
+      return !["ENOENT", "ENOTDIR"].includes(systemCode(error) ?? "");
+    }
+  }
+  close() {
+    const closeBackground = () => quietly(() => this.#fs.closeSync(this.#backgroundFd));
+    if (this.#backgroundSync) this.#backgroundSync.then(closeBackground, closeBackground);
+    else if (this.#backgroundFd !== void 0) closeBackground();
+    quietly(() => this.#fs.closeSync(this.#fd));
+  }
+};
+function retryWhileScanned(action) {
+  for (const waitMs of ANTIVIRUS_WAITS_MS) {
+    try {
+      return action();
+    } catch (error) {
+      if (!["EPERM", "EBUSY"].includes(systemCode(error) ?? "")) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, waitMs);
+    }
+  }
+  action();
+}
+function createNodeDisk(platform, fs) {
+  const isWindows = platform === "win32";
+  const changeName = isWindows ? retryWhileScanned : (action) => action();
+  function withDescriptor(path, use) {
+    const fd = fs.openSync(path, "r");
+    try {
+      return use(fd);
+    } finally {
+      fs.closeSync(fd);
+    }
+  }
+  return {
+    open(path) {
+      const fd = fs.openSync(path, fs.constants.O_RDWR | fs.constants.O_CREAT, FILE_MODE);
+      try {
+        return new NodeFile(fs, path, fd, fs.openSync(path, "r+"));
+      } catch (error) {
+        fs.closeSync(fd);
+        throw error;
+      }
+    },
+    create: (path) => new NodeFile(fs, path, fs.openSync(path, "wx", FILE_MODE)),
+    read(path, maxBytes, position = 0, into) {
+      if (maxBytes === void 0) return fs.readFileSync(path);
+      const bytes = into ?? Buffer.allocUnsafe(maxBytes);
+      return withDescriptor(path, (fd) => bytes.subarray(0, fs.readSync(fd, bytes, 0, maxBytes, position)));
+    },
+    list: (folder) => fs.readdirSync(folder),
+    stat(path) {
+      const stats = fs.statSync(path, { throwIfNoEntry: false, bigint: true });
+      return stats && { type: stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other", id: `${stats.ino}` };
+    },
+    freeBytes(folder) {
+      try {
+        const { blocks, bavail, bsize } = fs.statfsSync(folder);
+        return blocks > 0 ? bavail * bsize : Infinity;
+      } catch {
+        return Infinity;
+      }
+    },
+    makeFolder: (path) => fs.mkdirSync(path, { recursive: true, mode: FOLDER_MODE }),
+    syncFolder(path) {
+      if (isWindows) return;
+      try {
+        withDescriptor(path, (fd) => fs.fsyncSync(fd));
+      } catch (error) {
+        if (!["EINVAL", "ENOTSUP", "ENOSYS"].includes(systemCode(error) ?? "")) throw error;
+      }
+    },
+    link: (from, to) => changeName(() => fs.linkSync(from, to)),
+    rename: (from, to) => changeName(() => fs.renameSync(from, to)),
+    remove: (path) => changeName(() => fs.unlinkSync(path)),
+    giveToFolderOwner(path) {
+      if (process.geteuid?.() !== 0) return;
+      const { uid, gid } = fs.statSync(dirname(path));
+      if (uid !== 0) fs.lchownSync(path, uid, gid);
+    },
+    hasPipes: isWindows,
+    refusesWhenBusy: platform !== "linux",
+    listen: (folder, name) => listen(platform, folder, name),
+    probe: (folder, name, answerMs) => probe(platform, folder, name, answerMs),
+    probeNow: (folder, name) => probeNow(platform, folder, name),
+    identifySelf,
+    stateOfOwner
+  };
+}
+var nodeDisk = createNodeDisk(process.platform, node_fs_default);
+
+// src/chain/decode.ts
+var SPACE = 32;
+var BLANKS = /* @__PURE__ */ new Set([SPACE, 9, 13, LF]);
+var PADDING = Buffer.alloc(16 ** 4, SPACE);
+var LINE_OPENING = '{"a';
+var BEFORE_NESTED_VALUE = new Set(Buffer.from(":[,"));
+var MAX_SALVAGE_TRIES = 64;
+var MAX_NESTED_SEALS = 4;
+function isPadding(bytes) {
+  return Buffer.compare(viewOf(PADDING, 0, bytes.length), bytes) === 0;
+}
+function trim(bytes, { start, end }) {
+  for (let step = PADDING.length; step >= 16 && bytes[end - 1] === SPACE; step /= 16) {
+    while (end - start >= step && isPadding(viewOf(bytes, end - step, end))) end -= step;
+  }
+  while (end > start && BLANKS.has(bytes[end - 1])) end--;
+  while (start < end && BLANKS.has(bytes[start])) start++;
+  return { start, end };
+}
+function contentEnd(bytes) {
+  return trim(bytes, { start: 0, end: bytes.length }).end;
+}
+function* lineSpans(bytes, from = 0) {
+  for (let start = from; start < bytes.length; ) {
+    const lf = bytes.indexOf(LF, start);
+    const end = lf === -1 ? bytes.length : lf;
+    const span = trim(bytes, { start, end });
+    if (span.end > span.start) yield span;
+    start = end + 1;
+  }
+}
+function isEntry(line) {
+  const { n, at, tool, kind, prev } = line;
+  return Number.isSafeInteger(n) && n > 0 && [at, tool, kind, prev].every((text2) => typeof text2 === "string");
+}
+function decodeLine(bytes, { start, end }) {
+  const line = bytes.subarray(start, end);
+  const entry = unseal(line);
+  return entry && isEntry(entry) ? { start, end, entry, hash: sha256(line) } : void 0;
+}
+function lineEndingAt(bytes, span, endsItsRow) {
+  const text2 = bytes.subarray(span.start, span.end);
+  let opening = text2.length;
+  for (let tries = 0; tries < MAX_SALVAGE_TRIES && opening > 0; tries++) {
+    opening = text2.lastIndexOf(LINE_OPENING, opening - 1);
+    if (opening === -1) break;
+    const start = span.start + opening;
+    if (!endsItsRow && BEFORE_NESTED_VALUE.has(bytes[start - 1])) continue;
+    const piece = decodeLine(bytes, { start, end: span.end });
+    if (piece) return piece;
+  }
+  return void 0;
+}
+function* salvage(bytes, row) {
+  const text2 = bytes.subarray(0, row.end);
+  const hasLf = bytes[row.end] === LF || bytes[row.end + 1] === LF;
+  let damageStart = row.start;
+  const seals = [];
+  function* damageUpTo(end) {
+    const damage = trim(bytes, { start: damageStart, end });
+    if (damage.end > damage.start) yield damage;
+  }
+  for (let key = text2.indexOf(SEAL_KEY, row.start); key !== -1; key = text2.indexOf(SEAL_KEY, key + 1)) {
+    const end = key + SEAL_BYTES;
+    const start = Math.max(damageStart, seals.push(key) > MAX_NESTED_SEALS + 1 ? seals.shift() : 0);
+    const piece = end <= row.end && lineEndingAt(bytes, { start, end }, hasLf && end === row.end);
+    if (!piece) continue;
+    yield* damageUpTo(piece.start);
+    yield piece;
+    damageStart = end;
+  }
+  yield* damageUpTo(row.end);
+}
+function decodePieces(bytes, from = 0) {
+  const pieces = [];
+  for (const span of lineSpans(bytes, from)) {
+    const piece = decodeLine(bytes, span);
+    if (piece) pieces.push(piece);
+    else for (const found of salvage(bytes, span)) pieces.push(found);
+  }
+  return pieces;
+}
+function isIntact(piece) {
+  return piece.entry !== void 0;
+}
+
+// src/chain/verify.ts
+function chainOf(breaks) {
+  return { ok: breaks.length === 0, brokenAt: breaks[0]?.n ?? null, breaks };
+}
+function verifyPieces(pieces, expected) {
+  const { lines, repeated: repeated3 } = sortLines(pieces);
+  const breaks = /* @__PURE__ */ new Map();
+  const altered = [...brokenLinks(lines, expected), ...repeated3, ...strays(lines, expected)];
+  for (const n of altered) breaks.set(n, { n, cause: "altered", lines: 1 });
+  for (const gap of gaps(lines, damagedPlaces(pieces, expected.firstN), expected)) breaks.set(gap.n, gap);
+  return {
+    entries: lines.map((line) => line.entry),
+    head: lines.at(-1)?.hash ?? GENESIS,
+    chain: chainOf([...breaks.values()].sort((a, b) => a.n - b.n))
+  };
+}
+function sortLines(pieces) {
+  const lines = [];
+  const repeated3 = [];
+  for (const line of pieces.filter(isIntact).sort((a, b) => a.entry.n - b.entry.n)) {
+    if (line.entry.n === lines.at(-1)?.entry.n) repeated3.push(line.entry.n);
+    else lines.push(line);
+  }
+  return { lines, repeated: repeated3 };
+}
+function damagedPlaces(pieces, firstN) {
+  const places = /* @__PURE__ */ new Set();
+  let nextN = firstN;
+  for (const { entry } of pieces) {
+    if (entry) nextN = entry.n + 1;
+    else places.add(nextN);
+  }
+  return places;
+}
+function* gaps(lines, damaged, expected) {
+  const following = lines.map((line) => line.entry.n).filter((n2) => n2 >= expected.firstN);
+  following.push(Math.max(expected.lastN, following.at(-1) ?? 0) + 1);
+  let n = expected.firstN;
+  for (const nextIntact of following) {
+    if (nextIntact > n || damaged.has(n)) {
+      const cause = expected.isTorn(n) ? "torn" : damaged.has(n) ? "altered" : "missing";
+      yield { n, cause, lines: Math.max(1, nextIntact - n) };
+    }
+    n = nextIntact + 1;
+  }
+}
+function strays(lines, { firstN, lastN, complete }) {
+  const early = lines.find(({ entry }) => entry.n < firstN);
+  const late = complete ? lines.find(({ entry }) => entry.n > lastN) : void 0;
+  return [early, late].flatMap((line) => line ? [line.entry.n] : []);
+}
+function brokenLinks(lines, expected) {
+  const disowned = /* @__PURE__ */ new Set();
+  lines.forEach(({ entry, hash }, index) => {
+    const next = lines[index + 1]?.entry;
+    if (next?.n === entry.n + 1 && next.prev !== hash) disowned.add(entry.n);
+    if (entry.n === expected.lastN && hash !== expected.head) disowned.add(entry.n);
+  });
+  const altered = [...disowned].filter((n) => !disowned.has(n + 1));
+  const first = lines[0]?.entry;
+  return first?.n === 1 && first.prev !== GENESIS ? [1, ...altered] : altered;
+}
+
+// src/ring/ending.ts
+var V8_GIVES_UP_SHARE = 0.8;
+var FULL_CONTAINER_SHARE = 0.9;
+var TREND_SAMPLES = 3;
+function bootId() {
+  try {
+    return node_fs_default.readFileSync("/proc/sys/kernel/random/boot_id", "latin1").trim();
+  } catch {
+    return void 0;
+  }
+}
+function wasFilling(shares, fullShare) {
+  const last = shares.at(-1) ?? 0;
+  const growth = Math.max(0, last - (shares[0] ?? 0));
+  return last >= 0.5 && last + growth >= fullShare;
+}
+function ranOutOfMemory(vitals) {
+  const last = vitals.slice(-TREND_SAMPLES - 1);
+  const heap = last.map(({ heapBytes, heapLimitBytes }) => heapBytes / heapLimitBytes);
+  const resident = last.map(({ residentBytes, residentLimitBytes = Infinity }) => residentBytes / residentLimitBytes);
+  return wasFilling(heap, V8_GIVES_UP_SHARE) || wasFilling(resident, FULL_CONTAINER_SHARE);
+}
+function inferredEnding({ boot, host, crashed, isWorker }, stored) {
+  const { signalIsFatal, vitals = [], fullAt = "", aliveAt = "" } = stored;
+  if (crashed) return { how: "uncaught" };
+  if (isWorker) return { how: "closed" };
+  if (signalIsFatal) return { how: "signal" };
+  if (boot !== void 0 && host === node_os_default.hostname() && boot !== (bootId() ?? boot)) return { how: "reboot" };
+  return ranOutOfMemory(vitals) || fullAt > aliveAt ? { how: "out-of-memory", likely: true } : { how: "killed" };
+}
+function processOf(state, stored, isLive) {
+  if (!state || state.client) return {};
+  const { signal, signalIsFatal, isSaved, fullAt, ending, ...facts } = stored;
+  if (facts.block && (ending?.how === "closed" || ending?.code !== void 0))
+    facts.block = { ...facts.block, ended: true };
+  const { block } = facts;
+  if (block && !block.ended) {
+    const blockedUntil = new Date(Date.parse(block.at) + block.ms).toISOString();
+    if (blockedUntil > (facts.aliveAt ?? "")) facts.aliveAt = blockedUntil;
+  }
+  if (isLive) return facts;
+  if (ending) return { ...facts, ending };
+  if (!state.open && !state.crashed) return facts;
+  return { ...facts, ending: { ...inferredEnding(state, stored), ...signal && { signal } } };
+}
+function diedInTrouble({ ending, block }) {
+  return ending?.how === "out-of-memory" || block !== void 0 && !block.ended;
+}
+function reasonOfDeath(found, facts) {
+  return diedInTrouble(facts) ? "crash" : deathReason({ ...found, sinceN: found.state.sinceN });
+}
+
+// src/chain/failing-tools.ts
+var MAX_TRACKED = 1024;
+var MAX_LISTED3 = 8;
+var MAX_ERROR_CHARS = 100;
+var FailingTools = class {
+  #failing;
+  #successes = /* @__PURE__ */ new Map();
+  constructor(saved) {
+    this.#failing = new Map(saved.map((failing) => [failing.tool, { ...failing }]));
+  }
+  countSuccess(tool) {
+    const successes = this.#successes.get(tool);
+    if (successes) successes.count++;
+    else setBounded(this.#successes, MAX_TRACKED, tool, { count: 1 });
+  }
+  add(line, n, at) {
+    if (line.ok === true) {
+      this.countSuccess(line.tool);
+      if (this.#failing.size > 0) this.#failing.delete(line.tool);
+    } else if (line.ok === false) this.#addFailure(line, n, at);
+  }
+  #addFailure(line, n, at) {
+    const { tool, code, status, fault, run, role } = line;
+    const error = typeof line.error === "string" ? shorten(line.error, MAX_ERROR_CHARS) : void 0;
+    const known = this.#failing.get(tool);
+    if (known && !isRoutine(known) && isRoutine(line)) return;
+    if (known && isRoutine(known) === isRoutine(line)) {
+      const last = code === known.code && error === known.error ? void 0 : { code, fault, error };
+      return void Object.assign(known, { failures: known.failures + 1, lastN: n, lastAt: at, last });
+    }
+    setBounded(this.#failing, MAX_TRACKED, tool, {
+      place: firstFrameOf(line.place),
+      ...{ tool, code, status, fault, error, run, role, n, at, failures: 1, lastN: n, lastAt: at },
+      successes: this.#successes.get(tool)?.count ?? 0
+    });
+  }
+  /** Of many, those that the bot relied on most: a crawler's dead pages must not crowd out its poller. */
+  list() {
+    const calls = ({ failures, successes }) => failures + successes;
+    const listed2 = [...this.#failing.values()].sort((a, b) => calls(b) - calls(a) || b.n - a.n).slice(0, MAX_LISTED3);
+    return listed2.map((failing) => ({ ...failing }));
+  }
+};
+
+// src/chain/tally.ts
+var MAX_TRACKED2 = 16384;
+var MAX_TRACKED_WITH_ARGS = 1024;
+var MAX_LISTED4 = 32;
+var MAX_ARGS_CHARS = 512;
+var Tally = class {
+  #totals;
+  #index;
+  #failingTools;
+  constructor({ totals, openCalls, failingTools = [] }) {
+    this.#totals = { ...totals };
+    const begun = openCalls.map((call) => ({ ...call, args: canonicalJson(call.args ?? {}) }));
+    this.#index = new CallIndex(begun, MAX_TRACKED2);
+    this.#failingTools = new FailingTools(failingTools);
+  }
+  /** A call counts once, at its first line. */
+  add(line, { n, at, of }) {
+    if (isIncident(line)) this.#totals.incidents++;
+    if (line.kind === "guard") return;
+    if (line.phase === "start" || of === void 0 && isIntent(line)) {
+      this.#totals.calls++;
+      this.#begin(line, n, at);
+    } else {
+      if (!this.#index.end(line, of) && of === void 0) this.#totals.calls++;
+      this.#failingTools.add(line, n, at);
+    }
+  }
+  /** Takes a line that the saved tally covers already, for what is not saved: waiting intents, and successes. */
+  recall(line, { n, at, of }) {
+    if (line.kind === "guard" || line.phase === "start") return;
+    if (line.ok === true) this.#failingTools.countSuccess(line.tool);
+    if (of !== void 0) return;
+    if (isIntent(line)) this.#begin(line, n, at);
+    else this.#index.end(line, of);
+  }
+  checkpoint() {
+    const failingTools = this.#failingTools.list();
+    const openCalls = listed([...this.#index.started.values()]).map(openCallOf2);
+    return { totals: { ...this.#totals }, openCalls, ...failingTools.length > 0 && { failingTools } };
+  }
+  #begin(line, n, at) {
+    const { tool, kind, id, agent, run, parent, role } = line;
+    const keepsArgs = line.args.length <= MAX_ARGS_CHARS && this.#index.started.size < MAX_TRACKED_WITH_ARGS;
+    this.#index.begin(line, { n, at, tool, kind, args: keepsArgs ? line.args : "{}", id, agent, run, parent, role });
+  }
+};
+function listed(calls) {
+  if (calls.length <= MAX_LISTED4) return calls;
+  const tools = /* @__PURE__ */ new Set();
+  const oldestOfTool = calls.filter(({ tool }) => !tools.has(tool) && tools.add(tool));
+  const chosen = /* @__PURE__ */ new Set([...oldestOfTool.slice(0, MAX_LISTED4), ...calls.slice(0, MAX_LISTED4)]);
+  return [...chosen].slice(0, MAX_LISTED4).sort((a, b) => a.n - b.n);
+}
+function openCallOf2(call) {
+  const given = Object.entries({ ...call, args: JSON.parse(call.args) });
+  return Object.fromEntries(given.filter(([, value]) => value !== void 0));
+}
+function tallyAfter(saved, savedN, entries) {
+  const tally = new Tally(saved);
+  const endedStarts = new Set(entries.map(({ of }) => of));
+  for (const entry of entries) {
+    const isOpen = entry.phase === "start" && entry.n > savedN && !endedStarts.has(entry.n);
+    const line = { ...entry, args: canonicalJson(isOpen ? entry.args ?? {} : {}) };
+    if (entry.n > savedN) tally.add(line, entry);
+    else tally.recall(line, entry);
+  }
+  return tally.checkpoint();
+}
+
+// src/ring/contents.ts
+var NEWLINE = Buffer.of(LF);
+function joinLines(lines) {
+  return Buffer.concat(lines.flatMap((line) => [line, NEWLINE]));
+}
+function linesFrom(lines, start) {
+  const { body, torn } = lines;
+  const n = unseal(body.subarray(start, body.indexOf(LF, start)))?.n;
+  if (typeof n !== "number") return lines;
+  return { ...lines, firstN: n, body: body.subarray(start), torn: torn.filter((tornN) => tornN >= n) };
+}
+function verifyContents({
+  body,
+  firstN,
+  lastN,
+  head,
+  torn
+}) {
+  const tornLines = new Set(torn);
+  return verifyPieces(decodePieces(body), { firstN, lastN, head, complete: true, isTorn: (n) => tornLines.has(n) });
+}
+
+// src/chain/version.ts
+var FORMAT_VERSION = 1;
+var RUN_FORMAT_VERSION = 2;
+function refuseNewerFormat(version, path, newest = FORMAT_VERSION) {
+  if (typeof version === "number" && version > newest) {
+    throw new BlackboxError(
+      "BLACKBOX_NEWER_FORMAT",
+      `${path} has format version ${version}, and this release reads version ${newest}. Upgrade black-box-recorder.`
+    );
+  }
+}
+
+// src/ring/state.ts
+var SLOT_BYTES = 8192;
+var STATE_BYTES = 2 * SLOT_BYTES;
+function readState(disk, dir) {
+  const path = join(dir, STATE_FILE);
+  const bytes = unlessAbsent(() => disk.read(path, STATE_BYTES)) ?? Buffer.alloc(0);
+  let newest;
+  for (const slot of [0, 1]) {
+    const text2 = bytes.subarray(slot * SLOT_BYTES, (slot + 1) * SLOT_BYTES);
+    const state = unseal(text2.subarray(0, contentEnd(text2)));
+    if (!state) continue;
+    refuseNewerFormat(state.blackbox, path);
+    if (!newest || state.seq > newest.seq) newest = { ...state, slot };
+  }
+  return newest;
+}
+
+// src/ring/process-state.ts
+var SLOT_BYTES2 = 16384;
+var BLOCK_SLOT = 2;
+var FACTS_BYTES = 3 * SLOT_BYTES2;
+function writerKey({ session, startedAt, pid }) {
+  return `${session} ${startedAt} ${pid}`;
+}
+function readSlots(disk, dir, identity) {
+  const bytes = unlessAbsent(() => disk.read(join(dir, STATE_FILE), FACTS_BYTES, STATE_BYTES)) ?? Buffer.alloc(0);
+  const [first, second, block] = [0, 1, BLOCK_SLOT].map((slot) => {
+    const text2 = bytes.subarray(slot * SLOT_BYTES2, (slot + 1) * SLOT_BYTES2);
+    const stored = unseal(text2.subarray(0, contentEnd(text2)));
+    return stored?.writer === writerKey(identity) ? stored : void 0;
+  });
+  const newest = (first?.seq ?? -1) > (second?.seq ?? -1) ? first : second;
+  return { seq: newest?.seq ?? -1, facts: { ...newest?.facts, ...block?.facts } };
+}
+function readFacts(disk, dir, identity) {
+  return readSlots(disk, dir, identity).facts;
+}
+
+// src/ring/buffer.ts
+var DEFAULT_CAPACITY = 500;
+var FIRST_BUFFER_BYTES = 16 * 1024;
+function emptyImage(capacity) {
+  const layout = { capacity, floor: 1, file: 0, fileFirstN: 1, fileLines: capacity / 2 };
+  const totals = { calls: 0, incidents: 0 };
+  return {
+    ...layout,
+    lastN: 0,
+    head: GENESIS,
+    totals,
+    openCalls: [],
+    older: Buffer.alloc(0),
+    current: Buffer.alloc(0)
+  };
+}
+
+// src/ring/inspect.ts
+var CHUNK_BYTES = 1024 * 1024;
+function readRingFile(disk, path) {
+  const chunks = [];
+  let blankChunks = 0;
+  let spare;
+  for (let position = 0; ; position += CHUNK_BYTES) {
+    const chunk = disk.read(path, CHUNK_BYTES, position, spare);
+    if (position > 0 && contentEnd(chunk) === 0 && contentEnd(chunks.at(-1)) === 0) {
+      blankChunks++;
+      spare = chunk;
+    } else {
+      chunks.push(Buffer.alloc(blankChunks * CHUNK_BYTES, SPACE), chunk);
+      blankChunks = 0;
+      spare = void 0;
+    }
+    if (chunk.length < CHUNK_BYTES) return position === 0 ? chunk : Buffer.concat(chunks);
+  }
+}
+function readRingBytes(disk, dir) {
+  const read3 = (name) => unlessAbsent(() => readRingFile(disk, join(dir, name))) ?? Buffer.alloc(0);
+  const state = readState(disk, dir);
+  const facts = state && !state.client ? readFacts(disk, dir, state) : {};
+  return { state, facts, files: [read3(RING_FILES[0]), read3(RING_FILES[1])] };
+}
+function lineNumbers(pieces) {
+  return pieces.filter(isIntact).map(({ entry }) => entry.n);
+}
+var lowest = (numbers) => numbers.reduce((a, b) => Math.min(a, b), Infinity);
+var highest = (numbers) => numbers.reduce((a, b) => Math.max(a, b), 0);
+function layoutOfLines(pieces, capacity) {
+  const numbers = [lineNumbers(pieces[0]), lineNumbers(pieces[1])];
+  const file = highest(numbers[1]) > highest(numbers[0]) ? 1 : 0;
+  const older = numbers[otherFile(file)];
+  const olderLastN = highest(older);
+  const newer = numbers[file].filter((n) => n > olderLastN);
+  const fileFirstN = newer.length > 0 ? lowest(newer) : olderLastN + 1;
+  return { capacity, file, fileFirstN, floor: Math.min(lowest(older), fileFirstN), fileLines: capacity / 2 };
+}
+function stateFor({ state: stored, files }, pieces) {
+  if (!stored) {
+    const { older, current, ...empty } = emptyImage(DEFAULT_CAPACITY);
+    const identity = { session: "unknown", startedAt: "", sinceN: 1, pid: 0, host: "" };
+    return { ...empty, ...identity, ...layoutOfLines(pieces, empty.capacity), open: true, emptying: false };
+  }
+  if (stored.open && files[stored.file].length === 0) return { ...stored, lastN: stored.lastN + 1 };
+  const fileEndN = stored.fileFirstN + stored.fileLines;
+  const isBehind = highest(lineNumbers(pieces[otherFile(stored.file)])) >= fileEndN || highest(lineNumbers(pieces[stored.file])) >= fileEndN;
+  return isBehind ? { ...stored, ...layoutOfLines(pieces, stored.capacity), emptying: false } : stored;
+}
+function dropLeftovers(pieces, state) {
+  const older = pieces[otherFile(state.file)];
+  if (state.emptying && highest(lineNumbers(pieces[state.file])) < state.fileFirstN) pieces[state.file] = [];
+  const lastLine = older.findLastIndex(({ entry }) => entry?.n === state.fileFirstN - 1);
+  const isWhole = lastLine !== -1 || state.floor === state.fileFirstN;
+  if (state.open && isWhole && !older.slice(lastLine + 1).some(isIntact)) older.length = lastLine + 1;
+}
+function vouchedN(pieces, state) {
+  return pieces.reduce((n, { entry }) => entry ? Math.max(n, entry.n - 1 - (entry.unsynced ?? 0)) : n, state.lastN);
+}
+function inspectRing(bytes, isLive) {
+  const { files } = bytes;
+  const pieces = [decodePieces(files[0]), decodePieces(files[1])];
+  const state = stateFor(bytes, pieces);
+  dropLeftovers(pieces, state);
+  const current = pieces[state.file];
+  const tail = current.at(-1);
+  if (isLive && tail && !tail.entry && files[state.file][tail.end] !== LF) current.pop();
+  const inOrder = pieces[otherFile(state.file)].concat(current);
+  const syncedN = state.open ? vouchedN(inOrder, state) : Infinity;
+  const { floor, lastN, head, open } = state;
+  const verified = verifyPieces(inOrder, { firstN: floor, lastN, head, complete: !open, isTorn: (n) => n > syncedN });
+  const process2 = processOf(bytes.state, bytes.facts, isLive && open);
+  return { ...verified, ...tallyAfter(state, state.lastN, verified.entries), state, pieces, process: process2 };
+}
+function contentsFound({ files }, found) {
+  const { session, sinceN, pid, host, chainId, floor, file, capacity } = found.state;
+  const lines = [otherFile(file), file].flatMap(
+    (index) => found.pieces[index].map(({ start, end: end2 }) => files[index].subarray(start, end2))
+  );
+  const lastN = found.entries.at(-1)?.n ?? 0;
+  const end = lastN > found.state.lastN ? { lastN, head: found.head } : { lastN: found.state.lastN, head: found.state.head };
+  const torn = found.chain.breaks.filter(({ cause }) => cause === "torn").map(({ n }) => n);
+  return {
+    session,
+    sinceN,
+    pid,
+    host,
+    chainId,
+    capacity,
+    firstN: floor,
+    ...end,
+    openCalls: found.openCalls,
+    failingTools: found.failingTools,
+    process: found.process,
+    torn,
+    body: joinLines(lines)
+  };
+}
+
+// src/ring/lock-note.ts
+var NOTE = /^owner\.(\d+)-\d+-[a-z0-9]+$/;
+function generationOfNote(name) {
+  return Number(NOTE.exec(name)?.[1]);
+}
+function readNotes(disk, dir, names, generation) {
+  const notes = [];
+  for (const name of names.filter((name2) => generationOfNote(name2) >= generation)) {
+    quietly(() => {
+      const note = JSON.parse(disk.read(join(dir, name)).toString());
+      const counts2 = generationOfNote(name) === generation || note.stampMs !== void 0;
+      if (counts2 && Number.isSafeInteger(note.pid) && note.pid > 0) notes.push(note);
+    });
+  }
+  return notes;
+}
+
+// src/ring/lock-holder.ts
+var STAMP_LASTS_MS = 1e4;
+var PIPE = "lock";
+var GENERATION = /^lock\.(\d+)$/;
+var lockName = (generation) => `lock.${generation}`;
+function generationOf(name) {
+  return Number(GENERATION.exec(name)?.[1]);
+}
+function highestGeneration(names) {
+  return names.reduce((highest2, name) => Math.max(highest2, generationOf(name) || 0), 0);
+}
+function isSocket(disk, dir, generation) {
+  return generation > 0 && disk.stat(join(dir, lockName(generation)))?.type !== "file";
+}
+function signOfLife(disk, dir, note, wasRefused) {
+  const owner = disk.stateOfOwner(note);
+  const isStampOld = note.stampMs !== void 0 && Date.now() - note.stampMs > STAMP_LASTS_MS;
+  if (owner === "alive") {
+    if (note.folder !== disk.stat(dir)?.id) return void 0;
+    return { state: isStampOld || wasRefused && disk.refusesWhenBusy ? "silent" : "alive" };
+  }
+  if (owner === "dead" || owner === "unseen" && wasRefused) return void 0;
+  return note.stampMs === void 0 || isStampOld ? void 0 : { state: "alive", stampMs: note.stampMs };
+}
+function holderByNotes(disk, dir, generation, wasRefused = false) {
+  for (const note of readNotes(disk, dir, unlessAbsent(() => disk.list(dir)) ?? [], generation)) {
+    const sign = signOfLife(disk, dir, note, wasRefused);
+    if (sign) return { generation, ...sign };
+  }
+  return { generation, state: "dead" };
+}
+async function findHolder(disk, dir, answerMs) {
+  if (disk.hasPipes) {
+    const state = await disk.probe(dir, PIPE, answerMs);
+    return { generation: 0, state: state === "gone" ? "dead" : state };
+  }
+  let vanished;
+  for (; ; ) {
+    const generation = highestGeneration(unlessAbsent(() => disk.list(dir)) ?? []);
+    if (generation === vanished || !isSocket(disk, dir, generation)) return holderByNotes(disk, dir, generation);
+    const state = await disk.probe(dir, lockName(generation), answerMs);
+    if (state === "dead") return holderByNotes(disk, dir, generation, true);
+    if (state !== "gone") return { generation, state };
+    vanished = generation;
+  }
+}
+function isForbidden(error) {
+  return ["EACCES", "EPERM", "ERR_ACCESS_DENIED"].includes(systemCode(error) ?? "");
+}
+function holderWithoutSocket(disk, dir) {
+  const names = disk.list(dir);
+  const generation = highestGeneration(names);
+  if (readNotes(disk, dir, names, generation).length > 0) return holderByNotes(disk, dir, generation).state;
+  const state = readState(disk, dir);
+  const owner = state?.open && { host: state.host, pid: state.pid, startedMs: Date.parse(state.startedAt) };
+  return owner && disk.stateOfOwner(owner) === "alive" ? "alive" : "dead";
+}
+
+// src/ring/lock.ts
+async function probeLock(disk, dir, answerMs) {
+  try {
+    return (await findHolder(disk, dir, answerMs)).state;
+  } catch (error) {
+    if (!isForbidden(error)) throw error;
+    return holderWithoutSocket(disk, dir);
+  }
+}
+
+// src/ring/read.ts
+var MAX_ATTEMPTS = 200;
+function writerOf({ open, client, crashed, isWorker }, isLocked) {
+  if (open && isLocked) return "live";
+  if (client?.hasLeft) return "closed";
+  if (client) return isClientAlive(client) ? "attended" : "dead";
+  return open && !isWorker || crashed ? "dead" : "closed";
+}
+function readingOf(bytes, found, isLocked) {
+  const { state, entries, head, chain, openCalls, failingTools } = found;
+  const { session, sinceN, pid, host } = state;
+  const writer = state.client && isLocked ? "attended" : writerOf(state, isLocked);
+  const reason = writer === "dead" ? reasonOfDeath(found, found.process) : writer === "closed" ? "closed" : "live";
+  const at = entries.at(-1)?.at ?? state.startedAt;
+  const trail = {
+    session,
+    reason,
+    at,
+    entries,
+    head,
+    chain,
+    writer,
+    pid,
+    host,
+    sinceN,
+    openCalls,
+    ...found.process
+  };
+  if (failingTools) trail.failingTools = failingTools;
+  return {
+    trail,
+    state,
+    totals() {
+      const { calls, incidents } = found.totals;
+      const neverEnded = isRunning(trail) ? [] : pairCalls(trail).filter((call) => call.state === "open" && call.n >= sinceN);
+      return { calls, incidents: incidents + neverEnded.length };
+    },
+    contents: () => contentsFound(bytes, found)
+  };
+}
+function newestLinked(bytes) {
+  const found = inspectRing(bytes, true);
+  const { entries } = found;
+  const linked = entries.slice(entries.findLastIndex(({ n }, index) => entries[index - 1]?.n !== n - 1));
+  const floor = linked[0]?.n ?? found.state.lastN + 1;
+  const [first, second] = found.pieces.map(
+    (pieces) => pieces.filter((piece) => isIntact(piece) && piece.entry.n >= floor)
+  );
+  const end = linked.length > 0 && { lastN: linked.at(-1).n, head: found.head };
+  return {
+    ...found,
+    entries: linked,
+    chain: chainOf([]),
+    pieces: [first, second],
+    state: { ...found.state, floor, ...end }
+  };
+}
+async function readRing(disk, dir, isLocked = async () => await probeLock(disk, dir) !== "dead") {
+  let lastBreaks;
+  for (let attempt = 1; ; attempt++) {
+    const wasLocked = await isLocked();
+    const bytes = readRingBytes(disk, dir);
+    const isSteady = () => readState(disk, dir)?.seq === bytes.state?.seq;
+    if (wasLocked ? isSteady() : !await isLocked() && isSteady()) {
+      const found = inspectRing(bytes, wasLocked);
+      const breaks = JSON.stringify(found.chain.breaks);
+      if (!wasLocked || found.chain.ok || breaks === lastBreaks) return readingOf(bytes, found, wasLocked);
+      lastBreaks = breaks;
+    }
+    if (attempt === MAX_ATTEMPTS) return readingOf(bytes, newestLinked(bytes), true);
+  }
+}
+
+// src/snapshot/header.ts
+function isHeader(value) {
+  const { blackbox, session, reason, at, head, firstN, lines } = value;
+  const hasTexts = [session, reason, at, head].every((text2) => typeof text2 === "string");
+  return hasTexts && [blackbox, firstN, lines].every(Number.isSafeInteger);
+}
+
+// src/ring/runs/rows.ts
+var RESULT_OPENING = '{"result":';
+
+// src/snapshot/run-snapshot.ts
+var FIRST_PLACE = 2;
+function verifyRun(header, body) {
+  const { firstN, head, steps = [], resultsHash } = header;
+  const rows = [...lineSpans(body)].map(({ start, end }) => body.subarray(start, end));
+  const firstResult = rows.findIndex((row) => row.toString("latin1", 0, RESULT_OPENING.length) === RESULT_OPENING);
+  const resultRows = firstResult === -1 ? [] : rows.splice(firstResult);
+  let lastN = firstN;
+  const numbers = steps.map((step) => lastN += step);
+  const places = new Map(numbers.map((n, index) => [n, FIRST_PLACE + index]));
+  const pieces = decodePieces(joinLines(rows)).map((piece) => {
+    const place = piece.entry && places.get(piece.entry.n);
+    return place ? { ...piece, entry: { ...piece.entry, n: place } } : { start: piece.start, end: piece.end };
+  });
+  const lastPlace = FIRST_PLACE + numbers.length - 1;
+  const expected = { firstN: FIRST_PLACE, lastN: lastPlace, head, complete: true, isTorn: () => false };
+  const verified = verifyPieces(pieces, expected);
+  const numbered = (placed) => ({
+    ...placed,
+    n: numbers[placed.n - FIRST_PLACE] ?? lastN + 1
+  });
+  const entries = verified.entries.map(numbered);
+  const breaks = verified.chain.breaks.map(numbered);
+  const foundHash = resultsHash === void 0 && resultRows.length === 0 ? void 0 : sha256(joinLines(resultRows));
+  const isLinked = breaks.length > 0 || (entries[0]?.prev ?? head) === (resultsHash ?? GENESIS);
+  if (foundHash !== resultsHash || !isLinked) {
+    breaks.push({ n: lastN + 1, cause: resultRows.length > 0 ? "altered" : "missing", lines: 1, inResults: true });
+  }
+  return { entries, head: numbers.length > 0 ? verified.head : head, chain: chainOf(breaks), resultRows };
+}
+
+// src/snapshot/read.ts
+var OPENING_BYTES = 256 * 1024;
+var BOM = Buffer.from("\uFEFF");
+var VERSION2 = /^\{.*?"blackbox": ?(\d+)[,}]/;
+var OPTIONAL_KEYS = ["run", "runFacts", "guard", "stack", "imported", "failingTools", "mappedSites"];
+var HEADER_N = 0;
+function splitHeader(bytes, path) {
+  const from = bytes.subarray(0, BOM.length).equals(BOM) ? BOM.length : 0;
+  const [{ start, end } = { start: 0, end: 0 }] = lineSpans(bytes, from);
+  const firstLine = bytes.subarray(start, end);
+  const sealed = unseal(firstLine);
+  refuseNewerFormat(
+    sealed ? sealed.blackbox : Number(VERSION2.exec(firstLine.toString("latin1", 0, OPENING_BYTES))?.[1]),
+    path,
+    firstLine.includes('"steps":') ? RUN_FORMAT_VERSION : FORMAT_VERSION
+  );
+  if (sealed && isHeader(sealed)) return { header: sealed, firstLine, body: bytes.subarray(end) };
+  return { firstLine, body: bytes.subarray(start) };
+}
+function notASnapshot(path, firstLine) {
+  let problem = "is not a snapshot: it has no header and no recorded line. For a log of your own, use blackbox import";
+  if (firstLine.length === 0) problem = "is not a snapshot: it is empty";
+  if (firstLine.includes('"blackbox"'))
+    problem = "is a snapshot that was reformatted or cut short: none of its checksums hold";
+  return new BlackboxError("BLACKBOX_UNREADABLE", `${path} ${problem}.`);
+}
+function readHeader(disk, path) {
+  return splitHeader(disk.read(path, OPENING_BYTES), path).header;
+}
+function trailWithoutHeader(body, path) {
+  const pieces = decodePieces(body);
+  const first = pieces.findIndex(isIntact);
+  if (first === -1) throw notASnapshot(path, body.subarray(0, pieces[0]?.end));
+  const firstN = pieces[first].entry.n;
+  const verified = verifyPieces(pieces.slice(first), {
+    firstN,
+    lastN: 0,
+    head: "",
+    complete: false,
+    isTorn: () => false
+  });
+  const lostHeader = { n: HEADER_N, cause: first === 0 ? "missing" : "altered", lines: 1 };
+  const chain = chainOf([lostHeader, ...verified.chain.breaks]);
+  return { session: "unknown", reason: "unknown", at: verified.entries.at(-1).at, ...verified, chain };
+}
+function readSnapshot(disk, path, maxBytes) {
+  const opening = disk.read(path, OPENING_BYTES);
+  if (!opening.includes(SEAL_KEY)) throw notASnapshot(path, splitHeader(opening, path).firstLine);
+  const { header, body } = splitHeader(opening.length < OPENING_BYTES ? opening : disk.read(path), path);
+  return header ? snapshotOf(header, body, maxBytes) : { trail: trailWithoutHeader(body, path) };
+}
+function snapshotOf(header, body, maxBytes = Infinity) {
+  const { session, reason, at, pid, host, firstN, lines, head, torn = [], sinceN, openCalls = [] } = header;
+  const whole = { body, firstN, lastN: firstN + lines - 1, head, torn };
+  const newest = body.length > maxBytes ? linesFrom(whole, body.indexOf(LF, -maxBytes) + 1) : whole;
+  const { resultRows, ...verified } = header.steps ? verifyRun(header, body) : { ...verifyContents(newest), resultRows: void 0 };
+  const known = Object.fromEntries(OPTIONAL_KEYS.filter((key) => key in header).map((key) => [key, header[key]]));
+  return {
+    header,
+    resultRows,
+    trail: { ...header.process, session, reason, at, ...verified, pid, host, sinceN, openCalls, ...known }
+  };
+}
+
+// src/snapshot/list.ts
+function snapshotFolderNames(disk, dir) {
+  return unlessAbsent(() => disk.list(join(dir, SNAPSHOTS_FOLDER))) ?? [];
+}
+function isSnapshotName(name) {
+  return name.endsWith(".jsonl") && !name.startsWith(".");
+}
+function lastNOf({ firstN, lines, ringN }) {
+  return ringN ?? firstN + lines - 1;
+}
+function oldestFirst(a, b) {
+  const compare = (x, y) => x < y ? -1 : x > y ? 1 : 0;
+  const reach = ({ header }) => header ? lastNOf(header) : 0;
+  return compare(a.header?.at ?? "", b.header?.at ?? "") || reach(a) - reach(b) || compare(a.path, b.path);
+}
+function inChainOrder(byTime) {
+  const chains = /* @__PURE__ */ new Map();
+  const chainAtPlace = byTime.map((listed2) => {
+    const { header, path } = listed2;
+    const id = !header || header.imported ? path : header.chainId ?? `${header.session} ${header.pid}`;
+    const chain = chains.get(id) ?? [];
+    chain.push(listed2);
+    chains.set(id, chain);
+    return chain;
+  });
+  for (const chain of chains.values()) chain.sort((a, b) => lastNOf(a.header) - lastNOf(b.header)).reverse();
+  return chainAtPlace.map((chain) => chain.pop());
+}
+function listSnapshots(disk, dir, read3 = (path) => readHeader(disk, path)) {
+  const byTime = snapshotFolderNames(disk, dir).filter(isSnapshotName).map((name) => {
+    const listed2 = { path: join(dir, SNAPSHOTS_FOLDER, name) };
+    quietly(() => listed2.header = read3(listed2.path));
+    return listed2;
+  }).sort(oldestFirst);
+  return inChainOrder(byTime);
+}
+
 // src/snapshot/source-maps/table.ts
 var MB = 1024 * 1024;
 var MAX_SITES = 1e3;
@@ -9290,13 +9690,13 @@ var ROOM_BYTES = { atWork: 256 * MB, otherwise: 1024 * MB };
 var YOUNG_BYTES = (parseInt(process.versions.v8) >= 13 ? 192 : 48) * MB;
 var BUDGET_MS = { atWork: 1e3, otherwise: 5e3 };
 var EARNED_SHARE = 0.02;
-var SITE = /^(.+):(\d+):(\d+)$/;
+var SITE2 = /^(.+):(\d+):(\d+)$/;
 var cache = /* @__PURE__ */ new Map();
 var earnedBackAtMs = 0;
 function sitesIn({ body, process: process2, failingTools }, stack) {
   const sites = /* @__PURE__ */ new Set();
   const add = (site) => {
-    if (isLoadable(site) && SITE.test(site) && site.length <= MAX_SITE_CHARS && sites.size < MAX_SITES) sites.add(site);
+    if (isLoadable(site) && SITE2.test(site) && site.length <= MAX_SITE_CHARS && sites.size < MAX_SITES) sites.add(site);
   };
   mapSites({ stack, ...process2, failingTools }, add);
   for (const key of KEYS_WITH_SITES) {
@@ -9328,7 +9728,7 @@ function roomBytes({ isAtWork, heapLimitBytes }) {
   const freeBytes = Math.min(limitBytes - heap.used_heap_size, process.availableMemory());
   return Math.min(freeBytes / 2, isAtWork ? ROOM_BYTES.atWork : ROOM_BYTES.otherwise);
 }
-function isAsLoaded(file, { startMs, isThisProcess, builtFiles }) {
+function isAsLoaded2(file, { startMs, isThisProcess, builtFiles }) {
   const fileMs = changedMs(file);
   return fileMs <= startMs || fileMs === builtFiles?.[file] || isThisProcess && fileMs === builtAtStart(file);
 }
@@ -9343,7 +9743,7 @@ function lookUp(file, sites, writer, mayOpen) {
     quietly(() => find = openMap(file, writer));
     if (cache.size > MAX_CACHED_SITES) cache.clear();
     for (const site of sites) {
-      const [, , line, column] = SITE.exec(site);
+      const [, , line, column] = SITE2.exec(site);
       cache.set(structuredClone(build + site), find?.(Number(line), Number(column)));
     }
   }
@@ -9362,10 +9762,10 @@ function findAll(disk, dir, contents, sites, writer) {
   const spentMs = () => owedMs + monotonicMs() - startMs;
   const mayOpen = () => spentMs() < (writer.isAtWork ? BUDGET_MS.atWork : BUDGET_MS.otherwise);
   const ofOtherBuilds = [];
-  for (const [file, inFile] of grouped(sites, (site) => SITE.exec(site)[1])) {
+  for (const [file, inFile] of grouped(sites, (site) => SITE2.exec(site)[1])) {
     let isLoaded = false;
     quietly(() => {
-      if (isLoaded = isAsLoaded(file, writer)) found.push(...lookUp(file, inFile, writer, mayOpen));
+      if (isLoaded = isAsLoaded2(file, writer)) found.push(...lookUp(file, inFile, writer, mayOpen));
     });
     if (!isLoaded) ofOtherBuilds.push(...inFile);
   }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { type Entry, isFreeze, isIncident } from '../chain/entry.js';
+import { typeOf } from '../chain/line-type.js';
 import { linesOfRun } from '../chain/run.js';
 import type { Trail } from '../chain/trail.js';
 import { plural, shorten } from '../printable.js';
@@ -44,7 +45,8 @@ function rowOf(entry: Entry): string[] {
     tokens && tokensText(LABELS, tokens),
   ];
   const label = context.some(Boolean) ? `[${context.filter(Boolean).join(' · ')}] ` : '';
-  const shownArgs = JSON.stringify(args);
+  // The arguments of a run's error are the recorder's own count.
+  const shownArgs = typeOf(entry) === 'run-error' ? '{}' : JSON.stringify(args);
   const detail = [note, error, shownArgs !== '{}' && shownArgs].filter(Boolean).join(' ');
   const cells = [n, at, tool, kind, ms ?? '-', outcomeOf(entry)].map((cell) => shorten(String(cell), MAX_CELL_CHARS));
   return [...cells, label + shorten(detail, MAX_DETAIL_CHARS)];

@@ -41,7 +41,7 @@ interface Saved {
 }
 
 interface Sighting extends Stored {
-  /** The key of its bug, if a fact stands. */
+  /** If a fact stands. */
   bug?: Bug;
   /** Equal for a ring and the snapshots that show one and the same failure. */
   occasion: string;

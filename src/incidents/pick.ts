@@ -12,7 +12,7 @@ import { readState } from '../ring/state.js';
 import type { Header } from '../snapshot/header.js';
 import { lastNOf, listSnapshots } from '../snapshot/list.js';
 import { load, typeOfPath } from '../snapshot/load.js';
-import type { HeldTrail } from './held.js';
+import type { HeldTrail } from '../chain/held.js';
 import { withUsedSlots } from './list.js';
 import { ringAsOfNow } from './live-ring.js';
 

@@ -12,7 +12,7 @@ import { listSnapshots } from '../snapshot/list.js';
 import { load, typeOfPath } from '../snapshot/load.js';
 import { readSnapshot } from '../snapshot/read.js';
 import { openRunTrails } from '../snapshot/runs.js';
-import { type HeldTrail, lacksStart } from './held.js';
+import { type HeldTrail, lacksStart } from '../chain/held.js';
 import { requireTrails, withSlots } from './list.js';
 import { nearest } from './nearest.js';
 

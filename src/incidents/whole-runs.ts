@@ -8,7 +8,7 @@ import { nodeDisk } from '../ring/node-disk.js';
 import { listSnapshots } from '../snapshot/list.js';
 import { readSnapshot } from '../snapshot/read.js';
 import { openRunTrails } from '../snapshot/runs.js';
-import { hasHoles, type HeldTrail, lacksStart } from './held.js';
+import { hasHoles, type HeldTrail, lacksStart } from '../chain/held.js';
 import { isSameWriter } from './pick.js';
 
 const MAX_RUNS = 20;

@@ -2,7 +2,7 @@
 import { pairCalls } from '../chain/calls.js';
 import { isRunning, type Trail } from '../chain/trail.js';
 import { badOption } from '../errors.js';
-import { hasHoles, lacksStart } from '../incidents/held.js';
+import { hasHoles, lacksStart } from '../chain/held.js';
 import type { Analysis } from '../postmortem/analyze.js';
 import { printable } from '../printable.js';
 import { type Incident, incidentsOf, leadUpPicker } from './incidents.js';

@@ -1,5 +1,5 @@
 import type { Entry, OpenCall } from '../chain/entry.js';
-import type { HeldTrail } from '../incidents/held.js';
+import type { HeldTrail } from '../chain/held.js';
 import { printable } from '../printable.js';
 
 /** A key of a line, and its value on as many printable lines as it has. */

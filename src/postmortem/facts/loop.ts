@@ -1,4 +1,5 @@
 import type { Events } from '../../chain/events.js';
+import { hasHoles, lacksStart } from '../../chain/held.js';
 import type { Fact } from '../fact.js';
 import { type Loop, loopsOf } from '../loops.js';
 import { isPast } from '../over.js';
@@ -7,6 +8,7 @@ import { nameOf, quote } from '../words/text.js';
 /** A model goes round in circles. The latest loop comes first. */
 export function modelLoops(events: Events): Fact[] {
   const lastN = ({ uses }: Loop): number => uses.at(-1)!.line.n;
+  const isCut = lacksStart(events.trail) || hasHoles(events.trail);
   return loopsOf(events.calls)
     .sort((a, b) => lastN(b) - lastN(a))
     .map(({ uses, cycle, left }): Fact => {
@@ -19,7 +21,7 @@ export function modelLoops(events: Events): Fact[] {
         ...{ lines, run: line.run, repeats: rounds - 1 },
         root: { n, tool, code: 'LOOP', recovered: false },
         rule: 'calls that repeat with the same results',
-        what: (say) => say.looped(tools, rounds, error ? ` (${quote(error)})` : ''),
+        what: (say) => say.looped(tools, rounds, error ? ` (${quote(error)})` : '', isCut),
         fix: {
           text: (say) => say.fix.loop(tools),
           lines,

@@ -236,8 +236,8 @@ export const en = {
   outsideHeap: 'Most of the growth was outside the heap, in Buffers or native memory.',
   blocked: (time: Optional, place: Optional, hasEnded: boolean) =>
     `The event loop was blocked${part(' for at least ', time)}${part(' in ', place)}, ${hasEnded ? 'and then ran again' : 'so the bot could do nothing else'}.`,
-  looped: (tools: string, rounds: number, result: string) =>
-    `The model went round in circles: it called ${tools} ${rounds} times, and the result${result} never changed.`,
+  looped: (tools: string, rounds: number, result: string, isCut: boolean) =>
+    `The model went round in circles: it called ${tools} ${isCut ? 'at least ' : ''}${rounds} times, and the result${result} never changed.`,
   froze: (guard: string, decision: Optional, hasCause: boolean) =>
     `The guard ${guard} ${hasCause ? 'then ' : ''}froze the bot${decision ? ` (${decision})` : ''}.`,
   hung: (tool: string, waited: string, usual: Optional) =>

@@ -191,8 +191,8 @@ export const ko: Phrases = {
   outsideHeap: '늘어난 메모리는 대부분 힙 밖의 Buffer나 네이티브 메모리입니다.',
   blocked: (time, place, hasEnded) =>
     `이벤트 루프가 ${part(place, '에서 ')}${part(time, ' 이상 ')}멈췄${hasEnded ? '지만 그 뒤 다시 동작했습니다' : '고, 봇은 다른 일을 전혀 하지 못했습니다'}.`,
-  looped: (tools, rounds, result) =>
-    `모델이 제자리를 맴돌았습니다. ${tools} 호출을 ${rounds}번 반복했지만 결과${result}가 바뀌지 않았습니다.`,
+  looped: (tools, rounds, result, isCut) =>
+    `모델이 제자리를 맴돌았습니다. ${tools} 호출을 ${isCut ? '적어도 ' : ''}${rounds}번 반복했지만 결과${result}가 바뀌지 않았습니다.`,
   froze: (guard, decision, hasCause) =>
     `${hasCause ? '그 뒤 ' : ''}${guard} 가드가 봇을 동결했습니다${decision ? ` (${decision})` : ''}.`,
   hung: (tool, waited, usual) =>

@@ -1,8 +1,8 @@
 // How much of what the bot did a trail holds. This does no I/O, so the page can ask too.
-import { lostLines } from '../chain/calls.js';
-import type { Entry } from '../chain/entry.js';
-import { requestRunId } from '../chain/served.js';
-import type { Trail } from '../chain/trail.js';
+import { lostLines } from './calls.js';
+import type { Entry } from './entry.js';
+import { requestRunId } from './served.js';
+import type { Trail } from './trail.js';
 
 /** A trail, with what its folder knows of its runs. The post-mortem reads neither key. */
 export interface HeldTrail extends Trail {
