@@ -64,5 +64,5 @@ test.for([
     recorder.guard('pacing', 'RED');
     process.kill(process.pid, 'SIGKILL');`);
   expect(stdout).toBe('');
-  expect(stderr).toMatch(/^[^\n]*move[^\n]*\n(BLACKBOX v1 [^\n]*\n){4}$/);
+  expect(stderr).toMatch(/^move failed [^]*\n\n(BLACKBOX v1 [^\n]*\n){4}$/);
 });
