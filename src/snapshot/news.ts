@@ -105,5 +105,5 @@ export function claimNews(
 export function wasToldAsLasting(disk: Disk, dir: string, trail: Trail): boolean {
   const own = tellingsNear(disk, dir, trail).filter((each) => each.isLasting && each.path && isBy(trail, each));
   const diagnosis = own.length > 0 && diagnoseUnmapped(trail);
-  return diagnosis && own.some(({ incident }) => isSameBug(incident, incidentOf(diagnosis, diagnosis.fact)));
+  return diagnosis && own.some(({ incident }) => isSameBug(incident, incidentOf(diagnosis, latestFact(diagnosis, []))));
 }
