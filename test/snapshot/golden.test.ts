@@ -98,7 +98,11 @@ describe('format 1', () => {
 
   test('a crash loop keeps its count, and the versions that it ran on', async () => {
     const trail = await load(golden('crash-loop.jsonl'));
-    expect(trail).toMatchObject({ chain: WHOLE, entries: wholeLines('crash-loop.jsonl'), versions: { node: '20.20.2' } });
+    expect(trail).toMatchObject({
+      chain: WHOLE,
+      entries: wholeLines('crash-loop.jsonl'),
+      versions: { node: '20.20.2' },
+    });
     const { groups } = JSON.parse(blackbox(['summary', golden(''), '--json']).stdout);
     expect(groups).toContainEqual(expect.objectContaining({ crashLoop: { count: 3, since: expect.any(String) } }));
   });
