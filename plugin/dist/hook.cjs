@@ -2151,6 +2151,7 @@ function sqlStateOf(cause, { field }) {
 }
 
 // src/chain/frames.ts
+var SITE = /^(.+):(\d+):(\d+)$/;
 var RUNTIME = /^(?:node|ext|bun|native|wasm|data):|^evalmachine\.|^(?:native|<anonymous>)$|^internal\//;
 var RECORDER = /black-box-recorder[\\/]dist[\\/]/;
 var PACKAGE = /.*(?:^|[\\/])node_modules[\\/]((?:@[^\\/]+[\\/])?[^\\/]+)/;
@@ -2174,6 +2175,17 @@ function framesOf(stack) {
   const rows = (typeof stack === "string" ? stack : "").split("\n").map((row) => row.trim());
   const marked = rows.filter((row) => row.startsWith("at ")).map((row) => row.slice(3));
   return (marked.length > 0 ? marked : rows.filter((row) => /:\d+\)?$/.test(row))).map(frameOf);
+}
+var QUOTED_SOURCE = /^(.+:\d+)\n.*\n([ \t]*)\^*\n+(\w*Error\b.*)/;
+function withoutQuotedSource(stack) {
+  return stack.replace(
+    QUOTED_SOURCE,
+    (_, place, indent, message) => `${message}
+    at ${place}:${indent.length + 1}`
+  );
+}
+function isRecorderFrame({ file = "" }) {
+  return RECORDER.test(file) || /^node:(?:async_hooks|internal\/async_local_storage)/.test(file);
 }
 function isProgramFile(file) {
   return !!file && !RUNTIME.test(file) && !RECORDER.test(file);
@@ -3358,6 +3370,7 @@ var en = {
   calm: (sources, leads, isWaiting) => `${leads || isWaiting ? "No failure stands" : "Nothing went wrong"} in ${sources.length > 0 ? `what was watched (${sources.join(", ")})` : "what the bot recorded"}${leads ? `, but there ${leads === 1 ? "is a lead" : `are ${leads} leads`}` : ""}.`,
   lastActive: (time, isRunning2) => `The bot last did something ${time} ${isRunning2 ? "ago" : "before the trail ends"}.`,
   interrupted: (run) => `Run ${run} was interrupted by the stop.`,
+  earlierGone: "That holds only for the latest entries, as earlier ones have left the ring.",
   noCalls: "No call was recorded.",
   nothingRecorded: "Nothing was recorded.",
   gap: (n) => `No failure stands in the intact entries, but some are damaged or gone at entry ${n}, so the trail cannot tell.`,
@@ -4749,6 +4762,7 @@ function calmWords({ trail }, leads, waits) {
   const wasInterrupted = trail.runFacts?.state === "open" && wasAskedToStop(trail);
   return sentences(
     (say2) => say2.calm(watchedIn(trail).map(nameOf), leads.length, waits.length > 0),
+    trail.run === void 0 && lacksStart(trail) && ((say2) => say2.earlierGone),
     wasInterrupted && ((say2) => say2.interrupted(nameOf(trail.run))),
     last && ((say2) => say2.lastActive(duration(ageMs(trail, last.at)), isRunning(trail)))
   );
@@ -8795,7 +8809,8 @@ var Redactor = class extends ValueRedactor {
       const texts = (messages.length > 0 ? messages : [event.error]).map((each) => this.errorText(each));
       fields2.error = texts.length > 1 ? detach(cut([...new Set(texts)].join(": "), this.limits.maxStringChars)) : texts[0];
     }
-    if (isGiven(event.stack)) fields2.stack = this.errorText(event.stack);
+    const { stack } = event;
+    if (isGiven(stack)) fields2.stack = this.errorText(typeof stack === "string" ? withoutQuotedSource(stack) : stack);
     if (isGiven(event.note)) fields2.note = this.quotable(event.note);
   }
   errorText(text2) {
@@ -9596,7 +9611,6 @@ var ROOM_BYTES = { atWork: 256 * MB, otherwise: 1024 * MB };
 var YOUNG_BYTES = (parseInt(process.versions.v8) >= 13 ? 192 : 48) * MB;
 var BUDGET_MS = { atWork: 1e3, otherwise: 5e3 };
 var EARNED_SHARE = 0.02;
-var SITE = /^(.+):(\d+):(\d+)$/;
 var cache = /* @__PURE__ */ new Map();
 var earnedBackAtMs = 0;
 function sitesIn({ body, process: process2, failingTools }, stack) {
@@ -9710,13 +9724,14 @@ function say(line) {
 }
 
 // src/postmortem/places.ts
-function placesOf({ events, fact, waits }) {
+function placesOf({ events, fact, standing, waits }) {
   const { block, ending, heapGrowth } = events.trail;
   const at = (stack, what, n) => typeof stack === "string" && stack.trim() ? [{ stack, what, n }] : [];
   if (!fact) return waits[0]?.mayBeStuck ? at(waits[0].place, (say2) => say2.where.waiting) : [];
-  const { root, cause, calledAt, lines } = fact;
+  const { root, cause, calledAt } = fact;
   const thrownAt = (line) => at(line?.stack, (say2) => say2.where.thrown, line?.n);
-  const errors = lines.flatMap((n) => events.line(n) ?? []).filter((line) => cause && events.typeOf(line) !== "call");
+  const linesOf = (facts) => facts.flatMap(({ lines }) => lines.flatMap((n) => events.line(n) ?? []));
+  const errors = linesOf([fact]).filter((line) => cause && events.typeOf(line) !== "call");
   const isOfProcess = root?.tool === PROCESS_TOOL && !cause;
   const ofRoot = (stack) => isOfProcess && ownFrame(stack)?.site === root.site && stack;
   const all = [
@@ -9726,6 +9741,8 @@ function placesOf({ events, fact, waits }) {
     ...at(root?.site && ofRoot(waits.find(({ kind }) => kind === "await")?.place), (say2) => say2.where.waiting),
     ...at(calledAt, (say2) => say2.where.called(nameOf(root.tool)), root?.n),
     ...thrownAt(calledAt ? void 0 : cause?.origin),
+    // A loop has no place of its own, but may have ended in an error.
+    ...thrownAt(root?.code === "LOOP" ? linesOf(standing).findLast(({ stack }) => stack) : void 0),
     ...at(ending?.code && ending.stack, (say2) => say2.where.exited)
   ];
   const keyOf2 = ({ stack }) => ownFrame(stack)?.site?.replace(/(:\d+):\d+$/, "$1") ?? stack;
@@ -9947,6 +9964,7 @@ var ko = {
   calm: (sources, leads, isWaiting) => `${sources.length > 0 ? `\uC9C0\uCF1C\uBCF8 \uBC94\uC704(${sources.join(", ")})` : "\uBD07\uC774 \uAE30\uB85D\uD55C \uBC94\uC704"}\uC5D0\uC11C\uB294 ${leads ? `\uB0A8\uC544 \uC788\uB294 \uC2E4\uD328\uAC00 \uC5C6\uC9C0\uB9CC, \uB2E8\uC11C\uAC00 ${leads}\uAC1C \uC788\uC2B5\uB2C8\uB2E4` : isWaiting ? "\uB0A8\uC544 \uC788\uB294 \uC2E4\uD328\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4" : "\uC544\uBB34 \uBB38\uC81C\uB3C4 \uC5C6\uC5C8\uC2B5\uB2C8\uB2E4"}.`,
   lastActive: (time, isRunning2) => `\uBD07\uC758 \uB9C8\uC9C0\uB9C9 \uD65C\uB3D9\uC740 ${isRunning2 ? "" : "\uAE30\uB85D\uC774 \uB05D\uB098\uAE30 "}${time} \uC804\uC774\uC5C8\uC2B5\uB2C8\uB2E4.`,
   interrupted: (run) => `${run} \uC2E4\uD589\uC774 \uC815\uC9C0 \uC694\uCCAD\uC73C\uB85C \uC911\uB2E8\uB418\uC5C8\uC2B5\uB2C8\uB2E4.`,
+  earlierGone: "\uC774\uC804 \uD56D\uBAA9\uC740 \uB9C1\uC5D0\uC11C \uBC00\uB824\uB0AC\uC73C\uBBC0\uB85C, \uC774\uB294 \uCD5C\uADFC \uD56D\uBAA9\uC5D0\uB9CC \uD574\uB2F9\uD569\uB2C8\uB2E4.",
   noCalls: "\uAE30\uB85D\uB41C \uD638\uCD9C\uC774 \uC5C6\uC2B5\uB2C8\uB2E4.",
   nothingRecorded: "\uAE30\uB85D\uB41C \uAC83\uC774 \uC5C6\uC2B5\uB2C8\uB2E4.",
   gap: (n) => `\uC628\uC804\uD55C \uD56D\uBAA9\uC5D0\uB294 \uB0A8\uC740 \uBB38\uC81C\uAC00 \uC5C6\uC9C0\uB9CC, ${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C \uC77C\uBD80\uAC00 \uC190\uC0C1\uB418\uAC70\uB098 \uC0AC\uB77C\uC838 \uAE30\uB85D\uB9CC\uC73C\uB85C\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.`,
@@ -10058,7 +10076,7 @@ function withSource(places, said, readSource) {
   });
 }
 function ownFramesFirst(stack) {
-  const frames = framesOf(stack).sort((a, b) => Number(isOwnFile(b.file)) - Number(isOwnFile(a.file))).slice(0, MAX_FRAMES).map(({ text: text2 }) => `at ${text2}`);
+  const frames = framesOf(stack).filter((frame) => !isRecorderFrame(frame)).sort((a, b) => Number(isOwnFile(b.file)) - Number(isOwnFile(a.file))).slice(0, MAX_FRAMES).map(({ text: text2 }) => `at ${text2}`);
   const opening = stack.trim().split("\n", 1);
   const rows = frames.length > 0 && framesOf(opening[0]).length === 0 ? [...opening, ...frames] : frames;
   return rows.map((row) => shorten(printable(row), MAX_FRAME_CHARS));
@@ -10175,7 +10193,6 @@ var HIDDEN_LINES_BEFORE = 2;
 var MAX_LINE_CHARS = 160;
 var MAX_EXCERPT_CHARS = 8e3;
 var [MAX_PUBLIC_ENTRIES, MAX_PUBLIC_CHARS] = [200, 1e3];
-var SITE2 = /^(.+):(\d+):(\d+)$/;
 var SOURCE_FILE = /\.[cm]?[jt]s$/i;
 var LINE_END = /\r\n|[\r\u2028\u2029]/g;
 var isOnThisMachine = ({ host, imported }, file) => host === node_os_default.hostname() && !imported && isAbsolute(file) && !/^[\\/]{2}/.test(file);
@@ -10197,7 +10214,7 @@ function isAsLoaded2(trail, file) {
 }
 function isAsBuilt(trail, file, site) {
   const generatedSite = Object.entries(trail.mappedSites ?? {}).find(([, mapped]) => mapped?.site === site)?.[0];
-  const generated = SITE2.exec(generatedSite ?? "")?.[1];
+  const generated = SITE.exec(generatedSite ?? "")?.[1];
   if (generated === void 0) return true;
   const mtimeOf = (path) => node_fs_default.statSync(path, { bigint: true }).mtimeNs;
   return isOnThisMachine(trail, generated) && isAsLoaded2(trail, generated) && mtimeOf(file) <= mtimeOf(generated);
@@ -10231,7 +10248,7 @@ function excerptOf(trail, code, line, column) {
 }
 function sourceReader(trail) {
   return (site) => {
-    const [, file = "", line, column] = SITE2.exec(site) ?? [];
+    const [, file = "", line, column] = SITE.exec(site) ?? [];
     try {
       if (!isOnThisMachine(trail, file) || !SOURCE_FILE.test(node_fs_default.realpathSync(file))) return void 0;
       const code = new TextDecoder().decode(readRegular(file, MAX_FILE_BYTES)).replace(LINE_END, "\n");

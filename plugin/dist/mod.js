@@ -159,6 +159,7 @@ var TABLE = {
   callsBefore: ["Calls before it", "\uC0AC\uACE0 \uC9C1\uC804 \uAE30\uB85D"],
   nothingBefore: ["No earlier call is in this trail", "\uC774\uC804 \uAE30\uB85D\uC774 \uC5C6\uC2B5\uB2C8\uB2E4"],
   nothingBeforeInRun: ["No earlier call of its run is in this trail", "\uC774 \uC2E4\uD589\uC758 \uC774\uC804 \uAE30\uB85D\uC774 \uC5C6\uC2B5\uB2C8\uB2E4"],
+  moreInReport: ["blackbox report also gives: {parts}", "blackbox report\uB85C \uB354 \uBCF4\uAE30: {parts}"],
   hiddenRows: ["{count} more", "{count}\uAC1C \uB354"],
   latestCalls: ["Latest calls", "\uCD5C\uADFC \uAE30\uB85D"],
   line: ["entry {n}", "{n}\uBC88 \uD56D\uBAA9"],
@@ -797,8 +798,9 @@ function partLines({ verdict: { parts } }, columns, height) {
     const { source } = part.points[0];
     return source ? { ...part, points: [{ text: "", n: null, source }] } : part.name === "fix" ? part : [];
   });
-  const choices = [parts, brief, least].map((each) => besideTitles(each, columns));
-  return choices.find((lines) => lines.length <= height) ?? choices.at(-1);
+  const shown = [parts, brief].find((each) => besideTitles(each, columns).length <= height) ?? least;
+  const left = parts.filter(({ name }) => !shown.some((part) => part.name === name));
+  return { lines: besideTitles(shown, columns), left: left.map(({ title }) => title) };
 }
 function headerLines(view, columns) {
   const { labels, counts, chain, incidents } = view;
@@ -922,7 +924,7 @@ function drawPane(elements, view, state) {
   const list = draw(listLines(view, current, columns));
   const card = draw(incident ? cardLines(view, incident, columns) : []);
   const verdict = draw(verdictLines(view, columns));
-  const fix = draw(partLines(view, columns, 0));
+  const fix = draw(partLines(view, columns, 0).lines);
   const keys = incident ? [drawKeys(elements, view, state)] : [];
   const blocks = [[...verdict, ...fix], header, timeline, list, card, keys].filter((block) => block.length > 0);
   const spaced2 = blocks.flatMap((block) => [...draw([[]]), ...block]).slice(1);

@@ -11,6 +11,8 @@ export interface Frame {
   site?: string;
 }
 
+/** A site's file, line and column. */
+export const SITE = /^(.+):(\d+):(\d+)$/;
 /** A bundle holds its libraries too, and only its source map tells their frames from the bot's. */
 const MAX_FRAMES_IN_FILE = 12;
 /** A `data:` URL is a module's whole text, and no file. */
@@ -44,6 +46,22 @@ export function framesOf(stack: unknown): Frame[] {
   const rows = (typeof stack === 'string' ? stack : '').split('\n').map((row) => row.trim());
   const marked = rows.filter((row) => row.startsWith('at ')).map((row) => row.slice(3));
   return (marked.length > 0 ? marked : rows.filter((row) => /:\d+\)?$/.test(row))).map(frameOf);
+}
+
+/** Node puts the place of a syntax error above its message, with that line of source and a mark under the column. */
+const QUOTED_SOURCE = /^(.+:\d+)\n.*\n([ \t]*)\^*\n+(\w*Error\b.*)/;
+
+/** Source may hold any secret, so only its place is kept, as the first frame. */
+export function withoutQuotedSource(stack: string): string {
+  return stack.replace(
+    QUOTED_SOURCE,
+    (_, place: string, indent: string, message: string) => `${message}\n    at ${place}:${indent.length + 1}`,
+  );
+}
+
+/** The recorder's own frames, and those of the async context that it keeps. */
+export function isRecorderFrame({ file = '' }: Frame): boolean {
+  return RECORDER.test(file) || /^node:(?:async_hooks|internal\/async_local_storage)/.test(file);
 }
 
 /** Whether it is the bot's or a dependency's, and neither the runtime's nor the recorder's. */

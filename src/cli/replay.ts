@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { BlackboxError, messageOf } from '../errors.js';
 import { type Groups, groupsIn } from '../incidents/groups.js';
 import { folderOf } from '../replay/html-folder.js';
+import { plural } from '../printable.js';
 import { replayPage } from '../replay/html.js';
 import type { Lang } from '../replay/labels.js';
 import { viewSource } from '../replay/source.js';
@@ -15,6 +16,8 @@ import { chooseAmongSlots } from './choose.js';
 import { print, printJson, tell, wantsColor } from './output.js';
 import { replaceFile } from './replace-file.js';
 
+/** Of a folder's other snapshots. */
+const MAX_READ_ENTRIES = { page: 200_000, hint: 10_000 };
 const MAX_TOLD = 3;
 
 interface Flags {
@@ -44,10 +47,11 @@ function writePage(file: string, page: string): void {
   }
 }
 
-function tellOthers({ groups: [, ...others] }: Groups): void {
+function tellOthers({ groups: [, ...others], unread }: Groups): void {
   for (const { path, count } of others.slice(0, MAX_TOLD))
     tell(`Not shown: another incident${count > 1 ? `, ${count} times` : ''}, in ${path}.`);
   if (others.length > MAX_TOLD) tell(`Not shown: ${others.length - MAX_TOLD} more, which --html lists.`);
+  if (unread > 0) tell(`Not read: ${plural(unread, 'older snapshot')}, which \`blackbox list\` shows.`);
 }
 
 async function replay(path: string, { ring, run, html, json, before, lang }: Flags): Promise<void> {
@@ -55,7 +59,8 @@ async function replay(path: string, { ring, run, html, json, before, lang }: Fla
   const picked = await chooseAmongSlots(path, { ring, run });
   const { trail, place, later } = picked;
   const source = viewSource(trail, { lang, later });
-  const found = place && (await groupsIn(path, picked));
+  const found =
+    place && (await groupsIn(path, picked, html === undefined ? MAX_READ_ENTRIES.hint : MAX_READ_ENTRIES.page));
   if (html !== undefined) {
     writePage(html, replayPage(source, { before }, found && folderOf(path, found, source)));
     return json ? printJson({ path: html }) : print(html);

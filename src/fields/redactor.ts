@@ -1,5 +1,6 @@
 // Builds a line's fields from what a bot gave. Whatever it copies from there is masked by the class that it extends.
 import { type Fault, FAULTS, type Fields, type JsonText, type Role, ROLES } from '../chain/entry.js';
+import { withoutQuotedSource } from '../chain/frames.js';
 import { canonicalJson, quote } from '../chain/json.js';
 import { type Failure, readFailure } from '../outcome/failure.js';
 import { withoutPayload } from '../outcome/reason.js';
@@ -143,7 +144,8 @@ export class Redactor extends ValueRedactor {
       fields.error =
         texts.length > 1 ? detach(cut([...new Set(texts)].join(': '), this.limits.maxStringChars)) : texts[0];
     }
-    if (isGiven(event.stack)) fields.stack = this.errorText(event.stack);
+    const { stack } = event;
+    if (isGiven(stack)) fields.stack = this.errorText(typeof stack === 'string' ? withoutQuotedSource(stack) : stack);
     if (isGiven(event.note)) fields.note = this.quotable(event.note);
   }
 

@@ -10,11 +10,10 @@ import type { Header } from '../snapshot/header.js';
 import { load } from '../snapshot/load.js';
 import { snapshotsWithSlots, withSlots } from './list.js';
 import { ringAsOfNow } from './live-ring.js';
-import type { Picked } from './pick.js';
+import { isSameWriter, type Picked, type Saved, savedAmong } from './pick.js';
 
-/** Past these, the folder's older snapshots are only counted. */
+/** Past this, the folder's older snapshots are only counted. */
 const MAX_READ = 30;
-const MAX_READ_ENTRIES = 200_000;
 
 /** A snapshot, or the ring of a folder. */
 export type Stored = Pick<Picked, 'path' | 'trail'>;
@@ -35,15 +34,10 @@ export interface Groups {
   unread: number;
 }
 
-interface Saved {
-  path: string;
-  header: Header;
-}
-
 interface Sighting extends Stored {
   /** If a fact stands. */
   bug?: Bug;
-  /** Equal for a ring and the snapshots that show one and the same failure. */
+  /** Equal for snapshots that show one and the same failure. */
   occasion: string;
   header?: Header;
   /** The earlier snapshots whose headers say that they are like it. */
@@ -67,7 +61,11 @@ function groupOf(alike: Sighting[]): Group {
   const before = alike.flatMap((each) => each.before ?? []).filter((each) => each.path !== path);
   // The recorder's own counts go on where no snapshot was kept.
   const counted = alike.flatMap(({ header, trail }) => [header?.crashes?.count, trail.runFacts?.alike]);
-  const seen = new Set(alike.map(({ occasion }) => occasion)).size + before.length;
+  // A ring shows again what its writer has saved.
+  const isSaved = (ring: Sighting): boolean =>
+    alike.some(({ trail }) => !trail.writer && isSameWriter(ring.trail, trail) && trail.pid === ring.trail.pid);
+  const occasions = alike.filter((each) => !each.trail.writer || !isSaved(each)).map(({ occasion }) => occasion);
+  const seen = new Set(occasions).size + before.length;
   const count = Math.max(seen, ...counted.filter((each): each is number => Number.isSafeInteger(each)));
   const [first] = [...before, ...alike]
     .flatMap(({ path, header }) => (header ? { path, at: header.at } : []))
@@ -75,16 +73,13 @@ function groupOf(alike: Sighting[]): Group {
   return { path, trail, count, ...(count > 1 && first?.path !== path && { first }) };
 }
 
-/** It reads the rings, and the latest snapshot of each likeness. */
-export async function groupsIn(dir: string, picked: Picked): Promise<Groups> {
+/** It reads the rings, and the latest snapshot of each likeness until those have held `maxEntries`. */
+export async function groupsIn(dir: string, picked: Picked, maxEntries: number): Promise<Groups> {
   const sightings: Sighting[] = [];
   let [read, entries, unread] = [0, 0, 0];
-  // A run that was merely open at a crash is told of by that crash.
-  const saved = snapshotsWithSlots(dir).flatMap(({ path, header }) =>
-    header && header.trigger !== 'open-run' ? { path, header } : [],
-  );
+  const saved = savedAmong(snapshotsWithSlots(dir));
   for (const [latest, ...before] of grouped(saved.reverse(), likenessOf).values()) {
-    const isAllowed = read++ < MAX_READ && entries < MAX_READ_ENTRIES;
+    const isAllowed = read++ < MAX_READ && entries < maxEntries;
     const trail = isAllowed && (await load(latest!.path).catch(() => undefined));
     if (trail) sightings.push({ ...sightingOf({ ...latest!, trail }), header: latest!.header, before });
     else unread += 1 + before.length;

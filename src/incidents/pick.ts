@@ -10,7 +10,7 @@ import { hasRing } from '../ring/folder.js';
 import { nodeDisk } from '../ring/node-disk.js';
 import { readState } from '../ring/state.js';
 import type { Header } from '../snapshot/header.js';
-import { lastNOf, listSnapshots } from '../snapshot/list.js';
+import { lastNOf, type ListedSnapshot, listSnapshots } from '../snapshot/list.js';
 import { load, typeOfPath } from '../snapshot/load.js';
 import type { HeldTrail } from '../chain/held.js';
 import { withUsedSlots } from './list.js';
@@ -26,7 +26,7 @@ export interface Picked {
   later?: Trail;
 }
 
-interface Saved {
+export interface Saved {
   path: string;
   header: Header;
 }
@@ -40,7 +40,7 @@ export interface PickOptions {
 /** A file is itself. Of a folder: the ring if its writer died or it has news, else a snapshot. */
 export async function pickIncident(path: string, options: PickOptions = {}): Promise<Picked> {
   if (typeOfPath(nodeDisk, path) === 'file') return { path, trail: await load(path) };
-  const saved = options.ring ? [] : savedIn(path, options);
+  const saved = options.ring ? [] : savedAmong(listSnapshots(nodeDisk, path), options);
   const newest = saved.at(-1);
   if (newest && !hasRing(nodeDisk, path)) return pickSnapshot(newest, 'the newest snapshot,');
   const ring = await ringAsOfNow(path);
@@ -91,9 +91,9 @@ async function pickSnapshot({ path }: Saved, place: Picked['place'], why?: strin
   return { path, trail: await load(path), place, why };
 }
 
-/** Oldest first. A run that was merely open at a crash is told of by that crash. */
-function savedIn(dir: string, { onUnreadable }: PickOptions): Saved[] {
-  return listSnapshots(nodeDisk, dir).flatMap(({ path, header }) => {
+/** A run that was merely open at a crash is told of by that crash. */
+export function savedAmong(listed: ListedSnapshot[], { onUnreadable }: PickOptions = {}): Saved[] {
+  return listed.flatMap(({ path, header }) => {
     if (!header) onUnreadable?.(path);
     return header && header.trigger !== 'open-run' ? [{ path, header }] : [];
   });

@@ -1,6 +1,6 @@
 // A diagnosis for a person: which parts it has, in which order, and in which words. Every output draws these.
 import { Events } from '../chain/events.js';
-import { framesOf, isOwnFile, ownFrame } from '../chain/frames.js';
+import { framesOf, isOwnFile, isRecorderFrame, ownFrame } from '../chain/frames.js';
 import type { Trail } from '../chain/trail.js';
 import { printable, shorten } from '../printable.js';
 import { type Analysis, analysisOf, type AnalyzeOptions, leadsIn, type Verdict, verdictOf } from './analyze.js';
@@ -92,6 +92,7 @@ function withSource(places: Place[], said: string, readSource?: ReadSource): Loc
 /** After the error's name and message, if the stack opens with them. */
 function ownFramesFirst(stack: string): string[] {
   const frames = framesOf(stack)
+    .filter((frame) => !isRecorderFrame(frame))
     .sort((a, b) => Number(isOwnFile(b.file)) - Number(isOwnFile(a.file)))
     .slice(0, MAX_FRAMES)
     .map(({ text }) => `at ${text}`);

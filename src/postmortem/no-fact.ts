@@ -2,6 +2,7 @@
 import { endedWell, wasAskedToStop } from '../chain/ending.js';
 import type { Entry } from '../chain/entry.js';
 import type { Events } from '../chain/events.js';
+import { lacksStart } from '../chain/held.js';
 import { isServed } from '../chain/served.js';
 import { firstOf, lastOf } from '../chain/streaks.js';
 import { JUST_STARTED_MS, LATE_FACTOR, LONG_RUNNING_MS } from '../chain/thresholds.js';
@@ -108,6 +109,7 @@ export function calmWords({ trail }: Events, leads: Lead[], waits: ShownWait[]):
   const wasInterrupted = trail.runFacts?.state === 'open' && wasAskedToStop(trail);
   return sentences(
     (say) => say.calm(watchedIn(trail).map(nameOf), leads.length, waits.length > 0),
+    trail.run === undefined && lacksStart(trail) && ((say) => say.earlierGone),
     wasInterrupted && ((say) => say.interrupted(nameOf(trail.run!))),
     last && ((say) => say.lastActive(duration(ageMs(trail, last.at)), isRunning(trail))),
   );

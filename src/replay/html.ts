@@ -28,9 +28,10 @@ function contentPolicy(): string {
   return `default-src 'none'; ${own}; img-src data:; base-uri 'none'; form-action 'none'`;
 }
 
-/** The page is made to be passed on, and needs neither the host nor the process. */
+/** The page is made to be passed on, so it holds only what it draws. What a process remembers may be of other runs. */
 function jsonOf(source: ViewSource): string {
-  const { host, pid, ...trail } = source.trail;
+  const { host, pid, loggedErrors, failedRequests, failingTools, watchedCalls, silences, ...rest } = source.trail;
+  const { waits, heapGrowth, builtFiles, ...trail } = rest;
   return printable(JSON.stringify({ ...source, trail })).replaceAll('<', '\\u003c');
 }
 

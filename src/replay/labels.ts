@@ -52,6 +52,7 @@ const TABLE = {
   callsBefore: ['Calls before it', '사고 직전 기록'],
   nothingBefore: ['No earlier call is in this trail', '이전 기록이 없습니다'],
   nothingBeforeInRun: ['No earlier call of its run is in this trail', '이 실행의 이전 기록이 없습니다'],
+  moreInReport: ['blackbox report also gives: {parts}', 'blackbox report로 더 보기: {parts}'],
   hiddenRows: ['{count} more', '{count}개 더'],
   latestCalls: ['Latest calls', '최근 기록'],
   line: ['entry {n}', '{n}번 항목'],

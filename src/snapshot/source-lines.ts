@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import { isAbsolute } from 'node:path';
-import { framesOf, packageOf } from '../chain/frames.js';
+import { framesOf, packageOf, SITE } from '../chain/frames.js';
 import type { Trail } from '../chain/trail.js';
 import { createRedactor } from '../fields/redactor.js';
 import type { ReadSource, SourceLine } from '../postmortem/parts.js';
@@ -21,7 +21,6 @@ const MAX_LINE_CHARS = 160;
 const MAX_EXCERPT_CHARS = 8000;
 const [MAX_PUBLIC_ENTRIES, MAX_PUBLIC_CHARS] = [200, 1000];
 
-const SITE = /^(.+):(\d+):(\d+)$/;
 const SOURCE_FILE = /\.[cm]?[jt]s$/i;
 const LINE_END = /\r\n|[\r\u2028\u2029]/g;
 

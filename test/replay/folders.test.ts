@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { groupsIn } from '../../src/incidents/groups.js';
@@ -93,5 +94,41 @@ test('a trail that does not fit in the page has its command, and no link', () =>
 test('a ring and its snapshot that show one failure are one incident', async () => {
   const dir = freshFolder();
   await runBot(dir, 'null.name');
-  expect(await groupsIn(dir, await pickIncident(dir))).toMatchObject({ groups: [{ count: 1 }], unread: 0 });
+  expect(await groupsIn(dir, await pickIncident(dir), Infinity)).toMatchObject({ groups: [{ count: 1 }], unread: 0 });
+});
+
+test.concurrent('failed runs that are also in the ring are counted once', async () => {
+  const dir = freshFolder();
+  await runBot(dir, `for (const id of ['a', 'b', 'c']) recorder.run(id, async (job) => job.total).catch(() => {});`);
+  expect(listOf(await pageOfFolder(dir))).toContain('<b>3 times</b>');
+});
+
+test.concurrent('the page of one run holds nothing that was logged outside it', async () => {
+  const dir = freshFolder();
+  await runBot(
+    dir,
+    `console.error(new Error(['of', 'another'].join('-')));
+    recorder.run('job', async (job) => job.total).catch(() => {});`,
+  );
+  const page = await pageOfFolder(dir, '--run', 'job');
+  expect([page.includes('total'), page.includes('of-another')]).toEqual([true, false]);
+  expect(await pageOfFolder(dir, '--ring')).toContain('of-another');
+});
+
+test.concurrent('a syntax error keeps its place, and not the line of source that Node quotes', async () => {
+  const [dir, file] = [freshFolder(), join(freshFolder(), 'broken.cjs')];
+  const password = ['Winter', 2024].join('');
+  writeFileSync(file, `connect('app', '${password}';`);
+  await runBot(dir, `require(${JSON.stringify(file)});`);
+  expect((await viewOf(dir)).verdict.text).toMatch(/missing \).* at .*broken\.cjs:1:16/);
+  expect(await pageOfFolder(dir)).not.toContain(password);
+  expect((await command(['show', dir, '--json'])).stdout).not.toContain(password);
+});
+
+test.concurrent('a good verdict on a ring that has lost its beginning says so', async () => {
+  const dir = freshFolder();
+  const recorder = await openRecorder({ dir, capacity: 4, durability: 'process' });
+  for (let step = 0; step < 9; step++) recorder.record({ tool: 'step', ok: true });
+  await recorder.close();
+  expect((await viewOf(dir)).verdict).toMatchObject({ ok: true, text: expect.stringContaining('have left the ring') });
 });

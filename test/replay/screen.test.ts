@@ -128,3 +128,11 @@ test('a message keeps its line breaks, and a model call shows its tokens', () =>
   expect(screenAfter(['home'])).toMatch(/│ Exit code 1 +│\n │ FAIL coupon\.test\.ts +│/);
   expect(screenAfter([], { trail: KINDS.loop(), columns: 140 })).toMatch(/67,200 tokens in, 828 out[^]*10,000→78 tok/);
 });
+
+test('a low window shows the waits if there is no card, and else names the parts that it leaves out', () => {
+  const waits = [{ kind: 'timer', ms: 9000, count: 1, delayMs: 500, isInterval: true }];
+  const size = { columns: 80, rows: 24 };
+  const text = (events) => screenAfter([], { trail: trailOf(events, { waits }), ...size }).toString();
+  expect(text([{ tool: 'poll', ok: true }])).toContain('a timer every 500 ms');
+  expect(text([{ tool: 'poll', ok: false }])).toContain('blackbox report also gives: Waiting for');
+});

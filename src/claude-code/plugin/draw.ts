@@ -59,7 +59,7 @@ export function drawPane(elements: Elements, view: ReplayView, state: PaneState)
   const list = draw(listLines(view, current, columns));
   const card = draw(incident ? cardLines(view, incident, columns) : []);
   const verdict = draw(verdictLines(view, columns));
-  const fix = draw(partLines(view, columns, 0));
+  const fix = draw(partLines(view, columns, 0).lines);
   const keys = incident ? [drawKeys(elements, view, state)] : [];
 
   const blocks = [[...verdict, ...fix], header, timeline, list, card, keys].filter((block) => block.length > 0);

@@ -267,6 +267,7 @@ export const en = {
   lastActive: (time: string, isRunning: boolean) =>
     `The bot last did something ${time} ${isRunning ? 'ago' : 'before the trail ends'}.`,
   interrupted: (run: string) => `Run ${run} was interrupted by the stop.`,
+  earlierGone: 'That holds only for the latest entries, as earlier ones have left the ring.',
   noCalls: 'No call was recorded.',
   nothingRecorded: 'Nothing was recorded.',
   gap: (n: number) =>

@@ -222,6 +222,7 @@ export const ko: Phrases = {
     }.`,
   lastActive: (time, isRunning) => `봇의 마지막 활동은 ${isRunning ? '' : '기록이 끝나기 '}${time} 전이었습니다.`,
   interrupted: (run) => `${run} 실행이 정지 요청으로 중단되었습니다.`,
+  earlierGone: '이전 항목은 링에서 밀려났으므로, 이는 최근 항목에만 해당합니다.',
   noCalls: '기록된 호출이 없습니다.',
   nothingRecorded: '기록된 것이 없습니다.',
   gap: (n) =>

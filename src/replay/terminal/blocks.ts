@@ -40,8 +40,15 @@ function besideTitles(parts: Part[], columns: number): Span[][] {
   return definitionLines(items, columns - 2).map((line) => [gap(2), ...line]);
 }
 
-/** All the parts if they fit in `height`. Else a place keeps only its marked line, and then only the code and the fix stay. */
-export function partLines({ verdict: { parts } }: ReplayView, columns: number, height: number): Span[][] {
+/**
+ * All the parts if they fit in `height`. Else a place keeps only its marked line, and then only the code and the fix
+ * stay. `left` has the titles of the others.
+ */
+export function partLines(
+  { verdict: { parts } }: ReplayView,
+  columns: number,
+  height: number,
+): { lines: Span[][]; left: string[] } {
   const brief = parts.map((part) => ({
     ...part,
     points: part.points.map((point) => ({ ...point, source: point.source?.filter(({ isMarked }) => isMarked) })),
@@ -50,8 +57,9 @@ export function partLines({ verdict: { parts } }: ReplayView, columns: number, h
     const { source } = part.points[0]!;
     return source ? { ...part, points: [{ text: '', n: null, source }] } : part.name === 'fix' ? part : [];
   });
-  const choices = [parts, brief, least].map((each) => besideTitles(each, columns));
-  return choices.find((lines) => lines.length <= height) ?? choices.at(-1)!;
+  const shown = [parts, brief].find((each) => besideTitles(each, columns).length <= height) ?? least;
+  const left = parts.filter(({ name }) => !shown.some((part) => part.name === name));
+  return { lines: besideTitles(shown, columns), left: left.map(({ title }) => title) };
 }
 
 export function headerLines(view: ReplayView, columns: number): Span[][] {

@@ -34,6 +34,8 @@ export interface Place {
 const MARGIN = 1;
 /** What the header, the timeline, a list of five, a card and the keys usually take. */
 const ROWS_BELOW_PARTS = 22;
+/** The same without the list and the card. */
+const FRAME_ROWS = 9;
 const CURSOR: Span = { text: '❯', bold: true };
 
 /** The rows that can be selected, top to bottom, as indexes into `rows`. */
@@ -84,7 +86,8 @@ export function incidentScreen(view: ReplayView, place: Place, size: Size): Span
   // Beside these blocks, the screen needs the list's title, one row of the list, and the keys.
   const roomBeside = (...blocks: Span[][][]): number => size.rows - [timeline, card, ...blocks].flat().length - 2;
   // The height is what any incident leaves, so that stepping does not make the parts come and go.
-  const parts = partLines(view, columns, size.rows - verdict.length - ROWS_BELOW_PARTS);
+  const rowsBelow = view.incidents.length > 0 ? ROWS_BELOW_PARTS : FRAME_ROWS + view.latest.length;
+  const { lines: parts, left } = partLines(view, columns, size.rows - verdict.length - rowsBelow);
   // A low window loses the header, then the parts, then the verdict, before any of the card.
   const choices = [[verdict, parts, header], [verdict, parts], [verdict]];
   const [shownVerdict = [], shownParts = [], shownHeader = []] =
@@ -93,7 +96,8 @@ export function incidentScreen(view: ReplayView, place: Place, size: Size): Span
   const list = listLines(view, place, columns, Math.max(1, room));
   const spare = room - (list.length - 1);
   const blank = (rank: number): Span[][] => (spare >= rank ? [[]] : []);
-  const top = [blank(5), shownVerdict, shownParts, blank(1), shownHeader, blank(2)];
+  const hint = left.length > 0 ? [gap(2), dim(fill(labels.moreInReport, { parts: left.join(', ') }))] : [];
+  const top = [blank(5), shownVerdict, shownParts, blank(1).map(() => hint), shownHeader, blank(2)];
   const body = [...top, timeline, blank(4), list, blank(3), card].flat();
 
   const stepping: [string, string][] = [

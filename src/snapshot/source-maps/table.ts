@@ -1,5 +1,6 @@
 // Builds the table of mapped sites for a snapshot or a ring, from the files on this machine.
 import os from 'node:os';
+import { SITE } from '../../chain/frames.js';
 import { KEYS_WITH_SITES, mapSites } from '../../chain/mapped-sites.js';
 import type { ProcessFacts } from '../../chain/process.js';
 import type { MappedSite, MappedSites } from '../../chain/trail.js';
@@ -30,8 +31,6 @@ const YOUNG_BYTES = (parseInt(process.versions.v8) >= 13 ? 192 : 48) * MB;
 /** No further map is opened once this time is spent. A bot at work earns it back at 2% of the time that passes. */
 const BUDGET_MS = { atWork: 1000, otherwise: 5000 };
 const EARNED_SHARE = 0.02;
-
-const SITE = /^(.+):(\d+):(\d+)$/;
 
 interface Writer {
   startMs: number;
