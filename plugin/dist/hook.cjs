@@ -12139,9 +12139,45 @@ var Context = class {
   }
 };
 
+// src/stacks.ts
+var MAX_FRAMES2 = 32;
+function takeStack(above, maxFrames = MAX_FRAMES2) {
+  const [taken, { stackTraceLimit }] = [{}, Error];
+  Reflect.set(Error, "stackTraceLimit", maxFrames);
+  try {
+    Error.captureStackTrace(taken, above);
+  } catch {
+  } finally {
+    Reflect.set(Error, "stackTraceLimit", stackTraceLimit);
+  }
+  return taken;
+}
+function allFramesIn(taken) {
+  let text2;
+  quietly(() => text2 = taken.stack);
+  return framesOf(text2);
+}
+var RECORDER_FOLDER = /^(.*[\\/](?:dist[\\/](?=chunk-\w+\.c?js$)|src[\\/](?=stacks\.ts$)))/.exec(
+  allFramesIn(takeStack(takeStack, 1))[0]?.file ?? ""
+)?.[1];
+function isRecorderFile(file, folder = RECORDER_FOLDER) {
+  return !!folder && pathOf(file ?? "").includes(folder);
+}
+function framesIn(taken, until) {
+  const frames = allFramesIn(taken);
+  const end = until ? frames.findIndex((frame) => frame.text.includes(until)) : -1;
+  return frames.slice(0, end < 0 ? void 0 : end).filter(({ file }) => !isRecorderFile(file));
+}
+
 // src/recorder/tap/turn.ts
 var ROUNDS_AFTER_FAILURE = 32;
+var FRAMES_UNDER_TICK = 4;
 var settled = Promise.resolve();
+function phaseOf(stack) {
+  const text2 = framesIn(stack).map((frame) => frame.text).join();
+  if (/\b(listOnTimeout|processTimers)\b/.test(text2)) return "timers";
+  return /\bprocessImmediate\b/.test(text2) ? "immediates" : "other";
+}
 var Turn = class {
   /** Absent if no call woke the bot, or if several did. */
   #call;
@@ -12150,6 +12186,7 @@ var Turn = class {
   #lastN = 0;
   #roundsLeft = 0;
   #willForget = false;
+  #lastRound;
   /** Call it just before the bot hears of the call's end. */
   wake(call) {
     const firstN = call.beganAfter ?? call.start?.n ?? 0;
@@ -12165,9 +12202,14 @@ var Turn = class {
     if (call.result?.fields.ok) this.#roundsLeft ||= 1;
     else this.#follow();
   }
-  /** Node reports a rejection only after the turn's last round, so for that the call is known a little longer. */
+  /**
+   * Node reports a rejection only after the turn's last round, so for that the call is known until `#forget` runs.
+   * The bot's own timers and immediates may run ahead of that, and what they reject is of a later turn.
+   */
   waker(isRejection) {
-    return isRejection || this.#roundsLeft > 0 ? this.#call : void 0;
+    if (this.#roundsLeft > 0) return this.#call;
+    if (!isRejection || !this.#lastRound) return void 0;
+    return phaseOf(this.#lastRound) === phaseOf(takeStack(takeStack)) ? this.#call : void 0;
   }
   #follow() {
     this.#roundsLeft = ROUNDS_AFTER_FAILURE;
@@ -12182,9 +12224,10 @@ var Turn = class {
   #afterMicrotasks = () => nextTick(this.#endRound);
   #endRound = () => {
     if (this.#roundsLeft > 0 && --this.#roundsLeft > 0) this.#awaitRound();
+    else if (this.#willForget) this.#lastRound = takeStack(this.#endRound, FRAMES_UNDER_TICK);
   };
   #forget = () => {
-    this.#call = void 0;
+    this.#call = this.#lastRound = void 0;
     this.#roundsLeft = 0;
     this.#willForget = false;
   };

@@ -144,6 +144,44 @@ const CRASHES = {
     undefined,
     null,
   ],
+  // A timer of the same length that is due first lets the later one run ahead of all shorter timers.
+  ...Object.fromEntries(
+    Object.entries({ "a module's code": 'await late();', 'a function that nobody awaits': 'late();' }).map(
+      ([name, start]) => [
+        `a sleep that is overdue when it begins, in ${name}`,
+        [
+          `async function late() {
+            setTimeout(() => {}, 30);
+            const until = performance.now() + 60;
+            while (performance.now() < until);
+            recorder.record({ tool: 'pay', ok: false });
+            const slept = sleep(30);
+            while (performance.now() < until + 120);
+            await slept;
+            null.x;
+          }
+          await new Promise(setImmediate);
+          ${start}`,
+          undefined,
+          null,
+        ],
+      ],
+    ),
+  ),
+  'a rejection in an immediate that was already waiting': [
+    `await (await import('node:fs/promises')).stat('.');
+    setImmediate(async () => null.x);
+    recorder.record({ tool: 'pay', ok: false });`,
+    undefined,
+    null,
+  ],
+  'a rejection in a timer that has others after it': [
+    `setTimeout(async () => (recorder.record({ tool: 'pay', ok: false }), null.x), 5);
+    setTimeout(() => {}, 5);
+    for (const until = performance.now() + 20; performance.now() < until; );`,
+    undefined,
+    'pay',
+  ],
   'two calls that one event ends': [
     `const both = sleep(5);
     recorder.wrap('read', () => both)().then(() => null.x);

@@ -1,6 +1,7 @@
 // Knows which call's end began the present turn of the event loop.
 import { nextTick, setImmediate, setTimeout } from '../../clock.js';
 import type { Line } from '../../ring/writer/backlog.js';
+import { framesIn, type Stack, takeStack } from '../../stacks.js';
 
 /** The lines of one call. A plain `record` is its own start. */
 export interface CallLines {
@@ -17,7 +18,19 @@ export interface CallLines {
  */
 const ROUNDS_AFTER_FAILURE = 32;
 
+/** From a tick of ours down to the function of Node that runs the timers or the immediates. */
+const FRAMES_UNDER_TICK = 4;
+
 const settled = Promise.resolve();
+
+/** Node runs ticks and reports rejections between two timers, between two immediates, or after any other callback. */
+function phaseOf(stack: Stack): 'timers' | 'immediates' | 'other' {
+  const text = framesIn(stack)
+    .map((frame) => frame.text)
+    .join();
+  if (/\b(listOnTimeout|processTimers)\b/.test(text)) return 'timers';
+  return /\bprocessImmediate\b/.test(text) ? 'immediates' : 'other';
+}
 
 export class Turn {
   /** Absent if no call woke the bot, or if several did. */
@@ -27,6 +40,7 @@ export class Turn {
   #lastN = 0;
   #roundsLeft = 0;
   #willForget = false;
+  #lastRound: Stack | undefined;
 
   /** Call it just before the bot hears of the call's end. */
   wake(call: CallLines): void {
@@ -46,9 +60,14 @@ export class Turn {
     else this.#follow();
   }
 
-  /** Node reports a rejection only after the turn's last round, so for that the call is known a little longer. */
+  /**
+   * Node reports a rejection only after the turn's last round, so for that the call is known until `#forget` runs.
+   * The bot's own timers and immediates may run ahead of that, and what they reject is of a later turn.
+   */
   waker(isRejection: boolean): CallLines | undefined {
-    return isRejection || this.#roundsLeft > 0 ? this.#call : undefined;
+    if (this.#roundsLeft > 0) return this.#call;
+    if (!isRejection || !this.#lastRound) return undefined;
+    return phaseOf(this.#lastRound) === phaseOf(takeStack(takeStack)) ? this.#call : undefined;
   }
 
   #follow(): void {
@@ -68,10 +87,11 @@ export class Turn {
 
   readonly #endRound = (): void => {
     if (this.#roundsLeft > 0 && --this.#roundsLeft > 0) this.#awaitRound();
+    else if (this.#willForget) this.#lastRound = takeStack(this.#endRound, FRAMES_UNDER_TICK);
   };
 
   readonly #forget = (): void => {
-    this.#call = undefined;
+    this.#call = this.#lastRound = undefined;
     this.#roundsLeft = 0;
     this.#willForget = false;
   };
