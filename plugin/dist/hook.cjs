@@ -4798,6 +4798,7 @@ function diagnose(stored, fixes = {}) {
     ok: isCutOff || doubt || fact?.isInDoubt ? null : !fact,
     what: fact ? sentences(fact.what, calledAtSentence(fact)) : doubt?.what ?? calmWords(events, leads, waits),
     ended: ends.some(Boolean) ? sentences(...ends) : void 0,
+    run: stored.run ?? fact?.run ?? rooted?.run,
     freeze: freeze?.freeze,
     fix: fact && !isJustOver ? ownFix(fixes, fact.root) ?? fact.fix : doubt?.fix ?? calmFix
   };
@@ -4931,9 +4932,8 @@ function analyze(trail, options = {}) {
   return analysisOf(trail, diagnose(trail, checkedFixes(options?.fixes)));
 }
 function analysisOf(trail, diagnosis) {
-  const { events, fact, rooted, freeze, fix } = diagnosis;
+  const { events, rooted, run, freeze, fix } = diagnosis;
   const then = thenOf(diagnosis);
-  const run = trail.run ?? fact?.run ?? rooted?.run;
   return {
     session: trail.session,
     reason: trail.reason,
@@ -9273,8 +9273,8 @@ function nameOf2({ session, pid, head, reason, process: process2 }) {
   return sha256([session, pid, head, reason, process2?.aliveAt].join()).slice(0, 16);
 }
 var isBy = ({ session, pid }, telling) => telling.session === session && telling.pid === pid;
-function tellingsNear(disk, dir, trail) {
-  return readTellings(disk, dir).filter(
+function tellingsNear(trail, tellings) {
+  return tellings.filter(
     ({ at, path }) => Math.abs(Date.parse(at) - Date.parse(endOf(trail))) < (path ? STALE_MS : SAVING_MS)
   );
 }
@@ -9296,13 +9296,14 @@ function tellingOf(header, trail, unmapped, fact) {
 function claimNews(disk, path, header = readHeader(disk, path), read2 = () => readSnapshot(disk, path, TOLD_BYTES).trail) {
   if (!header || header.trigger === "open-run") return void 0;
   const dir = dirname(dirname(path));
-  const known = readTellings(disk, dir).find(({ snapshot }) => snapshot === nameOf2(header));
+  const told = readTellings(disk, dir);
+  const known = told.find(({ snapshot }) => snapshot === nameOf2(header));
   if (known) return known;
   const trail = read2();
   const diagnosis = diagnoseUnmapped(trail);
   if (header.trigger === "manual") return tellingOf(header, trail, diagnosis, diagnosis.fact);
   if (header.trigger === "stopped" && diagnosis.ok) return void 0;
-  const tellings = tellingsNear(disk, dir, trail);
+  const tellings = tellingsNear(trail, told);
   const fact = !trail.ending && !header.run && latestFact(diagnosis, tellings) || diagnosis.fact;
   const incident = incidentOf(diagnosis, fact);
   const hasNoCause = !!fact?.root && isServed(fact.root) && !trail.ending;

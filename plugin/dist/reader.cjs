@@ -3928,6 +3928,7 @@ function diagnose(stored, fixes = {}) {
     ok: isCutOff || doubt || fact?.isInDoubt ? null : !fact,
     what: fact ? sentences(fact.what, calledAtSentence(fact)) : doubt?.what ?? calmWords(events, leads, waits),
     ended: ends.some(Boolean) ? sentences(...ends) : void 0,
+    run: stored.run ?? fact?.run ?? rooted?.run,
     freeze: freeze?.freeze,
     fix: fact && !isJustOver ? ownFix(fixes, fact.root) ?? fact.fix : doubt?.fix ?? calmFix
   };
@@ -4057,9 +4058,8 @@ function openCallSteps(events, rooted) {
 // src/postmortem/analyze.ts
 var MAX_EVIDENCE_LINES = 40;
 function analysisOf(trail, diagnosis) {
-  const { events, fact, rooted, freeze, fix } = diagnosis;
+  const { events, rooted, run, freeze, fix } = diagnosis;
   const then = thenOf(diagnosis);
-  const run = trail.run ?? fact?.run ?? rooted?.run;
   return {
     session: trail.session,
     reason: trail.reason,

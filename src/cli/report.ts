@@ -10,7 +10,8 @@ import { partsText } from '../postmortem/parts.js';
 import { formatReport } from '../postmortem/report.js';
 import { type Lang, PHRASES } from '../postmortem/words/index.js';
 import { printable } from '../printable.js';
-import { incidentMarkdown, type MarkdownOptions } from '../replay/markdown.js';
+import { incidentMarkdown } from '../replay/markdown.js';
+import { type SourceOptions, viewSource } from '../replay/source.js';
 import { canBeRerun } from '../rerun/answerable.js';
 import { readRecording } from '../rerun/recording.js';
 import { revive } from '../rerun/revive.js';
@@ -65,30 +66,27 @@ function inputOf({ path, trail }: Loaded): string | undefined {
   }
 }
 
-async function printMarkdown(
-  folder: string,
-  chosen: Picked,
-  analysis: Analysis,
-  options: MarkdownOptions,
-): Promise<void> {
-  const [found, rerun] = [await runOf(folder, chosen, analysis), rerunHint(chosen)];
+async function printMarkdown(folder: string, chosen: Picked, options: SourceOptions): Promise<Analysis> {
+  const source = viewSource(chosen.trail, options);
+  const [found, rerun] = [await runOf(folder, chosen, source.analysis), rerunHint(chosen)];
   const run = found && { trail: found.trail, input: inputOf(found) };
-  print(incidentMarkdown(chosen.trail, { ...options, run }).split('\n'));
+  print(incidentMarkdown(source, run).split('\n'));
   // An indented block stays code, whatever the path holds.
   const code = [`    import { rerun } from '${RERUN_ENTRY}';`, `    ${rerun};`];
-  if (rerun) print(['', `${PHRASES[options.lang!].markdown.rerun}:`, '', ...code]);
+  if (rerun) print(['', `${PHRASES[source.lang].markdown.rerun}:`, '', ...code]);
+  return source.analysis;
 }
 
 async function printReport(source: string, flags: Flags, fixes: AnalyzeOptions['fixes']): Promise<Analysis> {
   const { json, markdown, explain, lang } = flags;
   const chosen = await chooseTrail(source, flags);
   const { path, trail, later } = chosen;
+  if (markdown) return printMarkdown(source, chosen, { fixes, later, lang });
   // Programs read the four lines through a pipe, so only a person gets the verdict above them.
-  const isForPerson = process.stdout.isTTY && !json && !markdown;
+  const isForPerson = process.stdout.isTTY && !json;
   const readSource = isForPerson ? sourceReader(trail) : undefined;
   const { analysis, verdict, parts } = narrate(trail, lang, { fixes, later, readSource });
-  if (markdown) await printMarkdown(source, chosen, analysis, { fixes, later, lang });
-  else if (json) printJson({ ...analysis, path, rerun: rerunHint(chosen) });
+  if (json) printJson({ ...analysis, path, rerun: rerunHint(chosen) });
   else {
     const rerun = rerunHint(chosen);
     const again = rerun ? `; to make it happen again: ${printable(rerun)} from ${RERUN_ENTRY}` : '';

@@ -43,13 +43,10 @@ export class Summary {
   readonly #firstCrashes = new Map<string, string>();
 
   add({ trail, header }: Snapshot, path: string, bot: string): void {
-    const { events, fact, rooted } = diagnose(trail);
+    const { events, rooted, run } = diagnose(trail);
     const { tool = null, code = null, recovered = false, fault } = rooted?.root ?? {};
-    const [{ bug, error, site }, run, { ending }] = [
-      bugOf(events, rooted),
-      trail.run ?? fact?.run ?? rooted?.run,
-      trail,
-    ];
+    const { bug, error, site } = bugOf(events, rooted);
+    const { ending } = trail;
     const at = incidentTimeOf(trail);
     const key = JSON.stringify([tool, String(code)]);
     if (!this.#bugs.has(key)) this.#bugs.set(key, []);

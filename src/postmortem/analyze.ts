@@ -67,9 +67,8 @@ export function analyze(trail: Trail, options: AnalyzeOptions = {}): Analysis {
 }
 
 export function analysisOf(trail: Trail, diagnosis: Diagnosis): Analysis {
-  const { events, fact, rooted, freeze, fix } = diagnosis;
+  const { events, rooted, run, freeze, fix } = diagnosis;
   const then = thenOf(diagnosis);
-  const run = trail.run ?? fact?.run ?? rooted?.run;
   return {
     session: trail.session,
     reason: trail.reason,

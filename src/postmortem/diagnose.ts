@@ -29,6 +29,8 @@ export interface Diagnosis {
   ended?: Words;
   /** What gives the report its root: the fact, or else the latest streak. */
   rooted?: Rooted;
+  /** The run that the incident is in. */
+  run?: Trail['run'];
   /** The line of the guard that stopped the bot. */
   freeze?: Entry;
   leads: Lead[];
@@ -68,6 +70,7 @@ export function diagnose(stored: Trail, fixes: Fixes = {}): Diagnosis {
     ok: isCutOff || doubt || fact?.isInDoubt ? null : !fact,
     what: fact ? sentences(fact.what, calledAtSentence(fact)) : (doubt?.what ?? calmWords(events, leads, waits)),
     ended: ends.some(Boolean) ? sentences(...ends) : undefined,
+    run: stored.run ?? fact?.run ?? rooted?.run,
     freeze: freeze?.freeze,
     fix: fact && !isJustOver ? (ownFix(fixes, fact.root) ?? fact.fix) : (doubt?.fix ?? calmFix),
   };

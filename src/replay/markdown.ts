@@ -9,12 +9,13 @@ import { printable, shorten } from '../printable.js';
 import { packageVersions } from '../snapshot/source-lines.js';
 import { fill, tokensText } from './labels.js';
 import type { Row } from './rows.js';
-import { type SourceOptions, viewSource, type ViewSource } from './source.js';
+import { viewSource, type ViewSource } from './source.js';
 import { buildView, type ReplayView } from './view-model.js';
 
-export interface MarkdownOptions extends SourceOptions {
-  /** The incident's run, if it was saved, with its input as text if that was kept. */
-  run?: { trail: Trail; input?: string };
+/** The incident's run, with its input as text if that was kept. */
+interface SavedRun {
+  trail: Trail;
+  input?: string;
 }
 
 const CALLS_BEFORE = 5;
@@ -132,8 +133,8 @@ function callsBlocks(view: ReplayView, source: ViewSource, runTrail: Trail | und
 }
 
 /** What every output says, and then what it takes to fix the bug without the trail. No final newline. */
-export function incidentMarkdown(trail: Trail, { run, ...options }: MarkdownOptions = {}): string {
-  const source = viewSource(trail, options);
+export function incidentMarkdown(source: ViewSource, run?: SavedRun): string {
+  const { trail } = source;
   const view = buildView(source, { before: CALLS_BEFORE });
   const { verdict, labels, counts, chain, lang } = view;
   const titles = PHRASES[lang].markdown;

@@ -25,7 +25,7 @@ export const TOLD_BYTES = 1024 * 1024;
 const SAVING_MS = 5000;
 
 /** Incidents are compared without source maps, which are costly. Only their words need those. */
-export const diagnoseUnmapped = (trail: Trail): Diagnosis => diagnose({ ...trail, mappedSites: undefined });
+const diagnoseUnmapped = (trail: Trail): Diagnosis => diagnose({ ...trail, mappedSites: undefined });
 
 /** An outage is one incident, whatever it breaks. A freeze or a death is another, also if its cause has been told. */
 export function incidentOf({ events }: Diagnosis, fact: Fact | undefined): Bug {
@@ -46,8 +46,8 @@ export const isBy = ({ session, pid }: Trail, telling: Telling): boolean =>
   telling.session === session && telling.pid === pid;
 
 /** Those within an hour of the trail's end, on either side, since a snapshot may be shipped late. */
-export function tellingsNear(disk: Disk, dir: string, trail: Trail): Telling[] {
-  return readTellings(disk, dir).filter(
+export function tellingsNear(trail: Trail, tellings: Telling[]): Telling[] {
+  return tellings.filter(
     ({ at, path }) => Math.abs(Date.parse(at) - Date.parse(endOf(trail))) < (path ? STALE_MS : SAVING_MS),
   );
 }
@@ -83,13 +83,14 @@ export function claimNews(
   // The crash that left a run open tells of it.
   if (!header || header.trigger === 'open-run') return undefined;
   const dir = dirname(dirname(path));
-  const known = readTellings(disk, dir).find(({ snapshot }) => snapshot === nameOf(header));
+  const told = readTellings(disk, dir);
+  const known = told.find(({ snapshot }) => snapshot === nameOf(header));
   if (known) return known;
   const trail = read();
   const diagnosis = diagnoseUnmapped(trail);
   if (header.trigger === 'manual') return tellingOf(header, trail, diagnosis, diagnosis.fact);
   if (header.trigger === 'stopped' && diagnosis.ok) return undefined;
-  const tellings = tellingsNear(disk, dir, trail);
+  const tellings = tellingsNear(trail, told);
   const fact = (!trail.ending && !header.run && latestFact(diagnosis, tellings)) || diagnosis.fact;
   const incident = incidentOf(diagnosis, fact);
   // A request that fails with no cause, just after another incident, is taken for a part of that.
@@ -103,7 +104,9 @@ export function claimNews(
 
 /** Whether the trail's own process has told of its fact while it ran. */
 export function wasToldAsLasting(disk: Disk, dir: string, trail: Trail): boolean {
-  const own = tellingsNear(disk, dir, trail).filter((each) => each.isLasting && each.path && isBy(trail, each));
+  const own = tellingsNear(trail, readTellings(disk, dir)).filter(
+    (each) => each.isLasting && each.path && isBy(trail, each),
+  );
   const diagnosis = own.length > 0 && diagnoseUnmapped(trail);
   return diagnosis && own.some(({ incident }) => isSameBug(incident, incidentOf(diagnosis, latestFact(diagnosis, []))));
 }

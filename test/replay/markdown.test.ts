@@ -3,8 +3,11 @@ import { marked } from 'marked';
 import { expect, test } from 'vitest';
 import { analyze } from '../../src/postmortem/analyze.js';
 import { incidentMarkdown } from '../../src/replay/markdown.js';
+import { viewSource } from '../../src/replay/source.js';
 import { trailOf } from '../support/trails.js';
 import { callsTrail, HOSTILE, KINDS, ok } from './sample-trails.js';
+
+const markdownOf = (trail, options) => incidentMarkdown(viewSource(trail, options));
 
 /** The kinds of node that a parser finds, and the text outside code, in which GitHub looks for mentions. */
 function parsed(markdown) {
@@ -18,7 +21,7 @@ function parsed(markdown) {
 
 test('an incident has its verdict, fix, the calls that matter and the head', () => {
   const trail = KINDS.freeze();
-  const markdown = incidentMarkdown(trail, { fixes: { RATE_LIMITED: 'buy more {tool}' } });
+  const markdown = markdownOf(trail, { fixes: { RATE_LIMITED: 'buy more {tool}' } });
   expect(markdown.split('\n')[0].replaceAll('`', '')).toBe(`**Verdict:** ${analyze(trail).verdict.text}`);
   expect(markdown).toMatch(/\*\*What to change:\*\* buy more move/i);
   expect(markdown).toMatch(
@@ -33,13 +36,13 @@ test.each(['en', 'ko'])('each kind of incident stays short, in %s', (lang) => {
     ...Array.from({ length: 500 }, (_, n) => ['move', {}, { code: 'X', error: `no ${n}` }]),
   ]);
   for (const trail of [storm, ...Object.values(KINDS).map((make) => make())]) {
-    expect(incidentMarkdown(trail, { lang }).split('\n').length).toBeLessThanOrEqual(60);
+    expect(markdownOf(trail, { lang }).split('\n').length).toBeLessThanOrEqual(60);
   }
 });
 
 test('a calm trail gets no fix, and a damaged one says where', () => {
-  expect(incidentMarkdown(KINDS.calm())).toMatch(/^\*\*Verdict:\*\* Nothing went wrong(?![^]*to change)/);
-  expect(incidentMarkdown(KINDS.broken())).toMatch(/Entry 4: altered.*Entries 17–18: missing[^]*chain broken at 4/);
+  expect(markdownOf(KINDS.calm())).toMatch(/^\*\*Verdict:\*\* Nothing went wrong(?![^]*to change)/);
+  expect(markdownOf(KINDS.broken())).toMatch(/Entry 4: altered.*Entries 17–18: missing[^]*chain broken at 4/);
 });
 
 test('recorded text never breaks out, or becomes a link, an image, HTML, emphasis or a mention', () => {
@@ -86,7 +89,7 @@ test('recorded text never breaks out, or becomes a link, an image, HTML, emphasi
       run: name,
       stack: said,
     });
-    const markdown = incidentMarkdown(trail, { lang, fixes: { [name]: `do ${said}` } });
+    const markdown = markdownOf(trail, { lang, fixes: { [name]: `do ${said}` } });
     const { types, prose } = parsed(markdown);
     const ours = ['paragraph', 'strong', 'text', 'codespan', 'code', 'list', 'list_item', 'space'];
     expect([...types].filter((type) => !ours.includes(type))).toEqual([]);
@@ -103,12 +106,12 @@ test('recorded text never breaks out, or becomes a link, an image, HTML, emphasi
 });
 
 test('a Korean particle stays outside the code span before it', () => {
-  const markdown = incidentMarkdown(KINDS.blocked(), { lang: 'ko' });
+  const markdown = markdownOf(KINDS.blocked(), { lang: 'ko' });
   expect(markdown).toContain('`/app/src/feed.js:88:14`)');
 });
 
 test('the versions are those that were recorded, as text, and never those of the reader', () => {
-  const markdownWith = (versions) => incidentMarkdown({ ...KINDS.calm(), versions });
+  const markdownWith = (versions) => markdownOf({ ...KINDS.calm(), versions });
   expect(markdownWith({ bun: '1.1.0', odd: {}, '`@a': '\n# b' })).toContain(
     '**Versions:** `bun 1.1.0`, `` `@a \\n# b ``\n',
   );

@@ -17,7 +17,7 @@ import { claimNews, incidentOf, isBy, latestFact, tellingOf, tellingsNear } from
 import { snapshotOf } from '../../snapshot/read.js';
 import { saveSnapshot, type SnapshotStore } from '../../snapshot/save.js';
 import { mappedSitesOf } from '../../snapshot/source-maps/table.js';
-import { addTelling, type Telling } from '../../snapshot/told.js';
+import { addTelling, readTellings, type Telling } from '../../snapshot/told.js';
 
 export interface Look {
   contents: Contents;
@@ -59,7 +59,9 @@ export function look(
   const { trail } = snapshotOf(header, contents.body);
   const diagnosis = diagnose(trail);
   if (diagnosis.ok !== false) return { state: 'well' };
-  const lasting = tellingsNear(nodeDisk, dir, trail).filter(({ isLasting, at }) => isLasting && at > wellAt);
+  const lasting = tellingsNear(trail, readTellings(nodeDisk, dir)).filter(
+    ({ isLasting, at }) => isLasting && at > wellAt,
+  );
   const fact = latestFact(diagnosis, lasting);
   if (!fact) return { state: 'told' };
   const [incident, beganAt] = [incidentOf(diagnosis, fact), outageStart(diagnosis.events, fact)];
@@ -73,7 +75,7 @@ export function look(
   for (const path of saved) quietly(() => claimNews(nodeDisk, path));
   // A request may show its cause only in its own snapshot, which has then told of it as another incident.
   const isRequest = !!fact.root && isServed(fact.root);
-  const earlier = tellingsNear(nodeDisk, dir, trail).findLast(
+  const earlier = tellingsNear(trail, readTellings(nodeDisk, dir)).findLast(
     (each) => each.at > sinceAt && (isSame(each) || (isRequest && isBy(trail, each))),
   );
   const mark = { incident, at: endOf(trail), session: trail.session, pid: trail.pid, isLasting: true } as const;
