@@ -9551,7 +9551,8 @@ function readSourceMap(file, roomBytes2, isCurrent) {
 }
 
 // src/snapshot/source-maps/loaded.ts
-var PROCESS_START_MS = Date.parse(isoNow()) - 1e3 * process.uptime();
+var UPTIME_MS = 1e3 * process.uptime();
+var PROCESS_START_MS = Date.now() - UPTIME_MS;
 var STARTING_MS = 6e4;
 var MAX_CHECKED_FILES = 1e3;
 var MAX_BUILT_FILES = 8;

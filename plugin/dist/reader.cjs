@@ -7816,38 +7816,10 @@ function withoutLiterals(code, from, to, publicText) {
   return shown + code.slice(at, to);
 }
 
-// builtin:node:timers
-var builtin8 = process.getBuiltinModule("node:timers");
-var node_timers_default = builtin8;
-
-// src/clock.ts
-var UNWRAPPED = /* @__PURE__ */ Symbol.for("black-box-recorder.unwrapped");
-function real(holder, name) {
-  const { clock } = holder[name];
-  const unfaked = clock?.[`_${name}`] ?? holder[name];
-  return unfaked[UNWRAPPED] ?? unfaked;
-}
-var setTimeout = real(node_timers_default, "setTimeout");
-var clearTimeout = real(node_timers_default, "clearTimeout");
-var setImmediate = real(node_timers_default, "setImmediate");
-var setInterval = real(node_timers_default, "setInterval");
-var clearInterval = real(node_timers_default, "clearInterval");
-var nextTick = real(process, "nextTick");
-function monotonicMs() {
-  return process.uptime() * 1e3;
-}
-var cachedMs;
-var cachedIso = "";
-function isoNow() {
-  const now = Date.now();
-  if (now !== cachedMs) cachedIso = new Date(cachedMs = now).toISOString();
-  return cachedIso;
-}
-
 // builtin:node:url
-var builtin9 = process.getBuiltinModule("node:url");
-var pathToFileURL = /* @__PURE__ */ (() => builtin9.pathToFileURL)();
-var fileURLToPath = /* @__PURE__ */ (() => builtin9.fileURLToPath)();
+var builtin8 = process.getBuiltinModule("node:url");
+var pathToFileURL = /* @__PURE__ */ (() => builtin8.pathToFileURL)();
+var fileURLToPath = /* @__PURE__ */ (() => builtin8.fileURLToPath)();
 
 // src/snapshot/source-maps/read.ts
 var HEAP_PER_BYTE = 4;
@@ -7905,7 +7877,8 @@ function readSourceMap(file, roomBytes2, isCurrent) {
 }
 
 // src/snapshot/source-maps/loaded.ts
-var PROCESS_START_MS = Date.parse(isoNow()) - 1e3 * process.uptime();
+var UPTIME_MS = 1e3 * process.uptime();
+var PROCESS_START_MS = Date.now() - UPTIME_MS;
 var STARTING_MS = 6e4;
 var MAX_CHECKED_FILES = 1e3;
 var MAX_BUILT_FILES = 8;
@@ -8550,8 +8523,8 @@ function digestKey(disk, dir) {
 }
 
 // builtin:node:worker_threads
-var builtin10 = process.getBuiltinModule("node:worker_threads");
-var node_worker_threads_default = builtin10;
+var builtin9 = process.getBuiltinModule("node:worker_threads");
+var node_worker_threads_default = builtin9;
 
 // src/own-calls.ts
 var OWN_CALLS = /* @__PURE__ */ Symbol.for("black-box-recorder.own-calls");
@@ -8645,12 +8618,12 @@ function stateOfOwner(owner) {
 }
 
 // builtin:node:net
-var builtin11 = process.getBuiltinModule("node:net");
-var node_net_default = builtin11;
+var builtin10 = process.getBuiltinModule("node:net");
+var node_net_default = builtin10;
 
 // builtin:node:timers/promises
-var builtin12 = process.getBuiltinModule("node:timers/promises");
-var promises_default = builtin12;
+var builtin11 = process.getBuiltinModule("node:timers/promises");
+var promises_default = builtin11;
 
 // src/ring/sockets.ts
 var MAX_ADDRESS_BYTES = 103;
@@ -9396,6 +9369,27 @@ function contentsFound({ files }, found) {
     torn,
     body: joinLines(lines)
   };
+}
+
+// builtin:node:timers
+var builtin12 = process.getBuiltinModule("node:timers");
+var node_timers_default = builtin12;
+
+// src/clock.ts
+var UNWRAPPED = /* @__PURE__ */ Symbol.for("black-box-recorder.unwrapped");
+function real(holder, name) {
+  const { clock } = holder[name];
+  const unfaked = clock?.[`_${name}`] ?? holder[name];
+  return unfaked[UNWRAPPED] ?? unfaked;
+}
+var setTimeout = real(node_timers_default, "setTimeout");
+var clearTimeout = real(node_timers_default, "clearTimeout");
+var setImmediate = real(node_timers_default, "setImmediate");
+var setInterval = real(node_timers_default, "setInterval");
+var clearInterval = real(node_timers_default, "clearInterval");
+var nextTick = real(process, "nextTick");
+function monotonicMs() {
+  return process.uptime() * 1e3;
 }
 
 // src/ring/lock-note.ts

@@ -19,6 +19,21 @@ async function markdownOf(context, code, ...flags) {
 }
 
 describe.concurrent('the Markdown', () => {
+  test('has the source of a bot that was saved just before its start, on a machine that stalls', async (context) => {
+    const { run, blackbox } = makeProject(context, {
+      'stall.cjs': `const { now } = Date;
+        Date.now = () => {
+          const read = now();
+          Date.now = now;
+          Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1000);
+          return read;
+        };`,
+      'bot.mjs': bot('null.total;'),
+    });
+    await run([NODE, '--require', './stall.cjs', 'bot.mjs']);
+    expect((await blackbox('report', '--markdown')).stdout).toMatch(/\n> 5 \| .*null\.total/);
+  });
+
   test.for([
     ['a failed run', bot('null.total;'), []],
     ['the ring beside it', bot('null.total;', 'await recorder.close();'), ['--ring']],

@@ -5,7 +5,6 @@ import { isOwnFile, pathOf } from '../../chain/frames.js';
 import { sha256 } from '../../chain/hash.js';
 import { mapSites } from '../../chain/mapped-sites.js';
 import type { ProcessFacts } from '../../chain/process.js';
-import { isoNow } from '../../clock.js';
 import { quietly } from '../../errors.js';
 import { MARK, readRegular } from './read.js';
 
@@ -14,7 +13,9 @@ interface Script {
   hash: string;
 }
 
-export const PROCESS_START_MS = Date.parse(isoNow()) - 1000 * process.uptime();
+// Read before the clock. A stall between the two must not put the start before the saving of the bot's own files.
+const UPTIME_MS = 1000 * process.uptime();
+export const PROCESS_START_MS = Date.now() - UPTIME_MS;
 /** A bot may build a file as it starts. Asking V8 about it is too slow to do after every deploy. */
 export const STARTING_MS = 60_000;
 const MAX_CHECKED_FILES = 1000;
