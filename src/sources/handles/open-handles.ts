@@ -116,7 +116,9 @@ function originOf(handle: object): Origin | null | undefined {
   if ((handle as { _handle?: { hasRef?(): boolean } })._handle?.hasRef?.() === false) return undefined;
   if (handle instanceof net.Socket) return isActive(handle) ? originOfSocket(handle) : undefined;
   if (handle instanceof net.Server) return handle.listening ? originOfServer(handle) : undefined;
-  return origins.get(handle);
+  // Node still lists a child in the iteration of the event loop in which it has ended.
+  const { exitCode, signalCode } = handle as Partial<ChildProcess>;
+  return typeof exitCode === 'number' || signalCode ? undefined : origins.get(handle);
 }
 
 function referencedWorkers(): Worker[] {

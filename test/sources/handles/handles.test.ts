@@ -124,6 +124,16 @@ describe.concurrent('what keeps a bot alive', () => {
     ]);
   });
 
+  test('a child is not listed from the moment that it ends, by itself or by a signal', async (context) => {
+    const looks = await looksOf(
+      context,
+      `
+      await once(spawn('true', { stdio: 'ignore' }), 'exit'); look();
+      const killed = spawn('sleep', ['60'], { stdio: 'ignore' }); killed.kill(); await once(killed, 'exit'); look();`,
+    );
+    expect(looks).toEqual([[], []]);
+  });
+
   test("stdin while it is read, and a parent's channel while it is heard", async (context) => {
     const files = {
       'parent.cjs': `require('node:child_process').fork('bot.mjs', { stdio: ['pipe', 1, 2, 'ipc'] });`,
