@@ -1,23 +1,13 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { defineConfig } from 'tsup';
 import { embeddedPrograms } from './scripts/embedded.js';
+import { BESIDE_A_RECORDER, LIBRARY, REGISTER, TYPES } from './scripts/entry-points.js';
 import { sharingAllOf } from './scripts/few-chunks.js';
 import { inlineXxhash } from './scripts/inline-xxhash.js';
 import { leanBuiltins } from './scripts/lean-builtins.js';
 import { notices } from './scripts/notices.js';
 
-const BESIDE_A_RECORDER = {
-  mcp: 'src/sources/mcp/index.ts',
-  fetch: 'src/sources/fetch.ts',
-  ai: 'src/sources/ai.ts',
-  'openai-agents': 'src/sources/openai-agents.ts',
-  langchain: 'src/sources/langchain.ts',
-  otel: 'src/sources/otel.ts',
-  rerun: 'src/rerun/index.ts',
-};
-const LIBRARY = { index: 'src/index.ts', receipt: 'src/receipt/index.ts', ...BESIDE_A_RECORDER };
 // `register` loads in three steps, each of which may be the last: entry.ts, preload.ts and sources.ts.
-const REGISTER = { register: 'src/sources/register/index.ts' };
 const SOURCES = { sources: 'src/sources/register/sources.ts' };
 const LOADED_FIRST = { preload: 'src/sources/register/preload.ts', inherited: 'src/supervise/inherited.ts' };
 const COMMAND = { main: 'src/cli/main.ts' };
@@ -44,8 +34,8 @@ const shared = {
 
 const unbundled = { ...shared, bundle: false, splitting: false };
 
-rmSync('dist', { recursive: true, force: true });
-mkdirSync('dist');
+mkdirSync('dist', { recursive: true });
+for (const name of readdirSync('dist')) if (!TYPES.test(name)) rmSync(`dist/${name}`);
 writeFileSync('dist/LICENSES.txt', notices(INLINED.map((name) => `node_modules/${name}`)));
 
 export default defineConfig([
@@ -60,5 +50,4 @@ export default defineConfig([
   { ...shared, format: 'cjs', entry: LOADED_FIRST, splitting: false },
   { ...unbundled, format: 'cjs', entry: { bin: 'src/cli/bin.ts', register: 'src/sources/register/entry.ts' } },
   { ...unbundled, format: 'esm', entry: REGISTER },
-  { ...shared, format: ['esm', 'cjs'], entry: { ...LIBRARY, ...REGISTER }, dts: { only: true } },
 ]);

@@ -8,6 +8,7 @@ const LONG = [
   'test/claude-code/lifetime.test.ts',
   'test/crash/harness.test.ts',
   'test/crash/real.test.ts',
+  'test/package/api-report.test.ts',
   'test/package/install.test.ts',
   'test/redact/properties.test.ts',
   'test/replay/page.test.ts',
