@@ -3,13 +3,15 @@
 //   <!-- declare const model: import('ai').LanguageModel; -->
 // `recorder` is always declared.
 // It also checks that each relative link leads to a file, and to a heading if it names one.
-// Usage: npm run build && node scripts/check-docs.js [pages; by default README.md and docs/*.md]
+// A page in docs/ is read in the installed package too, so it may link only to what is packed.
+// Usage: npm run build && node scripts/check-docs.js [pages; by default all of them]
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import ts from 'typescript';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
+const PACKED = ['README.md', ...JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).files];
 const GLOBALS = "declare const recorder: import('black-box-recorder').Recorder;";
 const BLOCK = /(?:<!--\s*(declare\b(?:(?!-->)[^])*)-->\s*)?^[ \t]*```(?:ts|typescript)\b.*\n([^]*?)^[ \t]*```/dgm;
 const OPTIONS = {
@@ -25,9 +27,8 @@ const OPTIONS = {
 
 function defaultPages() {
   const docs = readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md'));
-  return ['README.md', 'README.ko.md', 'CHANGELOG.md', ...docs.map((name) => join('docs', name))]
-    .map((page) => join(ROOT, page))
-    .filter(existsSync);
+  const others = ['README.md', 'README.ko.md', 'CHANGELOG.md', 'CONTRIBUTING.md', 'bench/README.md'];
+  return [...others, ...docs.map((name) => join('docs', name))].map((page) => join(ROOT, page));
 }
 
 /** Each module is its page with all else left blank, so that errors have the page's line numbers. */
@@ -58,11 +59,14 @@ function anchorsOf(page) {
   );
 }
 
+const topOf = (path) => relative(ROOT, path).split(sep)[0];
+
 function brokenLinks(page) {
   const links = prose(page).matchAll(/\]\((?!\w+:)([^)#\s]*)(?:#([^)\s]+))?\)/g);
   return [...links].flatMap(([link, path, anchor]) => {
     const target = path ? join(dirname(page), path) : page;
-    const leadsSomewhere = existsSync(target) && (!anchor || anchorsOf(target).includes(anchor));
+    const isThere = existsSync(target) && (topOf(page) !== 'docs' || PACKED.includes(topOf(target)));
+    const leadsSomewhere = isThere && (!anchor || anchorsOf(target).includes(anchor));
     return leadsSomewhere ? [] : `${relative('.', page)}: ${link.slice(2, -1)} leads nowhere`;
   });
 }

@@ -1,4 +1,4 @@
-// The recipes of docs/servers.md, taken from that page, and its example.
+// The recipes for runs in docs/api.md, taken from that page, and its example.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import fs from 'node:fs';
 import { join } from 'node:path';
@@ -10,7 +10,7 @@ import { failure, loadSnapshots, openForRuns, turn, upTo } from './support.js';
 
 /** Imports the block under a heading, with `globals` for the names that it leaves to the reader. */
 function importRecipe(heading, globals) {
-  const page = fs.readFileSync(`${ROOT}docs/servers.md`, 'utf8');
+  const page = fs.readFileSync(`${ROOT}docs/api.md`, 'utf8');
   const [, source] = /```ts\n([^]*?)```/.exec(page.slice(page.indexOf(`## ${heading}`)));
   const path = join(scratchFolder(), 'recipe.ts');
   fs.writeFileSync(path, source.replace("'p-queue'", `'${ROOT}node_modules/p-queue/dist/index.js'`));
