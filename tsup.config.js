@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { defineConfig } from 'tsup';
-import { embeddedPrograms } from './scripts/embedded.js';
+import { embeddedPrograms, postMortemAsText, postMortemFromWorkerData } from './scripts/embedded.js';
 import { BESIDE_A_RECORDER, LIBRARY, REGISTER, TYPES } from './scripts/entry-points.js';
 import { sharingAllOf } from './scripts/few-chunks.js';
 import { inlineXxhash } from './scripts/inline-xxhash.js';
@@ -19,11 +19,12 @@ const shared = {
   removeNodeProtocol: false,
   splitting: true,
   silent: true,
-  define: await embeddedPrograms(),
+  define: await embeddedPrograms([postMortemFromWorkerData]),
   noExternal: INLINED,
   esbuildPlugins: [
     leanBuiltins,
     inlineXxhash,
+    await postMortemAsText(),
     sharingAllOf(LIBRARY.index, Object.values({ ...BESIDE_A_RECORDER, ...SOURCES, ...COMMAND })),
   ],
   // Less text parses sooner. Names are kept and lines stay short, so that a stack trace can still be read.

@@ -36,12 +36,17 @@ export interface NarrateOptions extends AnalyzeOptions {
 }
 
 /** The analysis of a trail, and the same in `lang` for a person. */
-export function narrate(
+export function narrate(trail: Trail, lang: Lang, options?: NarrateOptions): ReturnType<typeof narrateIn> {
+  return narrateIn(trail, PHRASES[lang], options);
+}
+
+/** A bundle that calls only this holds no other language. */
+export function narrateIn(
   trail: Trail,
-  lang: Lang,
+  say: Phrases,
   { fixes, later, readSource }: NarrateOptions = {},
 ): Narration & { analysis: Analysis } {
-  const [diagnosis, say] = [diagnose(trail, checkedFixes(fixes)), PHRASES[lang]];
+  const diagnosis = diagnose(trail, checkedFixes(fixes));
   const laterWaits = later ? waitsOf(new Events(later)) : [];
   if (laterWaits.length > 0) diagnosis.waits = laterWaits;
   const { events, waits, fix } = diagnosis;

@@ -8,11 +8,10 @@ import { LASTING_MS, STALE_MS } from '../chain/thresholds.js';
 import { ageMs, endOf } from '../chain/time.js';
 import type { Trail } from '../chain/trail.js';
 import { quietly } from '../errors.js';
-import { verdictOf } from '../postmortem/analyze.js';
-import { type Bug, bugOf, isSameBug } from '../postmortem/bug.js';
-import { type Diagnosis, diagnose } from '../postmortem/diagnose.js';
+import type { Bug } from '../postmortem/bug.js';
+import type { Diagnosis } from '../postmortem/diagnose.js';
 import type { Fact } from '../postmortem/fact.js';
-import { en } from '../postmortem/words/en.js';
+import { postMortem } from '../postmortem/on-demand.js';
 import type { Disk } from '../ring/disk.js';
 import { crashLoopSentence } from './crash-loop.js';
 import type { Header } from './header.js';
@@ -25,7 +24,7 @@ export const TOLD_BYTES = 1024 * 1024;
 const SAVING_MS = 5000;
 
 /** Incidents are compared without source maps, which are costly. Only their words need those. */
-const diagnoseUnmapped = (trail: Trail): Diagnosis => diagnose({ ...trail, mappedSites: undefined });
+const diagnoseUnmapped = (trail: Trail): Diagnosis => postMortem().diagnose({ ...trail, mappedSites: undefined });
 
 /** An outage is one incident, whatever it breaks. A freeze or a death is another, also if its cause has been told. */
 export function incidentOf({ events }: Diagnosis, fact: Fact | undefined): Bug {
@@ -33,7 +32,7 @@ export function incidentOf({ events }: Diagnosis, fact: Fact | undefined): Bug {
   const isOfService = root && (isOutage(root) || root.code === 'IN_FLIGHT');
   const { kind, ...rest } =
     root && !isOfService
-      ? bugOf(events, fact).bug
+      ? postMortem().bugOf(events, fact).bug
       : { kind: root ? `${serviceOf(root.tool)} ${root.fault}` : rule, wording: '' };
   return { kind: [kind, !!stopped, endedBadly(events.trail)].join(), ...rest };
 }
@@ -63,6 +62,7 @@ export function latestFact({ events, standing }: Diagnosis, tellings: Telling[])
 }
 
 export function tellingOf(header: Header, trail: Trail, unmapped: Diagnosis, fact: Fact | undefined): Telling {
+  const { diagnose, verdictOf, en } = postMortem();
   const mapped = trail.mappedSites ? diagnose(trail) : unmapped;
   const later = fact !== unmapped.fact && mapped.standing[unmapped.standing.indexOf(fact!)];
   const sentences = [later ? later.what(en) : verdictOf(mapped, en).text, crashLoopSentence(header)];
@@ -96,7 +96,7 @@ export function claimNews(
   // A request that fails with no cause, just after another incident, is taken for a part of that.
   const hasNoCause = !!fact?.root && isServed(fact.root) && !trail.ending;
   const isPartOf = (each: Telling): boolean => hasNoCause && isBy(trail, each) && ageMs(trail, each.at) < LASTING_MS;
-  if (tellings.some((each) => isSameBug(each.incident, incident) || isPartOf(each))) return undefined;
+  if (tellings.some((each) => postMortem().isSameBug(each.incident, incident) || isPartOf(each))) return undefined;
   const telling = { ...tellingOf(header, trail, diagnosis, fact), path };
   quietly(() => addTelling(disk, dir, telling));
   return telling;
@@ -108,5 +108,8 @@ export function wasToldAsLasting(disk: Disk, dir: string, trail: Trail): boolean
     (each) => each.isLasting && each.path && isBy(trail, each),
   );
   const diagnosis = own.length > 0 && diagnoseUnmapped(trail);
-  return diagnosis && own.some(({ incident }) => isSameBug(incident, incidentOf(diagnosis, latestFact(diagnosis, []))));
+  return (
+    diagnosis &&
+    own.some(({ incident }) => postMortem().isSameBug(incident, incidentOf(diagnosis, latestFact(diagnosis, []))))
+  );
 }

@@ -1,9 +1,7 @@
 import fs from 'node:fs';
 import type { Trail } from '../chain/trail.js';
 import { quietly, systemCode } from '../errors.js';
-import { narrate } from '../postmortem/narrate.js';
-import { partsText } from '../postmortem/parts.js';
-import { formatReport } from '../postmortem/report.js';
+import { postMortem } from '../postmortem/on-demand.js';
 import { sourceReader } from './source-lines.js';
 
 const STDERR = 2;
@@ -26,8 +24,5 @@ function writeNow(text: string): void {
 
 /** Writes what a person reads, and then the four lines, to stderr. Never throws. */
 export function printReport(trail: Trail): void {
-  quietly(() => {
-    const { analysis, verdict, parts } = narrate(trail, 'en', { readSource: sourceReader(trail) });
-    writeNow([verdict.text, ...partsText(parts), '', formatReport(analysis), ''].join('\n'));
-  });
+  quietly(() => writeNow(postMortem().reportText(trail, sourceReader(trail))));
 }

@@ -22,7 +22,7 @@ test("Jest's fake timers, on before the import", async () => {
     [`${ROOT}node_modules/jest/bin/jest.js`, '--config', config],
     { cwd },
   ).ended;
-  expect(stderr).toContain('4 passed, 4 total');
+  expect(stderr).toContain('5 passed, 5 total');
   expect(status).toBe(0);
 });
 

@@ -3,6 +3,7 @@ import type { Block, ProcessFacts } from '../../chain/process.js';
 import { BlackboxError, messageOf } from '../../errors.js';
 import { startOwnWorker } from '../../own-calls.js';
 import { clearInterval, setInterval } from '../../clock.js';
+import { POST_MORTEM_TEXT } from '../../postmortem/on-demand.js';
 import { RECORDER_FOLDER } from '../../stacks.js';
 import type { RecorderCore } from '../core.js';
 import { askedHeapBytes } from '../process/heap-limit.js';
@@ -44,6 +45,7 @@ function startWorker(
   const workerData: WorkerSetup = {
     ...{ blockedMs, canTakeStack, heapLimitBytes, signals },
     recorderFolder: RECORDER_FOLDER,
+    postMortem: POST_MORTEM_TEXT,
     port: port2,
   };
   const worker = startOwnWorker(WATCHDOG_WORKER_SOURCE, { workerData, transferList: [port2] });

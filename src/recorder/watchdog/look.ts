@@ -7,9 +7,8 @@ import { ageMs, endOf } from '../../chain/time.js';
 import { STILL_FAILING } from '../../chain/trail.js';
 import { quietly } from '../../errors.js';
 import type { RedactorOptions } from '../../fields/redactor.js';
-import { isSameBug } from '../../postmortem/bug.js';
-import { diagnose } from '../../postmortem/diagnose.js';
 import type { Fact } from '../../postmortem/fact.js';
+import { postMortem } from '../../postmortem/on-demand.js';
 import type { Contents } from '../../ring/contents.js';
 import { nodeDisk } from '../../ring/node-disk.js';
 import { headerFor } from '../../snapshot/header.js';
@@ -55,6 +54,7 @@ export function look(
   redaction: RedactorOptions,
 ): Finding {
   const { dir } = store;
+  const { diagnose, isSameBug } = postMortem();
   const header = headerFor(contents, CAUSE, contents.process!.aliveAt!);
   const { trail } = snapshotOf(header, contents.body);
   const diagnosis = diagnose(trail);

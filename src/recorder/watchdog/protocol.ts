@@ -19,6 +19,8 @@ export interface WorkerSetup {
   recorderFolder: string | undefined;
   /** The limit that a flag asks for, or `Infinity`. Only so small a heap can fill before the first sample. */
   heapLimitBytes: number;
+  /** The post-mortem's text, so that the package holds it once. Absent where the worker is bundled with its own. */
+  postMortem?: string;
   signals: Int32Array;
   port: MessagePort;
 }

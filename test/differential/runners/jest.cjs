@@ -1,7 +1,7 @@
 // A bot's own tests under Jest, with fake timers on before the recorder is loaded.
 /* global jest, test, expect */
 jest.useFakeTimers();
-const { openRecorder } = require('../../../dist/index.cjs');
+const { analyze, openRecorder } = require('../../../dist/index.cjs');
 
 test.each(['disk', 'background', 'memory'])('wrapped and called tools run, with durability %s', async (durability) => {
   const recorder = await openRecorder({ slots: true, durability, watchdog: true });
@@ -25,4 +25,10 @@ test('a second recorder waits for the first', async () => {
   const first = await openRecorder({ dir: 'waited' });
   await expect(openRecorder({ dir: 'waited', waitMs: 30 })).rejects.toMatchObject({ code: 'BLACKBOX_LOCKED' });
   await first.close();
+});
+
+test("an analysis is made of the test's own objects", async () => {
+  const recorder = await openRecorder({ durability: 'memory' });
+  expect(analyze(recorder.trail()).evidence).toStrictEqual({ root: [], then: [], caughtBy: [], fix: [] });
+  await recorder.close();
 });
