@@ -14,3 +14,9 @@ export function connectOptionsOf(args: unknown[]): ConnectOptions {
   if (typeof first === 'string' && Number.isNaN(Number(first))) return { path: first };
   return { port: first as number, host: typeof second === 'string' ? second : undefined };
 }
+
+/** `host:port`, or the path of a Unix socket. */
+export function addressOf({ path, host, port }: ConnectOptions): string | undefined {
+  const name = host || 'localhost';
+  return path || (port ? `${name.includes(':') ? `[${name}]` : name}:${port}` : undefined);
+}

@@ -13,6 +13,7 @@ import { beginRequest, type ClientRequest, errorOfDestroy, fail, noteResponse } 
 import { GrpcCall, grpcNameOf } from './http/grpc-call.js';
 import type { HttpCall } from './http/http-call.js';
 import { watchReply } from './http/watch-node-stream.js';
+import { underSymbol } from '../symbols.js';
 
 interface Followed extends ClientRequest {
   grpc?: GrpcCall;
@@ -20,12 +21,6 @@ interface Followed extends ClientRequest {
 
 /** The socket of each session whose requests are recorded here. */
 const sockets = new WeakMap<object, Socket>();
-
-/** What Node keeps on a session under a symbol of its own. */
-function hiddenIn(session: object, name: string): unknown {
-  const key = Object.getOwnPropertySymbols(session).find(({ description }) => description === name);
-  return key && peek(session, key);
-}
 
 /** The client's session that a socket is bound to. Node wraps a stream that is no socket in one. */
 function sessionOf(socket: object): object | undefined {
@@ -42,8 +37,8 @@ function begin(tap: Tap, session: object, headers: unknown): Followed | undefine
   const method = header(':method') ?? 'GET';
   // A proxy's tunnel is a part of the request that goes through it.
   if (method === 'CONNECT') return undefined;
-  const authority = header(':authority') ?? header('host') ?? hiddenIn(session, 'authority');
-  const url = `${hiddenIn(session, 'protocol') ?? 'https:'}//${authority}${header(':path') ?? '/'}`;
+  const authority = header(':authority') ?? header('host') ?? underSymbol<unknown>(session, 'authority');
+  const url = `${underSymbol<unknown>(session, 'protocol') ?? 'https:'}//${authority}${header(':path') ?? '/'}`;
   const isGrpc = /^application\/grpc(?:$|[+;])/.test(header('content-type') ?? '');
   const tool = isGrpc ? `${method} ${grpcNameOf(endpointOf(url))}` : undefined;
   const request: Followed = beginRequest(tap, method, url, header, tool);

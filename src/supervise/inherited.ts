@@ -4,6 +4,7 @@ import cluster from 'node:cluster';
 import fs from 'node:fs';
 import { Server } from 'node:net';
 import { quietly } from '../errors.js';
+import { underSymbol } from '../symbols.js';
 
 export interface Inherited {
   descriptors(): number[];
@@ -19,11 +20,6 @@ interface Channel {
   fd: number;
   readStop(): void;
   close(): void;
-}
-
-function memberBySymbol(target: object, name: string): unknown {
-  const key = Object.getOwnPropertySymbols(target).find(({ description }) => description === name);
-  return key && Reflect.get(target, key);
 }
 
 /** Where each descriptor of a process leads, and whether it can be written. Only Linux tells. */
@@ -95,13 +91,13 @@ export function closePorts(): void {
 export function holdInherited(): Inherited {
   closePorts();
   const given = givenDescriptors();
-  const handle = memberBySymbol(process, 'kChannelHandle') as Channel | undefined;
+  const handle = underSymbol<unknown>(process, 'kChannelHandle') as Channel | undefined;
   const channel = handle && given.has(handle.fd) ? handle : undefined;
   channel?.readStop();
   // Node took these variables out of the environment when it opened the channel.
   const env = channel && {
     NODE_CHANNEL_FD: String(channel.fd),
-    NODE_CHANNEL_SERIALIZATION_MODE: memberBySymbol(channel, 'kJSONBuffer') === undefined ? 'advanced' : 'json',
+    NODE_CHANNEL_SERIALIZATION_MODE: underSymbol<unknown>(channel, 'kJSONBuffer') === undefined ? 'advanced' : 'json',
     NODE_UNIQUE_ID: cluster.worker?.id.toString(),
   };
   function release(): void {

@@ -97,6 +97,44 @@ test('an HTTP/2 session that was open takes no request', async () => {
   expect(seen).toEqual(['/before', '/after']);
 });
 
+test('an HTTP/2 stream that was open takes no data, and a session that is connecting or on a pipe no request', async () => {
+  const [path, pipe, seen] = [await emptyRun(), join(scratchFolder(), 'h2'), []];
+  const onStream = (stream, headers) => {
+    seen.push(headers[':path']);
+    stream.on('error', () => {}).on('data', (data) => seen.push(String(data)));
+    stream.respond();
+  };
+  const { url, host } = await listen(http2.createServer().on('stream', onStream));
+  const onPipe = http2.createServer().on('stream', onStream).listen(pipe);
+  const open = http2
+    .connect(url)
+    .on('error', () => {})
+    .request({ ':method': 'POST', ':path': '/open' });
+  const piped = http2.connect('http://localhost', { createConnection: () => net.connect(pipe) });
+  onTestFinished(() => (piped.destroy(), void onPipe.close()));
+  await Promise.all([
+    once(
+      open.on('error', () => {}),
+      'response',
+    ),
+    once(piped, 'connect'),
+  ]);
+  let connect;
+  const lookup = (_name, _options, found) => (connect = () => found(null, '127.0.0.1', 4));
+  const slowHost = host.replace('127.0.0.1', 'localhost');
+  const slow = http2.connect(`http://${slowHost}`, { autoSelectFamily: false, lookup }).on('error', () => {});
+
+  expect(await errorOf(rerun(path, () => open.write('pay')))).toMatchObject(diverged(host));
+  expect(await errorOf(rerun(path, () => piped.request({ ':path': '/pay' })))).toMatchObject(diverged(pipe));
+  expect(await errorOf(rerun(path, () => slow.request({ ':path': '/pay' })))).toMatchObject(diverged(slowHost));
+  connect();
+  await once(
+    slow.request({ ':path': '/after' }).on('error', () => {}),
+    'response',
+  );
+  expect(seen).toEqual(['/open', '/after']);
+});
+
 test('datagrams and name lookups are refused', async () => {
   const [path, server, client] = [await emptyRun(), dgram.createSocket('udp4'), dgram.createSocket('udp4')];
   onTestFinished(() => [server, client].forEach((socket) => socket.close()));

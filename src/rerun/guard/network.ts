@@ -10,7 +10,8 @@ import net from 'node:net';
 import { Duplex } from 'node:stream';
 import { connectOptionsOf } from '../../connect-options.js';
 import { intercept } from '../../intercept.js';
-import { isOwnCall } from '../../own-calls.js';
+import { asOwnCall, isOwnCall } from '../../own-calls.js';
+import { underSymbol } from '../../symbols.js';
 import { currentRerun } from '../slot.js';
 import { nativeBinding } from '../../spawns.js';
 import { type Attempt, attemptOfRequest, namesOfHost } from './attempt.js';
@@ -55,14 +56,18 @@ function namesOfAddress(args: unknown[]): string[] {
   return path ? [path] : namesOfHost([typeof host === 'string' && host ? host : 'localhost'], port);
 }
 
+function namesOfSocket(socket: Socket): string[] {
+  const [host, port] = socket.server
+    ? [socket.localAddress, socket.localPort]
+    : [socket.remoteAddress, socket.remotePort];
+  return connected.get(socket) ?? (port ? namesOfHost([socket._host, host], port) : namesOfPipe(socket));
+}
+
 function attemptOfWrite(socket: Socket): Attempt | undefined {
   if (socket.fd === 1 || socket.fd === 2 || socket.destroyed) return undefined;
   // Outside a rerun, a server is the test's own mock, and an HTTP request has been judged where it was made.
   if (!currentRerun() && (socket.server || socket._httpMessage || undiciSockets.has(socket))) return undefined;
-  const [host, port] = socket.server
-    ? [socket.localAddress, socket.localPort]
-    : [socket.remoteAddress, socket.remotePort];
-  const names = connected.get(socket) ?? (port ? namesOfHost([socket._host, host], port) : namesOfPipe(socket));
+  const names = namesOfSocket(socket);
   return { action: `write to its open connection with ${names[0]}`, names };
 }
 
@@ -74,6 +79,24 @@ function failRedisCommands(socket: Socket, data: string | Uint8Array, { message 
   const text = typeof data === 'string' ? data : Buffer.from(data).toString('latin1');
   const count = socket.server || text[0] !== '*' ? 0 : text.match(REDIS_COMMAND)?.length;
   if (count) process.nextTick(() => socket.readable && socket.push(`-ERR ${message}\r\n`.repeat(count)));
+}
+
+/** A refused stream is not destroyed: it may be shared, and a client that reconnects sends its commands again. */
+function guardWrites<Stream extends object>(
+  prototype: Stream,
+  attemptOf: (stream: Stream) => Attempt | undefined,
+  onRefusal?: (stream: Stream, data: string | Uint8Array, refusal: Error) => void,
+): void {
+  for (const method of ['write', 'end'])
+    intercept(prototype, method, (proceed, args, stream) => {
+      const hasData = typeof args[0] === 'string' || ArrayBuffer.isView(args[0]);
+      const attempt = hasData && isWatching() && attemptOf(stream as Stream);
+      const refusal = attempt && refusalOf(attempt);
+      if (!refusal) return proceed();
+      callBack(args, refusal);
+      onRefusal?.(stream as Stream, args[0] as string | Uint8Array, refusal);
+      return method === 'write' ? true : stream;
+    });
 }
 
 function guardSockets(): void {
@@ -91,17 +114,7 @@ function guardSockets(): void {
     socket.on('error', ignore);
     return proceed();
   });
-  for (const method of ['write', 'end'])
-    intercept(net.Socket.prototype, method, (proceed, args, socket) => {
-      const hasData = typeof args[0] === 'string' || ArrayBuffer.isView(args[0]);
-      const attempt = hasData && isWatching() && attemptOfWrite(socket as Socket);
-      const refusal = attempt && refusalOf(attempt);
-      if (!refusal) return proceed();
-      // Not destroyed: the socket may be shared, and a client that reconnects sends its commands again.
-      callBack(args, refusal);
-      failRedisCommands(socket as Socket, args[0] as string | Uint8Array, refusal);
-      return method === 'write' ? true : socket;
-    });
+  guardWrites(net.Socket.prototype as Socket, attemptOfWrite, failRedisCommands);
 }
 
 function guardHttp(): void {
@@ -135,15 +148,27 @@ function guardUndici(): void {
   });
 }
 
-/** A session writes to its socket from native code. Node exports no class for it, so one is made to find that. */
+function namesOfSession(session: object): string[] {
+  // `session.socket` is only a proxy for this one.
+  const socket = underSymbol<Socket>(session, 'socket')!;
+  if (!socket.connecting || connected.has(socket)) return namesOfSocket(socket);
+  const [, host, port] = /^(.*):(\d+)$/.exec(underSymbol<string>(session, 'authority') ?? '') ?? [];
+  return host ? namesOfHost([host], port) : namesOfSocket(socket);
+}
+
+/** A session writes to its socket from native code. Node exports no class for it or its streams, so one of each is made. */
 function guardHttp2(): void {
   const createConnection = (): Duplex => new Duplex({ read: ignore, write: ignore });
   const sample = http2.connect('http://localhost', { createConnection }).on('error', ignore);
+  const sampleStream = asOwnCall(() => sample.request()).on('error', ignore);
+  guardWrites<http2.ClientHttp2Stream>(Object.getPrototypeOf(sampleStream), ({ session }) => {
+    const names = session && !session.destroyed && namesOfSession(session);
+    return names ? { action: `write to its open stream with ${names[0]}`, names } : undefined;
+  });
   intercept(Object.getPrototypeOf(sample), 'request', (proceed, [headers], self) => {
-    const { socket, connecting, destroyed } = self as http2.ClientHttp2Session;
-    // Its connection has been judged already, or it has none.
-    if (connecting || destroyed || !socket.remotePort) return proceed();
-    const names = namesOfHost([(socket as Socket)._host, socket.remoteAddress], socket.remotePort);
+    const session = self as http2.ClientHttp2Session;
+    if (session.destroyed || !isWatching()) return proceed();
+    const names = namesOfSession(session);
     const { ':method': method = 'GET', ':path': path = '/' } = (headers ?? {}) as http2.OutgoingHttpHeaders;
     const attempt = attemptOfRequest(String(method), `http://${names[0]}${String(path)}`);
     const refusal = refusalOf({ action: attempt?.action ?? `send a request to ${names[0]}`, names });

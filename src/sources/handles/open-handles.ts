@@ -5,12 +5,12 @@ import net from 'node:net';
 import type { Worker } from 'node:worker_threads';
 import { listen } from '../../channels.js';
 import { monotonicMs } from '../../clock.js';
-import { connectOptionsOf } from '../../connect-options.js';
+import { addressOf, connectOptionsOf } from '../../connect-options.js';
 import { quietly } from '../../errors.js';
 import { before, intercept } from '../../intercept.js';
 import { isOwnCall } from '../../own-calls.js';
 import { programOf } from '../child-processes.js';
-import { addressOf, underSymbol } from '../sockets/internals.js';
+import { underSymbol } from '../../symbols.js';
 import { type Origin, readPlace, StackBudget } from './origins.js';
 
 type Server = net.Server | dgram.Socket;

@@ -1,12 +1,12 @@
 // The one patch of `net.Socket`. It hands the bytes of the bot's outgoing connections to whoever reads them.
 import net from 'node:net';
-import { connectOptionsOf } from '../../connect-options.js';
+import { addressOf, connectOptionsOf } from '../../connect-options.js';
 import { quietly } from '../../errors.js';
 import { before } from '../../intercept.js';
 import type { Outcome } from '../../outcome/outcome.js';
 import { isOwnCall } from '../../own-calls.js';
 import { isConnectOfHttp, listenToUndici } from './http-sockets.js';
-import { addressOf, symbolOf } from './internals.js';
+import { symbolOf } from '../../symbols.js';
 import type { Connection, Protocol, Reader } from './protocol.js';
 
 interface Socket extends net.Socket {

@@ -10,6 +10,7 @@ import type { Outcome } from '../../outcome/outcome.js';
 import { outcomeOfResponse } from '../../outcome/response.js';
 import { listen } from '../../channels.js';
 import type { ClientRequest } from '../http/client-call.js';
+import { underSymbol } from '../../symbols.js';
 
 interface Closing {
   code: number;
@@ -71,8 +72,7 @@ function recordClosing(tap: Tap, url: string, { code, reason, isByBot }: Closing
 
 /** `ws` has no channel, but it has just marked the upgraded socket with its WebSocket. */
 export function watchWsSocket(tap: Tap, { url }: ClientRequest, socket: object): void {
-  const key = Object.getOwnPropertySymbols(socket).find(({ description }) => description === 'websocket');
-  const webSocket: { readyState: number; _closeFrameReceived?: boolean } | undefined = key && Reflect.get(socket, key);
+  const webSocket = underSymbol<{ readyState: number; _closeFrameReceived?: boolean }>(socket, 'websocket');
   if (!webSocket) return;
   // Its 'open' listeners have run, and may have closed it.
   let isByBot = webSocket.readyState > 1;

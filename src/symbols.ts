@@ -1,11 +1,3 @@
-import type { ConnectOptions } from '../../connect-options.js';
-
-/** `host:port`, or the path of a Unix socket. */
-export function addressOf({ path, host, port }: ConnectOptions): string | undefined {
-  const name = host || 'localhost';
-  return path || (port ? `${name.includes(':') ? `[${name}]` : name}:${port}` : undefined);
-}
-
 /** The key of a field that Node keeps under a symbol of its own. */
 export function symbolOf(object: object, name: string): symbol | undefined {
   return Object.getOwnPropertySymbols(object).find(({ description }) => description === name);
