@@ -48,14 +48,18 @@ export function framesOf(stack: unknown): Frame[] {
   return (marked.length > 0 ? marked : rows.filter((row) => /:\d+\)?$/.test(row))).map(frameOf);
 }
 
-/** Node puts the place of a syntax error above its message, with that line of source and a mark under the column. */
-const QUOTED_SOURCE = /^(.+:\d+)\n.*\n([ \t]*)\^*\n+(\w*Error\b.*)/;
+/**
+ * Node puts the place of a syntax error above its message, with that line of source and a mark under the column.
+ * A bot may log that after words of its own.
+ */
+const QUOTED_SOURCE = /^(.{0,200}?: )?(.+:\d+)\n.*\n([ \t]*)\^*\n+(\w*Error\b.*)/gm;
 
 /** Source may hold any secret, so only its place is kept, as the first frame. */
 export function withoutQuotedSource(stack: string): string {
   return stack.replace(
     QUOTED_SOURCE,
-    (_, place: string, indent: string, message: string) => `${message}\n    at ${place}:${indent.length + 1}`,
+    (_, words = '', place: string, indent: string, message: string) =>
+      `${words}${message}\n    at ${place}:${indent.length + 1}`,
   );
 }
 

@@ -1,5 +1,6 @@
 // Logged errors. Each kind gets one line and its repeats are counted, so that a flood of them pushes out no call.
 import { BUG_STACK } from '../../chain/bugs.js';
+import { setBounded } from '../../chain/call-index.js';
 import { LOGGED_TOOL } from '../../chain/entry.js';
 import type { LoggedError } from '../../chain/process.js';
 import { wordingOf } from '../../chain/sameness.js';
@@ -39,6 +40,11 @@ const FIRST_FRAME = /^\s*at .{0,300}/m;
 /** Plain text, an error, or a bug. Each has its own budget, so that chatter never keeps out a bug. */
 const rankOf = ({ stack }: Note): number => (stack ? 1 + Number(BUG_STACK.test(stack)) : 0);
 
+/** A budget for the first error from each place, so that many errors from one place do not keep out the fatal one. */
+const NEW_PLACE = 3;
+
+const framesIn = (stack: string): string => stack.slice(stack.search(FIRST_FRAME));
+
 function keyOf({ message, text = '', code, stack = '' }: Note): string {
   const wording = wordingOf(`${message.slice(0, MAX_TEXT_CHARS)}\n${text.slice(0, MAX_TEXT_CHARS)}`);
   return [wording, code, FIRST_FRAME.exec(stack)?.[0]].join();
@@ -55,8 +61,10 @@ export class Notes {
   readonly #core: Parts;
   /** The one that was logged longest ago comes first. */
   readonly #kinds = new Map<string, Kind>();
-  /** For each rank, the earnings up to which its budget is spent. */
-  readonly #spent = [-Infinity, -Infinity, -Infinity];
+  /** The frames of the errors that have had a line. */
+  readonly #places = new Map<string, true>();
+  /** For each budget, how many lines it has paid for, on the scale of the lines that have been earned. */
+  readonly #spent = [-Infinity, -Infinity, -Infinity, -Infinity];
 
   constructor(core: Parts) {
     this.#core = core;
@@ -70,7 +78,8 @@ export class Notes {
     const known = this.#kinds.get(note.key);
     if (known) this.#remember(note.key, Object.assign(known, { count: known.count + 1, lastMs: Date.now() }));
     const hasLine = known && known.line.n >= writer.buffer.older.firstN;
-    if (!hasLine && this.#spend(rankOf(note))) this.write(note);
+    if (!hasLine && (this.#spend(rankOf(note)) || (this.#isFromNewPlace(note) && this.#spend(NEW_PLACE))))
+      this.write(note);
     const request = labels && context.scope!.runs[0]!.request;
     if (request && rankOf(note) >= Math.min(1, rankOf(request.note ?? note))) request.note = note;
   }
@@ -89,8 +98,9 @@ export class Notes {
     if (!stack) fields.error = error;
     const { line } = writer.write(fields);
     note.isWritten = true;
+    if (stack) setBounded(this.#places, MAX_KINDS, framesIn(stack), true);
     if (!line) return;
-    // As before `process.exit(1)` in a last `catch`. An error that has a link leaves the turn to that call.
+    // An exit in this turn, as in a last `catch`, is then linked to this error, or to the call that it is linked to.
     if (stack && !after) this.#core.links.wake({ start: line, result: line });
     const kept = { error, sameError, code: fields.code, note: fields.note, fault: fields.fault };
     this.#remember(key, {
@@ -105,6 +115,10 @@ export class Notes {
     return kinds
       .slice(0, MAX_LISTED)
       .map(({ line, count, lastMs }) => ({ ...line, count, lastAt: new Date(lastMs).toISOString() }));
+  }
+
+  #isFromNewPlace({ stack }: Note): boolean {
+    return !!stack && !this.#places.has(framesIn(stack));
   }
 
   #remember(key: string, kind: Kind): void {

@@ -4,11 +4,16 @@ import { quietly } from '../../errors.js';
 import { intercept } from '../../intercept.js';
 import type { Note, Source } from '../../recorder/tap/types.js';
 import { readConsoleCall, readOutput, readPinoCall } from './loggers.js';
-import { watchDescriptors, watchStreams } from './output.js';
+import { isPassingOnChildText, watchDescriptors, watchStreams } from './output.js';
 
 interface PinoCall {
   arguments: [fields: unknown, message: unknown, level: number];
   result?: string;
+}
+
+function readOwnOutput(text: string, isStderr: boolean): Note[] {
+  const notes = readOutput(text, isStderr);
+  return notes.length > 0 && isStderr && isPassingOnChildText() ? [] : notes;
 }
 
 export const loggedErrors: Source = {
@@ -42,7 +47,7 @@ export const loggedErrors: Source = {
       lastPinoLine = result;
       if (result) note(() => readPinoCall(given[2], given[0], given[1], result));
     });
-    watchStreams((text, isStderr) => text === lastPinoLine || note(() => readOutput(text, isStderr)));
+    watchStreams((text, isStderr) => text === lastPinoLine || note(() => readOwnOutput(text, isStderr)));
     // It is pino that writes to a descriptor, and only an older one has no channel.
     watchDescriptors((text, isStderr) => lastPinoLine ?? note(() => readOutput(text, isStderr)));
   },

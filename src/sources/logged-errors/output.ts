@@ -6,6 +6,7 @@ import { isatty } from 'node:tty';
 import { isMainThread } from 'node:worker_threads';
 import { quietly } from '../../errors.js';
 import { before, intercept } from '../../intercept.js';
+import { callSitesTaker } from '../../stacks.js';
 
 /** It must not throw. */
 type OnText = (text: string, isStderr: boolean) => unknown;
@@ -13,6 +14,8 @@ type Stream = Pick<Socket, 'write'> & { _isStdio?: boolean; fd?: number };
 
 const STDOUT = 1;
 const STDERR = 2;
+/** Past the recorder's own frames, and those of others who wrap `write`. */
+const FRAMES_TO_WRITER = 24;
 
 function getsSocket(fd: number): boolean {
   // With `bigint`, for the reason given at `stat` in ring/node-disk.ts.
@@ -23,6 +26,16 @@ function getsSocket(fd: number): boolean {
 /** On a prototype, since pino writes in another way to a stream that has its own `write`. */
 function beforeWrite(prototype: Stream, see: (stream: Stream | undefined, text: string) => unknown): void {
   before<Stream | undefined>(prototype, 'write', (stream, [text]) => typeof text === 'string' && see(stream, text));
+}
+
+let takeCallSites: ReturnType<typeof callSitesTaker> | undefined;
+
+/** `execSync` and `execFileSync` pass on their child's stderr, and as text if they are given an encoding. */
+export function isPassingOnChildText(): boolean {
+  takeCallSites ??= callSitesTaker(FRAMES_TO_WRITER);
+  return takeCallSites(isPassingOnChildText).some(
+    (site) => site.getFileName() === 'node:child_process' && /^exec(?:File)?Sync$/.test(site.getFunctionName() ?? ''),
+  );
 }
 
 export function watchStreams(onText: OnText): void {

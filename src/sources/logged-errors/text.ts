@@ -1,5 +1,6 @@
 // Takes from logged text its words, or the error that it prints, and leaves out the values that are printed with them.
 import { stripVTControlCharacters } from 'node:util';
+import { withoutQuotedSource } from '../../chain/frames.js';
 import { withoutInput } from '../../outcome/reason.js';
 import type { Note } from '../../recorder/tap/types.js';
 
@@ -58,7 +59,7 @@ export function stackOf(heading: string, frames: string[]): string {
 
 /** `text` is `readable`. Absent if it has no words, or only continues what was written before. */
 export function readText(text: string): Note | undefined {
-  const { head, frames } = splitStack(text.replace(/^[\r\n]+/, ''));
+  const { head, frames } = splitStack(withoutQuotedSource(text).replace(/^[\r\n]+/, ''));
   const words = plainPart(head);
   // An error inside a printed object has its heading on the line before its frames.
   const holder = HEADING.test(words) ? words : head.slice(head.lastIndexOf('\n') + 1);

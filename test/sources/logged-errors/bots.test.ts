@@ -211,3 +211,34 @@ test.concurrent('a crash handler that logs to a closed pipe spins, and the repor
   expect(stack, "the wrappers leave room for the bot's frame").toContain('[eval]');
   expect(analyze(trail).verdict).toMatchObject({ ok: false, text: expect.stringContaining('EPIPE') });
 });
+
+test.concurrent("the stderr that execSync passes on as text is the child's, and is not stored", async (context) => {
+  const bot = `import { execSync, execFileSync } from 'node:child_process';
+    const options = { encoding: 'utf8', env: { FRUIT: ['pl', 'um'].join('') } };
+    execSync('echo "cannot sell $FRUIT" >&2', options);
+    try { execFileSync(process.execPath, ['-e', 'null[process.env.FRUIT]'], options); } catch {}
+    process.stderr.write('its own words\\n');`;
+  const ended = await runProject(context, { 'bot.mjs': bot }, { env: { BLACKBOX_SKIP: 'child' } });
+  expect(ended.stderr).toMatch(/cannot sell plum[^]*TypeError/);
+  expect(notesIn(await load(ended.dir))).toMatchObject([{ error: 'its own words' }]);
+});
+
+test.concurrent.for(['error.stack', '"cannot load:", error.stack', '"cannot load\\n" + error.stack'])(
+  'console.error(%s) of a syntax error stores its place, and not the source that Node quotes',
+  async (logged, context) => {
+    const bot = `try { require('./settings.cjs'); } catch (error) { console.error(${logged}); }`;
+    const files = { 'bot.cjs': bot, 'settings.cjs': `open('plum'));` };
+    const ended = await runProject(context, files, { command: [NODE, 'bot.cjs'] });
+    expect(ended.stderr).toContain('plum');
+    await expectNotedOnce(ended, [{ stack: expect.stringMatching(/^SyntaxError: .*\n +at \S+settings.cjs:1:13/) }]);
+  },
+);
+
+test.concurrent('many errors from one place do not keep out the one that the bot exits on', async (context) => {
+  const bot = `for (const a of 'abcde') for (const b of 'fghij') console.error(new Error(a + b + ' has no avatar'));
+    await new Promise((resolve) => setTimeout(resolve, 50));
+    console.error(new Error('the ledger is out of balance'));
+    process.exit(1);`;
+  const trail = await load((await runProject(context, { 'bot.mjs': bot })).dir);
+  expect([notesIn(trail).length, analyze(trail).verdict.text]).toEqual([17, expect.stringContaining('ledger')]);
+});
