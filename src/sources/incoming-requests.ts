@@ -19,6 +19,9 @@ const RESPONDING = Object.entries({ respond: 0, respondWithFD: 1, respondWithFil
 /** The statuses of gRPC that stand for a 5xx. */
 const SERVER_FAULTS = /^(?:UNKNOWN|INTERNAL|UNAVAILABLE|DATA_LOSS|UNIMPLEMENTED|DEADLINE_EXCEEDED)$/;
 
+/** HTTP/2's error code CANCEL. */
+const CANCELLED_STREAM = 8;
+
 const followed = new WeakSet<net.Server>();
 
 const isGrpc = (headers: IncomingHttpHeaders): boolean => !!headers['content-type']?.startsWith('application/grpc');
@@ -27,11 +30,12 @@ function open(tap: Tap, method = '', url = '', headers: IncomingHttpHeaders): Op
   // Without a host before it, a path that begins with two slashes would read as one.
   const endpoint = endpointOf(`http://host${url.startsWith('/') ? url : '/'}`);
   const name = isGrpc(headers) ? grpcNameOf(endpoint) : endpoint.name;
+  // Nothing tells a gRPC subscription from a call that is to be answered at once. A WebSocket is answered on its socket.
+  const isHeldOpen = isGrpc(headers) || headers.upgrade?.toLowerCase() === 'websocket';
   return tap.serve({
     tool: `serve ${method} ${name.slice('host'.length)}`,
     kind: READING_METHODS.has(method) ? 'read' : 'write',
-    // Nothing tells a gRPC subscription from a call that is to be answered at once.
-    role: isGrpc(headers) || isLongPoll(url, endpoint.path, (header) => headers[header]) ? 'wait' : undefined,
+    role: isHeldOpen || isLongPoll(url, endpoint.path, (header) => headers[header]) ? 'wait' : undefined,
   });
 }
 
@@ -43,12 +47,13 @@ function outcomeOf(status: number): Outcome {
 /** Runs the listeners inside the request, since Node calls some of them from the connection's context. */
 function follow(emitter: EventEmitter, served: OpenRequest, onClose?: () => void): void {
   intercept(emitter, 'emit', (proceed, [event]) => {
+    if (event === 'data') served.heard();
     if (event === 'close' && onClose) quietly(onClose);
     return served.inside(proceed);
   });
 }
 
-function close(served: OpenRequest, server: net.Server, isByCaller = true): void {
+function close(served: OpenRequest, server: net.Server, isByCaller: boolean): void {
   if (!server.listening) served.answer({ ok: null, note: 'the server was closed' });
   served.close(isByCaller);
 }
@@ -96,7 +101,11 @@ function onStream(tap: Tap, stream: ServerHttp2Stream, headers: IncomingHttpHead
       return result;
     });
   }
-  follow(stream, served, () => (stopTiming(awaitingStatus), close(served, server)));
+  const { session } = stream;
+  follow(stream, served, () => {
+    stopTiming(awaitingStatus);
+    close(served, server, stream.rstCode === CANCELLED_STREAM || !!session?.destroyed);
+  });
   return served;
 }
 

@@ -94,7 +94,9 @@ function retriedBy(events: Events, call: Call): Entry | undefined {
   return streak && !streak.recoveredBy ? lastOf(streak).line : undefined;
 }
 
-const isStalled = ({ isStream, waitedMs, note }: OpenCallState): boolean => isStream && !note && waitedMs >= OVERDUE_MS;
+/** Of an incoming request, what came in parts was its body, and no reply. */
+const isStalled = ({ call, isStream, waitedMs, note }: OpenCallState): boolean =>
+  isStream && !isServed(call) && !note && waitedMs >= OVERDUE_MS;
 
 function unreturnedWords({ gapN }: Events, state: OpenCallState): Words {
   const { call, waitedMs, usualMs } = state;

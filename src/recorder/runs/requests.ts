@@ -44,7 +44,7 @@ export function openRequest(target: LineTarget, runs: Runs, start: Start): OpenR
   function keepFailure({ state, inARow }: NonNullable<typeof trouble>): void {
     const { n, at, fields } = call.result!;
     const { note } = run.request;
-    const error = note && core.redactor.name(note.message, MAX_MESSAGE_CHARS);
+    const error = note && core.redactor.text(note.message, MAX_MESSAGE_CHARS);
     if (n) routes.remember({ n, at, tool, code: fields.code, run: fields.run, error }, inARow);
     save(state, fields, error);
   }
@@ -52,6 +52,7 @@ export function openRequest(target: LineTarget, runs: Runs, start: Start): OpenR
   return {
     enter: () => context.enter(scope),
     inside: (fn) => context.run(scope, fn),
+    heard: () => call.heard(),
     answer(outcome) {
       if (isEnded) return;
       if (core.isStopping && outcome.status === UNAVAILABLE) return finish({ ok: null, note: 'the bot is stopping' });

@@ -47,7 +47,7 @@ export class RunSnapshots {
   }
 
   /** Saves an incoming request with its logged error, which as a repeat may have no line yet. */
-  served(run: Run, state: 'threw' | 'stuck', { tool, code }: Fields, message = tool): void {
+  served(run: Run, state: 'threw' | 'stuck', { tool, code }: Fields, message = ''): void {
     const { note, isToldOf } = run.request!;
     if (isToldOf) return;
     // The route is no part of the cause, since a site may have one for each of its pages.

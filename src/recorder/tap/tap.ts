@@ -19,7 +19,7 @@ import type { OpenRequest, OpenRun, Start, Tap } from './types.js';
 export const TAP = Symbol.for('black-box-recorder.tap');
 
 const NO_RUN: OpenRun = { inside: (fn) => fn, fail() {}, end() {} };
-const NO_REQUEST: OpenRequest = { enter() {}, inside: (fn) => fn(), answer() {}, close() {} };
+const NO_REQUEST: OpenRequest = { enter() {}, inside: (fn) => fn(), heard() {}, answer() {}, close() {} };
 
 const plainTaps = new WeakMap<object, Tap>();
 

@@ -125,6 +125,8 @@ export interface OpenRequest {
   /** Puts the rest of this callback, and all that it starts, inside the request. */
   enter(): void;
   inside<Value>(fn: () => Value): Value;
+  /** A part of its body has arrived, so the watchdog counts from now. */
+  heard(): void;
   /** Only the first answer counts. */
   answer(outcome: Outcome): void;
   /** Its response has closed. A request that failed is then saved. */

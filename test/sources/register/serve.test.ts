@@ -1,9 +1,11 @@
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
+import http from 'node:http';
 import http2 from 'node:http2';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { load } from '../../../src/index.js';
 import { blackbox, eventually, ROOT } from '../../support/processes.js';
@@ -98,6 +100,27 @@ test('of many requests that fail alike three are saved, and all are counted', as
   expect(bot.report().verdict.text).toMatch(/one of 20 such requests.*'country'/);
 });
 
+test('one outage on many routes is saved three times', async () => {
+  const bot = await startServerBot(
+    `serve(http.createServer(({ url }, reply) => reply.writeHead(url === '/ok' ? 200 : 502).end()));`,
+  );
+  for (const page of ['red', 'green', 'blue', 'white', 'black']) await bot.ask(`/blog/${page}`);
+  await eventually(async () => (await bot.trail()).failedRequests?.length === 5);
+  expect(bot.snapshots()).toHaveLength(3);
+});
+
+test("a key in a failed request's logged error is masked in the list of failed requests too", async () => {
+  const key = randomBytes(16).toString('hex');
+  const bot = await startServerBot(`serve(http.createServer(async ({ headers }, reply) => {
+    await fetch(upstream + '/401/' + headers.project + '/blocks');
+    console.error(new Error('project ' + headers.project + ' was rejected'));
+    reply.writeHead(500).end();
+  }));`);
+  await bot.ask('/pay', { headers: { project: key } });
+  const { error } = await eventually(async () => (await bot.trail()).failedRequests?.[0]);
+  expect([error, error.includes(key)]).toEqual([expect.stringContaining('was rejected'), false]);
+});
+
 test('a 5xx with no error names the call that failed in it, and is over when the route works', async () => {
   const bot = await startServerBot(`serve(express().get('/rates', async ({ query }, reply) =>
     reply.sendStatus((await fetch(upstream + '/' + query.status)).ok ? 200 : 502)));`);
@@ -137,22 +160,29 @@ test('a route fails when three callers in a row give up, and the call that they 
   }
 });
 
-test('open event streams, WebSockets and long polls are not stuck, and leaving them is no failure', async () => {
+test('open event streams, WebSockets, uploads and long polls are not stuck, and leaving them is no failure', async () => {
   const bot =
     await startServerBot(`import { WebSocketServer } from 'ws'; import { openRecorder } from '${DIST}/index.js';
     const recorder = await openRecorder({ watchdog: { stuckCallMs: 2000 } });
     new WebSocketServer({ server: serve(express()
       .get('/events', (_, reply) => reply.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders())
       .get('/poll', () => {})
+      .put('/upload', (request, reply) => request.resume().on('end', () => reply.end()))
       .get('/last', () => {})) });`);
   const streams = [0, 1, 2].map(() => bot.send('/events'));
   const socket = new WebSocket(bot.origin).on('error', () => {});
   await Promise.all([once(socket, 'open'), ...streams.map((stream) => once(stream, 'response'))]);
   for (let count = 0; count < 3; count++) await giveUp(bot, '/poll?timeout=30');
   bot.send('/poll?timeout=30');
+  const upload = http.request(`${bot.origin}/upload`, { method: 'PUT' }).on('error', () => {});
+  const uploading = setInterval(() => upload.write('x'), 20);
+  onTestFinished(() => clearInterval(uploading));
+  await eventually(async () => (await bot.calls()).at(-1).tool === 'serve PUT /upload');
   // This one is stuck, so the others have had their time.
   bot.send('/last');
   await bot.saved();
+  clearInterval(uploading);
+  await once(upload.end(), 'response');
   for (const stream of streams) stream.destroy();
   const { verdict, leads } = bot.report('--ring');
   expect([verdict.text, leads, bot.snapshots().length]).toEqual([
@@ -227,6 +257,29 @@ test('requests over HTTP/2 are runs too', async () => {
     ['serve:5', 'HTTP_503', 5],
     ['serve:9', 'GAVE_UP', undefined],
   ]);
+});
+
+test('callers have not given up on a WebSocket that a handler upgraded, or on a stream that the bot reset', async () => {
+  const bot =
+    await startServerBot(`import { WebSocketServer } from 'ws'; import http2 from 'node:http2'; import { once } from 'node:events';
+    const sockets = new WebSocketServer({ noServer: true });
+    const resetting = http2.createServer().on('stream', (stream) => stream.on('error', () => {}).close(2));
+    await once(resetting.listen(0, '127.0.0.1'), 'listening');
+    serve(http.createServer((request, reply) => request.headers.upgrade
+      ? sockets.handleUpgrade(request, request.socket, Buffer.alloc(0), () => {})
+      : reply.end(String(resetting.address().port))));`);
+  const session = http2.connect(`http://127.0.0.1:${await (await fetch(bot.origin)).text()}`).on('error', () => {});
+  for (let count = 0; count < 3; count++) {
+    const socket = new WebSocket(`${bot.origin}/chat`);
+    await once(
+      socket.on('open', () => socket.close(1000)),
+      'close',
+    );
+    await new Promise((resolve) => session.request({ ':path': '/pay' }).on('error', resolve));
+  }
+  const served = async () => (await bot.calls()).filter(({ tool, state }) => /chat|pay/.test(tool) && state !== 'open');
+  await eventually(async () => (await served()).length === 6);
+  expect((await served()).map(({ code }) => code)).toEqual(Array(6).fill(null));
 });
 
 test("a failed request's snapshot knows of a connection that is down", async () => {

@@ -10,7 +10,7 @@ import { callsIn } from '../recorded.js';
 export async function startServerBot(source, { env } = {}) {
   const cwd = scratchFolder();
   const upstream = http.createServer(
-    ({ url }, response) => url !== '/never' && response.writeHead(+url.slice(1)).end(),
+    ({ url }, response) => url !== '/never' && response.writeHead(parseInt(url.slice(1))).end(),
   );
   await new Promise((resolve) => upstream.listen(0, '127.0.0.1', resolve));
   symlinkSync(`${ROOT}node_modules`, join(cwd, 'node_modules'));
