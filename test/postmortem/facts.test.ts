@@ -261,6 +261,12 @@ describe('an operation that fails', () => {
     ["a command's status", [times(9, fail('spawn git', 'EXIT_128')), work(1)], live(), 'true'],
     ["a command's status as the last call", [fail('spawn db', 'EXIT_1')], exited(0), 'false spawn db EXIT_1'],
     ['a call that a deploy cancelled', [fail('poll', 'ABORT_ERR')], stopped(), 'true poll ABORT_ERR'],
+    [
+      'a long poll that the bot aborted to end',
+      [fail('poll', 'ABORT_ERR', { role: 'wait' })],
+      exited(0),
+      'true poll ABORT_ERR',
+    ],
     ['a stream that the bot stopped reading', [fail('chat', 'CANCELLED', { fault: 'cancelled' })], live(), 'true'],
     ['the loser of a race', [races(2)], live(), 'true'],
     ['a call that is aborted long after the other won', [races(5000)], live(), 'false west AbortError'],

@@ -1,5 +1,5 @@
 // An operation is failing: several calls in a row, a large share of its recent ones, or the bot's very last call.
-import { exitedBadly, wasAskedToStop } from '../../chain/ending.js';
+import { endedWell, exitedBadly, wasAskedToStop } from '../../chain/ending.js';
 import type { Events } from '../../chain/events.js';
 import { GAVE_UP, isRequestRun, isServed } from '../../chain/served.js';
 import { countOf, firstOf, isExitStatus, isRoutine, lastOf, type Result } from '../../chain/streaks.js';
@@ -54,7 +54,8 @@ export function lastFailure(events: Events): Result | undefined {
 function asLastCall(events: Events): Failing[] {
   const line = lastFailure(events)?.line;
   if (!line || (isRoutine(line) && !isExitStatus(line))) return [];
-  if (line.fault === 'cancelled' && wasAskedToStop(events.trail)) return [];
+  const isStopping = line.role === 'wait' ? endedWell(events.trail) : wasAskedToStop(events.trail);
+  if (line.fault === 'cancelled' && isStopping) return [];
   return [
     { failures: streakAround(events, line), rule: "the first failure of the streak that holds the bot's last call" },
   ];
