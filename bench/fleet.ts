@@ -1,4 +1,4 @@
-// Time and peak memory of `blackbox summary` as a fleet grows, beside the DuckDB query of docs/fleets.md.
+// Time and peak memory of `blackbox summary` as a fleet grows, beside the DuckDB query of docs/production.md.
 // Usage, after a build: npx tsx bench/fleet.ts [snapshots = 10000] [lines in each = 250]
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
@@ -17,7 +17,7 @@ const FAULTS = [
 ];
 const pathOf = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
 const PRINT_PEAK = `data:text/javascript,process.on('exit', () => console.error(process.resourceUsage().maxRSS))`;
-const QUERY = /```sql\n([^`]*)```/.exec(readFileSync(pathOf('../docs/fleets.md'), 'utf8'))![1]!;
+const QUERY = /```sql\n([^`]*)```/.exec(readFileSync(pathOf('../docs/production.md'), 'utf8'))![1]!;
 const DUCKDB = `
   const { DuckDBConnection } = require(${JSON.stringify(pathOf('node_modules/@duckdb/node-api'))});
   DuckDBConnection.create()

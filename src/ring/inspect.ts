@@ -1,4 +1,4 @@
-// Makes sense of a folder's bytes. docs/durability.md has these decisions as a table.
+// Makes sense of a folder's bytes. docs/format.md has these decisions as a table.
 import { join } from 'node:path';
 import { contentEnd, decodePieces, isIntact, type Piece, SPACE } from '../chain/decode.js';
 import { LF } from '../chain/encode.js';

@@ -1,4 +1,4 @@
-// One test for each row of the recovery table in docs/durability.md.
+// One test for each row of the recovery table in docs/format.md.
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';

@@ -1,4 +1,4 @@
-// What each hook event writes. docs/claude-code.md has this as a table.
+// What each hook event writes.
 import type { OpenCall } from '../../chain/entry.js';
 import { isObject } from '../../chain/json.js';
 import {

@@ -27,7 +27,7 @@ export function lockedError(disk: Disk, dir: string): BlackboxError {
   return new BlackboxError(
     'BLACKBOX_LOCKED',
     `${dir} is being written by ${holder}. Give each bot its own dir, or pass waitMs or slots. ` +
-      'For Next.js and test runners, see the recipes in black-box-recorder/docs/platforms.md.',
+      'For Next.js and test runners, see the recipes in black-box-recorder/docs/production.md.',
   );
 }
 
