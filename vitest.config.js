@@ -1,20 +1,31 @@
 import { defineConfig } from 'vitest/config';
 import { embeddedPrograms } from './scripts/embedded.js';
 
-/** `npm run test:long` runs these, so that `npm test` stays under five minutes on two slow cores. */
+/**
+ * `npm run test:long` runs these, so that `npm ci && npm test` stays under three minutes on two cores. Most start many
+ * processes, need a database or a browser, or wait in real time. Each folder keeps its quick tests in `npm test`.
+ */
 const LONG = [
-  'test/long/**/*.test.ts',
-  'test/sources/mcp/proxy.test.ts',
-  'test/claude-code/lifetime.test.ts',
-  'test/crash/harness.test.ts',
-  'test/crash/real.test.ts',
-  'test/package/api-report.test.ts',
-  'test/package/install.test.ts',
-  'test/redact/properties.test.ts',
-  'test/replay/page.test.ts',
-  'test/ring/places.test.ts',
-  'test/runs/limits.test.ts',
-];
+  'long/*',
+  'claude-code/{hook,lifetime,plugin}',
+  'cli/{record,report,runs,signatures,summary,receipt}',
+  'crash/{harness,real}',
+  'differential/{postgres,replies,runners,sockets,sources,starts}',
+  'package/{api-report,install}',
+  'recorder/{ending,host,late-stack,watchdog}',
+  'redact/{combinations,end-to-end,properties}',
+  'replay/{command,folders,page,terminal}',
+  'rerun/{example,order,recorded}',
+  'ring/{large,lock,places}',
+  'runs/{limits,snapshots}',
+  'snapshot/{source-lines,told}',
+  'sources/logged-errors/bots',
+  'sources/mcp/{proxy,transport}',
+  'sources/postgres/drivers',
+  'sources/redis/redis',
+  'sources/register/{folder,heap,process,reasons,serve,timeouts}',
+  'sources/sockets/connections',
+].map((name) => `test/${name}.test.ts`);
 
 export default defineConfig(async ({ mode }) => ({
   define: await embeddedPrograms(),
