@@ -23,7 +23,7 @@ import { isOnTerminal, printIfNews } from '../snapshot/tell.js';
 import type { Exit } from './child.js';
 import type { MemoryWatch, Writer } from './memory.js';
 
-/** A launcher may end a moment before its bot. */
+/** A launcher may end a moment before its bot does, or before its bot has begun, as `pm2 start` does. */
 const LINGER_MS = 2000;
 const LINGER_POLL_MS = 25;
 const MAX_OTHER_REPORTS = 3;
@@ -103,8 +103,8 @@ async function openEmptySession(dir: string, session: string): Promise<string> {
   return store.dir;
 }
 
-async function awaitEnd(dir: string): Promise<void> {
-  for (let waitedMs = 0; waitedMs < LINGER_MS && (await probeLock(nodeDisk, dir)) !== 'dead';) {
+async function lingerUntil(isDone: () => boolean | Promise<boolean>): Promise<void> {
+  for (let waitedMs = 0; waitedMs < LINGER_MS && !(await isDone());) {
     waitedMs += await sleep(LINGER_POLL_MS, LINGER_POLL_MS);
   }
 }
@@ -127,6 +127,7 @@ async function storeAndReport(dir: string, ending: Ending, exit: Exit): Promise<
 }
 
 export async function concludeRecording(dir: string, session: string, exit: Exit, memory: MemoryWatch): Promise<void> {
+  if (exit.status === 0) await lingerUntil(() => writersOf(dir, session).length > 0);
   const writers = writersOf(dir, session);
   const saved = pickSavedEnd(
     dir,
@@ -140,7 +141,8 @@ export async function concludeRecording(dir: string, session: string, exit: Exit
     say('No Node process of the command had a recorder, so its calls were not recorded, only its ending.');
     return storeAndReport(empty, plainEnding(exit), exit);
   }
-  if (exit.status !== 0 && !writers.some(({ state }) => state.pid === exit.pid)) await awaitEnd(writers[0]!.dir);
+  if (exit.status !== 0 && !writers.some(({ state }) => state.pid === exit.pid))
+    await lingerUntil(async () => (await probeLock(nodeDisk, writers[0]!.dir)) === 'dead');
   const rings = await Promise.all(writers.map(async (writer) => ({ ...writer, trail: await load(writer.dir) })));
   const bots = rings.filter(({ state }) => !state.childOf);
   const bot =

@@ -388,3 +388,10 @@ test.for(['NODE_OPTIONS="$flags" node bot.cjs', 'node --env-file=.env bot.cjs'])
     });
   },
 );
+
+test('a bot that begins after its launcher has ended gets the folder, and is not called unrecorded', async () => {
+  const { record, dir } = project(CALL);
+  const { status, stderr } = await record(['sh', '-c', '(sleep 0.2; exec "$0" bot.cjs) &', NODE]).ended;
+  expect([status, stderr]).toEqual([0, '']);
+  expect((await load(dir)).entries.at(-1).tool).toBe('spawn true');
+});
