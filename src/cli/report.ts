@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
 import { type Command, Option } from 'commander';
 import { withUsedSlots } from '../incidents/list.js';
-import type { Picked } from '../incidents/pick.js';
+import { type Picked, pickIncident, rankOf } from '../incidents/pick.js';
 import { findRun } from '../incidents/runs.js';
 import type { Analysis, AnalyzeOptions } from '../postmortem/analyze.js';
 import { explainReport } from '../postmortem/explain.js';
@@ -77,20 +77,28 @@ async function printMarkdown(folder: string, chosen: Picked, options: SourceOpti
   return source.analysis;
 }
 
+/** Programs read the four lines through a pipe, so only a person gets the verdict above them. */
+const isForPerson = ({ json }: Flags): boolean => process.stdout.isTTY && !json;
+
+/** A person reads first of the process that went wrong, and not of the launcher that started it. */
+async function worstFirst(folders: string[], { ring }: Flags): Promise<string[]> {
+  const ranks = new Map<string, number>();
+  for (const folder of folders) ranks.set(folder, rankOf((await pickIncident(folder, { ring })).trail));
+  return folders.toSorted((a, b) => ranks.get(b)! - ranks.get(a)!);
+}
+
 async function printReport(source: string, flags: Flags, fixes: AnalyzeOptions['fixes']): Promise<Analysis> {
   const { json, markdown, explain, lang } = flags;
   const chosen = await chooseTrail(source, flags);
   const { path, trail, later } = chosen;
   if (markdown) return printMarkdown(source, chosen, { fixes, later, lang });
-  // Programs read the four lines through a pipe, so only a person gets the verdict above them.
-  const isForPerson = process.stdout.isTTY && !json;
-  const readSource = isForPerson ? sourceReader(trail) : undefined;
+  const readSource = isForPerson(flags) ? sourceReader(trail) : undefined;
   const { analysis, verdict, parts } = narrate(trail, lang, { fixes, later, readSource });
   if (json) printJson({ ...analysis, path, rerun: rerunHint(chosen) });
   else {
     const rerun = rerunHint(chosen);
     const again = rerun ? `; to make it happen again: ${printable(rerun)} from ${RERUN_ENTRY}` : '';
-    if (isForPerson) print([verdict.text, ...partsText(parts), '']);
+    if (isForPerson(flags)) print([verdict.text, ...partsText(parts), '']);
     print(`${formatReport(analysis)}${again}`.split('\n'));
     if (explain) print(['', ...explainReport(analysis, trail).split('\n')]);
   }
@@ -99,7 +107,8 @@ async function printReport(source: string, flags: Flags, fixes: AnalyzeOptions['
 
 async function report(path: string, flags: Flags): Promise<void> {
   const fixes = flags.fixes === undefined ? undefined : parseFile(flags.fixes, 'JSON', JSON.parse);
-  const sources = flags.run !== undefined || typeOfPath(nodeDisk, path) === 'file' ? [path] : await withUsedSlots(path);
+  const all = flags.run !== undefined || typeOfPath(nodeDisk, path) === 'file' ? [path] : await withUsedSlots(path);
+  const sources = all.length > 1 && (flags.markdown || isForPerson(flags)) ? await worstFirst(all, flags) : all;
   for (const source of sources) {
     if (flags.markdown && source !== sources[0]) print('');
     const { verdict } = await printReport(source, flags, fixes);

@@ -4,7 +4,7 @@ import { isChild } from '../chain/line-type.js';
 import { isRequestRun } from '../chain/served.js';
 import { endOf } from '../chain/time.js';
 import type { Trail } from '../chain/trail.js';
-import { diagnose } from '../postmortem/diagnose.js';
+import { type Diagnosis, diagnose as diagnoseAnew } from '../postmortem/diagnose.js';
 import { type Fact, PROCESS_TOOL } from '../postmortem/fact.js';
 import { hasRing } from '../ring/folder.js';
 import { nodeDisk } from '../ring/node-disk.js';
@@ -37,6 +37,13 @@ export interface PickOptions {
   onUnreadable?(path: string): void;
 }
 
+const diagnoses = new WeakMap<Trail, Diagnosis>();
+
+function diagnose(trail: Trail): Diagnosis {
+  if (!diagnoses.has(trail)) diagnoses.set(trail, diagnoseAnew(trail));
+  return diagnoses.get(trail)!;
+}
+
 /** A file is itself. Of a folder: the ring if its writer died or it has news, else a snapshot. */
 export async function pickIncident(path: string, options: PickOptions = {}): Promise<Picked> {
   if (typeOfPath(nodeDisk, path) === 'file') return { path, trail: await load(path) };
@@ -45,8 +52,9 @@ export async function pickIncident(path: string, options: PickOptions = {}): Pro
   if (newest && !hasRing(nodeDisk, path)) return pickSnapshot(newest, 'the newest snapshot,');
   const ring = await ringAsOfNow(path);
   const picked = await pickBeside(path, ring, saved);
-  const isEarlier = picked.trail !== ring && isSameWriter(ring, picked.trail);
-  return isEarlier ? { ...picked, later: ring } : picked;
+  if (picked.trail === ring) return picked;
+  if (isSameWriter(ring, picked.trail)) return { ...picked, later: ring };
+  return ring.writer === 'live' ? { ...picked, why: `process ${ring.pid} has started since, and is running` } : picked;
 }
 
 /** Of the trails that `report` gives for a folder and its slots, the latest in which something went wrong. */
@@ -62,11 +70,12 @@ export async function pickAmongSlots(dir: string, options: PickOptions): Promise
   return { ...best!.picked, folder: best!.folder };
 }
 
-/** A parent knows only that its child failed, and the child's own trail says why. */
-function rankOf(trail: Trail): number {
+/** Higher for a trail that tells more. A parent knows only that its child failed, and a bare ending has no cause. */
+export function rankOf(trail: Trail): number {
   const { ok, fact } = diagnose(trail);
   if (ok !== false) return Number(ok === null);
-  return fact?.root && isChild(fact.root) ? 2 : 3;
+  if (fact?.root && isChild(fact.root)) return 2;
+  return fact?.tellsEnding && !fact.cause ? 3 : 4;
 }
 
 async function pickBeside(path: string, trail: Trail, saved: Saved[]): Promise<Picked> {

@@ -94,3 +94,23 @@ test('a slot that recorded nothing and ended well is left out', async () => {
   expect(slotFolders(nodeDisk, dir)).toHaveLength(1);
   expect(await printedReport(dir)).toMatch(/^(BLACKBOX v1 .*\n){4}$/);
 });
+
+test('a person reads first of the slot that went wrong, and a program gets the slots in order', async () => {
+  const { recorder, dir } = await openFresh();
+  const second = await openRecorder({ dir, slots: true });
+  recorder.record({ tool: 'look', ok: true });
+  second.record({ tool: 'move', code: 'KEY_EXPIRED' });
+  await Promise.all([second.close(), recorder.close()]);
+  const asTerminal = ['--import', 'data:text/javascript,process.stdout.isTTY=true', BIN, 'report', dir];
+  expect((await start(process.execPath, asTerminal).ended).stdout).toMatch(/^move failed[^]*\nNothing went wrong/);
+  expect(await printedReport(dir)).toMatch(/root: none[^]*root: n 1 tool move/);
+});
+
+test('the report of a crash says that the bot is running again', async () => {
+  const dir = newDir();
+  runScript(`${opening(dir)} setTimeout(() => { throw new Error('x'); })`);
+  const recorder = await openRecorder({ dir });
+  const { stderr } = await start(process.execPath, [BIN, 'report', dir]).ended;
+  await recorder.close();
+  expect(stderr).toContain(`process ${process.pid} has started since, and is running`);
+});
