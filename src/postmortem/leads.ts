@@ -19,7 +19,7 @@ import { ageMs } from '../chain/time.js';
 import { waitsIn } from '../chain/waits.js';
 import { grouped } from '../grouped.js';
 import { clauseOf, exitCaller, explanationOf, sentences, streakClause, toolInRun } from './clauses.js';
-import type { Fact } from './fact.js';
+import { type Fact, PROCESS_TOOL } from './fact.js';
 import { growingMemory } from './facts/memory.js';
 import { isBug, type LoggedKind, loggedKindsOf } from './logged.js';
 import { type OpenCallState, openCallsOf } from './open-calls.js';
@@ -65,7 +65,9 @@ export function leadsOf(events: Events, facts: Fact[], told: Fact | undefined): 
   };
   const [[failing, failed], [stillSlow, onceSlow]] = [byOperation(failures, isPressing), byOperation(slow, isPressing)];
   const open = openCallsOf(events).filter(({ call }) => !toldLines.has(call.n));
-  const logged = loggedLeads(events, new Set([told, ...standing].flatMap((fact) => fact?.lines ?? [])));
+  // A fact about the process stands on the last line, and does not tell what that line says.
+  const telling = [told, ...standing].filter((fact) => fact?.root?.tool !== PROCESS_TOOL);
+  const logged = loggedLeads(events, new Set(telling.flatMap((fact) => fact?.lines ?? [])));
   return [
     ...standing.map(({ what, stopped, lines }) => ({ text: sentences(what, stopped), lines })),
     ...endInMidWork(events, open, told),
@@ -154,9 +156,9 @@ function openLeads(events: Events, open: OpenCallState[], isBesideFact: boolean)
   });
 }
 
-/** Calls that used to come steadily, and have stopped. A bot that finished its work was meant to stop them. */
+/** Calls that used to come steadily, and have stopped, unless the bot had finished its work or could do none. */
 function stoppedCalls({ trail, calls, sessionN }: Events, told: Fact | undefined): Lead[] {
-  if (endedWell(trail) && !wasAskedToStop(trail)) return [];
+  if ((endedWell(trail) && !wasAskedToStop(trail)) || (trail.block && !trail.block.ended)) return [];
   const own = calls.filter(({ n, tool }) => n >= sessionN && tool !== told?.root?.tool);
   return [...grouped(own, ({ tool }) => tool).values()].flatMap((all: Call[]): Lead[] => {
     const last = all.at(-1)!;

@@ -60,7 +60,7 @@ export function fixForPast(rooted: Rooted | undefined, fixes: Fixes): Fix | unde
   const [tool, n] = [nameOf(rooted.root!.tool), rooted.recoveredBy?.n];
   return {
     ...fix,
-    advice: undefined,
+    advice: fix.advice === null ? null : undefined,
     text: (say) => say.fix.ifItComesBack(tool, n, fix.text(say)),
     lines: [...fix.lines, ...(n ? [n] : [])],
   };

@@ -52,7 +52,9 @@ function fixFor(events: Events, line: Entry, streak: Result[]): Fix {
     const advice = line.code === GAVE_UP ? 'unanswered' : 'unlogged';
     return { text: (say) => say.fix[advice](nameOf(tool)), lines: [n], basis: 'a request with no recorded error' };
   }
-  const advice = adviceFix(events, line);
+  // A connection that was cut and is now refused needs its server back, and no more retries.
+  const latest = streak.findLast((each) => line.fault && each.line.fault === line.fault)?.line;
+  const advice = adviceFix(events, latest && latest.code !== line.code ? latest : line);
   const growth = line.fault === 'context' ? contextGrowth(events.trail.entries, line) : undefined;
   return waitFix(events, streak, advice) ?? joinFixes(advice, growth);
 }

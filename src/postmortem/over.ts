@@ -95,7 +95,9 @@ export function sinceItWorked({ trail }: Events, results: Result[]): Result[] {
 
 export function isBlockOver(events: Events, block: Block): boolean {
   if (endedWell(events.trail) && !events.trail.ending!.signal) return true;
-  const hasRunSince = events.calls.some(({ n, state }) => n > block.n && state === 'ok');
+  const hasRunSince =
+    events.linesOf('uncaught').some(({ n }) => n > block.n) ||
+    events.calls.some(({ n, state }) => n > block.n && state === 'ok');
   return block.ended === true && (hasRunSince || isPast(events, { n: Infinity, at: block.at }));
 }
 

@@ -11,7 +11,7 @@ test.each([
   ['NOT_YOUR_MATCH', 'match id'],
   ['MATCH_OVER', 'stop calling'],
   ['ILLEGAL_MOVE', 'legal move'],
-  ['BAD_REQUEST', 'schema'],
+  ['BAD_REQUEST', 'refused as invalid'],
   ['HTTP_429', 'less often'],
   [401, 'credentials'],
   ['503', 'down or overloaded'],
@@ -23,7 +23,7 @@ test.each([
   ['ENOSPC', 'disk space'],
   ['DENIED', 'permission rules'],
   ['EXIT_127', 'PATH'],
-  [-32602, 'schema'],
+  [-32602, 'refused as invalid'],
   ['REQUEST_TIMEOUT', 'timed out'],
 ])('%s has its own advice, which names the tool', (code, advice) => {
   expect(fixOf(fail('act$&', code))).toContain(advice);

@@ -1,9 +1,11 @@
 // An operation is failing: several calls in a row, a large share of its recent ones, or the bot's very last call.
 import { endedWell, exitedBadly, wasAskedToStop } from '../../chain/ending.js';
 import type { Events } from '../../chain/events.js';
+import { isChild } from '../../chain/line-type.js';
 import { GAVE_UP, isRequestRun, isServed } from '../../chain/served.js';
 import { countOf, firstOf, isExitStatus, isRoutine, lastOf, type Result } from '../../chain/streaks.js';
 import { FAILURES_IN_A_ROW, FREQUENT_FAILURES, FREQUENT_SHARE, RECENT_CALLS } from '../../chain/thresholds.js';
+import { isRunning } from '../../chain/trail.js';
 import { grouped } from '../../grouped.js';
 import { causeOf, streakAround } from '../cause.js';
 import { streakClause, withCause } from '../clauses.js';
@@ -51,14 +53,21 @@ export function lastFailure(events: Events): Result | undefined {
   return wentOn ? undefined : last;
 }
 
+/** Whether the bot went on after its last call: it still runs, was stopped later, or exited in a later turn. */
+function outlivedLastCall({ trail }: Events): boolean {
+  return isRunning(trail) || wasAskedToStop(trail) || (exitedBadly(trail) && trail.ending!.after === null);
+}
+
 function asLastCall(events: Events): Failing[] {
   const line = lastFailure(events)?.line;
   if (!line || (isRoutine(line) && !isExitStatus(line))) return [];
   const isStopping = line.role === 'wait' ? endedWell(events.trail) : wasAskedToStop(events.trail);
   if (line.fault === 'cancelled' && isStopping) return [];
-  return [
-    { failures: streakAround(events, line), rule: "the first failure of the streak that holds the bot's last call" },
-  ];
+  const failures = streakAround(events, line);
+  // A program's status is often only its answer, as that of `git rev-parse` outside a repository is.
+  const mayBeAnswer = isExitStatus(line) && isChild(line) && failures.length < FAILURES_IN_A_ROW;
+  if (mayBeAnswer && outlivedLastCall(events)) return [];
+  return [{ failures, rule: "the first failure of the streak that holds the bot's last call" }];
 }
 
 /** The failures that their own request tried again with success, as one does with transactions that collide. */

@@ -38,7 +38,7 @@ export function badExit(events: Events): Fact[] {
     rule: 'an exit that no recorded link explains, after this entry',
     what: (say) => (isUnsettled ? say.unsettled(awaitAt) : `${say.sentence(exited(say))} ${say.noCause}`),
     fix: fixOf(
-      (say) => (isUnsettled ? say.fix.unsettled(awaitAt) : say.fix.exit(code!, caller?.(say))),
+      (say) => (isUnsettled ? say.fix.unsettled(awaitAt) : say.fix.exit(code!, ownFrameText(stack) && caller?.(say))),
       'how the process exited',
     ),
   };

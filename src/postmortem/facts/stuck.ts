@@ -118,7 +118,8 @@ function adviceFor({ trail, gapN }: Events, state: OpenCallState): Words {
 
 export function openCallFix(events: Events, state: OpenCallState, advice = adviceFor(events, state)): Fix {
   const { n, kind } = state.call;
-  const text: Words = (say) => (kind === 'write' ? `${advice(say)}; ${say.fix.checkWrite}` : advice(say));
+  const mayHaveEffect = kind === 'write' && !events.line(n)?.model;
+  const text: Words = (say) => (mayHaveEffect ? `${advice(say)}; ${say.fix.checkWrite}` : advice(say));
   return { text, lines: [n], basis: 'the call with no result' };
 }
 

@@ -76,7 +76,7 @@ const advice = {
   permission: 'give the credentials of {tool} the permission they lack; retrying cannot work',
   'not-found': 'check the name or id given to {tool}: there is no such thing',
   conflict: 'read the state again before retrying {tool}: it changed under the bot, or the thing exists already',
-  invalid: 'check the arguments of {tool} against its schema',
+  invalid: 'check what the bot sends with {tool}: it was refused as invalid',
   timeout:
     '{tool} timed out; find what held it up or raise the timeout, and see whether it took effect before retrying',
   network: 'the connection of {tool} failed; check the server and the network, then reconnect with backoff',
@@ -358,12 +358,13 @@ export const en = {
     exit: (code: number, caller: Optional) =>
       caller
         ? `look at why ${caller} called process.exit(${code})`
-        : `read the bot's stderr for why it ended with status ${code}`,
+        : `read what the bot last printed, on stdout too, for why it ended with status ${code}`,
     unsettled: (place: Optional) =>
       place
         ? `find the path that neither resolves nor rejects what is awaited at ${place}`
         : 'find the top-level await after the last recorded call, and the path that neither resolves nor rejects it',
-    killed: 'ask the supervisor or the kernel log what ended the process; under blackbox record, the signal is kept',
+    killed:
+      'ask the supervisor or the kernel log what ended the process; blackbox record keeps the signal only of its own child',
     crashed: "read the bot's stderr; such a signal often comes from a native addon",
     signalled: 'find who sent the signal: a supervisor whose grace period ran out, or the kernel when memory is short',
     rebooted: 'find why the machine went down, and have the bot start with it',

@@ -45,7 +45,7 @@ const advice: Phrases['advice'] = {
   permission: '{tool}의 자격 증명에 빠진 권한을 주세요. 재시도해도 소용없습니다',
   'not-found': '{tool}에 준 이름이나 ID를 확인하세요. 그런 대상이 없습니다',
   conflict: '{tool} 재시도 전에 상태를 다시 읽으세요. 그사이 상태가 바뀌었거나 대상이 이미 있습니다',
-  invalid: '{tool}의 인수가 스키마에 맞는지 확인하세요',
+  invalid: '{tool} 요청이 잘못되어 거부되었습니다. 봇이 보내는 내용을 확인하세요',
   timeout:
     '{tool} 호출이 시간 초과되었습니다. 늦어진 이유를 찾거나 제한 시간을 늘리고, 재시도 전에 이미 처리되었는지 확인하세요',
   network: '{tool}의 연결이 실패했습니다. 서버와 네트워크를 확인한 뒤 간격을 늘려 가며 다시 연결하세요',
@@ -301,10 +301,11 @@ export const ko: Phrases = {
     exit: (code, caller) =>
       caller
         ? `${caller}에서 process.exit(${code})를 호출한 이유를 확인하세요`
-        : `종료 코드가 ${code}번인 이유를 봇의 stderr에서 확인하세요`,
+        : `종료 코드가 ${code}번인 이유를 봇이 stdout이나 stderr에 마지막으로 출력한 내용에서 확인하세요`,
     unsettled: (place) =>
       `${place ? `${place}의` : '마지막으로 기록된 호출 뒤의 최상위'} await에서 resolve도 reject도 하지 않는 경로를 찾아보세요`,
-    killed: '프로세스 관리자나 커널 로그에서 종료 원인을 확인하세요. blackbox record로 실행하면 신호가 기록됩니다',
+    killed:
+      '프로세스 관리자나 커널 로그에서 종료 원인을 확인하세요. blackbox record는 직접 실행한 프로세스의 신호만 기록합니다',
     crashed: '봇의 stderr를 확인하세요. 이런 신호는 네이티브 애드온에서 나는 경우가 많습니다',
     signalled:
       '누가 신호를 보냈는지 확인하세요. 유예 시간이 끝난 프로세스 관리자나, 메모리가 부족한 커널일 수 있습니다',
