@@ -25,6 +25,13 @@ function generatedEvents() {
   }));
 }
 
+/** The events ten times over, each time with other digits in their texts, since the recorder remembers recent texts. */
+export function withFreshTexts(events) {
+  const shifted = (by) => (_, value) =>
+    typeof value === 'string' ? value.replace(/\d/g, (digit) => `${(Number(digit) + by) % 10}`) : value;
+  return Array.from({ length: 10 }, (_, by) => JSON.parse(JSON.stringify(events, shifted(by)))).flat();
+}
+
 /** The calls in a folder of traces, or generated ones. */
 export function benchEvents(folder) {
   if (!folder) return generatedEvents();

@@ -5,7 +5,7 @@ import { cpus, release, tmpdir, type } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchDurability } from './durability.js';
-import { benchEvents } from './events.js';
+import { benchEvents, withFreshTexts } from './events.js';
 import { benchCapacity, benchEndurance, benchEventLoop, benchGrowth } from './scale.js';
 import { benchStart } from './start.js';
 import { benchSynced, benchUnsynced } from './writes.js';
@@ -25,9 +25,10 @@ const PARTS = {
 const { values, positionals } = parseArgs({ options: { only: { type: 'string' } }, allowPositionals: true });
 const chosen = values.only?.split(',') ?? Object.keys(PARTS);
 if (!chosen.every((name) => name in PARTS)) throw new Error(`--only takes some of ${Object.keys(PARTS)}`);
-const events = benchEvents(positionals[0]);
+const calls = benchEvents(positionals[0]);
+const events = withFreshTexts(calls);
 console.log(
-  `${events.length} ${positionals[0] ? 'traced' : 'generated'} calls; Node ${process.version}; ${type()} ${release()}; ${cpus().length} × ${cpus()[0].model}`,
+  `${calls.length} ${positionals[0] ? 'traced' : 'generated'} calls; Node ${process.version}; ${type()} ${release()}; ${cpus().length} × ${cpus()[0].model}`,
 );
 
 const folder = mkdtempSync(join(tmpdir(), 'blackbox-bench-'));

@@ -46,6 +46,8 @@ interface Pool {
 export class KnownSecrets {
   /** Passwords that are common words. They are masked only after a name such as `password`. */
   readonly words = new Set<string>();
+  /** How often a secret or a word was added. While it stays the same, no text has come to hold one. */
+  learnedCount = 0;
   private readonly all = new SecretSet();
   private readonly origins = new Map<string, Origin>();
   private readonly pools = new Map<Origin, Pool>(ORIGINS.map((origin) => [origin, { secrets: new Set(), chars: 0 }]));
@@ -71,6 +73,7 @@ export class KnownSecrets {
     const isNumber = origin !== 'listed' && /^\d{1,9}$/.test(given);
     const secret = this.all.add(given, isNumber ? numberForms : isHeld ? allForms : plainForms);
     if (secret === undefined) return;
+    this.learnedCount++;
     const pool = this.pools.get(origin)!;
     this.origins.set(secret, origin);
     pool.secrets.add(secret);
@@ -81,7 +84,7 @@ export class KnownSecrets {
 
   learnWord(word: string): void {
     if (!/^[A-Za-z]{4,12}$/.test(word)) return;
-    this.words.delete(word);
+    if (!this.words.delete(word)) this.learnedCount++;
     if (this.words.add(word).size > MAX_WORDS) this.words.delete(this.words.values().next().value!);
   }
 

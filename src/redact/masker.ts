@@ -1,4 +1,5 @@
 import { faultOfName } from '../outcome/vocabulary.js';
+import { CleanTexts } from './clean-texts.js';
 import { BATCH_SECRETS, type Echoes } from './echoes.js';
 import { endsToRead } from './ends.js';
 import { cut, joinEnds, maskAroundMasks, type Mask, type Reach, type Span } from './marks.js';
@@ -19,11 +20,15 @@ const SETTING_LEAD =
 
 /** Turns one string into its masked, bounded and well-formed self. */
 export class Masker {
+  private readonly clean: CleanTexts;
+
   constructor(
     readonly scanner: Scanner,
     readonly echoes: Echoes,
     readonly mask: Mask,
-  ) {}
+  ) {
+    this.clean = new CleanTexts(scanner.known);
+  }
 
   /** `given` are spans that the caller knows to be secret, in a text short enough to be read whole. */
   text(text: string, verdict: Verdict, maxChars: number, given?: Span[]): string {
@@ -39,7 +44,8 @@ export class Masker {
 
   /** A cheap test, true of most short texts, that there is nothing to mask. */
   isUnremarkable(text: string, verdict: Verdict): boolean {
-    return !isSensitive(verdict) && !this.scanner.isSuspect(text) && !this.echoes.areIn(text);
+    const needsRules = isSensitive(verdict) || this.scanner.isSuspect(text);
+    return (!needsRules || this.clean.has(text, verdict)) && !this.echoes.areIn(text);
   }
 
   isSecretNumber(digits: string, verdict: Verdict): boolean {
@@ -104,6 +110,7 @@ export class Masker {
       : endsToRead(whole, endChars, this.scanner.known.longestChars);
     const secretsBefore = this.echoes.count;
     const spans = this.spansIn(text, verdict, given);
+    if (spans.length === 0) this.clean.add(whole, verdict);
     if (skippedChars === 0) return cut(this.apply(text, spans).toWellFormed(), maxChars);
 
     if (this.echoes.count - secretsBefore >= BATCH_SECRETS) {
