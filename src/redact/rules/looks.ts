@@ -77,7 +77,7 @@ const REFERENCES = [
   /(?:process\.env\.|os\.environ\/|env:)[A-Z0-9_]+|op:\/\/[\w /-]+|arn:aws:[\w:/.-]+/,
   /true|false|null|undefined|None|True|False|nil|NULL/,
 ];
-const REFERENCE = anyOf([PLACEHOLDER, ...REFERENCES], '^(?:%)$', 'u');
+let anyReference: RegExp | undefined;
 // A manual's example or a variable; a format string; parts of a regular expression; a package's version or a duration.
 const TEMPLATE = anyOf([
   /^(?:(?:[a-z]{2,6}[_-]){0,2}[xX]{3,}\.*|(?:[Yy]our|YOUR)[ _-][A-Za-z _-]+|\$[a-z]+|%\d|<[\w|]+(?:>|$))$|^\$\w+->/,
@@ -87,7 +87,10 @@ const TEMPLATE = anyOf([
 ]);
 
 /** It stands for a secret, or for the lack of one, and is none itself. */
-export const isReference = (value: string): boolean => value.length <= JUDGED_CHARS && REFERENCE.test(value);
+export function isReference(value: string): boolean {
+  anyReference ??= anyOf([PLACEHOLDER, ...REFERENCES], '^(?:%)$', 'u');
+  return value.length <= JUDGED_CHARS && anyReference.test(value);
+}
 
 /** As `isReference`, for a value inside a text, which has more ways to be none. */
 export const isTemplate = (value: string): boolean => isReference(value) || TEMPLATE.test(value.slice(0, JUDGED_CHARS));

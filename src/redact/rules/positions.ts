@@ -133,8 +133,7 @@ export const COMMANDS: Record<string, [program: RegExp, ...flags: Flag[]]> = {
   ],
 };
 
-const PLACE_ROWS = Object.values(PLACES).map(([hints, pattern, test]) => ({ hint: anyText(hints), pattern, test }));
-const ANY_HINT = anyText(Object.values(PLACES).flatMap(([hints]) => hints));
+const PLACE_ROWS = Object.values(PLACES);
 const COMMAND_ROWS = Object.values(COMMANDS);
 const MAY_BE_COMMAND = /[\s"']-[A-Za-z-]|login |add[_-][ua]|net use|auth |AUTH |password |mc alias/;
 const REST_OF_COMMAND = /(?:[^\n;|&\\]|\\[^]|[;|&](?![\s&|]))*/y;
@@ -147,13 +146,9 @@ const NEAR_CHARS = 100;
 
 let anyProgram: RegExp | undefined;
 
-function anyText(texts: string[]): RegExp {
-  return new RegExp(texts.map((text) => text.replace(/\W/g, '\\$&')).join('|'));
-}
-
 export function findByPosition(text: string, found: Span[]): void {
-  for (const { hint, pattern, test } of ANY_HINT.test(text) ? PLACE_ROWS : []) {
-    if (!hint.test(text)) continue;
+  for (const [hints, pattern, test] of PLACE_ROWS) {
+    if (!hints.some((hint) => text.includes(hint))) continue;
     pattern.lastIndex = 0;
     for (let match; (match = pattern.exec(text));) {
       const [start, end] = match.indices!.findLast(Boolean)!;
