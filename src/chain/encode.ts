@@ -1,7 +1,6 @@
 import type { Fields } from './entry.js';
-import { viewOf } from './hash.js';
 import { quote } from './json.js';
-import { SEAL_BYTES, sealOf } from './seal.js';
+import { SEAL_BYTES, writeSeal } from './seal.js';
 
 export const LF = 0x0a;
 
@@ -63,7 +62,7 @@ export function mostLineBytes(body: string): number {
 /** Writes `body`, its checksum and an LF at `offset`, and returns the offset after the LF. */
 export function writeLine(target: Buffer, offset: number, body: string): number {
   const bodyEnd = offset + target.write(body, offset);
-  target.write(sealOf(viewOf(target, offset, bodyEnd)), bodyEnd, 'latin1');
+  writeSeal(target, offset, bodyEnd);
   target[bodyEnd + SEAL_BYTES] = LF;
   return bodyEnd + SEAL_BYTES + 1;
 }

@@ -16,8 +16,13 @@ declare const WebAssembly: {
   Instance: new (module: object) => { exports: Hasher };
 };
 
-const PAGE_BYTES = 65_536;
+export const XXH64_DIGITS = 16;
 
+const PAGE_BYTES = 65_536;
+const HEX_DIGITS = '0123456789abcdef';
+
+const checksum = new DataView(new ArrayBuffer(8));
+const digits = Buffer.alloc(XXH64_DIGITS);
 let hasher: Hasher | undefined;
 let memory = new Uint8Array(0);
 
@@ -35,16 +40,29 @@ export function startHashing(): Hasher {
   }
 }
 
-export function xxh64(bytes: Uint8Array): string {
+function checksumOf(bytes: Uint8Array): bigint {
   const { mem, xxh64: hash } = startHashing();
   if (bytes.length > memory.length) {
     mem.grow(Math.max(0, Math.ceil((bytes.length - mem.buffer.byteLength) / PAGE_BYTES)));
     memory = new Uint8Array(mem.buffer);
   }
   memory.set(bytes);
-  return BigInt.asUintN(64, hash(0, bytes.length, 0n))
-    .toString(16)
-    .padStart(16, '0');
+  return hash(0, bytes.length, 0n);
+}
+
+/** Writes the checksum of `bytes` as hex digits. Making a string of them first would take longer than the hashing. */
+export function writeXxh64(bytes: Uint8Array, target: Uint8Array, offset: number): void {
+  checksum.setBigInt64(0, checksumOf(bytes));
+  for (let at = 0; at < XXH64_DIGITS; at += 2) {
+    const byte = checksum.getUint8(at >> 1);
+    target[offset + at] = HEX_DIGITS.charCodeAt(byte >> 4);
+    target[offset + at + 1] = HEX_DIGITS.charCodeAt(byte & 15);
+  }
+}
+
+export function xxh64(bytes: Uint8Array): string {
+  writeXxh64(bytes, digits, 0);
+  return digits.toString('latin1');
 }
 
 /** Like `subarray`, but several times faster when `bytes` is a Buffer. */

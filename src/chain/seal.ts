@@ -1,17 +1,24 @@
 // A sealed object is one line of JSON whose last key, `xxh`, is the checksum of the bytes before it.
 // Lines, snapshot headers and state slots are all sealed.
-import { xxh64 } from './hash.js';
+import { viewOf, writeXxh64, xxh64, XXH64_DIGITS } from './hash.js';
 import { canonicalJson } from './json.js';
 
 export const SEAL_KEY = ',"xxh":"';
-export const SEAL_BYTES = SEAL_KEY.length + 16 + '"}'.length;
+const BLANK_SEAL = Buffer.from(`${SEAL_KEY}${'0'.repeat(XXH64_DIGITS)}"}`);
+export const SEAL_BYTES = BLANK_SEAL.length;
 
 /** Longer input is never hashed, since the hasher keeps the memory that it once needed. */
 const MAX_SEALED_BYTES = 4 * 1024 * 1024;
 
 /** What ends `body`: an object's JSON without its closing brace. */
-export function sealOf(body: Uint8Array): string {
+function sealOf(body: Uint8Array): string {
   return `${SEAL_KEY}${xxh64(body)}"}`;
+}
+
+/** The same for the body from `start` to `end`, written after it. */
+export function writeSeal(target: Uint8Array, start: number, end: number): void {
+  target.set(BLANK_SEAL, end);
+  writeXxh64(viewOf(target, start, end), target, end + SEAL_KEY.length);
 }
 
 export function seal(value: object): string {

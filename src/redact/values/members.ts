@@ -12,12 +12,22 @@ export interface Member {
   json: string;
 }
 
-const byKey = (a: Member, b: Member): number => (a.key.shown < b.key.shown ? -1 : 1);
+const FEW_MEMBERS = 12;
+
+/** `Array.sort` has a fixed cost that is a third of a small call's. Members with equal keys keep their order. */
+function sortByKey(members: Member[]): void {
+  if (members.length > FEW_MEMBERS) return void members.sort((a, b) => (a.key.shown < b.key.shown ? -1 : 1));
+  for (let i = 1; i < members.length; i++) {
+    const member = members[i]!;
+    let at = i;
+    for (; at > 0 && member.key.shown < members[at - 1]!.key.shown; at--) members[at] = members[at - 1]!;
+    members[at] = member;
+  }
+}
 
 /** A JSON object with its keys in canonical order. */
 export function joinSorted(members: Member[]): string {
-  // Sorting has a fixed cost that is a third of a small call's.
-  if (members.some((member, i) => i > 0 && byKey(member, members[i - 1]!) < 0)) members.sort(byKey);
+  sortByKey(members);
   let json = '';
   for (let i = 0; i < members.length; i++) {
     const { key, json: value } = members[i]!;

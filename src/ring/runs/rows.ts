@@ -1,9 +1,9 @@
 // The rows of runs.jsonl, which holds what the ring cannot of the runs that are open. docs/format.md describes them.
+import { writeLine } from '../../chain/encode.js';
 import type { Entry } from '../../chain/entry.js';
-import { viewOf } from '../../chain/hash.js';
 import type { ProcessFacts } from '../../chain/process.js';
 import type { DroppedLines, RunFacts } from '../../chain/run-facts.js';
-import { SEAL_BYTES, sealOf } from '../../chain/seal.js';
+import { SEAL_BYTES } from '../../chain/seal.js';
 import type { Identity } from '../state.js';
 
 export const RUNS_FILE = 'runs.jsonl';
@@ -55,10 +55,8 @@ export interface RunRecord {
 
 /** `body` is an object's JSON without its closing brace. Unlike `seal`, this sorts no keys, which would be slow. */
 function sealRow(body: string): Buffer {
-  const length = Buffer.byteLength(body);
-  const bytes = Buffer.allocUnsafe(length + SEAL_BYTES + 1);
-  bytes.write(body);
-  bytes.write(`${sealOf(viewOf(bytes, 0, length))}\n`, length, 'latin1');
+  const bytes = Buffer.allocUnsafe(Buffer.byteLength(body) + SEAL_BYTES + 1);
+  writeLine(bytes, 0, body);
   return bytes;
 }
 
