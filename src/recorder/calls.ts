@@ -5,7 +5,7 @@ import { outcomeOfValue } from '../outcome/value.js';
 import { isOwnCall } from '../own-calls.js';
 import { AS_IT_IS } from '../rerun/results/exchange.js';
 import { Call } from './tap/call.js';
-import { madeHere } from './tap/callers.js';
+import { type MadeBy, madeHere } from './tap/callers.js';
 import { follow, isThenable } from './tap/follow.js';
 import { type LineTarget, recordLine, WrittenCall } from './tap/lines.js';
 import { hostOn, openCall } from './tap/tap.js';
@@ -76,10 +76,16 @@ export function callMembers(tap: Tap, target: LineTarget): CallMembers {
   }
 
   /** As a call of the tap, with both syncs off the event loop. */
-  async function callSoon(tool: string, args: unknown, fn: () => unknown, given?: CallOptions): Promise<unknown> {
+  async function callSoon(
+    tool: string,
+    args: unknown,
+    fn: () => unknown,
+    given: CallOptions | undefined,
+    madeBy: MadeBy,
+  ): Promise<unknown> {
     const options = readOptions(given);
     const start = startOf(tool, args, options);
-    const written = new WrittenCall(target, start, madeHere(call), true);
+    const written = new WrittenCall(target, start, madeBy, true);
     const open = new Call(host, start, written, AS_IT_IS);
     let value: unknown;
     try {
@@ -99,7 +105,7 @@ export function callMembers(tap: Tap, target: LineTarget): CallMembers {
 
   function call(tool: string, args: unknown, fn: () => unknown, given?: CallOptions): unknown {
     const hasLines = !isOwnCall() && !tap.isAnswering();
-    return hasLines ? callSoon(tool, args, fn, given) : wrap(tool, () => fn(), given)(args);
+    return hasLines ? callSoon(tool, args, fn, given, madeHere(call)) : wrap(tool, () => fn(), given)(args);
   }
 
   function run(id: unknown, fn: (input: unknown) => unknown, given?: RunOptions<unknown>): Promise<unknown> {

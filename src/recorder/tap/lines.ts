@@ -37,6 +37,15 @@ function startNamedBy(event: RecordEvent): { n: number } | undefined {
   }
 }
 
+/** What a start says beside its line's fields. The bot may have given anything for it. */
+function readHints(start: Start): Pick<Start, 'stuckCallMs' | 'explain' | 'isBrief'> {
+  try {
+    return { stuckCallMs: start.stuckCallMs, explain: start.explain, isBrief: start.isBrief };
+  } catch {
+    return {};
+  }
+}
+
 function redactedExplanation({ redactor }: RecorderCore, explain: () => unknown): string | undefined {
   const text = explain();
   return text ? redactor.text(text, MAX_EXPLANATION_CHARS) : undefined;
@@ -48,8 +57,10 @@ export function recordLine(target: LineTarget, event: RecordEvent, above?: Recor
   const { redactor, links, context } = core;
   const fields = redactor.event(event, context.labels());
   const error = fields.ok === false ? peek(event, 'error') : undefined;
-  if (above && fields.ok === false && fields.kind !== 'guard') redactor.addPlace(fields, placeOf(madeHere(above)));
-  links.addSameError(fields, error, peek(event, 'fault'));
+  if (fields.ok === false) {
+    if (above && fields.kind !== 'guard') redactor.addPlace(fields, placeOf(madeHere(above)));
+    links.addSameError(fields, error, peek(event, 'fault'));
+  }
   const { n, line, refusal } = core.write(fields, startNamedBy(event), strict, durability);
   const lines = { start: line?.start ?? line, result: line };
   links.remember(lines, error);
@@ -86,11 +97,11 @@ export class WrittenCall implements CallLog, CallLines {
     const { core, stalls } = (this.#target = target);
     this.fields = core.redactor.event(start, core.context.labels());
     this.fields.phase = 'start';
-    this.open = stalls.newWatch(this.fields, peek(start, 'stuckCallMs') as number | undefined);
+    const { stuckCallMs, explain, isBrief } = readHints(start);
+    this.open = stalls.newWatch(this.fields, stuckCallMs);
     if ((this.madeBy = madeBy)) this.open.place = () => this.#redactedPlace();
-    const explain = peek(start, 'explain');
-    if (typeof explain === 'function') this.open.explain = () => redactedExplanation(core, explain as () => unknown);
-    if (peek(start, 'isBrief') === true) this.beganAfter = core.briefCalls.add(this, core.writer.buffer.lastN);
+    if (typeof explain === 'function') this.open.explain = () => redactedExplanation(core, explain);
+    if (isBrief === true) this.beganAfter = core.briefCalls.add(this, core.writer.buffer.lastN);
     else this.started = this.writeStart(isSoon);
   }
 
@@ -162,7 +173,7 @@ export class WrittenCall implements CallLog, CallLines {
     if (fields.ok === false) core.redactor.addPlace(fields, placeOf(this.madeBy));
     this.madeBy = this.open.place = undefined;
     if (this.isLinkedToTurn) core.links.addToThrown(fields, error);
-    else core.links.addToFailedCall(fields, error, this.n, peek(outcome, 'fault'));
+    else if (fields.ok === false) core.links.addToFailedCall(fields, error, this.n, peek(outcome, 'fault'));
     const written: Partial<Written & Writing> = core.writer[method](fields, this.start, false, durability);
     this.result = written.line;
     core.links.remember(this, error);

@@ -116,11 +116,15 @@ export class LineWriter {
     }
     const line = this.append(fields, start);
     if (this.#phase !== 'open') this.#leaveFolder();
-    const done = this.#commitSoon().then((): Written => {
+    const written = (): Written => {
       const refusal = line.n !== null && line.n <= this.#lastRing!.syncedN ? undefined : this.#outage;
       return { line, n: refusal ? null : line.n, refusal };
-    });
-    return { line, done };
+    };
+    if (this.#isHealthy()) {
+      if (this.#wasInPlaceLately()) return { line, done: this.#syncOffLoop(written) };
+      this.#restoreFiles();
+    }
+    return { line, done: written() };
   }
 
   /** Adds a line. It is promised only once a `commit` has returned no refusal. */
@@ -286,24 +290,18 @@ export class LineWriter {
     ring.write();
     this.#syncTimer ??= setTimeout(() => {
       this.#syncTimer = undefined;
-      if (this.#isHealthy()) void this.#syncOffLoop();
+      if (this.#isHealthy()) void this.#syncOffLoop(() => {});
     }, BACKGROUND_SYNC_MS).unref();
   }
 
-  async #commitSoon(): Promise<void> {
-    if (!this.#isHealthy()) return;
-    if (this.#wasInPlaceLately()) await this.#syncOffLoop();
-    else this.#restoreFiles();
-  }
-
-  async #syncOffLoop(): Promise<void> {
+  /** Calls `after` once the sync has ended, well or not. */
+  #syncOffLoop<Value>(after: () => Value): Promise<Value> {
     const ring = this.#ring!;
-    try {
-      await ring.flushSoon();
-    } catch (failure) {
+    return ring.flushSoon().then(after, (failure) => {
       // A ring that was closed meanwhile has had its lines written again, or its failure told.
       if (ring === this.#ring) this.fail(failure);
-    }
+      return after();
+    });
   }
 
   /** If the files or the lock are not in place, lines would go nowhere, or over another writer's. */
