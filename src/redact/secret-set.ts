@@ -7,7 +7,7 @@ export const MIN_SECRET_CHARS = 4;
 const FEW_FORMS = 8;
 const BASE64_CHAR = /[\w+/=-]/;
 
-/** Exact secrets, found in a text also where it escapes them. The time does not grow with their number. */
+/** Exact secrets, found in a text also where it escapes them. Only those that end alike add to the time. */
 export class SecretSet {
   readonly secrets = new Map<string, Form[]>();
   longestChars = 0;

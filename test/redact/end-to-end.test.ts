@@ -205,6 +205,20 @@ describe('in a session of Claude Code', () => {
     await expectOnlyEvidence(session.dir, key, /-w•••\w{8},2[^]*suspended/);
   });
 
+  test.concurrent('a key is stored nowhere beside, or inside, a text that is too long to check', async () => {
+    const [key, session] = [freshKey(), fakeSession()];
+    const others = Array.from(
+      { length: 30 },
+      (_, more) => `S${more}_TOKEN=${(freshKey() + freshKey() + freshKey()).slice(0, 16 + more)}`,
+    );
+    await session.send(pre(read), post(read, { tool_response: [`DB_PASSWORD=${key}`, ...others].join('\n') }));
+    const rows = Array.from({ length: 1500 }, (_, id) => id).join();
+    await session.send(
+      pre(call('b', 'Bash', { command: `./load ${rows} ${key} && ./check ${rows},${key},1 --dry-run` })),
+    );
+    await expectOnlyEvidence(session.dir, key, /load[^]*dry-run/);
+  });
+
   test.concurrent('a key in the URL of an earlier command is not stored where a failure quotes it', async () => {
     const [key, session] = [freshKey(), fakeSession()];
     await session.send(pre(call('a', 'Bash', { command: `curl https://rpc.example/eth/${key}` })));

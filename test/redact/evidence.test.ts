@@ -37,6 +37,10 @@ describe('after a colon in a message', () => {
   test.each([
     ['Failed to refresh token: §', HEX],
     ['Failed to refresh token: §', 'falcon7'],
+    ['Failed to refresh token: §', 'swordfish'],
+    ['Could not load API key: §', draw('‹abc32›').value],
+    ['Failed to exchange client_secret: §', `E${draw('‹abc23›').value.toUpperCase()}`],
+    ['Failed to refresh token: §', 'mango_river_falcon'],
     ['Failed to refresh token: §', 'mango-river-falcon'],
     ['Failed to refresh token: §', '48219375'],
     ['Failed to refresh token: {"token":"§"}', 'swordfish'],

@@ -10,21 +10,22 @@ import type { Payload } from '../payload.js';
 const MAX_KEPT = 500;
 /** A line holds less than this of each end of a text. */
 const END_CHARS = 4096;
-/** About a fifth of a second of hashing, which only a text with no spaces, such as minified code, can use up. */
+/** About a fifth of a second of hashing, which takes long stretches with no spaces, such as minified code, to use up. */
 const MAX_CANDIDATES = 100_000;
 const STRETCHES = [/\S+/g, /(?<=")[^"\n]{1,256}(?=")|(?<=')[^'\n]{1,256}(?=')/g];
 const WORD_OR_SIGN = /[A-Za-z\d]+|[^]/g;
 const URL_PART = ' url';
 
-/** Each piece of a word or of a quoted text that has one of these lengths. It may start in mid-word, as after `-p`. */
-function* candidatesIn(whole: string, lengths: number[]): Generator<string> {
+/** The words and the quoted texts in what a line can hold of a text. */
+function stretchesIn(whole: string): string[] {
   const text = whole.length > 2 * END_CHARS ? `${whole.slice(0, END_CHARS)} ${whole.slice(-END_CHARS)}` : whole;
-  for (const stretch of STRETCHES.flatMap((pattern) => text.match(pattern) ?? [])) {
-    for (const { 0: word, index } of stretch.matchAll(WORD_OR_SIGN)) {
-      const end = index + word.length;
-      for (const length of lengths) if (length <= end) yield stretch.slice(end - length, end);
-    }
-  }
+  return STRETCHES.flatMap((pattern) => text.match(pattern) ?? []);
+}
+
+/** Each piece that has one of these lengths. It may start in mid-word, as after `-p`. */
+function candidatesIn(stretch: string, lengths: number[]): string[] {
+  const ends = [...stretch.matchAll(WORD_OR_SIGN)].map(({ 0: word, index }) => index + word.length);
+  return ends.flatMap((end) => lengths.flatMap((length) => (length <= end ? stretch.slice(end - length, end) : [])));
 }
 
 export class SessionSecrets {
@@ -46,9 +47,13 @@ export class SessionSecrets {
     const lengths = [...new Set([...lines].map((line) => parseInt(line)))];
     let candidatesLeft = MAX_CANDIDATES;
     const quoting = [error, reason, error_details, last_assistant_message, tool_input, tool_calls];
-    for (const text of this.#redactor.textsIn(quoting)) {
-      for (const candidate of candidatesIn(text, lengths)) {
-        if (candidatesLeft-- === 0) return;
+    const stretches = new Set(this.#redactor.textsIn(quoting).flatMap(stretchesIn));
+    for (const stretch of [...stretches].sort((a, b) => a.length - b.length)) {
+      const candidates = candidatesLeft > 0 ? candidatesIn(stretch, lengths) : [];
+      candidatesLeft -= candidates.length;
+      // What was not checked is masked whole.
+      if (candidatesLeft <= 0) this.#redactor.known.learn(stretch, 'listed');
+      for (const candidate of candidatesLeft > 0 ? candidates : []) {
         const line = this.#lineOf(candidate);
         if (lines.has(line)) this.#redactor.known.learn(candidate, 'masked');
         if (lines.has(line + URL_PART)) this.#redactor.urlParts.learn(candidate, 'guessed');

@@ -8,7 +8,9 @@ const CODE =
 const NOT_OBTAINED =
   /\b(?:fail\w*|error|unable|could ?n[o']t|can(?:no|')t)\b[^\n.:]{0,20} (?:fetch|get|obtain|acquir|load|read|retriev|request|refresh|renew|creat|generat|issu|exchang|resolv)\w* (?:(?!with |using |from )[\w'-]+ ){0,3}$/i;
 const IN_A_SENTENCE = /\b(?<!\b(?:with|using|my|new|old) (?:\w+ )?)(?!(?:with|using|my|new|old) )[A-Za-z\d]+:? $/i;
-const FAILURE_CODE = /^E[A-Z]{4,}$|(?:Error|Exception|_error|_failed|_required|_mismatch|_expired|_revoked)$/;
+const FAILURE_CODE = /^E[A-Z]{4,14}$|(?:Error|Exception|_error|_failed|_required|_mismatch|_expired|_revoked)$/;
+// As a token's issuer refuses: with a word of RFC 6749, or with a numbered code.
+const REFUSAL_CODE = /^(?:invalid|unsupported|unauthorized)_|^[A-Z]+\d+$/;
 
 /** Whether what follows the name, which ends at `end` and comes after `before`, says why something failed. */
 export function isReasonAt(text: string, name: string, end: number, before: string): boolean {
@@ -25,6 +27,6 @@ export function isReasonAt(text: string, name: string, end: number, before: stri
   const isPassword = /pass|pw/i.test(name);
   if (!isPassword && fault === 'auth') return true;
   const namesFailure = isFault || FAILURE_CODE.test(code);
-  if (NOT_OBTAINED.test(before)) return isStatus || namesFailure || !isPassword;
+  if (NOT_OBTAINED.test(before)) return isStatus || namesFailure || (!isPassword && REFUSAL_CODE.test(code));
   return IN_A_SENTENCE.test(before) && (isStatus || (!isPassword && namesFailure));
 }
