@@ -146,7 +146,8 @@ export class Paragraphs {
     const [first, last] = [this.#lines[0]?.text, this.#lines.at(-1)?.text];
     if (first === undefined || last === undefined) return false;
     if (this.#mayBeFatal && continuesFatalError(text, last)) return true;
-    if (mayOpenFatalError(text)) return false;
+    // A lone `#` may be a line of an error's message. In a fatal report, the line after it opens one too.
+    if (mayOpenFatalError(text) && text.trim() !== '#') return false;
     if (/^(?:\s{2}|\t|[}\]]|\^+$|Caused by: )/.test(text) || FRAME.test(text)) return true;
     // Where lines are trimmed, only its braces show that an error's properties go on.
     const isOpen = this.#lines.findLast((line) => /\{$|^\}$/.test(line.text))?.text.endsWith('{');

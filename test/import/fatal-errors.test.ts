@@ -86,3 +86,11 @@ test("The errors after a bot's own FATAL ERROR are kept", async () => {
   const { failures } = await imported(['FATAL ERROR: no database', 'FATAL ERROR: no queue', '[12:30] ERROR no cache']);
   expect(failures).toHaveLength(3);
 });
+
+test("a lone # in an error's message opens no fatal report", async () => {
+  const { entries } = await imported([
+    STARTED,
+    ...stderrOf(String.raw`throw new Error('git failed:\n# On main\n#\nnothing to commit')`),
+  ]);
+  expect(entries.filter(({ ok }) => ok === false)).toMatchObject([{ error: expect.stringMatching(/^git failed:/) }]);
+});
