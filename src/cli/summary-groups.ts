@@ -36,7 +36,7 @@ export interface Group {
 
 /** Groups trails by their bug, and keeps nothing of each but its bot's name, its run's id and the path of a first crash. */
 export class Summary {
-  /** By their root. */
+  /** By their kind. */
   readonly #bugs = new Map<string, Bug[]>();
   readonly #groups = new Map<Bug, { group: Group; bots: Set<string>; runs: Set<string> }>();
   /** By their time. */
@@ -48,9 +48,8 @@ export class Summary {
     const { bug, error, site } = bugOf(events, rooted);
     const { ending } = trail;
     const at = incidentTimeOf(trail);
-    const key = JSON.stringify([tool, String(code)]);
-    if (!this.#bugs.has(key)) this.#bugs.set(key, []);
-    const first = firstAlike(this.#bugs.get(key)!, bug);
+    if (!this.#bugs.has(bug.kind)) this.#bugs.set(bug.kind, []);
+    const first = firstAlike(this.#bugs.get(bug.kind)!, bug);
     if (!this.#groups.has(first)) {
       const group = { tool, code, count: 0, recovered: 0, bots: 0, first: at, last: at, example: path };
       this.#groups.set(first, { group, bots: new Set(), runs: new Set() });
@@ -73,8 +72,8 @@ export class Summary {
 
   /** The largest first. */
   groups(): Group[] {
-    const byRoot = [...this.#bugs].sort(([a], [b]) => (a < b ? -1 : 1));
-    const groups = byRoot.flatMap(([, bugs]) => bugs.map((bug) => this.#groups.get(bug)!.group));
+    const byKind = [...this.#bugs].sort(([a], [b]) => (a < b ? -1 : 1));
+    const groups = byKind.flatMap(([, bugs]) => bugs.map((bug) => this.#groups.get(bug)!.group));
     for (const { crashLoop } of groups) if (crashLoop) crashLoop.first = this.#firstCrashes.get(crashLoop.since);
     return groups.sort((a, b) => b.count - a.count);
   }

@@ -35,7 +35,10 @@ export async function withWholeRuns(dir: string, trail: Trail): Promise<HeldTrai
   for (const each of kept.slice(-MAX_RUNS)) quietly(() => read.push(withOriginalSites(each.read())));
   const firstN = trail.entries[0]!.n;
   // A run that was saved as stuck may have gone on, with entries that neither trail holds.
-  const runs = read.filter(({ entries, runFacts }) => runFacts!.state === 'open' || (entries.at(-1)?.n ?? 0) >= firstN);
+  const runs = read
+    .filter(({ entries, runFacts }) => runFacts!.state === 'open' || (entries.at(-1)?.n ?? 0) >= firstN)
+    // They are shown under the state of this trail's chain, so they must be intact.
+    .filter(({ chain }) => chain.breaks.every(({ cause, inResults }) => cause === 'torn' || inResults));
   const earlier = new Map(runs.flatMap(({ entries }) => entries.map((line) => [line.n, line])));
   return {
     ...trail,

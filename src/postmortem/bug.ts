@@ -15,6 +15,7 @@ export interface Bug {
 }
 
 const MAX_WORDING_CHARS = 300;
+const MAX_VALUE_WORDS = 2;
 
 /** It is the root, unless that led to a bug in the bot's own code. One failure can lead to several of those. */
 export function bugOf(
@@ -38,12 +39,13 @@ export function bugOf(
   return { bug, error, site };
 }
 
-/** Whether they differ in one stretch, such as a name, that is less than half of the shorter. */
+/** Whether they differ only in a value, such as a name: one short stretch that is less than half of the shorter. */
 function differInValue(a: string, b: string): boolean {
   const [shorter, longer] = [a, b].map((text) => text.split(/\s+/)).sort((x, y) => x.length - y.length);
   const start = shorter!.findIndex((word, index) => word !== longer![index]);
   const end = shorter!.findLastIndex((word, index) => word !== longer!.at(index - shorter!.length));
-  return start === -1 || 2 * (end + 1 - start) < shorter!.length;
+  const words = end + 1 - start;
+  return start === -1 || (words <= MAX_VALUE_WORDS && 2 * words < shorter!.length);
 }
 
 /** The stack of an error that keeps coming is not always kept, so one of the two may have no place. */

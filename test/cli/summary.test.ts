@@ -38,6 +38,16 @@ test('Snapshots are grouped by root, and a bot that restarted counts once', asyn
   expect(blackbox(['summary', fleet]).stdout).toMatch(/^tool .* example\nmove +RATE_LIMITED +3 +1 +2 .*\n\(none\) /);
 });
 
+test('One bug is one group, whether it ended a run or the process', async () => {
+  const fleet = scratchFolder();
+  const source = `const recorder = await openRecorder({ dir: ${JSON.stringify(join(fleet, 'a'))} });
+    const bill = (order) => order.customer.country;
+    await recorder.run('job', async () => bill({})).catch(() => {});
+    setTimeout(() => bill({}));`;
+  await startScript(source).ended;
+  expect(summaryOf(fleet).groups).toMatchObject([{ count: 2 }]);
+});
+
 test('Snapshots gathered in one folder count as one bot a session, and imports bear the times of their logs', async () => {
   const [fleet, bots] = [scratchFolder(), scratchFolder()];
   for (const name of ['a', 'b']) {

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { groupsIn } from '../../src/incidents/groups.js';
@@ -9,6 +9,7 @@ import { folderOf } from '../../src/replay/html-folder.js';
 import { replayPage } from '../../src/replay/html.js';
 import { viewSource } from '../../src/replay/source.js';
 import { command, freshFolder } from '../cli/concurrent.js';
+import { snapshotPaths } from '../support/recorders.js';
 import { pageOfFolder, runBot, twoBugs } from './folders.js';
 import { KINDS, longTrail } from './sample-trails.js';
 
@@ -70,6 +71,13 @@ test.concurrent.each(['failed', 'open'])(
     expect(whole.rows.filter(({ tool }) => tool === 'step')).toHaveLength(21);
     expect([whole.partial.runs, ring.partial.runs]).toEqual([[], ['job']]);
     expect(JSON.stringify(whole.rows)).not.toContain('alike');
+    if (state !== 'failed') return;
+    const [saved] = snapshotPaths(dir);
+    writeFileSync(saved, readFileSync(saved, 'utf8').replace('{"step":2}', '{"step":9}'));
+    const damaged = await viewOf(dir);
+    expect(damaged.rows.filter(({ tool }) => tool === 'step').length).toBe(
+      ring.rows.filter(({ tool }) => tool === 'step').length,
+    );
   },
 );
 

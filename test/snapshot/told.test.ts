@@ -49,12 +49,13 @@ test('one helper that throws different errors tells each, and one error that nam
   const messages = [
     'cart is empty',
     'no plan for customer Ada',
-    'ledger does not balance',
+    'could not start the job: the disk is full',
+    'could not start the job: the user is banned',
     'no plan for customer Bo Li',
   ];
   for (const [job, message] of messages.entries()) await failRun(recorder, `job-${job}`, () => assert.fail(message));
   for (const tool of ['send email', 'send sms']) await failRun(recorder, tool, () => refuse(recorder, tool));
-  const expected = [...messages.slice(0, 3), 'send email', 'send sms'];
+  const expected = [...messages.slice(0, 4), 'send email', 'send sms'];
   expect(await verdicts()).toEqual(expected.map((text) => expect.stringContaining(text)));
 });
 
