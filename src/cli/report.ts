@@ -1,7 +1,8 @@
 import { inspect } from 'node:util';
 import { type Command, Option } from 'commander';
+import { STALE_MS } from '../chain/thresholds.js';
 import { withUsedSlots } from '../incidents/list.js';
-import { type Picked, pickIncident, rankOf } from '../incidents/pick.js';
+import { isSameWriter, type Picked, pickIncident, rankOf } from '../incidents/pick.js';
 import { findRun } from '../incidents/runs.js';
 import type { Analysis, AnalyzeOptions } from '../postmortem/analyze.js';
 import { explainReport } from '../postmortem/explain.js';
@@ -15,12 +16,15 @@ import { type SourceOptions, viewSource } from '../replay/source.js';
 import { canBeRerun } from '../rerun/answerable.js';
 import { readRecording } from '../rerun/recording.js';
 import { revive } from '../rerun/revive.js';
+import { hasRing } from '../ring/folder.js';
 import { nodeDisk } from '../ring/node-disk.js';
+import { readRing } from '../ring/read.js';
 import { typeOfPath } from '../snapshot/load.js';
 import { sourceReader } from '../snapshot/source-lines.js';
 import { jsonOption, langOption, parseFile, pathArgument, ringOption, runOption } from './arguments.js';
 import { chooseTrail } from './choose.js';
 import { EXIT_CHECK_FAILED, print, printJson, tell } from './output.js';
+import { isBotDownIn } from './status.js';
 
 const RERUN_ENTRY = 'black-box-recorder/rerun';
 const INPUT_FORMAT = { depth: 6, maxArrayLength: 20, maxStringLength: 500, breakLength: Infinity, compact: true };
@@ -87,9 +91,13 @@ async function worstFirst(folders: string[], { ring }: Flags): Promise<string[]>
   return folders.toSorted((a, b) => ranks.get(b)! - ranks.get(a)!);
 }
 
-async function printReport(source: string, flags: Flags, fixes: AnalyzeOptions['fixes']): Promise<Analysis> {
+async function printReport(
+  source: string,
+  chosen: Picked,
+  flags: Flags,
+  fixes: AnalyzeOptions['fixes'],
+): Promise<Analysis> {
   const { json, markdown, explain, lang } = flags;
-  const chosen = await chooseTrail(source, flags);
   const { path, trail, later } = chosen;
   if (markdown) return printMarkdown(source, chosen, { fixes, later, lang });
   const readSource = isForPerson(flags) ? sourceReader(trail) : undefined;
@@ -105,14 +113,24 @@ async function printReport(source: string, flags: Flags, fixes: AnalyzeOptions['
   return analysis;
 }
 
+/** Whether the bot has left this incident behind: it is that of a child that has ended, or an earlier process's and old. */
+async function isPast(dir: string, slot: string, { place, trail }: Picked): Promise<boolean> {
+  if (!place || !hasRing(nodeDisk, slot)) return false;
+  const { trail: ring, state } = await readRing(nodeDisk, slot);
+  if (ring.writer !== 'live') return slot !== dir && !!state.childOf && !(await isBotDownIn(dir));
+  return !isSameWriter(ring, trail) && Date.now() - Date.parse(trail.at) > STALE_MS;
+}
+
 async function report(path: string, flags: Flags): Promise<void> {
   const fixes = flags.fixes === undefined ? undefined : parseFile(flags.fixes, 'JSON', JSON.parse);
   const all = flags.run !== undefined || typeOfPath(nodeDisk, path) === 'file' ? [path] : await withUsedSlots(path);
   const sources = all.length > 1 && (flags.markdown || isForPerson(flags)) ? await worstFirst(all, flags) : all;
   for (const source of sources) {
     if (flags.markdown && source !== sources[0]) print('');
-    const { verdict } = await printReport(source, flags, fixes);
-    if (flags.check && verdict.ok === false) process.exitCode = EXIT_CHECK_FAILED;
+    const chosen = await chooseTrail(source, flags);
+    const { verdict } = await printReport(source, chosen, flags, fixes);
+    if (flags.check && verdict.ok === false && !(await isPast(path, source, chosen)))
+      process.exitCode = EXIT_CHECK_FAILED;
   }
   if (flags.markdown) tell(PHRASES[flags.lang].markdown.readFirst);
 }

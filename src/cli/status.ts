@@ -103,6 +103,10 @@ function isAnyBotDown(statuses: Status[]): boolean {
   return bots.some((bot) => isDown(bot) && !isPast(bot));
 }
 
+export async function isBotDownIn(path: string): Promise<boolean> {
+  return isAnyBotDown(await statusesOf(path));
+}
+
 async function status(path: string, { check, claudeCode, lang, json }: Flags): Promise<void> {
   const statuses = claudeCode ? [statusOfPayload()] : await statusesOf(path);
   // Claude Code reads through a pipe, and draws the colours.

@@ -3,6 +3,7 @@ import { type Fault, FAULTS, type Fields, type JsonText, type Role, ROLES } from
 import { withoutQuotedSource } from '../chain/frames.js';
 import { canonicalJson, quote } from '../chain/json.js';
 import { type Failure, readFailure } from '../outcome/failure.js';
+import { peek } from '../outcome/peek.js';
 import { withoutPayload } from '../outcome/reason.js';
 import { cut, detach } from '../redact/marks.js';
 import { DIGEST_CHARS, MAX_LABEL_CHARS, type RedactorOptions, ValueRedactor, WITHHELD } from '../redact/redactor.js';
@@ -145,13 +146,21 @@ export class Redactor extends ValueRedactor {
         texts.length > 1 ? detach(cut([...new Set(texts)].join(': '), this.limits.maxStringChars)) : texts[0];
     }
     const { stack } = event;
-    if (isGiven(stack)) fields.stack = this.errorText(typeof stack === 'string' ? withoutQuotedSource(stack) : stack);
+    if (isGiven(stack))
+      fields.stack = this.errorText(typeof stack === 'string' ? ownPartOf(stack, event.error) : stack);
     if (isGiven(event.note)) fields.note = this.quotable(event.note);
   }
 
   private errorText(text: unknown): string {
     return this.quotable(typeof text === 'string' ? withoutPayload(text) : text);
   }
+}
+
+/** A message may quote another program's stack, whose frames would be taken for the error's own. */
+function ownPartOf(stack: string, error: unknown): string {
+  const message = peek(error, 'message');
+  if (typeof message !== 'string' || !/\n[ \t]*at /.test(message)) return withoutQuotedSource(stack);
+  return withoutQuotedSource(stack.replace(message, () => message.split('\n', 1)[0]!));
 }
 
 function copyScope({ run, runSeq, parent }: RunScope, fields: Fields): void {

@@ -8,6 +8,9 @@ import { revive, unkeptKind } from './revive.js';
 /** The reading of a response's body has a line of its own, and is kept with its request. */
 const isBodyRead = ({ args }: Entry): boolean => isObject(args) && args.part === 'body';
 
+/** A quick read of a database has no start line. */
+const isBriefRead = ({ tool, of }: Entry): boolean => of === undefined && /^(?:postgres|redis) /.test(tool);
+
 /** False if the run's results were cut, or if it made a call that was not kept, such as one through `node:http`. */
 export function canBeRerun(path: string, { entries, runFacts, writer, chain }: Trail): boolean {
   if (runFacts?.results !== 'whole' || writer !== undefined || !chain.ok) return false;
@@ -21,7 +24,7 @@ export function canBeRerun(path: string, { entries, runFacts, writer, chain }: T
   }
   // Few runs make no call at all. It is likelier that nothing was recording them.
   if (kept.size === 0) return false;
-  const starts = entries.filter((line) => line.phase === 'start' && !isBodyRead(line));
+  const starts = entries.filter((line) => (line.phase === 'start' || isBriefRead(line)) && !isBodyRead(line));
   const parents = new Set(starts.map(({ parent }) => parent));
   /** A rerun skips the inside of a kept call. */
   const answered = new Set<number | undefined>();

@@ -48,6 +48,30 @@ test('--check exits 1 only if a verdict is bad, in any slot and with any other f
   expect(await Promise.all(flags.map((each) => statusOf(...each)))).toEqual([0, 1, 1, 1, 2]);
 });
 
+test('--check passes a running bot whose earlier crash is old, and a bot that outlived its failed child', async () => {
+  const statusOf = async (dir) => (await start(process.execPath, [BIN, 'report', dir, '--check']).ended).status;
+  for (const [hoursAgo, status] of [
+    [0, 1],
+    [2, 0],
+  ]) {
+    const dir = newDir();
+    runScript(`const [Real, backMs] = [Date, ${hoursAgo} * 3600_000];
+      globalThis.Date = class extends Real {
+        static now = () => Real.now() - backMs;
+        constructor(time = Date.now()) { super(time); }
+      };
+      ${opening(dir)} recorder.record({ tool: 'look', ok: true }); setTimeout(() => { throw new Error('x'); });`);
+    const recorder = await openRecorder({ dir });
+    recorder.record({ tool: 'look', ok: true });
+    expect(await statusOf(dir)).toBe(status);
+    await recorder.close();
+  }
+  const dir = newDir();
+  const bot = `child_process.spawnSync(process.execPath, ['-e', 'setTimeout(() => null.x)']); child_process.execSync('true')`;
+  await start(process.execPath, [BIN, 'record', '--dir', dir, '--', process.execPath, '-e', bot]).ended;
+  expect([await printedReport(dir), await statusOf(dir)]).toEqual([expect.stringContaining('uncaughtException'), 0]);
+});
+
 test('a bot that spins is called blocked, though it has no watchdog', async () => {
   const dir = newDir();
   const bot = startScript(
@@ -57,6 +81,24 @@ test('a bot that spins is called blocked, though it has no watchdog', async () =
   await sleep(5000);
   expect(await reportOf(dir)).toMatchObject({ verdict: { ok: false }, root: { code: 'BLOCKED' } });
   await bot.kill();
+});
+
+test('a run that read a database is not offered for a rerun', async () => {
+  const { recorder, dir } = await openFresh();
+  const job = () => (recorder.record({ tool: 'redis GET', ok: true, ms: 1 }), recorder.call('pay', {}, locked));
+  await recorder.run('job', job, { results: true }).catch(() => {});
+  expect(Object.entries(await reportOf(dir)).filter(([key]) => /^(re)?run$/.test(key))).toEqual([['run', 'job']]);
+});
+
+test("a frame that an error's message quotes is not where it was thrown", async () => {
+  const dir = newDir();
+  runScript(`${opening(dir)} throw new Error('the server said:\\nError: x\\n    at handle (/srv/other.js:2:7)');`);
+  const { stack, error } = (await load(dir)).entries.at(-1);
+  expect([stack.includes('other.js'), /\n +at /.test(stack), error.includes('the server said')]).toEqual([
+    false,
+    true,
+    true,
+  ]);
 });
 
 test("a failed run's snapshot is chosen until that run succeeds, and --run and --markdown tell of it", async () => {
