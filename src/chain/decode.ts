@@ -110,9 +110,9 @@ function* salvage(bytes: Buffer, row: Span): Generator<Piece> {
 }
 
 /** Everything in a file but its padding, in the order of the file. */
-export function decodePieces(bytes: Buffer, from = 0): Piece[] {
+export function decodePieces(bytes: Buffer): Piece[] {
   const pieces: Piece[] = [];
-  for (const span of lineSpans(bytes, from)) {
+  for (const span of lineSpans(bytes)) {
     const piece = decodeLine(bytes, span);
     if (piece) pieces.push(piece);
     else for (const found of salvage(bytes, span)) pieces.push(found);

@@ -16,7 +16,7 @@ import { chooseAmongSlots } from './choose.js';
 import { print, printJson, tell, wantsColor } from './output.js';
 import { replaceFile } from './replace-file.js';
 
-/** Of a folder's other snapshots. */
+/** How many entries are read from a folder's other snapshots. */
 const MAX_READ_ENTRIES = { page: 200_000, hint: 10_000 };
 const MAX_TOLD = 3;
 

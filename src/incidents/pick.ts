@@ -44,7 +44,7 @@ function diagnose(trail: Trail): Diagnosis {
   return diagnoses.get(trail)!;
 }
 
-/** A file is itself. Of a folder: the ring if its writer died or it has news, else a snapshot. */
+/** Picks `path` if it is a file. In a folder, picks the ring if its writer died or it has news, and otherwise a snapshot. */
 export async function pickIncident(path: string, options: PickOptions = {}): Promise<Picked> {
   if (typeOfPath(nodeDisk, path) === 'file') return { path, trail: await load(path) };
   const saved = options.ring ? [] : savedAmong(listSnapshots(nodeDisk, path), options);
@@ -169,7 +169,7 @@ function hasPassed(snapshot: Trail, header: Header, ring: Trail): boolean {
   );
   const earlier = snapshot.entries.filter(({ n }) => n < ring.entries[0]!.n && !ended.has(n));
   const { fact } = diagnose({ ...ring, entries: earlier.concat(ring.entries) });
-  // Requests come and go side by side, so an older fact is not this one's.
+  // Requests overlap, so an earlier line may belong to another request than the snapshot's.
   const isItsLine = (n: number): boolean =>
     isRequestRun(header.run) ? snapshot.entries.some((line) => line.n === n) : n <= lastNOf(header);
   return !fact?.lines.some(isItsLine);

@@ -13,7 +13,7 @@ export interface Place {
   n?: number;
 }
 
-/** That of what happened first, and then that of its root. With no fact, that of a wait which may be stuck. */
+/** The places to show: where the fact happened, and then where its root did. With no fact, where the bot may be stuck. */
 export function placesOf({ events, fact, standing, waits }: Diagnosis): Place[] {
   const { block, ending, heapGrowth } = events.trail;
   const at = (stack: unknown, what: Words, n?: number): Place[] =>

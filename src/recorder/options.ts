@@ -43,6 +43,7 @@ export interface RecorderOptions {
   printReport?: boolean;
   /**
    * Sends a snapshot elsewhere. It is called for each one until it has resolved once, across restarts.
+   * From the third crash of a crash loop, it gets one an hour.
    * `verdict` is for a person, and is empty if the incident has been told in the last hour.
    */
   ship?: (snapshot: { path: string; reason: string; verdict: string }) => unknown;

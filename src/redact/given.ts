@@ -44,7 +44,7 @@ export class GivenSecrets {
 
   /**
    * A failure may quote a key that was set a moment ago, unless all that it `says` is a repeat, as in an outage.
-   * Reading only the variables that are likely to be keys takes a third of the time.
+   * To save time, only the variables that are likely to be keys are read again.
    */
   learnBeforeFailure(says?: unknown[]): void {
     if (says?.every(isShortText)) {
@@ -68,7 +68,7 @@ export class GivenSecrets {
   }
 
   private hasSameNames(): boolean {
-    // Twice as fast as `Object.keys`, which asks the system about each name.
+    // `Object.keys` is slower, since it asks the system about each name.
     const names = Object.getOwnPropertyNames(this.env);
     return names.length === this.names?.length && names.every((name, at) => name === this.names![at]);
   }

@@ -5,7 +5,7 @@ export interface Target {
   n?: number;
 }
 
-/** `#line-22`, as earlier releases wrote it, or `#trail-2`, or `#trail-2-line-22`. */
+/** `#line-22` in the page's first trail, or `#trail-2`, or `#trail-2-line-22`. */
 export function linkTo({ trail, n }: Target): string {
   if (n === undefined) return `#trail-${trail}`;
   return trail === 0 ? `#line-${n}` : `#trail-${trail}-line-${n}`;

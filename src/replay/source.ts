@@ -11,7 +11,7 @@ import type { Lang } from './labels.js';
 
 export interface SourceOptions extends AnalyzeOptions {
   lang?: Lang;
-  /** As in `narrate`. */
+  /** The ring of the same process, which knows what the bot has been waiting for since the snapshot. */
   later?: Trail;
 }
 

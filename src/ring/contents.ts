@@ -14,7 +14,7 @@ export interface Contents
   lastN: number;
   head: string;
   process?: ProcessFacts;
-  /** Of the ring that they are from. */
+  /** The capacity of the ring that these lines come from. */
   capacity?: number;
   /** The `n` of each break that a crash made. */
   torn: number[];

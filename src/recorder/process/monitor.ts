@@ -124,7 +124,7 @@ export class ProcessMonitor {
     this.#watchdog.blocks?.noteFacts(this.#stored);
   }
 
-  /** Without putting off the next sample's turn to be stored. */
+  /** Stores the facts now, and still stores the next sample. */
   #storeEarly(): void {
     this.store();
     this.#storedMs = -Infinity;

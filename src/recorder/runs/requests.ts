@@ -24,7 +24,7 @@ export function openRequest(target: LineTarget, runs: Runs, start: Start): OpenR
 
   function finish(outcome: Outcome): void {
     isEnded = true;
-    // The bot does not wake for this, so it must begin no turn: its own error may be logged only afterwards.
+    // No `wake`: an error that the bot logs next is the reason for this answer, and must not be linked to it as an effect.
     call.end(outcome);
     if (!trouble) end();
   }

@@ -50,7 +50,8 @@ export class Turn {
     const [waker, ended] = [this.#call?.result?.fields, call.result?.fields];
     // Other work that the bot did within the turn does not change what began it.
     if (!isNewTurn && waker?.ok === false && ended?.ok && ended.tool !== waker.tool && firstN > this.#lastN) return;
-    // A call that began after the others had ended, or that was open around them, is what the bot hears of last.
+    // When several calls end in one turn, the bot reacts to the one that followed the others or enclosed them.
+    // If they only overlapped, it may react to any, so none is linked.
     const isLast = isNewTurn || firstN > this.#lastN || firstN <= this.#firstN;
     this.#call = isLast ? call : undefined;
     if (isLast) this.#firstN = firstN;
@@ -74,7 +75,7 @@ export class Turn {
     this.#roundsLeft = ROUNDS_AFTER_FAILURE;
     if (this.#willForget) return;
     this.#willForget = true;
-    // Whichever comes first. An immediate that keeps nothing alive lets the loop sleep, and the timer wakes it.
+    // Neither may keep the process alive. The loop can then sleep before the immediate runs, so the timer is its backup.
     setImmediate(this.#forget).unref();
     setTimeout(this.#forget, 1).unref();
   }

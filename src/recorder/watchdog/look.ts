@@ -66,7 +66,7 @@ export function look(
   if (!fact) return { state: 'told' };
   const [incident, beganAt] = [incidentOf(diagnosis, fact), outageStart(diagnosis.events, fact)];
   const isSame = (each: Telling): boolean => isSameBug(each.incident, incident);
-  // What was told before this outage began is of an earlier one, if this one lasts.
+  // The same bug may have been told during an earlier outage. A new outage is told again once it has lasted.
   const isAnew = beganAt > wellAt && lasting.some(isSame);
   const sinceAt = isAnew ? beganAt : wellAt;
   if (lasting.some((each) => isSame(each) && each.at > sinceAt)) return { state: 'told' };

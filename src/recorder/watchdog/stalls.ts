@@ -21,7 +21,7 @@ export interface Watch {
   explain?: () => string | undefined;
   /** Where the bot made it, redacted. */
   place?: () => string | undefined;
-  /** Until then, the call's stack holds the bot's values. */
+  /** Whether `place` has been called. That turns the call's stack into text, and frees the bot's values that it held. */
   isPlaceRead?: boolean;
 }
 

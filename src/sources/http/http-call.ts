@@ -127,7 +127,7 @@ export class HttpCall implements ReadCalls {
     this.call = (model && enclosingModelCall(tap, model.name)?.takeOver(start, codec)) ?? tap.call(start, codec);
   }
 
-  /** A call that got no reply still says what it asked for. An outcome with no code holds what was thrown. */
+  /** Adds the model that a failed request asked for, and to a thrown error the time limit that had passed. */
   #completeFailure(outcome: Outcome): Outcome {
     const error = 'code' in outcome ? outcome.error : errorAt(this.limit.reached(), outcome.error);
     return { ...outcome, error, model: this.#model && useOfRequest(this.#model) };

@@ -79,7 +79,7 @@ export class FetchedReply {
     this.#opening = this.#httpCall.openingOf(headOfResponse(response), true);
     if (!this.#opening) return;
     feedFromUndici(request, this.#opening);
-    // A `fetch` that answers in a later turn has kept this reply to itself, as one that retries does.
+    // If `fetch` does not resolve in this turn, the bot gets another reply than this one, as after a retry.
     afterThisTurn(() => (this.#opening = undefined));
   }
 

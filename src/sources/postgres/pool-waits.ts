@@ -76,7 +76,7 @@ export class PoolWaits {
     this.#end(waiter, { ok: true });
     for (const { wait } of this.#waiters) {
       if (!wait) break;
-      // It has come nearer to its turn.
+      // The queue has moved, so those who wait in it are not stuck.
       wait.heard();
     }
   }

@@ -124,8 +124,8 @@ export class Clients {
   }
 
   /**
-   * node-redis is about to set the immediate in which it writes. With one before that and one after, no other client's
-   * command is taken for one of these. What it writes at another time gets no caller.
+   * node-redis is about to set the immediate in which it writes its commands. Two immediates of ours around that one
+   * show which writes are this client's. What it writes at another time gets no caller.
    */
   #awaitWrite(client: NodeRedis): (() => void) | undefined {
     // An older command would be written first, and may have the same key.

@@ -98,7 +98,7 @@ export class WatchedConnection implements Watcher {
       if (end) return end.ok ? this.ready() : this.refused(end);
     } else if (this.#call) {
       this.#record({ ok: true });
-      // So this server takes its time, or was not asked at all.
+      // The answer came late, so this server's earlier quick answers are no guide to its next one.
       this.#answers = -Infinity;
     } else waiting.delete(this);
   }
@@ -173,7 +173,7 @@ export class WatchedConnection implements Watcher {
   }
 
   #record(outcome: Outcome, role: Role = 'connection'): void {
-    // gRPC shows itself only once it is connected, and until then only its failures have lines. They need their end.
+    // A connection is known to be gRPC's only once it is made. Its failed attempts got lines, so a success after them gets one too.
     const isOwn = !this.#isOfHttp() && (this.#hasBytes || !outcome.ok);
     if (isOwn || this.#call || (outcome.ok && this.#server.isFailing)) this.#server.record(outcome, role, this.#call);
     this.#call = undefined;
