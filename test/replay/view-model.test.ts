@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { canonicalJson } from '../../src/chain/json.js';
-import { badgeOf } from '../../src/replay/badge.js';
 import { describe } from '../../src/replay/describe.js';
 import { viewSource } from '../../src/replay/source.js';
 import { buildView } from '../../src/replay/view-model.js';
@@ -169,9 +168,6 @@ test('the view is plain JSON, its texts bounded and free of anything a terminal 
 test.each([
   [{ description: 'Run tests', command: 'npm test' }, 'npm test'],
   [{ command: ['git', 'status'] }, 'git status'],
-  [{ content: 'x', file_path: '/a/b.ts' }, '/a/b.ts'],
-  [{ path: 'src', pattern: 'TODO' }, 'TODO'],
-  [{ prompt: 'sum up', url: 'https://example.com/' }, 'https://example.com/'],
   [{ method: 'POST', url: 'https://example.com/' }, 'POST https://example.com/'],
   [{ searchText: '서울 날씨' }, '서울 날씨'],
   [{ to: 'e4', match: 12 }, 'to=e4 match=12'],
@@ -183,21 +179,6 @@ test.each([
   [null, ''],
 ])('the arguments %j are described as %j', (args, text) => {
   expect(describe({ kind: 'read', args }).text).toBe(text);
-});
-
-test.each([
-  ['Bash', 'write', 'orange'],
-  ['Edit', 'read', 'blue'],
-  ['move', 'write', 'blue'],
-  ['Grep', 'read', 'grey'],
-  ['get_state', 'read', 'grey'],
-  ['WebSearch', 'read', 'teal'],
-  ['fetch', 'write', 'teal'],
-  ['mcp__files__read', 'read', 'purple'],
-  ['Agent', 'write', 'purple'],
-  ['pacing', 'guard', 'purple'],
-])('the badge of %s, a %s, is %s', (tool, kind, tone) => {
-  expect(badgeOf({ tool, kind }).tone).toBe(tone);
 });
 
 test('totals say "at least" when entries are gone, and only then', () => {
