@@ -54,7 +54,9 @@ const OWN_WORKER = Symbol.for('black-box-recorder.own-worker');
 export function startOwnWorker(source: string, options: WorkerOptions): Worker {
   const { Worker } = process.getBuiltinModule('node:worker_threads');
   const env = { ...process.env, NODE_OPTIONS: '' };
-  const worker = asOwnCall(() => new Worker(source, { eval: true, execArgv: [], env, ...options }));
+  // Otherwise Node opens the bot's stdout and stderr to pipe the worker's into, and pm2 acts on the count of open handles.
+  const streams = { stdout: true, stderr: true };
+  const worker = asOwnCall(() => new Worker(source, { eval: true, execArgv: [], env, ...streams, ...options }));
   return Object.defineProperty(worker, OWN_WORKER, { value: true });
 }
 

@@ -395,3 +395,10 @@ test('a bot that begins after its launcher has ended gets the folder, and is not
   expect([status, stderr]).toEqual([0, '']);
   expect((await load(dir)).entries.at(-1).tool).toBe('spawn true');
 });
+
+test("the watchdog's thread opens neither stdout nor stderr for the bot", async () => {
+  const { record } = project(`setTimeout(() => {
+    require('node:fs').writeSync(1, JSON.stringify(process._getActiveHandles().flatMap(({ fd }) => fd ?? [])));
+  }, 1500);`);
+  expect(await record().ended).toMatchObject({ status: 0, stdout: '[]' });
+});
