@@ -22,8 +22,8 @@ import {
 const saidNo = fail('spawn git', 'EXIT_128', { error: 'it exited with status 128' });
 
 test.each([
-  ['still runs', live(1000), 'true spawn git EXIT_128'],
-  ['is stopped', stopped(1000), 'true spawn git EXIT_128'],
+  ['still runs', live(1000), 'false spawn git EXIT_128'],
+  ['is stopped', stopped(1000), 'false spawn git EXIT_128'],
   ['exits in a later turn', exited(41, 1000), 'false process EXIT_41'],
   ['exits right after it', exited(1, 1000, 1), 'false spawn git EXIT_128'],
 ])("a program's status is the last call of a bot that %s", (_, ending, expected) => {
@@ -39,8 +39,8 @@ test('the error that was logged last is a lead beside an exit in a later turn', 
   ]);
 });
 
-test('a running bot whose program keeps failing is failing', () => {
-  expect(gist(analysisOf(times(3, saidNo), live(1000)))).toBe('false spawn git EXIT_128');
+test('a program that keeps failing is the root, also beside an exit in a later turn', () => {
+  expect(gist(analysisOf(times(3, saidNo), exited(41, 1000)))).toBe('false spawn git EXIT_128');
 });
 
 test("a child's failure ranks above the later exit of its parent", () => {

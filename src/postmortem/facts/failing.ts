@@ -5,7 +5,6 @@ import { isChild } from '../../chain/line-type.js';
 import { GAVE_UP, isRequestRun, isServed } from '../../chain/served.js';
 import { countOf, firstOf, isExitStatus, isRoutine, lastOf, type Result } from '../../chain/streaks.js';
 import { FAILURES_IN_A_ROW, FREQUENT_FAILURES, FREQUENT_SHARE, RECENT_CALLS } from '../../chain/thresholds.js';
-import { isRunning } from '../../chain/trail.js';
 import { grouped } from '../../grouped.js';
 import { causeOf, streakAround } from '../cause.js';
 import { streakClause, withCause } from '../clauses.js';
@@ -53,11 +52,6 @@ export function lastFailure(events: Events): Result | undefined {
   return wentOn ? undefined : last;
 }
 
-/** Whether the bot went on after its last call: it still runs, was stopped later, or exited in a later turn. */
-function outlivedLastCall({ trail }: Events): boolean {
-  return isRunning(trail) || wasAskedToStop(trail) || (exitedBadly(trail) && trail.ending!.after === null);
-}
-
 function asLastCall(events: Events): Failing[] {
   const line = lastFailure(events)?.line;
   if (!line || (isRoutine(line) && !isExitStatus(line))) return [];
@@ -66,7 +60,8 @@ function asLastCall(events: Events): Failing[] {
   const failures = streakAround(events, line);
   // A program's status is often only its answer, as that of `git rev-parse` outside a repository is.
   const mayBeAnswer = isExitStatus(line) && isChild(line) && failures.length < FAILURES_IN_A_ROW;
-  if (mayBeAnswer && outlivedLastCall(events)) return [];
+  const isUnlinkedExit = exitedBadly(events.trail) && events.trail.ending!.after === null;
+  if (mayBeAnswer && isUnlinkedExit) return [];
   return [{ failures, rule: "the first failure of the streak that holds the bot's last call" }];
 }
 
