@@ -111,7 +111,7 @@ async function status(path: string, { check, claudeCode, lang, json }: Flags): P
   const statuses = claudeCode ? [statusOfPayload()] : await statusesOf(path);
   // Claude Code reads through a pipe, and draws the colours.
   const color = claudeCode ? !process.env.NO_COLOR : wantsColor();
-  const columns = process.stdout.columns ?? (Number(process.env.COLUMNS) || undefined);
+  const columns = process.stdout.columns || Number(process.env.COLUMNS) || undefined;
   for (const view of statuses) {
     if (json) printJson(view);
     else process.stdout.write(`${statusLine(view, { lang, color, now: new Date(), columns })}\n`);

@@ -85,6 +85,7 @@ describe('how the process ended', () => {
     ['the end of a calm trail is missing', [work(1)], cutOff, 'null'],
     ['the end is missing after a failure', [fail('move')], cutOff, 'null move BOOM'],
     ['too many tokens', [ok('chat', { model: '{"inputTokens":9}' })], watchdog('tokens'), 'false'],
+    ['idle from its start', [], watchdog('idle'), 'false'],
     ['idle for too long', [work(2)], watchdog('idle'), 'false'],
   ]);
 

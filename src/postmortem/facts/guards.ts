@@ -87,6 +87,10 @@ export function watchdogLimits({ trail }: Events): Fact[] {
     const fix = { text, lines: [last.n], basis: 'the last entry before the silence' };
     return [{ rule, lines: [], what: (say) => say.idle(tool), fix }];
   }
+  if (stall === 'idle') {
+    const fix = { text: ((say) => say.fix.neverBegan) as Words, lines: [], basis: 'the silence' };
+    return [{ rule, lines: [], what: (say) => say.neverBegan, fix }];
+  }
   if (stall !== 'tokens') return [];
   const uses = trail.entries.filter(({ model }) => model);
   const tokens = uses.reduce(

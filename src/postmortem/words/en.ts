@@ -251,6 +251,7 @@ export const en = {
   silent: (tool: string, every: string, time: string, hadBegun: boolean) =>
     `${tool} ${hadBegun ? 'fell silent' : 'never began'}: it is expected every ${every}, and nothing came for ${time}.`,
   idle: (tool: string) => `The bot went silent after ${tool}, for longer than its watchdog allows.`,
+  neverBegan: 'The bot recorded nothing for longer than its watchdog allows.',
   overTokens: (run: Optional, tokens: number, calls: number) =>
     `${run ? `Run ${run}` : 'The bot'} used more tokens than its watchdog allows: ${tokens} in the ${calls} model calls of this trail.`,
   unsettled: (place: Optional) =>
@@ -353,6 +354,7 @@ export const en = {
     silent: (tool: string, every: string) =>
       `reconnect or restart what feeds ${tool} when it is silent for ${every}; a connection can die without an error`,
     idle: (tool: string, n: number) => `the bot went silent after ${tool} at n ${n}; look for a wait that nothing ends`,
+    neverBegan: 'look for a wait that nothing ends',
     firstWait: (wait: string) => `if the bot is stuck, look first at ${wait}`,
     tokens: 'limit the steps of the model, and shorten what is sent to it again at each step',
     exit: (code: number, caller: Optional) =>

@@ -203,6 +203,7 @@ export const ko: Phrases = {
   silent: (tool, every, time, hadBegun) =>
     `${every}마다 와야 하는 ${tool} 기록이 ${time} 동안 ${hadBegun ? '끊겼습니다' : '한 번도 오지 않았습니다'}.`,
   idle: (tool) => `봇이 ${tool} 호출 뒤로 워치독이 허용하는 시간보다 오래 아무것도 하지 않았습니다.`,
+  neverBegan: '봇이 워치독이 허용하는 시간보다 오래 아무것도 기록하지 않았습니다.',
   overTokens: (run, tokens, calls) =>
     `${run ? `${run} 실행이` : '봇이'} 워치독이 허용하는 것보다 많은 토큰을 썼습니다. 이 기록의 모델 호출 ${calls}번에서 ${tokens}개입니다.`,
   unsettled: (place) =>
@@ -296,6 +297,7 @@ export const ko: Phrases = {
     silent: (tool, every) =>
       `${tool} 기록이 ${every} 동안 없으면 그 연결을 다시 맺거나 재시작하세요. 연결은 오류 없이도 끊길 수 있습니다`,
     idle: (tool, n) => `${n}번 항목의 ${tool} 호출 뒤에서 끝나지 않는 대기를 찾아보세요`,
+    neverBegan: '끝나지 않는 대기를 찾아보세요',
     firstWait: (wait) => `봇이 멈춰 있다면 이것부터 확인하세요: ${wait}`,
     tokens: '모델의 단계 수를 제한하고, 단계마다 다시 보내는 내용을 줄이세요',
     exit: (code, caller) =>
