@@ -19,7 +19,7 @@ export function startModelCall(tap: Tap, name: unknown, messages?: number): Open
   const start = { tool: 'model', args: { model: model.name }, model, complete };
   try {
     const call = tap.call(start);
-    call.expect({ layer: 'model', name: model.name });
+    call.expect({ layer: 'model', name: model.name, group: 'model' });
     return call;
   } catch {
     // A strict recorder stops tools, which change things. Asking a model does not.

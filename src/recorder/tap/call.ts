@@ -104,10 +104,10 @@ export class Call implements OpenCall {
     this.#log.heard?.(() => this.#finish(leftOutcome()));
   }
 
-  expect({ layer, name }: Expected): void {
+  expect({ layer, name, group }: Expected): void {
     if (this.#ended) return;
-    this.#enclosing.shared = { layer, name, call: this, run: this.#scope?.labels?.run };
-    this.#host.context.expect(this.#enclosing);
+    this.#enclosing.shared = { layer, name, group, call: this, run: this.#scope?.labels?.run };
+    this.#host.context.expecting.add(this.#enclosing, group);
   }
 
   takeOver(start: Start, codec?: Codec): OpenCall {
@@ -118,7 +118,7 @@ export class Call implements OpenCall {
       codec,
     );
     this.#madeBy ??= this.#log.madeBy;
-    this.#host.context.withdraw(this.#enclosing);
+    this.#host.context.expecting.delete(this.#enclosing);
     [inner.#outer, this.#inner, this.#log, this.#enclosing.open] = [this, inner, UNRECORDED, undefined];
     return inner;
   }
@@ -140,7 +140,7 @@ export class Call implements OpenCall {
 
   #stopExpecting(): void {
     if (!this.#enclosing.shared) return;
-    this.#host.context.withdraw(this.#enclosing);
+    this.#host.context.expecting.delete(this.#enclosing);
     this.#enclosing.shared = undefined;
   }
 }

@@ -3,11 +3,10 @@ import type { AsyncLocalStorage } from 'node:async_hooks';
 import type { RunScope } from '../../fields/redactor.js';
 import type { Answerer } from '../../rerun/results/exchange.js';
 import { currentRerun } from '../../rerun/slot.js';
-import { type EnclosingCall, labelsOf, type Scope } from './scope.js';
+import { Expecting } from './expecting.js';
+import { labelsOf, type Scope } from './scope.js';
 import type { Fits, OpenCall } from './types.js';
 
-// A source may open calls that it never ends.
-const MAX_EXPECTING = 4096;
 const NO_SCOPE: Scope = { runs: [], calls: [], logs: [] };
 
 export class Context {
@@ -15,8 +14,7 @@ export class Context {
   #storage: AsyncLocalStorage<Scope> | undefined;
   /** Until then, a scope lasts only while its function is on the stack. */
   #onStack: Scope | undefined;
-  /** The calls whose inner layer has yet to come, oldest first. */
-  readonly #expecting = new Set<EnclosingCall>();
+  readonly expecting = new Expecting();
 
   get scope(): Scope | undefined {
     return this.#storage?.getStore() ?? this.#onStack;
@@ -70,34 +68,14 @@ export class Context {
     this.#storage = undefined;
   }
 
-  expect(call: EnclosingCall): void {
-    if (this.#expecting.size >= MAX_EXPECTING) this.withdraw(this.#expecting.values().next().value!);
-    this.#expecting.add(call);
-  }
-
-  withdraw(call: EnclosingCall): void {
-    this.#expecting.delete(call);
-  }
-
   /** The context is not enough: a framework's callback cannot set it, and a client's queue loses it. */
-  enclosing(fits: Fits): OpenCall | undefined {
+  enclosing(fits: Fits, groups: string[]): OpenCall | undefined {
     const { scope } = this;
     const found =
-      scope?.calls.findLast(({ shared }) => shared && fits(shared, 'inside')) ?? this.#byName(fits, scope?.labels?.run);
+      scope?.calls.findLast(({ shared }) => shared && fits(shared, 'inside')) ??
+      this.expecting.find(groups, fits, scope?.labels?.run);
     // A layer may do other work first, such as fetch a token. The call then goes on expecting.
-    if (found && fits(found.shared!, 'beside')) this.withdraw(found);
+    if (found && fits(found.shared!, 'beside')) this.expecting.delete(found);
     return found?.shared!.call;
-  }
-
-  #byName(fits: Fits, run: string | undefined): EnclosingCall | undefined {
-    let best: { call: EnclosingCall; rank: number } | undefined;
-    for (const call of this.#expecting) {
-      const shared = call.shared!;
-      if (!fits(shared, shared.run === undefined || shared.run === run ? 'beside' : 'other-run')) continue;
-      // A call whose line has ended is only there in case of a retry.
-      const rank = 2 * Number(shared.run === run) + Number(call.open?.line !== undefined);
-      if (!best || rank > best.rank) best = { call, rank };
-    }
-    return best?.call;
   }
 }

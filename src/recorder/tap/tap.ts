@@ -60,7 +60,7 @@ function callsOn(
     callFor: (by: MadeBy | undefined, start) => context.run(by?.scope, () => openCall(host, start, undefined, by)),
     // Not even a strict recorder may turn what is over into an error.
     record: (event) => quietly(() => record(event)),
-    enclosing: (fits) => context.enclosing(fits),
+    enclosing: (fits, groups) => context.enclosing(fits, groups),
     isAnswering: () => context.answerer !== undefined,
     asCaller: (by: MadeBy | undefined, fn) => context.run(by?.scope, () => queue.workForCaller(by, fn)),
   };

@@ -33,8 +33,11 @@ export interface Tap {
   probe(read: () => Wait[]): void;
   /** `read` is shown each sample of the process's memory, and says how the heap has grown. The tap redacts it. */
   probeHeap(read: (sample: Vitals) => HeapGrowth | undefined): void;
-  /** The call that an outer layer has opened for the same work, among those that `expect` an inner layer. */
-  enclosing(fits: Fits): OpenCall | undefined;
+  /**
+   * The call that an outer layer has opened for the same work, among those that `expect` an inner layer. Unless the code
+   * is inside that call, only `groups` are searched.
+   */
+  enclosing(fits: Fits, groups: string[]): OpenCall | undefined;
   /** Calls with a codec get an `answer` here, so a source must not connect to anything for them. */
   isAnswering(): boolean;
   /** Says that these sources are on. Each call that adds one writes to the folder. */
@@ -108,6 +111,8 @@ export interface Expected {
   layer: string;
   /** What an inner layer can know it by, where the context does not reach. */
   name?: string;
+  /** Where an inner layer looks for it then. The fewer calls of a group it has to turn down, the better. */
+  group: string;
 }
 
 /** `where` is the asking code: inside that call, or else beside it in no other run, or in another run. */

@@ -207,8 +207,8 @@ function explanationsOf(watches: Watch[]): Map<Watch, string> {
   return notes;
 }
 
-/** In a full set, the oldest item makes way. */
+/** In a full set, the oldest items make way. Many do at once, since a set steps over all that has left its front. */
 function addBounded<Item>(set: Set<Item>, item: Item): void {
-  if (set.size >= MAX_WATCHED_CALLS) set.delete(set.values().next().value!);
+  if (set.size >= MAX_WATCHED_CALLS) for (const old of [...set].slice(0, MAX_WATCHED_CALLS / 4)) set.delete(old);
   set.add(item);
 }

@@ -4,7 +4,7 @@ import type { OpenCall, Tap } from '../../recorder/tap/types.js';
 import { type BodyListener, encodingOf, type Head } from './body.js';
 import { Chunks, decompress } from './chunks.js';
 import { type Endpoint, endpointAt, endpointOf } from '../../endpoint.js';
-import { enclosingRequest, HttpCall } from './http-call.js';
+import { enclosingRequest, expectedAt, HttpCall } from './http-call.js';
 import type { HeaderReader } from '../../outcome/long-polls.js';
 import { MAX_READ_BYTES } from '../models/request.js';
 import { ModelBody } from './model-body.js';
@@ -57,7 +57,7 @@ export function noteResponse(request: ClientRequest, head: Head, ...replies: unk
   const { url, httpCall, outer } = request;
   const location = head.status >= 300 && head.status < 400 && head.headers.get('location');
   // Its `fetch` may follow the redirect.
-  if (location) outer?.expect({ layer: 'global', name: endpointAt(location, url).place });
+  if (location) outer?.expect(expectedAt('global', endpointAt(location, url).place));
   if (!httpCall) return undefined;
   const opening = httpCall.openingOf(head, true);
   const listener = httpCall.responded(head, opening, ...replies);

@@ -5,7 +5,7 @@ import type { Outcome } from '../../outcome/outcome.js';
 import { outcomeOfResponse } from '../../outcome/response.js';
 import { parsedOpening } from '../../outcome/text.js';
 import { looksGenerated } from '../../redact/rules/looks.js';
-import type { OpenCall, Start, Tap } from '../../recorder/tap/types.js';
+import type { Expected, Fits, OpenCall, Start, Tap } from '../../recorder/tap/types.js';
 import type { StartEvent } from '../../recorder/types.js';
 import type { Codec } from '../../rerun/results/exchange.js';
 import { MAX_READ_BYTES, mayCallModel, type ModelRequest, readModelRequest } from '../models/request.js';
@@ -73,22 +73,33 @@ function withoutGenerated(reason: string): string {
 /** A request may pass the bot's `recordFetch`, the global `fetch`, and a client's channel. The first opens its call. */
 export type Layer = 'bot' | 'global' | 'client';
 
+export function expectedAt(layer: Layer, place: string): Expected {
+  return { layer, name: place, group: `${layer} ${place}` };
+}
+
+/** Two requests of one layer for the same place are two calls. */
+const OUTER_LAYERS: Record<Layer, Layer[]> = { bot: [], global: ['bot'], client: ['bot', 'global'] };
+
 export function enclosingRequest(tap: Tap, own: Layer, { place }: Endpoint): OpenCall | undefined {
-  return tap.enclosing(({ layer, name }, where) => {
+  const fits: Fits = ({ layer, name }, where) => {
     if (layer === 'model') return false;
     if (own === 'bot') return where === 'inside' && name === place;
-    // Two requests of one layer for the same place are two calls.
     return where === 'inside' || (name === place && layer !== own);
-  });
+  };
+  return tap.enclosing(
+    fits,
+    OUTER_LAYERS[own].map((layer) => expectedAt(layer, place).group),
+  );
 }
 
 /** The call that a framework's adapter has opened for a request to `model`. */
 function enclosingModelCall(tap: Tap, model: string | undefined): OpenCall | undefined {
-  return tap.enclosing(({ layer, name }, where) => {
+  const fits: Fits = ({ layer, name }, where) => {
     // Frameworks put a provider before the name, and not every request shows one.
     const isOfModel = !name || !model || name.endsWith(String(model));
     return layer === 'model' && (where === 'inside' || (where === 'beside' && isOfModel));
-  });
+  };
+  return tap.enclosing(fits, ['model']);
 }
 
 export class HttpCall implements ReadCalls {

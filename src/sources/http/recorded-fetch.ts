@@ -8,7 +8,7 @@ import type { Tap } from '../../recorder/tap/types.js';
 import type { Codec } from '../../rerun/results/exchange.js';
 import { answerFetch, keptResponse, methodAndUrl, requestArgs } from '../../rerun/results/fetch.js';
 import type { Head } from './body.js';
-import { enclosingRequest, HttpCall, type HttpRequest, type Layer } from './http-call.js';
+import { enclosingRequest, expectedAt, HttpCall, type HttpRequest, type Layer } from './http-call.js';
 import { headerIn } from '../../outcome/long-polls.js';
 import { noteAwake } from '../time-limit.js';
 import { bodyUnder } from './timeouts.js';
@@ -57,7 +57,7 @@ export function recordedFetch<Given extends Fetch>(tap: Tap, fetch: Given, layer
     if (isOwnCall()) return send();
     quietly(() => tap.learnHeaders(peek(args[1], 'headers') ?? peek(args[0], 'headers')));
     const request = requestOf(args, toolName);
-    const expected = { layer, name: request.endpoint.place };
+    const expected = expectedAt(layer, request.endpoint.place);
     const outer = enclosingRequest(tap, layer, request.endpoint);
     if (outer) {
       outer.expect(expected);

@@ -41,8 +41,10 @@ export function listPoolWaits(): Wait[] {
 
 export class PoolWaits {
   readonly #tap: Tap;
-  /** Oldest first, so those that have a call come first too. */
+  /** Oldest first. */
   readonly #waiters = new Set<Waiter>();
+  /** The calls of the few waiters that have one. */
+  readonly #calls = new Set<OpenCall>();
   #isArmed = false;
   #hasMoved = false;
   /** After a failure, so many successes are recorded too. Without them the pool would never seem to work again. */
@@ -74,11 +76,8 @@ export class PoolWaits {
     this.#hasMoved = true;
     if (this.#successesDue > 0 && this.#successesDue--) this.#begin(waiter, true);
     this.#end(waiter, { ok: true });
-    for (const { wait } of this.#waiters) {
-      if (!wait) break;
-      // The queue has moved, so those who wait in it are not stuck.
-      wait.heard();
-    }
+    // The queue has moved, so those who wait in it are not stuck.
+    for (const call of this.#calls) call.heard();
   }
 
   fail(waiter: Waiter, outcome: Outcome): void {
@@ -92,12 +91,13 @@ export class PoolWaits {
     if (waiter.wait) return;
     const stuckCallMs = waiter.isPoolIdle?.() ? LEAKED_MS : undefined;
     const start = { tool: 'postgres pool wait', explain: waiter.explain, isBrief, stuckCallMs };
-    waiter.wait = this.#tap.callFor(waiter.caller, start);
+    this.#calls.add((waiter.wait = this.#tap.callFor(waiter.caller, start)));
   }
 
   #end(waiter: Waiter, outcome: Outcome): void {
     this.#waiters.delete(waiter);
     if (this.#waiters.size === 0) busyPools.delete(this);
+    this.#calls.delete(waiter.wait!);
     waiter.wait?.end({ ...outcome, ms: msSince(waiter.sinceMs) });
   }
 
