@@ -2,9 +2,11 @@
 import { monotonicMs } from '../../clock.js';
 
 const CPU_SHARE = 0.02;
-/** The share is saved up for this long, so a pause of this length fills the budget again. */
 export const PAUSE_MS = 5000;
-const FULL_MS = CPU_SHARE * PAUSE_MS;
+/** The share is saved up for five seconds. */
+const FULL_MS = CPU_SHARE * 5000;
+/** A bot that is still as busy would use up any budget within a moment, and learn little for it. */
+const AFTER_PAUSE_MS = FULL_MS / 10;
 /** Loading ES modules makes thousands of promises, just before the first awaits of the bot. It is allowed this once. */
 const LOADING_MS = 500;
 /** V8's calls of the hooks, and the collection of what they made, take about as long again as a clock in them shows. */
@@ -24,6 +26,11 @@ export class Budget {
     this.#leftMs = Math.min(FULL_MS, this.#leftMs + CPU_SHARE * (nowMs - this.#filledAtMs)) - PROMISE_MS;
     this.#filledAtMs = nowMs;
     return this.#leftMs > 0;
+  }
+
+  resume(): void {
+    this.#leftMs = AFTER_PAUSE_MS;
+    this.#filledAtMs = monotonicMs();
   }
 
   spend(hookMs: number, isLoading: boolean): void {

@@ -69,7 +69,7 @@ function followAwaits(tap: Tap): void {
     stopHooks = undefined;
     stop?.();
     tap.pause(NAME);
-    setTimeout(() => quietly(() => (start(), tap.watch(NAME))), PAUSE_MS).unref();
+    setTimeout(() => quietly(() => (budget.resume(), start(), tap.watch(NAME))), PAUSE_MS).unref();
     awaits.listenToPromises();
   }
 
