@@ -17,6 +17,41 @@ export function intercept<Result>(
   Reflect.defineProperty(target, key, { value: posingAs(method, value), writable: true, configurable: true });
 }
 
+type Around<State> = (state: State, proceed: () => never, args: unknown[]) => unknown;
+
+/**
+ * `intercept` for objects that are made for each call, where new functions for each would cost more than the call's lines.
+ * The function that this returns intercepts the methods that `arounds` names, and they get its `state`.
+ */
+export function interceptor<State>(
+  arounds: Record<PropertyKey, Around<State>>,
+): (target: object, state: State) => void {
+  // A property, since a method may be called on a proxy of the object, or on one that inherits from it.
+  const STATE = Symbol('black-box-recorder');
+  const methods = Reflect.ownKeys(arounds).map((key) => ({ key, around: arounds[key]!, wrappers: new WeakMap() }));
+
+  function wrapperOf(method: () => never, around: Around<State>): object {
+    return posingAs(method, function (this: { [STATE]?: State } | undefined, ...args: unknown[]): unknown {
+      const state = this?.[STATE];
+      const proceed = (): never => Reflect.apply(method, this, args) as never;
+      return state === undefined ? proceed() : around(state, proceed, args);
+    });
+  }
+
+  return (target, state) => {
+    // An object has room for one state, so a second one gets functions of its own.
+    const isFirst = !(STATE in target) && Reflect.defineProperty(target, STATE, { value: state, configurable: true });
+    for (const { key, around, wrappers } of methods) {
+      const method = (target as Record<PropertyKey, () => never>)[key];
+      if (typeof method !== 'function') continue;
+      if (isFirst) {
+        if (!wrappers.has(method)) wrappers.set(method, wrapperOf(method, around));
+        Reflect.defineProperty(target, key, { value: wrappers.get(method), writable: true, configurable: true });
+      } else intercept<never>(target, key, (proceed, args) => around(state, proceed, args) as never);
+    }
+  };
+}
+
 /** Gives `wrapper` the name and parameter count of `original`, which some frameworks read. */
 export function posingAs<Wrapper extends object>(
   original: { name: string; length: number },

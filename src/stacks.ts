@@ -14,7 +14,8 @@ const MAX_FRAMES = 32;
 
 /** The frames of those who called `above`. Where `Error` is frozen, its own limit holds. */
 export function takeStack(above: Callee, maxFrames = MAX_FRAMES): Stack {
-  const [taken, { stackTraceLimit }] = [{}, Error];
+  const taken = {};
+  const { stackTraceLimit } = Error;
   Reflect.set(Error, 'stackTraceLimit', maxFrames);
   try {
     Error.captureStackTrace(taken, above);

@@ -1,12 +1,11 @@
 // The requests that the bot's servers get, over HTTP/1 and HTTP/2. Each is a run. No header or body is recorded.
-import type { EventEmitter } from 'node:events';
 import type { IncomingHttpHeaders, IncomingMessage, Server, ServerResponse } from 'node:http';
 import type { ServerHttp2Stream } from 'node:http2';
 import net from 'node:net';
 import { listen } from '../channels.js';
 import { endpointOf } from '../endpoint.js';
 import { quietly, systemCode } from '../errors.js';
-import { intercept } from '../intercept.js';
+import { intercept, interceptor } from '../intercept.js';
 import { headerIn, isLongPoll } from '../outcome/long-polls.js';
 import type { Outcome } from '../outcome/outcome.js';
 import type { OpenRequest, Source, Tap } from '../recorder/tap/types.js';
@@ -45,13 +44,16 @@ function outcomeOf(status: number): Outcome {
 }
 
 /** Runs the listeners inside the request, since Node calls some of them from the connection's context. */
-function follow(emitter: EventEmitter, served: OpenRequest, onClose?: () => void): void {
-  intercept(emitter, 'emit', (proceed, [event]) => {
+const follow = interceptor<{ served: OpenRequest; onClose?: () => void }>({
+  emit({ served, onClose }, proceed, [event]) {
     if (event === 'data') served.heard();
     if (event === 'close' && onClose) quietly(onClose);
     return served.inside(proceed);
-  });
-}
+  },
+});
+
+/** The first bytes to be sent answer the request, so a stream that stays open is not stuck. */
+const watchSending = interceptor<() => void>({ _send: (onSend, proceed) => (quietly(onSend), proceed()) });
 
 function close(served: OpenRequest, server: net.Server, isByCaller: boolean): void {
   if (!server.listening) served.answer({ ok: null, note: 'the server was closed' });
@@ -62,17 +64,15 @@ function onRequest(tap: Tap, request: IncomingMessage, response: ServerResponse,
   const { method, url, headers, socket } = request;
   const served = open(tap, method, url, headers);
   served.enter();
-  // The first bytes to be sent answer the request, so a stream that stays open is not stuck.
-  intercept(response, '_send', (proceed) => {
-    quietly(() => served.answer(outcomeOf(response.statusCode)));
-    return proceed();
-  });
-  follow(response, served, () => {
+  const answer = (): void => served.answer(outcomeOf(response.statusCode));
+  function onClose(): void {
     // Where a runtime has no `_send`.
-    if (response.writableEnded) served.answer(outcomeOf(response.statusCode));
+    if (response.writableEnded) answer();
     close(served, server, socket.readableEnded || systemCode(socket.errored) === 'ECONNRESET');
-  });
-  if (headers['content-length'] || headers['transfer-encoding']) follow(request, served);
+  }
+  watchSending(response, answer);
+  follow(response, { served, onClose });
+  if (headers['content-length'] || headers['transfer-encoding']) follow(request, { served });
 }
 
 function onStream(tap: Tap, stream: ServerHttp2Stream, headers: IncomingHttpHeaders, server: net.Server): OpenRequest {
@@ -102,10 +102,11 @@ function onStream(tap: Tap, stream: ServerHttp2Stream, headers: IncomingHttpHead
     });
   }
   const { session } = stream;
-  follow(stream, served, () => {
+  function onClose(): void {
     stopTiming(awaitingStatus);
     close(served, server, stream.rstCode === CANCELLED_STREAM || !!session?.destroyed);
-  });
+  }
+  follow(stream, { served, onClose });
   return served;
 }
 

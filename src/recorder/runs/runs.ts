@@ -1,4 +1,5 @@
 // A recorder's open runs, and what each of them keeps.
+import { attached } from '../../attached.js';
 import type { Fields } from '../../chain/entry.js';
 import { isServed, requestRunId } from '../../chain/served.js';
 import { isoNow } from '../../clock.js';
@@ -29,7 +30,7 @@ export class Runs {
   readonly #limits: Partial<RunLimits> | undefined;
   readonly #snapshots: RunSnapshots;
   /** By the very `runSeq` array of a line's fields. */
-  readonly #runsOfLine = new WeakMap<number[], Run[]>();
+  readonly #runsOfLine = attached<number[], Run[]>();
   /** Made by the first run. */
   #open: OpenRuns | undefined;
   #lastRequestN = 0;

@@ -4,8 +4,9 @@ import type { Tap } from '../../recorder/tap/types.js';
 import { headOf } from './body.js';
 import type { Chunks } from './chunks.js';
 import { chunksToSend } from './http-call.js';
+import { attached } from '../../attached.js';
 import { listen } from '../../channels.js';
-import { intercept } from '../../intercept.js';
+import { intercept, interceptor } from '../../intercept.js';
 import { watchReply } from './watch-node-stream.js';
 import { mayCallModel } from '../models/request.js';
 import { quietly, systemCode } from '../../errors.js';
@@ -17,8 +18,8 @@ interface Followed extends ClientRequest {
   isHandshake?: boolean;
 }
 
-const followed = new WeakMap<Request, Followed>();
-const sentBodies = new WeakMap<Request, Chunks>();
+const followed = attached<Request, Followed>();
+const sentBodies = attached<Request, Chunks>();
 let isKeepingBodies = false;
 
 function urlOf(request: Request): string {
@@ -33,7 +34,7 @@ function keepBodies(prototype: object): void {
   isKeepingBodies = true;
   function keep(request: Request, chunk: unknown): void {
     if (!chunk) return;
-    if (!sentBodies.has(request))
+    if (!sentBodies.get(request))
       sentBodies.set(request, chunksToSend(mayCallModel(request.method, request.path.split('?', 1)[0]!)));
     sentBodies.get(request)!.add(chunk);
   }
@@ -45,24 +46,24 @@ function keepBodies(prototype: object): void {
     );
 }
 
-function watchRequest(tap: Tap, request: Request, state: Followed): void {
-  intercept(request, 'destroy', (proceed, [error]) => {
+const watchRequest = interceptor<{ tap: Tap; request: Request; state: Followed }>({
+  destroy({ request, state }, proceed, [error]) {
     // A body that has all arrived can still be read.
     const isAnswered = (request as { res?: IncomingMessage }).res?.complete;
     if (!isAnswered) quietly(() => fail(state, error ?? errorOfDestroy(state)));
     return proceed();
-  });
-  intercept(request, 'emit', (proceed, [event, , socket]) => {
+  },
+  emit({ tap, state }, proceed, [event, , socket]) {
     if (event === 'timeout') state.hasTimedOut = true;
     if (event === 'close' && !state.body) state.httpCall!.call.end({ ok: null, note: 'closed without a response' });
     if (event !== 'upgrade') return proceed();
     state.httpCall!.call.end({ ok: true });
     if (state.isHandshake) quietly(() => learnFirstFrames(tap, socket as object));
-    const wasHeard = proceed();
+    const wasHeard: unknown = proceed();
     quietly(() => watchWsSocket(tap, state, socket as object));
     return wasHeard;
-  });
-}
+  },
+});
 
 export function recordHttp(tap: Tap): void {
   function follow(request: Request): Followed | undefined {
@@ -70,12 +71,10 @@ export function recordHttp(tap: Tap): void {
     if (followed.has(request) || request.method === 'CONNECT') return followed.get(request);
     if (isSkippedHandshake(request.getHeader('upgrade'))) return undefined;
     const [method, url] = handshakeOf(request.method, urlOf(request), request.getHeader('upgrade'));
-    const state: Followed = {
-      ...beginRequest(tap, method, url, (name) => request.getHeader(name)),
-      isHandshake: method !== request.method,
-    };
+    const state: Followed = beginRequest(tap, method, url, (name) => request.getHeader(name));
+    state.isHandshake = method !== request.method;
     followed.set(request, state);
-    if (state.httpCall) watchRequest(tap, request, state);
+    if (state.httpCall) watchRequest(request, { tap, request, state });
     if (state.httpCall && request.method !== 'GET') keepBodies(Object.getPrototypeOf(request));
     return state;
   }
@@ -92,7 +91,7 @@ export function recordHttp(tap: Tap): void {
   }
   listen<{ request: Request }>('http.client.request.start', ({ request }) => {
     follow(request)?.httpCall?.sent(sentBodies.get(request));
-    sentBodies.delete(request);
+    sentBodies.set(request, undefined);
   });
   listen<{ request: Request; error: unknown }>('http.client.request.error', ({ request, error }) => {
     const state = follow(request);

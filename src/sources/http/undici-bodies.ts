@@ -1,8 +1,10 @@
 // The bodies that undici sends and receives. It has a reply before any `fetch` above it has a response to give.
+import { attached } from '../../attached.js';
 import { listen } from '../../channels.js';
 import { quietly } from '../../errors.js';
-import { intercept } from '../../intercept.js';
+import { interceptor } from '../../intercept.js';
 import { type Head, headOf, type WireHeaders } from './body.js';
+import type { Chunks } from './chunks.js';
 import type { HttpCall } from './http-call.js';
 import type { Opening } from './opening.js';
 import { afterThisTurn } from './timing.js';
@@ -17,23 +19,32 @@ export function headOfResponse({ statusCode, headers, statusText }: Response): H
   return headOf(statusCode, headers, statusText);
 }
 
+const watchSending = interceptor<{ httpCall: HttpCall; chunks: Chunks }>({
+  onBodySent: ({ chunks }, proceed, [chunk]) => (chunks.add(chunk), proceed()),
+  onRequestSent: ({ httpCall, chunks }, proceed) => (quietly(() => httpCall.sent(chunks)), proceed()),
+});
+
 /** Tells `httpCall` what body one of undici's requests sends. No channel has that before undici 7. */
 export function watchSentBody(request: { body?: unknown }, httpCall: HttpCall): void {
-  if (!request.body) return;
-  const chunks = httpCall.chunksToSend();
-  intercept(request, 'onBodySent', (proceed, [chunk]) => (chunks.add(chunk), proceed()));
-  intercept(request, 'onRequestSent', (proceed) => (quietly(() => httpCall.sent(chunks)), proceed()));
+  if (request.body) watchSending(request, { httpCall, chunks: httpCall.chunksToSend() });
 }
 
-/** Tells `opening` what arrives for one of undici's requests. Its methods have other names from version 8. */
-export function feedFromUndici(request: object, opening: Opening): void {
-  for (const key of ['onData', 'onResponseData'])
-    intercept(request, key, (proceed, [chunk]) => (quietly(() => opening.arrived(chunk)), proceed()));
-  for (const key of ['onComplete', 'onResponseEnd'])
-    intercept(request, key, (proceed) => (quietly(() => opening.arrived(null)), proceed()));
+function feed(opening: Opening, proceed: () => unknown, [chunk]: unknown[]): unknown {
+  quietly(() => opening.arrived(chunk));
+  return proceed();
 }
 
-const fetches = new WeakMap<object, FetchedReply>();
+const feedEnd = (opening: Opening, proceed: () => unknown): unknown => feed(opening, proceed, [null]);
+
+/** Tells an opening what arrives for one of undici's requests. Its methods have other names from version 8. */
+export const feedFromUndici = interceptor({
+  onData: feed,
+  onResponseData: feed,
+  onComplete: feedEnd,
+  onResponseEnd: feedEnd,
+});
+
+const fetches = attached<object, FetchedReply>();
 let sending: FetchedReply | undefined;
 let isListening = false;
 

@@ -1,7 +1,8 @@
 // The `undici` package, and Node's own copy where the global `fetch` is not the caller.
 import type { Tap } from '../../recorder/tap/types.js';
-import { intercept } from '../../intercept.js';
+import { intercept, interceptor } from '../../intercept.js';
 import { quietly } from '../../errors.js';
+import { attached } from '../../attached.js';
 import { listen } from '../../channels.js';
 import { beginRequest, type ClientRequest, fail, noteResponse } from './client-call.js';
 import { feedFromUndici, headOfResponse, type Response, watchSentBody } from './undici-bodies.js';
@@ -18,7 +19,22 @@ interface Request {
   upgrade?: string | null;
 }
 
-const followed = new WeakMap<Request, ClientRequest>();
+const followed = attached<Request, ClientRequest>();
+
+function onHeaders(state: ClientRequest, proceed: () => unknown, args: unknown[]): unknown {
+  const resume = args[2] as () => void;
+  args[2] = () => (quietly(() => state.body?.waiting()), resume());
+  return proceed();
+}
+
+function onData(state: ClientRequest, proceed: () => unknown, [chunk]: unknown[]): unknown {
+  quietly(() => state.body?.chunk(chunk as Buffer));
+  const wantsMore = proceed();
+  if (wantsMore !== false) quietly(() => state.body?.waiting());
+  return wantsMore;
+}
+
+const watchReading = interceptor({ onHeaders, onResponseStart: onHeaders, onData, onResponseData: onData });
 
 /** Before undici 7 no channel has a body's chunks or an upgrade, and none says that the reader has paused. */
 function watchRequest(tap: Tap, request: Request, state: ClientRequest): void {
@@ -34,19 +50,7 @@ function watchRequest(tap: Tap, request: Request, state: ClientRequest): void {
     return;
   }
   watchSentBody(request, state.httpCall!);
-  for (const key of ['onHeaders', 'onResponseStart'])
-    intercept(request, key, (proceed, args) => {
-      const resume = args[2] as () => void;
-      args[2] = () => (quietly(() => state.body?.waiting()), resume());
-      return proceed();
-    });
-  for (const key of ['onData', 'onResponseData'])
-    intercept(request, key, (proceed, [chunk]) => {
-      quietly(() => state.body?.chunk(chunk as Buffer));
-      const wantsMore = proceed();
-      if (wantsMore !== false) quietly(() => state.body?.waiting());
-      return wantsMore;
-    });
+  watchReading(request, state);
 }
 
 export function recordUndici(tap: Tap): void {

@@ -3,7 +3,7 @@
 import { quietly } from '../../errors.js';
 import { clearTimeout, setTimeout } from '../../clock.js';
 import type { BodyListener } from './body.js';
-import { intercept } from '../../intercept.js';
+import { intercept, interceptor } from '../../intercept.js';
 import { isNodeStream, watchNodeStream } from './watch-node-stream.js';
 
 type Stream = ReadableStream<unknown>;
@@ -56,26 +56,33 @@ class Branch {
     this.#readBytes = readBytes;
   }
 
-  watch(response?: object): void {
-    const stream = this.#stream;
-    intercept<object>(stream, 'getReader', (proceed) => this.#watchReader(proceed()));
-    for (const key of ['values', Symbol.asyncIterator])
-      intercept<object>(stream, key, (proceed, args) => this.#iterate(proceed, args));
-    intercept<Promise<void>>(stream, 'cancel', (proceed) => (stream.locked ? proceed() : this.#cancel(proceed)));
-    intercept<Stream[]>(stream, 'tee', (proceed) => this.#watchBranches(proceed()));
-    intercept(stream, 'pipeTo', (proceed, [sink, options]) => this.#pipe(sink, options as never) ?? proceed());
-    intercept(stream, 'pipeThrough', (proceed, [pair, options]) => {
+  static readonly #watchStream = interceptor<Branch>({
+    getReader: (branch, proceed) => branch.#watchReader(proceed()),
+    values: (branch, proceed, args) => branch.#iterate(proceed, args),
+    [Symbol.asyncIterator]: (branch, proceed, args) => branch.#iterate(proceed, args),
+    cancel: (branch, proceed) => (branch.#stream.locked ? proceed() : branch.#cancel(proceed)),
+    tee: (branch, proceed) => branch.#watchBranches(proceed()),
+    pipeTo: (branch, proceed, [sink, options]) => branch.#pipe(sink, options as never) ?? proceed(),
+    pipeThrough(branch, proceed, [pair, options]) {
       const { readable, writable } = (pair ?? {}) as Partial<TransformStream>;
-      const piped = readable instanceof ReadableStream && this.#pipe(writable, options as never)?.catch(ignore);
+      const piped = readable instanceof ReadableStream && branch.#pipe(writable, options as never)?.catch(ignore);
       return piped ? readable : proceed();
-    });
+    },
+  });
+
+  static readonly #watchReads = interceptor<Branch>({
+    read: (branch, proceed) => branch.#follow(proceed()),
+    cancel: (branch, proceed) => (branch.#noteCancel(), proceed()),
+    releaseLock: (branch, proceed) => (branch.#releases++, proceed()),
+  });
+
+  watch(response?: object): void {
+    Branch.#watchStream(this.#stream, this);
     if (response) for (const key of WHOLE_BODY_METHODS) this.#watchWholeBody(response, key);
   }
 
   #watchReader(reader: object): object {
-    intercept<Promise<Read>>(reader, 'read', (proceed) => this.#follow(proceed()));
-    intercept(reader, 'cancel', (proceed) => (this.#noteCancel(), proceed()));
-    intercept(reader, 'releaseLock', (proceed) => (this.#releases++, proceed()));
+    Branch.#watchReads(reader, this);
     return reader;
   }
 

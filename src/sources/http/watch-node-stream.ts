@@ -5,41 +5,50 @@ import { quietly } from '../../errors.js';
 import { type BodyListener, encodingOf, type Head } from './body.js';
 import type { ClientRequest } from './client-call.js';
 import type { Opening } from './opening.js';
-import { intercept } from '../../intercept.js';
+import { intercept, interceptor } from '../../intercept.js';
 
 export function isNodeStream(value: unknown): value is Readable {
   return typeof (value as Readable | undefined)?.readableFlowing !== 'undefined';
 }
 
-export function watchNodeStream(stream: Readable, listener: BodyListener): void {
-  function hear(event: unknown, value: unknown): void {
-    if (event === 'data') {
-      listener.chunk(typeof value === 'string' ? Buffer.from(value, stream.readableEncoding!) : (value as Buffer));
-      if (stream.readableFlowing) listener.waiting();
-    } else if (event === 'pause') listener.paused?.();
-    else if (event === 'end') listener.ended();
-    else if (event === 'error') listener.failed(value);
-    // A response emits its error only if the bot listens for it.
-    else if (event === 'close' && stream.errored) listener.failed(stream.errored);
-    else if (event === 'close') listener.cancelled();
-  }
-  intercept(stream, 'emit', (proceed, [event, value]) => {
-    quietly(() => hear(event, value));
+function hear(stream: Readable, listener: BodyListener, event: unknown, value: unknown): void {
+  if (event === 'data') {
+    listener.chunk(typeof value === 'string' ? Buffer.from(value, stream.readableEncoding!) : (value as Buffer));
+    if (stream.readableFlowing) listener.waiting();
+  } else if (event === 'pause') listener.paused?.();
+  else if (event === 'end') listener.ended();
+  else if (event === 'error') listener.failed(value);
+  // A response emits its error only if the bot listens for it.
+  else if (event === 'close' && stream.errored) listener.failed(stream.errored);
+  else if (event === 'close') listener.cancelled();
+}
+
+const watchReading = interceptor<{ stream: Readable; listener: BodyListener }>({
+  emit({ stream, listener }, proceed, [event, value]) {
+    quietly(() => hear(stream, listener, event, value));
     return proceed();
-  });
-  intercept(stream, 'read', (proceed, [size]) => {
-    const chunk = proceed();
+  },
+  read({ listener }, proceed, [size]) {
+    const chunk: unknown = proceed();
     // `read(0)` is the stream filling its own buffer.
     if (chunk === null && size !== 0) quietly(() => listener.waiting());
     return chunk;
-  });
+  },
+});
+
+export function watchNodeStream(stream: Readable, listener: BodyListener): void {
+  watchReading(stream, { stream, listener });
 }
+
+const feedFromStream = interceptor<Opening>({
+  push: (opening, proceed, [chunk]) => (quietly(() => opening.arrived(chunk)), proceed()),
+});
 
 /** For a stream that gives a body as it is on the wire. It is pushed what arrives, whether or not the bot reads. */
 export function watchReply(stream: Readable, { body, httpCall }: ClientRequest, head: Head, opening?: Opening): void {
   if (body) watchNodeStream(stream, body);
   if (!opening) return;
-  intercept(stream, 'push', (proceed, [chunk]) => (quietly(() => opening.arrived(chunk)), proceed()));
+  feedFromStream(stream, opening);
   if (encodingOf(head)) watchDecompression(stream, () => httpCall!.wake());
 }
 

@@ -1,4 +1,5 @@
 // Learns from pg's client whose each statement is, and which error it fails with. Its queue loses the async context.
+import { attached } from '../../attached.js';
 import { quietly } from '../../errors.js';
 import { intercept } from '../../intercept.js';
 import type { Caller, Tap } from '../../recorder/tap/types.js';
@@ -15,7 +16,7 @@ interface Client {
 /** A query's methods that call the bot back. They would run in the run that happened to open the connection. */
 const CALLING_BACK = ['handleReadyForQuery', 'handlePortalSuspended', 'handleError'];
 
-const origins = new WeakMap<object, Origin>();
+const origins = attached<object, Origin>();
 let submitting: Origin | undefined;
 
 /** The caller of `pool.query`, until the pool has made its query. */

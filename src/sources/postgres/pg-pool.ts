@@ -1,4 +1,5 @@
 // Records the waits for a client of pg's pool, and knows where each client was taken. It rests on private names.
+import { attached } from '../../attached.js';
 import { ownFrame } from '../../chain/frames.js';
 import { monotonicMs, msSince } from '../../clock.js';
 import { quietly } from '../../errors.js';
@@ -27,7 +28,7 @@ interface Taker extends Waiter {
 const MAX_PLACES = 3;
 
 /** By the item of one who waits, and by the client of one who has got that. */
-const takers = new WeakMap<object, Taker>();
+const takers = attached<object, Taker>();
 const waitsOf = new WeakMap<object, PoolWaits>();
 
 function useOf(taker: Taker | undefined): string {
@@ -130,5 +131,9 @@ export function followPools(tap: Tap, prototype: object): void {
   });
 
   // A taker's stack holds the bot's values.
-  intercept(prototype, '_release', (proceed, [client]) => (takers.delete(client as object), proceed()));
+  intercept(
+    prototype,
+    '_release',
+    (proceed, [client]) => (quietly(() => takers.set(client as object, undefined)), proceed()),
+  );
 }

@@ -1,5 +1,6 @@
 // What the wire cannot show: who made a command, and the error by which the bot hears of its failure.
 // It rests on private names of ioredis and node-redis. Without them a command has no run, and an error no link.
+import { attached } from '../../attached.js';
 import { setImmediate } from '../../clock.js';
 import { quietly } from '../../errors.js';
 import { intercept } from '../../intercept.js';
@@ -33,7 +34,7 @@ const keyOf = ([name, first]: unknown[]): string =>
 export class Clients {
   readonly #tap: Tap;
   /** Who made each of ioredis's commands. It sends one again from its queues, in another's context. */
-  readonly #makers = new WeakMap<object, Caller>();
+  readonly #makers = attached<object, Caller>();
   /** Who made the command that ioredis is writing now. */
   #writer: { caller: Caller } | undefined;
   readonly #unwritten = new WeakMap<object, Unwritten>();
