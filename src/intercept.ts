@@ -31,8 +31,8 @@ export function interceptor<State>(
   const methods = Reflect.ownKeys(arounds).map((key) => ({ key, around: arounds[key]!, wrappers: new WeakMap() }));
 
   function wrapperOf(method: () => never, around: Around<State>): object {
-    return posingAs(method, function (this: { [STATE]?: State } | undefined, ...args: unknown[]): unknown {
-      const state = this?.[STATE];
+    return posingAs(method, function (this: unknown, ...args: unknown[]): unknown {
+      const state = Reflect.get(Object(this), STATE) as State | undefined;
       const proceed = (): never => Reflect.apply(method, this, args) as never;
       return state === undefined ? proceed() : around(state, proceed, args);
     });
@@ -40,9 +40,10 @@ export function interceptor<State>(
 
   return (target, state) => {
     // An object has room for one state, so a second one gets functions of its own.
-    const isFirst = !(STATE in target) && Reflect.defineProperty(target, STATE, { value: state, configurable: true });
+    const isFirst = !Reflect.has(target, STATE) && Reflect.defineProperty(target, STATE, { value: state, configurable: true });
     for (const { key, around, wrappers } of methods) {
-      const method = (target as Record<PropertyKey, () => never>)[key];
+      // On Node 20 each web stream has a hidden class of its own, which makes `target[key]` far slower than this.
+      const method = Reflect.get(target, key) as () => never;
       if (typeof method !== 'function') continue;
       if (isFirst) {
         if (!wrappers.has(method)) wrappers.set(method, wrapperOf(method, around));
