@@ -29,13 +29,15 @@ const remembered = new Map<string, Endpoint>();
 
 export function endpointOf(url: string): Endpoint {
   if (url.length > MAX_REMEMBERED_CHARS) return endpointAt(url, 'relative:/');
-  const key = url.split('?', 1)[0]!;
-  if (!remembered.has(key)) {
-    if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-    const kept = detach(key);
-    remembered.set(kept, endpointAt(kept, 'relative:/'));
-  }
-  return remembered.get(key)!;
+  const queryAt = url.indexOf('?');
+  const key = queryAt < 0 ? url : url.slice(0, queryAt);
+  const known = remembered.get(key);
+  if (known) return known;
+  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+  const kept = detach(key);
+  const endpoint = endpointAt(kept, 'relative:/');
+  remembered.set(kept, endpoint);
+  return endpoint;
 }
 
 const isWord = (text: string): boolean => text.length <= MAX_WORD_CHARS && WORD.test(text);

@@ -1,5 +1,3 @@
-import { quietly } from './errors.js';
-
 /**
  * Puts `around` in the place of an object's method, unseen by whatever lists, copies or prints the object.
  * `proceed` calls the method itself, with `args`. An object that has no such method, or is frozen, is left as it is.
@@ -40,7 +38,8 @@ export function interceptor<State>(
 
   return (target, state) => {
     // An object has room for one state, so a second one gets functions of its own.
-    const isFirst = !Reflect.has(target, STATE) && Reflect.defineProperty(target, STATE, { value: state, configurable: true });
+    const isFirst =
+      !Reflect.has(target, STATE) && Reflect.defineProperty(target, STATE, { value: state, configurable: true });
     for (const { key, around, wrappers } of methods) {
       // On Node 20 each web stream has a hidden class of its own, which makes `target[key]` far slower than this.
       const method = Reflect.get(target, key) as () => never;
@@ -69,7 +68,11 @@ export function before<Self>(prototype: object, key: string, see: (self: Self, a
   const method = Reflect.get(prototype, key) as () => unknown;
   const isOwn = Object.hasOwn(prototype, key);
   function value(this: Self, ...args: unknown[]): unknown {
-    quietly(() => see(this, args));
+    try {
+      see(this, args);
+    } catch {
+      // The bot's call goes on.
+    }
     return Reflect.apply(isOwn ? method : Object.getPrototypeOf(prototype)[key], this, args);
   }
   Reflect.set(prototype, key, posingAs(method, value));

@@ -56,7 +56,8 @@ export class Context {
 
   /** Runs `fn` in `scope`, or outside any. */
   run<Value>(scope: Scope | undefined, fn: () => Value): Value {
-    return scope === this.scope ? fn() : this.bind(scope ?? NO_SCOPE, fn)();
+    if (scope === this.scope) return fn();
+    return this.#storage ? this.#storage.run(scope ?? NO_SCOPE, fn) : this.bind(scope ?? NO_SCOPE, fn)();
   }
 
   followAwaits(): void {

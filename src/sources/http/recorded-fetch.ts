@@ -18,18 +18,18 @@ import { watchBody } from './watch-body.js';
 export type Fetch = (...args: never[]) => PromiseLike<{ status: number; headers: { get(name: string): unknown } }>;
 export type ToolName = string | ((request: { method: string; url: string }) => string | undefined);
 
-function requestOf([input, options]: unknown[], toolName: ToolName | undefined): HttpRequest {
-  const request: Omit<HttpRequest, 'endpoint'> = { method: 'GET', url: '' };
-  if (typeof toolName === 'string') request.tool = toolName;
+function requestOf([input, options]: unknown[], headers: unknown, toolName: ToolName | undefined): HttpRequest {
+  let [method, url] = ['GET', ''];
+  let tool = typeof toolName === 'string' ? toolName : undefined;
+  let body: unknown, signal: HttpRequest['signal'];
   quietly(() => {
     const [given, init] = [input as Partial<Request> | undefined, options as RequestInit | undefined];
-    Object.assign(request, methodAndUrl([input, options]));
-    request.header = (name) => headerIn(peek(init, 'headers') ?? peek(given, 'headers'), name);
-    request.body = init?.body;
-    request.signal = init?.signal ?? given?.signal;
-    if (typeof toolName === 'function') request.tool = toolName({ method: request.method, url: request.url });
+    ({ method, url } = methodAndUrl([input, options]));
+    body = init?.body;
+    signal = init?.signal ?? given?.signal;
+    if (typeof toolName === 'function') tool = toolName({ method, url });
   });
-  return Object.assign(request, { endpoint: endpointOf(request.url) });
+  return { method, url, endpoint: endpointOf(url), header: (name) => headerIn(headers, name), tool, body, signal };
 }
 
 function codecOf(args: unknown[], send: () => unknown): Codec {
@@ -55,8 +55,9 @@ export function recordedFetch<Given extends Fetch>(tap: Tap, fetch: Given, layer
   function recorded(this: unknown, ...args: unknown[]): unknown {
     const send = (): unknown => Reflect.apply(fetch, this, args);
     if (isOwnCall()) return send();
-    quietly(() => tap.learnHeaders(peek(args[1], 'headers') ?? peek(args[0], 'headers')));
-    const request = requestOf(args, toolName);
+    const headers = peek(args[1], 'headers') ?? peek(args[0], 'headers');
+    if (headers) quietly(() => tap.learnHeaders(headers));
+    const request = requestOf(args, headers, toolName);
     const expected = expectedAt(layer, request.endpoint.place);
     const outer = enclosingRequest(tap, layer, request.endpoint);
     if (outer) {

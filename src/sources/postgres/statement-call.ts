@@ -48,8 +48,13 @@ export class StatementCall {
     open: Set<StatementCall>,
     explain: () => string | undefined,
   ) {
-    [this.#tap, this.statement, this.origin, this.#open, this.#explain] = [tap, statement, origin, open, explain];
-    this.#call = tap.callFor(origin?.caller, { ...statement.start, explain });
+    this.#tap = tap;
+    this.statement = statement;
+    this.origin = origin;
+    this.#open = open;
+    this.#explain = explain;
+    const { tool, kind, args, isBrief } = statement.start;
+    this.#call = tap.callFor(origin?.caller, { tool, kind, args, isBrief, explain });
     open.add(this);
   }
 
