@@ -1,20 +1,25 @@
 // Finds a client library's objects without importing it, so also in a bundle.
 import { EventEmitter } from 'node:events';
-import { intercept } from '../../intercept.js';
+import { quietly } from '../../errors.js';
+import { before } from '../../intercept.js';
+
+const visitors: ((emitter: object) => void)[] = [];
+const seenPrototypes = new WeakSet<object>();
+
+function visitIfFirst(emitter: object): void {
+  const prototype = Object.getPrototypeOf(emitter) as object;
+  if (seenPrototypes.has(prototype)) return;
+  seenPrototypes.add(prototype);
+  // One throws if its library has changed its private names.
+  for (const visit of visitors) quietly(() => visit(emitter));
+}
 
 /**
- * `visit` gets every emitter of the process, so it should first test for one method's name. The emitter has its
- * prototype, and none of its own fields yet. `init` is not documented: without it, nothing is visited.
+ * `visit` gets the first emitter of each class, which has its prototype and none of its own fields yet.
+ * `init` is not documented: without it, nothing is visited.
  */
 export function onNewEmitter(visit: (emitter: object) => void): void {
-  intercept(EventEmitter, 'init', (proceed, _args, emitter) => {
-    try {
-      visit(emitter as object);
-    } catch {
-      // The library has changed its private names.
-    }
-    return proceed();
-  });
+  if (visitors.push(visit) === 1) before(EventEmitter, 'init', visitIfFirst);
 }
 
 const followed = new WeakSet<object>();
