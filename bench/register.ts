@@ -29,10 +29,12 @@ writeFileSync(
   });`,
 );
 
-/** The three bots take short turns, so that they meet the same machine. Work that one puts off is still counted. */
+const startLoops = (execArgv) => fork('loops.mjs', { cwd, env, execArgv });
+
+/** The bots take short turns, so that they meet the same machine. Work that one puts off is still counted. */
 async function compareCalls() {
-  const bots = forEachSide((execArgv) => fork('loops.mjs', { cwd, env, execArgv }));
-  const usedUs = { bare: [], ours: [], peer: [] };
+  const bots = { ...forEachSide(startLoops), floor: startLoops(['--require', join(import.meta.dirname, 'floor.cjs')]) };
+  const usedUs = { bare: [], ours: [], peer: [], floor: [] };
   for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
     for (const [side, bot] of Object.entries(bots)) {
       bot.send('go');
@@ -40,10 +42,10 @@ async function compareCalls() {
     }
   }
   await Promise.all(Object.values(bots).map((bot) => (bot.disconnect(), once(bot, 'exit'))));
-  const [bare, ours, peer] = Object.values(usedUs).map(
+  const [bare, ours, peer, floor] = Object.values(usedUs).map(
     (used) => (used.at(-1) - used[WARM_UP_ROUNDS - 1]) / ROUNDS / ROUND_CALLS,
   );
-  return [bare, ours - bare, peer - bare];
+  return [bare, ours - bare, peer - bare, floor - bare];
 }
 
 async function compareStarts() {
@@ -56,12 +58,16 @@ async function compareStarts() {
   return [median(bare.operationMs), added(ours), added(peer)];
 }
 
+const [bareUs, oursUs, peerUs, floorUs] = await compareCalls();
 const rows = [
-  row('CPU of a call, in 64 loops', await compareCalls(), (us) => `${us.toFixed(0)} µs`, 0.75),
-  row("Time to the bot's first line", await compareStarts(), (ms) => `${ms.toFixed(0)} ms`, 1 / 3),
+  row('CPU of a call, in 64 loops', [bareUs, oursUs, peerUs], (us) => `${us.toFixed(0)} µs`, 0.75),
+  row("Time to the bot's first line", await compareStarts(), (ms) => `${ms.toFixed(0)} ms`, 0.15),
 ];
 const lines = (await load(join(cwd, '.blackbox'))).entries.at(-1).n;
 if (exports === 0 || lines < 2 * ROUND_CALLS * ROUNDS) throw new Error('One of the two recorded nothing.');
 printTable(['Case', 'Bare', 'register adds', 'OpenTelemetry adds', 'Ratio', 'Goal'], rows);
+console.log(
+  `\nThe floor adds ${floorUs.toFixed(0)} µs to a call: ${(floorUs / peerUs).toFixed(2)} of what OpenTelemetry adds.`,
+);
 server.close();
 rmSync(cwd, { recursive: true });

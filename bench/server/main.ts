@@ -138,7 +138,7 @@ async function compareCpu(env) {
   const { bare, ours, peer } = usedUs;
   printTable(
     ['Case', 'Bare', 'register adds', 'OpenTelemetry adds', 'Ratio', 'Goal'],
-    [row('CPU of a request', [bare, ours - bare, peer - bare], (us) => `${us.toFixed(0)} µs`, 1)],
+    [row('CPU of a request', [bare, ours - bare, peer - bare], (us) => `${us.toFixed(0)} µs`, 0.75)],
   );
   const rates = Object.values(times).map(({ roundMs }) => ((1000 * perRound) / median(roundMs)).toFixed(0));
   printTable(['Case', 'Bare', 'register', 'OpenTelemetry'], [[`Requests a second, from ${CALLERS} callers`, ...rates]]);
