@@ -219,26 +219,42 @@ var xxhash_binary_default = Buffer.from("AGFzbQEAAAABMAhgA39/fwF/YAN/f38AYAJ/fwB
 
 // src/chain/hash.ts
 var GENESIS = "0".repeat(64);
+var XXH64_DIGITS = 16;
 var PAGE_BYTES = 65536;
+var HEX_DIGITS = "0123456789abcdef";
+var checksum = new DataView(new ArrayBuffer(8));
+var digits = Buffer.alloc(XXH64_DIGITS);
 var hasher;
 var memory = new Uint8Array(0);
 function startHashing() {
   try {
     return hasher ??= new WebAssembly.Instance(new WebAssembly.Module(xxhash_binary_default)).exports;
   } catch (cause) {
-    const advice3 = cause instanceof RangeError ? "It reserves about 10 GB of address space: raise `ulimit -v`, or start Node with --disable-wasm-trap-handler." : "It is off under --jitless.";
-    const message = `The recorder needs WebAssembly, which could not start (${messageOf(cause)}). ${advice3}`;
+    const advice2 = cause instanceof RangeError ? "It reserves about 10 GB of address space: raise `ulimit -v`, or start Node with --disable-wasm-trap-handler." : "It is off under --jitless.";
+    const message = `The recorder needs WebAssembly, which could not start (${messageOf(cause)}). ${advice2}`;
     throw new BlackboxError("BLACKBOX_UNSUPPORTED", message, { cause });
   }
 }
-function xxh64(bytes) {
+function checksumOf(bytes) {
   const { mem, xxh64: hash } = startHashing();
   if (bytes.length > memory.length) {
     mem.grow(Math.max(0, Math.ceil((bytes.length - mem.buffer.byteLength) / PAGE_BYTES)));
     memory = new Uint8Array(mem.buffer);
   }
   memory.set(bytes);
-  return BigInt.asUintN(64, hash(0, bytes.length, 0n)).toString(16).padStart(16, "0");
+  return hash(0, bytes.length, 0n);
+}
+function writeXxh64(bytes, target, offset) {
+  checksum.setBigInt64(0, checksumOf(bytes));
+  for (let at = 0; at < XXH64_DIGITS; at += 2) {
+    const byte = checksum.getUint8(at >> 1);
+    target[offset + at] = HEX_DIGITS.charCodeAt(byte >> 4);
+    target[offset + at + 1] = HEX_DIGITS.charCodeAt(byte & 15);
+  }
+}
+function xxh64(bytes) {
+  writeXxh64(bytes, digits, 0);
+  return digits.toString("latin1");
 }
 function viewOf(bytes, start, end) {
   return new Uint8Array(bytes.buffer, bytes.byteOffset + start, end - start);
@@ -303,7 +319,8 @@ var OWN_WORKER = /* @__PURE__ */ Symbol.for("black-box-recorder.own-worker");
 function startOwnWorker(source, options) {
   const { Worker } = process.getBuiltinModule("node:worker_threads");
   const env = { ...process.env, NODE_OPTIONS: "" };
-  const worker = asOwnCall(() => new Worker(source, { eval: true, execArgv: [], env, ...options }));
+  const streams = { stdout: true, stderr: true };
+  const worker = asOwnCall(() => new Worker(source, { eval: true, execArgv: [], env, ...streams, ...options }));
   return Object.defineProperty(worker, OWN_WORKER, { value: true });
 }
 
@@ -754,10 +771,15 @@ function problemOf(dir, since) {
 
 // src/chain/seal.ts
 var SEAL_KEY = ',"xxh":"';
-var SEAL_BYTES = SEAL_KEY.length + 16 + '"}'.length;
+var BLANK_SEAL = Buffer.from(`${SEAL_KEY}${"0".repeat(XXH64_DIGITS)}"}`);
+var SEAL_BYTES = BLANK_SEAL.length;
 var MAX_SEALED_BYTES = 4 * 1024 * 1024;
 function sealOf(body) {
   return `${SEAL_KEY}${xxh64(body)}"}`;
+}
+function writeSeal(target, start, end) {
+  target.set(BLANK_SEAL, end);
+  writeXxh64(viewOf(target, start, end), target, end + SEAL_KEY.length);
 }
 function seal(value) {
   const body = canonicalJson(value).slice(0, -1);
@@ -817,7 +839,7 @@ function mostLineBytes(body) {
 }
 function writeLine(target, offset, body) {
   const bodyEnd = offset + target.write(body, offset);
-  target.write(sealOf(viewOf(target, offset, bodyEnd)), bodyEnd, "latin1");
+  writeSeal(target, offset, bodyEnd);
   target[bodyEnd + SEAL_BYTES] = LF;
   return bodyEnd + SEAL_BYTES + 1;
 }
@@ -895,9 +917,9 @@ function* salvage(bytes, row) {
   }
   yield* damageUpTo(row.end);
 }
-function decodePieces(bytes, from = 0) {
+function decodePieces(bytes) {
   const pieces = [];
-  for (const span of lineSpans(bytes, from)) {
+  for (const span of lineSpans(bytes)) {
     const piece = decodeLine(bytes, span);
     if (piece) pieces.push(piece);
     else for (const found of salvage(bytes, span)) pieces.push(found);
@@ -990,9 +1012,9 @@ function chainOf(breaks) {
   return { ok: breaks.length === 0, brokenAt: breaks[0]?.n ?? null, breaks };
 }
 function verifyPieces(pieces, expected) {
-  const { lines, repeated: repeated3 } = sortLines(pieces);
+  const { lines, repeated: repeated2 } = sortLines(pieces);
   const breaks = /* @__PURE__ */ new Map();
-  const altered = [...brokenLinks(lines, expected), ...repeated3, ...strays(lines, expected)];
+  const altered = [...brokenLinks(lines, expected), ...repeated2, ...strays(lines, expected)];
   for (const n of altered) breaks.set(n, { n, cause: "altered", lines: 1 });
   for (const gap of gaps(lines, damagedPlaces(pieces, expected.firstN), expected)) breaks.set(gap.n, gap);
   return {
@@ -1003,12 +1025,12 @@ function verifyPieces(pieces, expected) {
 }
 function sortLines(pieces) {
   const lines = [];
-  const repeated3 = [];
+  const repeated2 = [];
   for (const line of pieces.filter(isIntact).sort((a, b) => a.entry.n - b.entry.n)) {
-    if (line.entry.n === lines.at(-1)?.entry.n) repeated3.push(line.entry.n);
+    if (line.entry.n === lines.at(-1)?.entry.n) repeated2.push(line.entry.n);
     else lines.push(line);
   }
-  return { lines, repeated: repeated3 };
+  return { lines, repeated: repeated2 };
 }
 function damagedPlaces(pieces, firstN) {
   const places = /* @__PURE__ */ new Set();
@@ -1144,11 +1166,8 @@ var RUNS_FILE = "runs.jsonl";
 var NEXT_RUNS_FILE = ".runs-next";
 var RESULT_OPENING = '{"result":';
 function sealRow(body) {
-  const length = Buffer.byteLength(body);
-  const bytes = Buffer.allocUnsafe(length + SEAL_BYTES + 1);
-  bytes.write(body);
-  bytes.write(`${sealOf(viewOf(bytes, 0, length))}
-`, length, "latin1");
+  const bytes = Buffer.allocUnsafe(Buffer.byteLength(body) + SEAL_BYTES + 1);
+  writeLine(bytes, 0, body);
   return bytes;
 }
 function encodeRow(row) {
@@ -1820,9 +1839,9 @@ var PARSED_TEXT = /(?<=', )(?:\.{3})?".{0,60}"(?:\.{3})?(?= is not valid JSON)/s
 var PARAMETERS = /\nparam(?:eter)?s: .*?(?=\n {4}at |$)/is;
 var UNREAD_REPLY = /((?:Type validation|JSON parsing) failed[^\n]{0,200}?: (?:Value|Text): ).*?(?=\nError message: |$)/gs;
 var GENERATED = /(?=[a-z]{0,64}\d)[a-z\d]{20}|[\da-f-]{32}/i;
-function heldReply(part3) {
-  const [metadata, status] = [peek(part3, "metadata"), peek(part3, "statusCode")];
-  const reply = peek(metadata, "provider_name") ? peek(metadata, "raw") : typeof status === "number" && status >= 400 && peek(part3, "responseBody");
+function heldReply(part2) {
+  const [metadata, status] = [peek(part2, "metadata"), peek(part2, "statusCode")];
+  const reply = peek(metadata, "provider_name") ? peek(metadata, "raw") : typeof status === "number" && status >= 400 && peek(part2, "responseBody");
   if (typeof reply !== "string") return reply;
   return objectInText(reply, true) ?? parsedOpening(reply.slice(0, MAX_HELD_CHARS), reply.length > MAX_HELD_CHARS);
 }
@@ -1834,7 +1853,7 @@ function messagesIn(value, depth = 0) {
   if (!isInspectable(value) || depth >= MAX_DEPTH) return [];
   const parts = Array.isArray(value) ? [peek(value, 0)] : REASON_KEYS.map((key) => peek(value, key));
   return [
-    ...parts.flatMap((part3) => messagesIn(part3, depth + 1)),
+    ...parts.flatMap((part2) => messagesIn(part2, depth + 1)),
     ...messagesOfField(peek(value, "errors"), depth + 1),
     ...messagesInBody(heldReply(value), depth + 1)
   ];
@@ -1901,21 +1920,21 @@ function partsOf(value) {
   const field = skippingAbsent(isError(value) ? peekWithClassGetters : peek);
   const causes = causesOf(value, field);
   const all = [...causes];
-  function add(part3) {
-    const object = typeof part3 === "string" ? objectInText(part3, true) : part3;
+  function add(part2) {
+    const object = typeof part2 === "string" ? objectInText(part2, true) : part2;
     if (isInspectable(object) && !ArrayBuffer.isView(object) && all.length < MAX_PARTS && !all.includes(object))
       all.push(object);
   }
-  for (const part3 of all) {
-    add(jsonEnding(typeof part3 === "string" ? part3 : field(part3, "message")));
-    add(field(field(field(part3, "config"), "signal"), "reason"));
-    if (!isInspectable(part3)) continue;
-    add(heldReply(part3));
-    if (Array.isArray(part3)) for (let index = 0; index < MAX_LISTED; index++) add(peek(part3, index));
-    else for (const key of REPLY_KEYS) add(field(part3, key));
-    if (!isResponse(part3)) add(field(part3, "body"));
+  for (const part2 of all) {
+    add(jsonEnding(typeof part2 === "string" ? part2 : field(part2, "message")));
+    add(field(field(field(part2, "config"), "signal"), "reason"));
+    if (!isInspectable(part2)) continue;
+    add(heldReply(part2));
+    if (Array.isArray(part2)) for (let index = 0; index < MAX_LISTED; index++) add(peek(part2, index));
+    else for (const key of REPLY_KEYS) add(field(part2, key));
+    if (!isResponse(part2)) add(field(part2, "body"));
   }
-  const readers = all.flatMap((part3) => headerReaderOf(part3, field) ?? []);
+  const readers = all.flatMap((part2) => headerReaderOf(part2, field) ?? []);
   return { causes, all, field, header: (name) => firstOf(readers, (read2) => read2(name)) };
 }
 function causesOf(value, field) {
@@ -1931,10 +1950,10 @@ function jsonEnding(message) {
   const start = typeof message === "string" ? message.slice(0, MAX_MESSAGE_PREFIX).search(/\[?\s{0,8}\{/) : -1;
   return start === -1 ? void 0 : message.slice(start).trimStart();
 }
-function headerReaderOf(part3, field) {
-  const headers = field(part3, "headers") ?? field(part3, "responseHeaders");
+function headerReaderOf(part2, field) {
+  const headers = field(part2, "headers") ?? field(part2, "responseHeaders");
   if (typeof headers !== "object" || headers === null) return void 0;
-  const mayCall = isResponse(part3) || isInspectable(headers) && classNames(headers).some((name) => /Headers/.test(name));
+  const mayCall = isResponse(part2) || isInspectable(headers) && classNames(headers).some((name) => /Headers/.test(name));
   return (name) => {
     try {
       return mayCall && "get" in headers ? headers.get(name) : peek(headers, name);
@@ -1971,12 +1990,12 @@ var LIMIT_HEADERS = ["x-ratelimit", "x-rate-limit", "ratelimit"];
 var MIN_EPOCH_SECONDS = 1e9;
 var MIN_EPOCH_MS = 1e12;
 var WAIT_IN_TEXT = /(?:try again|retry(?:Delay)?)(?: in | after |\W{2,8})((?:\d[\d.]{0,15} ?[a-z]{1,12} ?){1,3}|\d{1,6}$)/i;
-function waitInFields(part3, field) {
-  if (typeof field(part3, "timeToReset") === "number") return toMs(field(part3, "retryAfter"), 1);
-  return firstOf(MS_PER_UNIT, ([key, msPerUnit]) => toMs(field(part3, key), msPerUnit));
+function waitInFields(part2, field) {
+  if (typeof field(part2, "timeToReset") === "number") return toMs(field(part2, "retryAfter"), 1);
+  return firstOf(MS_PER_UNIT, ([key, msPerUnit]) => toMs(field(part2, key), msPerUnit));
 }
 function statedWait({ all, field, header }) {
-  return firstOf(all, (part3) => waitInFields(part3, field) ?? durationMs(field(part3, "retryDelay"))) ?? toMs(header("retry-after-ms") ?? header("x-ms-retry-after-ms"), 1) ?? secondsOrTime(header("retry-after"));
+  return firstOf(all, (part2) => waitInFields(part2, field) ?? durationMs(field(part2, "retryDelay"))) ?? toMs(header("retry-after-ms") ?? header("x-ms-retry-after-ms"), 1) ?? secondsOrTime(header("retry-after"));
 }
 function impliedWait(header, texts) {
   const limit = spentLimit(header);
@@ -2048,7 +2067,7 @@ function readFailure(error, stated = {}) {
   const openings = openingsOf(parts, messages);
   const texts = openings.map((opening) => opening.slice(0, FIRST_LINE_CHARS).split("\n", 1)[0]);
   const ownCode = asCode(stated.code) ?? firstOf(causes, (cause) => codeOf(cause, parts));
-  const status = asStatus(stated.status) ?? firstOf(all, (part3) => firstOf(STATUS_KEYS, (key) => asStatus(field(part3, key)))) ?? statusInCode(ownCode ?? firstOf(all, (part3) => asCode(field(part3, "code")))) ?? asStatus(Number(STATUS_IN_TEXT.exec(texts[0] ?? "")?.[1]));
+  const status = asStatus(stated.status) ?? firstOf(all, (part2) => firstOf(STATUS_KEYS, (key) => asStatus(field(part2, key)))) ?? statusInCode(ownCode ?? firstOf(all, (part2) => asCode(field(part2, "code")))) ?? asStatus(Number(STATUS_IN_TEXT.exec(texts[0] ?? "")?.[1]));
   const hidesStatus = status !== null && ownCode !== stated.code && ANY_BAD_STATUS.test(String(ownCode));
   const code = (hidesStatus ? null : ownCode) ?? codeInsteadOfOwn(parts, status);
   const wait = statedWait(parts);
@@ -2077,8 +2096,8 @@ function readFailure(error, stated = {}) {
 function faultOfLine(line) {
   return line.fault ?? readFailure(line.error, line).fault;
 }
-function duplicateOf(part3) {
-  const duplicate = peek(part3, "duplicate") ?? peek(peek(part3, "data"), "duplicate");
+function duplicateOf(part2) {
+  const duplicate = peek(part2, "duplicate") ?? peek(peek(part2, "data"), "duplicate");
   return typeof duplicate === "boolean" ? duplicate : null;
 }
 function messagesOf({ causes, field }) {
@@ -2094,7 +2113,7 @@ function messagesOf({ causes, field }) {
   return messages;
 }
 function openingsOf({ all, field }, messages) {
-  const texts = all.flatMap((part3) => typeof part3 === "string" ? part3 : TEXT_KEYS.map((key) => field(part3, key)));
+  const texts = all.flatMap((part2) => typeof part2 === "string" ? part2 : TEXT_KEYS.map((key) => field(part2, key)));
   return [.../* @__PURE__ */ new Set([...texts, ...messages])].filter((text2) => typeof text2 === "string").map((text2) => text2.slice(0, OPENING_CHARS2).trim());
 }
 function asCode(code) {
@@ -2133,13 +2152,13 @@ function namesOf({ all, field, header }) {
   const awsType = header("x-amzn-errortype");
   return [
     isName2(awsType) ? awsType.split(":", 1)[0] : null,
-    ...all.flatMap((part3) => [grpcNameOf(part3, field), ...NAME_KEYS.map((key) => field(part3, key))].filter(isName2)),
-    ...all.flatMap((part3) => isError(part3) ? classesOf(part3, field) : [field(part3, "name")].filter(isName2))
+    ...all.flatMap((part2) => [grpcNameOf(part2, field), ...NAME_KEYS.map((key) => field(part2, key))].filter(isName2)),
+    ...all.flatMap((part2) => isError(part2) ? classesOf(part2, field) : [field(part2, "name")].filter(isName2))
   ];
 }
-function grpcNameOf(part3, field) {
-  const code = field(part3, "code");
-  const isGrpc = typeof code === "number" && field(part3, "details") !== void 0;
+function grpcNameOf(part2, field) {
+  const code = field(part2, "code");
+  const isGrpc = typeof code === "number" && field(part2, "details") !== void 0;
   return isGrpc ? GRPC_NAMES[code]?.replace("ABORTED", "CONFLICT") : void 0;
 }
 function nameInText(text2) {
@@ -2176,11 +2195,11 @@ function framesOf(stack) {
   const marked = rows.filter((row) => row.startsWith("at ")).map((row) => row.slice(3));
   return (marked.length > 0 ? marked : rows.filter((row) => /:\d+\)?$/.test(row))).map(frameOf);
 }
-var QUOTED_SOURCE = /^(.+:\d+)\n.*\n([ \t]*)\^*\n+(\w*Error\b.*)/;
+var QUOTED_SOURCE = /^(.{0,200}?: )?(.+:\d+)\n.*\n([ \t]*)\^*\n+(\w*Error\b.*)/gm;
 function withoutQuotedSource(stack) {
   return stack.replace(
     QUOTED_SOURCE,
-    (_, place, indent, message) => `${message}
+    (_, words2 = "", place, indent, message) => `${words2}${message}
     at ${place}:${indent.length + 1}`
   );
 }
@@ -2521,7 +2540,7 @@ function exitCaller(stack) {
   return (say2) => dependency ? say2.inPackage(nameOf(dependency), place, ownFrameText(stack)) : place;
 }
 function sentences(...parts) {
-  return (say2) => parts.flatMap((part3) => part3 ? part3(say2) : []).join(" ");
+  return (say2) => parts.flatMap((part2) => part2 ? part2(say2) : []).join(" ");
 }
 
 // src/chain/ending.ts
@@ -3036,7 +3055,7 @@ function sinceItWorked({ trail }, results) {
 }
 function isBlockOver(events, block) {
   if (endedWell(events.trail) && !events.trail.ending.signal) return true;
-  const hasRunSince = events.calls.some(({ n, state }) => n > block.n && state === "ok");
+  const hasRunSince = events.linesOf("uncaught").some(({ n }) => n > block.n) || events.calls.some(({ n, state }) => n > block.n && state === "ok");
   return block.ended === true && (hasRunSince || isPast(events, { n: Infinity, at: block.at }));
 }
 function isFreezeOver(events, freeze) {
@@ -3226,7 +3245,7 @@ var advice = {
   permission: "give the credentials of {tool} the permission they lack; retrying cannot work",
   "not-found": "check the name or id given to {tool}: there is no such thing",
   conflict: "read the state again before retrying {tool}: it changed under the bot, or the thing exists already",
-  invalid: "check the arguments of {tool} against its schema",
+  invalid: "check what the bot sends with {tool}: it was refused as invalid",
   timeout: "{tool} timed out; find what held it up or raise the timeout, and see whether it took effect before retrying",
   network: "the connection of {tool} failed; check the server and the network, then reconnect with backoff",
   cancelled: "{tool} was cancelled by its caller; check the caller's timeout or abort signal",
@@ -3362,6 +3381,7 @@ var en = {
   resultMayBeGone: (tool) => `${tool} has no result, and its outcome is unknown: that entry may be among those that are gone.`,
   silent: (tool, every, time, hadBegun) => `${tool} ${hadBegun ? "fell silent" : "never began"}: it is expected every ${every}, and nothing came for ${time}.`,
   idle: (tool) => `The bot went silent after ${tool}, for longer than its watchdog allows.`,
+  neverBegan: "The bot recorded nothing for longer than its watchdog allows.",
   overTokens: (run, tokens, calls) => `${run ? `Run ${run}` : "The bot"} used more tokens than its watchdog allows: ${tokens} in the ${calls} model calls of this trail.`,
   unsettled: (place) => `The process ended with status 13: it was waiting${part(" at ", place)} on a promise that nothing was left to settle.`,
   calledAt: (tool, place) => `${tool} was called at ${place}.`,
@@ -3425,11 +3445,12 @@ var en = {
     checkWrite: "see whether the write took effect before repeating it",
     silent: (tool, every) => `reconnect or restart what feeds ${tool} when it is silent for ${every}; a connection can die without an error`,
     idle: (tool, n) => `the bot went silent after ${tool} at n ${n}; look for a wait that nothing ends`,
+    neverBegan: "look for a wait that nothing ends",
     firstWait: (wait) => `if the bot is stuck, look first at ${wait}`,
     tokens: "limit the steps of the model, and shorten what is sent to it again at each step",
-    exit: (code, caller) => caller ? `look at why ${caller} called process.exit(${code})` : `read the bot's stderr for why it ended with status ${code}`,
+    exit: (code, caller) => caller ? `look at why ${caller} called process.exit(${code})` : `read what the bot last printed, on stdout too, for why it ended with status ${code}`,
     unsettled: (place) => place ? `find the path that neither resolves nor rejects what is awaited at ${place}` : "find the top-level await after the last recorded call, and the path that neither resolves nor rejects it",
-    killed: "ask the supervisor or the kernel log what ended the process; under blackbox record, the signal is kept",
+    killed: "ask the supervisor or the kernel log what ended the process; blackbox record keeps the signal only of its own child",
     crashed: "read the bot's stderr; such a signal often comes from a native addon",
     signalled: "find who sent the signal: a supervisor whose grace period ran out, or the kernel when memory is short",
     rebooted: "find why the machine went down, and have the bot start with it",
@@ -3488,10 +3509,10 @@ function checkedFixes(fixes = {}) {
   }
   return fixes;
 }
-function fill(advice3, tool) {
-  return printable(advice3).replaceAll("{tool}", () => nameOf(tool));
+function fill(advice2, tool) {
+  return printable(advice2).replaceAll("{tool}", () => nameOf(tool));
 }
-var adviceOf = ({ text: text2, advice: advice3 = text2 }) => advice3;
+var adviceOf = ({ text: text2, advice: advice2 = text2 }) => advice2;
 function joinFixes(first, second) {
   if (!second) return first;
   const advised = [first, second].flatMap((fix) => adviceOf(fix) ?? []);
@@ -3616,12 +3637,13 @@ function fixFor(events, line, streak) {
   }
   if (streak.length === 0) return placeFix(line);
   if (isServed(line)) {
-    const advice4 = line.code === GAVE_UP ? "unanswered" : "unlogged";
-    return { text: (say2) => say2.fix[advice4](nameOf(tool)), lines: [n], basis: "a request with no recorded error" };
+    const advice3 = line.code === GAVE_UP ? "unanswered" : "unlogged";
+    return { text: (say2) => say2.fix[advice3](nameOf(tool)), lines: [n], basis: "a request with no recorded error" };
   }
-  const advice3 = adviceFix(events, line);
+  const latest = streak.findLast((each) => line.fault && each.line.fault === line.fault)?.line;
+  const advice2 = adviceFix(events, latest && latest.code !== line.code ? latest : line);
   const growth = line.fault === "context" ? contextGrowth(events.trail.entries, line) : void 0;
-  return waitFix(events, streak, advice3) ?? joinFixes(advice3, growth);
+  return waitFix(events, streak, advice2) ?? joinFixes(advice2, growth);
 }
 function placeFix({ n, stack, error }, origin) {
   const message = error && !(origin?.error && error.includes(origin.error)) ? quote2(error) : void 0;
@@ -3643,10 +3665,10 @@ function adviceFix(events, line) {
   }
   if (isLogged) return placeFix(line);
   const text2 = (say2) => message ? say2.fix.said(n, nameOf(tool), quote2(message, MAX_SAID_CHARS)) : say2.fix.arguments(n, nameOf(tool));
-  const advice3 = message && quote2(message) === quote2(message, MAX_SAID_CHARS) ? null : text2;
-  return { text: text2, advice: advice3, lines: [n], basis: "the code has no advice, so it says where to look" };
+  const advice2 = message && quote2(message) === quote2(message, MAX_SAID_CHARS) ? null : text2;
+  return { text: text2, advice: advice2, lines: [n], basis: "the code has no advice, so it says where to look" };
 }
-function waitFix(events, streak, advice3) {
+function waitFix(events, streak, advice2) {
   const { code, fault, tool } = streak[0].line;
   const asking = streak.find(({ line }) => line.code === code && line.retry_after_ms)?.line;
   if (!asking || fault === "quota") return void 0;
@@ -3666,7 +3688,7 @@ function waitFix(events, streak, advice3) {
     ({ call: { n, result }, waitedMs }) => n > asking.n && result?.ok === false && result.code === code && waitedMs !== void 0
   );
   if (!refused) return wait(asking);
-  return joinFixes(advice3, {
+  return joinFixes(advice2, {
     text: (say2) => say2.fix.waitWasShort(asking.retry_after_ms),
     lines: [refused.call.result.n],
     basis: "a retry that waited and still failed"
@@ -3740,7 +3762,7 @@ function retriedBy(events, call) {
   });
   return streak && !streak.recoveredBy ? lastOf(streak).line : void 0;
 }
-var isStalled = ({ isStream, waitedMs, note }) => isStream && !note && waitedMs >= OVERDUE_MS;
+var isStalled = ({ call, isStream, waitedMs, note }) => isStream && !isServed(call) && !note && waitedMs >= OVERDUE_MS;
 function unreturnedWords({ gapN }, state) {
   const { call, waitedMs, usualMs } = state;
   const [tool, waited] = [toolInRun(call), duration(waitedMs)];
@@ -3757,9 +3779,10 @@ function adviceFor({ trail, gapN }, state) {
   if (isStalled(state)) return (say2) => say2.fix.stalled(tool);
   return (say2) => say2.fix.timeout(tool, waitedMs ? duration(waitedMs) : void 0);
 }
-function openCallFix(events, state, advice3 = adviceFor(events, state)) {
+function openCallFix(events, state, advice2 = adviceFor(events, state)) {
   const { n, kind } = state.call;
-  const text2 = (say2) => kind === "write" ? `${advice3(say2)}; ${say2.fix.checkWrite}` : advice3(say2);
+  const mayHaveEffect = kind === "write" && !events.line(n)?.model;
+  const text2 = (say2) => mayHaveEffect ? `${advice2(say2)}; ${say2.fix.checkWrite}` : advice2(say2);
   return { text: text2, lines: [n], basis: "the call with no result" };
 }
 function cutShortCall(events) {
@@ -3842,6 +3865,10 @@ function watchdogLimits({ trail }) {
     const fix2 = { text: text3, lines: [last.n], basis: "the last entry before the silence" };
     return [{ rule, lines: [], what: (say2) => say2.idle(tool), fix: fix2 }];
   }
+  if (stall === "idle") {
+    const fix2 = { text: ((say2) => say2.fix.neverBegan), lines: [], basis: "the silence" };
+    return [{ rule, lines: [], what: (say2) => say2.neverBegan, fix: fix2 }];
+  }
   if (stall !== "tokens") return [];
   const uses = trail.entries.filter(({ model }) => model);
   const tokens = uses.reduce(
@@ -3906,10 +3933,13 @@ function lastFailure(events) {
 function asLastCall(events) {
   const line = lastFailure(events)?.line;
   if (!line || isRoutine(line) && !isExitStatus(line)) return [];
-  if (line.fault === "cancelled" && wasAskedToStop(events.trail)) return [];
-  return [
-    { failures: streakAround(events, line), rule: "the first failure of the streak that holds the bot's last call" }
-  ];
+  const isStopping = line.role === "wait" ? endedWell(events.trail) : wasAskedToStop(events.trail);
+  if (line.fault === "cancelled" && isStopping) return [];
+  const failures = streakAround(events, line);
+  const mayBeAnswer = isExitStatus(line) && isChild(line) && failures.length < FAILURES_IN_A_ROW;
+  const isUnlinkedExit = exitedBadly(events.trail) && events.trail.ending.after === null;
+  if (mayBeAnswer && isUnlinkedExit) return [];
+  return [{ failures, rule: "the first failure of the streak that holds the bot's last call" }];
 }
 function retriedWell({ streaks }) {
   const inRequests = streaks.filter((streak) => isRequestRun(firstOf2(streak).run));
@@ -4073,7 +4103,7 @@ function outOfMemory(events) {
   const isOutside = !!last && (isContainer || !isHalfFull(last)) && grewOutside(vitals[0], last);
   const growth = isOutside ? void 0 : heapGrowthOf(trail);
   const holder = growth && last && filledHeap(growth, last, isContainer) ? holderOf(growth) : void 0;
-  const advice3 = (say2) => isOutside ? say2.fix.outsideHeap : say2.fix.memory(isContainer, holder?.place);
+  const advice2 = (say2) => isOutside ? say2.fix.outsideHeap : say2.fix.memory(isContainer, holder?.place);
   const fact = {
     ...processRoot(events, "OUT_OF_MEMORY", holder && growth?.place),
     rule: `the process ${isLikely ? "died with its memory nearly full" : "ran out of memory"}, after this line`,
@@ -4081,7 +4111,7 @@ function outOfMemory(events) {
       (say2) => say2.outOfMemory(isLikely, growthOf(vitals, isContainer)),
       isOutside ? (say2) => say2.outsideHeap : holder?.text
     ),
-    fix: { text: advice3, lines: [], basis: holder ? "the samples of the heap" : "how the process ended" },
+    fix: { text: advice2, lines: [], basis: holder ? "the samples of the heap" : "how the process ended" },
     lastStep: "out of memory",
     tellsEnding: true
   };
@@ -4140,9 +4170,9 @@ function grewOutside(first, last) {
 }
 function grewThroughout(vitals) {
   const [first, last, parts] = [vitals[0], vitals.at(-1), GROWTH.times];
-  const sizeAfter = (part3) => vitals.findLast((sample) => parts * msBetween(first, sample) <= part3 * msBetween(first, last))?.outsideBytes ?? NaN;
+  const sizeAfter = (part2) => vitals.findLast((sample) => parts * msBetween(first, sample) <= part2 * msBetween(first, last))?.outsideBytes ?? NaN;
   const leastBytes = (last.outsideBytes - first.outsideBytes) / parts / GROWTH.paceFactor;
-  return Array.from({ length: parts }, (_, part3) => sizeAfter(part3 + 1) - sizeAfter(part3)).every(
+  return Array.from({ length: parts }, (_, part2) => sizeAfter(part2 + 1) - sizeAfter(part2)).every(
     (bytes) => bytes >= leastBytes
   );
 }
@@ -4290,7 +4320,7 @@ function badExit(events) {
     rule: "an exit that no recorded link explains, after this entry",
     what: (say2) => isUnsettled ? say2.unsettled(awaitAt) : `${say2.sentence(exited(say2))} ${say2.noCause}`,
     fix: fixOf(
-      (say2) => isUnsettled ? say2.fix.unsettled(awaitAt) : say2.fix.exit(code, caller?.(say2)),
+      (say2) => isUnsettled ? say2.fix.unsettled(awaitAt) : say2.fix.exit(code, ownFrameText(stack) && caller?.(say2)),
       "how the process exited"
     )
   };
@@ -4305,18 +4335,18 @@ function death(events) {
   const open = wasKilled(trail) && callAtDeath(events);
   if (open) {
     const [tool, name] = [toolInRun(open.call), nameOf(open.call.tool)];
-    const advice4 = (say2) => isNative ? say2.fix.crashedDuring(name) : say2.fix.diedDuring(name);
+    const advice3 = (say2) => isNative ? say2.fix.crashedDuring(name) : say2.fix.diedDuring(name);
     const what = (say2) => say2.sentence(say2.during(ended(say2), tool(say2)));
-    return [openCallFact(events, open, { what, fix: openCallFix(events, open, advice4), tellsEnding: true })];
+    return [openCallFact(events, open, { what, fix: openCallFix(events, open, advice3), tellsEnding: true })];
   }
   const isInDoubt = how === "killed" && signal === void 0;
   const bySignal = isNative ? "crashed" : signal ? "signalled" : "killed";
-  const advice3 = how === "reboot" ? "rebooted" : how === "uncaught" ? "stderr" : bySignal;
+  const advice2 = how === "reboot" ? "rebooted" : how === "uncaught" ? "stderr" : bySignal;
   const fact = {
     ...isInDoubt ? { lines: [] } : processRoot(events, how === "signal" ? signal ?? "KILLED" : how.toUpperCase()),
     rule: "a death that no recorded link explains",
     what: sentences((say2) => say2.sentence(ended(say2)), !isInDoubt && ((say2) => say2.noCause)),
-    fix: fixOf((say2) => say2.fix[advice3], "how the process ended"),
+    fix: fixOf((say2) => say2.fix[advice2], "how the process ended"),
     tellsEnding: true,
     isInDoubt
   };
@@ -4601,7 +4631,8 @@ function leadsOf(events, facts, told) {
   };
   const [[failing, failed], [stillSlow, onceSlow]] = [byOperation(failures, isPressing), byOperation(slow, isPressing)];
   const open = openCallsOf(events).filter(({ call }) => !toldLines.has(call.n));
-  const logged = loggedLeads(events, new Set([told, ...standing].flatMap((fact) => fact?.lines ?? [])));
+  const telling = [told, ...standing].filter((fact) => fact?.root?.tool !== PROCESS_TOOL);
+  const logged = loggedLeads(events, new Set(telling.flatMap((fact) => fact?.lines ?? [])));
   return [
     ...standing.map(({ what, stopped, lines }) => ({ text: sentences(what, stopped), lines })),
     ...endInMidWork(events, open, told),
@@ -4676,7 +4707,7 @@ function openLeads(events, open, isBesideFact) {
   });
 }
 function stoppedCalls({ trail, calls, sessionN }, told) {
-  if (endedWell(trail) && !wasAskedToStop(trail)) return [];
+  if (endedWell(trail) && !wasAskedToStop(trail) || trail.block && !trail.block.ended) return [];
   const own2 = calls.filter(({ n, tool }) => n >= sessionN && tool !== told?.root?.tool);
   return [...grouped(own2, ({ tool }) => tool).values()].flatMap((all) => {
     const last = all.at(-1);
@@ -4720,7 +4751,7 @@ function fixForPast(rooted, fixes) {
   const [tool, n] = [nameOf(rooted.root.tool), rooted.recoveredBy?.n];
   return {
     ...fix,
-    advice: void 0,
+    advice: fix.advice === null ? null : void 0,
     text: (say2) => say2.fix.ifItComesBack(tool, n, fix.text(say2)),
     lines: [...fix.lines, ...n ? [n] : []]
   };
@@ -5250,14 +5281,13 @@ var MAX_CANDIDATES = 1e5;
 var STRETCHES = [/\S+/g, /(?<=")[^"\n]{1,256}(?=")|(?<=')[^'\n]{1,256}(?=')/g];
 var WORD_OR_SIGN = /[A-Za-z\d]+|[^]/g;
 var URL_PART = " url";
-function* candidatesIn(whole, lengths) {
+function stretchesIn(whole) {
   const text2 = whole.length > 2 * END_CHARS ? `${whole.slice(0, END_CHARS)} ${whole.slice(-END_CHARS)}` : whole;
-  for (const stretch of STRETCHES.flatMap((pattern) => text2.match(pattern) ?? [])) {
-    for (const { 0: word2, index } of stretch.matchAll(WORD_OR_SIGN)) {
-      const end = index + word2.length;
-      for (const length of lengths) if (length <= end) yield stretch.slice(end - length, end);
-    }
-  }
+  return STRETCHES.flatMap((pattern) => text2.match(pattern) ?? []);
+}
+function candidatesIn(stretch, lengths) {
+  const ends = [...stretch.matchAll(WORD_OR_SIGN)].map(({ 0: word2, index }) => index + word2.length);
+  return ends.flatMap((end) => lengths.flatMap((length) => length <= end ? stretch.slice(end - length, end) : []));
 }
 var SessionSecrets = class {
   #path;
@@ -5276,9 +5306,12 @@ var SessionSecrets = class {
     const lengths = [...new Set([...lines].map((line) => parseInt(line)))];
     let candidatesLeft = MAX_CANDIDATES;
     const quoting = [error, reason, error_details, last_assistant_message, tool_input, tool_calls];
-    for (const text2 of this.#redactor.textsIn(quoting)) {
-      for (const candidate of candidatesIn(text2, lengths)) {
-        if (candidatesLeft-- === 0) return;
+    const stretches = new Set(this.#redactor.textsIn(quoting).flatMap(stretchesIn));
+    for (const stretch of [...stretches].sort((a, b) => a.length - b.length)) {
+      const candidates = candidatesLeft > 0 ? candidatesIn(stretch, lengths) : [];
+      candidatesLeft -= candidates.length;
+      if (candidatesLeft <= 0) this.#redactor.known.learn(stretch, "listed");
+      for (const candidate of candidatesLeft > 0 ? candidates : []) {
         const line = this.#lineOf(candidate);
         if (lines.has(line)) this.#redactor.known.learn(candidate, "masked");
         if (lines.has(line + URL_PART)) this.#redactor.urlParts.learn(candidate, "guessed");
@@ -5291,7 +5324,7 @@ var SessionSecrets = class {
     const { known, urlParts } = this.#redactor;
     const used = /* @__PURE__ */ new Set([
       ...[...known.from("guessed"), ...known.from("masked")].map((secret) => this.#lineOf(secret)),
-      ...[...urlParts.from("guessed")].map((part3) => this.#lineOf(part3) + URL_PART)
+      ...[...urlParts.from("guessed")].map((part2) => this.#lineOf(part2) + URL_PART)
     ]);
     const all = [...this.#stored.split("\n").filter((line) => line !== "" && !used.has(line)), ...used];
     const latest = (isUrl) => all.filter((line) => line.endsWith(URL_PART) === isUrl).slice(-MAX_KEPT);
@@ -5418,7 +5451,7 @@ function isName(whole, mayHaveDigits = false) {
   const given = whole.slice(0, JUDGED_CHARS);
   const text2 = mayHaveDigits ? given.replace(/(?<=[A-Za-z_])(?:\d|25519)(?!\d)/g, "") : given.replace(WORD_AND_SIZE, (sized, word2) => SIZED_TYPE.test(word2) ? word2 : sized);
   if (/\d/.test(text2)) return false;
-  if (/[.:]/.test(text2)) return text2.split(/[.:]+/).every((part3) => part3.length <= 6 || isName(part3));
+  if (/[.:]/.test(text2)) return text2.split(/[.:]+/).every((part2) => part2.length <= 6 || isName(part2));
   const humps = text2.match(HUMPS) ?? [];
   const odd = humps.filter((hump) => hump.length === 1 || hump.length > 4 && UNSPEAKABLE.test(hump));
   const letterCount = humps.join("").length;
@@ -5442,14 +5475,17 @@ var REFERENCES = [
   /(?:process\.env\.|os\.environ\/|env:)[A-Z0-9_]+|op:\/\/[\w /-]+|arn:aws:[\w:/.-]+/,
   /true|false|null|undefined|None|True|False|nil|NULL/
 ];
-var REFERENCE = anyOf([PLACEHOLDER, ...REFERENCES], "^(?:%)$", "u");
+var anyReference;
 var TEMPLATE = anyOf([
   /^(?:(?:[a-z]{2,6}[_-]){0,2}[xX]{3,}\.*|(?:[Yy]our|YOUR)[ _-][A-Za-z _-]+|\$[a-z]+|%\d|<[\w|]+(?:>|$))$|^\$\w+->/,
   anyOf([PLACEHOLDER], `^["'(:/]{0,2}%`),
   /\[(?:\^|[^\]]{0,40}(?:a-[fz]|abcdef|A-[FZ]|0-9|\\[wds]))|\\[wdsS][+*{]|\(\?[:=!P<i]|(?:^|[(^])\.[*+]/,
   /^[(~^<>=v]{1,2}\d{1,4}\.\d{1,6}(?:\.[\dx]{1,6}){0,2}(?:-[\w.-]{1,30})?(?:\)|\/go\.mod)?$|^\d{1,4}\.(?:day|hour|minute)/
 ]);
-var isReference = (value) => value.length <= JUDGED_CHARS && REFERENCE.test(value);
+function isReference(value) {
+  anyReference ??= anyOf([PLACEHOLDER, ...REFERENCES], "^(?:%)$", "u");
+  return value.length <= JUDGED_CHARS && anyReference.test(value);
+}
 var isTemplate = (value) => isReference(value) || TEMPLATE.test(value.slice(0, JUDGED_CHARS));
 var PATH = /^(?:[~#]|\.{1,2}|\$\{?[A-Z_]+\}?)?\/[\w.@ -]+(?:\/[\w.@ -]*)*$|^[A-Z]:\\[\w.\\ -]+$/;
 var FILE_EXTENSION = /\.(?:jsonl?|ya?ml|toml|txt|csv|pem|key|pub|crt|p12|env|log|md|pdf|parquet|bin|tmp|png|jpe?g|gif|webp|svg|mp[34]|zip|t?gz|[cm]?[jt]sx?|css|html?|py|map|wasm|woff2?|gpg|diff|patch)$/;
@@ -5611,6 +5647,8 @@ function piecesOf(secret) {
 var KnownSecrets = class {
   /** Passwords that are common words. They are masked only after a name such as `password`. */
   words = /* @__PURE__ */ new Set();
+  /** How often a secret or a word was added. While it stays the same, no text has come to hold one. */
+  learnedCount = 0;
   all = new SecretSet();
   origins = /* @__PURE__ */ new Map();
   pools = new Map(ORIGINS.map((origin) => [origin, { secrets: /* @__PURE__ */ new Set(), chars: 0 }]));
@@ -5633,6 +5671,7 @@ var KnownSecrets = class {
     const isNumber = origin !== "listed" && /^\d{1,9}$/.test(given);
     const secret = this.all.add(given, isNumber ? numberForms : isHeld ? allForms : plainForms);
     if (secret === void 0) return;
+    this.learnedCount++;
     const pool = this.pools.get(origin);
     this.origins.set(secret, origin);
     pool.secrets.add(secret);
@@ -5642,7 +5681,7 @@ var KnownSecrets = class {
   }
   learnWord(word2) {
     if (!/^[A-Za-z]{4,12}$/.test(word2)) return;
-    this.words.delete(word2);
+    if (!this.words.delete(word2)) this.learnedCount++;
     if (this.words.add(word2).size > MAX_WORDS) this.words.delete(this.words.values().next().value);
   }
   forget(isUnwanted) {
@@ -5697,9 +5736,9 @@ var HEAD = /^(?:%[\dA-F]{2}|[^]){4}/;
 var TAIL = /(?:%[\dA-F]{2}|[^]){3}(?:=|%3D){0,2}$/;
 var SHORT_TAIL = /(?:%[\dA-F]{2}|[^])(?:=|%3D){0,2}$/;
 function middleOf(text2, [start, end]) {
-  const part3 = text2.slice(start, end);
-  const tail = (part3.length < LONG_PIECE_CHARS ? SHORT_TAIL : TAIL).exec(part3.slice(-16))[0];
-  return [start + HEAD.exec(part3)[0].length, end - tail.length, "failures"];
+  const part2 = text2.slice(start, end);
+  const tail = (part2.length < LONG_PIECE_CHARS ? SHORT_TAIL : TAIL).exec(part2.slice(-16))[0];
+  return [start + HEAD.exec(part2)[0].length, end - tail.length, "failures"];
 }
 function mayHoldUrlPart(text2) {
   return text2.length > MIN_PART_CHARS2 && (text2.includes("/") || text2.includes("?")) && LONG_PART.test(text2);
@@ -5710,27 +5749,27 @@ function isRandom(piece) {
   if (PLAIN_PIECE2.test(piece) || /[a-z][A-Z]|[A-Z]{2}[a-z]/.test(piece) && isName(piece) && isWordy(piece))
     return false;
   let odd = 0;
-  for (const { 0: part3, index } of piece.matchAll(WORDS_AND_NUMBERS)) {
-    if (index > 0 && !isWord(part3)) odd++;
-    if (!/\d/.test(part3)) odd += part3.length === 1 ? 1 : countOddPairs(part3);
+  for (const { 0: part2, index } of piece.matchAll(WORDS_AND_NUMBERS)) {
+    if (index > 0 && !isWord(part2)) odd++;
+    if (!/\d/.test(part2)) odd += part2.length === 1 ? 1 : countOddPairs(part2);
   }
   return odd > (piece.length < LONG_PIECE_CHARS ? 0.35 : 0.3) * piece.length;
 }
 function isOpaquePart(given) {
   if (given.length < MIN_PART_CHARS2) return false;
-  const part3 = unescape(given.slice(0, JUDGED_CHARS));
-  const pieces = part3.match(/[A-Za-z\d]+/g) ?? [];
-  if (UUID.test(part3) || GROUPED.test(part3) && !pieces.some((piece) => /^[a-z]{4}/.test(piece) && isWord(piece)))
+  const part2 = unescape(given.slice(0, JUDGED_CHARS));
+  const pieces = part2.match(/[A-Za-z\d]+/g) ?? [];
+  if (UUID.test(part2) || GROUPED.test(part2) && !pieces.some((piece) => /^[a-z]{4}/.test(piece) && isWord(piece)))
     return true;
-  if (/^[A-Za-z\d+/]+={1,2}$/.test(part3)) return isRandom(pieces.join(""));
+  if (/^[A-Za-z\d+/]+={1,2}$/.test(part2)) return isRandom(pieces.join(""));
   const randomChars = pieces.filter(isRandom).join("").length;
   return randomChars >= MIN_PART_CHARS2 || randomChars >= MIN_RANDOM_CHARS && 2 * randomChars >= pieces.join("").length;
 }
-function lengthOfLabels(part3) {
+function lengthOfLabels(part2) {
   let length = 0;
-  for (let label2; LABEL.lastIndex = length, label2 = LABEL.exec(part3)?.[0].slice(0, -1); length = LABEL.lastIndex) {
+  for (let label2; LABEL.lastIndex = length, label2 = LABEL.exec(part2)?.[0].slice(0, -1); length = LABEL.lastIndex) {
     const isPlain2 = /\d/.test(label2) || label2.length <= 4 || isWord(label2) || isWordy(label2);
-    if (!isPlain2 || UUID.test(part3.slice(length, length + 36))) break;
+    if (!isPlain2 || UUID.test(part2.slice(length, length + 36))) break;
   }
   return length;
 }
@@ -5739,8 +5778,8 @@ function findInPart(given, at, scan, found) {
   const whole = given.replace(/[.:!?\]}*]{1,4}$/, "");
   const end = whole.length - (FILE_EXTENSION.exec(whole.slice(-10))?.[0].length ?? 0);
   const start = lengthOfLabels(whole.slice(0, end));
-  const part3 = whole.slice(start, end);
-  if (isOpaquePart(part3) && !scan.isAllowed(part3) && !scan.isAllowed(whole))
+  const part2 = whole.slice(start, end);
+  if (isOpaquePart(part2) && !scan.isAllowed(part2) && !scan.isAllowed(whole))
     found.push([at + start, at + end, "failures"]);
 }
 function findInPath(path, at, scan, found) {
@@ -5803,7 +5842,7 @@ var Echoes = class {
     this.weakGuesses.find(text2, found);
     const parts = [];
     this.urlParts.find(text2, parts);
-    for (const part3 of parts) found.push(middleOf(text2, part3));
+    for (const part2 of parts) found.push(middleOf(text2, part2));
   }
 };
 
@@ -5958,10 +5997,10 @@ function findCookies(header) {
     ];
   });
 }
-function isSecretNumber(digits, verdict) {
+function isSecretNumber(digits2, verdict) {
   if (verdict === "private" || verdict === "listed") return true;
-  if (verdict === "secret") return /^-?\d{3}/.test(digits);
-  return (isToken(verdict) || verdict === "likely" || verdict === "personal") && /^-?\d{4}/.test(digits);
+  if (verdict === "secret") return /^-?\d{3}/.test(digits2);
+  return (isToken(verdict) || verdict === "likely" || verdict === "personal") && /^-?\d{4}/.test(digits2);
 }
 
 // src/redact/values/stand-ins.ts
@@ -6155,8 +6194,8 @@ var MAY_HOLD_SECRETS = /:\/\/|(?:pass|pwd|secret|token|key|auth|cookie)[\w-]{0,3
 var MAX_MESSAGES2 = 100;
 var MAX_MESSAGE_CHARS = 400;
 var MAX_SEARCHED_CHARS = 32768;
-function isShortText(part3) {
-  return typeof part3 === "string" ? part3.length <= MAX_MESSAGE_CHARS : typeof (part3 ?? 0) === "number";
+function isShortText(part2) {
+  return typeof part2 === "string" ? part2.length <= MAX_MESSAGE_CHARS : typeof (part2 ?? 0) === "number";
 }
 var GivenSecrets = class {
   constructor(scanner, env, argv) {
@@ -6182,7 +6221,7 @@ var GivenSecrets = class {
   }
   /**
    * A failure may quote a key that was set a moment ago, unless all that it `says` is a repeat, as in an outage.
-   * Reading only the variables that are likely to be keys takes a third of the time.
+   * To save time, only the variables that are likely to be keys are read again.
    */
   learnBeforeFailure(says) {
     if (says?.every(isShortText)) {
@@ -6235,6 +6274,31 @@ var GivenSecrets = class {
       const secret = text2.slice(start, end).trim();
       if (!this.scanner.isAllowed(secret)) this.scanner.known.learn(secret, "given");
     }
+  }
+};
+
+// src/redact/clean-texts.ts
+var MAX_TEXTS = 256;
+var MAX_TEXT_CHARS = 400;
+var CleanTexts = class {
+  constructor(known) {
+    this.known = known;
+  }
+  known;
+  verdicts = /* @__PURE__ */ new Map();
+  learnedCount = 0;
+  has(text2, verdict) {
+    if (this.learnedCount !== this.known.learnedCount) this.clear();
+    return text2.length <= MAX_TEXT_CHARS && this.verdicts.get(text2) === verdict;
+  }
+  add(text2, verdict) {
+    if (text2.length > MAX_TEXT_CHARS) return;
+    if (this.verdicts.size >= MAX_TEXTS) this.clear();
+    this.verdicts.set(detach(text2), verdict);
+  }
+  clear() {
+    this.verdicts.clear();
+    this.learnedCount = this.known.learnedCount;
   }
 };
 
@@ -6401,10 +6465,12 @@ var Masker = class {
     this.scanner = scanner;
     this.echoes = echoes;
     this.mask = mask;
+    this.clean = new CleanTexts(scanner.known);
   }
   scanner;
   echoes;
   mask;
+  clean;
   /** `given` are spans that the caller knows to be secret, in a text short enough to be read whole. */
   text(text2, verdict, maxChars, given) {
     try {
@@ -6415,10 +6481,11 @@ var Masker = class {
   }
   /** A cheap test, true of most short texts, that there is nothing to mask. */
   isUnremarkable(text2, verdict) {
-    return !isSensitive(verdict) && !this.scanner.isSuspect(text2) && !this.echoes.areIn(text2);
+    const needsRules = isSensitive(verdict) || this.scanner.isSuspect(text2);
+    return (!needsRules || this.clean.has(text2, verdict)) && !this.echoes.areIn(text2);
   }
-  isSecretNumber(digits, verdict) {
-    return this.scanner.isSecretNumber(digits, verdict) || this.echoes.areIn(digits);
+  isSecretNumber(digits2, verdict) {
+    return this.scanner.isSecretNumber(digits2, verdict) || this.echoes.areIn(digits2);
   }
   /** Whether a text that once had nothing to mask now holds a secret that was met since. */
   holdsKnown(text2) {
@@ -6469,6 +6536,7 @@ var Masker = class {
     const { text: text2, skippedChars } = given ? { text: whole, skippedChars: 0 } : endsToRead(whole, endChars, this.scanner.known.longestChars);
     const secretsBefore = this.echoes.count;
     const spans = this.spansIn(text2, verdict, given);
+    if (spans.length === 0) this.clean.add(whole, verdict);
     if (skippedChars === 0) return cut(this.apply(text2, spans).toWellFormed(), maxChars);
     if (this.echoes.count - secretsBefore >= BATCH_SECRETS) {
       if (whole.length > MAX_BATCH_CHARS) this.echoes.giveUp();
@@ -6591,7 +6659,7 @@ function isPersonalName(name) {
   return PERSONAL_NAME.test(words2) && !/^(?:is|has|use|send|verify) /.test(words2);
 }
 var digitsOf = (text2) => [...text2.replace(/\D/g, "")].map(Number);
-var weighted = (digits, weightAt) => digits.reduce((sum2, digit, i) => sum2 + digit * weightAt(i), 0);
+var weighted = (digits2, weightAt) => digits2.reduce((sum2, digit, i) => sum2 + digit * weightAt(i), 0);
 function passesLuhn(text2) {
   const doubled = digitsOf(text2).reverse().map((digit, i) => i % 2 === 0 ? digit : digit * 2 % 10 + Math.floor(digit / 5));
   return weighted(doubled, () => 1) % 10 === 0;
@@ -6602,9 +6670,9 @@ function isIban(text2) {
   return plain.length >= 15 && BigInt(number) % 97n === 1n;
 }
 function isCpf(text2) {
-  const digits = digitsOf(text2);
+  const digits2 = digitsOf(text2);
   return [9, 10].every(
-    (count) => weighted(digits.slice(0, count), (i) => count + 1 - i) * 10 % 11 % 10 === digits[count]
+    (count) => weighted(digits2.slice(0, count), (i) => count + 1 - i) * 10 % 11 % 10 === digits2[count]
   );
 }
 var NUMBERED = {
@@ -6745,7 +6813,8 @@ function meaningOf(escape) {
 var CODE = /: (?:(?:status|code|error)=)?["'[(]?((?:HTTP_)?[45]\d\d|[a-z]+(?:_[a-z]+){0,5}|[a-z]+-[a-z]+|[A-Z]+(?:_[A-Z]+){0,7}|(?:[A-Z]{1,5}[a-z]{2,20}){1,6}|[A-Z]{3,8}\d{3,7}(?=:))["')\]]?[.,:;]?(?=\s|$)/y;
 var NOT_OBTAINED = /\b(?:fail\w*|error|unable|could ?n[o']t|can(?:no|')t)\b[^\n.:]{0,20} (?:fetch|get|obtain|acquir|load|read|retriev|request|refresh|renew|creat|generat|issu|exchang|resolv)\w* (?:(?!with |using |from )[\w'-]+ ){0,3}$/i;
 var IN_A_SENTENCE = /\b(?<!\b(?:with|using|my|new|old) (?:\w+ )?)(?!(?:with|using|my|new|old) )[A-Za-z\d]+:? $/i;
-var FAILURE_CODE = /^E[A-Z]{4,}$|(?:Error|Exception|_error|_failed|_required|_mismatch|_expired|_revoked)$/;
+var FAILURE_CODE = /^E[A-Z]{4,14}$|(?:Error|Exception|_error|_failed|_required|_mismatch|_expired|_revoked)$/;
+var REFUSAL_CODE = /^(?:invalid|unsupported|unauthorized)_|^[A-Z]+\d+$/;
 function isReasonAt(text2, name, end, before) {
   CODE.lastIndex = end;
   const code = CODE.exec(text2)?.[1];
@@ -6758,7 +6827,7 @@ function isReasonAt(text2, name, end, before) {
   const isPassword = /pass|pw/i.test(name);
   if (!isPassword && fault === "auth") return true;
   const namesFailure = isFault || FAILURE_CODE.test(code);
-  if (NOT_OBTAINED.test(before)) return isStatus || namesFailure || !isPassword;
+  if (NOT_OBTAINED.test(before)) return isStatus || namesFailure || !isPassword && REFUSAL_CODE.test(code);
   return IN_A_SENTENCE.test(before) && (isStatus || !isPassword && namesFailure);
 }
 
@@ -7147,8 +7216,7 @@ var COMMANDS = {
     [/\s(?:(?:--body|-b|--value)[ =]|--from-literal[ =]["']?(?!user(?:name)?=)[\w.-]{1,100}=)/g]
   ]
 };
-var PLACE_ROWS = Object.values(PLACES).map(([hints, pattern, test]) => ({ hint: anyText(hints), pattern, test }));
-var ANY_HINT = anyText(Object.values(PLACES).flatMap(([hints]) => hints));
+var PLACE_ROWS = Object.values(PLACES);
 var COMMAND_ROWS = Object.values(COMMANDS);
 var MAY_BE_COMMAND = /[\s"']-[A-Za-z-]|login |add[_-][ua]|net use|auth |AUTH |password |mc alias/;
 var REST_OF_COMMAND = /(?:[^\n;|&\\]|\\[^]|[;|&](?![\s&|]))*/y;
@@ -7157,12 +7225,9 @@ var USER_FLAG = /\s(?:-[uU]|--user(?:name)?)[ =]/;
 var PASSWORD_FLAG = /\s-[pPwW] ?["']?([^\s"':]{8,256})/dg;
 var NEAR_CHARS2 = 100;
 var anyProgram;
-function anyText(texts) {
-  return new RegExp(texts.map((text2) => text2.replace(/\W/g, "\\$&")).join("|"));
-}
 function findByPosition(text2, found) {
-  for (const { hint, pattern, test } of ANY_HINT.test(text2) ? PLACE_ROWS : []) {
-    if (!hint.test(text2)) continue;
+  for (const [hints, pattern, test] of PLACE_ROWS) {
+    if (!hints.some((hint) => text2.includes(hint))) continue;
     pattern.lastIndex = 0;
     for (let match; match = pattern.exec(text2); ) {
       const [start, end] = match.indices.findLast(Boolean);
@@ -7208,8 +7273,8 @@ function findInArguments(text2, start, flags, found) {
   for (const [from, to, reach] of spans) found.push([offset + from, offset + to, reach]);
   return searchedUpTo;
 }
-function asWords(part3) {
-  return /["']/.test(part3[0]) ? ` ${part3.slice(1, -1).replace(/\s/g, "_")} ` : part3.replace(/[\w.]/g, "*").replace(/[^*]/g, " ");
+function asWords(part2) {
+  return /["']/.test(part2[0]) ? ` ${part2.slice(1, -1).replace(/\s/g, "_")} ` : part2.replace(/[\w.]/g, "*").replace(/[^*]/g, " ");
 }
 
 // src/redact/rules/random.ts
@@ -7529,9 +7594,9 @@ var Scanner = class {
     if (this.suspect.test(text2) || this.known.isIn(text2) || mayHoldUrlPart(text2)) return true;
     return this.isPersonal && mayBePersonal(text2) || text2.length >= 20 && !HEX_ID.test(text2) && findRuns(text2).length > 0;
   }
-  isSecretNumber(digits, verdict) {
-    if (isSecretNumber(digits, verdict) || this.known.isIn(digits)) return true;
-    return this.isPersonal && digits.length >= SHORTEST_CARD_DIGITS && this.find(digits, verdict).length > 0;
+  isSecretNumber(digits2, verdict) {
+    if (isSecretNumber(digits2, verdict) || this.known.isIn(digits2)) return true;
+    return this.isPersonal && digits2.length >= SHORTEST_CARD_DIGITS && this.find(digits2, verdict).length > 0;
   }
   /** In no order, and they may overlap. */
   find(text2, verdict) {
@@ -7634,8 +7699,8 @@ function learnHeader(name, header, scanner) {
     const value = header.slice(start, end).replace(/^"(.*)"$/, "$1");
     learn(value);
     if (/^basic /i.test(header)) partsOfLogin(value).forEach(learn);
-    for (const [, field = "", part3 = ""] of verdict === "cookie" ? [] : value.matchAll(FIELD))
-      if (findNamed(part3, scanner.verdictOn(field)).length > 0) learn(part3);
+    for (const [, field = "", part2 = ""] of verdict === "cookie" ? [] : value.matchAll(FIELD))
+      if (findNamed(part2, scanner.verdictOn(field)).length > 0) learn(part2);
   }
 }
 function learnHeaders(headers, scanner) {
@@ -7658,8 +7723,8 @@ var Walker = class {
   value(value, verdict, program) {
     if (typeof value === "string") return this.text(value, verdict);
     if (typeof value === "number" || typeof value === "bigint") {
-      const digits = describePrimitive(value);
-      return this.masker.isSecretNumber(digits, verdict) ? this.text(digits, "listed") : this.scalar(value);
+      const digits2 = describePrimitive(value);
+      return this.masker.isSecretNumber(digits2, verdict) ? this.text(digits2, "listed") : this.scalar(value);
     }
     if (typeof value === "boolean" || value === null || value === void 0) return this.scalar(value);
     if (typeof value !== "object" || types.isProxy(value)) return this.unread(value, verdict);
@@ -7751,9 +7816,18 @@ var TextLister = class extends Walker {
 };
 
 // src/redact/values/members.ts
-var byKey = (a, b) => a.key.shown < b.key.shown ? -1 : 1;
+var FEW_MEMBERS = 12;
+function sortByKey(members) {
+  if (members.length > FEW_MEMBERS) return void members.sort((a, b) => a.key.shown < b.key.shown ? -1 : 1);
+  for (let i = 1; i < members.length; i++) {
+    const member = members[i];
+    let at = i;
+    for (; at > 0 && member.key.shown < members[at - 1].key.shown; at--) members[at] = members[at - 1];
+    members[at] = member;
+  }
+}
 function joinSorted(members) {
-  if (members.some((member, i) => i > 0 && byKey(member, members[i - 1]) < 0)) members.sort(byKey);
+  sortByKey(members);
   let json = "";
   for (let i = 0; i < members.length; i++) {
     const { key, json: value } = members[i];
@@ -8308,9 +8382,9 @@ function editsOfBody(text2, isComplete, copier) {
   const edits = [];
   let from = 0;
   function maskTextUpTo(end, isCutShort) {
-    const part3 = text2.slice(from, end);
-    const given = isCutShort ? unfinishedToken(part3) : void 0;
-    for (const edit of given || !/^\s*(?:data: ?)?$/.test(part3) ? copier.editsOf(part3, "plain", given) : []) {
+    const part2 = text2.slice(from, end);
+    const given = isCutShort ? unfinishedToken(part2) : void 0;
+    for (const edit of given || !/^\s*(?:data: ?)?$/.test(part2) ? copier.editsOf(part2, "plain", given) : []) {
       edits.push({ ...edit, start: from + edit.start, end: from + edit.end });
     }
   }
@@ -8603,16 +8677,16 @@ function fitLine(fields2, maxLineBytes, spared) {
   );
   if (mostBytes(fields2) <= roomBytes2) return fields2;
   const parts = fields2;
-  const isValue = (part3) => VALUES.includes(part3);
-  const sizeOf2 = (part3) => isValue(part3) ? Buffer.byteLength(parts[part3]) : bytesOf(parts[part3]);
-  const present = [...TEXTS, ...VALUES].filter((part3) => typeof parts[part3] === "string");
-  const sparedBytes = sum(present.filter((part3) => spared.includes(part3)).map(sizeOf2));
+  const isValue = (part2) => VALUES.includes(part2);
+  const sizeOf2 = (part2) => isValue(part2) ? Buffer.byteLength(parts[part2]) : bytesOf(parts[part2]);
+  const present = [...TEXTS, ...VALUES].filter((part2) => typeof parts[part2] === "string");
+  const sparedBytes = sum(present.filter((part2) => spared.includes(part2)).map(sizeOf2));
   const canSpare = sparedBytes <= 0.75 * roomBytes2;
-  const open = canSpare ? present.filter((part3) => !spared.includes(part3)) : present;
+  const open = canSpare ? present.filter((part2) => !spared.includes(part2)) : present;
   const shareBytes = fairShare(open.map(sizeOf2), roomBytes2 - (canSpare ? sparedBytes : 0));
-  for (const part3 of open.filter((each) => sizeOf2(each) > shareBytes)) {
-    parts[part3] = detach(
-      (part3 === "model" ? shrinkModel : isValue(part3) ? shrinkJson : shrinkText)(parts[part3], shareBytes)
+  for (const part2 of open.filter((each) => sizeOf2(each) > shareBytes)) {
+    parts[part2] = detach(
+      (part2 === "model" ? shrinkModel : isValue(part2) ? shrinkJson : shrinkText)(parts[part2], shareBytes)
     );
   }
   return fields2;
@@ -8810,13 +8884,19 @@ var Redactor = class extends ValueRedactor {
       fields2.error = texts.length > 1 ? detach(cut([...new Set(texts)].join(": "), this.limits.maxStringChars)) : texts[0];
     }
     const { stack } = event;
-    if (isGiven(stack)) fields2.stack = this.errorText(typeof stack === "string" ? withoutQuotedSource(stack) : stack);
+    if (isGiven(stack))
+      fields2.stack = this.errorText(typeof stack === "string" ? ownPartOf(stack, event.error) : stack);
     if (isGiven(event.note)) fields2.note = this.quotable(event.note);
   }
   errorText(text2) {
     return this.quotable(typeof text2 === "string" ? withoutPayload(text2) : text2);
   }
 };
+function ownPartOf(stack, error) {
+  const message = peek(error, "message");
+  if (typeof message !== "string" || !/\n[ \t]*at /.test(message)) return withoutQuotedSource(stack);
+  return withoutQuotedSource(stack.replace(message, () => message.split("\n", 1)[0]));
+}
 function copyScope({ run, runSeq, parent }, fields2) {
   if (run !== void 0) fields2.run = run;
   if (runSeq !== void 0) fields2.runSeq = runSeq;
@@ -9197,6 +9277,7 @@ function likenessOfCrash({ body, process: process2 }) {
 
 // src/postmortem/bug.ts
 var MAX_WORDING_CHARS = 300;
+var MAX_VALUE_WORDS = 2;
 function bugOf(events, { root, lines = [] } = {}) {
   if (!root) return { bug: { kind: "", wording: "" } };
   const thrown = lines.map((n) => events.line(n)).findLast((line2) => line2 && isBug(line2));
@@ -9216,12 +9297,202 @@ function differInValue(a, b) {
   const [shorter, longer] = [a, b].map((text2) => text2.split(/\s+/)).sort((x, y) => x.length - y.length);
   const start = shorter.findIndex((word2, index) => word2 !== longer[index]);
   const end = shorter.findLastIndex((word2, index) => word2 !== longer.at(index - shorter.length));
-  return start === -1 || 2 * (end + 1 - start) < shorter.length;
+  const words2 = end + 1 - start;
+  return start === -1 || words2 <= MAX_VALUE_WORDS && 2 * words2 < shorter.length;
 }
 function isSameBug(a, b) {
   if (a.kind !== b.kind) return false;
   if (!a.wording || !b.wording || !a.place && !b.place) return a.place === b.place && a.wording === b.wording;
   return (a.place ?? b.place) === (b.place ?? a.place) && differInValue(a.wording, b.wording);
+}
+
+// src/postmortem/places.ts
+function placesOf({ events, fact, standing, waits }) {
+  const { block, ending, heapGrowth } = events.trail;
+  const at = (stack, what, n) => typeof stack === "string" && stack.trim() ? [{ stack, what, n }] : [];
+  if (!fact) return waits[0]?.mayBeStuck ? at(waits[0].place, (say2) => say2.where.waiting) : [];
+  const { root, cause, calledAt } = fact;
+  const thrownAt = (line) => at(line?.stack, (say2) => say2.where.thrown, line?.n);
+  const linesOf = (facts) => facts.flatMap(({ lines }) => lines.flatMap((n) => events.line(n) ?? []));
+  const errors = linesOf([fact]).filter((line) => cause && events.typeOf(line) !== "call");
+  const isOfProcess = root?.tool === PROCESS_TOOL && !cause;
+  const ofRoot = (stack) => isOfProcess && ownFrame(stack)?.site === root.site && stack;
+  const all = [
+    ...thrownAt(errors.findLast(({ stack }) => stack)),
+    ...at(root?.code === "BLOCKED" && block?.stack, (say2) => say2.where.blocked),
+    ...at(root?.site && ofRoot(heapGrowth?.place), (say2) => say2.where.allocated),
+    ...at(root?.site && ofRoot(waits.find(({ kind }) => kind === "await")?.place), (say2) => say2.where.waiting),
+    ...at(calledAt, (say2) => say2.where.called(nameOf(root.tool)), root?.n),
+    ...thrownAt(calledAt ? void 0 : cause?.origin),
+    // A loop has no place of its own, but may have ended in an error.
+    ...thrownAt(root?.code === "LOOP" ? linesOf(standing).findLast(({ stack }) => stack) : void 0),
+    ...at(ending?.code && ending.stack, (say2) => say2.where.exited)
+  ];
+  const keyOf2 = ({ stack }) => ownFrame(stack)?.site?.replace(/(:\d+):\d+$/, "$1") ?? stack;
+  return all.filter((place, index) => all.findIndex((other) => keyOf2(other) === keyOf2(place)) === index);
+}
+
+// src/postmortem/steps.ts
+function clauseAt(events, line, say2, said) {
+  const [type, tool] = [events.typeOf(line), nameOf(line.tool)];
+  if (type === "decision") return say2.step.froze(tool);
+  const details = said.includes(detailsOf(line)) ? "" : detailsOf(line);
+  if (type === "uncaught") return say2.step.uncaught(details);
+  if (type === "run-error") return say2.step.runThrew(details);
+  if (type === "logged" || events.isLogged(line)) return say2.step.logged(details);
+  if (line.ok) return say2.step.slow(tool);
+  return (isServed(line) ? say2.step.requestFailed : say2.step.failed)(tool, details);
+}
+function stepsOf2({ events, fact, freeze }, say2, said) {
+  if (!fact?.root || !(fact.cause || fact.links?.length)) return [];
+  const { cause, links = [], lines, openCall, stopped } = fact;
+  const retries = retriesIn(events, cause?.streak ?? []);
+  const retried = new Set(retries.flatMap(({ call }) => [call.n, call.result?.n]));
+  const later = [...lines, ...stopped && freeze ? [freeze.n] : []].sort((a, b) => a - b);
+  const numbers = /* @__PURE__ */ new Set([fact.root.n, cause?.streak.at(-1)?.line.n ?? NaN, ...links.map(({ n }) => n), ...later]);
+  const steps = [];
+  let previous;
+  for (const n of numbers) {
+    const [line, open] = [events.line(n), events.open.find((call) => call.n === n)];
+    if (!line && !open || retried.has(n) && n !== openCall?.n) continue;
+    const clause = open ? say2.step.open(nameOf(open.tool)) : clauseAt(events, line, say2, said);
+    const brief = open ? clause : clauseAt(events, line, say2, detailsOf(line));
+    const text2 = say2.sentence(brief === previous ? say2.step.again(clause) : clause);
+    steps.push({ n, text: text2 });
+    [previous, said] = [brief, said + text2];
+  }
+  if (retries.length > 0) {
+    const text2 = say2.retried(retries.length, retries.filter(({ ignored }) => ignored).length);
+    steps.splice(Number(steps[0]?.n === fact.root.n), 0, { n: retries[0].call.n, text: text2 });
+  }
+  return steps.length > 1 ? steps : [];
+}
+
+// src/postmortem/narrate.ts
+var MAX_PLACES = 2;
+var MAX_FRAMES = 12;
+var MAX_FRAME_CHARS = 300;
+function narrateIn(trail, say2, { fixes, later, readSource } = {}) {
+  const diagnosis = diagnose(trail, checkedFixes(fixes));
+  const laterWaits = later ? waitsOf(new Events(later)) : [];
+  if (laterWaits.length > 0) diagnosis.waits = laterWaits;
+  const { events, waits, fix } = diagnosis;
+  const [verdict, advice2] = [verdictOf(diagnosis, say2), fix && adviceOf(fix)];
+  const isHeld = (n) => !!n && (!!events.line(n) || events.open.some((call) => call.n === n));
+  function point(text2, ...lines) {
+    const n = lines.findLast(isHeld) ?? null;
+    const isNamed = n === null || new RegExp(`(?<!\\d)${say2.entry(n)}(?!\\d)`).test(text2);
+    return { text: printable(text2), n, ...!isNamed && { entry: say2.entry(n) } };
+  }
+  const places = placesOf(diagnosis);
+  const points = {
+    place: withSource(places, verdict.text, readSource).map(({ site, what, n, source, isChanged = false }) => ({
+      ...point(say2.place(shorten(site, MAX_FRAME_CHARS), what(say2), isChanged), n),
+      ...source && { source }
+    })),
+    cause: stepsOf2(diagnosis, say2, verdict.text).map(({ text: text2, n }) => point(text2, n)),
+    leads: leadsIn(diagnosis, say2).map(({ text: text2, lines }) => point(text2, ...lines)),
+    waits: waits.map(({ text: text2, n }) => point(text2(say2), laterWaits.length > 0 ? void 0 : n)),
+    fix: advice2 ? [point(asSentence(advice2(say2), say2))] : []
+  };
+  const names = Object.keys(points);
+  return {
+    analysis: analysisOf(trail, diagnosis),
+    verdict: { ...verdict, text: printable(verdict.text) },
+    parts: names.flatMap((name) => points[name][0] ? { name, title: say2.titles[name], points: points[name] } : []),
+    stacks: places.map(({ stack, what }) => ({ title: say2.stack(what(say2)), lines: ownFramesFirst(stack) })).filter(({ lines }, index, all) => lines.some((line) => index === 0 || !all[0].lines.includes(line)))
+  };
+}
+function withSource(places, said, readSource) {
+  const shown = /* @__PURE__ */ new Set();
+  const isMarked = (line) => line.isMarked === true;
+  return places.slice(0, MAX_PLACES).flatMap((place) => {
+    const { site, file } = ownFrame(place.stack) ?? {};
+    const read2 = site && readSource?.(site);
+    if (!site || !read2 && said.includes(site)) return [];
+    if (!Array.isArray(read2)) return [{ ...place, site, isChanged: read2 === "changed" }];
+    const fresh = read2.filter(({ line }) => !shown.has(`${file}:${line}`));
+    for (const { line } of read2) shown.add(`${file}:${line}`);
+    return [{ ...place, site, source: fresh.some(isMarked) ? fresh : read2.filter(isMarked) }];
+  });
+}
+function ownFramesFirst(stack) {
+  const frames = framesOf(stack).filter((frame) => !isRecorderFrame(frame)).sort((a, b) => Number(isOwnFile(b.file)) - Number(isOwnFile(a.file))).slice(0, MAX_FRAMES).map(({ text: text2 }) => `at ${text2}`);
+  const opening = stack.trim().split("\n", 1);
+  const rows = frames.length > 0 && framesOf(opening[0]).length === 0 ? [...opening, ...frames] : frames;
+  return rows.map((row) => shorten(printable(row), MAX_FRAME_CHARS));
+}
+function asSentence(fix, say2) {
+  const plain = fix.replace(/\b(at|after|from) n (\d+)/g, (_, word2, n) => `${word2} ${say2.entry(Number(n))}`).replace(/\bretry_after_ms \((\d+)\)/g, (_, ms) => duration(Number(ms)));
+  return /[.!?]$/.test(plain) ? plain : `${plain}.`;
+}
+
+// src/postmortem/parts.ts
+function pointText({ text: text2, entry }) {
+  return entry ? `${text2} (${entry})` : text2;
+}
+function sourceText(source = []) {
+  const width = String(source.at(-1)?.line).length;
+  return source.map(
+    ({ line, text: text2, isMarked }) => `${isMarked ? ">" : " "} ${String(line).padStart(width)} | ${text2}`.trimEnd()
+  );
+}
+function partsText(parts) {
+  return parts.flatMap(({ title, points }) => [
+    "",
+    `${title}:`,
+    ...points.flatMap((point) => [pointText(point), ...sourceText(point.source)]).map((line) => `  ${line}`)
+  ]);
+}
+
+// src/postmortem/report.ts
+var MAX_FIELD_CHARS = 200;
+var MAX_SENTENCE_CHARS = 500;
+function phrase(text2, maxChars) {
+  return shorten(printable(String(text2)), maxChars).trim() || "-";
+}
+function word(text2) {
+  return phrase(text2, MAX_FIELD_CHARS).replace(/\s/g, "_");
+}
+function isoTime(at) {
+  const ms = Date.parse(at);
+  return Number.isNaN(ms) ? word(at) : new Date(ms).toISOString();
+}
+function rootText(root) {
+  if (!root) return "none";
+  const code = root.ms === void 0 ? word(root.code) : `slow ${Math.round(root.ms)}`;
+  return `n ${root.n} tool ${word(root.tool)} code ${code}`;
+}
+function formatReport(analysis) {
+  const { session, reason, at, lines, chain, root, then, caughtBy, fix, imported } = analysis;
+  const state = chain.ok ? "ok" : `broken at ${chain.brokenAt}`;
+  return [
+    `session ${word(session)} freeze ${phrase(reason, MAX_FIELD_CHARS)} at ${isoTime(at)} lines ${lines} chain ${state}`,
+    `root: ${rootText(root)}`,
+    `then: ${phrase(then, MAX_SENTENCE_CHARS)}${imported ? " (imported; source not verified)" : ""}`,
+    `caught_by ${word(caughtBy ?? "none")} fix ${phrase(fix, MAX_SENTENCE_CHARS)}`
+  ].map((line) => `BLACKBOX v1 ${line}`).join("\n");
+}
+
+// src/postmortem/for-bots.ts
+function reportText(trail, readSource) {
+  const { analysis, verdict, parts } = narrateIn(trail, en, { readSource });
+  return [verdict.text, ...partsText(parts), "", formatReport(analysis), ""].join("\n");
+}
+var for_bots_default = { analyze, bugOf, diagnose, en, isSameBug, reportText, verdictOf };
+
+// src/postmortem/on-demand.ts
+var POST_MORTEM_TEXT = typeof for_bots_default === "string" ? for_bots_default : void 0;
+var compiled;
+function compile(body) {
+  try {
+    return new Function(body);
+  } catch {
+    return process.getBuiltinModule("node:vm").compileFunction(body);
+  }
+}
+function postMortem() {
+  return POST_MORTEM_TEXT ? compiled ??= compile(POST_MORTEM_TEXT)() : for_bots_default;
 }
 
 // src/snapshot/told.ts
@@ -9262,11 +9533,11 @@ function addTelling(disk, dir, telling) {
 // src/snapshot/news.ts
 var TOLD_BYTES = 1024 * 1024;
 var SAVING_MS = 5e3;
-var diagnoseUnmapped = (trail) => diagnose({ ...trail, mappedSites: void 0 });
+var diagnoseUnmapped = (trail) => postMortem().diagnose({ ...trail, mappedSites: void 0 });
 function incidentOf({ events }, fact) {
   const { root, rule = events.trail.reason, stopped } = fact ?? {};
   const isOfService = root && (isOutage(root) || root.code === "IN_FLIGHT");
-  const { kind, ...rest } = root && !isOfService ? bugOf(events, fact).bug : { kind: root ? `${serviceOf(root.tool)} ${root.fault}` : rule, wording: "" };
+  const { kind, ...rest } = root && !isOfService ? postMortem().bugOf(events, fact).bug : { kind: root ? `${serviceOf(root.tool)} ${root.fault}` : rule, wording: "" };
   return { kind: [kind, !!stopped, endedBadly(events.trail)].join(), ...rest };
 }
 function nameOf2({ session, pid, head, reason, process: process2 }) {
@@ -9284,9 +9555,10 @@ function latestFact({ events, standing }, tellings) {
   return shown.find(({ root }) => !root || !isServed(root)) ?? shown[0];
 }
 function tellingOf(header, trail, unmapped, fact) {
-  const mapped = trail.mappedSites ? diagnose(trail) : unmapped;
+  const { diagnose: diagnose2, verdictOf: verdictOf2, en: en2 } = postMortem();
+  const mapped = trail.mappedSites ? diagnose2(trail) : unmapped;
   const later = fact !== unmapped.fact && mapped.standing[unmapped.standing.indexOf(fact)];
-  const sentences2 = [later ? later.what(en) : verdictOf(mapped, en).text, crashLoopSentence(header)];
+  const sentences2 = [later ? later.what(en2) : verdictOf2(mapped, en2).text, crashLoopSentence(header)];
   return {
     ...{ incident: incidentOf(unmapped, fact), at: endOf(trail), session: trail.session, pid: trail.pid },
     snapshot: nameOf2(header),
@@ -9308,7 +9580,7 @@ function claimNews(disk, path, header = readHeader(disk, path), read2 = () => re
   const incident = incidentOf(diagnosis, fact);
   const hasNoCause = !!fact?.root && isServed(fact.root) && !trail.ending;
   const isPartOf = (each) => hasNoCause && isBy(trail, each) && ageMs(trail, each.at) < LASTING_MS;
-  if (tellings.some((each) => isSameBug(each.incident, incident) || isPartOf(each))) return void 0;
+  if (tellings.some((each) => postMortem().isSameBug(each.incident, incident) || isPartOf(each))) return void 0;
   const telling = { ...tellingOf(header, trail, diagnosis, fact), path };
   quietly(() => addTelling(disk, dir, telling));
   return telling;
@@ -9605,7 +9877,7 @@ function builtAtStart(file) {
 // src/snapshot/source-maps/table.ts
 var MB = 1024 * 1024;
 var MAX_SITES = 1e3;
-var [MAX_READ_TEXTS, MAX_TEXTS] = [4e3, 500];
+var [MAX_READ_TEXTS, MAX_TEXTS2] = [4e3, 500];
 var MAX_SITE_CHARS = 600;
 var MAX_TABLE_BYTES = 64 * 1024;
 var MAX_CACHED_SITES = 2e3;
@@ -9623,7 +9895,7 @@ function sitesIn({ body, process: process2, failingTools }, stack) {
   mapSites({ stack, ...process2, failingTools }, add);
   for (const key of KEYS_WITH_SITES) {
     const [opening, seen] = [Buffer.from(`"${key}":"`), /* @__PURE__ */ new Set()];
-    for (let at = body.length, read2 = 0; read2 < MAX_READ_TEXTS && seen.size < MAX_TEXTS; read2++) {
+    for (let at = body.length, read2 = 0; read2 < MAX_READ_TEXTS && seen.size < MAX_TEXTS2; read2++) {
       at = body.lastIndexOf(opening, at - 1);
       if (at <= 0) break;
       const start = at + opening.length - 1;
@@ -9723,416 +9995,6 @@ function mappedSitesOf(disk, dir, contents, { stack, redaction } = {}) {
 function say(line) {
   quietly(() => writeSync(2, `blackbox: ${printable(line)}
 `));
-}
-
-// src/postmortem/places.ts
-function placesOf({ events, fact, standing, waits }) {
-  const { block, ending, heapGrowth } = events.trail;
-  const at = (stack, what, n) => typeof stack === "string" && stack.trim() ? [{ stack, what, n }] : [];
-  if (!fact) return waits[0]?.mayBeStuck ? at(waits[0].place, (say2) => say2.where.waiting) : [];
-  const { root, cause, calledAt } = fact;
-  const thrownAt = (line) => at(line?.stack, (say2) => say2.where.thrown, line?.n);
-  const linesOf = (facts) => facts.flatMap(({ lines }) => lines.flatMap((n) => events.line(n) ?? []));
-  const errors = linesOf([fact]).filter((line) => cause && events.typeOf(line) !== "call");
-  const isOfProcess = root?.tool === PROCESS_TOOL && !cause;
-  const ofRoot = (stack) => isOfProcess && ownFrame(stack)?.site === root.site && stack;
-  const all = [
-    ...thrownAt(errors.findLast(({ stack }) => stack)),
-    ...at(root?.code === "BLOCKED" && block?.stack, (say2) => say2.where.blocked),
-    ...at(root?.site && ofRoot(heapGrowth?.place), (say2) => say2.where.allocated),
-    ...at(root?.site && ofRoot(waits.find(({ kind }) => kind === "await")?.place), (say2) => say2.where.waiting),
-    ...at(calledAt, (say2) => say2.where.called(nameOf(root.tool)), root?.n),
-    ...thrownAt(calledAt ? void 0 : cause?.origin),
-    // A loop has no place of its own, but may have ended in an error.
-    ...thrownAt(root?.code === "LOOP" ? linesOf(standing).findLast(({ stack }) => stack) : void 0),
-    ...at(ending?.code && ending.stack, (say2) => say2.where.exited)
-  ];
-  const keyOf2 = ({ stack }) => ownFrame(stack)?.site?.replace(/(:\d+):\d+$/, "$1") ?? stack;
-  return all.filter((place, index) => all.findIndex((other) => keyOf2(other) === keyOf2(place)) === index);
-}
-
-// src/postmortem/steps.ts
-function clauseAt(events, line, say2, said) {
-  const [type, tool] = [events.typeOf(line), nameOf(line.tool)];
-  if (type === "decision") return say2.step.froze(tool);
-  const details = said.includes(detailsOf(line)) ? "" : detailsOf(line);
-  if (type === "uncaught") return say2.step.uncaught(details);
-  if (type === "run-error") return say2.step.runThrew(details);
-  if (type === "logged" || events.isLogged(line)) return say2.step.logged(details);
-  if (line.ok) return say2.step.slow(tool);
-  return (isServed(line) ? say2.step.requestFailed : say2.step.failed)(tool, details);
-}
-function stepsOf2({ events, fact, freeze }, say2, said) {
-  if (!fact?.root || !(fact.cause || fact.links?.length)) return [];
-  const { cause, links = [], lines, openCall, stopped } = fact;
-  const retries = retriesIn(events, cause?.streak ?? []);
-  const retried = new Set(retries.flatMap(({ call }) => [call.n, call.result?.n]));
-  const later = [...lines, ...stopped && freeze ? [freeze.n] : []].sort((a, b) => a - b);
-  const numbers = /* @__PURE__ */ new Set([fact.root.n, cause?.streak.at(-1)?.line.n ?? NaN, ...links.map(({ n }) => n), ...later]);
-  const steps = [];
-  let previous;
-  for (const n of numbers) {
-    const [line, open] = [events.line(n), events.open.find((call) => call.n === n)];
-    if (!line && !open || retried.has(n) && n !== openCall?.n) continue;
-    const clause = open ? say2.step.open(nameOf(open.tool)) : clauseAt(events, line, say2, said);
-    const brief = open ? clause : clauseAt(events, line, say2, detailsOf(line));
-    const text2 = say2.sentence(brief === previous ? say2.step.again(clause) : clause);
-    steps.push({ n, text: text2 });
-    [previous, said] = [brief, said + text2];
-  }
-  if (retries.length > 0) {
-    const text2 = say2.retried(retries.length, retries.filter(({ ignored }) => ignored).length);
-    steps.splice(Number(steps[0]?.n === fact.root.n), 0, { n: retries[0].call.n, text: text2 });
-  }
-  return steps.length > 1 ? steps : [];
-}
-
-// src/postmortem/words/ko.ts
-var repeated2 = (count) => count > 1 ? `${count}\uBC88 ` : "";
-var part2 = (value, after) => value ? value + after : "";
-var WAITS2 = {
-  await: "await",
-  call: "\uD638\uCD9C",
-  pool: "\uD480 \uB300\uAE30",
-  timer: "\uD0C0\uC774\uBA38",
-  socket: "\uC18C\uCF13",
-  server: "\uC11C\uBC84",
-  child: "\uC790\uC2DD \uD504\uB85C\uC138\uC2A4",
-  stdin: "\uD45C\uC900 \uC785\uB825"
-};
-var UNITS = { tokens: "\uD1A0\uD070", bytes: "\uBC14\uC774\uD2B8" };
-var FAULTS3 = {
-  "rate-limit": "\uC694\uCCAD \uD55C\uB3C4 \uCD08\uACFC\uB85C",
-  quota: "\uD560\uB2F9\uB7C9 \uC18C\uC9C4\uC73C\uB85C",
-  overloaded: "\uC11C\uBC84 \uC624\uB958\uB85C",
-  auth: "\uC778\uC99D \uAC70\uBD80\uB85C",
-  permission: "\uAD8C\uD55C \uBD80\uC871\uC73C\uB85C",
-  "not-found": "\uB300\uC0C1\uC744 \uCC3E\uC9C0 \uBABB\uD574",
-  conflict: "\uCDA9\uB3CC\uB85C",
-  invalid: "\uC798\uBABB\uB41C \uC694\uCCAD\uC73C\uB85C",
-  timeout: "\uC2DC\uAC04 \uCD08\uACFC\uB85C",
-  network: "\uB124\uD2B8\uC6CC\uD06C \uC624\uB958\uB85C",
-  cancelled: "\uCDE8\uC18C\uB418\uC5B4",
-  context: "\uBAA8\uB378\uC758 \uCEE8\uD14D\uC2A4\uD2B8 \uD55C\uB3C4 \uCD08\uACFC\uB85C",
-  truncated: "\uB2F5\uBCC0\uC774 \uD1A0\uD070 \uD55C\uB3C4\uC5D0\uC11C \uC798\uB824",
-  refused: "\uBAA8\uB378\uC758 \uAC70\uC808\uB85C",
-  protocol: "\uD615\uC2DD\uC774 \uC798\uBABB\uB41C \uC751\uB2F5\uC73C\uB85C"
-};
-var advice2 = {
-  "rate-limit": "{tool} \uD638\uCD9C \uBE48\uB3C4\uB97C \uC904\uC774\uACE0, \uC18D\uB3C4 \uC81C\uD55C\uC5D0 \uAC78\uB9AC\uBA74 \uAC04\uACA9\uC744 \uB298\uB9AC\uC138\uC694",
-  quota: "{tool}\uC5D0\uC11C \uC4F0\uB294 \uACC4\uC815\uC758 \uACB0\uC81C \uC0C1\uD0DC\uB098 \uD560\uB2F9\uB7C9\uC744 \uD655\uC778\uD558\uC138\uC694. \uD55C\uB3C4\uAC00 \uB298\uAC70\uB098 \uCD08\uAE30\uD654\uB418\uAE30 \uC804\uC5D0\uB294 \uC7AC\uC2DC\uB3C4\uD574\uB3C4 \uC18C\uC6A9\uC5C6\uC2B5\uB2C8\uB2E4",
-  overloaded: "{tool}\uC758 \uC11C\uBC84\uAC00 \uC911\uB2E8\uB418\uC5C8\uAC70\uB098 \uACFC\uBD80\uD558 \uC0C1\uD0DC\uC785\uB2C8\uB2E4. \uAC04\uACA9\uC744 \uB298\uB824 \uAC00\uBA70 \uC7AC\uC2DC\uB3C4\uD558\uC138\uC694",
-  auth: "{tool}\uC5D0 \uBCF4\uB0B4\uB294 \uC790\uACA9 \uC99D\uBA85\uC744 \uAC31\uC2E0\uD558\uAC70\uB098 \uACE0\uCE58\uC138\uC694",
-  permission: "{tool}\uC758 \uC790\uACA9 \uC99D\uBA85\uC5D0 \uBE60\uC9C4 \uAD8C\uD55C\uC744 \uC8FC\uC138\uC694. \uC7AC\uC2DC\uB3C4\uD574\uB3C4 \uC18C\uC6A9\uC5C6\uC2B5\uB2C8\uB2E4",
-  "not-found": "{tool}\uC5D0 \uC900 \uC774\uB984\uC774\uB098 ID\uB97C \uD655\uC778\uD558\uC138\uC694. \uADF8\uB7F0 \uB300\uC0C1\uC774 \uC5C6\uC2B5\uB2C8\uB2E4",
-  conflict: "{tool} \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uC0C1\uD0DC\uB97C \uB2E4\uC2DC \uC77D\uC73C\uC138\uC694. \uADF8\uC0AC\uC774 \uC0C1\uD0DC\uAC00 \uBC14\uB00C\uC5C8\uAC70\uB098 \uB300\uC0C1\uC774 \uC774\uBBF8 \uC788\uC2B5\uB2C8\uB2E4",
-  invalid: "{tool}\uC758 \uC778\uC218\uAC00 \uC2A4\uD0A4\uB9C8\uC5D0 \uB9DE\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
-  timeout: "{tool} \uD638\uCD9C\uC774 \uC2DC\uAC04 \uCD08\uACFC\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uB2A6\uC5B4\uC9C4 \uC774\uC720\uB97C \uCC3E\uAC70\uB098 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB298\uB9AC\uACE0, \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uC774\uBBF8 \uCC98\uB9AC\uB418\uC5C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
-  network: "{tool}\uC758 \uC5F0\uACB0\uC774 \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4. \uC11C\uBC84\uC640 \uB124\uD2B8\uC6CC\uD06C\uB97C \uD655\uC778\uD55C \uB4A4 \uAC04\uACA9\uC744 \uB298\uB824 \uAC00\uBA70 \uB2E4\uC2DC \uC5F0\uACB0\uD558\uC138\uC694",
-  cancelled: "\uD638\uCD9C\uD55C \uCABD\uC5D0\uC11C {tool} \uD638\uCD9C\uC744 \uCDE8\uC18C\uD588\uC2B5\uB2C8\uB2E4. \uADF8\uCABD\uC758 \uC81C\uD55C \uC2DC\uAC04\uC774\uB098 \uC911\uB2E8 \uC2E0\uD638\uB97C \uD655\uC778\uD558\uC138\uC694",
-  context: "{tool}\uC758 \uC785\uB825\uC774 \uBAA8\uB378\uC758 \uCEE8\uD14D\uC2A4\uD2B8\uBCF4\uB2E4 \uAE41\uB2C8\uB2E4. \uC624\uB798\uB41C \uBA54\uC2DC\uC9C0\uB97C \uC9C0\uC6B0\uAC70\uB098 \uC694\uC57D\uD558\uACE0, \uB3C4\uAD6C \uACB0\uACFC\uB97C \uC904\uC774\uC138\uC694",
-  truncated: "{tool}\uC758 \uB2F5\uC774 \uD1A0\uD070 \uD55C\uB3C4\uC5D0\uC11C \uC798\uB838\uC2B5\uB2C8\uB2E4. \uCD9C\uB825 \uD1A0\uD070 \uD55C\uB3C4\uB97C \uC62C\uB9AC\uAC70\uB098 \uB354 \uC9E7\uC740 \uB2F5\uC744 \uC694\uCCAD\uD558\uC138\uC694",
-  refused: "\uBAA8\uB378\uC774\uB098 \uCF58\uD150\uCE20 \uD544\uD130\uAC00 {tool} \uC694\uCCAD\uC744 \uAC70\uC808\uD588\uC2B5\uB2C8\uB2E4. \uAC19\uC740 \uC694\uCCAD\uC740 \uB2E4\uC2DC \uAC70\uC808\uB418\uB2C8 \uB0B4\uC6A9\uC744 \uBC14\uAFB8\uC138\uC694",
-  protocol: "{tool}\uC758 \uC0C1\uB300\uAC00 \uD504\uB85C\uD1A0\uCF5C\uC744 \uB530\uB974\uC9C0 \uC54A\uC2B5\uB2C8\uB2E4. \uC8FC\uC18C\uC640 \uBC84\uC804, \uAC19\uC740 \uC2A4\uD2B8\uB9BC\uC5D0 \uC4F0\uB294 \uB2E4\uB978 \uCF54\uB4DC\uB97C \uD655\uC778\uD558\uC138\uC694",
-  KEY_EXPIRED: "{tool} \uD638\uCD9C \uC804\uC5D0 \uD0A4\uB97C \uAC31\uC2E0\uD558\uC138\uC694. \uB9CC\uB8CC\uB41C \uD0A4\uB85C\uB294 \uC7AC\uC2DC\uB3C4\uD574\uB3C4 \uC18C\uC6A9\uC5C6\uC2B5\uB2C8\uB2E4",
-  KEY_REVOKED: "\uC0C8 \uD0A4\uB97C \uBC1B\uACE0 \uC774 \uD0A4\uAC00 \uD3D0\uAE30\uB41C \uC774\uC720\uB97C \uD655\uC778\uD558\uC138\uC694. \uC774 \uD0A4\uB85C {tool} \uD638\uCD9C\uC744 \uC7AC\uC2DC\uB3C4\uD558\uC9C0 \uB9C8\uC138\uC694",
-  MISSING_KEY: "{tool} \uD638\uCD9C\uC5D0 \uD0A4\uB97C \uD568\uAED8 \uBCF4\uB0B4\uC138\uC694. \uBD07\uC774 \uC2DC\uC791\uD560 \uB54C \uD0A4\uB97C \uC77D\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
-  NOT_YOUR_MATCH: "{tool}\uC5D0 \uBCF4\uB0B8 \uACBD\uAE30 ID\uAC00 \uB9DE\uB294\uC9C0, \uC774 \uD0A4\uB85C \uADF8 \uACBD\uAE30\uC5D0 \uCC38\uAC00\uD588\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
-  MATCH_OVER: "\uACBD\uAE30\uAC00 \uB05D\uB098\uBA74 {tool} \uD638\uCD9C\uC744 \uBA48\uCD94\uACE0, \uCD5C\uC885 \uC0C1\uD0DC\uB97C \uC77D\uC740 \uB4A4 \uB098\uAC00\uC138\uC694",
-  ILLEGAL_MOVE: "{tool} \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uC0C1\uD0DC\uB97C \uB2E4\uC2DC \uC77D\uACE0 \uADDC\uCE59\uC5D0 \uB9DE\uB294 \uC218\uB97C \uACE0\uB974\uC138\uC694",
-  HTTP_404: "{tool}\uC5D0 \uBCF4\uB0B8 \uC8FC\uC18C\uB098 ID\uB97C \uD655\uC778\uD558\uC138\uC694. \uC11C\uBC84\uC5D0 \uADF8\uB7F0 \uB300\uC0C1\uC774 \uC5C6\uC2B5\uB2C8\uB2E4",
-  HTTP_405: "{tool}\uC758 \uBA54\uC11C\uB4DC\uC640 \uCF58\uD150\uCE20 \uD615\uC2DD\uC744 \uD655\uC778\uD558\uC138\uC694",
-  HTTP_413: "{tool} \uD638\uCD9C \uD55C \uBC88\uC5D0 \uBCF4\uB0B4\uB294 \uC591\uC744 \uC904\uC774\uC138\uC694",
-  HTTP_3xx: "\uB9AC\uB514\uB809\uC158\uC744 \uB530\uB77C\uAC00\uAC70\uB098 {tool}\uC5D0 \uC0C8 \uC8FC\uC18C\uB97C \uC8FC\uC138\uC694",
-  HTTP_4xx: "\uC11C\uBC84\uAC00 \uC694\uCCAD\uC744 \uAC70\uBD80\uD588\uC2B5\uB2C8\uB2E4. {tool} \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uC694\uCCAD\uC744 \uACE0\uCE58\uC138\uC694",
-  HTTP_5xx: "{tool}\uC758 \uC11C\uBC84\uC5D0\uC11C \uC624\uB958\uAC00 \uB0AC\uC2B5\uB2C8\uB2E4. \uAC04\uACA9\uC744 \uB298\uB824 \uAC00\uBA70 \uC7AC\uC2DC\uB3C4\uD558\uACE0 \uC11C\uBC84 \uB85C\uADF8\uB97C \uD655\uC778\uD558\uC138\uC694",
-  ECONNREFUSED: "{tool} \uC811\uC18D \uB300\uC0C1\uC5D0\uC11C \uB300\uAE30 \uC911\uC778 \uC11C\uBC84\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4. \uC11C\uBC84\uB97C \uC2DC\uC791\uD558\uAC70\uB098 \uD638\uC2A4\uD2B8\uC640 \uD3EC\uD2B8\uB97C \uACE0\uCE58\uC138\uC694",
-  ECONNRESET: "\uC0C1\uB300\uAC00 {tool}\uC758 \uC5F0\uACB0\uC744 \uB04A\uC5C8\uC2B5\uB2C8\uB2E4. \uB2E4\uC2DC \uC5F0\uACB0\uD558\uACE0 \uAC04\uACA9\uC744 \uB298\uB824 \uAC00\uBA70 \uC7AC\uC2DC\uB3C4\uD558\uC138\uC694",
-  CONNECTION_CLOSED: "{tool}\uC758 \uC11C\uBC84\uAC00 \uC0AC\uB77C\uC84C\uC2B5\uB2C8\uB2E4. \uC11C\uBC84\uC758 stderr\uB97C \uC77D\uACE0, \uC7AC\uC2DC\uC791\uD55C \uB4A4 \uB2E4\uC2DC \uC5F0\uACB0\uD558\uC138\uC694",
-  ENOTFOUND: "{tool}\uC758 \uD638\uC2A4\uD2B8 \uC774\uB984\uC744 \uCC3E\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. \uCCA0\uC790\uC640 DNS\uB97C \uD655\uC778\uD558\uC138\uC694",
-  EHOSTUNREACH: "{tool}\uC758 \uD638\uC2A4\uD2B8\uB85C \uAC00\uB294 \uACBD\uB85C\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4. \uB124\uD2B8\uC6CC\uD06C, \uD504\uB85D\uC2DC, \uBC29\uD654\uBCBD\uC744 \uD655\uC778\uD558\uC138\uC694",
-  EADDRINUSE: "{tool}\uC5D0 \uD544\uC694\uD55C \uD3EC\uD2B8\uAC00 \uC0AC\uC6A9 \uC911\uC785\uB2C8\uB2E4. \uADF8 \uD504\uB85C\uC138\uC2A4\uB97C \uBA48\uCD94\uAC70\uB098 \uB2E4\uB978 \uD3EC\uD2B8\uB97C \uACE0\uB974\uC138\uC694",
-  CERT_HAS_EXPIRED: "{tool}\uC5D0\uC11C \uC11C\uBC84 \uC778\uC99D\uC11C\uB97C \uC2E0\uB8B0\uD558\uC9C0 \uBABB\uD569\uB2C8\uB2E4. \uC778\uC99D\uC11C\uB97C \uAC31\uC2E0\uD558\uAC70\uB098 NODE_EXTRA_CA_CERTS\uC5D0 \uBC1C\uAE09\uC790\uB97C \uC9C0\uC815\uD558\uC138\uC694",
-  "-32601": "\uC11C\uBC84\uC5D0 {tool} \uB3C4\uAD6C\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4. \uB3C4\uAD6C \uBAA9\uB85D\uC744 \uC870\uD68C\uD574 \uC774\uB984\uC744 \uD655\uC778\uD558\uC138\uC694",
-  "-32700": "\uC11C\uBC84\uAC00 {tool}\uC758 \uBA54\uC2DC\uC9C0\uB97C \uD574\uC11D\uD558\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. \uAC19\uC740 \uC2A4\uD2B8\uB9BC\uC5D0 \uC4F0\uB294 \uB2E4\uB978 \uCF54\uB4DC\uAC00 \uC788\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
-  ENOENT: "{tool}\uC5D0 \uC900 \uACBD\uB85C\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4. \uACBD\uB85C\uC640 \uC791\uC5C5 \uD3F4\uB354\uB97C \uD655\uC778\uD558\uC138\uC694",
-  EISDIR: "{tool}\uC5D0 \uD30C\uC77C \uB300\uC2E0 \uD3F4\uB354\uAC00 \uC804\uB2EC\uB418\uC5C8\uC2B5\uB2C8\uB2E4",
-  EEXIST: "{tool}\uC5D0 \uC900 \uACBD\uB85C\uC5D0 \uC774\uBBF8 \uBB34\uC5B8\uAC00 \uC788\uC2B5\uB2C8\uB2E4. \uC9C0\uC6B0\uAC70\uB098 \uB2E4\uB978 \uACBD\uB85C\uB97C \uACE0\uB974\uC138\uC694",
-  EACCES: "{tool}\uC5D0 \uAD8C\uD55C\uC774 \uC5C6\uC2B5\uB2C8\uB2E4. \uACBD\uB85C\uC758 \uC18C\uC720\uC790\uC640 \uBAA8\uB4DC\uB97C \uD655\uC778\uD558\uC138\uC694",
-  EROFS: "{tool}\uC5D0\uC11C \uC77D\uAE30 \uC804\uC6A9 \uD30C\uC77C \uC2DC\uC2A4\uD15C\uC5D0 \uC4F0\uB824\uACE0 \uD588\uC2B5\uB2C8\uB2E4. \uC4F8 \uC218 \uC788\uB294 \uACBD\uB85C\uB97C \uC8FC\uC138\uC694",
-  ENOSPC: "{tool} \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uB514\uC2A4\uD06C \uACF5\uAC04\uC744 \uD655\uBCF4\uD558\uC138\uC694",
-  EMFILE: "{tool}\uC758 \uD30C\uC77C \uB514\uC2A4\uD06C\uB9BD\uD130\uAC00 \uBC14\uB2E5\uB0AC\uC2B5\uB2C8\uB2E4. \uD30C\uC77C\uACFC \uC18C\uCF13\uC744 \uB2EB\uAC70\uB098 ulimit -n\uC744 \uC62C\uB9AC\uC138\uC694",
-  EBUSY: "{tool}\uC5D0 \uD544\uC694\uD55C \uC790\uC6D0\uC744 \uB2E4\uB978 \uD504\uB85C\uC138\uC2A4\uAC00 \uC4F0\uACE0 \uC788\uC2B5\uB2C8\uB2E4. \uAE30\uB2E4\uB9AC\uAC70\uB098 \uADF8 \uD504\uB85C\uC138\uC2A4\uB97C \uBA48\uCD94\uC138\uC694",
-  EIO: "{tool}\uC5D0\uC11C \uC4F0\uB294 \uB514\uC2A4\uD06C\uC5D0 \uC624\uB958\uAC00 \uB0AC\uC2B5\uB2C8\uB2E4. \uC2DC\uC2A4\uD15C \uB85C\uADF8\uB97C \uD655\uC778\uD558\uC138\uC694",
-  ENOMEM: "{tool}\uC758 \uBA54\uBAA8\uB9AC\uAC00 \uBC14\uB2E5\uB0AC\uC2B5\uB2C8\uB2E4. \uBA54\uBAA8\uB9AC\uB97C \uB298\uB9AC\uAC70\uB098 \uD55C \uBC88\uC5D0 \uD558\uB294 \uC77C\uC744 \uC904\uC774\uC138\uC694",
-  EXIT_124: "{tool}\uC758 \uBA85\uB839\uC774 \uC2DC\uAC04 \uCD08\uACFC\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uBA85\uB839\uC744 \uC904\uC774\uAC70\uB098 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB298\uB9AC\uC138\uC694",
-  EXIT_126: "{tool}\uC758 \uBA85\uB839\uC744 \uC2E4\uD589\uD560 \uC218 \uC5C6\uC2B5\uB2C8\uB2E4. \uD30C\uC77C \uBAA8\uB4DC\uB97C \uD655\uC778\uD558\uC138\uC694",
-  EXIT_127: "{tool}\uC758 \uBA85\uB839\uC744 \uCC3E\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. \uC124\uCE58\uD558\uAC70\uB098 PATH\uB97C \uACE0\uCE58\uC138\uC694",
-  EXIT_137: "{tool}\uC758 \uBA85\uB839\uC774 \uAC15\uC81C \uC885\uB8CC\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uD754\uD788 \uBA54\uBAA8\uB9AC \uB54C\uBB38\uC774\uB2C8 \uD55C\uB3C4\uB97C \uD655\uC778\uD558\uC138\uC694",
-  DENIED: "{tool} \uD638\uCD9C\uC774 \uAC70\uBD80\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uAD8C\uD55C \uADDC\uCE59\uC5D0\uC11C \uD5C8\uC6A9\uD558\uAC70\uB098 \uBD07\uC774 \uB2E4\uB978 \uBC29\uBC95\uC744 \uC4F0\uAC8C \uD558\uC138\uC694",
-  INTERRUPTED: "{tool} \uD638\uCD9C\uC774 \uC911\uB2E8\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uB2E4\uC2DC \uC2E4\uD589\uD558\uAE30 \uC804\uC5D0 \uD558\uB2E4 \uB9CC \uC791\uC5C5\uC744 \uD655\uC778\uD558\uC138\uC694",
-  UNKNOWN_TOOL: "\uBAA8\uB378\uC774 \uC874\uC7AC\uD558\uC9C0 \uC54A\uB294 \uB3C4\uAD6C({tool})\uB97C \uD638\uCD9C\uD588\uC2B5\uB2C8\uB2E4. \uB3C4\uAD6C \uBAA9\uB85D\uACFC \uD504\uB86C\uD504\uD2B8\uB97C \uD655\uC778\uD558\uC138\uC694",
-  STRAY_OUTPUT: "MCP \uC11C\uBC84\uAC00 \uBA54\uC2DC\uC9C0\uAC00 \uC544\uB2CC \uC904\uC744 stdout\uC5D0 \uC37C\uC2B5\uB2C8\uB2E4. \uB85C\uADF8\uB294 stderr\uB85C \uBCF4\uB0B4\uC138\uC694",
-  STREAM_INCOMPLETE: "{tool}\uC758 \uC2A4\uD2B8\uB9BC\uC774 \uB9C8\uC9C0\uB9C9 \uC774\uBCA4\uD2B8 \uC804\uC5D0 \uB05D\uB0AC\uC2B5\uB2C8\uB2E4. \uC7AC\uC2DC\uB3C4\uD558\uACE0, \uC911\uAC04 \uD504\uB85D\uC2DC\uC758 \uC81C\uD55C \uC2DC\uAC04\uC744 \uD655\uC778\uD558\uC138\uC694",
-  STEP_LIMIT: "\uC5D0\uC774\uC804\uD2B8\uAC00 \uB2F5\uC744 \uB0B4\uAE30 \uC804\uC5D0 \uB2E8\uACC4 \uD55C\uB3C4\uB97C \uB2E4 \uC37C\uC2B5\uB2C8\uB2E4. \uD55C\uB3C4\uB97C \uC62C\uB9AC\uAC70\uB098 \uC791\uC5C5 \uBC94\uC704\uB97C \uC904\uC774\uC138\uC694"
-};
-function howItEnded2({ how, code, signal, likely }) {
-  const status = code ? `\uC885\uB8CC \uCF54\uB4DC ${code}\uBC88\uC73C\uB85C ` : "";
-  return {
-    closed: "\uAE30\uB85D\uAE30\uB97C \uB2EB\uC558",
-    exit: `${status}\uC885\uB8CC\uD588`,
-    drained: `\uB354 \uAE30\uB2E4\uB9B4 \uC77C\uC774 \uC5C6\uC5B4 ${status}\uB05D\uB0AC`,
-    uncaught: "\uC7A1\uD788\uC9C0 \uC54A\uC740 \uC624\uB958\uB85C \uC8FD\uC5C8",
-    signal: `${signal ?? "\uC678\uBD80"} \uC2E0\uD638\uB85C \uC885\uB8CC\uB418\uC5C8`,
-    "out-of-memory": `${likely ? "\uC544\uB9C8\uB3C4 " : ""}\uBA54\uBAA8\uB9AC \uBD80\uC871\uC73C\uB85C \uC8FD\uC5C8`,
-    reboot: "\uBA38\uC2E0\uC774 \uAEBC\uC9C0\uBA74\uC11C \uD568\uAED8 \uC885\uB8CC\uB418\uC5C8",
-    killed: signal ? "\uC2A4\uC2A4\uB85C \uB05D\uB098\uAE30 \uC804\uC5D0 \uAC15\uC81C\uB85C \uC885\uB8CC\uB418\uC5C8" : "\uAE30\uB85D\uC73C\uB85C\uB294 \uC54C \uC218 \uC5C6\uB294 \uC774\uC720\uB85C \uAC15\uC81C \uC885\uB8CC\uB418\uC5C8"
-  }[how];
-}
-var ko = {
-  advice: advice2,
-  titles: { place: "\uCF54\uB4DC \uC704\uCE58", cause: "\uC6D0\uC778", leads: "\uB2E8\uC11C", waits: "\uB300\uAE30 \uC911", fix: "\uACE0\uCE60 \uC810" },
-  entry: (n) => `${n}\uBC88 \uD56D\uBAA9`,
-  place: (site, where, isChanged) => `${site}, ${where}${isChanged ? " (\uC2E4\uD589 \uB4A4 \uD30C\uC77C\uC774 \uBC14\uB00C\uC5C8\uC744 \uC218 \uC788\uC5B4 \uC18C\uC2A4\uB294 \uC0DD\uB7B5\uD569\uB2C8\uB2E4)" : ""}`,
-  stack: (where) => `${where}\uC758 \uC2A4\uD0DD`,
-  markdown: {
-    input: "\uC2E4\uD589\uC758 \uC785\uB825",
-    calls: "\uC774 \uC2E4\uD589\uC758 \uD638\uCD9C (UTC)",
-    versions: "\uBC84\uC804",
-    rerun: "\uB2E4\uC2DC \uC2E4\uD589\uD558\uB824\uBA74",
-    readFirst: "\uBD99\uC5EC \uB123\uAE30 \uC804\uC5D0 \uC77D\uC5B4 \uBCF4\uC138\uC694. \uC18C\uC2A4, \uACBD\uB85C, \uC0AC\uC6A9\uC790\uAC00 \uBCF4\uB0B8 \uB0B4\uC6A9\uC774 \uB4E4\uC5B4 \uC788\uC744 \uC218 \uC788\uACE0, \uAC00\uB824\uC9C0\uC9C0 \uC54A\uC740 \uBE44\uBC00 \uAC12\uC774 \uB0A8\uC558\uC744 \uC218\uB3C4 \uC788\uC2B5\uB2C8\uB2E4."
-  },
-  where: {
-    thrown: "\uC624\uB958\uAC00 \uBC1C\uC0DD\uD55C \uACF3",
-    called: (tool) => `${tool} \uD638\uCD9C\uC744 \uD55C \uACF3`,
-    blocked: "\uC774\uBCA4\uD2B8 \uB8E8\uD504\uAC00 \uBA48\uCD98 \uACF3",
-    allocated: "\uBA54\uBAA8\uB9AC\uB97C \uD560\uB2F9\uD55C \uACF3",
-    exited: "process.exit\uB97C \uD638\uCD9C\uD55C \uACF3",
-    waiting: "\uBD07\uC774 \uAE30\uB2E4\uB9AC\uB358 \uACF3"
-  },
-  step: {
-    failed: (tool, details) => `${tool} \uD638\uCD9C\uC774${details} \uC2E4\uD328\uD588`,
-    requestFailed: (tool, details) => `${tool} \uC694\uCCAD\uC774${details} \uC2E4\uD328\uB85C \uB05D\uB0AC`,
-    slow: (tool) => `${tool} \uD638\uCD9C\uC774 \uB290\uB838`,
-    open: (tool) => `${tool} \uD638\uCD9C\uC774 \uC2DC\uC791\uB418\uC5C8\uACE0 \uACB0\uACFC\uAC00 \uC5C6`,
-    logged: (details) => `\uBD07\uC774 \uC624\uB958\uB97C${details} \uB85C\uADF8\uC5D0 \uB0A8\uACBC`,
-    uncaught: (details) => `\uC624\uB958\uAC00${details} \uC7A1\uD788\uC9C0 \uC54A\uC558`,
-    runThrew: (details) => `\uC2E4\uD589\uC774 \uC624\uB958\uB85C${details} \uB05D\uB0AC`,
-    froze: (guard) => `\uBD07\uC774 ${guard} \uAC00\uB4DC\uC5D0 \uC758\uD574 \uB3D9\uACB0\uB418\uC5C8`,
-    again: (clause) => `\uB2E4\uC2DC ${clause}`
-  },
-  inRun: (tool, run) => `${run} \uC2E4\uD589\uC758 ${tool}`,
-  failed: ({ tool, count, fault, details, latest }) => `${tool} \uD638\uCD9C\uC774 ${fault ? FAULTS3[fault] : "\uC624\uB958\uB85C"}${details}${latest ? `, \uB9C8\uC9C0\uB9C9\uC5D0\uB294 \uB2E4\uB978 \uC624\uB958\uB85C${latest}` : ""} ${repeated2(count)}\uC2E4\uD328\uD588`,
-  logged: (error, count, place) => `${part2(place, "\uC5D0\uC11C \uB09C ")}\uC624\uB958${error}\uAC00 \uB85C\uADF8\uC5D0 ${repeated2(count)}\uB0A8\uC558`,
-  thrown: (details, count, place) => `${part2(place, "\uC5D0\uC11C ")}\uC7A1\uD788\uC9C0 \uC54A\uC740 \uC608\uC678\uAC00${details} ${repeated2(count)}\uBC1C\uC0DD\uD588`,
-  rejected: (details, count, place) => `${part2(place, "\uC5D0\uC11C ")}\uCC98\uB9AC\uB418\uC9C0 \uC54A\uC740 \uD504\uB85C\uBBF8\uC2A4 \uAC70\uBD80\uAC00${details} ${repeated2(count)}\uBC1C\uC0DD\uD588`,
-  runThrew: (run, details, place) => `${run} \uC2E4\uD589\uC774 ${part2(place, "\uC5D0\uC11C ")}\uC624\uB958\uB97C${details} \uB358\uC84C`,
-  mismatched: (check, details) => `\uBD07\uC758 ${check} \uAC80\uC0AC\uAC00${details} \uC2E4\uD328\uD588`,
-  wasSlow: (tool, took, usual) => `\uD3C9\uC18C ${usual} \uAC78\uB9AC\uB358 ${tool} \uD638\uCD9C\uC774 ${took} \uAC78\uB838`,
-  ended: (ending) => `\uD504\uB85C\uC138\uC2A4\uB294 ${ending.how === "signal" ? "" : part2(ending.signal, " \uC2E0\uD638\uB97C \uBC1B\uC740 \uB4A4 ")}${howItEnded2(ending)}`,
-  exited: (code, signal, caller) => `${part2(caller, "\uC5D0\uC11C process.exit\uB97C \uD638\uCD9C\uD574 ")}\uD504\uB85C\uC138\uC2A4\uAC00 ${part2(signal, " \uC2E0\uD638\uB97C \uBC1B\uC740 \uB4A4 ")}\uC885\uB8CC \uCF54\uB4DC ${code}\uBC88\uC73C\uB85C \uB05D\uB0AC`,
-  sentence: (clause) => `${clause}\uC2B5\uB2C8\uB2E4.`,
-  because: (fact, cause) => `${cause}\uAE30 \uB54C\uBB38\uC5D0 ${fact}`,
-  rightAfter: (fact, cause) => `${cause}\uACE0, \uADF8 \uC9C1\uD6C4 ${fact}`,
-  during: (fact, tool) => `${tool} \uD638\uCD9C\uC774 \uB05D\uB098\uC9C0 \uC54A\uC740 \uCC44 ${fact}`,
-  unrecovered: (failures) => `${failures}\uACE0 \uBCF5\uAD6C\uB418\uC9C0 \uC54A\uC558`,
-  noRecoveryLogged: (errors) => `${errors}\uACE0, \uBCF5\uAD6C\uB41C \uD754\uC801\uC740 \uC5C6`,
-  recovered: (failures, n) => `${failures}\uC9C0\uB9CC ${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C \uC815\uC0C1\uC73C\uB85C \uB3CC\uC544\uC654`,
-  intermittent: (failures, failed, calls) => `${failures}\uACE0, \uCD5C\uADFC ${calls}\uBC88 \uC911 ${failed}\uBC88\uC774 \uC2E4\uD328\uD588`,
-  whileServed: (clause) => `\uADF8 \uC694\uCCAD\uC744 \uCC98\uB9AC\uD558\uB294 \uB3D9\uC548 ${clause}`,
-  requestFailed: (tool, run, details, count, byThen) => `${part2(run, " \uC2E4\uD589\uC5D0\uC11C ")}${tool} \uC694\uCCAD\uC774 \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4${details}.${count > 1 ? ` ${byThen ? "\uADF8\uB54C\uAE4C\uC9C0 " : ""}\uC694\uCCAD ${count}\uAC1C\uAC00 \uAC19\uC740 \uBC29\uC2DD\uC73C\uB85C \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4.` : ""}`,
-  unanswered: (request) => `\uC774 \uD638\uCD9C\uC744 \uD55C ${request} \uC694\uCCAD\uC740 \uC544\uC9C1 \uC751\uB2F5\uBC1B\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4.`,
-  seenMeanwhile: (note) => `\uADF8\uB3D9\uC548 \uAD00\uCC30\uB41C \uAC83: ${note}.`,
-  noCause: "\uADF8 \uC6D0\uC778\uC740 \uAE30\uB85D\uB418\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.",
-  cameAgain: (count, byThen) => `${byThen ? "\uADF8\uB54C\uAE4C\uC9C0 " : ""}\uAC19\uC740 \uC2E4\uD328\uAC00 ${count}\uBC88 \uC788\uC5C8\uC2B5\uB2C8\uB2E4.`,
-  runsFailed: (runs, byThen) => `${byThen ? "\uADF8\uB54C\uAE4C\uC9C0 " : ""}\uC2E4\uD589 ${runs}\uAC1C\uAC00 \uAC19\uC740 \uBC29\uC2DD\uC73C\uB85C \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4.`,
-  outOfMemory: (isLikely, growth) => `\uD504\uB85C\uC138\uC2A4\uAC00 \uBA54\uBAA8\uB9AC \uBD80\uC871\uC73C\uB85C ${isLikely ? "\uC8FD\uC740 \uAC83\uC73C\uB85C \uBCF4\uC785\uB2C8\uB2E4" : "\uC8FD\uC5C8\uC2B5\uB2C8\uB2E4"}${growth ? `: ${growth.isContainer ? "\uBA54\uBAA8\uB9AC\uAC00" : "\uD799\uC774"} ${growth.time} \uB3D9\uC548 ${growth.from} MB\uC5D0\uC11C ${growth.to} MB\uB85C \uB298\uC5C8\uC2B5\uB2C8\uB2E4 (\uD55C\uB3C4 ${growth.limit} MB)` : ""}.`,
-  allocated: (place, caller, dependency, percent, megabytes2) => `\uD45C\uBCF8\uC744 \uBF51\uB294 \uB3D9\uC548 \uB298\uC5B4\uB09C \uD799 ${megabytes2} MB \uAC00\uC6B4\uB370 ${percent}%\uB294 ${place}${caller ? ` \uB610\uB294 \uADF8 \uD638\uCD9C\uC790 ${caller}` : " \uB610\uB294 \uADF8\uAC83\uC774 \uD638\uCD9C\uD558\uB294 \uD568\uC218"}\uC5D0\uC11C ${part2(dependency, " \uD328\uD0A4\uC9C0\uB97C \uD1B5\uD574 ")}\uD560\uB2F9\uD588\uC2B5\uB2C8\uB2E4.`,
-  outsideHeap: "\uB298\uC5B4\uB09C \uBA54\uBAA8\uB9AC\uB294 \uB300\uBD80\uBD84 \uD799 \uBC16\uC758 Buffer\uB098 \uB124\uC774\uD2F0\uBE0C \uBA54\uBAA8\uB9AC\uC785\uB2C8\uB2E4.",
-  blocked: (time, place, hasEnded) => `\uC774\uBCA4\uD2B8 \uB8E8\uD504\uAC00 ${part2(place, "\uC5D0\uC11C ")}${part2(time, " \uC774\uC0C1 ")}\uBA48\uCDC4${hasEnded ? "\uC9C0\uB9CC \uADF8 \uB4A4 \uB2E4\uC2DC \uB3D9\uC791\uD588\uC2B5\uB2C8\uB2E4" : "\uACE0, \uBD07\uC740 \uB2E4\uB978 \uC77C\uC744 \uC804\uD600 \uD558\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4"}.`,
-  looped: (tools, rounds, result, isCut) => `\uBAA8\uB378\uC774 \uC81C\uC790\uB9AC\uB97C \uB9F4\uB3CC\uC558\uC2B5\uB2C8\uB2E4. ${tools} \uD638\uCD9C\uC744 ${isCut ? "\uC801\uC5B4\uB3C4 " : ""}${rounds}\uBC88 \uBC18\uBCF5\uD588\uC9C0\uB9CC \uACB0\uACFC${result}\uAC00 \uBC14\uB00C\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
-  froze: (guard, decision, hasCause) => `${hasCause ? "\uADF8 \uB4A4 " : ""}${guard} \uAC00\uB4DC\uAC00 \uBD07\uC744 \uB3D9\uACB0\uD588\uC2B5\uB2C8\uB2E4${decision ? ` (${decision})` : ""}.`,
-  hung: (tool, waited, usual) => `${usual ? `\uD3C9\uC18C ${usual} \uAC78\uB9AC\uB358 ` : ""}${tool} \uD638\uCD9C\uC774 ${waited} \uB3D9\uC548 \uB05D\uB098\uC9C0 \uC54A\uACE0 \uBA48\uCDB0 \uC788\uC5C8\uC2B5\uB2C8\uB2E4.`,
-  stalled: (tool, waited) => `${tool} \uD638\uCD9C\uC758 \uC751\uB2F5\uC774 \uC624\uB2E4\uAC00 \uBA48\uCDB0, ${waited} \uB3D9\uC548 \uC544\uBB34\uAC83\uB3C4 \uC624\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
-  unreturned: (tool, waited) => `${tool} \uD638\uCD9C\uC774 \uAE30\uB85D\uC774 \uB05D\uB0A0 \uB54C\uAE4C\uC9C0 ${part2(waited, " \uB3D9\uC548 ")}\uB05D\uB098\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
-  resultMayBeGone: (tool) => `${tool} \uD638\uCD9C\uC758 \uACB0\uACFC\uAC00 \uC5C6\uC9C0\uB9CC, \uC0AC\uB77C\uC9C4 \uD56D\uBAA9\uC5D0 \uC788\uC5C8\uC744 \uC218 \uC788\uC2B5\uB2C8\uB2E4.`,
-  silent: (tool, every, time, hadBegun) => `${every}\uB9C8\uB2E4 \uC640\uC57C \uD558\uB294 ${tool} \uAE30\uB85D\uC774 ${time} \uB3D9\uC548 ${hadBegun ? "\uB04A\uACBC\uC2B5\uB2C8\uB2E4" : "\uD55C \uBC88\uB3C4 \uC624\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4"}.`,
-  idle: (tool) => `\uBD07\uC774 ${tool} \uD638\uCD9C \uB4A4\uB85C \uC6CC\uCE58\uB3C5\uC774 \uD5C8\uC6A9\uD558\uB294 \uC2DC\uAC04\uBCF4\uB2E4 \uC624\uB798 \uC544\uBB34\uAC83\uB3C4 \uD558\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
-  overTokens: (run, tokens, calls) => `${run ? `${run} \uC2E4\uD589\uC774` : "\uBD07\uC774"} \uC6CC\uCE58\uB3C5\uC774 \uD5C8\uC6A9\uD558\uB294 \uAC83\uBCF4\uB2E4 \uB9CE\uC740 \uD1A0\uD070\uC744 \uC37C\uC2B5\uB2C8\uB2E4. \uC774 \uAE30\uB85D\uC758 \uBAA8\uB378 \uD638\uCD9C ${calls}\uBC88\uC5D0\uC11C ${tokens}\uAC1C\uC785\uB2C8\uB2E4.`,
-  unsettled: (place) => `\uD504\uB85C\uC138\uC2A4\uAC00 ${part2(place, "\uC5D0\uC11C ")}\uB05D\uB0A0 \uC218 \uC5C6\uB294 \uD504\uB85C\uBBF8\uC2A4\uB97C \uAE30\uB2E4\uB9AC\uB2E4 \uC885\uB8CC \uCF54\uB4DC 13\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4.`,
-  calledAt: (tool, place) => `${tool} \uD638\uCD9C\uC740 ${place}\uC5D0\uC11C \uD588\uC2B5\uB2C8\uB2E4.`,
-  inPackage: (name, place, own2) => `${part2(own2, "\uC5D0\uC11C \uBD80\uB978 ")}${name} \uD328\uD0A4\uC9C0\uC758 ${place}`,
-  retried: (count, early) => `\uBD07\uC740 ${count}\uBC88 \uB2E4\uC2DC \uC2DC\uB3C4\uD588${early ? `\uACE0, \uADF8\uC911 ${early}\uBC88\uC740 \uC548\uB0B4\uBC1B\uC740 \uB300\uAE30 \uC2DC\uAC04\uBCF4\uB2E4 \uC77C\uB800` : ""}\uC2B5\uB2C8\uB2E4.`,
-  calm: (sources, leads, isWaiting) => `${sources.length > 0 ? `\uC9C0\uCF1C\uBCF8 \uBC94\uC704(${sources.join(", ")})` : "\uBD07\uC774 \uAE30\uB85D\uD55C \uBC94\uC704"}\uC5D0\uC11C\uB294 ${leads ? `\uB0A8\uC544 \uC788\uB294 \uC2E4\uD328\uAC00 \uC5C6\uC9C0\uB9CC, \uB2E8\uC11C\uAC00 ${leads}\uAC1C \uC788\uC2B5\uB2C8\uB2E4` : isWaiting ? "\uB0A8\uC544 \uC788\uB294 \uC2E4\uD328\uAC00 \uC5C6\uC2B5\uB2C8\uB2E4" : "\uC544\uBB34 \uBB38\uC81C\uB3C4 \uC5C6\uC5C8\uC2B5\uB2C8\uB2E4"}.`,
-  lastActive: (time, isRunning2) => `\uBD07\uC758 \uB9C8\uC9C0\uB9C9 \uD65C\uB3D9\uC740 ${isRunning2 ? "" : "\uAE30\uB85D\uC774 \uB05D\uB098\uAE30 "}${time} \uC804\uC774\uC5C8\uC2B5\uB2C8\uB2E4.`,
-  interrupted: (run) => `${run} \uC2E4\uD589\uC774 \uC815\uC9C0 \uC694\uCCAD\uC73C\uB85C \uC911\uB2E8\uB418\uC5C8\uC2B5\uB2C8\uB2E4.`,
-  earlierGone: "\uC774\uC804 \uD56D\uBAA9\uC740 \uB9C1\uC5D0\uC11C \uBC00\uB824\uB0AC\uC73C\uBBC0\uB85C, \uC774\uB294 \uCD5C\uADFC \uD56D\uBAA9\uC5D0\uB9CC \uD574\uB2F9\uD569\uB2C8\uB2E4.",
-  noCalls: "\uAE30\uB85D\uB41C \uD638\uCD9C\uC774 \uC5C6\uC2B5\uB2C8\uB2E4.",
-  nothingRecorded: "\uAE30\uB85D\uB41C \uAC83\uC774 \uC5C6\uC2B5\uB2C8\uB2E4.",
-  gap: (n) => `\uC628\uC804\uD55C \uD56D\uBAA9\uC5D0\uB294 \uB0A8\uC740 \uBB38\uC81C\uAC00 \uC5C6\uC9C0\uB9CC, ${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C \uC77C\uBD80\uAC00 \uC190\uC0C1\uB418\uAC70\uB098 \uC0AC\uB77C\uC838 \uAE30\uB85D\uB9CC\uC73C\uB85C\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.`,
-  cutOff: "\uAE30\uB85D\uC758 \uB05D\uBD80\uBD84\uC774 \uC5C6\uC5B4, \uC5B4\uB5BB\uAC8C \uB05D\uB0AC\uB294\uC9C0\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.",
-  mayBeStuck: "\uB0A8\uC544 \uC788\uB294 \uC2E4\uD328\uB294 \uC5C6\uC9C0\uB9CC \uB05D\uB098\uC9C0 \uC54A\uC740 \uD638\uCD9C\uC774 \uC788\uACE0, \uB108\uBB34 \uAE34 \uAC83\uC778\uC9C0\uB294 \uAE30\uB85D\uB9CC\uC73C\uB85C \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.",
-  mayHaveRecovered: "\uB85C\uADF8\uAC00 \uC624\uB958 \uC9C1\uD6C4\uC5D0 \uB05D\uB098, \uBD07\uC774 \uBCF5\uAD6C\uB418\uC5C8\uB294\uC9C0\uB294 \uC54C \uC218 \uC5C6\uC2B5\uB2C8\uB2E4.",
-  isOver: "\uC774 \uBB38\uC81C\uB294 \uC9C0\uB098\uAC14\uC2B5\uB2C8\uB2E4.",
-  open: (tool, count, time) => `${tool} \uD638\uCD9C${count > 1 ? ` ${count}\uAC1C \uC911 \uAC00\uC7A5 \uC624\uB798\uB41C \uAC83` : ""}\uC774 ${time}\uC9F8 \uB05D\uB098\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
-  stoppedComing: (tool, count, every, time) => `${tool} \uD638\uCD9C\uC774 \uC57D ${every}\uB9C8\uB2E4 ${count}\uBC88 \uC788\uC5C8\uACE0, \uADF8 \uB4A4 ${time} \uB3D9\uC548 \uC5C6\uC5C8\uC2B5\uB2C8\uB2E4.`,
-  keptGrowing: (isHeap, from, to, time) => `${isHeap ? "\uD799\uC774" : "\uD504\uB85C\uC138\uC2A4\uC758 \uBA54\uBAA8\uB9AC\uAC00"} ${time} \uB3D9\uC548 ${from} MB\uC5D0\uC11C ${to} MB\uB85C \uACC4\uC18D \uB298\uC5C8\uC2B5\uB2C8\uB2E4.`,
-  exitedMidCall: (tool, caller) => `${tool} \uD638\uCD9C\uC774 \uB05D\uB098\uAE30 \uC804\uC5D0 ${part2(caller, "\uC5D0\uC11C process.exit\uB97C \uD638\uCD9C\uD574 ")}\uD504\uB85C\uC138\uC2A4\uAC00 \uC885\uB8CC \uCF54\uB4DC 0\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4.`,
-  exitedListening: (address, caller) => `${part2(address, " ")}\uC11C\uBC84\uAC00 \uC694\uCCAD\uC744 \uBC1B\uB294 \uC911\uC5D0 ${part2(caller, "\uC5D0\uC11C process.exit\uB97C \uD638\uCD9C\uD574 ")}\uD504\uB85C\uC138\uC2A4\uAC00 \uC885\uB8CC \uCF54\uB4DC 0\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4.`,
-  drainedMidAwait: (place) => `${place}\uC758 await\uAC00 \uB05D\uB098\uAE30 \uC804\uC5D0 \uD504\uB85C\uC138\uC2A4\uAC00 \uC885\uB8CC \uCF54\uB4DC 0\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4. \uADF8\uAC83\uC744 \uB05D\uB0BC \uC218 \uC788\uB294 \uAC83\uC774 \uB0A8\uC544 \uC788\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
-  wait: ({ kind, count, name, place, time, delay, isInterval, longest }) => `${part2(place, "\uC758 ")}${part2(delay, isInterval ? " \uAC04\uACA9 " : " ")}${WAITS2[kind]}${name ? ` (${name})` : ""}${count > 1 ? ` ${count}\uAC1C, \uAC00\uC7A5 \uC624\uB798\uB41C \uAC83\uC740` : ","} ${time}\uC9F8${longest ? ` (\uC774\uC804\uC5D0\uB294 \uAE38\uC5B4\uC57C ${longest})` : ""}`,
-  fix: {
-    thatOperation: "\uD574\uB2F9 \uC791\uC5C5",
-    said: (n, tool, message) => `${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C ${tool} \uD638\uCD9C\uC774 \uB0A8\uAE34 \uBA54\uC2DC\uC9C0\uBD80\uD130 \uD655\uC778\uD558\uC138\uC694: ${message}`,
-    arguments: (n, tool) => `${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C ${tool} \uD638\uCD9C\uC5D0 \uB118\uAE34 \uC778\uC218\uB97C \uD655\uC778\uD558\uC138\uC694`,
-    error: (n, message, place) => `${place ? `${place}\uC5D0\uC11C \uB09C` : `${n}\uBC88 \uD56D\uBAA9\uC758`} ${part2(message, " ")}\uC624\uB958\uB97C \uD655\uC778\uD558\uC138\uC694`,
-    wait: (ms, tool) => `${tool} \uD638\uCD9C\uC744 \uB2E4\uC2DC \uC2DC\uB3C4\uD558\uAE30 \uC804\uC5D0 \uC548\uB0B4\uBC1B\uC740 ${duration(ms)} \uB3D9\uC548 \uAE30\uB2E4\uB9AC\uC138\uC694`,
-    retriedAfter: (ms) => `${ms} ms \uB9CC\uC5D0 \uB2E4\uC2DC \uC2DC\uB3C4\uD588\uC2B5\uB2C8\uB2E4`,
-    waitWasShort: (ms) => `\uC548\uB0B4\uBC1B\uC740 ${duration(ms)} \uB3D9\uC548 \uAE30\uB2E4\uB824\uB3C4 \uBD80\uC871\uD588\uC2B5\uB2C8\uB2E4`,
-    promptGrew: (from, to, unit, calls) => `\uD504\uB86C\uD504\uD2B8\uAC00 \uD638\uCD9C ${calls}\uBC88\uC5D0 \uAC78\uCCD0 ${from}\uC5D0\uC11C ${to} ${UNITS[unit]}\uAE4C\uC9C0 \uB298\uC5C8\uC2B5\uB2C8\uB2E4`,
-    resultAdded: (tools, added, unit, n) => `${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C ${tools} \uACB0\uACFC\uAC00 ${added} ${UNITS[unit]}\uB9CC\uD07C \uB298\uB838\uC2B5\uB2C8\uB2E4`,
-    digest: (name, expected, actual) => `\uD589\uB3D9\uD558\uAE30 \uC804\uC5D0 \uC0C1\uD0DC\uB97C \uC0C8\uB85C \uC77D\uC73C\uC138\uC694: ${name} \uB2E4\uC774\uC81C\uC2A4\uD2B8\uAC00 \uC77C\uCE58\uD558\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4${expected && actual ? ` (\uC608\uC0C1 ${expected}, \uC2E4\uC81C ${actual})` : ""}`,
-    slow: (tool, ms, usualMs) => `${tool} \uD638\uCD9C\uC774 \uBB34\uC5C7\uC744 \uAE30\uB2E4\uB9AC\uB294\uC9C0 \uD655\uC778\uD558\uACE0 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB450\uC138\uC694 (\uD3C9\uC18C ${usualMs} ms, \uC774\uBC88 ${ms} ms)`,
-    ifItComesBack: (tool, n, fix) => n ? `${tool} \uBB38\uC81C\uB294 ${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C \uBCF5\uAD6C\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uB2E4\uC2DC \uC0DD\uAE30\uBA74: ${fix}` : `\uBD07\uC740 ${tool} \uC5C6\uC774 \uACC4\uC18D \uB3D9\uC791\uD588\uC2B5\uB2C8\uB2E4. \uBB38\uC81C\uAC00 \uB41C\uB2E4\uBA74: ${fix}`,
-    freeze: (guard, decision, n) => `${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C ${guard} \uAC00\uB4DC\uAC00 ${decision ?? "\uB3D9\uACB0"} \uACB0\uC815\uC744 \uB0B4\uB9B0 \uC774\uC720\uB97C \uD655\uC778\uD558\uC138\uC694`,
-    memory: (isContainer, place) => `${place ? `${place}\uC5D0\uC11C \uB9CC\uB4E0 \uAC1D\uCCB4\uB97C \uBD99\uC7A1\uACE0 \uC788\uB294 \uACF3\uC744 \uCC3E\uC544 \uD06C\uAE30\uB97C \uC81C\uD55C\uD558\uC138\uC694` : "--heapsnapshot-near-heap-limit=1 \uB4F1\uC73C\uB85C \uBD07\uC774 \uBA54\uBAA8\uB9AC\uC5D0 \uC313\uC544 \uB450\uB294 \uAC83\uC744 \uCC3E\uC73C\uC138\uC694"}. \uBAA8\uB450 \uD544\uC694\uD558\uB2E4\uBA74 ${isContainer ? "\uCEE8\uD14C\uC774\uB108\uC758 \uBA54\uBAA8\uB9AC \uD55C\uB3C4" : "--max-old-space-size"} \uAC12\uC744 \uB192\uC774\uC138\uC694`,
-    outsideHeap: "\uBD07\uC774 \uC313\uC544 \uB450\uAC70\uB098 \uB2EB\uC9C0 \uC54A\uB294 Buffer, \uC2A4\uD2B8\uB9BC, \uB124\uC774\uD2F0\uBE0C \uAC1D\uCCB4\uB97C \uCC3E\uC73C\uC138\uC694. --max-old-space-size\uB85C\uB294 \uC81C\uD55C\uB418\uC9C0 \uC54A\uC2B5\uB2C8\uB2E4",
-    blockAt: (place) => `${place ?? "\uADF8\uACF3"}\uC758 \uBC18\uBCF5\uC744 \uB05D\uB0B4\uAC70\uB098, \uADF8 \uC791\uC5C5\uC744 \uBA54\uC778 \uC2A4\uB808\uB4DC \uBC16\uC73C\uB85C \uC62E\uAE30\uC138\uC694`,
-    blockAfter: (n, tool) => `\uC2A4\uD0DD\uC744 \uC5BB\uC9C0 \uBABB\uD588\uC2B5\uB2C8\uB2E4. ${tool ? `${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C \uB9C9 \uC2DC\uC791\uD55C ${tool} \uD638\uCD9C\uC774 \uB3D9\uAE30 \uD638\uCD9C\uC778\uC9C0 \uD655\uC778\uD558\uC138\uC694` : `\uBD07\uC774 ${n ? `${n}\uBC88 \uD56D\uBAA9 \uB4A4\uC5D0` : "\uCC98\uC74C\uC5D0"} \uD558\uB294 \uC77C\uC744 \uC0B4\uD3B4\uBCF4\uC138\uC694`}`,
-    loop: (tools) => `${tools}\uC758 \uACB0\uACFC\uAC00 \uB418\uD480\uC774\uB418\uBA74 \uBC18\uBCF5\uC744 \uBA48\uCD94\uACE0, \uADF8 \uACB0\uACFC\uC5D0\uC11C \uBAA8\uB378\uC5D0\uAC8C \uB2E4\uB978 \uBC29\uBC95\uC744 \uC54C\uB824 \uC8FC\uC138\uC694`,
-    timeout: (tool) => `${tool} \uD638\uCD9C\uC5D0 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB450\uACE0, \uBB34\uC5C7\uC744 \uAE30\uB2E4\uB9AC\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694`,
-    neverSettles: (tool) => `${tool} \uD638\uCD9C\uC5D0\uC11C resolve\uB3C4 reject\uB3C4 \uD558\uC9C0 \uC54A\uB294 \uACBD\uB85C\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`,
-    stalled: (tool) => `\uCCAD\uD06C\uAC00 \uD55C\uB3D9\uC548 \uC624\uC9C0 \uC54A\uC73C\uBA74 ${tool} \uD638\uCD9C\uC744 \uC911\uB2E8\uD558\uACE0 \uB2E4\uC2DC \uC2DC\uB3C4\uD558\uC138\uC694. \uC694\uCCAD\uC758 \uC81C\uD55C \uC2DC\uAC04\uC740 \uD5E4\uB354\uAE4C\uC9C0\uB9CC \uC801\uC6A9\uB429\uB2C8\uB2E4`,
-    resultMayBeGone: (tool, n) => `${n}\uBC88 \uD56D\uBAA9\uC5D0\uC11C \uC0AC\uB77C\uC9C4 \uD56D\uBAA9\uC5D0 ${tool} \uD638\uCD9C\uC758 \uACB0\uACFC\uAC00 \uC788\uC744 \uC218 \uC788\uC73C\uB2C8, \uB05D\uB0AC\uB294\uC9C0\uBD80\uD130 \uD655\uC778\uD558\uC138\uC694`,
-    diedDuring: (tool) => `${tool} \uD638\uCD9C \uC911\uC5D0 \uD504\uB85C\uC138\uC2A4\uAC00 \uC8FD\uC5C8\uC2B5\uB2C8\uB2E4. \uAC15\uC81C \uC885\uB8CC, \uBA54\uBAA8\uB9AC \uBD80\uC871, \uC815\uC804\uC774 \uC788\uC5C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694`,
-    crashedDuring: (tool) => `${tool} \uD638\uCD9C \uC911\uC5D0 \uD504\uB85C\uC138\uC2A4\uAC00 \uBE44\uC815\uC0C1 \uC885\uB8CC\uD588\uC2B5\uB2C8\uB2E4. \uC774 \uD638\uCD9C\uC774 \uC4F0\uB294 \uB124\uC774\uD2F0\uBE0C \uC560\uB4DC\uC628\uACFC \uC785\uB825\uAC12\uC744 \uD655\uC778\uD558\uC138\uC694`,
-    unanswered: (tool) => `${tool} \uC694\uCCAD\uC758 \uD578\uB4E4\uB7EC\uB098 \uBBF8\uB4E4\uC6E8\uC5B4\uC5D0\uC11C \uC751\uB2F5\uC744 \uBCF4\uB0B4\uC9C0 \uC54A\uB294 \uACBD\uB85C\uB97C \uCC3E\uC73C\uC138\uC694`,
-    savedRun: (run) => `blackbox report --run ${run} \uBA85\uB839\uC73C\uB85C \uADF8 \uC694\uCCAD\uC758 \uD638\uCD9C\uACFC \uC624\uB958\uB97C \uD655\uC778\uD558\uC138\uC694`,
-    unlogged: (tool) => `${tool} \uC694\uCCAD\uC758 \uD578\uB4E4\uB7EC\uAC00 \uADF8 \uC751\uB2F5\uC758 \uC6D0\uC778\uC774 \uB41C \uC624\uB958\uB97C \uB85C\uADF8\uC5D0 \uB0A8\uAE30\uAC8C \uD558\uC138\uC694`,
-    checkWrite: "\uB2E4\uC2DC \uC2E4\uD589\uD558\uAE30 \uC804\uC5D0 \uC4F0\uAE30\uAC00 \uC774\uBBF8 \uBC18\uC601\uB418\uC5C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
-    silent: (tool, every) => `${tool} \uAE30\uB85D\uC774 ${every} \uB3D9\uC548 \uC5C6\uC73C\uBA74 \uADF8 \uC5F0\uACB0\uC744 \uB2E4\uC2DC \uB9FA\uAC70\uB098 \uC7AC\uC2DC\uC791\uD558\uC138\uC694. \uC5F0\uACB0\uC740 \uC624\uB958 \uC5C6\uC774\uB3C4 \uB04A\uAE38 \uC218 \uC788\uC2B5\uB2C8\uB2E4`,
-    idle: (tool, n) => `${n}\uBC88 \uD56D\uBAA9\uC758 ${tool} \uD638\uCD9C \uB4A4\uC5D0\uC11C \uB05D\uB098\uC9C0 \uC54A\uB294 \uB300\uAE30\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`,
-    firstWait: (wait) => `\uBD07\uC774 \uBA48\uCDB0 \uC788\uB2E4\uBA74 \uC774\uAC83\uBD80\uD130 \uD655\uC778\uD558\uC138\uC694: ${wait}`,
-    tokens: "\uBAA8\uB378\uC758 \uB2E8\uACC4 \uC218\uB97C \uC81C\uD55C\uD558\uACE0, \uB2E8\uACC4\uB9C8\uB2E4 \uB2E4\uC2DC \uBCF4\uB0B4\uB294 \uB0B4\uC6A9\uC744 \uC904\uC774\uC138\uC694",
-    exit: (code, caller) => caller ? `${caller}\uC5D0\uC11C process.exit(${code})\uB97C \uD638\uCD9C\uD55C \uC774\uC720\uB97C \uD655\uC778\uD558\uC138\uC694` : `\uC885\uB8CC \uCF54\uB4DC\uAC00 ${code}\uBC88\uC778 \uC774\uC720\uB97C \uBD07\uC758 stderr\uC5D0\uC11C \uD655\uC778\uD558\uC138\uC694`,
-    unsettled: (place) => `${place ? `${place}\uC758` : "\uB9C8\uC9C0\uB9C9\uC73C\uB85C \uAE30\uB85D\uB41C \uD638\uCD9C \uB4A4\uC758 \uCD5C\uC0C1\uC704"} await\uC5D0\uC11C resolve\uB3C4 reject\uB3C4 \uD558\uC9C0 \uC54A\uB294 \uACBD\uB85C\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`,
-    killed: "\uD504\uB85C\uC138\uC2A4 \uAD00\uB9AC\uC790\uB098 \uCEE4\uB110 \uB85C\uADF8\uC5D0\uC11C \uC885\uB8CC \uC6D0\uC778\uC744 \uD655\uC778\uD558\uC138\uC694. blackbox record\uB85C \uC2E4\uD589\uD558\uBA74 \uC2E0\uD638\uAC00 \uAE30\uB85D\uB429\uB2C8\uB2E4",
-    crashed: "\uBD07\uC758 stderr\uB97C \uD655\uC778\uD558\uC138\uC694. \uC774\uB7F0 \uC2E0\uD638\uB294 \uB124\uC774\uD2F0\uBE0C \uC560\uB4DC\uC628\uC5D0\uC11C \uB098\uB294 \uACBD\uC6B0\uAC00 \uB9CE\uC2B5\uB2C8\uB2E4",
-    signalled: "\uB204\uAC00 \uC2E0\uD638\uB97C \uBCF4\uB0C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694. \uC720\uC608 \uC2DC\uAC04\uC774 \uB05D\uB09C \uD504\uB85C\uC138\uC2A4 \uAD00\uB9AC\uC790\uB098, \uBA54\uBAA8\uB9AC\uAC00 \uBD80\uC871\uD55C \uCEE4\uB110\uC77C \uC218 \uC788\uC2B5\uB2C8\uB2E4",
-    rebooted: "\uBA38\uC2E0\uC774 \uAEBC\uC9C4 \uC774\uC720\uB97C \uD655\uC778\uD558\uACE0, \uBD80\uD305\uD560 \uB54C \uBD07\uC774 \uD568\uAED8 \uC2DC\uC791\uB418\uAC8C \uD558\uC138\uC694",
-    stderr: "\uBD07\uC758 stderr\uC5D0\uC11C \uC624\uB958\uB97C \uD655\uC778\uD558\uC138\uC694",
-    nothingRecorded: "\uBD07\uC774 \uC774 \uD3F4\uB354\uC5D0 \uD638\uCD9C\uC744 \uAE30\uB85D\uD558\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
-    gap: (n) => `\uD56D\uBAA9\uC774 \uC190\uC0C1\uB418\uAC70\uB098 \uC0AC\uB77C\uC9C4 ${n}\uBC88 \uD56D\uBAA9 \uBD80\uADFC\uC744 \uD655\uC778\uD558\uC138\uC694`
-  }
-};
-
-// src/postmortem/words/index.ts
-var PHRASES = { en, ko };
-
-// src/postmortem/narrate.ts
-var MAX_PLACES = 2;
-var MAX_FRAMES = 12;
-var MAX_FRAME_CHARS = 300;
-function narrate(trail, lang, { fixes, later, readSource } = {}) {
-  const [diagnosis, say2] = [diagnose(trail, checkedFixes(fixes)), PHRASES[lang]];
-  const laterWaits = later ? waitsOf(new Events(later)) : [];
-  if (laterWaits.length > 0) diagnosis.waits = laterWaits;
-  const { events, waits, fix } = diagnosis;
-  const [verdict, advice3] = [verdictOf(diagnosis, say2), fix && adviceOf(fix)];
-  const isHeld = (n) => !!n && (!!events.line(n) || events.open.some((call) => call.n === n));
-  function point(text2, ...lines) {
-    const n = lines.findLast(isHeld) ?? null;
-    const isNamed = n === null || new RegExp(`(?<!\\d)${say2.entry(n)}(?!\\d)`).test(text2);
-    return { text: printable(text2), n, ...!isNamed && { entry: say2.entry(n) } };
-  }
-  const places = placesOf(diagnosis);
-  const points = {
-    place: withSource(places, verdict.text, readSource).map(({ site, what, n, source, isChanged = false }) => ({
-      ...point(say2.place(shorten(site, MAX_FRAME_CHARS), what(say2), isChanged), n),
-      ...source && { source }
-    })),
-    cause: stepsOf2(diagnosis, say2, verdict.text).map(({ text: text2, n }) => point(text2, n)),
-    leads: leadsIn(diagnosis, say2).map(({ text: text2, lines }) => point(text2, ...lines)),
-    waits: waits.map(({ text: text2, n }) => point(text2(say2), laterWaits.length > 0 ? void 0 : n)),
-    fix: advice3 ? [point(asSentence(advice3(say2), say2))] : []
-  };
-  const names = Object.keys(points);
-  return {
-    analysis: analysisOf(trail, diagnosis),
-    verdict: { ...verdict, text: printable(verdict.text) },
-    parts: names.flatMap((name) => points[name][0] ? { name, title: say2.titles[name], points: points[name] } : []),
-    stacks: places.map(({ stack, what }) => ({ title: say2.stack(what(say2)), lines: ownFramesFirst(stack) })).filter(({ lines }, index, all) => lines.some((line) => index === 0 || !all[0].lines.includes(line)))
-  };
-}
-function withSource(places, said, readSource) {
-  const shown = /* @__PURE__ */ new Set();
-  const isMarked = (line) => line.isMarked === true;
-  return places.slice(0, MAX_PLACES).flatMap((place) => {
-    const { site, file } = ownFrame(place.stack) ?? {};
-    const read2 = site && readSource?.(site);
-    if (!site || !read2 && said.includes(site)) return [];
-    if (!Array.isArray(read2)) return [{ ...place, site, isChanged: read2 === "changed" }];
-    const fresh = read2.filter(({ line }) => !shown.has(`${file}:${line}`));
-    for (const { line } of read2) shown.add(`${file}:${line}`);
-    return [{ ...place, site, source: fresh.some(isMarked) ? fresh : read2.filter(isMarked) }];
-  });
-}
-function ownFramesFirst(stack) {
-  const frames = framesOf(stack).filter((frame) => !isRecorderFrame(frame)).sort((a, b) => Number(isOwnFile(b.file)) - Number(isOwnFile(a.file))).slice(0, MAX_FRAMES).map(({ text: text2 }) => `at ${text2}`);
-  const opening = stack.trim().split("\n", 1);
-  const rows = frames.length > 0 && framesOf(opening[0]).length === 0 ? [...opening, ...frames] : frames;
-  return rows.map((row) => shorten(printable(row), MAX_FRAME_CHARS));
-}
-function asSentence(fix, say2) {
-  const plain = fix.replace(/\b(at|after|from) n (\d+)/g, (_, word2, n) => `${word2} ${say2.entry(Number(n))}`).replace(/\bretry_after_ms \((\d+)\)/g, (_, ms) => duration(Number(ms)));
-  return /[.!?]$/.test(plain) ? plain : `${plain}.`;
-}
-
-// src/postmortem/parts.ts
-function pointText({ text: text2, entry }) {
-  return entry ? `${text2} (${entry})` : text2;
-}
-function sourceText(source = []) {
-  const width = String(source.at(-1)?.line).length;
-  return source.map(
-    ({ line, text: text2, isMarked }) => `${isMarked ? ">" : " "} ${String(line).padStart(width)} | ${text2}`.trimEnd()
-  );
-}
-function partsText(parts) {
-  return parts.flatMap(({ title, points }) => [
-    "",
-    `${title}:`,
-    ...points.flatMap((point) => [pointText(point), ...sourceText(point.source)]).map((line) => `  ${line}`)
-  ]);
-}
-
-// src/postmortem/report.ts
-var MAX_FIELD_CHARS = 200;
-var MAX_SENTENCE_CHARS = 500;
-function phrase(text2, maxChars) {
-  return shorten(printable(String(text2)), maxChars).trim() || "-";
-}
-function word(text2) {
-  return phrase(text2, MAX_FIELD_CHARS).replace(/\s/g, "_");
-}
-function isoTime(at) {
-  const ms = Date.parse(at);
-  return Number.isNaN(ms) ? word(at) : new Date(ms).toISOString();
-}
-function rootText(root) {
-  if (!root) return "none";
-  const code = root.ms === void 0 ? word(root.code) : `slow ${Math.round(root.ms)}`;
-  return `n ${root.n} tool ${word(root.tool)} code ${code}`;
-}
-function formatReport(analysis) {
-  const { session, reason, at, lines, chain, root, then, caughtBy, fix, imported } = analysis;
-  const state = chain.ok ? "ok" : `broken at ${chain.brokenAt}`;
-  return [
-    `session ${word(session)} freeze ${phrase(reason, MAX_FIELD_CHARS)} at ${isoTime(at)} lines ${lines} chain ${state}`,
-    `root: ${rootText(root)}`,
-    `then: ${phrase(then, MAX_SENTENCE_CHARS)}${imported ? " (imported; source not verified)" : ""}`,
-    `caught_by ${word(caughtBy ?? "none")} fix ${phrase(fix, MAX_SENTENCE_CHARS)}`
-  ].map((line) => `BLACKBOX v1 ${line}`).join("\n");
 }
 
 // src/redact/literals.ts
@@ -10279,10 +10141,7 @@ function writeNow(text2) {
   }
 }
 function printReport(trail) {
-  quietly(() => {
-    const { analysis, verdict, parts } = narrate(trail, "en", { readSource: sourceReader(trail) });
-    writeNow([verdict.text, ...partsText(parts), "", formatReport(analysis), ""].join("\n"));
-  });
+  quietly(() => writeNow(postMortem().reportText(trail, sourceReader(trail))));
 }
 
 // src/snapshot/tell.ts
@@ -10580,7 +10439,7 @@ function lockedError(disk, dir) {
   });
   return new BlackboxError(
     "BLACKBOX_LOCKED",
-    `${dir} is being written by ${holder}. Give each bot its own dir, or pass waitMs or slots. For Next.js and test runners, see the recipes in black-box-recorder/docs/platforms.md.`
+    `${dir} is being written by ${holder}. Give each bot its own dir, or pass waitMs or slots. For Next.js and test runners, see the recipes in black-box-recorder/docs/production.md.`
   );
 }
 async function tryClaim(disk, dir) {
@@ -11627,16 +11486,20 @@ var LineWriter = class {
   /** As `write`, but a sync that the line must wait for is made off the event loop. */
   writeSoon(fields2, start, insist = false, durability = this.#options.durability) {
     if (durability !== "disk" || this.#phase !== "open" || !this.#isHealthy()) {
-      const written = this.write(fields2, start, insist, durability);
-      return { line: written.line, done: written };
+      const written2 = this.write(fields2, start, insist, durability);
+      return { line: written2.line, done: written2 };
     }
     const line = this.append(fields2, start);
     if (this.#phase !== "open") this.#leaveFolder();
-    const done = this.#commitSoon().then(() => {
+    const written = () => {
       const refusal = line.n !== null && line.n <= this.#lastRing.syncedN ? void 0 : this.#outage;
       return { line, n: refusal ? null : line.n, refusal };
-    });
-    return { line, done };
+    };
+    if (this.#isHealthy()) {
+      if (this.#wasInPlaceLately()) return { line, done: this.#syncOffLoop(written) };
+      this.#restoreFiles();
+    }
+    return { line, done: written() };
   }
   /** Adds a line. It is promised only once a `commit` has returned no refusal. */
   append(fields2, start) {
@@ -11782,21 +11645,17 @@ var LineWriter = class {
     ring.write();
     this.#syncTimer ??= setTimeout(() => {
       this.#syncTimer = void 0;
-      if (this.#isHealthy()) void this.#syncOffLoop();
+      if (this.#isHealthy()) void this.#syncOffLoop(() => {
+      });
     }, BACKGROUND_SYNC_MS).unref();
   }
-  async #commitSoon() {
-    if (!this.#isHealthy()) return;
-    if (this.#wasInPlaceLately()) await this.#syncOffLoop();
-    else this.#restoreFiles();
-  }
-  async #syncOffLoop() {
+  /** Calls `after` once the sync has ended, well or not. */
+  #syncOffLoop(after) {
     const ring = this.#ring;
-    try {
-      await ring.flushSoon();
-    } catch (failure) {
+    return ring.flushSoon().then(after, (failure) => {
       if (ring === this.#ring) this.fail(failure);
-    }
+      return after();
+    });
   }
   /** If the files or the lock are not in place, lines would go nowhere, or over another writer's. */
   #isInPlace(isThorough) {
@@ -12054,6 +11913,54 @@ function currentRerun() {
   return rerunSlot.storage?.getStore();
 }
 
+// src/recorder/tap/expecting.ts
+var MAX_CALLS = 65536;
+var MAX_COMPARED = 64;
+var BEST_RANK = 3;
+var Expecting = class {
+  /** Oldest first. */
+  #entries = /* @__PURE__ */ new Map();
+  #groups = /* @__PURE__ */ new Map();
+  add(call, group) {
+    this.delete(call);
+    if (this.#entries.size >= MAX_CALLS)
+      for (const old of [...this.#entries.keys()].slice(0, MAX_CALLS / 4)) this.delete(old);
+    const list = this.#groups.get(group);
+    const entry = { call, group, older: list?.newest, newer: void 0 };
+    this.#entries.set(call, entry);
+    if (list) list.newest = list.newest.newer = entry;
+    else this.#groups.set(group, { oldest: entry, newest: entry });
+  }
+  delete(call) {
+    const entry = this.#entries.get(call);
+    if (!entry) return;
+    this.#entries.delete(call);
+    const { group, older, newer } = entry;
+    if (!older && !newer) return void this.#groups.delete(group);
+    if (older) older.newer = newer;
+    else this.#groups.get(group).oldest = newer;
+    if (newer) newer.older = older;
+    else this.#groups.get(group).newest = older;
+  }
+  /** The oldest that fits, and rather one of `run`. */
+  find(groups, fits, run) {
+    let best;
+    for (const group of groups) {
+      let room = MAX_COMPARED;
+      for (let entry = this.#groups.get(group)?.oldest; entry && room > 0; entry = entry.newer) {
+        const { call } = entry;
+        const shared = call.shared;
+        if (!fits(shared, shared.run === void 0 || shared.run === run ? "beside" : "other-run")) continue;
+        const rank = 2 * Number(shared.run === run) + Number(call.open?.line !== void 0);
+        if (rank === BEST_RANK) return call;
+        if (!best || rank > best.rank) best = { call, rank };
+        room--;
+      }
+    }
+    return best?.call;
+  }
+};
+
 // src/recorder/tap/scope.ts
 function labelsOf(scope) {
   if (!scope?.labels || scope.runs.at(-1).request?.isOver) return void 0;
@@ -12063,15 +11970,13 @@ function labelsOf(scope) {
 }
 
 // src/recorder/tap/context.ts
-var MAX_EXPECTING = 4096;
 var NO_SCOPE = { runs: [], calls: [], logs: [] };
 var Context = class {
   /** Made by the first run, since on Node 20 it slows every `await` of the process. */
   #storage;
   /** Until then, a scope lasts only while its function is on the stack. */
   #onStack;
-  /** The calls whose inner layer has yet to come, oldest first. */
-  #expecting = /* @__PURE__ */ new Set();
+  expecting = new Expecting();
   get scope() {
     return this.#storage?.getStore() ?? this.#onStack;
   }
@@ -12106,7 +12011,8 @@ var Context = class {
   }
   /** Runs `fn` in `scope`, or outside any. */
   run(scope, fn) {
-    return scope === this.scope ? fn() : this.bind(scope ?? NO_SCOPE, fn)();
+    if (scope === this.scope) return fn();
+    return this.#storage ? this.#storage.run(scope ?? NO_SCOPE, fn) : this.bind(scope ?? NO_SCOPE, fn)();
   }
   followAwaits() {
     this.#storage ??= new (process.getBuiltinModule("node:async_hooks")).AsyncLocalStorage();
@@ -12115,36 +12021,20 @@ var Context = class {
     this.#storage?.disable();
     this.#storage = void 0;
   }
-  expect(call) {
-    if (this.#expecting.size >= MAX_EXPECTING) this.withdraw(this.#expecting.values().next().value);
-    this.#expecting.add(call);
-  }
-  withdraw(call) {
-    this.#expecting.delete(call);
-  }
   /** The context is not enough: a framework's callback cannot set it, and a client's queue loses it. */
-  enclosing(fits) {
+  enclosing(fits, groups) {
     const { scope } = this;
-    const found = scope?.calls.findLast(({ shared }) => shared && fits(shared, "inside")) ?? this.#byName(fits, scope?.labels?.run);
-    if (found && fits(found.shared, "beside")) this.withdraw(found);
+    const found = scope?.calls.findLast(({ shared }) => shared && fits(shared, "inside")) ?? this.expecting.find(groups, fits, scope?.labels?.run);
+    if (found && fits(found.shared, "beside")) this.expecting.delete(found);
     return found?.shared.call;
-  }
-  #byName(fits, run) {
-    let best;
-    for (const call of this.#expecting) {
-      const shared = call.shared;
-      if (!fits(shared, shared.run === void 0 || shared.run === run ? "beside" : "other-run")) continue;
-      const rank = 2 * Number(shared.run === run) + Number(call.open?.line !== void 0);
-      if (!best || rank > best.rank) best = { call, rank };
-    }
-    return best?.call;
   }
 };
 
 // src/stacks.ts
 var MAX_FRAMES2 = 32;
 function takeStack(above, maxFrames = MAX_FRAMES2) {
-  const [taken, { stackTraceLimit }] = [{}, Error];
+  const taken = {};
+  const { stackTraceLimit } = Error;
   Reflect.set(Error, "stackTraceLimit", maxFrames);
   try {
     Error.captureStackTrace(taken, above);
@@ -12309,16 +12199,18 @@ var Links = class {
 };
 
 // src/recorder/tap/notes.ts
-var MAX_TEXT_CHARS = 200;
+var MAX_TEXT_CHARS2 = 200;
 var MAX_KINDS = 512;
 var MAX_LISTED5 = 8;
 var MAX_LISTED_STACK_CHARS = 500;
 var BUDGET = { lines: 16, earnedByLines: 32, earnedByMs: 6e5 };
 var FIRST_FRAME2 = /^\s*at .{0,300}/m;
 var rankOf2 = ({ stack }) => stack ? 1 + Number(BUG_STACK.test(stack)) : 0;
+var NEW_PLACE = 3;
+var framesIn2 = (stack) => stack.slice(stack.search(FIRST_FRAME2));
 function keyOf({ message, text: text2 = "", code, stack = "" }) {
-  const wording = wordingOf(`${message.slice(0, MAX_TEXT_CHARS)}
-${text2.slice(0, MAX_TEXT_CHARS)}`);
+  const wording = wordingOf(`${message.slice(0, MAX_TEXT_CHARS2)}
+${text2.slice(0, MAX_TEXT_CHARS2)}`);
   return [wording, code, FIRST_FRAME2.exec(stack)?.[0]].join();
 }
 function shortStack(stack) {
@@ -12330,8 +12222,10 @@ var Notes = class {
   #core;
   /** The one that was logged longest ago comes first. */
   #kinds = /* @__PURE__ */ new Map();
-  /** For each rank, the earnings up to which its budget is spent. */
-  #spent = [-Infinity, -Infinity, -Infinity];
+  /** The frames of the errors that have had a line. */
+  #places = /* @__PURE__ */ new Map();
+  /** For each budget, how many lines it has paid for, on the scale of the lines that have been earned. */
+  #spent = [-Infinity, -Infinity, -Infinity, -Infinity];
   constructor(core) {
     this.#core = core;
   }
@@ -12343,7 +12237,8 @@ var Notes = class {
     const known = this.#kinds.get(note.key);
     if (known) this.#remember(note.key, Object.assign(known, { count: known.count + 1, lastMs: Date.now() }));
     const hasLine = known && known.line.n >= writer.buffer.older.firstN;
-    if (!hasLine && this.#spend(rankOf2(note))) this.write(note);
+    if (!hasLine && (this.#spend(rankOf2(note)) || this.#isFromNewPlace(note) && this.#spend(NEW_PLACE)))
+      this.write(note);
     const request = labels && context.scope.runs[0].request;
     if (request && rankOf2(note) >= Math.min(1, rankOf2(request.note ?? note))) request.note = note;
   }
@@ -12354,11 +12249,12 @@ var Notes = class {
     const event = { tool: LOGGED_TOOL, kind: "guard", ok: false, code, error: message, stack, note: text2 };
     const fields2 = Object.assign(redactor.event(event, note.labels), { after }, sameError && { sameError });
     fields2.code ??= "ERROR";
-    fields2.note &&= shorten(fields2.note, MAX_TEXT_CHARS);
-    const error = fields2.error && shorten(fields2.error, MAX_TEXT_CHARS);
+    fields2.note &&= shorten(fields2.note, MAX_TEXT_CHARS2);
+    const error = fields2.error && shorten(fields2.error, MAX_TEXT_CHARS2);
     if (!stack) fields2.error = error;
     const { line } = writer.write(fields2);
     note.isWritten = true;
+    if (stack) setBounded(this.#places, MAX_KINDS, framesIn2(stack), true);
     if (!line) return;
     if (stack && !after) this.#core.links.wake({ start: line, result: line });
     const kept = { error, sameError, code: fields2.code, note: fields2.note, fault: fields2.fault };
@@ -12371,6 +12267,9 @@ var Notes = class {
   list() {
     const kinds = [...this.#kinds.values()].reverse().sort((a, b) => b.rank - a.rank);
     return kinds.slice(0, MAX_LISTED5).map(({ line, count, lastMs }) => ({ ...line, count, lastAt: new Date(lastMs).toISOString() }));
+  }
+  #isFromNewPlace({ stack }) {
+    return !!stack && !this.#places.has(framesIn2(stack));
   }
   #remember(key, kind) {
     if (!this.#kinds.delete(key) && this.#kinds.size >= MAX_KINDS) {
@@ -12709,7 +12608,7 @@ async function runHook() {
 void runHook();
 /*! Licences
 
-black-box-recorder 0.2.0
+black-box-recorder 0.3.0
 
 MIT License
 

@@ -1045,7 +1045,7 @@ export {
 };
 /*! Licences
 
-black-box-recorder 0.2.0
+black-box-recorder 0.3.0
 
 MIT License
 

@@ -176,7 +176,7 @@ var advice = {
   permission: "give the credentials of {tool} the permission they lack; retrying cannot work",
   "not-found": "check the name or id given to {tool}: there is no such thing",
   conflict: "read the state again before retrying {tool}: it changed under the bot, or the thing exists already",
-  invalid: "check the arguments of {tool} against its schema",
+  invalid: "check what the bot sends with {tool}: it was refused as invalid",
   timeout: "{tool} timed out; find what held it up or raise the timeout, and see whether it took effect before retrying",
   network: "the connection of {tool} failed; check the server and the network, then reconnect with backoff",
   cancelled: "{tool} was cancelled by its caller; check the caller's timeout or abort signal",
@@ -312,6 +312,7 @@ var en = {
   resultMayBeGone: (tool) => `${tool} has no result, and its outcome is unknown: that entry may be among those that are gone.`,
   silent: (tool, every, time, hadBegun) => `${tool} ${hadBegun ? "fell silent" : "never began"}: it is expected every ${every}, and nothing came for ${time}.`,
   idle: (tool) => `The bot went silent after ${tool}, for longer than its watchdog allows.`,
+  neverBegan: "The bot recorded nothing for longer than its watchdog allows.",
   overTokens: (run, tokens, calls) => `${run ? `Run ${run}` : "The bot"} used more tokens than its watchdog allows: ${tokens} in the ${calls} model calls of this trail.`,
   unsettled: (place) => `The process ended with status 13: it was waiting${part(" at ", place)} on a promise that nothing was left to settle.`,
   calledAt: (tool, place) => `${tool} was called at ${place}.`,
@@ -375,11 +376,12 @@ var en = {
     checkWrite: "see whether the write took effect before repeating it",
     silent: (tool, every) => `reconnect or restart what feeds ${tool} when it is silent for ${every}; a connection can die without an error`,
     idle: (tool, n) => `the bot went silent after ${tool} at n ${n}; look for a wait that nothing ends`,
+    neverBegan: "look for a wait that nothing ends",
     firstWait: (wait) => `if the bot is stuck, look first at ${wait}`,
     tokens: "limit the steps of the model, and shorten what is sent to it again at each step",
-    exit: (code, caller) => caller ? `look at why ${caller} called process.exit(${code})` : `read the bot's stderr for why it ended with status ${code}`,
+    exit: (code, caller) => caller ? `look at why ${caller} called process.exit(${code})` : `read what the bot last printed, on stdout too, for why it ended with status ${code}`,
     unsettled: (place) => place ? `find the path that neither resolves nor rejects what is awaited at ${place}` : "find the top-level await after the last recorded call, and the path that neither resolves nor rejects it",
-    killed: "ask the supervisor or the kernel log what ended the process; under blackbox record, the signal is kept",
+    killed: "ask the supervisor or the kernel log what ended the process; blackbox record keeps the signal only of its own child",
     crashed: "read the bot's stderr; such a signal often comes from a native addon",
     signalled: "find who sent the signal: a supervisor whose grace period ran out, or the kernel when memory is short",
     rebooted: "find why the machine went down, and have the bot start with it",
@@ -415,11 +417,11 @@ function framesOf(stack) {
   const marked = rows.filter((row) => row.startsWith("at ")).map((row) => row.slice(3));
   return (marked.length > 0 ? marked : rows.filter((row) => /:\d+\)?$/.test(row))).map(frameOf);
 }
-var QUOTED_SOURCE = /^(.+:\d+)\n.*\n([ \t]*)\^*\n+(\w*Error\b.*)/;
+var QUOTED_SOURCE = /^(.{0,200}?: )?(.+:\d+)\n.*\n([ \t]*)\^*\n+(\w*Error\b.*)/gm;
 function withoutQuotedSource(stack) {
   return stack.replace(
     QUOTED_SOURCE,
-    (_, place, indent, message) => `${message}
+    (_, words2 = "", place, indent, message) => `${words2}${message}
     at ${place}:${indent.length + 1}`
   );
 }
@@ -533,7 +535,7 @@ var advice2 = {
   permission: "{tool}\uC758 \uC790\uACA9 \uC99D\uBA85\uC5D0 \uBE60\uC9C4 \uAD8C\uD55C\uC744 \uC8FC\uC138\uC694. \uC7AC\uC2DC\uB3C4\uD574\uB3C4 \uC18C\uC6A9\uC5C6\uC2B5\uB2C8\uB2E4",
   "not-found": "{tool}\uC5D0 \uC900 \uC774\uB984\uC774\uB098 ID\uB97C \uD655\uC778\uD558\uC138\uC694. \uADF8\uB7F0 \uB300\uC0C1\uC774 \uC5C6\uC2B5\uB2C8\uB2E4",
   conflict: "{tool} \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uC0C1\uD0DC\uB97C \uB2E4\uC2DC \uC77D\uC73C\uC138\uC694. \uADF8\uC0AC\uC774 \uC0C1\uD0DC\uAC00 \uBC14\uB00C\uC5C8\uAC70\uB098 \uB300\uC0C1\uC774 \uC774\uBBF8 \uC788\uC2B5\uB2C8\uB2E4",
-  invalid: "{tool}\uC758 \uC778\uC218\uAC00 \uC2A4\uD0A4\uB9C8\uC5D0 \uB9DE\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
+  invalid: "{tool} \uC694\uCCAD\uC774 \uC798\uBABB\uB418\uC5B4 \uAC70\uBD80\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uBD07\uC774 \uBCF4\uB0B4\uB294 \uB0B4\uC6A9\uC744 \uD655\uC778\uD558\uC138\uC694",
   timeout: "{tool} \uD638\uCD9C\uC774 \uC2DC\uAC04 \uCD08\uACFC\uB418\uC5C8\uC2B5\uB2C8\uB2E4. \uB2A6\uC5B4\uC9C4 \uC774\uC720\uB97C \uCC3E\uAC70\uB098 \uC81C\uD55C \uC2DC\uAC04\uC744 \uB298\uB9AC\uACE0, \uC7AC\uC2DC\uB3C4 \uC804\uC5D0 \uC774\uBBF8 \uCC98\uB9AC\uB418\uC5C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
   network: "{tool}\uC758 \uC5F0\uACB0\uC774 \uC2E4\uD328\uD588\uC2B5\uB2C8\uB2E4. \uC11C\uBC84\uC640 \uB124\uD2B8\uC6CC\uD06C\uB97C \uD655\uC778\uD55C \uB4A4 \uAC04\uACA9\uC744 \uB298\uB824 \uAC00\uBA70 \uB2E4\uC2DC \uC5F0\uACB0\uD558\uC138\uC694",
   cancelled: "\uD638\uCD9C\uD55C \uCABD\uC5D0\uC11C {tool} \uD638\uCD9C\uC744 \uCDE8\uC18C\uD588\uC2B5\uB2C8\uB2E4. \uADF8\uCABD\uC758 \uC81C\uD55C \uC2DC\uAC04\uC774\uB098 \uC911\uB2E8 \uC2E0\uD638\uB97C \uD655\uC778\uD558\uC138\uC694",
@@ -665,6 +667,7 @@ var ko = {
   resultMayBeGone: (tool) => `${tool} \uD638\uCD9C\uC758 \uACB0\uACFC\uAC00 \uC5C6\uC9C0\uB9CC, \uC0AC\uB77C\uC9C4 \uD56D\uBAA9\uC5D0 \uC788\uC5C8\uC744 \uC218 \uC788\uC2B5\uB2C8\uB2E4.`,
   silent: (tool, every, time, hadBegun) => `${every}\uB9C8\uB2E4 \uC640\uC57C \uD558\uB294 ${tool} \uAE30\uB85D\uC774 ${time} \uB3D9\uC548 ${hadBegun ? "\uB04A\uACBC\uC2B5\uB2C8\uB2E4" : "\uD55C \uBC88\uB3C4 \uC624\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4"}.`,
   idle: (tool) => `\uBD07\uC774 ${tool} \uD638\uCD9C \uB4A4\uB85C \uC6CC\uCE58\uB3C5\uC774 \uD5C8\uC6A9\uD558\uB294 \uC2DC\uAC04\uBCF4\uB2E4 \uC624\uB798 \uC544\uBB34\uAC83\uB3C4 \uD558\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.`,
+  neverBegan: "\uBD07\uC774 \uC6CC\uCE58\uB3C5\uC774 \uD5C8\uC6A9\uD558\uB294 \uC2DC\uAC04\uBCF4\uB2E4 \uC624\uB798 \uC544\uBB34\uAC83\uB3C4 \uAE30\uB85D\uD558\uC9C0 \uC54A\uC558\uC2B5\uB2C8\uB2E4.",
   overTokens: (run, tokens, calls) => `${run ? `${run} \uC2E4\uD589\uC774` : "\uBD07\uC774"} \uC6CC\uCE58\uB3C5\uC774 \uD5C8\uC6A9\uD558\uB294 \uAC83\uBCF4\uB2E4 \uB9CE\uC740 \uD1A0\uD070\uC744 \uC37C\uC2B5\uB2C8\uB2E4. \uC774 \uAE30\uB85D\uC758 \uBAA8\uB378 \uD638\uCD9C ${calls}\uBC88\uC5D0\uC11C ${tokens}\uAC1C\uC785\uB2C8\uB2E4.`,
   unsettled: (place) => `\uD504\uB85C\uC138\uC2A4\uAC00 ${part2(place, "\uC5D0\uC11C ")}\uB05D\uB0A0 \uC218 \uC5C6\uB294 \uD504\uB85C\uBBF8\uC2A4\uB97C \uAE30\uB2E4\uB9AC\uB2E4 \uC885\uB8CC \uCF54\uB4DC 13\uBC88\uC73C\uB85C \uB05D\uB0AC\uC2B5\uB2C8\uB2E4.`,
   calledAt: (tool, place) => `${tool} \uD638\uCD9C\uC740 ${place}\uC5D0\uC11C \uD588\uC2B5\uB2C8\uB2E4.`,
@@ -719,11 +722,12 @@ var ko = {
     checkWrite: "\uB2E4\uC2DC \uC2E4\uD589\uD558\uAE30 \uC804\uC5D0 \uC4F0\uAE30\uAC00 \uC774\uBBF8 \uBC18\uC601\uB418\uC5C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694",
     silent: (tool, every) => `${tool} \uAE30\uB85D\uC774 ${every} \uB3D9\uC548 \uC5C6\uC73C\uBA74 \uADF8 \uC5F0\uACB0\uC744 \uB2E4\uC2DC \uB9FA\uAC70\uB098 \uC7AC\uC2DC\uC791\uD558\uC138\uC694. \uC5F0\uACB0\uC740 \uC624\uB958 \uC5C6\uC774\uB3C4 \uB04A\uAE38 \uC218 \uC788\uC2B5\uB2C8\uB2E4`,
     idle: (tool, n) => `${n}\uBC88 \uD56D\uBAA9\uC758 ${tool} \uD638\uCD9C \uB4A4\uC5D0\uC11C \uB05D\uB098\uC9C0 \uC54A\uB294 \uB300\uAE30\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`,
+    neverBegan: "\uB05D\uB098\uC9C0 \uC54A\uB294 \uB300\uAE30\uB97C \uCC3E\uC544\uBCF4\uC138\uC694",
     firstWait: (wait) => `\uBD07\uC774 \uBA48\uCDB0 \uC788\uB2E4\uBA74 \uC774\uAC83\uBD80\uD130 \uD655\uC778\uD558\uC138\uC694: ${wait}`,
     tokens: "\uBAA8\uB378\uC758 \uB2E8\uACC4 \uC218\uB97C \uC81C\uD55C\uD558\uACE0, \uB2E8\uACC4\uB9C8\uB2E4 \uB2E4\uC2DC \uBCF4\uB0B4\uB294 \uB0B4\uC6A9\uC744 \uC904\uC774\uC138\uC694",
-    exit: (code, caller) => caller ? `${caller}\uC5D0\uC11C process.exit(${code})\uB97C \uD638\uCD9C\uD55C \uC774\uC720\uB97C \uD655\uC778\uD558\uC138\uC694` : `\uC885\uB8CC \uCF54\uB4DC\uAC00 ${code}\uBC88\uC778 \uC774\uC720\uB97C \uBD07\uC758 stderr\uC5D0\uC11C \uD655\uC778\uD558\uC138\uC694`,
+    exit: (code, caller) => caller ? `${caller}\uC5D0\uC11C process.exit(${code})\uB97C \uD638\uCD9C\uD55C \uC774\uC720\uB97C \uD655\uC778\uD558\uC138\uC694` : `\uC885\uB8CC \uCF54\uB4DC\uAC00 ${code}\uBC88\uC778 \uC774\uC720\uB97C \uBD07\uC774 stdout\uC774\uB098 stderr\uC5D0 \uB9C8\uC9C0\uB9C9\uC73C\uB85C \uCD9C\uB825\uD55C \uB0B4\uC6A9\uC5D0\uC11C \uD655\uC778\uD558\uC138\uC694`,
     unsettled: (place) => `${place ? `${place}\uC758` : "\uB9C8\uC9C0\uB9C9\uC73C\uB85C \uAE30\uB85D\uB41C \uD638\uCD9C \uB4A4\uC758 \uCD5C\uC0C1\uC704"} await\uC5D0\uC11C resolve\uB3C4 reject\uB3C4 \uD558\uC9C0 \uC54A\uB294 \uACBD\uB85C\uB97C \uCC3E\uC544\uBCF4\uC138\uC694`,
-    killed: "\uD504\uB85C\uC138\uC2A4 \uAD00\uB9AC\uC790\uB098 \uCEE4\uB110 \uB85C\uADF8\uC5D0\uC11C \uC885\uB8CC \uC6D0\uC778\uC744 \uD655\uC778\uD558\uC138\uC694. blackbox record\uB85C \uC2E4\uD589\uD558\uBA74 \uC2E0\uD638\uAC00 \uAE30\uB85D\uB429\uB2C8\uB2E4",
+    killed: "\uD504\uB85C\uC138\uC2A4 \uAD00\uB9AC\uC790\uB098 \uCEE4\uB110 \uB85C\uADF8\uC5D0\uC11C \uC885\uB8CC \uC6D0\uC778\uC744 \uD655\uC778\uD558\uC138\uC694. blackbox record\uB294 \uC9C1\uC811 \uC2E4\uD589\uD55C \uD504\uB85C\uC138\uC2A4\uC758 \uC2E0\uD638\uB9CC \uAE30\uB85D\uD569\uB2C8\uB2E4",
     crashed: "\uBD07\uC758 stderr\uB97C \uD655\uC778\uD558\uC138\uC694. \uC774\uB7F0 \uC2E0\uD638\uB294 \uB124\uC774\uD2F0\uBE0C \uC560\uB4DC\uC628\uC5D0\uC11C \uB098\uB294 \uACBD\uC6B0\uAC00 \uB9CE\uC2B5\uB2C8\uB2E4",
     signalled: "\uB204\uAC00 \uC2E0\uD638\uB97C \uBCF4\uB0C8\uB294\uC9C0 \uD655\uC778\uD558\uC138\uC694. \uC720\uC608 \uC2DC\uAC04\uC774 \uB05D\uB09C \uD504\uB85C\uC138\uC2A4 \uAD00\uB9AC\uC790\uB098, \uBA54\uBAA8\uB9AC\uAC00 \uBD80\uC871\uD55C \uCEE4\uB110\uC77C \uC218 \uC788\uC2B5\uB2C8\uB2E4",
     rebooted: "\uBA38\uC2E0\uC774 \uAEBC\uC9C4 \uC774\uC720\uB97C \uD655\uC778\uD558\uACE0, \uBD80\uD305\uD560 \uB54C \uBD07\uC774 \uD568\uAED8 \uC2DC\uC791\uB418\uAC8C \uD558\uC138\uC694",
@@ -2418,7 +2422,7 @@ function sinceItWorked({ trail }, results) {
 }
 function isBlockOver(events, block) {
   if (endedWell(events.trail) && !events.trail.ending.signal) return true;
-  const hasRunSince = events.calls.some(({ n, state }) => n > block.n && state === "ok");
+  const hasRunSince = events.linesOf("uncaught").some(({ n }) => n > block.n) || events.calls.some(({ n, state }) => n > block.n && state === "ok");
   return block.ended === true && (hasRunSince || isPast(events, { n: Infinity, at: block.at }));
 }
 function isFreezeOver(events, freeze) {
@@ -2749,7 +2753,8 @@ function fixFor(events, line, streak) {
     const advice4 = line.code === GAVE_UP ? "unanswered" : "unlogged";
     return { text: (say) => say.fix[advice4](nameOf(tool)), lines: [n], basis: "a request with no recorded error" };
   }
-  const advice3 = adviceFix(events, line);
+  const latest = streak.findLast((each) => line.fault && each.line.fault === line.fault)?.line;
+  const advice3 = adviceFix(events, latest && latest.code !== line.code ? latest : line);
   const growth = line.fault === "context" ? contextGrowth(events.trail.entries, line) : void 0;
   return waitFix(events, streak, advice3) ?? joinFixes(advice3, growth);
 }
@@ -2870,7 +2875,7 @@ function retriedBy(events, call) {
   });
   return streak && !streak.recoveredBy ? lastOf(streak).line : void 0;
 }
-var isStalled = ({ isStream, waitedMs, note }) => isStream && !note && waitedMs >= OVERDUE_MS;
+var isStalled = ({ call, isStream, waitedMs, note }) => isStream && !isServed(call) && !note && waitedMs >= OVERDUE_MS;
 function unreturnedWords({ gapN }, state) {
   const { call, waitedMs, usualMs } = state;
   const [tool, waited] = [toolInRun(call), duration(waitedMs)];
@@ -2889,7 +2894,8 @@ function adviceFor({ trail, gapN }, state) {
 }
 function openCallFix(events, state, advice3 = adviceFor(events, state)) {
   const { n, kind } = state.call;
-  const text2 = (say) => kind === "write" ? `${advice3(say)}; ${say.fix.checkWrite}` : advice3(say);
+  const mayHaveEffect = kind === "write" && !events.line(n)?.model;
+  const text2 = (say) => mayHaveEffect ? `${advice3(say)}; ${say.fix.checkWrite}` : advice3(say);
   return { text: text2, lines: [n], basis: "the call with no result" };
 }
 function cutShortCall(events) {
@@ -2972,6 +2978,10 @@ function watchdogLimits({ trail }) {
     const fix2 = { text: text3, lines: [last.n], basis: "the last entry before the silence" };
     return [{ rule, lines: [], what: (say) => say.idle(tool), fix: fix2 }];
   }
+  if (stall === "idle") {
+    const fix2 = { text: ((say) => say.fix.neverBegan), lines: [], basis: "the silence" };
+    return [{ rule, lines: [], what: (say) => say.neverBegan, fix: fix2 }];
+  }
   if (stall !== "tokens") return [];
   const uses = trail.entries.filter(({ model }) => model);
   const tokens = uses.reduce(
@@ -3036,10 +3046,13 @@ function lastFailure(events) {
 function asLastCall(events) {
   const line = lastFailure(events)?.line;
   if (!line || isRoutine(line) && !isExitStatus(line)) return [];
-  if (line.fault === "cancelled" && wasAskedToStop(events.trail)) return [];
-  return [
-    { failures: streakAround(events, line), rule: "the first failure of the streak that holds the bot's last call" }
-  ];
+  const isStopping = line.role === "wait" ? endedWell(events.trail) : wasAskedToStop(events.trail);
+  if (line.fault === "cancelled" && isStopping) return [];
+  const failures = streakAround(events, line);
+  const mayBeAnswer = isExitStatus(line) && isChild(line) && failures.length < FAILURES_IN_A_ROW;
+  const isUnlinkedExit = exitedBadly(events.trail) && events.trail.ending.after === null;
+  if (mayBeAnswer && isUnlinkedExit) return [];
+  return [{ failures, rule: "the first failure of the streak that holds the bot's last call" }];
 }
 function retriedWell({ streaks }) {
   const inRequests = streaks.filter((streak) => isRequestRun(firstOf2(streak).run));
@@ -3420,7 +3433,7 @@ function badExit(events) {
     rule: "an exit that no recorded link explains, after this entry",
     what: (say) => isUnsettled ? say.unsettled(awaitAt) : `${say.sentence(exited(say))} ${say.noCause}`,
     fix: fixOf(
-      (say) => isUnsettled ? say.fix.unsettled(awaitAt) : say.fix.exit(code, caller?.(say)),
+      (say) => isUnsettled ? say.fix.unsettled(awaitAt) : say.fix.exit(code, ownFrameText(stack) && caller?.(say)),
       "how the process exited"
     )
   };
@@ -3731,7 +3744,8 @@ function leadsOf(events, facts, told) {
   };
   const [[failing, failed], [stillSlow, onceSlow]] = [byOperation(failures, isPressing), byOperation(slow, isPressing)];
   const open = openCallsOf(events).filter(({ call }) => !toldLines.has(call.n));
-  const logged = loggedLeads(events, new Set([told, ...standing].flatMap((fact) => fact?.lines ?? [])));
+  const telling = [told, ...standing].filter((fact) => fact?.root?.tool !== PROCESS_TOOL);
+  const logged = loggedLeads(events, new Set(telling.flatMap((fact) => fact?.lines ?? [])));
   return [
     ...standing.map(({ what, stopped, lines }) => ({ text: sentences(what, stopped), lines })),
     ...endInMidWork(events, open, told),
@@ -3806,7 +3820,7 @@ function openLeads(events, open, isBesideFact) {
   });
 }
 function stoppedCalls({ trail, calls, sessionN }, told) {
-  if (endedWell(trail) && !wasAskedToStop(trail)) return [];
+  if (endedWell(trail) && !wasAskedToStop(trail) || trail.block && !trail.block.ended) return [];
   const own2 = calls.filter(({ n, tool }) => n >= sessionN && tool !== told?.root?.tool);
   return [...grouped(own2, ({ tool }) => tool).values()].flatMap((all) => {
     const last = all.at(-1);
@@ -3850,7 +3864,7 @@ function fixForPast(rooted, fixes) {
   const [tool, n] = [nameOf(rooted.root.tool), rooted.recoveredBy?.n];
   return {
     ...fix,
-    advice: void 0,
+    advice: fix.advice === null ? null : void 0,
     text: (say) => say.fix.ifItComesBack(tool, n, fix.text(say)),
     lines: [...fix.lines, ...n ? [n] : []]
   };
@@ -4172,8 +4186,11 @@ function stepsOf2({ events, fact, freeze }, say, said) {
 var MAX_PLACES = 2;
 var MAX_FRAMES = 12;
 var MAX_FRAME_CHARS = 300;
-function narrate(trail, lang, { fixes, later, readSource } = {}) {
-  const [diagnosis, say] = [diagnose(trail, checkedFixes(fixes)), PHRASES[lang]];
+function narrate(trail, lang, options) {
+  return narrateIn(trail, PHRASES[lang], options);
+}
+function narrateIn(trail, say, { fixes, later, readSource } = {}) {
+  const diagnosis = diagnose(trail, checkedFixes(fixes));
   const laterWaits = later ? waitsOf(new Events(later)) : [];
   if (laterWaits.length > 0) diagnosis.waits = laterWaits;
   const { events, waits, fix } = diagnosis;
@@ -4248,7 +4265,11 @@ var xxhash_binary_default = Buffer.from("AGFzbQEAAAABMAhgA39/fwF/YAN/f38AYAJ/fwB
 
 // src/chain/hash.ts
 var GENESIS = "0".repeat(64);
+var XXH64_DIGITS = 16;
 var PAGE_BYTES = 65536;
+var HEX_DIGITS = "0123456789abcdef";
+var checksum = new DataView(new ArrayBuffer(8));
+var digits = Buffer.alloc(XXH64_DIGITS);
 var hasher;
 var memory = new Uint8Array(0);
 function startHashing() {
@@ -4260,14 +4281,26 @@ function startHashing() {
     throw new BlackboxError("BLACKBOX_UNSUPPORTED", message, { cause });
   }
 }
-function xxh64(bytes) {
+function checksumOf(bytes) {
   const { mem, xxh64: hash } = startHashing();
   if (bytes.length > memory.length) {
     mem.grow(Math.max(0, Math.ceil((bytes.length - mem.buffer.byteLength) / PAGE_BYTES)));
     memory = new Uint8Array(mem.buffer);
   }
   memory.set(bytes);
-  return BigInt.asUintN(64, hash(0, bytes.length, 0n)).toString(16).padStart(16, "0");
+  return hash(0, bytes.length, 0n);
+}
+function writeXxh64(bytes, target, offset) {
+  checksum.setBigInt64(0, checksumOf(bytes));
+  for (let at = 0; at < XXH64_DIGITS; at += 2) {
+    const byte = checksum.getUint8(at >> 1);
+    target[offset + at] = HEX_DIGITS.charCodeAt(byte >> 4);
+    target[offset + at + 1] = HEX_DIGITS.charCodeAt(byte & 15);
+  }
+}
+function xxh64(bytes) {
+  writeXxh64(bytes, digits, 0);
+  return digits.toString("latin1");
 }
 function viewOf(bytes, start, end) {
   return new Uint8Array(bytes.buffer, bytes.byteOffset + start, end - start);
@@ -4413,14 +4446,17 @@ var REFERENCES = [
   /(?:process\.env\.|os\.environ\/|env:)[A-Z0-9_]+|op:\/\/[\w /-]+|arn:aws:[\w:/.-]+/,
   /true|false|null|undefined|None|True|False|nil|NULL/
 ];
-var REFERENCE = anyOf([PLACEHOLDER, ...REFERENCES], "^(?:%)$", "u");
+var anyReference;
 var TEMPLATE = anyOf([
   /^(?:(?:[a-z]{2,6}[_-]){0,2}[xX]{3,}\.*|(?:[Yy]our|YOUR)[ _-][A-Za-z _-]+|\$[a-z]+|%\d|<[\w|]+(?:>|$))$|^\$\w+->/,
   anyOf([PLACEHOLDER], `^["'(:/]{0,2}%`),
   /\[(?:\^|[^\]]{0,40}(?:a-[fz]|abcdef|A-[FZ]|0-9|\\[wds]))|\\[wdsS][+*{]|\(\?[:=!P<i]|(?:^|[(^])\.[*+]/,
   /^[(~^<>=v]{1,2}\d{1,4}\.\d{1,6}(?:\.[\dx]{1,6}){0,2}(?:-[\w.-]{1,30})?(?:\)|\/go\.mod)?$|^\d{1,4}\.(?:day|hour|minute)/
 ]);
-var isReference = (value) => value.length <= JUDGED_CHARS && REFERENCE.test(value);
+function isReference(value) {
+  anyReference ??= anyOf([PLACEHOLDER, ...REFERENCES], "^(?:%)$", "u");
+  return value.length <= JUDGED_CHARS && anyReference.test(value);
+}
 var isTemplate = (value) => isReference(value) || TEMPLATE.test(value.slice(0, JUDGED_CHARS));
 var PATH = /^(?:[~#]|\.{1,2}|\$\{?[A-Z_]+\}?)?\/[\w.@ -]+(?:\/[\w.@ -]*)*$|^[A-Z]:\\[\w.\\ -]+$/;
 var FILE_EXTENSION = /\.(?:jsonl?|ya?ml|toml|txt|csv|pem|key|pub|crt|p12|env|log|md|pdf|parquet|bin|tmp|png|jpe?g|gif|webp|svg|mp[34]|zip|t?gz|[cm]?[jt]sx?|css|html?|py|map|wasm|woff2?|gpg|diff|patch)$/;
@@ -4582,6 +4618,8 @@ function piecesOf(secret) {
 var KnownSecrets = class {
   /** Passwords that are common words. They are masked only after a name such as `password`. */
   words = /* @__PURE__ */ new Set();
+  /** How often a secret or a word was added. While it stays the same, no text has come to hold one. */
+  learnedCount = 0;
   all = new SecretSet();
   origins = /* @__PURE__ */ new Map();
   pools = new Map(ORIGINS.map((origin) => [origin, { secrets: /* @__PURE__ */ new Set(), chars: 0 }]));
@@ -4604,6 +4642,7 @@ var KnownSecrets = class {
     const isNumber = origin !== "listed" && /^\d{1,9}$/.test(given);
     const secret = this.all.add(given, isNumber ? numberForms : isHeld ? allForms : plainForms);
     if (secret === void 0) return;
+    this.learnedCount++;
     const pool = this.pools.get(origin);
     this.origins.set(secret, origin);
     pool.secrets.add(secret);
@@ -4613,7 +4652,7 @@ var KnownSecrets = class {
   }
   learnWord(word) {
     if (!/^[A-Za-z]{4,12}$/.test(word)) return;
-    this.words.delete(word);
+    if (!this.words.delete(word)) this.learnedCount++;
     if (this.words.add(word).size > MAX_WORDS) this.words.delete(this.words.values().next().value);
   }
   forget(isUnwanted) {
@@ -4929,10 +4968,10 @@ function findCookies(header) {
     ];
   });
 }
-function isSecretNumber(digits, verdict) {
+function isSecretNumber(digits2, verdict) {
   if (verdict === "private" || verdict === "listed") return true;
-  if (verdict === "secret") return /^-?\d{3}/.test(digits);
-  return (isToken(verdict) || verdict === "likely" || verdict === "personal") && /^-?\d{4}/.test(digits);
+  if (verdict === "secret") return /^-?\d{3}/.test(digits2);
+  return (isToken(verdict) || verdict === "likely" || verdict === "personal") && /^-?\d{4}/.test(digits2);
 }
 
 // src/redact/values/stand-ins.ts
@@ -5153,7 +5192,7 @@ var GivenSecrets = class {
   }
   /**
    * A failure may quote a key that was set a moment ago, unless all that it `says` is a repeat, as in an outage.
-   * Reading only the variables that are likely to be keys takes a third of the time.
+   * To save time, only the variables that are likely to be keys are read again.
    */
   learnBeforeFailure(says) {
     if (says?.every(isShortText)) {
@@ -5206,6 +5245,31 @@ var GivenSecrets = class {
       const secret = text2.slice(start, end).trim();
       if (!this.scanner.isAllowed(secret)) this.scanner.known.learn(secret, "given");
     }
+  }
+};
+
+// src/redact/clean-texts.ts
+var MAX_TEXTS = 256;
+var MAX_TEXT_CHARS = 400;
+var CleanTexts = class {
+  constructor(known) {
+    this.known = known;
+  }
+  known;
+  verdicts = /* @__PURE__ */ new Map();
+  learnedCount = 0;
+  has(text2, verdict) {
+    if (this.learnedCount !== this.known.learnedCount) this.clear();
+    return text2.length <= MAX_TEXT_CHARS && this.verdicts.get(text2) === verdict;
+  }
+  add(text2, verdict) {
+    if (text2.length > MAX_TEXT_CHARS) return;
+    if (this.verdicts.size >= MAX_TEXTS) this.clear();
+    this.verdicts.set(detach(text2), verdict);
+  }
+  clear() {
+    this.verdicts.clear();
+    this.learnedCount = this.known.learnedCount;
   }
 };
 
@@ -5372,10 +5436,12 @@ var Masker = class {
     this.scanner = scanner;
     this.echoes = echoes;
     this.mask = mask;
+    this.clean = new CleanTexts(scanner.known);
   }
   scanner;
   echoes;
   mask;
+  clean;
   /** `given` are spans that the caller knows to be secret, in a text short enough to be read whole. */
   text(text2, verdict, maxChars, given) {
     try {
@@ -5386,10 +5452,11 @@ var Masker = class {
   }
   /** A cheap test, true of most short texts, that there is nothing to mask. */
   isUnremarkable(text2, verdict) {
-    return !isSensitive(verdict) && !this.scanner.isSuspect(text2) && !this.echoes.areIn(text2);
+    const needsRules = isSensitive(verdict) || this.scanner.isSuspect(text2);
+    return (!needsRules || this.clean.has(text2, verdict)) && !this.echoes.areIn(text2);
   }
-  isSecretNumber(digits, verdict) {
-    return this.scanner.isSecretNumber(digits, verdict) || this.echoes.areIn(digits);
+  isSecretNumber(digits2, verdict) {
+    return this.scanner.isSecretNumber(digits2, verdict) || this.echoes.areIn(digits2);
   }
   /** Whether a text that once had nothing to mask now holds a secret that was met since. */
   holdsKnown(text2) {
@@ -5440,6 +5507,7 @@ var Masker = class {
     const { text: text2, skippedChars } = given ? { text: whole, skippedChars: 0 } : endsToRead(whole, endChars, this.scanner.known.longestChars);
     const secretsBefore = this.echoes.count;
     const spans = this.spansIn(text2, verdict, given);
+    if (spans.length === 0) this.clean.add(whole, verdict);
     if (skippedChars === 0) return cut(this.apply(text2, spans).toWellFormed(), maxChars);
     if (this.echoes.count - secretsBefore >= BATCH_SECRETS) {
       if (whole.length > MAX_BATCH_CHARS) this.echoes.giveUp();
@@ -5506,7 +5574,7 @@ function isPersonalName(name) {
   return PERSONAL_NAME.test(words2) && !/^(?:is|has|use|send|verify) /.test(words2);
 }
 var digitsOf = (text2) => [...text2.replace(/\D/g, "")].map(Number);
-var weighted = (digits, weightAt) => digits.reduce((sum2, digit, i) => sum2 + digit * weightAt(i), 0);
+var weighted = (digits2, weightAt) => digits2.reduce((sum2, digit, i) => sum2 + digit * weightAt(i), 0);
 function passesLuhn(text2) {
   const doubled = digitsOf(text2).reverse().map((digit, i) => i % 2 === 0 ? digit : digit * 2 % 10 + Math.floor(digit / 5));
   return weighted(doubled, () => 1) % 10 === 0;
@@ -5517,9 +5585,9 @@ function isIban(text2) {
   return plain.length >= 15 && BigInt(number) % 97n === 1n;
 }
 function isCpf(text2) {
-  const digits = digitsOf(text2);
+  const digits2 = digitsOf(text2);
   return [9, 10].every(
-    (count) => weighted(digits.slice(0, count), (i) => count + 1 - i) * 10 % 11 % 10 === digits[count]
+    (count) => weighted(digits2.slice(0, count), (i) => count + 1 - i) * 10 % 11 % 10 === digits2[count]
   );
 }
 var NUMBERED = {
@@ -5660,7 +5728,8 @@ function meaningOf(escape) {
 var CODE = /: (?:(?:status|code|error)=)?["'[(]?((?:HTTP_)?[45]\d\d|[a-z]+(?:_[a-z]+){0,5}|[a-z]+-[a-z]+|[A-Z]+(?:_[A-Z]+){0,7}|(?:[A-Z]{1,5}[a-z]{2,20}){1,6}|[A-Z]{3,8}\d{3,7}(?=:))["')\]]?[.,:;]?(?=\s|$)/y;
 var NOT_OBTAINED = /\b(?:fail\w*|error|unable|could ?n[o']t|can(?:no|')t)\b[^\n.:]{0,20} (?:fetch|get|obtain|acquir|load|read|retriev|request|refresh|renew|creat|generat|issu|exchang|resolv)\w* (?:(?!with |using |from )[\w'-]+ ){0,3}$/i;
 var IN_A_SENTENCE = /\b(?<!\b(?:with|using|my|new|old) (?:\w+ )?)(?!(?:with|using|my|new|old) )[A-Za-z\d]+:? $/i;
-var FAILURE_CODE = /^E[A-Z]{4,}$|(?:Error|Exception|_error|_failed|_required|_mismatch|_expired|_revoked)$/;
+var FAILURE_CODE = /^E[A-Z]{4,14}$|(?:Error|Exception|_error|_failed|_required|_mismatch|_expired|_revoked)$/;
+var REFUSAL_CODE = /^(?:invalid|unsupported|unauthorized)_|^[A-Z]+\d+$/;
 function isReasonAt(text2, name, end, before) {
   CODE.lastIndex = end;
   const code = CODE.exec(text2)?.[1];
@@ -5673,7 +5742,7 @@ function isReasonAt(text2, name, end, before) {
   const isPassword = /pass|pw/i.test(name);
   if (!isPassword && fault === "auth") return true;
   const namesFailure = isFault || FAILURE_CODE.test(code);
-  if (NOT_OBTAINED.test(before)) return isStatus || namesFailure || !isPassword;
+  if (NOT_OBTAINED.test(before)) return isStatus || namesFailure || !isPassword && REFUSAL_CODE.test(code);
   return IN_A_SENTENCE.test(before) && (isStatus || !isPassword && namesFailure);
 }
 
@@ -6062,8 +6131,7 @@ var COMMANDS = {
     [/\s(?:(?:--body|-b|--value)[ =]|--from-literal[ =]["']?(?!user(?:name)?=)[\w.-]{1,100}=)/g]
   ]
 };
-var PLACE_ROWS = Object.values(PLACES).map(([hints, pattern, test]) => ({ hint: anyText(hints), pattern, test }));
-var ANY_HINT = anyText(Object.values(PLACES).flatMap(([hints]) => hints));
+var PLACE_ROWS = Object.values(PLACES);
 var COMMAND_ROWS = Object.values(COMMANDS);
 var MAY_BE_COMMAND = /[\s"']-[A-Za-z-]|login |add[_-][ua]|net use|auth |AUTH |password |mc alias/;
 var REST_OF_COMMAND = /(?:[^\n;|&\\]|\\[^]|[;|&](?![\s&|]))*/y;
@@ -6072,12 +6140,9 @@ var USER_FLAG = /\s(?:-[uU]|--user(?:name)?)[ =]/;
 var PASSWORD_FLAG = /\s-[pPwW] ?["']?([^\s"':]{8,256})/dg;
 var NEAR_CHARS2 = 100;
 var anyProgram;
-function anyText(texts) {
-  return new RegExp(texts.map((text2) => text2.replace(/\W/g, "\\$&")).join("|"));
-}
 function findByPosition(text2, found) {
-  for (const { hint, pattern, test } of ANY_HINT.test(text2) ? PLACE_ROWS : []) {
-    if (!hint.test(text2)) continue;
+  for (const [hints, pattern, test] of PLACE_ROWS) {
+    if (!hints.some((hint) => text2.includes(hint))) continue;
     pattern.lastIndex = 0;
     for (let match; match = pattern.exec(text2); ) {
       const [start, end] = match.indices.findLast(Boolean);
@@ -6444,9 +6509,9 @@ var Scanner = class {
     if (this.suspect.test(text2) || this.known.isIn(text2) || mayHoldUrlPart(text2)) return true;
     return this.isPersonal && mayBePersonal(text2) || text2.length >= 20 && !HEX_ID.test(text2) && findRuns(text2).length > 0;
   }
-  isSecretNumber(digits, verdict) {
-    if (isSecretNumber(digits, verdict) || this.known.isIn(digits)) return true;
-    return this.isPersonal && digits.length >= SHORTEST_CARD_DIGITS && this.find(digits, verdict).length > 0;
+  isSecretNumber(digits2, verdict) {
+    if (isSecretNumber(digits2, verdict) || this.known.isIn(digits2)) return true;
+    return this.isPersonal && digits2.length >= SHORTEST_CARD_DIGITS && this.find(digits2, verdict).length > 0;
   }
   /** In no order, and they may overlap. */
   find(text2, verdict) {
@@ -6573,8 +6638,8 @@ var Walker = class {
   value(value, verdict, program) {
     if (typeof value === "string") return this.text(value, verdict);
     if (typeof value === "number" || typeof value === "bigint") {
-      const digits = describePrimitive(value);
-      return this.masker.isSecretNumber(digits, verdict) ? this.text(digits, "listed") : this.scalar(value);
+      const digits2 = describePrimitive(value);
+      return this.masker.isSecretNumber(digits2, verdict) ? this.text(digits2, "listed") : this.scalar(value);
     }
     if (typeof value === "boolean" || value === null || value === void 0) return this.scalar(value);
     if (typeof value !== "object" || types.isProxy(value)) return this.unread(value, verdict);
@@ -6666,9 +6731,18 @@ var TextLister = class extends Walker {
 };
 
 // src/redact/values/members.ts
-var byKey = (a, b) => a.key.shown < b.key.shown ? -1 : 1;
+var FEW_MEMBERS = 12;
+function sortByKey(members) {
+  if (members.length > FEW_MEMBERS) return void members.sort((a, b) => a.key.shown < b.key.shown ? -1 : 1);
+  for (let i = 1; i < members.length; i++) {
+    const member = members[i];
+    let at = i;
+    for (; at > 0 && member.key.shown < members[at - 1].key.shown; at--) members[at] = members[at - 1];
+    members[at] = member;
+  }
+}
 function joinSorted(members) {
-  if (members.some((member, i) => i > 0 && byKey(member, members[i - 1]) < 0)) members.sort(byKey);
+  sortByKey(members);
   let json = "";
   for (let i = 0; i < members.length; i++) {
     const { key, json: value } = members[i];
@@ -7505,7 +7579,8 @@ function firstItems(list, count) {
 
 // src/chain/seal.ts
 var SEAL_KEY = ',"xxh":"';
-var SEAL_BYTES = SEAL_KEY.length + 16 + '"}'.length;
+var BLANK_SEAL = Buffer.from(`${SEAL_KEY}${"0".repeat(XXH64_DIGITS)}"}`);
+var SEAL_BYTES = BLANK_SEAL.length;
 var MAX_SEALED_BYTES = 4 * 1024 * 1024;
 function sealOf(body) {
   return `${SEAL_KEY}${xxh64(body)}"}`;
@@ -7747,13 +7822,19 @@ var Redactor = class extends ValueRedactor {
       fields2.error = texts.length > 1 ? detach(cut([...new Set(texts)].join(": "), this.limits.maxStringChars)) : texts[0];
     }
     const { stack } = event;
-    if (isGiven(stack)) fields2.stack = this.errorText(typeof stack === "string" ? withoutQuotedSource(stack) : stack);
+    if (isGiven(stack))
+      fields2.stack = this.errorText(typeof stack === "string" ? ownPartOf(stack, event.error) : stack);
     if (isGiven(event.note)) fields2.note = this.quotable(event.note);
   }
   errorText(text2) {
     return this.quotable(typeof text2 === "string" ? withoutPayload(text2) : text2);
   }
 };
+function ownPartOf(stack, error) {
+  const message = peek(error, "message");
+  if (typeof message !== "string" || !/\n[ \t]*at /.test(message)) return withoutQuotedSource(stack);
+  return withoutQuotedSource(stack.replace(message, () => message.split("\n", 1)[0]));
+}
 function copyScope({ run, runSeq, parent }, fields2) {
   if (run !== void 0) fields2.run = run;
   if (runSeq !== void 0) fields2.runSeq = runSeq;
@@ -8545,7 +8626,8 @@ var OWN_WORKER = /* @__PURE__ */ Symbol.for("black-box-recorder.own-worker");
 function startOwnWorker(source, options) {
   const { Worker } = process.getBuiltinModule("node:worker_threads");
   const env = { ...process.env, NODE_OPTIONS: "" };
-  const worker = asOwnCall(() => new Worker(source, { eval: true, execArgv: [], env, ...options }));
+  const streams = { stdout: true, stderr: true };
+  const worker = asOwnCall(() => new Worker(source, { eval: true, execArgv: [], env, ...streams, ...options }));
   return Object.defineProperty(worker, OWN_WORKER, { value: true });
 }
 
@@ -8941,9 +9023,9 @@ function* salvage(bytes, row) {
   }
   yield* damageUpTo(row.end);
 }
-function decodePieces(bytes, from = 0) {
+function decodePieces(bytes) {
   const pieces = [];
-  for (const span of lineSpans(bytes, from)) {
+  for (const span of lineSpans(bytes)) {
     const piece = decodeLine(bytes, span);
     if (piece) pieces.push(piece);
     else for (const found of salvage(bytes, span)) pieces.push(found);
@@ -9695,7 +9777,7 @@ function listSnapshots(disk, dir, read3 = (path) => readHeader(disk, path)) {
 // src/snapshot/source-maps/table.ts
 var MB = 1024 * 1024;
 var MAX_SITES = 1e3;
-var [MAX_READ_TEXTS, MAX_TEXTS] = [4e3, 500];
+var [MAX_READ_TEXTS, MAX_TEXTS2] = [4e3, 500];
 var MAX_SITE_CHARS = 600;
 var MAX_TABLE_BYTES = 64 * 1024;
 var MAX_CACHED_SITES = 2e3;
@@ -9713,7 +9795,7 @@ function sitesIn({ body, process: process2, failingTools }, stack) {
   mapSites({ stack, ...process2, failingTools }, add);
   for (const key of KEYS_WITH_SITES) {
     const [opening, seen] = [Buffer.from(`"${key}":"`), /* @__PURE__ */ new Set()];
-    for (let at = body.length, read3 = 0; read3 < MAX_READ_TEXTS && seen.size < MAX_TEXTS; read3++) {
+    for (let at = body.length, read3 = 0; read3 < MAX_READ_TEXTS && seen.size < MAX_TEXTS2; read3++) {
       at = body.lastIndexOf(opening, at - 1);
       if (at <= 0) break;
       const start = at + opening.length - 1;
@@ -9983,7 +10065,7 @@ read2().then(
 );
 /*! Licences
 
-black-box-recorder 0.2.0
+black-box-recorder 0.3.0
 
 MIT License
 
