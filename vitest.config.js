@@ -8,31 +8,47 @@ import { embeddedPrograms } from './scripts/embedded.js';
 const LONG = [
   'long/*',
   'claude-code/{hook,lifetime,plugin}',
-  'cli/{record,report,runs,signatures,summary,receipt}',
+  'cli/{receipt,record,report,runs,signatures,summary}',
   'crash/{harness,real}',
-  'differential/{postgres,replies,runners,sockets,sources,starts}',
+  'differential/{handles,logged-errors,postgres,replies,runners,servers,sockets,sources,starts}',
   'package/{api-report,install}',
-  'recorder/{ending,host,late-stack,watchdog}',
-  'redact/{combinations,end-to-end,properties}',
+  'recorder/{ending,host,late-stack,links,outages,watchdog}',
+  'redact/{combinations,end-to-end,memory,properties}',
   'replay/{command,folders,page,terminal}',
-  'rerun/{example,order,recorded}',
-  'ring/{large,lock,places}',
+  'rerun/{closed,example,order,recorded}',
+  'ring/{large,lock,places,read}',
   'runs/{limits,snapshots}',
-  'snapshot/{source-lines,told}',
+  'snapshot/{s3-recipe,source-lines,told}',
+  'sources/{agents,awaits}',
+  'sources/handles/{callers,handles}',
   'sources/logged-errors/bots',
   'sources/mcp/{proxy,transport}',
+  'sources/models/replies',
   'sources/postgres/drivers',
   'sources/redis/redis',
-  'sources/register/{folder,heap,process,reasons,serve,timeouts}',
+  'sources/register/{folder,heap,http2,process,reasons,serve,sites,timeouts}',
   'sources/sockets/connections',
 ].map((name) => `test/${name}.test.ts`);
+
+/** These patch nothing in their process, so they share one, and load `src` once. */
+const SHARING = ['test/{chain,import,outcome,postmortem,receipt,redact,replay}/**/*.test.ts'];
+
+const project = (name, include, exclude, isolate = true) => ({
+  extends: true,
+  test: { name, include, exclude: [...exclude, '**/node_modules'], isolate },
+});
 
 export default defineConfig(async ({ mode }) => ({
   define: await embeddedPrograms(),
   test: {
     ...(mode === 'long'
       ? { include: LONG }
-      : { include: ['test/**/*.test.ts'], exclude: [...LONG, '**/node_modules'] }),
+      : {
+          projects: [
+            project('sharing', SHARING, LONG, false),
+            project('isolated', ['test/**/*.test.ts'], [...LONG, ...SHARING]),
+          ],
+        }),
     // Most tests wait for processes of their own, so no core is kept free.
     maxWorkers: '150%',
     testTimeout: 60_000,

@@ -77,7 +77,7 @@ export async function benchSynced(folder, events) {
     ["record, 'disk'", ours, 'the floor', floor, 'time', 1.15],
     ["record, 'disk'", ours, 'pino, sync and fsync', logger, 'rate', 1.3],
     ["record, 'disk'", ours, 'better-sqlite3, WAL, FULL', sqlite, 'rate', 1.1],
-    ["call, 64 at once, 'disk' (rate a line, times a call)", calls, 'pino, sync and fsync', logger, 'rate', 8],
+    ["call, 64 at once, 'disk' (rate a line, times a call)", calls, 'pino, sync and fsync', logger, 'rate', 10],
     ['the floor', floor, 'pino, sync and fsync', logger, 'rate'],
     ['the floor', floor, 'better-sqlite3, WAL, FULL', sqlite, 'rate'],
   ]);
