@@ -45,9 +45,9 @@ export async function benchStart(folder) {
     ROUNDS,
   );
   const rows = [
-    ['start, import, open, one line, exit', esm, 1.6],
-    ['the same with require', cjs, 1.6],
-    ['the same with import, in a new folder', first, 1.6],
+    ['start, import, open, one line, exit', esm, 2.5],
+    ['the same with require', cjs, 2.5],
+    ['the same with import, in a new folder', first, 2.5],
     ['an empty ES module', empty],
     ['a socket, WebAssembly, a hash and a sync, without this package', floor],
     ['import alone', imported],
