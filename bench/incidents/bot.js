@@ -2,7 +2,7 @@
 import { writeSync } from 'node:fs';
 import { BATCHES } from './batches.js';
 
-const { batch, index, dir, url, start } = JSON.parse(process.argv[2]);
+const { batch, index, dir, url, port, start } = JSON.parse(process.argv[2]);
 
 /** Gives the recorder, and a `fetch` that it records. */
 async function open(options) {
@@ -12,5 +12,7 @@ async function open(options) {
   return { recorder, fetch: recordFetch(recorder, fetch) };
 }
 
+const ready = (ownUrl = '') => writeSync(1, `ready ${process.pid} ${ownUrl}\n`);
+
 // Not awaited: a top-level await that never settles would change the exit status.
-void BATCHES[batch][index].bot({ open, url, start, ready: () => writeSync(1, 'ready\n') });
+void BATCHES[batch][index].bot({ open, url, port, start, ready });

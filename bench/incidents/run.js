@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { pickIncident } from '../../src/incidents/pick.js';
@@ -22,15 +23,24 @@ function signalGroup(child, signal) {
   }
 }
 
-function startBot({ batch, index, incident }, { home, dir, url, start }) {
-  const node = [process.execPath, ...(incident.flags ?? []), BOT, JSON.stringify({ batch, index, dir, url, start })];
+function readyOf(child) {
+  return new Promise((resolve) => {
+    createInterface(child.stdout).on('line', (line) => {
+      const [word, pid, url] = line.split(' ');
+      if (word === 'ready') resolve({ pid: Number(pid), url });
+    });
+  });
+}
+
+function startBot({ batch, index, incident }, { home, ...context }) {
+  const node = [process.execPath, ...(incident.flags ?? []), BOT, JSON.stringify({ batch, index, ...context })];
   const shell = incident.shell ? ['sh', '-c', incident.shell, 'sh'] : [];
-  const record = incident.record ? [process.execPath, BIN, 'record', '--dir', dir, '--'] : [];
+  const record = incident.record ? [process.execPath, BIN, 'record', '--dir', context.dir, '--'] : [];
   const [command, ...args] = [...record, ...shell, ...node];
   // No proxy, key or endpoint of the caller's reaches a client.
   const env = { PATH: process.env.PATH, HOME: home };
   const child = spawn(command, args, { cwd: home, env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
-  const bot = { child, stderr: '', ended: once(child, 'exit'), ready: once(child.stdout, 'data') };
+  const bot = { child, stderr: '', ended: once(child, 'exit'), ready: readyOf(child) };
   child.stderr.on('data', (text) => (bot.stderr += text));
   return bot;
 }
@@ -41,6 +51,7 @@ async function operate(bot, steps) {
   if (!(await Promise.race([ready, ended.then(() => false)]))) throw new Error(`The bot ended too soon: ${bot.stderr}`);
   for (const step of steps) {
     if (typeof step === 'number') await sleep(step);
+    else if (typeof step === 'function') await step({ ...(await ready), ended });
     else signalGroup(child, step);
   }
   if (typeof steps.at(-1) === 'string') await ended;
@@ -57,7 +68,7 @@ export async function runIncident(item) {
   const limit = setTimeout(() => ((isLate = true), killAll()), LIMIT_MS);
   try {
     for (let start = 0; start < (incident.starts ?? 1); start++) {
-      bots.push(startBot(item, { home, dir, url: server.url, start }));
+      bots.push(startBot(item, { home, dir, url: server.url, port: server.port, start }));
       await operate(bots.at(-1), incident.then);
     }
     if (isLate) throw new Error(`"${incident.name}" did not get to its end: ${bots.at(-1).stderr}`);
