@@ -471,6 +471,7 @@ export default [
     http: () => [200, 'x'.repeat(500_000)],
     async bot({ url, ready }) {
       const s3 = await newS3(url);
+      keepAlive();
       await repeat(60, async (id) => {
         if (id === 50) ready();
         console.log((await s3.getObject({ Bucket: 'models', Key: String(id) })).ContentType);
