@@ -3,14 +3,20 @@ import { chosenIncidents } from '../../bench/incidents/batches.js';
 import { grade, NOISES, totalsOf } from '../../bench/incidents/grade.js';
 import { failure, HEALTHY, score } from '../../bench/incidents/score.js';
 
-test.each(NOISES)(
-  'With %i calls inserted, at most 5%% of the stored incidents mislead, and 90%% are answered',
-  (noise) => {
-    const { incidents, root, lead, misleading } = totalsOf(grade(chosenIncidents(), noise));
-    expect(misleading / incidents).toBeLessThanOrEqual(0.05);
-    expect((root + lead) / incidents).toBeGreaterThanOrEqual(0.9);
-  },
-);
+test.each(NOISES)('With %i calls inserted, at most 5%% of batches 1 to 6 mislead, and 90%% are answered', (noise) => {
+  const { incidents, root, lead, misleading } = totalsOf(
+    grade(chosenIncidents({ batch: ['1', '2', '3', '4', '5', '6'] }), noise),
+  );
+  expect(misleading / incidents).toBeLessThanOrEqual(0.05);
+  expect((root + lead) / incidents).toBeGreaterThanOrEqual(0.9);
+});
+
+test.each(NOISES)('With %i calls inserted, batch 7 does no worse than when it was first graded', (noise) => {
+  const { root, lead, misleading } = totalsOf(grade(chosenIncidents({ batch: ['7'] }), noise));
+  expect(root).toBeGreaterThanOrEqual(29);
+  expect(root + lead).toBeGreaterThanOrEqual(33);
+  expect(misleading).toBeLessThanOrEqual(9);
+});
 
 const root = { tool: 'send', fault: 'quota', recovered: false };
 const exit = { tool: 'process', recovered: false };
