@@ -2256,7 +2256,8 @@ var isServed = ({ tool }) => /^serve [A-Z-]+ \S+$/.test(tool);
 
 // src/chain/streaks.ts
 var isExitStatus = ({ code }) => /^EXIT_\d+$/.test(String(code));
-var isRoutine = (line) => line.fault === "not-found" || isExitStatus(line);
+var isDeclinedStream = ({ role, status }) => role === "wait" && status === 405;
+var isRoutine = (line) => line.fault === "not-found" || isExitStatus(line) || isDeclinedStream(line);
 var firstOf2 = ({ failures }) => failures[0];
 var lastOf = ({ failures }) => failures.at(-1);
 var countOf = (results) => results.reduce((sum2, { times: times2 }) => sum2 + times2, 0);

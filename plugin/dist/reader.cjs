@@ -2015,7 +2015,8 @@ function callKey({ n, tool, args }) {
 
 // src/chain/streaks.ts
 var isExitStatus = ({ code }) => /^EXIT_\d+$/.test(String(code));
-var isRoutine = (line) => line.fault === "not-found" || isExitStatus(line);
+var isDeclinedStream = ({ role, status }) => role === "wait" && status === 405;
+var isRoutine = (line) => line.fault === "not-found" || isExitStatus(line) || isDeclinedStream(line);
 var firstOf2 = ({ failures }) => failures[0];
 var lastOf = ({ failures }) => failures.at(-1);
 var countOf = (results) => results.reduce((sum2, { times: times2 }) => sum2 + times2, 0);

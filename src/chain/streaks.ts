@@ -26,9 +26,13 @@ export interface Streak {
 
 export const isExitStatus = ({ code }: Pick<Entry, 'code'>): boolean => /^EXIT_\d+$/.test(String(code));
 
+/** A server that offers no event stream says so with this status, as MCP has it do. The client goes on without one. */
+const isDeclinedStream = ({ role, status }: Pick<Entry, 'role' | 'status'>): boolean =>
+  role === 'wait' && status === 405;
+
 /** Bots ask whether things exist, and commands say no with their status. */
-export const isRoutine = (line: Pick<Entry, 'code' | 'fault'>): boolean =>
-  line.fault === 'not-found' || isExitStatus(line);
+export const isRoutine = (line: Pick<Entry, 'code' | 'fault' | 'role' | 'status'>): boolean =>
+  line.fault === 'not-found' || isExitStatus(line) || isDeclinedStream(line);
 
 export const firstOf = ({ failures }: Streak): Result => failures[0]!;
 export const lastOf = ({ failures }: Streak): Result => failures.at(-1)!;

@@ -3,7 +3,7 @@ import { chosenIncidents } from '../../bench/incidents/batches.js';
 import { grade, NOISES, totalsOf } from '../../bench/incidents/grade.js';
 import { failure, HEALTHY, score } from '../../bench/incidents/score.js';
 
-test.each(NOISES)('With %i calls inserted, at most 5%% of batches 1 to 6 mislead, and 90%% are answered', (noise) => {
+test.each(NOISES)('With %i calls inserted, few of batches 1 to 6 mislead, and most are answered', (noise) => {
   const { incidents, root, lead, misleading } = totalsOf(
     grade(chosenIncidents({ batch: ['1', '2', '3', '4', '5', '6'] }), noise),
   );

@@ -268,6 +268,18 @@ describe('an operation that fails', () => {
       exited(0),
       'true poll ABORT_ERR',
     ],
+    [
+      'a server that offers no event stream',
+      [times(4, fail('GET /mcp', 'HTTP_405', { status: 405, role: 'wait' })), work(1)],
+      live(),
+      'true',
+    ],
+    [
+      'a call with the wrong method',
+      [times(4, fail('PUT /mcp', 'HTTP_405', { status: 405 }))],
+      live(),
+      'false PUT /mcp HTTP_405',
+    ],
     ['a stream that the bot stopped reading', [fail('chat', 'CANCELLED', { fault: 'cancelled' })], live(), 'true'],
     ['the loser of a race', [races(2)], live(), 'true'],
     ['a call that is aborted long after the other won', [races(5000)], live(), 'false west AbortError'],
