@@ -417,12 +417,16 @@ function framesOf(stack) {
   const marked = rows.filter((row) => row.startsWith("at ")).map((row) => row.slice(3));
   return (marked.length > 0 ? marked : rows.filter((row) => /:\d+\)?$/.test(row))).map(frameOf);
 }
-var QUOTED_SOURCE = /^(.{0,200}?: )?(.+:\d+)\n.*\n([ \t]*)\^*\n+(\w*Error\b.*)/gm;
+var QUOTED_SOURCE = /^([^\n:]{0,200}: )?(.+:\d+)\n.*\n([ \t]*)(\^*)\n+(\w*Error\b.*)/gm;
+var FILE_NAME = /^(?:\/|file:|[A-Za-z]:\\|\[?eval|\S+\.[cm]?[jt]s:)/;
 function withoutQuotedSource(stack) {
   return stack.replace(
     QUOTED_SOURCE,
-    (_, words2 = "", place, indent, message) => `${words2}${message}
-    at ${place}:${indent.length + 1}`
+    (whole, words2 = "", place, indent, mark, message) => (
+      // At the end of the input there is no mark. Then only a file's name tells it from a line that ends in a time or a port.
+      mark || FILE_NAME.test(place) ? `${words2}${message}
+    at ${place}:${indent.length + 1}` : whole
+    )
   );
 }
 function isRecorderFrame({ file = "" }) {

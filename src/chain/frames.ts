@@ -52,14 +52,16 @@ export function framesOf(stack: unknown): Frame[] {
  * Node puts the place of a syntax error above its message, with that line of source and a mark under the column.
  * A bot may log that after words of its own.
  */
-const QUOTED_SOURCE = /^(.{0,200}?: )?(.+:\d+)\n.*\n([ \t]*)\^*\n+(\w*Error\b.*)/gm;
+const QUOTED_SOURCE = /^([^\n:]{0,200}: )?(.+:\d+)\n.*\n([ \t]*)(\^*)\n+(\w*Error\b.*)/gm;
+const FILE_NAME = /^(?:\/|file:|[A-Za-z]:\\|\[?eval|\S+\.[cm]?[jt]s:)/;
 
 /** Source may hold any secret, so only its place is kept, as the first frame. */
 export function withoutQuotedSource(stack: string): string {
   return stack.replace(
     QUOTED_SOURCE,
-    (_, words = '', place: string, indent: string, message: string) =>
-      `${words}${message}\n    at ${place}:${indent.length + 1}`,
+    (whole, words = '', place: string, indent: string, mark: string, message: string) =>
+      // At the end of the input there is no mark. Then only a file's name tells it from a line that ends in a time or a port.
+      mark || FILE_NAME.test(place) ? `${words}${message}\n    at ${place}:${indent.length + 1}` : whole,
   );
 }
 

@@ -18,9 +18,6 @@ const RESPONDING = Object.entries({ respond: 0, respondWithFD: 1, respondWithFil
 /** The statuses of gRPC that stand for a 5xx. */
 const SERVER_FAULTS = /^(?:UNKNOWN|INTERNAL|UNAVAILABLE|DATA_LOSS|UNIMPLEMENTED|DEADLINE_EXCEEDED)$/;
 
-/** HTTP/2's error code CANCEL. */
-const CANCELLED_STREAM = 8;
-
 const followed = new WeakSet<net.Server>();
 
 const isGrpc = (headers: IncomingHttpHeaders): boolean => !!headers['content-type']?.startsWith('application/grpc');
@@ -102,9 +99,13 @@ function onStream(tap: Tap, stream: ServerHttp2Stream, headers: IncomingHttpHead
     });
   }
   const { session } = stream;
+  let isClosedByBot = false;
+  // Node calls `destroy` too: once the caller has closed the stream, or when the session has ended.
+  for (const method of ['close', 'destroy'])
+    intercept(stream, method, (proceed) => ((isClosedByBot ||= !stream.closed), proceed()));
   function onClose(): void {
     stopTiming(awaitingStatus);
-    close(served, server, stream.rstCode === CANCELLED_STREAM || !!session?.destroyed);
+    close(served, server, !isClosedByBot || !!session?.destroyed);
   }
   follow(stream, { served, onClose });
   return served;

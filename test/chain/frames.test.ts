@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { framesOf, ownFrame, packageOf } from '../../src/chain/frames.js';
+import { framesOf, ownFrame, packageOf, withoutQuotedSource } from '../../src/chain/frames.js';
 
 test.for([
   ['save (/app/bot.js:12:3)', '/app/bot.js:12:3'],
@@ -24,4 +24,20 @@ test.for([
 test("a frame's package is the innermost", () => {
   const [{ file }] = framesOf('at get (/app/node_modules/.pnpm/a@1/node_modules/@scope/name/lib/x.js:1:1)');
   expect(packageOf(file)).toBe('@scope/name');
+});
+
+test.each([
+  'Job failed at 12:30:45\nreason: card declined\n\nError: refused\n    at pay (/app/pay.js:3:1)',
+  'Cannot reach db: 127.0.0.1:5432\nretrying\n\nError: refused',
+  'Error: a\n    at /app/main.js:20:5\n    at /app/main.js:30:5\n\nError: b',
+])('no source is quoted in %j', (text) => expect(withoutQuotedSource(text)).toBe(text));
+
+test.each([
+  ['/my app/a.js:1', '      '],
+  ['settings.js:1', '      '],
+  ['Function node:a1:1', '     ^'],
+])('the source under %s is left out', (place, mark) => {
+  expect(withoutQuotedSource(`${place}\nf('plum'\n${mark}\n\nSyntaxError: no`)).toMatch(
+    /^SyntaxError: no\n {4}at .*:1:\d$/,
+  );
 });

@@ -11,7 +11,7 @@ interface Entry {
 }
 
 // A source may open calls that it never ends.
-const MAX_CALLS = 65_536;
+const MAX_CALLS = 16_384;
 /** Of those that fit, the oldest so many are compared. */
 const MAX_COMPARED = 64;
 const BEST_RANK = 3;

@@ -241,23 +241,26 @@ test("a guard in a request freezes the whole bot, and the bot's own run is saved
   expect(saved.map(({ run }) => run ?? 'ring').sort()).toEqual(['job-1', 'ring']);
 });
 
-test('requests over HTTP/2 are runs too', async () => {
-  const bot = await startServerBot(`serve((await import('node:http2')).createServer(async ({ url }, reply) =>
+test.for([http2.constants.NGHTTP2_CANCEL, http2.constants.NGHTTP2_NO_ERROR])(
+  'requests over HTTP/2 are runs too, and a caller may leave with the code %i',
+  async (leavingCode) => {
+    const bot = await startServerBot(`serve((await import('node:http2')).createServer(async ({ url }, reply) =>
     url === '/left' || reply.writeHead((await fetch(upstream + url)).status).end()));`);
-  const session = http2.connect(bot.origin).on('error', () => {});
-  for (const path of ['/200', '/503']) await once(session.request({ ':path': path }).resume(), 'close');
-  const left = session.request({ ':path': '/left' });
-  await eventually(async () => (await bot.calls()).length === 5);
-  left.close(http2.constants.NGHTTP2_CANCEL);
-  await eventually(async () => (await bot.calls())[4].code);
-  expect((await bot.calls()).map(({ run, code, parent }) => [run, code, parent])).toEqual([
-    ['serve:1', null, undefined],
-    ['serve:1', null, 1],
-    ['serve:5', 'HTTP_503', undefined],
-    ['serve:5', 'HTTP_503', 5],
-    ['serve:9', 'GAVE_UP', undefined],
-  ]);
-});
+    const session = http2.connect(bot.origin).on('error', () => {});
+    for (const path of ['/200', '/503']) await once(session.request({ ':path': path }).resume(), 'close');
+    const left = session.request({ ':path': '/left' });
+    await eventually(async () => (await bot.calls()).length === 5);
+    left.close(leavingCode);
+    await eventually(async () => (await bot.calls())[4].code);
+    expect((await bot.calls()).map(({ run, code, parent }) => [run, code, parent])).toEqual([
+      ['serve:1', null, undefined],
+      ['serve:1', null, 1],
+      ['serve:5', 'HTTP_503', undefined],
+      ['serve:5', 'HTTP_503', 5],
+      ['serve:9', 'GAVE_UP', undefined],
+    ]);
+  },
+);
 
 test('callers have not given up on a WebSocket that a handler upgraded, or on a stream that the bot reset', async () => {
   const bot =
