@@ -3871,7 +3871,8 @@ function watchdogLimits({ trail }) {
     return [{ rule, lines: [], what: (say2) => say2.idle(tool), fix: fix2 }];
   }
   if (stall === "idle") {
-    const fix2 = { text: ((say2) => say2.fix.neverBegan), lines: [], basis: "the silence" };
+    const text3 = (say2) => say2.fix.neverBegan;
+    const fix2 = { text: text3, lines: [], basis: "the silence" };
     return [{ rule, lines: [], what: (say2) => say2.neverBegan, fix: fix2 }];
   }
   if (stall !== "tokens") return [];
@@ -5315,8 +5316,11 @@ var SessionSecrets = class {
     for (const stretch of [...stretches].sort((a, b) => a.length - b.length)) {
       const candidates = candidatesLeft > 0 ? candidatesIn(stretch, lengths) : [];
       candidatesLeft -= candidates.length;
-      if (candidatesLeft <= 0) this.#redactor.known.learn(stretch, "listed");
-      for (const candidate of candidatesLeft > 0 ? candidates : []) {
+      if (candidatesLeft <= 0) {
+        this.#redactor.known.learn(stretch, "listed");
+        continue;
+      }
+      for (const candidate of candidates) {
         const line = this.#lineOf(candidate);
         if (lines.has(line)) this.#redactor.known.learn(candidate, "masked");
         if (lines.has(line + URL_PART)) this.#redactor.urlParts.learn(candidate, "guessed");
@@ -8899,8 +8903,8 @@ var Redactor = class extends ValueRedactor {
 };
 function ownPartOf(stack, error) {
   const message = peek(error, "message");
-  if (typeof message !== "string" || !/\n[ \t]*at /.test(message)) return withoutQuotedSource(stack);
-  return withoutQuotedSource(stack.replace(message, () => message.split("\n", 1)[0]));
+  const quotesFrames = typeof message === "string" && /\n[ \t]*at /.test(message);
+  return withoutQuotedSource(quotesFrames ? stack.replace(message, () => message.split("\n", 1)[0]) : stack);
 }
 function copyScope({ run, runSeq, parent }, fields2) {
   if (run !== void 0) fields2.run = run;
@@ -12212,7 +12216,7 @@ var BUDGET = { lines: 16, earnedByLines: 32, earnedByMs: 6e5 };
 var FIRST_FRAME2 = /^\s*at .{0,300}/m;
 var rankOf2 = ({ stack }) => stack ? 1 + Number(BUG_STACK.test(stack)) : 0;
 var NEW_PLACE = 3;
-var framesIn2 = (stack) => stack.slice(stack.search(FIRST_FRAME2));
+var withoutHeading = (stack) => stack.slice(stack.search(FIRST_FRAME2));
 function keyOf({ message, text: text2 = "", code, stack = "" }) {
   const wording = wordingOf(`${message.slice(0, MAX_TEXT_CHARS2)}
 ${text2.slice(0, MAX_TEXT_CHARS2)}`);
@@ -12259,7 +12263,7 @@ var Notes = class {
     if (!stack) fields2.error = error;
     const { line } = writer.write(fields2);
     note.isWritten = true;
-    if (stack) setBounded(this.#places, MAX_KINDS, framesIn2(stack), true);
+    if (stack) setBounded(this.#places, MAX_KINDS, withoutHeading(stack), true);
     if (!line) return;
     if (stack && !after) this.#core.links.wake({ start: line, result: line });
     const kept = { error, sameError, code: fields2.code, note: fields2.note, fault: fields2.fault };
@@ -12274,7 +12278,7 @@ var Notes = class {
     return kinds.slice(0, MAX_LISTED5).map(({ line, count, lastMs }) => ({ ...line, count, lastAt: new Date(lastMs).toISOString() }));
   }
   #isFromNewPlace({ stack }) {
-    return !!stack && !this.#places.has(framesIn2(stack));
+    return !!stack && !this.#places.has(withoutHeading(stack));
   }
   #remember(key, kind) {
     if (!this.#kinds.delete(key) && this.#kinds.size >= MAX_KINDS) {

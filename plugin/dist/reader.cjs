@@ -2984,7 +2984,8 @@ function watchdogLimits({ trail }) {
     return [{ rule, lines: [], what: (say) => say.idle(tool), fix: fix2 }];
   }
   if (stall === "idle") {
-    const fix2 = { text: ((say) => say.fix.neverBegan), lines: [], basis: "the silence" };
+    const text3 = (say) => say.fix.neverBegan;
+    const fix2 = { text: text3, lines: [], basis: "the silence" };
     return [{ rule, lines: [], what: (say) => say.neverBegan, fix: fix2 }];
   }
   if (stall !== "tokens") return [];
@@ -7837,8 +7838,8 @@ var Redactor = class extends ValueRedactor {
 };
 function ownPartOf(stack, error) {
   const message = peek(error, "message");
-  if (typeof message !== "string" || !/\n[ \t]*at /.test(message)) return withoutQuotedSource(stack);
-  return withoutQuotedSource(stack.replace(message, () => message.split("\n", 1)[0]));
+  const quotesFrames = typeof message === "string" && /\n[ \t]*at /.test(message);
+  return withoutQuotedSource(quotesFrames ? stack.replace(message, () => message.split("\n", 1)[0]) : stack);
 }
 function copyScope({ run, runSeq, parent }, fields2) {
   if (run !== void 0) fields2.run = run;

@@ -159,8 +159,8 @@ export class Redactor extends ValueRedactor {
 /** A message may quote another program's stack, whose frames would be taken for the error's own. */
 function ownPartOf(stack: string, error: unknown): string {
   const message = peek(error, 'message');
-  if (typeof message !== 'string' || !/\n[ \t]*at /.test(message)) return withoutQuotedSource(stack);
-  return withoutQuotedSource(stack.replace(message, () => message.split('\n', 1)[0]!));
+  const quotesFrames = typeof message === 'string' && /\n[ \t]*at /.test(message);
+  return withoutQuotedSource(quotesFrames ? stack.replace(message, () => message.split('\n', 1)[0]!) : stack);
 }
 
 function copyScope({ run, runSeq, parent }: RunScope, fields: Fields): void {

@@ -37,8 +37,8 @@ function begin(tap: Tap, session: object, headers: unknown): Followed | undefine
   const method = header(':method') ?? 'GET';
   // A proxy's tunnel is a part of the request that goes through it.
   if (method === 'CONNECT') return undefined;
-  const authority = header(':authority') ?? header('host') ?? underSymbol<unknown>(session, 'authority');
-  const url = `${underSymbol<unknown>(session, 'protocol') ?? 'https:'}//${authority}${header(':path') ?? '/'}`;
+  const authority = header(':authority') ?? header('host') ?? underSymbol<string>(session, 'authority');
+  const url = `${underSymbol<string>(session, 'protocol') ?? 'https:'}//${authority}${header(':path') ?? '/'}`;
   const isGrpc = /^application\/grpc(?:$|[+;])/.test(header('content-type') ?? '');
   const tool = isGrpc ? `${method} ${grpcNameOf(endpointOf(url))}` : undefined;
   const request: Followed = beginRequest(tap, method, url, header, tool);

@@ -127,8 +127,11 @@ async function storeAndReport(dir: string, ending: Ending, exit: Exit): Promise<
 }
 
 export async function concludeRecording(dir: string, session: string, exit: Exit, memory: MemoryWatch): Promise<void> {
-  if (exit.status === 0) await lingerUntil(() => writersOf(dir, session).length > 0);
-  const writers = writersOf(dir, session);
+  let writers = writersOf(dir, session);
+  if (exit.status === 0 && writers.length === 0) {
+    await lingerUntil(() => writersOf(dir, session).length > 0);
+    writers = writersOf(dir, session);
+  }
   const saved = pickSavedEnd(
     dir,
     session,

@@ -91,13 +91,13 @@ export function closePorts(): void {
 export function holdInherited(): Inherited {
   closePorts();
   const given = givenDescriptors();
-  const handle = underSymbol<unknown>(process, 'kChannelHandle') as Channel | undefined;
+  const handle = underSymbol<Channel>(process, 'kChannelHandle');
   const channel = handle && given.has(handle.fd) ? handle : undefined;
   channel?.readStop();
   // Node took these variables out of the environment when it opened the channel.
   const env = channel && {
     NODE_CHANNEL_FD: String(channel.fd),
-    NODE_CHANNEL_SERIALIZATION_MODE: underSymbol<unknown>(channel, 'kJSONBuffer') === undefined ? 'advanced' : 'json',
+    NODE_CHANNEL_SERIALIZATION_MODE: underSymbol(channel, 'kJSONBuffer') === undefined ? 'advanced' : 'json',
     NODE_UNIQUE_ID: cluster.worker?.id.toString(),
   };
   function release(): void {

@@ -51,9 +51,12 @@ export class SessionSecrets {
     for (const stretch of [...stretches].sort((a, b) => a.length - b.length)) {
       const candidates = candidatesLeft > 0 ? candidatesIn(stretch, lengths) : [];
       candidatesLeft -= candidates.length;
-      // What was not checked is masked whole.
-      if (candidatesLeft <= 0) this.#redactor.known.learn(stretch, 'listed');
-      for (const candidate of candidatesLeft > 0 ? candidates : []) {
+      if (candidatesLeft <= 0) {
+        // What was not checked is masked whole.
+        this.#redactor.known.learn(stretch, 'listed');
+        continue;
+      }
+      for (const candidate of candidates) {
         const line = this.#lineOf(candidate);
         if (lines.has(line)) this.#redactor.known.learn(candidate, 'masked');
         if (lines.has(line + URL_PART)) this.#redactor.urlParts.learn(candidate, 'guessed');

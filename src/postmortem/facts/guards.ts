@@ -88,7 +88,8 @@ export function watchdogLimits({ trail }: Events): Fact[] {
     return [{ rule, lines: [], what: (say) => say.idle(tool), fix }];
   }
   if (stall === 'idle') {
-    const fix = { text: ((say) => say.fix.neverBegan) as Words, lines: [], basis: 'the silence' };
+    const text: Words = (say) => say.fix.neverBegan;
+    const fix = { text, lines: [], basis: 'the silence' };
     return [{ rule, lines: [], what: (say) => say.neverBegan, fix }];
   }
   if (stall !== 'tokens') return [];

@@ -43,7 +43,7 @@ const rankOf = ({ stack }: Note): number => (stack ? 1 + Number(BUG_STACK.test(s
 /** A budget for the first error from each place, so that many errors from one place do not keep out the fatal one. */
 const NEW_PLACE = 3;
 
-const framesIn = (stack: string): string => stack.slice(stack.search(FIRST_FRAME));
+const withoutHeading = (stack: string): string => stack.slice(stack.search(FIRST_FRAME));
 
 function keyOf({ message, text = '', code, stack = '' }: Note): string {
   const wording = wordingOf(`${message.slice(0, MAX_TEXT_CHARS)}\n${text.slice(0, MAX_TEXT_CHARS)}`);
@@ -98,7 +98,7 @@ export class Notes {
     if (!stack) fields.error = error;
     const { line } = writer.write(fields);
     note.isWritten = true;
-    if (stack) setBounded(this.#places, MAX_KINDS, framesIn(stack), true);
+    if (stack) setBounded(this.#places, MAX_KINDS, withoutHeading(stack), true);
     if (!line) return;
     // An exit in this turn, as in a last `catch`, is then linked to this error, or to the call that it is linked to.
     if (stack && !after) this.#core.links.wake({ start: line, result: line });
@@ -118,7 +118,7 @@ export class Notes {
   }
 
   #isFromNewPlace({ stack }: Note): boolean {
-    return !!stack && !this.#places.has(framesIn(stack));
+    return !!stack && !this.#places.has(withoutHeading(stack));
   }
 
   #remember(key: string, kind: Kind): void {
